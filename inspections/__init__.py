@@ -1,0 +1,1 @@
+"""What was found: equipment, uploads, inspections, findings and brake logs."""

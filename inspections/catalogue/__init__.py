@@ -1,0 +1,1 @@
+"""The ten attributes, their items and words, and the matcher."""

@@ -1,0 +1,35 @@
+"""The ten attributes of a crane inspection, and the states that each can be in."""
+
+from enum import StrEnum
+
+from qizhongjixie.messages import Message
+
+ATTRIBUTE_NAMES = {
+    "documents": Message("Technical documents"),
+    "environment": Message("Environment and appearance"),
+    "cab": Message("Cab"),
+    "structure": Message("Metal structure"),
+    "track": Message("Track"),
+    "components": Message("Main components"),
+    "electrical": Message("Electrical and control system"),
+    "hydraulic": Message("Hydraulic system"),
+    "safety_devices": Message("Safety devices"),
+    "operation_test": Message("Operation test"),
+}
+ATTRIBUTES = tuple(ATTRIBUTE_NAMES)
+
+VERDICT_NAMES = {
+    "pass": Message("Pass"),
+    "P1": Message("P1: rectify by a deadline"),
+    "P2": Message("P2: rectify, then re-inspect"),
+    "fail": Message("Fail"),
+}
+
+
+class State(StrEnum):
+    """One letter each, so that an inspection's ten states are one short string."""
+
+    PASS = "P"
+    FAIL = "F"
+    NOT_APPLICABLE = "N"
+    NOT_TESTED = "T"

@@ -1,0 +1,1 @@
+"""What the records mean: tables, rules, trees, diagnoses, forecasts and reports."""

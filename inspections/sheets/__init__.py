@@ -1,0 +1,1 @@
+"""Files as people keep them: bytes -> grid -> layout -> records. No Django."""

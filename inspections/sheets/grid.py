@@ -1,0 +1,232 @@
+"""A sheet's cells, held by column as codes into distinct texts, so that work is done once for each text."""
+
+import datetime
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+
+from inspections.sheets.text import tidied
+
+EXACT_DIGITS = 15  # Excel keeps no more
+
+
+@dataclass(frozen=True)
+class Column:
+    """Cell `i` reads `texts[codes[i]]`. `texts[0]` is "", and texts that no cell uses may remain.
+
+    In a grid read with `numeric=True`, `parsed` holds the cells that never became text, and NaN elsewhere; their
+    code is 0. `stored_as_numbers` are the texts of a workbook's fractions, which have lost any trailing zero.
+    """
+
+    codes: np.ndarray
+    texts: np.ndarray
+    parsed: np.ndarray | None = None
+    stored_as_numbers: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, texts: Sequence[str], codes: np.ndarray | None = None) -> Self:
+        """From texts that may repeat: one for each cell or, given `codes`, one for each code."""
+        found, distinct = pd.factorize(np.array(["", *texts], dtype=object))
+        found = found[1:].astype(np.min_scalar_type(len(distinct)))
+        return cls(found if codes is None else found[codes], distinct)
+
+    @classmethod
+    def repeated(cls, text: str, length: int) -> Self:
+        return cls.of([text], np.zeros(length, np.uint8))
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, position: int) -> str:
+        if self.parsed is not None and not np.isnan(self.parsed[position]):
+            return cell_text(float(self.parsed[position]))
+        return self.texts[self.codes[position]]
+
+    @property
+    def filled(self) -> np.ndarray:
+        return self.codes != 0 if self.parsed is None else (self.codes != 0) | ~np.isnan(self.parsed)
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """How many cells hold each of `texts`."""
+        return np.bincount(self.codes, minlength=len(self.texts))
+
+    def used(self, most: int | None = None) -> list[str]:
+        """The distinct texts of the filled cells."""
+        return self.texts[1:][self.counts[1:] > 0][:most].tolist()
+
+    def take(self, positions: np.ndarray | slice) -> Self:
+        return replace(
+            self, codes=self.codes[positions], parsed=None if self.parsed is None else self.parsed[positions]
+        )
+
+    def compact(self) -> Self:
+        """Without the texts that no cell uses."""
+        kept = self.counts > 0
+        kept[0] = True
+        return replace(self, codes=(kept.cumsum() - 1).astype(self.codes.dtype)[self.codes], texts=self.texts[kept])
+
+    def each(self, function: Callable[[str], Any], dtype: Any = bool) -> np.ndarray:
+        """`function` of every cell, called once for each distinct text."""
+        return np.fromiter(map(function, self.texts), dtype, len(self.texts))[self.codes]
+
+    def mapped(self, function: Callable[[str], str]) -> "Column":
+        return Column.of(list(map(function, self.texts)), self.codes)
+
+    def cells(self) -> np.ndarray:
+        column = self.as_text()
+        return column.texts[column.codes]
+
+    def as_text(self) -> "Column":
+        """With the `parsed` cells as texts too."""
+        if self.parsed is None:
+            return self
+        numbers = pd.to_numeric(self.texts, errors="coerce").astype(float)[self.codes]
+        codes, distinct = pd.factorize(np.where(np.isnan(self.parsed), numbers, self.parsed))
+        texts = [*self.texts, *map(cell_text, distinct.tolist())]
+        return Column.of(texts, np.where(codes < 0, self.codes, codes + len(self.texts)))
+
+
+class ColumnBuilder:
+    """Gathers a column from runs of cells, so that a reader holds only one run as Python objects."""
+
+    def __init__(self) -> None:
+        self._codes: list[np.ndarray] = []
+        self._texts: list[str] = []
+        self._parsed: dict[int, np.ndarray] = {}
+        self._fractions: set[str] = set()
+
+    def add_texts(self, codes: np.ndarray, texts: list[str]) -> None:
+        """Code -1 is an empty cell."""
+        start = len(self._texts) + 1
+        self._texts += ["", *tidied(texts)]
+        self._codes.append((codes.astype(np.int32) + start).astype(np.min_scalar_type(len(self._texts))))
+
+    def add_values(self, cells: np.ndarray) -> None:
+        try:
+            codes, distinct = pd.factorize(cells)
+        except TypeError:  # an error cell has no hash; its `value` is its text, such as #N/A
+            codes, distinct = pd.factorize(np.array([getattr(cell, "value", cell) for cell in cells], dtype=object))
+        values = distinct.tolist()
+        if set(map(type, values)) != {str}:
+            self._fractions.update(cell_text(value) for value in values if isinstance(value, float) and value % 1)
+            values = list(map(cell_text, values))
+        self.add_texts(codes, values)
+
+    def add_numbers(self, numbers: np.ndarray) -> None:
+        self._parsed[len(self._codes)] = numbers
+        self._codes.append(np.zeros(len(numbers), np.uint8))
+
+    def build(self) -> Column:
+        column = Column.of(self._texts or [""], np.concatenate(self._codes))
+        if not self._parsed:
+            return replace(column, stored_as_numbers=frozenset(self._fractions))
+        runs = [
+            self._parsed.pop(run) if run in self._parsed else np.full(len(codes), np.nan)
+            for run, codes in enumerate(self._codes)
+        ]
+        return replace(column, parsed=np.concatenate(runs, dtype=float))
+
+
+class Merge(NamedTuple):
+    """Merged cells, by row number (from 1) and column index (from 0), both ends included."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+
+@dataclass(frozen=True)
+class Grid:
+    """One sheet without its empty rows. `rows` are the numbers that a spreadsheet shows for those that remain.
+
+    A merged cell's text is in its first cell only, until `unmerged`. `delimited` is true of CSV, where a stray
+    separator shifts cells, and `cut_short` where such a file stops in the middle of its last row.
+    """
+
+    file: str
+    sheet: str
+    columns: list[Column]
+    rows: np.ndarray
+    merges: list[Merge] = field(default_factory=list)
+    hidden: bool = False
+    delimited: bool = False
+    cut_short: bool = False
+
+    @classmethod
+    def of(cls, file: str, sheet: str, columns: list[Column], **details: Any) -> Self:
+        """From columns that start at row 1."""
+        height = len(columns[0]) if columns else 0
+        while columns and not columns[-1].filled.any():
+            columns = columns[:-1]
+        grid = cls(file, sheet, columns, np.arange(1, height + 1, dtype=np.int32), **details)
+        return grid.take(positions_of(grid.filled_counts > 0))
+
+    @classmethod
+    def from_rows(cls, file: str, sheet: str, rows: Iterable[Sequence[str]], **details: Any) -> Self:
+        frame = pd.DataFrame(rows, dtype=object).fillna("")
+        return cls.of(file, sheet, [Column.of(tidied(frame[index].tolist())) for index in frame], **details)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def row(self, position: int) -> list[str]:
+        return [column[position] for column in self.columns]
+
+    @cached_property
+    def filled_counts(self) -> np.ndarray:
+        counts = np.zeros(len(self), np.int16)
+        for column in self.columns:
+            counts += column.filled
+        return counts
+
+    def take(self, positions: np.ndarray | slice) -> Self:
+        return replace(self, columns=[column.take(positions) for column in self.columns], rows=self.rows[positions])
+
+    def unmerged(self) -> Self:
+        """With each merged cell's text in all the cells that it covers."""
+        if not self.merges or not len(self):
+            return self
+        top, left, bottom, right = np.array(self.merges).T
+        first, end = np.searchsorted(self.rows, top), np.searchsorted(self.rows, bottom, "right")
+        present = (first < end) & (self.rows[np.minimum(first, len(self) - 1)] == top) & (left < len(self.columns))
+        columns = []
+        for index, column in enumerate(self.columns):
+            covering = present & (left <= index) & (index <= right)
+            if covering.any():
+                texts = [self.columns[at][row] for at, row in zip(left[covering], first[covering], strict=True)]
+                column = _overwritten(column, first[covering], end[covering], texts)
+            columns.append(column)
+        return replace(self, columns=columns, merges=[])
+
+
+def _overwritten(column: Column, starts: np.ndarray, ends: np.ndarray, texts: list[str]) -> Column:
+    codes = column.codes.astype(np.int32)
+    for code, (start, end) in enumerate(zip(starts.tolist(), ends.tolist(), strict=True), len(column.texts)):
+        codes[start:end] = code
+    codes = np.where(column.filled, column.codes, codes)
+    return replace(Column.of([*column.texts, *texts], codes), stored_as_numbers=column.stored_as_numbers)
+
+
+def positions_of(mask: np.ndarray) -> np.ndarray | slice:
+    """Where `mask` is true: as a slice, which copies nothing, if that is one run."""
+    positions = np.flatnonzero(mask)
+    if len(positions) and positions[-1] - positions[0] + 1 == len(positions):
+        return slice(positions[0], positions[-1] + 1)
+    return positions
+
+
+def cell_text(value: Any) -> str:
+    """A workbook's value as Excel would show it. Numbers too long to be exact keep their exponent."""
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float):
+        return f"{value:.{EXACT_DIGITS}g}"
+    if isinstance(value, datetime.date | datetime.time):
+        return str(value).removesuffix(" 00:00:00")
+    return str(value)

@@ -1,0 +1,50 @@
+"""How much one file may hold, and the refusals of one that cannot be opened. docs/file-formats.md states the same figures."""
+
+from qizhongjixie.messages import Message, Refusal
+
+MEGABYTE = 2**20
+LARGEST_FILE = 200 * MEGABYTE
+LARGEST_UNPACKED = 1024 * MEGABYTE
+LARGEST_DOCUMENT = 50 * MEGABYTE  # a docx or web page is held as a tree, many times its size
+MOST_FILES = 5_000
+MOST_ROWS = 2_000_000
+MOST_COLUMNS = 2_000
+MOST_CELLS = 100_000_000
+MOST_SHEET_CELLS = 40_000_000  # the workbook library takes 32 bytes a cell, empty or not
+
+
+def check_file_size(name: str, size: int, largest: int = LARGEST_FILE) -> None:
+    if size > largest:
+        raise Refusal(
+            Message(
+                "%(file)s is larger than %(limit)s MB. Split it into smaller files.",
+                file=name,
+                limit=largest // MEGABYTE,
+            )
+        )
+
+
+def check_table_size(name: str, rows: int, columns: int, most_cells: int = MOST_CELLS) -> None:
+    if rows > MOST_ROWS or columns > MOST_COLUMNS or rows * columns > most_cells:
+        raise Refusal(
+            Message(
+                "%(file)s holds more than %(rows)s rows, %(columns)s columns or %(cells)s cells. "
+                "Split it into smaller files.",
+                file=name,
+                rows=f"{MOST_ROWS:,}",
+                columns=f"{MOST_COLUMNS:,}",
+                cells=f"{most_cells:,}",
+            )
+        )
+
+
+def damaged(name: str) -> Refusal:
+    return Refusal(Message("%(file)s is damaged or cut short. Save or copy it again.", file=name))
+
+
+def encrypted(name: str) -> Refusal:
+    return Refusal(Message("%(file)s is protected by a password. Save a copy without one.", file=name))
+
+
+def no_table(name: str) -> Refusal:
+    return Refusal(Message("%(file)s is not a table. Use CSV, xlsx, xls, ods, docx or a zip of these.", file=name))

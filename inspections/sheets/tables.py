@@ -1,0 +1,227 @@
+"""The table in a grid: its title, headings and body, without totals, signatures and repeated headers."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from inspections.sheets.dates import is_date
+from inspections.sheets.grid import Column, Grid, positions_of
+from inspections.sheets.text import column_letter, letters, plain, squeezed
+from qizhongjixie.messages import Message
+
+HEADER_SEARCH_ROWS = 60
+MOST_HEADER_ROWS = 4
+
+TITLE = Message("title")
+TOTAL = Message("total")
+REMARK = Message("signature or remark")
+REPEATED_HEADER = Message("repeated header")
+
+_TOTAL = re.compile(
+    r"((本页|本月|本年|全年|年度|\d+年|\d+月)?(合计|总计|小计|共计|累计|总数|汇总|平均值?|均值|最[大小]值)|(不?合格|缺陷)[率数]量?"
+    r"|(grand|sub|page)?totals?|sum|average|mean|count)([:(（\d].*)?|共\d+[台条项份].*"
+)
+_REMARK = re.compile(
+    r"(备注|注|说明|附注|填表说明|(填表|制表|填报|编制|审核|审批|批准|校核|复核|检验|检查|记录|负责|经办|联系)(人员?|员|单位|日期|时间|机构)?"
+    r"|.{0,8}(签字|签名|盖章|公章)\)?|日期|notes?|remarks?|legend|key|source|date|signature|signed(by)?|inspector"
+    r"|(prepared|checked|approved|reviewed|inspected|compiled|printed|exported|generated)(by|on|at)?):.*"
+    r"|(填表|制表|审核|批准|校核)人?|\(?以下空白\)?|第\d+页.*|共\d+页.*|page\d+(of\d+)?|endof(report|list)|`{3}.*|[-=_*]{3,}"
+)
+_UNIT = re.compile(
+    r"[(\[].{0,12}[)\]]|-|%|°c|[kmcμ]?(m|s|g|pa|n|v|a|w|ω|hz)|t|bar|min|h|m/s|吨|米|台|次|毫米|秒|units?|y+-m+-d+"
+)
+_VALUE = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?|[a-z]{0,6}[-\d]{6,}")
+
+Recogniser = Callable[[str], bool]
+
+
+class Heading(NamedTuple):
+    """`text` is the lowest header cell of a column, `sections` those above it, and `unit` a unit below it."""
+
+    letter: str
+    text: str
+    sections: tuple[str, ...] = ()
+    unit: str = ""
+
+
+class Skipped(NamedTuple):
+    row: int
+    reason: Message
+    text: str
+
+
+@dataclass(frozen=True)
+class Table:
+    """`body` has a column for each of `headings`, with merged cells filled in. `title` is the grid above."""
+
+    title: Grid
+    header_row: int
+    headings: list[Heading]
+    body: Grid
+    skipped: list[Skipped]
+
+
+def find_table(grid: Grid, recognises: Recogniser, header_row: int | None = None) -> Table | None:
+    """The table of a grid, or None if no row can be its header.
+
+    `recognises` says whether a cell's text is a heading that the caller knows. `header_row` is the user's word.
+    """
+    if header_row is None:
+        position = find_header(grid, recognises)
+    else:
+        position = next(iter(np.flatnonzero(grid.rows == header_row).tolist()), None)
+    return None if position is None else table_at(grid, position, recognises)
+
+
+def find_header(grid: Grid, recognises: Recogniser) -> int | None:
+    """The position of the row with most known headings or, if none has any, of the first full row of words."""
+    rows = [grid.row(position) for position in range(min(len(grid), HEADER_SEARCH_ROWS))]
+    scores = [header_score(row, recognises) for row in rows]
+    if max(scores, default=0) > 0:
+        return scores.index(max(scores))
+    widest = grid.filled_counts[: len(rows)].max(initial=0)
+    for position, row in enumerate(rows):
+        cells = [cell for cell in row if cell]
+        if len(cells) > 0.6 * widest and sum(map(_is_value, cells)) * 2 < len(cells):
+            return position
+    return None
+
+
+def header_score(row: list[str], recognises: Recogniser) -> int:
+    cells = {cell for cell in row if cell}
+    if len(cells) < min(2, len(row)):
+        return 0
+    known = sum(map(recognises, cells))
+    return known and known - sum(_is_value(cell) and not recognises(cell) for cell in cells)
+
+
+def table_at(grid: Grid, position: int, recognises: Recogniser) -> Table:
+    whole = grid.unmerged()
+    first, end = _header_band(grid, whole, position, recognises)
+    header = [whole.row(at) for at in range(first, end)]
+    raw, body = grid.take(slice(end, None)), whole.take(slice(end, None))
+    reasons = dict.fromkeys(range(first), TITLE)
+    left_out = _other_rows(raw, [grid.row(at) for at in range(first, end)], grid.take(slice(first)))
+    reasons |= {end + at: reason for at, reason in left_out.items()}
+    kept = np.ones(len(body), bool)
+    kept[list(left_out)] = False
+    skipped = [Skipped(int(grid.rows[at]), reason, row_text(grid, at)) for at, reason in sorted(reasons.items())]
+    headings = _headings(header, spread=not grid.merges)
+    return Table(grid.take(slice(first)), int(grid.rows[position]), headings, body.take(positions_of(kept)), skipped)
+
+
+def row_text(grid: Grid, position: int) -> str:
+    return "  ".join(cell for cell in grid.row(position) if cell)
+
+
+def _is_value(cell: str) -> bool:
+    return bool(_VALUE.fullmatch(plain(cell))) or is_date(cell)
+
+
+def _header_band(grid: Grid, whole: Grid, position: int, recognises: Recogniser) -> tuple[int, int]:
+    first, end = position, position + 1
+    while end < len(grid) and end - first < MOST_HEADER_ROWS and _continues_header(grid, whole, end, recognises):
+        end += 1
+    while first > 0 and end - first < MOST_HEADER_ROWS and _heads_sections(grid, first - 1, recognises):
+        first -= 1
+    return first, end
+
+
+def _continues_header(grid: Grid, whole: Grid, position: int, recognises: Recogniser) -> bool:
+    above, row = grid.row(position - 1), grid.row(position)
+    cells = [cell for cell in row if cell]
+    if any(map(is_date, cells)):
+        return False
+    shared = [
+        upper for upper, lower in zip(whole.row(position - 1), whole.row(position), strict=True) if upper == lower
+    ]
+    if any(map(recognises, filter(None, shared))) and row != above:
+        return True  # a known heading is merged down into this row, or typed in both
+    if all(_UNIT.fullmatch(squeezed(cell)) for cell in cells):
+        return True
+    if len(set(cells)) * 2 <= len(cells) or len(cells) < 2:
+        return False
+    fills_gaps = any(lower and not upper for upper, lower in zip(above, row, strict=True))
+    leaves_gaps = any(upper and recognises(upper) and not lower for upper, lower in zip(above, row, strict=True))
+    below = grid.row(position + 1) if position + 1 < len(grid) else row
+    opens_columns = sum(
+        bool(upper and lower and not cell) for upper, cell, lower in zip(above, row, below, strict=True)
+    )
+    has_values = any(_is_value(cell) and not recognises(cell) for cell in cells)
+    mostly_known = sum(map(recognises, cells)) * 2 > len(cells)
+    return not has_values and row != above and ((leaves_gaps and (fills_gaps or opens_columns > 1)) or mostly_known)
+
+
+def _heads_sections(grid: Grid, position: int, recognises: Recogniser) -> bool:
+    row, below = grid.row(position), grid.row(position + 1)
+    cells = [cell for cell in row if cell]
+    if grid.rows[position] + 1 != grid.rows[position + 1] or any(
+        ":" in plain(cell) or _is_value(cell) for cell in cells
+    ):
+        return False
+    fills_gaps = any(upper and not lower and recognises(upper) for upper, lower in zip(row, below, strict=True))
+    return fills_gaps or sum(map(recognises, cells)) * 2 > max(len(cells), 2)
+
+
+def _headings(header: list[list[str]], *, spread: bool) -> list[Heading]:
+    """`spread` carries a section's name to the right, as it was merged before the sheet was saved without merges."""
+    has_units = len(header) > 1 and all(_UNIT.fullmatch(squeezed(cell)) for cell in header[-1] if cell)
+    units = header.pop() if has_units else [""] * len(header[0])
+    stacks = [list(stack) for stack in zip(*header, strict=True)]
+    for left, stack in zip(stacks, stacks[1:] if spread else [], strict=False):
+        for level in range(len(stack) - 1):
+            if stack[level] or not any(stack[level + 1 :]) or not any(left[level + 1 :]):
+                break
+            stack[level] = left[level]
+    headings = []
+    for index, stack in enumerate(stacks):
+        *sections, text = dict.fromkeys(" ".join(cell.split()) for cell in stack if cell) or [""]
+        headings.append(Heading(column_letter(index), text, tuple(sections), units[index]))
+    return headings
+
+
+def _other_rows(body: Grid, header: list[list[str]], title: Grid) -> dict[int, Message]:
+    """The positions of the rows under the header that hold no data, each with what it is."""
+    if not len(body):
+        return {}
+    reasons = {}
+    for row, reason in [(title.row(at), TITLE) for at in range(len(title))] + [(r, REPEATED_HEADER) for r in header]:
+        reasons |= dict.fromkeys(_rows_like(body, row).tolist(), reason)
+    # Totals and signatures leave cells empty or come last, so the many full rows need no look.
+    usual = np.median(body.filled_counts)
+    suspects = np.flatnonzero((body.filled_counts < max(usual, 4)) | (np.arange(len(body)) >= len(body) - 10))
+    first = _first_cells(body, suspects)
+    totals = first.each(lambda text: bool(_TOTAL.fullmatch(squeezed(text[:60]))))
+    remarks = first.each(lambda text: bool(_REMARK.fullmatch(squeezed(text[:60]))))
+    reasons |= dict.fromkeys(suspects[remarks].tolist(), REMARK)
+    return reasons | dict.fromkeys([*suspects[totals].tolist(), *_subtotals(body)], TOTAL)
+
+
+def _subtotals(body: Grid) -> list[int]:
+    """Full rows that begin with the bare word."""
+    words = {"合计", "小计", "总计", "Total", "TOTAL", "Subtotal"}
+    column = next(column for column in body.columns if column.filled.any())
+    codes = [code for code, text in enumerate(column.texts) if text in words]
+    return np.flatnonzero(np.isin(column.codes, codes)).tolist() if codes else []
+
+
+def _rows_like(body: Grid, row: list[str]) -> np.ndarray:
+    positions = np.flatnonzero(body.filled_counts == sum(map(bool, row)))
+    for column, text in sorted(zip(body.columns, row, strict=True), key=lambda pair: len(pair[0].texts)):
+        if text and len(positions):
+            positions = positions[column.take(positions).compact().each(lambda cell: letters(cell) == letters(text))]  # noqa: B023
+    return positions
+
+
+def _first_cells(body: Grid, positions: np.ndarray) -> Column:
+    """The first text of each of these rows."""
+    texts = np.full(len(positions), "", object)
+    waiting = np.arange(len(positions))
+    for column in body.columns:
+        part = column.take(positions[waiting])
+        texts[waiting] = part.texts[part.codes]
+        waiting = waiting[~part.filled]
+    return Column.of(texts.tolist())

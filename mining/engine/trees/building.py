@@ -1,0 +1,65 @@
+"""Growing and pruning one tree."""
+
+import math
+from statistics import NormalDist
+from typing import Literal
+
+import numpy as np
+
+from mining.engine.trees.kernels.choosing import Plan
+from mining.engine.trees.kernels.growing import grow
+from mining.engine.trees.kernels.layout import Array, Cases, Coded
+from mining.engine.trees.kernels.pruning import Pessimism, prune
+from mining.engine.trees.kernels.splits import Criterion
+from mining.engine.trees.kernels.walking import Nodes
+from mining.engine.trees.table import Table
+from mining.engine.trees.tree import Tree, tidied
+
+CriterionName = Literal["c45", "kc45"]
+CRITERIA: tuple[CriterionName, ...] = ("c45", "kc45")
+
+_X_LOG_X = np.arange(2.0**16) * np.log2(np.arange(2.0**16).clip(1))
+
+
+def build(
+    table: Table,
+    criterion: CriterionName = "c45",
+    rows: Array | None = None,
+    *,
+    confidence: float | None = 0.25,
+    min_cases: float = 2,
+) -> Tree:
+    """The tree of these rows, or of all. The defaults are J48's; a lower confidence prunes more, and None not at all."""
+    if criterion not in CRITERIA:
+        raise ValueError(f"criterion must be one of {CRITERIA}, not {criterion!r}")
+    if confidence is not None and not 0 < confidence <= 0.5:
+        raise ValueError(f"confidence must be None, or above 0 and at most 0.5, not {confidence!r}")
+    if not min_cases >= 1:
+        raise ValueError(f"min_cases must be at least 1, not {min_cases!r}")
+    coded, (distinct, weights) = table.coded, table.sample(rows)
+    plan = _plan(coded, len(distinct), len(table if rows is None else rows))
+    scoring = Criterion(criterion == "kc45", float(min_cases), _X_LOG_X)
+    shape = grow(coded, _cases(distinct, weights, 1 + np.count_nonzero(plan.line)), plan, scoring)
+    pessimism = Pessimism(float(confidence), -NormalDist().inv_cdf(confidence)) if confidence else Pessimism(0.0, 0.0)
+    counts = prune(coded, _cases(distinct, weights, 1), shape, pessimism)
+    # A leaf's attribute is -1, which finds the appended element.
+    branches = np.append(coded.widths, 0)[shape.attribute]
+    cut_values = np.append(np.where(coded.numeric, coded.starts[:-1], -1), -1)[shape.attribute]
+    thresholds = np.where(cut_values < 0, np.nan, coded.values[cut_values + shape.cut] if len(coded.values) else 0)
+    nodes = tidied(Nodes(shape.attribute, thresholds, shape.first_child, branches, counts))
+    return Tree(table.attributes, table.classes, nodes)
+
+
+def _plan(coded: Coded, n_distinct: int, n_rows: int) -> Plan:
+    levels = coded.starts[1:] - coded.starts[:-1] - 1
+    # Counting costs a sweep of the histogram at each node; keeping rows sorted costs more for each row.
+    kept_sorted = levels > max(32, math.isqrt(n_distinct))
+    # C4.5 leaves attributes with very many categories out of the average gain, unless there are no others.
+    averaged = coded.numeric | (levels < 0.3 * n_rows)
+    return Plan(kept_sorted.cumsum() * kept_sorted, averaged if averaged.any() else ~averaged)
+
+
+def _cases(distinct: Array, weights: Array, n_lines: int) -> Cases:
+    lines = np.empty((n_lines, len(distinct)), np.int64)
+    lines[0] = distinct
+    return Cases(lines, weights.copy(), 0, len(distinct))

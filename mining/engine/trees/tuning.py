@@ -1,0 +1,107 @@
+"""Choosing the criterion and the strength of pruning by inner validation."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from mining.engine.trees.building import CriterionName, build
+from mining.engine.trees.folds import Folds, GroupedFolds
+from mining.engine.trees.kernels.layout import LEAF, Array
+from mining.engine.trees.kernels.walking import classes_named, prune_by_cost, route
+from mining.engine.trees.table import Table
+from mining.engine.trees.tree import Tree, tidied
+
+PREFERENCE: tuple[CriterionName, ...] = ("kc45", "c45")
+# Training errors that a leaf must save to be kept.
+PENALTIES = np.array([0, 0.5, 1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128, 256, 1024, 4096], np.float64)
+STANDARD_ERRORS = 1.0  # a tree this near the best is as good
+_PARTS = 10
+_FIRM_ROWS, _FIRM_SHARE = 10, 0.9
+
+
+@dataclass(frozen=True)
+class Tuned:
+    tree: Tree
+    criterion: CriterionName
+    penalty: float
+
+
+def tune(
+    table: Table,
+    folds: Folds | None = None,
+    rows: Array | None = None,
+    *,
+    built: Mapping[CriterionName, Tree] | None = None,
+    checkpoint: Callable[[], None] = lambda: None,
+) -> Tuned:
+    """The smallest tree that validates as well as the best; K_C4.5's on a tie.
+
+    `built` saves growing again the default trees of these same rows. `checkpoint` is called between trees.
+    """
+    rows = np.arange(len(table)) if rows is None else rows
+    trees = [built[criterion] if built else build(table, criterion, rows) for criterion in PREFERENCE]
+    ladders = [prune_by_cost(tree.nodes, PENALTIES) for tree in trees]
+    right, weights = _validate(table, folds or GroupedFolds(), rows, checkpoint)
+    admitted = _keep_firm_classes(trees, [attributes for attributes, _ in ladders])
+    n_leaves = np.concatenate([leaves for _, leaves in ladders])
+    good = _as_good_as_best(right, weights, admitted)
+    which, rung = divmod(int(np.where(good, n_leaves, np.inf).argmin()), len(PENALTIES))
+    nodes = tidied(trees[which].nodes._replace(attribute=ladders[which][0][rung]))
+    return Tuned(Tree(table.attributes, table.classes, nodes), PREFERENCE[which], float(PENALTIES[rung]))
+
+
+def _validate(table: Table, folds: Folds, rows: Array, checkpoint: Callable[[], None]) -> tuple[Array, Array]:
+    """Whether each candidate is right on each distinct held-out row, and those rows' weights."""
+    n_folds = 5 if len(rows) < 20_000 else 2  # many rows validate well enough in halves
+    fold_of = folds.assign(table.labels, rows, _PARTS) % n_folds
+    right, weights = [np.empty((len(PREFERENCE) * len(PENALTIES), 0), bool)], [np.empty(0)]
+    for fold in range(n_folds):
+        held_out = fold_of == fold
+        if held_out.all() or not held_out.any():
+            continue
+        distinct, times = table.sample(rows[held_out])
+        readings, labels = table.readings(distinct), table.coded.labels[distinct]
+        outcomes = []
+        for criterion in PREFERENCE:
+            checkpoint()
+            outcomes += _right_by_penalty(build(table, criterion, rows[~held_out]), readings, labels)
+        right.append(np.array(outcomes))
+        weights.append(times)
+    return np.concatenate(right, axis=1), np.concatenate(weights)
+
+
+def _right_by_penalty(tree: Tree, readings: Array, labels: Array) -> list[Array]:
+    attributes, n_leaves = prune_by_cost(tree.nodes, PENALTIES)
+    by_size: dict[int, Array] = {}  # the subtrees are nested, so one size is one tree
+    for attribute, size in zip(attributes, n_leaves.tolist(), strict=True):
+        if size not in by_size:
+            by_size[size] = route(tree.nodes._replace(attribute=attribute), readings).label == labels
+    return [by_size[size] for size in n_leaves.tolist()]
+
+
+def _keep_firm_classes(trees: list[Tree], ladders: list[Array]) -> Array:
+    """Which candidates still name the classes that have a large, nearly pure leaf.
+
+    A fault that occurred in one spell, or on one crane, is never both learnt and held out. Validation sees no use in
+    its leaf, and would prune it away.
+    """
+    firm = np.zeros(len(trees[0].classes), bool)
+    named = []
+    for tree, ladder in zip(trees, ladders, strict=True):
+        counts = tree.nodes.counts
+        label, most = counts.argmax(axis=1), counts.max(axis=1)
+        firm[label[(tree.nodes.attribute == LEAF) & (most >= _FIRM_ROWS) & (most >= _FIRM_SHARE * tree.sizes)]] = True
+        named.append(classes_named(tree.nodes, ladder))
+    kept = np.concatenate(named)[:, firm].sum(axis=1)
+    return kept == kept.max()
+
+
+def _as_good_as_best(right: Array, weights: Array, admitted: Array) -> Array:
+    """The standard error is that of the paired difference, so a rare class is not lost in the others' noise."""
+    if not len(weights):  # nothing could be held out: stay with C4.5's own pruning
+        return np.tile(PENALTIES == 0, len(PREFERENCE))
+    scores = np.array([weights[outcome].sum() for outcome in right])
+    best = np.where(admitted, scores, -1).argmax()
+    disagreements = np.array([weights[outcome != right[best]].sum() for outcome in right])
+    return admitted & (scores[best] - scores <= STANDARD_ERRORS * np.sqrt(disagreements))

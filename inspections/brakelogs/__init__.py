@@ -1,0 +1,1 @@
+"""Mine hoists and their brake sensor logs."""

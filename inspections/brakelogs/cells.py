@@ -1,0 +1,196 @@
+"""Turn a column's cells into numbers, times, labels or shoe numbers, or say which cell prevents it."""
+
+import re
+from dataclasses import dataclass, field
+from zoneinfo import ZoneInfo
+
+import numpy as np
+import pandas as pd
+
+from inspections.brakelogs.answers import Answers, Problem
+from inspections.brakelogs.channels import MOST_SHOES, Quantity, channel
+from inspections.brakelogs.columns import MOST_LABELS, LogColumn
+from inspections.brakelogs.readings import UNLABELLED, Labels
+from inspections.brakelogs.units import FRACTION, Unit, unit_named
+from inspections.sheets.dates import read_dates
+from inspections.sheets.fields import DateOrder
+from inspections.sheets.numbers import NO_NUMBER
+from inspections.sheets.text import plain, shortened, squeezed
+from qizhongjixie.messages import Message
+
+LARGEST_VALUE = 1e15  # some loggers write 3.4e38 for a dead sensor
+_CLOCK = re.compile(r"\d\d?:\d\d(:\d\d(\.\d+)?)?")
+_ZONED = re.compile(r"\d{4}-\d\d-\d\d[T ][\d:.]+ ?(Z|[-+]\d\d(:?\d\d)?)")
+
+
+@dataclass
+class CellReader:
+    rows: np.ndarray
+    answers: Answers
+    zone: str
+    raw: bool  # the log has a speed or a pressure, so a contact area may fall to nothing between stops
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[Message] = field(default_factory=list)
+
+    def numbers(self, column: LogColumn) -> np.ndarray:
+        values, unreadable, ambiguous, units = column.numbers
+        self._object(column, ambiguous, Message("could have a decimal comma or a thousands separator"), "decimal")
+        unreadable = unreadable | (np.abs(values) > LARGEST_VALUE)
+        quantity = channel(column.key).quantity
+        own_units = self._own_units(column, quantity) if units else {}
+        if None in own_units:
+            unreadable |= own_units.pop(None)
+        if unreadable.any():
+            values[unreadable] = np.nan
+            self._unreadable(column, unreadable)
+        if quantity is None:
+            return values
+        converted = self._in_base_unit(column, quantity, values, own_units)
+        # A swing to either side is the same runout.
+        return np.abs(converted) if quantity.key == "runout" else converted
+
+    def _own_units(self, column: LogColumn, quantity: Quantity | None) -> dict[Unit | None, np.ndarray]:
+        """The cells that state each unit. Under None are those whose unit does not fit."""
+        units = column.cells.mapped(lambda text: re.split(r"\d[.,]?\s*", text)[-1] if text[-1:] != "." else "")
+        written = units.filled & ~np.isnan(column.numbers.values)
+        codes = np.unique(units.codes[written])
+        found: dict[Unit | None, np.ndarray] = {}
+        for code in codes:
+            unit = unit_named(units.texts[code])
+            if quantity is None and len(codes) == 1:
+                continue  # a channel that we do not know may be in any one unit
+            unit = unit if unit and quantity and unit.base == quantity.unit else None
+            found[unit] = found.get(unit, False) | (written & (units.codes == code))
+        return found
+
+    def _in_base_unit(self, column: LogColumn, quantity: Quantity, values: np.ndarray, own: dict) -> np.ndarray:
+        bare = np.where(np.any(list(own.values()), axis=0), np.nan, values) if own else values
+        if quantity.unit == "%" and not column.unit_answered:
+            self._settle_fraction(column, bare)
+        if column.unit is None and any(unit.symbol != unit.base for unit in own):
+            self._object(column, ~np.isnan(bare), Message("has no unit, unlike other cells of its column"), "columns")
+        converted = column.unit.convert(bare) if column.unit else bare
+        for unit, cells in own.items():
+            converted[cells] = unit.convert(values[cells])
+        # Judged on several readings only: one impossible value is for diagnosis to flag.
+        known, beyond = np.count_nonzero(~np.isnan(converted)), np.abs(converted) > quantity.ceiling
+        if not column.unit and known > 2 and np.count_nonzero(beyond) > known / 4 + 1:
+            message = Message("is too large for %(unit)s; the column's unit must be given", unit=quantity.unit)
+            self._object(column, beyond, message, "columns")
+        return converted
+
+    def _settle_fraction(self, column: LogColumn, bare: np.ndarray) -> None:
+        small = (bare > 0) & (bare <= 1)
+        if column.unit is FRACTION or not small.any():
+            return
+        if column.unit is None and not (bare > 1).any():
+            column.unit = FRACTION
+            self.notes.append(Message("Column “%(column)s” holds fractions: 0.85 is read as 85%%.", column=column.name))
+        elif not self.raw or not (bare > 1).any():
+            self._object(column, small, Message("could be a fraction or a percentage"), "columns")
+
+    def _unreadable(self, column: LogColumn, cells: np.ndarray) -> None:
+        if self.answers.unreadable_as_gaps:
+            self.notes.append(self._about(column, cells, Message("is no number, and is read as a gap")))
+        else:
+            self._object(column, cells, Message("is not a number in a unit of this column"), "unreadable_as_gaps")
+
+    def labels(self, column: LogColumn) -> Labels | None:
+        """Spellings that differ only in case, width or spaces are one label, under the commonest."""
+        cells = column.cells.as_text().compact()
+        if len(cells.texts) > 4 * MOST_LABELS:
+            return self._too_many_labels(column)
+        spelled: dict[str, str] = {}
+        for code in np.argsort(-cells.counts, kind="stable"):
+            text = re.sub(r"^(-?\d+)\.0+$", r"\1", cells.texts[code])
+            spelled.setdefault(_label_key(text), shortened(text))
+        spelled.pop("", None)
+        names = sorted(set(spelled.values()), key=_natural)
+        if len(names) > MOST_LABELS:
+            return self._too_many_labels(column)
+        codes = {key: names.index(name) for key, name in spelled.items()}
+        return Labels(cells.each(lambda text: codes.get(_label_key(text), UNLABELLED), np.int16), names)
+
+    def _too_many_labels(self, column: LogColumn) -> None:
+        message = Message(
+            "Column “%(column)s” has more than %(limit)s different values, too many for a label.",
+            column=column.name,
+            limit=MOST_LABELS,
+        )
+        self.problems.append(Problem(message, "columns", column.name))
+
+    def shoes(self, column: LogColumn) -> np.ndarray:
+        def number(text: str) -> int:
+            found = re.fullmatch(r"\D*(\d{1,3})(\.0+)?\D*", plain(text))
+            return int(found[1]) if found else 0
+
+        shoes = column.cells.as_text().each(number, np.int16)
+        message = Message("is not a shoe number from 1 to %(most)s", most=MOST_SHOES)
+        self._object(column, (shoes < 1) | (shoes > MOST_SHOES), message, "columns")
+        return shoes
+
+    def times(self, columns: list[LogColumn]) -> np.ndarray | None:
+        """From the first column that has dates, and the time of day from another if that one has none."""
+        clocks = [column for column in columns if all(map(_CLOCK.fullmatch, column.sample(20)))]
+        for column in columns:
+            if column not in clocks and (times := self._dates(column)) is not None:
+                if clocks and clocks[0].sample() and (times == times.astype("M8[D]")).all():
+                    times = times + self._clock(clocks[0])
+                return times.astype("M8[ms]")
+        if columns:
+            self.notes.append(
+                Message("Column “%(column)s” has no dates, so the rows stay in file order.", column=columns[0].name)
+            )
+        return None
+
+    def _dates(self, column: LogColumn) -> np.ndarray | None:
+        first = column.sample(1)[0]
+        if _ZONED.fullmatch(column.cells[int(column.cells.filled.argmax())]):
+            moments = pd.to_datetime(column.cells.cells(), format="ISO8601", utc=True, errors="coerce")
+        elif re.fullmatch(r"[1-3](\d{9}|\d{12})(\.\d*)?", first):
+            milliseconds = column.numbers.values * (1000 if float(first) < 1e10 else 1)
+            milliseconds[~((milliseconds > 1e12) & (milliseconds < 4e12))] = np.nan
+            moments = pd.to_datetime(milliseconds.round(), unit="ms", utc=True)
+        elif re.fullmatch(r"-?\d{1,7}([.,]\d*)?", first) and not re.search("date|日期", plain(column.name)):
+            return None  # seconds since the start, or a count
+        else:
+            times, _, ambiguous = read_dates(
+                column.cells, DateOrder(order) if (order := self.answers.date_order) else None
+            )
+            self._object(column, ambiguous, Message("could have the day or the month first"), "date_order")
+            return self._complete(column, times, np.isnat(times) & ~ambiguous)
+        times = moments.tz_convert(ZoneInfo(self.zone)).tz_localize(None).to_numpy()
+        return self._complete(column, times, np.isnat(times))
+
+    def _clock(self, column: LogColumn) -> np.ndarray:
+        texts = [f"{text}:00" if text.count(":") == 1 else text for text in column.cells.texts]
+        times = pd.to_timedelta(texts, errors="coerce").to_numpy()[column.cells.codes]
+        return self._complete(column, times, np.isnat(times))
+
+    def _complete(self, column: LogColumn, times: np.ndarray, lacking: np.ndarray) -> np.ndarray:
+        self._object(column, lacking, Message("is not a time"), "columns")
+        return times
+
+    def _object(self, column: LogColumn, cells: np.ndarray, why: Message, answer: str) -> None:
+        if cells.any():
+            self.problems.append(Problem(self._about(column, cells, why), answer, column.name))
+
+    def _about(self, column: LogColumn, cells: np.ndarray, why: Message) -> Message:
+        first, more = int(cells.argmax()), int(np.count_nonzero(cells)) - 1
+        text = shortened(column.cells[first], 40)
+        values = {"row": int(self.rows[first]), "column": column.name, "text": text, "why": why}
+        if more:
+            return Message(
+                "Row %(row)s, column “%(column)s”: “%(text)s” %(why)s (and %(more)s more).", **values, more=more
+            )
+        return Message("Row %(row)s, column “%(column)s”: “%(text)s” %(why)s.", **values)
+
+
+def _label_key(text: str) -> str:
+    key = re.sub(r"^(-?\d+)\.0+$", r"\1", squeezed(text))
+    # "None" in a fault column is a label: it says that there is no fault.
+    return "" if key in NO_NUMBER - {"none", "无"} else key
+
+
+def _natural(name: str) -> list[tuple[str, int]]:
+    return [(words, int(digits or 0)) for words, digits in re.findall(r"(\D*)(\d{0,9})", name)]

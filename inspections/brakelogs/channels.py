@@ -1,0 +1,143 @@
+"""What a brake log can measure: the quantities of the paper's Table 1, and any other number."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from qizhongjixie.messages import Message
+
+OTHER = "other:"
+MOST_SHOES = 64
+# These tell whether the brake is applied; the pressures are in order of trust.
+PRESSURES = ("brake_pressure", "release_pressure", "oil_pressure")
+PHASE_CHANNELS = (*PRESSURES, "speed")
+
+
+@dataclass(frozen=True, eq=False)
+class Quantity:
+    key: str
+    name: Message
+    unit: str
+    part: Literal["shoe", "disc", ""]  # what a number after the name counts
+    ceiling: float  # a column typically above this is in some other unit
+    pattern: str  # its headings, in lower case and without spaces or numbers
+
+
+_SHOE = "(brake)?(shoe|pad|lining)?"
+_DISC = "(brake)?(dis[ck])?"
+_STATION = "(hydraulic)?(station|system)?"
+_ZH_SHOE = "(制动器?|盘形闸)?(闸瓦|闸块|闸|瓦)?"
+_ZH_DISC = "(制动盘|闸盘|盘)?"
+_ZH_STATION = "(液压站|液压系统|液压|系统)?"
+
+QUANTITIES = {
+    quantity.key: quantity
+    for quantity in (
+        Quantity(
+            "clearance", Message("Shoe clearance"), "mm", "shoe", 20,
+            f"{_SHOE}(clearance|(air)?gap){_SHOE}|{_ZH_SHOE}间隙",
+        ),
+        Quantity(
+            "residual_pressure", Message("Residual pressure"), "MPa", "", 35,
+            f"{_STATION}(residual(oil)?(pressure)?|respressure)|{_ZH_STATION}(残压|残余(油压|压力))",
+        ),
+        Quantity(
+            "contact_area", Message("Contact area"), "%", "shoe", 100,
+            f"(percentageof|the)?{_SHOE}contact(area)?(ratio|percentage|rate)?(between{_DISC}and{_SHOE}|{_SHOE})"
+            f"|({_ZH_DISC}[与和]{_ZH_SHOE}|{_ZH_SHOE}[与和]{_ZH_DISC}|{_ZH_SHOE})(之?间)?的?(接触面积|接触率|贴合率|贴合面积)(百分比|比例?|率|占比)?",
+        ),
+        Quantity(
+            "runout", Message("Disc runout"), "mm", "disc", 20,
+            f"{_DISC}((axial|lateral)?runout|swing(offset)?|deflection|wobble){_DISC}|{_ZH_DISC}(端面)?(偏摆|跳动)[量度]?",
+        ),
+        Quantity(
+            "force", Message("Brake force"), "N", "shoe", 1e8,
+            f"({_SHOE}|braking)force{_SHOE}|{_ZH_SHOE}(制动力|正压力)",
+        ),
+        Quantity(
+            "shoe_temperature", Message("Shoe temperature"), "°C", "shoe", 1500,
+            "(brake)?(shoe|pad|lining)temp(erature)?|(制动器?)?(闸瓦|闸块|瓦)温度?",
+        ),
+        Quantity(
+            "oil_pressure", Message("Station oil pressure"), "MPa", "", 35,
+            f"{_STATION}(oil)?pressure|{_ZH_STATION}(工作)?(油压|压力)",
+        ),
+        Quantity(
+            "release_pressure", Message("Release oil pressure"), "MPa", "", 35,
+            "((brake)?release|pinegate|opening)(oil)?pressure|(松闸|开闸)(油压|压力)",
+        ),
+        Quantity(
+            "brake_pressure", Message("Brake oil pressure"), "MPa", "", 35,
+            "(hydraulic)?brak(e|ing)(oil|line)?pressure|(液压)?制动(油压|压力)",
+        ),
+        Quantity(
+            "oil_temperature", Message("Oil temperature"), "°C", "", 200,
+            f"{_STATION}oiltemp(erature)?|{_ZH_STATION}(油温度?|油液温度)",
+        ),
+        Quantity(
+            "speed", Message("Hoisting speed"), "m/s", "", 40,
+            "(lifting|hoist(ing)?|rope|cage)?(speed|velocity)|(提升机?)?(运行)?速度",
+        ),
+        Quantity(
+            "acceleration", Message("Hoisting acceleration"), "m/s²", "", 40,
+            "(lifting|hoist(ing)?)?accel(eration)?|(提升机?)?加速度",
+        ),
+        Quantity(
+            "idle_time", Message("Idle-motion time"), "s", "shoe", 10,
+            f"{_SHOE}idle(motion)?time|{_ZH_SHOE}(空动|空行程)时间",
+        ),
+    )
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Channel:
+    """One column of numbers. Its key is `speed`, `clearance_3`, or `other:` and the heading as typed."""
+
+    key: str
+    quantity: Quantity | None = None
+    number: int = 0  # of the shoe or disc; 0 where the log has just one
+
+    @property
+    def feature(self) -> str:
+        """The key without its number: what a rule calls this channel, whichever shoe it judges."""
+        return self.quantity.key if self.quantity else self.key
+
+    @property
+    def unit(self) -> str:
+        return self.quantity.unit if self.quantity else ""
+
+    @property
+    def name(self) -> Message:
+        if self.quantity is None:
+            return Message("%(name)s", name=self.key.removeprefix(OTHER))
+        if self.number:
+            return Message("%(name)s %(number)s", name=self.quantity.name, number=self.number)
+        return self.quantity.name
+
+    @property
+    def place(self) -> str:
+        """`shoe_3`, `disc_1`, or empty for the brake as a whole."""
+        return f"{self.quantity.part}_{self.number}" if self.quantity and self.number else ""
+
+    @property
+    def order(self) -> tuple[int, int]:
+        return (list(QUANTITIES).index(self.feature) if self.quantity else len(QUANTITIES), self.number)
+
+
+@lru_cache(maxsize=4096)
+def channel(key: str) -> Channel:
+    if key in QUANTITIES:
+        return Channel(key, QUANTITIES[key])
+    stem, _, digits = key.rpartition("_")
+    quantity = QUANTITIES.get(stem)
+    if quantity and quantity.part and digits in {str(number) for number in range(1, MOST_SHOES + 1)}:
+        return Channel(key, quantity, int(digits))
+    return Channel(key)
+
+
+def place_name(place: str) -> Message:
+    part, _, number = place.partition("_")
+    if part == "shoe":
+        return Message("Shoe %(number)s", number=number)
+    return Message("Disc %(number)s", number=number) if part else Message("Whole brake")

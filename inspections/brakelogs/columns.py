@@ -1,0 +1,154 @@
+"""Decide what each column of a log holds: by the user's word, else its heading, else its cells."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from inspections.brakelogs.answers import Answers, Problem, read_field
+from inspections.brakelogs.channels import OTHER, channel
+from inspections.brakelogs.headings import CHANNEL, IGNORE, LABEL, OTHER_LABEL, SHOE, TIME, Meaning, read_heading
+from inspections.brakelogs.units import Unit
+from inspections.sheets.dates import is_date
+from inspections.sheets.grid import Column
+from inspections.sheets.numbers import Numbers, read_numbers
+from inspections.sheets.tables import Heading, Table
+from inspections.sheets.text import shortened, squeezed
+from qizhongjixie.messages import Message
+
+MOST_LABELS = 100
+MOST_NUMBERED_LABELS = 12
+
+
+@dataclass(eq=False)
+class LogColumn:
+    letter: str
+    name: str
+    cells: Column
+    decimal: str
+    meaning: str = ""  # empty while it is a question
+    unit: Unit | None = None
+    answered: bool = False
+    unit_answered: bool = False
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        return read_numbers(self.cells, self.decimal or None)
+
+    @property
+    def key(self) -> str:
+        """The channel's key, or empty if the column is no channel."""
+        if self.meaning == CHANNEL:
+            return OTHER + self.name
+        return self.meaning if channel(self.meaning).quantity else ""
+
+    def sample(self, size: int = 3) -> list[str]:
+        return [shortened(self.cells[position], 30) for position in np.flatnonzero(self.cells.filled)[:size]]
+
+
+def understand_columns(table: Table, answers: Answers, known: Collection[str], guess: bool) -> list[LogColumn]:
+    """`known` are the hoist's channels so far. Without `guess`, any other column of numbers is a channel too."""
+    given = {squeezed(heading): read_field(field) for heading, field in answers.columns.items()}
+    columns = []
+    for heading, name, cells in zip(table.headings, _names(table.headings), table.body.columns, strict=True):
+        if not heading.text and not cells.filled.any():
+            continue
+        column = LogColumn(heading.letter, name, cells, answers.decimal)
+        stated, answer = _stated(heading), given.get(squeezed(name)) or given.get(squeezed(heading.text))
+        column.meaning, column.unit = stated.key, stated.unit
+        if answer:
+            column.meaning, column.unit = answer.key, answer.unit or stated.unit
+            column.answered, column.unit_answered = True, bool(answer.unit)
+        elif not stated.key and not stated.doubtful:
+            found = CHANNEL if OTHER + name in known else _by_cells(column, guess)
+            column.meaning = found if heading.text or (found == IGNORE and not columns) else ""
+        columns.append(column)
+    _keep_one_label(columns)
+    return columns
+
+
+def column_problems(columns: list[LogColumn]) -> Iterator[Problem]:
+    taken: dict[str, str] = {}
+    for column in columns:
+        quantity = channel(column.meaning).quantity
+        if not column.meaning:
+            message = _question(column)
+        elif quantity and column.unit and column.unit.base != quantity.unit:
+            message = Message(
+                "Column “%(column)s” is in %(unit)s, which is no unit of %(name)s.",
+                column=column.name,
+                unit=column.unit.symbol,
+                name=quantity.name,
+            )
+        elif (quantity or column.meaning in {LABEL, SHOE}) and column.meaning in taken:
+            message = Message(
+                "Columns “%(first)s” and “%(second)s” have the same meaning. Number them, or ignore one.",
+                first=taken[column.meaning],
+                second=column.name,
+            )
+        else:
+            taken[column.meaning] = column.name
+            continue
+        yield Problem(message, "columns", column.name)
+
+
+def _question(column: LogColumn) -> Message:
+    if column.name == column.letter:
+        return Message(
+            "Column %(column)s has values but no heading. Decimal commas in a comma-separated file do this.",
+            column=column.letter,
+        )
+    return Message("What does column “%(column)s” hold? Its heading alone does not say.", column=column.name)
+
+
+def _names(headings: list[Heading]) -> list[str]:
+    """A different name for each column, and as short as that allows."""
+    texts = Counter(heading.text for heading in headings)
+    names = [
+        shortened(" ".join([*heading.sections, heading.text]))
+        if texts[heading.text] > 1 or heading.text.rstrip("#号").isdigit()
+        else shortened(heading.text)
+        for heading in headings
+    ]
+    counts = Counter(map(squeezed, names))
+    return [
+        f"{name} [{heading.letter}]" if name and counts[squeezed(name)] > 1 else name or heading.letter
+        for name, heading in zip(names, headings, strict=True)
+    ]
+
+
+def _stated(heading: Heading) -> Meaning:
+    unit = f" ({heading.unit.strip('()[]（）')})" if heading.unit.strip("-") else ""
+    whole, own = (read_heading(text + unit) for text in (" ".join([*heading.sections, heading.text]), heading.text))
+    if not (whole.key or own.key) and read_heading(heading.text).key == TIME:
+        return Meaning(TIME)  # the unit row gives the date's format
+    if whole.key or not own.key:
+        return whole._replace(doubtful=whole.doubtful or own.doubtful)
+    return own._replace(unit=own.unit or whole.unit)
+
+
+def _by_cells(column: LogColumn, guess: bool) -> str:
+    sample = column.sample(20)
+    if sample and all(map(is_date, sample)):
+        return IGNORE if all(text.replace(".", "").isdigit() for text in sample) else TIME
+    values = column.numbers.values[~np.isnan(column.numbers.values)]
+    if column.numbers.unreadable.sum() > len(values) + column.numbers.ambiguous.sum():
+        return OTHER_LABEL if len(column.cells.used(MOST_LABELS + 1)) <= MOST_LABELS else IGNORE
+    if not guess or column.numbers.ambiguous.any():
+        return CHANNEL
+    if not len(values):
+        return IGNORE
+    steps, whole = np.diff(values), bool((values == np.rint(values)).all())
+    if whole and 1 < len(np.unique(values)) <= min(MOST_NUMBERED_LABELS, len(values) // 4):
+        return OTHER_LABEL
+    counts_up = (steps > 0).all() or (steps < 0).all() or (whole and (steps >= 0).all() and steps.any())
+    return IGNORE if counts_up and len(values) >= (5 if whole else 12) else CHANNEL
+
+
+def _keep_one_label(columns: list[LogColumn]) -> None:
+    labels = sorted((column for column in columns if column.meaning == LABEL), key=lambda column: not column.answered)
+    for column in labels[1:]:
+        if not column.answered:
+            column.meaning = OTHER_LABEL

@@ -1,0 +1,57 @@
+"""Bounds that are checked beside any model, and how a hoist's brake is laid out."""
+
+from typing import NamedTuple
+
+from inspections.brakelogs.channels import channel
+from qizhongjixie.messages import Message
+
+
+class Bounds(NamedTuple):
+    """A value equal to a bound is within it."""
+
+    lowest: float | None = None
+    highest: float | None = None
+
+
+# Common practice, not quoted from a standard: each hoist's own can be edited. Keyed by feature.
+DEFAULT_LIMITS = {
+    "clearance": Bounds(highest=2.0),
+    "residual_pressure": Bounds(highest=0.5),
+    "contact_area": Bounds(lowest=60.0),
+    "runout": Bounds(highest=0.5),
+    "idle_time": Bounds(highest=0.3),
+}
+
+
+class Setup(NamedTuple):
+    applied_below: float = 1.5  # MPa
+    released_above: float = 3.0
+    shoes_per_disc: int = 4
+
+
+class Check(NamedTuple):
+    """One bound on one channel."""
+
+    channel: str
+    side: str  # "above" or "below": where a value raises the alarm
+    limit: float
+
+    def describe(self, value: float) -> Message:
+        found = channel(self.channel)
+        values = {"name": found.name, "value": amount(value, found.unit, 9), "limit": amount(self.limit, found.unit)}
+        if self.side == "above":
+            return Message("%(name)s %(value)s is above the limit of %(limit)s", **values)
+        return Message("%(name)s %(value)s is below the limit of %(limit)s", **values)
+
+
+def checks_for(keys: list[str], limits: dict[str, Bounds]) -> list[Check]:
+    return [
+        Check(key, side, limit)
+        for key in keys
+        for side, limit in zip(("below", "above"), limits.get(channel(key).feature, Bounds()), strict=True)
+        if limit is not None
+    ]
+
+
+def amount(value: float, unit: str = "", digits: int = 7) -> str:
+    return f"{value:.{digits}g}{'' if unit in {'', '%'} else ' '}{unit}"

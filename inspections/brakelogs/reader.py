@@ -1,0 +1,152 @@
+"""Read a brake log, from a file or from records. Whatever is in doubt becomes a problem, never a guess."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from inspections.brakelogs.answers import Answers, Problem
+from inspections.brakelogs.cells import CellReader
+from inspections.brakelogs.channels import PHASE_CHANNELS, channel
+from inspections.brakelogs.columns import LogColumn, column_problems, understand_columns
+from inspections.brakelogs.headings import IGNORE, LABEL, OTHER_LABEL, SHOE, TIME, read_heading
+from inspections.brakelogs.readings import Readings
+from inspections.sheets.files import read_grids
+from inspections.sheets.grid import Column, Grid
+from inspections.sheets.limits import check_table_size
+from inspections.sheets.tables import Heading, Table, find_table
+from inspections.sheets.text import column_letter, shortened, tidied
+from qizhongjixie.messages import Message, Refusal
+
+MOST_CHANNELS = 300
+MOST_NOTES = 20
+
+
+@dataclass
+class Understanding:
+    """`readings` is None while there are problems."""
+
+    columns: list[LogColumn] = field(default_factory=list)
+    size: int = 0
+    readings: Readings | None = None
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[Message] = field(default_factory=list)
+    sheets: list[str] = field(default_factory=list)
+
+    def named(self, meaning: str) -> list[LogColumn]:
+        return [column for column in self.columns if column.meaning == meaning]
+
+    @property
+    def label(self) -> str:
+        return next((column.name for column in self.named(LABEL)), "")
+
+
+def read_log(name: str, data: bytes, answers: Answers, zone: str, known: Collection[str] = ()) -> Understanding:
+    """`zone` is the site's time zone, and `known` the hoist's channels so far."""
+    tables = _tables(name, data)
+    sheet = answers.sheet if answers.sheet in tables else next(iter(tables))
+    found = _understand(name, tables[sheet], answers, zone, known, guess=True)
+    if len(tables) > 1:
+        found.sheets = list(tables)
+        if answers.sheet not in tables:
+            message = Message("The file has several tables: %(sheets)s. Which one is the log?", sheets=found.sheets)
+            found.problems.insert(0, Problem(message, "sheet"))
+            found.readings = None
+    return found
+
+
+def read_records(records: list[dict[str, Any]], answers: Answers, zone: str) -> Understanding:
+    """Records whose keys are headings. Each batch of a feed must be read alike, so cells decide no meaning."""
+    names = list(dict.fromkeys(name for record in records for name in record))
+    _check_width(len(names))
+    cells = (["" if record.get(name) is None else str(record[name]) for record in records] for name in names)
+    body = Grid("", "", [Column.of(tidied(texts)) for texts in cells], np.arange(1, len(records) + 1, dtype=np.int32))
+    headings = [Heading(column_letter(index), name) for index, name in enumerate(tidied(names))]
+    return _understand("", Table(body.take(slice(0)), 0, headings, body, []), answers, zone, (), guess=False)
+
+
+def _tables(name: str, data: bytes) -> dict[str, Table]:
+    """The file's tables, by sheet: only those that name a brake channel, if any does."""
+    tables = {}
+    for grid in read_grids(name, data, numeric=True):
+        table = find_table(grid, _is_heading) if len(grid) and not grid.hidden else None
+        if table and len(table.body):
+            tables["/".join(filter(None, [grid.file.removeprefix(name).lstrip("/"), grid.sheet]))] = table
+    if not tables:
+        raise Refusal(Message("%(file)s has no row of headings with readings under it.", file=name))
+    logs = {
+        sheet: table
+        for sheet, table in tables.items()
+        if any(channel(read_heading(heading.text).key).quantity for heading in table.headings)
+    }
+    return logs or tables
+
+
+def _is_heading(text: str) -> bool:
+    meaning = read_heading(text)
+    return bool(meaning.key) or meaning.doubtful
+
+
+def _understand(
+    name: str, table: Table, answers: Answers, zone: str, known: Collection[str], guess: bool
+) -> Understanding:
+    _check_width(len(table.headings))
+    columns = understand_columns(table, answers, known, guess)
+    found = Understanding(columns, len(table.body), problems=list(column_problems(columns)))
+    if not found.problems and not any(column.key for column in columns):
+        found.problems.append(Problem(Message("No column holds readings."), "columns"))
+    raw = not answers.summaries and any(column.key in PHASE_CHANNELS for column in columns)
+    reader = CellReader(table.body.rows, answers, zone, raw, found.problems, found.notes)
+    labels = {column.name: reader.labels(column) for column in found.named(LABEL) + found.named(OTHER_LABEL)}
+    readings = Readings(
+        table.body.rows,
+        {column.key: reader.numbers(column) for column in columns if column.key},
+        reader.times(found.named(TIME)),
+        next(map(reader.shoes, found.named(SHOE)), None),
+        {heading: column for heading, column in labels.items() if column},
+    )
+    found.notes += _notes(table, found)
+    if not found.problems:
+        readings.channels = _spread_over_shoes(name, readings)
+        found.readings = readings.in_time_order()
+    return found
+
+
+def _check_width(columns: int) -> None:
+    if columns > MOST_CHANNELS:
+        raise Refusal(Message("A log can have at most %(limit)s columns.", limit=MOST_CHANNELS))
+
+
+def _spread_over_shoes(name: str, readings: Readings) -> dict[str, np.ndarray]:
+    """Where each row names its shoe, that shoe's channels hold the row's values and the others' a gap."""
+    if readings.shoes is None:
+        return readings.channels
+    shoes = np.unique(readings.shoes)
+    own = [key for key in readings.channels if (quantity := channel(key).quantity) and quantity.part == "shoe"]
+    own = [key for key in own if not channel(key).number]
+    if not own:
+        readings.shoes = None
+        return readings.channels
+    check_table_size(name, len(readings), len(readings.channels) + len(own) * len(shoes))
+    return {key: values for key, values in readings.channels.items() if key not in own} | {
+        f"{key}_{shoe}": np.where(readings.shoes == shoe, readings.channels[key], np.nan)
+        for key in own
+        for shoe in shoes
+    }
+
+
+def _notes(table: Table, found: Understanding) -> list[Message]:
+    notes = [
+        Message("Row %(row)s is left out (%(reason)s): %(text)s", row=row, reason=reason, text=shortened(text))
+        for row, reason, text in table.skipped[:MOST_NOTES]
+    ]
+    if len(table.skipped) > MOST_NOTES:
+        notes.append(Message("%(count)s more such rows are left out.", count=len(table.skipped) - MOST_NOTES))
+    if table.body.cut_short:
+        notes.append(Message("The file stops in the middle of its last row, which may be incomplete."))
+    if others := [column.name for column in found.named(OTHER_LABEL)]:
+        notes.append(Message("These columns are labels, and never features: %(columns)s.", columns=others))
+    if ignored := [column.name for column in found.named(IGNORE)]:
+        notes.append(Message("These columns are ignored: %(columns)s.", columns=ignored))
+    return notes

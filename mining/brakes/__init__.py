@@ -1,0 +1,1 @@
+"""Fault diagnosis of mine-hoist disc brakes."""

@@ -1,0 +1,53 @@
+"""Whether the brake is applied or released at each reading of a raw log. Oil pressure opens a disc brake."""
+
+import numpy as np
+
+from inspections.brakelogs.channels import PRESSURES
+from inspections.brakelogs.limits import Setup
+from mining.engine.series import covered, runs
+
+CHANGING, APPLIED, RELEASED = 0, 1, 2
+STANDSTILL = 0.05  # m/s
+RAMP = 0.05  # MPa from one reading to the next
+
+
+def find_phases(channels: dict[str, np.ndarray], setup: Setup) -> np.ndarray | None:
+    """The phase of each reading, or None where nothing tells it. With a gap in pressure, speed decides."""
+    speed, pressure = channels.get("speed"), _brake_line(channels, setup)
+    if pressure is not None:
+        applied = _settled(pressure <= setup.applied_below, pressure)
+        released = _settled(pressure >= setup.released_above, -pressure)
+        if speed is not None:
+            moving, standing, blind = np.abs(speed) > STANDSTILL, np.abs(speed) <= STANDSTILL, np.isnan(pressure)
+            applied = (applied & ~moving) | (blind & standing)
+            released |= blind & moving
+    elif speed is not None:
+        applied, released = np.abs(speed) <= STANDSTILL, np.abs(speed) > STANDSTILL
+    else:
+        return None
+    return applied * np.int8(APPLIED) + released * np.int8(RELEASED)
+
+
+def _brake_line(channels: dict[str, np.ndarray], setup: Setup) -> np.ndarray | None:
+    """The pressure that works the brake. A station's supply may stay high whatever the brake does."""
+    present = [key for key in PRESSURES if key in channels and not np.isnan(channels[key]).all()]
+    for key in present:
+        if (channels[key] <= setup.applied_below).any() and (channels[key] >= setup.released_above).any():
+            return channels[key]
+    if not present:
+        return None
+    supply = present[0] != "brake_pressure" and not (channels[present[0]] < setup.released_above).any()
+    return None if supply and "speed" in channels else channels[present[0]]
+
+
+def _settled(inside: np.ndarray, level: np.ndarray) -> np.ndarray:
+    """`inside` without the ends of each stretch, where `level` is still falling into it or already rising out."""
+    steps = np.diff(level, prepend=np.nan, append=np.nan)
+    ramp = np.zeros(len(inside), bool)
+    padded = np.pad(inside, 1, constant_values=True)
+    # The last reading of a fall has arrived, and the first of a rise has not left.
+    starts, stops = runs(inside & padded[2:] & (steps[1:] < -RAMP))
+    ramp |= covered(starts[~padded[starts]], stops[~padded[starts]], len(inside))
+    starts, stops = runs(inside & padded[:-2] & (steps[:-1] > RAMP))
+    ramp |= covered(starts[~padded[stops + 1]], stops[~padded[stops + 1]], len(inside))
+    return inside & ~ramp

@@ -1,0 +1,106 @@
+"""A model as diagnosis uses it: one rule for each leaf of a tree, and the range of readings that it has seen."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+from inspections.brakelogs.channels import channel
+from inspections.brakelogs.limits import amount
+from mining.brakes.faults import NORMAL
+from qizhongjixie.messages import Message
+
+
+class Condition(NamedTuple):
+    feature: str
+    above: float | None = None
+    up_to: float | None = None
+
+    def excludes(self, other: "Condition") -> bool:
+        """Whether no reading can meet both."""
+        return self.feature == other.feature and any(
+            low.up_to is not None and high.above is not None and low.up_to <= high.above
+            for low, high in ((self, other), (other, self))
+        )
+
+    def describe(self) -> Message:
+        found = channel(self.feature)
+        above, up_to = (None if bound is None else amount(bound, found.unit) for bound in (self.above, self.up_to))
+        if above and up_to:
+            return Message("%(above)s < %(name)s ≤ %(up_to)s", above=above, name=found.name, up_to=up_to)
+        return Message("%(name)s %(sign)s %(bound)s", name=found.name, sign=">" if above else "≤", bound=above or up_to)
+
+
+class Rule(NamedTuple):
+    conditions: tuple[Condition, ...]
+    label: str
+    covered: float
+    correct: float
+
+    @property
+    def confidence(self) -> float:
+        return self.correct / self.covered if self.covered else 0.0
+
+    def describe(self) -> Message:
+        if not self.conditions:
+            return Message("Any reading")
+        return Message("%(name)s", name=[condition.describe() for condition in self.conditions])
+
+
+@dataclass(frozen=True)
+class Rulebook:
+    rules: tuple[Rule, ...]
+    normal_labels: tuple[str, ...]  # empty where nobody has said which label is healthy
+    ranges: dict[str, tuple[float, float]]  # by feature: beyond these, a reading is unlike any that the model knows
+    nodes: int
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return sorted({rule.label for rule in self.rules})
+
+    @cached_property
+    def features(self) -> list[str]:
+        return list(dict.fromkeys(condition.feature for rule in self.rules for condition in rule.conditions))
+
+    def is_fault(self, rule: Rule) -> bool:
+        return bool(self.normal_labels) and rule.label not in self.normal_labels
+
+    def grounds(self, rule: Rule) -> set[frozenset[str]]:
+        """Why a fault's rule is not a normal one: for each normal rule, the features that rule it out."""
+        return {
+            frozenset(mine.feature for mine in rule.conditions if any(map(mine.excludes, normal.conditions)))
+            for normal in self.rules
+            if normal.label in self.normal_labels
+        }
+
+    def to_json(self) -> dict[str, Any]:
+        return {"rules": self.rules, "normal_labels": self.normal_labels, "ranges": self.ranges, "nodes": self.nodes}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Self:
+        rules = tuple(
+            Rule(tuple(Condition(*condition) for condition in conditions), *rest)
+            for conditions, *rest in stored["rules"]
+        )
+        ranges = {feature: (low, high) for feature, (low, high) in stored["ranges"].items()}
+        return cls(rules, tuple(stored["normal_labels"]), ranges, stored["nodes"])
+
+
+_WIDE, _USUAL = Condition("clearance", above=1.96), Condition("clearance", 1.07, 1.96)
+_HOLDS = Condition("residual_pressure", 0.32, 0.51)
+
+# The paper's Table 8, with Table 9's test of 100 readings for each fault. It does not publish the range of its
+# readings, so these are what a disc brake can plausibly read.
+LABORATORY = Rulebook(
+    rules=(
+        Rule((Condition("clearance", up_to=1.07),), "F1", 100, 97),
+        Rule((_WIDE, Condition("contact_area", up_to=62)), "F2", 100, 98),
+        Rule((_WIDE, Condition("contact_area", above=62)), "F3", 100, 92),
+        Rule((_USUAL, Condition("residual_pressure", up_to=0.32)), "F4", 100, 96),
+        Rule((_USUAL, Condition("residual_pressure", above=0.51)), "F5", 100, 94),
+        Rule((_USUAL, _HOLDS, Condition("runout", above=0.53)), "F6", 100, 99),
+        Rule((_USUAL, _HOLDS, Condition("runout", up_to=0.53)), NORMAL, 100, 100),
+    ),
+    normal_labels=(NORMAL,),
+    ranges={"clearance": (0, 5), "residual_pressure": (0, 2), "contact_area": (0, 100), "runout": (0, 3)},
+    nodes=11,
+)

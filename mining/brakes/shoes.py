@@ -1,0 +1,119 @@
+"""A log as each shoe sees it: its own channels, its disc's and the station's, each where it means something."""
+
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property
+
+import numpy as np
+
+from inspections.brakelogs.channels import channel
+from inspections.brakelogs.limits import Check, Setup
+from inspections.brakelogs.readings import Readings
+from mining.brakes.phases import APPLIED, RELEASED, STANDSTILL, find_phases
+from mining.engine.series import runs
+
+HELD_FROM = 5  # the median of this many last measurements is held, so that one spike or gap is not
+NO_CONTACT = 5  # per cent: what a contact sensor reads while the shoe is off the disc
+VENTED = 0.05  # MPa
+
+
+class PhasedLog:
+    """Readings with their phases. A *part* is what gets a diagnosis of its own: a shoe, wherever shoes are numbered."""
+
+    def __init__(self, readings: Readings, setup: Setup, summaries: bool = False) -> None:
+        self.readings, self.setup = readings, setup
+        self.phases = None if summaries else find_phases(readings.channels, setup)
+        self._mask: Callable[[str], np.ndarray] = cache(self._find_mask)
+
+    def __len__(self) -> int:
+        return len(self.readings)
+
+    @cached_property
+    def parts(self) -> list[str]:
+        found = sorted(map(channel, self.readings.channels), key=lambda each: each.number)
+        for kind in ("shoe", "disc"):
+            if places := [each.place for each in found if each.place.startswith(kind)]:
+                return list(dict.fromkeys(places))
+        return [""]
+
+    @cached_property
+    def features(self) -> list[str]:
+        ordered = sorted(map(channel, self.readings.channels), key=lambda each: each.order)
+        return list(dict.fromkeys(each.feature for each in ordered))
+
+    def places_of(self, part: str) -> list[str]:
+        """The part and what it belongs to, narrowest first."""
+        kind, _, number = part.partition("_")
+        disc = [f"disc_{(int(number) - 1) // self.setup.shoes_per_disc + 1}"] if kind == "shoe" else []
+        return list(dict.fromkeys([part, *disc, ""]))
+
+    def key_for(self, feature: str, part: str) -> str | None:
+        """The channel that measures a feature for a part."""
+        keys = {channel(key).place: key for key in self.readings.channels if channel(key).feature == feature}
+        return next((keys[place] for place in self.places_of(part) if place in keys), None)
+
+    def narrowest_place(self, features: Iterable[str], part: str) -> str:
+        places = {channel(key).place for feature in features if (key := self.key_for(feature, part))}
+        return next((place for place in self.places_of(part) if place in places), "")
+
+    def rows_about(self, place: str) -> np.ndarray:
+        if self.readings.shoes is None or not place.startswith("shoe"):
+            return self._mask("")
+        return self.readings.shoes == int(place.partition("_")[2])
+
+    def meaningful(self, key: str) -> np.ndarray:
+        """Where the channel tells something about the brake's condition."""
+        if self.phases is None:
+            return self._mask("")
+        feature, values = channel(key).feature, self.readings.channels[key]
+        if feature == "contact_area":
+            return self._mask("applied") | (values > NO_CONTACT)
+        if feature == "residual_pressure" and self._is_latched(values):
+            return self._mask("")
+        phase = {"clearance": "released", "runout": "turning", "residual_pressure": "applied", "force": "applied"}
+        return self._mask(phase.get(feature, ""))
+
+    def checked(self, check: Check) -> np.ndarray:
+        """Where a limit holds. Standing still can only lower a clearance or a runout, so too much always counts."""
+        always = check.side == "above" and channel(check.channel).feature in {"clearance", "runout"}
+        return self._mask("") if always else self.meaningful(check.channel)
+
+    def measured(self, key: str) -> np.ndarray:
+        """The channel, with a gap wherever it means nothing."""
+        meaningful, values = self.meaningful(key), self.readings.channels[key]
+        return values if meaningful.all() else np.where(meaningful, values, np.nan)
+
+    def held(self, key: str, values: np.ndarray | None = None) -> np.ndarray:
+        """The channel (or `values` in its stead), with its last measurement standing in wherever it means nothing."""
+        values = self.readings.channels[key] if values is None else values
+        meaningful, own = self.meaningful(key), self.rows_about(channel(key).place)
+        if meaningful.all():
+            return values
+        if own.all():
+            return hold(values, meaningful)
+        spread = np.full(len(values), np.nan)
+        spread[own] = hold(values[own], meaningful[own])
+        return spread
+
+    def _find_mask(self, name: str) -> np.ndarray:
+        if not name:
+            return np.ones(len(self), bool)
+        if name == "turning" and "speed" in self.readings.channels:
+            return np.abs(self.readings.channels["speed"]) > STANDSTILL
+        return self.phases == (APPLIED if name == "applied" else RELEASED)
+
+    def _is_latched(self, residual: np.ndarray) -> bool:
+        """Whether a log without one stop still gives the residual pressure, as the figure of some earlier stop."""
+        if self._mask("applied").any() or np.isnan(residual).all():
+            return False
+        return bool(VENTED < np.nanmedian(residual) < self.setup.released_above)
+
+
+def hold(values: np.ndarray, meaningful: np.ndarray) -> np.ndarray:
+    starts, stops = runs(meaningful)
+    window = stops[:, None] - np.arange(1, HELD_FROM + 1)
+    last = np.sort(np.where(window >= starts[:, None], values[np.maximum(window, 0)], np.nan))  # gaps sort last
+    middle = np.maximum(np.count_nonzero(~np.isnan(last), axis=1) - 1, 0) // 2
+    standing = np.concatenate([[np.nan], last[np.arange(len(last)), middle]])
+    held = np.repeat(standing, np.diff(stops, prepend=0, append=len(values)))
+    np.copyto(held, values, where=meaningful)
+    return held

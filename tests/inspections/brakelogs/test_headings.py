@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+
+from inspections.brakelogs.headings import read_heading
+from inspections.brakelogs.units import unit_named
+
+KNOWN = """
+clearance | clearance |
+Brake shoe clearance (mm) | clearance | mm
+Brake shoe clearance8 | clearance_8 |
+shoe 3 gap [µm] | clearance_3 | μm
+clearance_2_um | clearance_2 | μm
+X1-brake shoe clearance | clearance |
+闸瓦间隙（ｍｍ） | clearance | mm
+3号闸瓦间隙/mm | clearance_3 | mm
+5#闸间隙mm | clearance_5 | mm
+闸瓦间隙 Clearance (单位：微米) | clearance | μm
+Hydraulic station residual pressure | residual_pressure |
+residual_bar | residual_pressure | bar
+液 压 站 残 压 (kPa) | residual_pressure | kPa
+Percentage of contact area between brake disc and brake shoe | contact_area |
+the contact area between disc and brake shoe | contact_area |
+contact% | contact_area | %
+contact_area_pct | contact_area | %
+闸瓦与制动盘接触面积(%) | contact_area | %
+Brake disc swing offset 2 | runout_2 |
+run-out in mm | runout | mm
+制动盘偏摆量 | runout |
+Brake force 1 (kN) | force_1 | kN
+闸瓦温度4(℃) | shoe_temperature_4 | °C
+Hydraulic station oil pressure | oil_pressure |
+Pine gate oil pressure | release_pressure |
+Hydraulic brake pressure | brake_pressure |
+液压站油温 | oil_temperature |
+Lifting velocity (m/s) | speed | m/s
+speed_m_s | speed | m/s
+提升加速度 m/s² | acceleration | m/s²
+idle time (ms) | idle_time | ms
+Timestamp | time |
+采集时间 | time |
+故障类型 | label |
+F | label |
+Fault Type | label |
+Shoe no. | shoe |
+cycle | ignore |
+Unnamed: 0 | ignore |
+序号 | ignore |
+PS1_mean | |
+TS1 | |
+"""
+
+
+@pytest.mark.parametrize("line", KNOWN.strip().splitlines())
+def test_a_heading_gives_its_meaning_and_unit(line):
+    heading, meaning, unit = (part.strip() for part in line.split("|"))
+    found = read_heading(heading)
+    assert (found.key, found.unit.symbol if found.unit else "", found.doubtful) == (meaning, unit, False)
+
+
+@pytest.mark.parametrize("heading", ["X1", "x4 (mm)", "Ｘ２", "clearance limit", "clearance (furlongs)", "左侧间隙"])
+def test_an_x_number_or_a_near_miss_is_never_guessed(heading):
+    found = read_heading(heading)
+    assert (found.key, found.doubtful) == ("", True)
+
+
+@pytest.mark.parametrize(
+    ("value", "unit", "stored"), [(5.1, "bar", 0.51), (320, "kPa", 0.32), (1070, "um", 1.07), (212, "℉", 100)]
+)
+def test_a_converted_value_is_exactly_the_one_that_a_rule_names(value, unit, stored):
+    assert unit_named(unit).convert(np.array([value], float))[0] == stored

@@ -1,0 +1,118 @@
+"""The items after the 64 most frequent. Their rows share few prefixes, so they are listed and not put in the tree."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mining.engine.collector import FULL
+from mining.engine.itemsets.bits import TOP_BIT, WORD
+from mining.engine.itemsets.columns import EMPTY, BitColumns, Layout, fill_columns, grow_from_columns, lay_out
+from mining.engine.itemsets.entries import Goal, entry
+from mining.engine.itemsets.lists import Lists
+from mining.engine.kernels import inlined, kernel
+
+
+class RareItems(NamedTuple):
+    """Rare item `n` is item `64 + n`. A row is its mask of common items, its list of rare ones, and its weight."""
+
+    masks: np.ndarray
+    weights: np.ndarray
+    of_row: Lists
+    rows_of: Lists
+    counts: np.ndarray
+
+
+class Sightings(NamedTuple):
+    """Each rare item in a conditional base, and the slot of the row that has it."""
+
+    items: np.ndarray
+    slots: np.ndarray
+
+
+@kernel
+def grow_rare_items(rare: RareItems, first: int, stop: int, goal: Goal, out: np.ndarray) -> int:
+    """Write the itemsets whose rarest item is one of these."""
+    tally = np.empty(stop, np.int64)
+    tally[:] = 0
+    size = 0
+    for item in range(first, stop):
+        if size == len(out):
+            return FULL
+        out[size] = entry(rare.counts[item], WORD + item, 1)
+        size += 1
+        if goal.max_len > 1:
+            written = grow_from_columns(
+                _conditional_base(rare, item, goal.min_count, tally), np.int64(1), goal, out[size:]
+            )
+            if written == FULL:
+                return FULL
+            size += written
+    return size
+
+
+@inlined
+def _conditional_base(rare: RareItems, item: int, min_count: int, tally: np.ndarray) -> BitColumns:
+    """`tally` is room for a number per rare item, all zero before and after."""
+    rows = rare.rows_of.values[rare.rows_of.starts[item] : rare.rows_of.starts[item + 1]]
+    masks, weights = np.empty(len(rows), np.uint64), np.empty(len(rows), np.int32)
+    for position in range(len(rows)):
+        masks[position], weights[position] = rare.masks[rows[position]], rare.weights[rows[position]]
+    layout = lay_out(weights)
+    seen = _sightings(rare.of_row, rows, layout, item)
+    items = _frequent_items(seen, layout.scales, min_count, tally)
+
+    bits = np.empty((len(items) + 1, len(layout.scales)), np.uint64)
+    fill_columns(masks, layout, bits[:WORD])
+    bits[WORD:] = 0
+    # The tally now names each item's column. The spare last one takes the infrequent items, which saves a branch.
+    for other in seen.items:
+        tally[other] = len(items)
+    for column in range(WORD, len(items)):
+        tally[items[column] - WORD] = column
+    for sighting in range(len(seen.items)):
+        slot = seen.slots[sighting]
+        bits[tally[seen.items[sighting]], slot // WORD] |= TOP_BIT >> np.uint64(slot % WORD)
+    for other in seen.items:
+        tally[other] = 0
+    return BitColumns(bits[:-1], layout.scales, items, rare.counts[item])
+
+
+@inlined
+def _sightings(of_row: Lists, rows: np.ndarray, layout: Layout, item: int) -> Sightings:
+    """The rare items that are more frequent than `item`, in its rows."""
+    starts, listed = of_row
+    room = 1
+    for position in layout.rows:
+        if position != EMPTY:
+            room += starts[rows[position] + 1] - starts[rows[position]]
+    items, slots = np.empty(room, np.uint32), np.empty(room, np.uint32)
+    size = 0
+    for slot in range(len(layout.rows)):
+        if layout.rows[slot] != EMPTY:
+            row = rows[layout.rows[slot]]
+            for position in range(starts[row], starts[row + 1]):
+                other = listed[np.uint64(position)]
+                items[np.uint64(size)], slots[np.uint64(size)] = other, slot
+                size += other < item
+    return Sightings(items[:size], slots[:size])
+
+
+@inlined
+def _frequent_items(seen: Sightings, scales: np.ndarray, min_count: int, tally: np.ndarray) -> np.ndarray:
+    """All the common items, then the rare ones that are frequent here, in order."""
+    items = np.empty(WORD + len(seen.items), np.int64)
+    for common in range(WORD):
+        items[common] = common
+    size = WORD
+    for sighting in range(len(seen.items)):
+        other = seen.items[sighting]
+        before = tally[other]
+        tally[other] += 1 << scales[seen.slots[sighting] // WORD]
+        if tally[other] >= min_count > before:
+            place = size
+            while items[place - 1] > WORD + other:
+                items[place] = items[place - 1]
+                place -= 1
+            items[place] = WORD + other
+            size += 1
+    return items[:size]

@@ -1,0 +1,16 @@
+"""How the engine's inner loops are compiled."""
+
+from collections.abc import Callable
+from typing import Any
+
+from numba import njit
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile on first use, keep the machine code on disk, and let other threads run meanwhile."""
+    return njit(nogil=True, cache=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+
+
+def inlined(function: Callable[..., Any]) -> Any:
+    """A step of a kernel's inner loop. It is compiled into its callers, and cannot be called from Python."""
+    return njit(forceinline=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)(function)

@@ -1,0 +1,3 @@
+from qizhongjixie.console import main
+
+main()

@@ -1,0 +1,21 @@
+"""Bulky columns, kept as NumPy archives in the site's storage."""
+
+import io
+from collections.abc import Mapping
+
+import numpy as np
+from django.core.files.base import File
+from django.core.files.storage import default_storage
+
+from qizhongjixie.storage import save_file
+
+
+def save_arrays(folder: str, arrays: Mapping[str, np.ndarray]) -> str:
+    archive = io.BytesIO()
+    np.savez(archive, allow_pickle=False, **arrays)
+    return save_file(folder, File(archive))
+
+
+def load_arrays(name: str, keys: list[str] | None = None) -> dict[str, np.ndarray]:
+    with default_storage.open(name) as stored, np.load(stored, allow_pickle=False) as archive:
+        return {key: archive[key] for key in keys or archive.files}

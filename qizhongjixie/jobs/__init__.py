@@ -1,0 +1,1 @@
+"""The job row: enqueue, claim, progress, cancel and recover."""

@@ -1,0 +1,101 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.cache import caches
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from qizhongjixie.messages import Message
+
+LIVE_SECONDS = 3600
+
+
+class Queue(models.TextChoices):
+    SHORT = "short"
+    LONG = "long"
+
+
+class Status(models.TextChoices):
+    QUEUED = "queued", _("Waiting")
+    RUNNING = "running", _("Running")
+    DONE = "done", _("Done")
+    FAILED = "failed", _("Failed")
+    CANCELLED = "cancelled", _("Cancelled")
+
+
+class JobQuerySet(models.QuerySet["Job"]):
+    def unfinished(self) -> "JobQuerySet":
+        return self.filter(status__in=[Status.QUEUED, Status.RUNNING])
+
+    def end(self, status: Status, **fields: Any) -> int:
+        return self.update(status=status, finished_at=timezone.now(), **fields)
+
+    def release(self, reason: Message) -> None:
+        """Let interrupted jobs run again, unless they were cancelled or have had all their attempts."""
+        running = self.filter(status=Status.RUNNING)
+        if not running.exists():
+            return
+        gave_up = Message(
+            "Gave up after %(attempts)s attempts. %(reason)s", attempts=settings.JOB_MAX_ATTEMPTS, reason=reason
+        )
+        running.filter(cancel_requested=True).end(Status.CANCELLED)
+        running.filter(attempts__gte=settings.JOB_MAX_ATTEMPTS).end(Status.FAILED, error=gave_up.to_json())
+        running.update(status=Status.QUEUED, progress=0, stage=None)
+
+
+class Job(models.Model):
+    task = models.CharField(max_length=200)
+    arguments = models.JSONField(default=dict)
+    title = models.JSONField()
+    queue = models.CharField(max_length=8, choices=Queue.choices)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.PROTECT, related_name="+")
+    status = models.CharField(max_length=10, choices=Status.choices, default=Status.QUEUED, db_index=True)
+    # Also the fencing token: only the worker whose claim set this number may finish the job.
+    attempts = models.PositiveSmallIntegerField(default=0)
+    worker = models.CharField(max_length=200, blank=True)
+    cancel_requested = models.BooleanField(default=False)
+    progress = models.FloatField(default=0)
+    stage = models.JSONField(null=True)
+    error = models.JSONField(null=True)
+    result_url = models.CharField(max_length=300, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    heartbeat_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+
+    objects = JobQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"{self.task} #{self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("jobs:detail", args=[self.pk])
+
+    @property
+    def is_finished(self) -> bool:
+        return self.status not in {Status.QUEUED, Status.RUNNING}
+
+    # While a job stores its result, SQLite lets nobody write to the job row. Progress and the wish to cancel
+    # therefore also pass through a cache on disk, which the processes of one host share.
+
+    @property
+    def live(self) -> dict[str, Any]:
+        """The latest `progress` and `stage`."""
+        stored = {"progress": self.progress, "stage": self.stage}
+        return caches["jobs"].get(self._key("progress"), stored) if self.status == Status.RUNNING else stored
+
+    def share_progress(self, state: dict[str, Any]) -> None:
+        caches["jobs"].set(self._key("progress"), state, LIVE_SECONDS)
+
+    def cancel_is_shared(self) -> bool:
+        return caches["jobs"].has_key(self._key("cancel"))
+
+    def cancel(self) -> None:
+        caches["jobs"].set(self._key("cancel"), True, LIVE_SECONDS)
+        this = Job.objects.filter(pk=self.pk)
+        this.filter(status=Status.QUEUED).end(Status.CANCELLED, cancel_requested=True)
+        this.filter(status=Status.RUNNING).update(cancel_requested=True)
+
+    def _key(self, what: str) -> str:
+        return f"{self.pk}:{self.created_at.timestamp()}:{what}"

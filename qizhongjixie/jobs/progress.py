@@ -1,0 +1,47 @@
+"""How long work reports on itself, whoever runs it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from django.db import transaction
+
+from qizhongjixie.messages import Message
+
+
+def _nothing(*_: object) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Call it with the fraction done. In a job, any call raises once the job is cancelled or taken over."""
+
+    on_fraction: Callable[[float], None] = _nothing
+    on_stage: Callable[[Message], None] = _nothing
+    before_commit: Callable[[], None] = _nothing
+    start: float = 0.0
+    end: float = 1.0
+
+    def __call__(self, fraction: float = 0.0) -> None:
+        self.on_fraction(self._overall(fraction))
+
+    def part(self, start: float, end: float, stage: Message | None = None) -> "Progress":
+        """Begin a stretch of the work, which reports from 0 to 1 in its turn."""
+        if stage:
+            self.on_stage(stage)
+        self(start)
+        return replace(self, start=self._overall(start), end=self._overall(end))
+
+    @contextmanager
+    def publishing(self) -> Iterator[None]:
+        """The transaction that stores a result. It commits only if the work is still wanted, and still ours."""
+        with transaction.atomic():
+            yield
+            self.before_commit()
+
+    def _overall(self, fraction: float) -> float:
+        return self.start + (self.end - self.start) * fraction
+
+
+SILENT = Progress()

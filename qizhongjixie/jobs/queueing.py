@@ -1,0 +1,58 @@
+"""Declaring work as a Celery task, and asking for it."""
+
+import logging
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from kombu.exceptions import OperationalError as BrokerError
+
+from qizhongjixie.accounts.models import User
+from qizhongjixie.celery import app
+from qizhongjixie.jobs.models import Job, Queue
+from qizhongjixie.jobs.running import run
+from qizhongjixie.messages import Message
+
+logger = logging.getLogger(__name__)
+
+TASKS: dict[str, "JobTask"] = {}
+
+
+class JobTask:
+    """Decorates `work(progress, user, **arguments)`, which returns the address of its result.
+
+    A job can be run again after its result was stored, so the work must find that result and reuse it.
+    """
+
+    def __init__(self, work: Callable[..., str]) -> None:
+        self.name = f"{work.__module__}.{work.__name__}"
+        self.work = work
+        TASKS[self.name] = self
+        app.task(name=self.name)(self.run)
+
+    def run(self, job_id: int) -> None:
+        run(job_id, self.work)
+
+    def enqueue(self, user: User | None, title: Message, *, queue: Queue = Queue.LONG, **arguments: Any) -> Job:
+        """A new job, or the same work if it is still waiting: a double click starts nothing twice."""
+        waiting = Job.objects.filter(task=self.name, status="queued", user=user)
+        if twin := next((job for job in waiting if job.arguments == arguments), None):
+            return twin
+        job = Job.objects.create(task=self.name, arguments=arguments, title=title.to_json(), queue=queue, user=user)
+        # An embedded worker's broker is in its own memory, and it fills that from the job table.
+        if settings.REDIS_URL:
+            transaction.on_commit(lambda: send(job))
+        return job
+
+    def unfinished(self) -> Any:
+        return Job.objects.unfinished().filter(task=self.name)
+
+
+def send(job: Job) -> bool:
+    try:
+        app.send_task(job.task, args=[job.pk], queue=job.queue)
+    except BrokerError as error:
+        logger.warning("Job %s will be sent when the broker is back: %s", job.pk, error)
+        return False
+    return True

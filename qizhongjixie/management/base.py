@@ -1,0 +1,50 @@
+"""What all of the product's commands share."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+from django.db import OperationalError
+
+from qizhongjixie.database import prepare_database
+from qizhongjixie.jobs.progress import Progress
+from qizhongjixie.messages import Message, Refusal
+from qizhongjixie.translations import say
+
+
+class SiteCommand(BaseCommand):
+    """Prepares the database, and turns a refusal into one message and a non-zero exit."""
+
+    # Django's checks import every page, which a command has no use for.
+    requires_system_checks: list[str] = []
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            prepare_database()
+            return super().execute(*args, **options)
+        except Refusal as refusal:
+            raise CommandError(say(refusal.message)) from None
+        except OperationalError as error:
+            raise CommandError(say(Message("The database could not be used: %(cause)s", cause=error))) from None
+        except OSError as error:
+            raise CommandError(f"{error.filename}: {error.strerror}" if error.filename else error) from None
+
+    def tell(self, message: Message) -> None:
+        """Write to standard error, leaving standard output to the result."""
+        self.stderr.write(say(message), style_func=str)
+
+    def progress(self) -> Progress:
+        return Progress(on_stage=self.tell)
+
+    def write_json(self, result: Any) -> None:
+        # ASCII, so that no console's code page can alter it.
+        self.stdout.write(json.dumps(result, allow_nan=False))
+
+
+def read_input(path: Path, most_bytes: int) -> bytes:
+    with path.open("rb") as file:
+        content = file.read(most_bytes + 1)
+    if len(content) > most_bytes:
+        raise Refusal(Message("%(file)s is larger than the limit of %(mb)s MB.", file=path.name, mb=most_bytes >> 20))
+    return content

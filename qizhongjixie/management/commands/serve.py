@@ -1,0 +1,87 @@
+import signal
+import socket
+import sys
+from argparse import ArgumentParser
+from contextlib import ExitStack
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from django.core.wsgi import get_wsgi_application
+
+from qizhongjixie.accounts.first_sign_in import issue_first_passwords
+from qizhongjixie.jobs.supervisor import EMBEDDED_WORKERS, supervised_workers
+from qizhongjixie.management.base import SiteCommand
+from qizhongjixie.messages import Message, Refusal
+from qizhongjixie.translations import say
+
+DEFAULT_PORT = 8000
+LARGEST_REQUEST_BYTES = 1 << 30
+EVERY_ADDRESS = {"0.0.0.0", "::"}
+
+
+class Command(SiteCommand):
+    help = "Serve the site. Without REDIS_URL it runs its own workers."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="address to listen on; 0.0.0.0 opens it to the network")
+        parser.add_argument("--port", type=int, help=f"default: {DEFAULT_PORT}, or a free port if that is taken")
+        parser.add_argument("--demo", action="store_true", help="serve a simulated fleet, from a folder of its own")
+
+    def handle(self, *args: Any, host: str, port: int | None, **options: Any) -> None:
+        from waitress import create_server
+
+        if options["demo"] and not settings.DEMO:
+            raise Refusal(Message("Write the option in full: --demo."))
+        self.check()
+        listener = _listen(host, port)
+        if settings.DEMO:
+            call_command("load_demo")
+        settings.ALLOWED_HOSTS += _names_for(host)
+        server = create_server(
+            get_wsgi_application(),
+            sockets=[listener],
+            threads=16,
+            max_request_body_size=LARGEST_REQUEST_BYTES,
+            ident="qizhongjixie",
+        )
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        with ExitStack() as stack:
+            if not settings.REDIS_URL:
+                stack.enter_context(supervised_workers(EMBEDDED_WORKERS))
+            self._announce(host, listener.getsockname()[1])
+            server.run()
+
+    def _announce(self, host: str, port: int) -> None:
+        shown_host = socket.gethostname() if host in EVERY_ADDRESS else _as_in_url(host)
+        lines = [
+            Message("Open %(address)s", address=f"http://{shown_host}:{port}/"),
+            *(
+                Message("Sign in as %(name)s with the password %(password)s", name=name, password=password)
+                for name, password in issue_first_passwords().items()
+            ),
+            Message("The data folder is %(folder)s. Press Ctrl+C to stop.", folder=settings.DATA_DIR),
+        ]
+        self.stdout.write("\n".join(say(line) for line in lines))
+        self.stdout.flush()
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, DEFAULT_PORT if port is None else port), family=family)
+    except (OSError, OverflowError) as error:
+        if port is None:
+            return _listen(host, 0)
+        raise Refusal(
+            Message("Cannot listen on %(host)s, port %(port)s: %(cause)s", host=host, port=port, cause=error)
+        ) from None
+
+
+def _names_for(host: str) -> list[str]:
+    """The names that a browser may use for this machine. Any other needs QZJX_ALLOWED_HOSTS."""
+    return [socket.gethostname()] if host in EVERY_ADDRESS else [_as_in_url(host)]
+
+
+def _as_in_url(host: str) -> str:
+    return f"[{host}]" if ":" in host else host

@@ -1,0 +1,79 @@
+"""The menu, as far as the signed-in user may follow it."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.urls import NoReverseMatch, resolve, reverse
+from django.utils.translation import gettext_lazy as _
+
+from qizhongjixie.accounts.access import ability_for
+
+MENU = [
+    (
+        _("Act"),
+        [
+            ("reports:dashboard", _("Overview"), "speedometer2"),
+            ("forecast:next", _("Inspect next"), "calendar-check"),
+            ("reports:cranes", _("Cranes"), "building-gear"),
+            ("reports:monthly", _("Monthly report"), "file-earmark-pdf"),
+        ],
+    ),
+    (
+        _("Records"),
+        [
+            ("uploads:list", _("Uploads"), "cloud-arrow-up"),
+            ("inspections:list", _("Inspections"), "clipboard-check"),
+            ("catalogue:review", _("Review queue"), "question-circle"),
+        ],
+    ),
+    (
+        _("Analyse"),
+        [
+            ("preprocessing:list", _("Preprocessing"), "funnel"),
+            ("associations:latest", _("Association rules"), "diagram-2"),
+            ("trees:latest", _("Decision trees"), "diagram-3"),
+            ("brakes:hoists", _("Hoist brakes"), "disc"),
+        ],
+    ),
+    (
+        _("Site"),
+        [
+            ("jobs:list", _("Jobs"), "hourglass-split"),
+            ("catalogue:items", _("Catalogue"), "journal-text"),
+            ("accounts:users", _("Users"), "people"),
+            ("accounts:audit", _("Audit trail"), "shield-check"),
+        ],
+    ),
+]
+
+
+class Link(NamedTuple):
+    path: str
+    label: Any
+    icon: str
+    ability: Any
+
+
+@cache
+def _links() -> list[tuple[Any, list[Link]]]:
+    def link(name: str, label: Any, icon: str) -> Link | None:
+        try:
+            return Link(reverse(name), label, icon, ability_for(resolve(reverse(name)).func, "GET"))
+        except NoReverseMatch:
+            return None
+
+    return [(heading, list(filter(None, (link(*entry) for entry in entries)))) for heading, entries in MENU]
+
+
+def site_context(request: HttpRequest) -> dict[str, Any]:
+    abilities = getattr(getattr(request, "user", None), "abilities", frozenset())
+    menu = [(heading, [link for link in links if link.ability in abilities]) for heading, links in _links()]
+    above = [link.path for _heading, links in menu for link in links if request.path.startswith(link.path)]
+    return {
+        "menu": menu,
+        "current_section": max(above, key=len, default=""),
+        "can": {ability.value: True for ability in abilities},
+        "demo": settings.DEMO,
+    }

@@ -1,0 +1,143 @@
+"""Settings. With no environment variables the site is embedded: SQLite, its own workers, and loopback only."""
+
+import locale
+from pathlib import Path
+
+from tzlocal import get_localzone_name
+
+from qizhongjixie import environment
+
+PACKAGE_DIR = Path(__file__).resolve().parent
+# A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
+ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
+DATA_DIR = environment.data_folder()
+
+# Simulated records must never reach a real database, whatever else the environment says.
+DEMO = environment.flag("QZJX_DEMO")
+DATABASE_URL = "" if DEMO else environment.text("DATABASE_URL")
+REDIS_URL = "" if DEMO else environment.text("REDIS_URL")
+
+DEBUG = False
+SECRET_KEY = environment.text("QZJX_SECRET_KEY") or environment.secret_key(DATA_DIR)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *environment.words("QZJX_ALLOWED_HOSTS")]
+
+INSTALLED_APPS = [
+    "qizhongjixie",
+    "qizhongjixie.accounts",
+    "qizhongjixie.jobs",
+    "inspections",
+    "inspections.catalogue",
+    "mining.preprocessing",
+    "mining.associations",
+    "mining.trees",
+    "mining.reports",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "django_filters",
+    "rest_framework",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "qizhongjixie.middleware.content_security_policy",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "qizhongjixie.accounts.access.AccessMiddleware",
+]
+
+ROOT_URLCONF = "qizhongjixie.urls"
+FORM_RENDERER = "qizhongjixie.forms.BootstrapRenderer"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["django.templatetags.i18n", "django.templatetags.static", "qizhongjixie.templating"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "qizhongjixie.navigation.site_context",
+            ],
+        },
+    }
+]
+
+DATABASES = {
+    "default": environment.mysql_database(DATABASE_URL)
+    if DATABASE_URL
+    else environment.sqlite_database(DATA_DIR / "qizhongjixie.sqlite3")
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+MEDIA_ROOT = DATA_DIR / "files"
+STORAGES = {
+    # Beside a database server the files live in it too, so that workers on other hosts need no shared folder.
+    "default": {
+        "BACKEND": "qizhongjixie.storage.DatabaseStorage"
+        if DATABASE_URL
+        else "django.core.files.storage.FileSystemStorage"
+    },
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+CACHES = {
+    "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 2000}},
+    "jobs": {"BACKEND": "django.core.cache.backends.filebased.FileBasedCache", "LOCATION": DATA_DIR / "progress"},
+}
+DATA_UPLOAD_MAX_NUMBER_FILES = 500
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS_DIR / "static"]
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_MAX_AGE = 600
+
+AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "accounts:login"
+LOGIN_REDIRECT_URL = "home"
+LOGOUT_REDIRECT_URL = "accounts:login"
+# Browsers share cookies between the ports of one host, where the demo may run beside the real site.
+SESSION_COOKIE_NAME = "qzjx_demo_session" if DEMO else "qzjx_session"
+MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
+
+LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
+_language = environment.text("QZJX_LANGUAGE") or locale.getlocale()[0] or ""
+LANGUAGE_CODE = "zh-hans" if _language.lower().startswith(("zh", "chinese")) else "en"
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+LOCALE_PATHS = [DATA_DIR / "locale"]
+FORMAT_MODULE_PATH = "qizhongjixie.formats"
+TIME_ZONE = environment.text("QZJX_TIME_ZONE") or get_localzone_name() or "UTC"
+
+# A job whose heartbeat is older than the lease is taken over. On SQLite a long write holds up every heartbeat, and
+# dead workers are noticed at once by their slot, so the lease is long there.
+JOB_LEASE_SECONDS = environment.seconds("QZJX_JOB_LEASE_SECONDS", 60 if DATABASE_URL else 900)
+JOB_HEARTBEAT_SECONDS = min(1.0, JOB_LEASE_SECONDS / 4)
+JOB_MAX_ATTEMPTS = 3
+
+REST_FRAMEWORK = {
+    "DEFAULT_PERMISSION_CLASSES": ["qizhongjixie.api.permissions.HasAbility"],
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+}

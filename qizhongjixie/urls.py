@@ -1,0 +1,15 @@
+from django.urls import include, path
+from django.views.i18n import set_language
+
+from qizhongjixie.accounts.access import needs
+from qizhongjixie.accounts.roles import Ability
+
+# Features are named, not imported: the site itself depends on none of them.
+urlpatterns = [
+    path("language/", needs(Ability.PUBLIC)(set_language), name="set_language"),
+    path("accounts/", include("qizhongjixie.accounts.urls")),
+    path("jobs/", include("qizhongjixie.jobs.urls")),
+    path("inspections/", include("inspections.records.urls")),
+    path("datasets/", include("mining.preprocessing.urls")),
+    path("", include("mining.reports.home")),
+]

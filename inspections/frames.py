@@ -1,0 +1,193 @@
+"""The records as columns in memory, for everything that analyses them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from django.db.models import BooleanField, CharField, DateField, Field, Q, QuerySet, TextField
+from pandas.api.types import union_categoricals
+
+from inspections.catalogue.attributes import ATTRIBUTES
+from inspections.catalogue.models import Phrase
+from inspections.catalogue.store import current_catalogue
+from inspections.importing.versions import latest_versions
+from inspections.items import FoundItem, item_of
+from inspections.models import Checklist, Equipment, Finding, Inspection, RecordsState, Repeat, Upload
+from qizhongjixie.bulk import in_parts, read_batches
+from qizhongjixie.jobs.progress import SILENT, Progress
+
+PASS, FAIL, NOT_APPLICABLE, NOT_TESTED = b"P", b"F", b"N", b"T"
+FIELDS = (
+    *("identity", "content", "upload", "equipment", "date", "owner", "maker", "equipment_type", "made_on"),
+    *("verdict", "deadline", "rectified", "is_reinspection", "results", "checklist", "item_results"),
+)
+PHRASE_FIELDS = ("pk", "text", "note", "clause", "attribute", "item", "is_defect", "rectified")
+
+
+@dataclass(frozen=True)
+class RecordSet:
+    """Inspections in order of date (undated ones last), whatever order their files had.
+
+    - `inspections` has `id`, `FIELDS` and `crane`: the equipment's id after merging, or 0. Text is categorical.
+    - `defects` has a row per finding that is a defect: `inspection` (a position), `item` (a position in `items`),
+      `phrase` (an id) and `rectified`.
+    - `states` has a letter for each inspection and attribute: `PASS`, `FAIL`, `NOT_APPLICABLE` or `NOT_TESTED`.
+    - `listed_items` are the positions of the items that any checklist lists. `unchecked` has a column for each, true
+      where an inspection has a checklist on which that item is absent, not applicable or not tested.
+    """
+
+    version: int
+    inspections: pd.DataFrame
+    defects: pd.DataFrame
+    items: list[FoundItem]
+    states: np.ndarray
+    listed_items: np.ndarray
+    unchecked: np.ndarray
+
+    def originals(self) -> np.ndarray:
+        """For each re-inspection, the position of the crane's latest inspection up to that day; otherwise -1."""
+        rows = self.inspections
+        again = rows["is_reinspection"].to_numpy()
+        in_turn = rows.sort_values(["date", "is_reinspection"], kind="stable").index.to_numpy()
+        ordinary = pd.Series(np.where(again[in_turn], np.nan, in_turn), index=in_turn)
+        latest = ordinary.groupby(rows["crane"].to_numpy()[in_turn]).ffill().sort_index().fillna(-1)
+        return np.where(again & (rows["crane"] > 0), latest.to_numpy(dtype=np.int64), -1)
+
+
+def load_records(
+    upload_ids: Sequence[int] = (), *, crane_id: int | None = None, progress: Progress = SILENT
+) -> RecordSet:
+    """The current inspections; or those of one crane; or those that would be current if only these uploads were."""
+    while True:
+        # Reading takes no lock, so that it holds up no import. If one commits meanwhile, read again.
+        version = RecordsState.now().version
+        records = _load(version, upload_ids, crane_id, progress)
+        if RecordsState.now().version == version:
+            return records
+
+
+def read_frame(rows: QuerySet, fields: Sequence[str], progress: Progress = SILENT) -> pd.DataFrame:
+    """`id` and the model's own `fields`: text as categoricals, dates as datetime64, and a null number as 0."""
+    names = ["id", *fields]
+    kinds = [rows.model._meta.get_field(name) for name in names]
+    parts: list[list] = [[_column(kind, ())] for kind in kinds]
+    for number, batch in enumerate(read_batches(rows, fields), start=1):
+        progress(number / (number + 3))
+        for part, kind, values in zip(parts, kinds, zip(*batch, strict=True), strict=True):
+            part.append(_column(kind, values))
+    joined = (
+        union_categoricals(part) if isinstance(part[0], pd.Categorical) else np.concatenate(part) for part in parts
+    )
+    return pd.DataFrame(dict(zip(names, joined, strict=True)))
+
+
+def _column(field: Field, values: tuple) -> pd.Categorical | np.ndarray:
+    if isinstance(field, DateField):
+        codes, days = pd.factorize(np.array(values, dtype=object))
+        return np.array([*days, None], dtype="datetime64[D]").astype("datetime64[s]")[codes]
+    if isinstance(field, CharField | TextField):
+        codes, distinct = pd.factorize(np.array(values, dtype=object))
+        return pd.Categorical.from_codes(codes, pd.Index(distinct, dtype="str"))
+    if field.null:
+        values = tuple(value or 0 for value in values)
+    return np.array(values, dtype=bool if isinstance(field, BooleanField) else np.int64)
+
+
+def _load(version: int, upload_ids: Sequence[int], crane_id: int | None, progress: Progress) -> RecordSet:
+    rows = Inspection.objects.current()
+    if upload_ids:
+        uploads = Upload.objects.filter(pk__in=upload_ids, status=Upload.Status.IMPORTED)
+        repeated = Repeat.objects.filter(upload__in=uploads).values("inspection")
+        rows = Inspection.objects.filter(Q(upload__in=uploads) | Q(pk__in=repeated))
+    if crane_id:
+        rows = rows.of_crane(crane_id)
+
+    frame = read_frame(rows, FIELDS, progress.part(0, 0.6))
+    if len(upload_ids) > 1:
+        frame = frame[frame["id"].isin(latest_versions(uploads))]
+    frame = frame.sort_values(["date", "identity"], ignore_index=True)
+    merged = dict(Equipment.objects.exclude(merged_into=None).values_list("pk", "merged_into"))
+    frame["crane"] = frame["equipment"].map(merged).fillna(frame["equipment"]).astype(np.int64)
+
+    findings = read_frame(_findings_near(frame["id"], crane_id), ["inspection", "phrase"], progress.part(0.6, 0.9))
+    findings["inspection"] = pd.Index(frame["id"]).get_indexer(pd.Index(findings["inspection"]))
+    findings = findings[findings["inspection"] >= 0]
+    checklists: dict[int, list[int]] = {}
+    for part in in_parts(frame["checklist"].unique().tolist()):
+        checklists.update(Checklist.objects.filter(pk__in=part).values_list("pk", "phrases"))
+    phrases, items = _phrases({*findings["phrase"].unique().tolist()}.union(*checklists.values()))
+
+    found = phrases.loc[findings["phrase"]].reset_index().assign(inspection=findings["inspection"].to_numpy())
+    found = found[found["is_defect"]].sort_values("inspection", kind="stable", ignore_index=True)
+    states = letters(frame["results"], len(ATTRIBUTES))
+    states[states == FAIL] = PASS
+    listed_items, unchecked = _apply_checklists(frame, checklists, phrases, states)
+    placed = found[found["attribute"] >= 0]
+    states[placed["inspection"], placed["attribute"]] = FAIL
+    defects = found[["inspection", "item", "phrase", "rectified"]]
+    return RecordSet(version, frame, defects, items, states, listed_items, unchecked)
+
+
+def letters(column: pd.Series, width: int) -> np.ndarray:
+    """A categorical column of strings of state letters, as a matrix."""
+    column = column.cat.remove_unused_categories()
+    distinct = np.array(column.cat.categories.tolist(), dtype=f"S{width}")
+    return distinct.view("S1").reshape(-1, width)[column.cat.codes.to_numpy()]
+
+
+def _findings_near(ids: pd.Series, crane_id: int | None) -> QuerySet[Finding]:
+    """At least these inspections' findings. Reading a range and dropping the rest is faster than a join."""
+    if crane_id or ids.empty:
+        return Finding.objects.filter(inspection__in=[0, *ids.tolist()])
+    # An import numbers its findings in the order of its inspections.
+    inside = Finding.objects.filter(inspection__range=(ids.min(), ids.max())).values_list("pk", flat=True)
+    first, last = inside.order_by("inspection", "pk").first(), inside.order_by("-inspection", "-pk").first()
+    return Finding.objects.filter(pk__range=(first or 0, last or 0))
+
+
+def _phrases(ids: set[int]) -> tuple[pd.DataFrame, list[FoundItem]]:
+    """Each phrase's item and attribute as positions (-1 for no attribute), and the items in a fixed order."""
+    catalogue = current_catalogue()
+    rows = [
+        row
+        for part in in_parts(sorted(ids))
+        for row in Phrase.objects.filter(pk__in=part).values_list(*PHRASE_FIELDS, named=True)
+    ]
+    found = [item_of(row, catalogue) for row in rows]
+    place = {attribute: number for number, attribute in enumerate(ATTRIBUTES)}
+    # Of several spellings of an own name, the same one is shown whichever came first.
+    spelling = {item.key: item for item in sorted(found, reverse=True)}
+    items = sorted(
+        spelling.values(), key=lambda item: (place.get(item.attribute, len(place)), item.plain_key, item.key)
+    )
+    position = {item.key: number for number, item in enumerate(items)}
+    columns = {
+        "phrase": np.array([row.pk for row in rows], dtype=np.int64),
+        "item": np.array([position[item.key] for item in found], dtype=np.int64),
+        "attribute": np.array([place.get(item.attribute, -1) for item in found], dtype=np.int64),
+        "is_defect": np.array([row.is_defect for row in rows], dtype=bool),
+        "rectified": np.array([row.rectified for row in rows], dtype=bool),
+    }
+    return pd.DataFrame(columns).set_index("phrase"), items
+
+
+def _apply_checklists(
+    frame: pd.DataFrame, checklists: dict[int, list[int]], phrases: pd.DataFrame, states: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Let each checklist's items say which attributes were tested. Returns `listed_items` and `unchecked`."""
+    listed_items = np.unique(phrases.loc[[pk for listed in checklists.values() for pk in listed], "item"])
+    unchecked = np.zeros((len(frame), len(listed_items)), dtype=bool)
+    members_of = frame.groupby("checklist").indices
+    for checklist, phrase_ids in checklists.items():
+        members, listed = members_of[checklist], phrases.loc[phrase_ids]
+        results = letters(frame["item_results"].iloc[members], len(phrase_ids))
+        checked = (results == PASS) | (results == FAIL)
+        unchecked[members] = True
+        for item, columns in listed.groupby("item").indices.items():
+            unchecked[members, np.searchsorted(listed_items, item)] = ~checked[:, columns].any(axis=1)
+        for attribute, columns in listed.groupby("attribute").indices.items():
+            if attribute != -1:
+                skipped = np.where((results[:, columns] == NOT_APPLICABLE).all(axis=1), NOT_APPLICABLE, NOT_TESTED)
+                states[members, attribute] = np.where(checked[:, columns].any(axis=1), PASS, skipped)
+    return listed_items, unchecked

@@ -1,0 +1,1 @@
+"""From a file's records to stored inspections."""

@@ -1,0 +1,44 @@
+"""Importing files in one step, for callers that have no preview."""
+
+from collections.abc import Sequence
+
+from django.core.files.base import File
+
+from inspections.importing.receiving import draft_of, keep
+from inspections.importing.storing import import_records
+from inspections.models import Upload
+from inspections.sheets.answers import Answers
+from inspections.sheets.reading import read_inspections
+from qizhongjixie.accounts.models import User
+from qizhongjixie.jobs.progress import SILENT, Progress
+from qizhongjixie.messages import Message
+
+
+def import_files(
+    files: Sequence[File], answers: Answers | None = None, user: User | None = None, progress: Progress = SILENT
+) -> list[Upload]:
+    """Import all the files or, if any is refused, none."""
+    read = []
+    for number, file in enumerate(files):
+        upload = draft_of(file, user)
+        reading_progress = progress.part(
+            number / len(files) / 2, (number + 1) / len(files) / 2, Message("Reading %(file)s", file=upload.name)
+        )
+        file.seek(0)
+        reading = read_inspections(upload.name, file.read(), answers, progress=reading_progress)
+        upload.lists_only_defects = reading.preview.lists_only_defects
+        upload.answers = answers.to_json() if answers else {}
+        read.append((upload, file, reading.require_records()))
+
+    uploads = []
+    storing = progress.part(0.5, 1, Message("Storing the inspections"))
+    with progress.publishing():
+        for number, (upload, file, records) in enumerate(read):
+            upload.save()
+            holder = import_records(upload, records, user, storing.part(number / len(read), (number + 1) / len(read)))
+            if holder.pk == upload.pk:
+                keep(holder, file)
+            else:
+                upload.delete()
+            uploads.append(holder)
+    return uploads

@@ -1,0 +1,90 @@
+"""Storing what was found: a row for each finding, and each checklist's results."""
+
+import numpy as np
+import pandas as pd
+
+from inspections.catalogue.attributes import State
+from inspections.catalogue.phrases import Typed, phrase_ids
+from inspections.catalogue.store import current_matcher
+from inspections.importing.identity import FINDING_FIELDS, distinct_rows
+from inspections.keys import key_of
+from inspections.models import Checklist, Finding
+from inspections.sheets.records import WRITTEN, Records
+from qizhongjixie.bulk import insert_columns
+from qizhongjixie.jobs.progress import Progress
+
+ITEM_FIELDS = ["text", "clause", "attribute"]
+
+
+def split_findings(cells: list[tuple], progress: Progress) -> list[list[Typed]]:
+    """The findings in each distinct cell, which has the values of `FINDING_FIELDS`."""
+    split = current_matcher().split
+    findings = []
+    for number, (text, note, clause, section, state) in enumerate(cells):
+        progress(number / len(cells))
+        pieces = split(text) if state == WRITTEN and text else [text]
+        findings.append([Typed(piece, note, clause, section, stated=state != WRITTEN) for piece in pieces])
+    return findings
+
+
+def store_findings(records: Records, inspection_ids: np.ndarray, progress: Progress) -> None:
+    """`inspection_ids` is 0 for each inspection that is not being stored."""
+    cells = records.findings
+    owner = inspection_ids[cells["inspection"].to_numpy(dtype=np.int64)]
+    wanted = (owner > 0) & cells["state"].isin([WRITTEN, State.FAIL.value]).to_numpy()
+    if not wanted.any():
+        return
+    codes, distinct = distinct_rows(cells.loc[wanted, FINDING_FIELDS])
+    pieces = split_findings(distinct, progress.part(0, 0.1))
+    ids = phrase_ids([piece for cell in pieces for piece in cell], progress.part(0.1, 0.3))
+
+    piece_counts = np.array([len(cell) for cell in pieces])
+    counts = piece_counts[codes]
+    first_piece = np.repeat((piece_counts.cumsum() - piece_counts)[codes], counts)
+    place_in_cell = np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts)
+    findings = pd.DataFrame(
+        {
+            "inspection": np.repeat(owner[wanted], counts),
+            "phrase": np.array(ids, dtype=np.int64)[first_piece + place_in_cell],
+            "row": np.repeat(cells["row"].to_numpy()[wanted], counts),
+        }
+    )
+    findings = findings.drop_duplicates(["inspection", "phrase"]).sort_values("inspection", kind="stable")
+    insert_columns(Finding, {name: findings[name].to_numpy() for name in findings.columns}, progress.part(0.3, 1))
+
+
+def checklist_columns(records: Records) -> dict[str, np.ndarray]:
+    """Each inspection's `checklist` and `item_results`; nothing if the file has no checklist."""
+    if records.checked_items.empty:
+        return {}
+    checklist_of = records.inspections["checklist"].to_numpy()
+    ids = np.full(len(checklist_of), None, dtype=object)
+    results = np.full(len(checklist_of), "", dtype=object)
+
+    marks = records.findings[records.findings["state"] != WRITTEN]
+    marks = marks.assign(checklist=checklist_of[marks["inspection"].to_numpy(dtype=np.int64)])
+    marks_by_checklist = dict(iter(marks.groupby("checklist")))
+    for number, listed in records.checked_items.groupby("checklist"):
+        items = distinct_rows(listed[ITEM_FIELDS])[1]
+        members = np.flatnonzero(checklist_of == number)
+        ids[members] = _checklist_id(items)
+        results[members] = _item_results(items, members, marks_by_checklist.get(number, marks.iloc[:0]))
+    return {"checklist": ids, "item_results": results}
+
+
+def _checklist_id(items: list[tuple]) -> int:
+    phrases = phrase_ids([Typed(text, "", clause, section, stated=True) for text, clause, section in items])
+    return Checklist.objects.get_or_create(key=key_of(*map(str, phrases)), defaults={"phrases": phrases})[0].pk
+
+
+def _item_results(items: list[tuple], members: np.ndarray, marks: pd.DataFrame) -> np.ndarray:
+    column_of = {item: column for column, item in enumerate(items)}
+    codes, marked_items = distinct_rows(marks[ITEM_FIELDS])
+    columns = np.array([column_of.get(item, -1) for item in marked_items], dtype=np.int64)[codes]
+    rows = np.searchsorted(members, marks["inspection"].to_numpy())
+    letters = np.full((len(members), len(items)), State.PASS.value, dtype="S1")
+    # A failure comes last, so that it stands where a form lists one item twice.
+    for state in (State.NOT_APPLICABLE, State.NOT_TESTED, State.FAIL):
+        marked = (columns >= 0) & (marks["state"] == state.value).to_numpy()
+        letters[rows[marked], columns[marked]] = state.value
+    return np.array([row.decode() for row in letters.view(f"S{len(items)}").ravel().tolist()], dtype=object)

@@ -1,0 +1,71 @@
+"""What importing a file's records would do: which are new, the same as stored ones, changed, or duplicates."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from django.db.models import QuerySet
+
+from inspections.catalogue.store import current_catalogue
+from inspections.importing.identity import Keys, by_distinct, keys_of
+from inspections.models import Inspection
+from inspections.sheets.records import Records
+from qizhongjixie.bulk import in_parts, next_id, read_batches
+
+# Looking a row up by its key costs about as much as reading this many in a scan.
+LOOKUP_COST = 4
+
+
+@dataclass(frozen=True)
+class Keyed:
+    records: Records
+    keys: Keys
+    is_reinspection: np.ndarray
+
+    @classmethod
+    def of(cls, records: Records) -> "Keyed":
+        is_reinspection = by_distinct(records.inspections["kind"], current_catalogue().is_reinspection, bool)
+        return cls(records, keys_of(records, is_reinspection), is_reinspection)
+
+    @property
+    def reading_key(self) -> int:
+        return int(self.keys.content.sum() ^ self.keys.identity.sum())
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Masks over the file's inspections. `stored_id` is the current version of each, or 0."""
+
+    stored_id: np.ndarray
+    new: np.ndarray
+    same: np.ndarray
+    changed: np.ndarray
+    duplicate: np.ndarray
+
+    @property
+    def counts(self) -> dict[str, int]:
+        masks = {"new": self.new, "same": self.same, "changed": self.changed, "duplicates": self.duplicate}
+        return {name: int(mask.sum()) for name, mask in masks.items()}
+
+
+def plan_import(keyed: Keyed) -> Plan:
+    keys = keyed.keys
+    stored_id, stored_content = look_up(Inspection.objects.current(), "identity", keys.identity, "content").T
+    duplicate = pd.Series(keys.identity).duplicated().to_numpy()
+    known = (stored_id > 0) & ~duplicate
+    same = known & (stored_content == keys.content)
+    return Plan(stored_id, new=~known & ~duplicate, same=same, changed=known & ~same, duplicate=duplicate)
+
+
+def look_up(rows: QuerySet, key_field: str, keys: np.ndarray, *fields: str) -> np.ndarray:
+    """For each key, the id and integer `fields` of the row that has it, or zeros."""
+    distinct = pd.unique(keys)
+    if len(distinct) * LOOKUP_COST < next_id(rows.model):
+        parts = (rows.filter(**{f"{key_field}__in": part}) for part in in_parts(distinct.tolist()))
+        batches = (list(part.values_list("pk", *fields, key_field)) for part in parts)
+    else:
+        batches = (batch for batch in read_batches(rows, [*fields, key_field]))
+    width = len(fields) + 2
+    absent = np.zeros((1, width), dtype=np.int64)
+    found = np.concatenate([*(np.array(batch, dtype=np.int64).reshape(-1, width) for batch in batches), absent])
+    return found[pd.Index(found[:-1, -1]).get_indexer(pd.Index(keys)), :-1]

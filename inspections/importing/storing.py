@@ -1,0 +1,143 @@
+"""Importing an upload's records, all or nothing."""
+
+import numpy as np
+import pandas as pd
+
+from inspections.catalogue.store import current_catalogue
+from inspections.importing.findings import checklist_columns, store_findings
+from inspections.importing.identity import NO_CRANE, Keys, by_distinct, iso_dates
+from inspections.importing.plan import Keyed, Plan, look_up, plan_import
+from inspections.importing.versions import imported_twin, set_current, withdraw
+from inspections.models import Equipment, Inspection, RecordsState, Repeat, Upload, changing_records
+from inspections.sheets.records import DATE_FIELDS, LONGEST_FIELD, TEXT_FIELDS, Records
+from qizhongjixie.accounts import audit
+from qizhongjixie.accounts.models import User
+from qizhongjixie.bulk import insert_columns, next_id
+from qizhongjixie.jobs.progress import SILENT, Progress
+from qizhongjixie.messages import Message, Refusal
+
+
+def import_records(
+    upload: Upload,
+    records: Records,
+    user: User | None,
+    progress: Progress = SILENT,
+    *,
+    corrects: Inspection | None = None,
+) -> Upload:
+    """Store what was read from a saved draft, and return the upload that now holds it.
+
+    That is an earlier one if the same file was imported before and read the same way; the draft then stays a draft.
+    Read another way, it takes the earlier one's place. `corrects` is the inspection that a one-row upload replaces.
+    """
+    keyed = Keyed.of(records)
+    if holder := _holder(upload, keyed):
+        return holder
+    with progress.publishing(), changing_records() as state:
+        if holder := _holder(upload, keyed):
+            return holder
+        if twin := imported_twin(upload):
+            _replace(twin, user, state)
+
+        plan = plan_import(keyed)
+        replaced = np.where(plan.changed, plan.stored_id, 0)
+        if corrects and corrects.identity != keyed.keys.identity[0]:
+            upload.retracts = corrects.identity
+            versions = Inspection.objects.current().filter(identity=corrects.identity)
+            state.inspections -= versions.update(is_current=False)
+            replaced[plan.new] = corrects.pk
+        set_current(plan.stored_id[plan.changed], current=False)
+        _store(upload, keyed, plan, replaced, progress)
+
+        state.inspections += plan.counts["new"]
+        upload.status, upload.sequence, upload.reading_key = Upload.Status.IMPORTED, state.version, keyed.reading_key
+        for name, count in plan.counts.items():
+            setattr(upload, name, count)
+        upload.save()
+        audit.record(user, "upload.import", Message("Imported %(file)s", file=upload.name), after=plan.counts)
+    return upload
+
+
+def _holder(upload: Upload, keyed: Keyed) -> Upload | None:
+    stored = Upload.objects.get(pk=upload.pk)
+    if stored.status != Upload.Status.DRAFT:
+        return stored
+    twin = imported_twin(upload)
+    return twin if twin and twin.reading_key == keyed.reading_key else None
+
+
+def _replace(twin: Upload, user: User | None, state: RecordsState) -> None:
+    if user and not user.can_change(twin.user_id):
+        raise Refusal(
+            Message(
+                "Someone else has imported this file as %(file)s, read in another way. They or an administrator "
+                "must withdraw that upload first.",
+                file=twin.name,
+            )
+        )
+    withdraw(twin, user)
+    state.refresh_from_db()
+
+
+def _store(upload: Upload, keyed: Keyed, plan: Plan, replaced: np.ndarray, progress: Progress) -> None:
+    stored = plan.new | plan.changed
+    new_ids = np.where(stored, next_id(Inspection) - 1 + stored.cumsum(), 0)
+    source = _source_columns(upload, keyed.records.inspections)
+    if stored.any():
+        columns = source | _inspection_columns(keyed) | {"id": new_ids}
+        if replaced.any():
+            columns["replaces"] = _or_null(replaced)
+        columns = {name: column[stored] for name, column in columns.items()}
+        insert_columns(Inspection, columns | {"upload": upload.pk}, progress.part(0, 0.6))
+        store_findings(keyed.records, new_ids, progress.part(0.6, 0.95))
+    if not stored.all():
+        ids = pd.Series(np.where(stored, new_ids, plan.stored_id))
+        first_ids = ids.groupby(keyed.keys.identity).transform("first").to_numpy()
+        columns = source | {"inspection": first_ids, "is_duplicate": plan.duplicate}
+        columns = {name: column[~stored] for name, column in columns.items()}
+        insert_columns(Repeat, columns | {"upload": upload.pk}, progress.part(0.95, 1))
+
+
+def _source_columns(upload: Upload, rows: pd.DataFrame) -> dict[str, np.ndarray]:
+    text = {
+        "file": by_distinct(rows["file"], lambda name: "" if name == upload.name else name[-255:]),
+        "sheet": by_distinct(rows["sheet"], lambda name: name[:LONGEST_FIELD]),
+    }
+    return _filled(text) | {"row": rows["row"].to_numpy()}
+
+
+def _inspection_columns(keyed: Keyed) -> dict[str, np.ndarray]:
+    rows, catalogue = keyed.records.inspections, current_catalogue()
+    rectified = [by_distinct(rows[name], catalogue.says_rectified, bool) for name in ("verdict", "reinspection_result")]
+    columns = {name: rows[name].to_numpy(dtype=object) for name in (*TEXT_FIELDS, "results")}
+    columns |= {name: iso_dates(rows[name], None) for name in DATE_FIELDS}
+    columns |= {
+        "verdict_text": columns["verdict"],
+        "verdict": by_distinct(rows["verdict"], catalogue.verdict),
+        "rectified": rectified[0] | rectified[1],
+        "is_reinspection": keyed.is_reinspection,
+        "equipment": _or_null(_equipment_ids(keyed.keys)),
+    }
+    keys = {"identity": keyed.keys.identity, "content": keyed.keys.content}
+    return _filled(columns) | checklist_columns(keyed.records) | keys
+
+
+def _equipment_ids(keys: Keys) -> np.ndarray:
+    """Each row's crane, stored if it is new; 0 for a row that names none."""
+    ids = look_up(Equipment.objects.all(), "key", keys.crane)[:, 0]
+    unknown = np.flatnonzero((ids == 0) & (keys.crane != NO_CRANE))
+    if len(unknown):
+        numbers = pd.factorize(keys.crane[unknown])[0]
+        ids[unknown] = next_id(Equipment) + numbers
+        first = unknown[np.unique(numbers, return_index=True)[1]]
+        insert_columns(Equipment, {"id": ids[first], "key": keys.crane[first], "code": keys.crane_code[first]})
+    return ids
+
+
+def _filled(columns: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """Without the columns that hold only blanks, which the database fills faster by itself."""
+    return {name: column for name, column in columns.items() if column.astype(bool).any()}
+
+
+def _or_null(ids: np.ndarray) -> np.ndarray:
+    return np.where(ids > 0, ids.astype(object), None)  # type: ignore[call-overload]

@@ -1,0 +1,57 @@
+"""What a finding counts as: a catalogue item, a whole attribute, or an item under its own name."""
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from django.utils import translation
+
+from inspections.catalogue.attributes import ATTRIBUTE_NAMES
+from inspections.keys import digest, folded
+from qizhongjixie.translations import say
+
+if TYPE_CHECKING:
+    from inspections.catalogue.contents import Catalogue
+
+OWN_PREFIX = "own:"
+# Nobody has judged a finding that the catalogue lacks, so it outranks the minor items and no others.
+UNKNOWN_SEVERITY = 2
+
+
+class FoundItem(NamedTuple):
+    """`key` is a catalogue item's key, an attribute's key, or `OWN_PREFIX` and a digest of the folded text."""
+
+    key: str
+    attribute: str
+    name_en: str
+    name_zh: str
+    severity: int = UNKNOWN_SEVERITY
+    major_hazard: bool = False
+
+    @property
+    def name(self) -> str:
+        return in_language(self)
+
+    @property
+    def plain_key(self) -> str:
+        """How programs are told of it: by its key, or by its own name if the catalogue lacks it."""
+        return self.name_en if self.key.startswith(OWN_PREFIX) else self.key
+
+
+def in_language(named: Any) -> str:
+    return named.name_zh if translation.get_language() == "zh-hans" else named.name_en
+
+
+def attribute_item(attribute: str) -> FoundItem:
+    with translation.override("zh-hans"):
+        chinese = say(ATTRIBUTE_NAMES[attribute])
+    return FoundItem(attribute, attribute, str(ATTRIBUTE_NAMES[attribute]), chinese, severity=0)
+
+
+def item_of(phrase: Any, catalogue: "Catalogue") -> FoundItem:
+    """The item of a `Phrase`, or of any row with its fields."""
+    if item := catalogue.items.get(phrase.item):
+        return FoundItem(item.key, item.attribute, item.name_en, item.name_zh, item.severity, item.major_hazard)
+    name = phrase.text or phrase.clause or ("" if phrase.attribute else phrase.note)
+    if not name and phrase.attribute:
+        return attribute_item(phrase.attribute)
+    key = OWN_PREFIX + digest(phrase.attribute + folded(name)).hex()
+    return FoundItem(key, phrase.attribute, name, name)

@@ -1,0 +1,23 @@
+"""Keys are made in Python, as SQLite and MySQL disagree on which strings are equal.
+
+They are stored, so changing how one is made needs a migration.
+"""
+
+import unicodedata
+from hashlib import blake2b
+
+SEPARATOR = "\x1f"
+
+
+def folded(text: str) -> str:
+    """Text without its letter case, full-width forms and spaces."""
+    return "".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def digest(text: str) -> bytes:
+    return blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()
+
+
+def key_of(*parts: str) -> int:
+    """A signed 64-bit key. Among a million, the chance that any two coincide is 3 in 100,000,000."""
+    return int.from_bytes(digest(SEPARATOR.join(parts)), "little", signed=True)

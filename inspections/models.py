@@ -1,0 +1,234 @@
+"""The uploaded records. They are the truth: all else can be derived from them again."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.conf import settings
+from django.db import models, transaction
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from inspections.catalogue.attributes import VERDICT_NAMES
+from inspections.catalogue.models import Phrase
+from qizhongjixie.translations import say
+
+
+def _text(label: Any = None) -> models.CharField:
+    # The database's own default lets an import leave out the columns that its file lacks.
+    return models.CharField(label, max_length=200, blank=True, default="", db_default="")
+
+
+def verdict_name(verdict: str | None) -> str:
+    """The name of one of the four verdicts; any other is its own name."""
+    return say(VERDICT_NAMES[verdict]) if verdict in VERDICT_NAMES else verdict or ""
+
+
+class RecordsState(models.Model):
+    """The one row that every change to the records locks. Whatever was derived from an older version is stale."""
+
+    version = models.BigIntegerField(default=0)
+    inspections = models.BigIntegerField(default=0)
+    changed_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"version {self.version}"
+
+    @classmethod
+    def now(cls) -> "RecordsState":
+        return cls.objects.filter(pk=1).first() or cls(pk=1)
+
+
+@contextmanager
+def changing_records() -> Iterator[RecordsState]:
+    """The transaction for any change to records or to how they are read. One runs at a time."""
+    with transaction.atomic():
+        # An upsert takes the row's lock even when the row is new; two plain inserts could deadlock on MySQL.
+        target = ["id"] if transaction.get_connection().features.supports_update_conflicts_with_target else None
+        RecordsState.objects.bulk_create(
+            [RecordsState(pk=1)], update_conflicts=True, update_fields=["changed_at"], unique_fields=target
+        )
+        state = RecordsState.now()
+        state.version += 1
+        yield state
+        state.save()
+
+
+class Equipment(models.Model):
+    """A crane. Its owner, type and maker are those of its latest inspection."""
+
+    key = models.BigIntegerField(unique=True)
+    code = models.CharField(_("equipment code"), max_length=410)
+    retired_on = models.DateField(_("retired on"), null=True, blank=True)
+    # Always a crane that is not itself merged, so one step reaches it.
+    merged_into = models.ForeignKey("self", null=True, blank=True, on_delete=models.PROTECT, related_name="aliases")
+
+    def __str__(self) -> str:
+        return self.code
+
+    def get_absolute_url(self) -> str:
+        return reverse("reports:crane", args=[self.merged_into_id or self.pk])
+
+
+class Upload(models.Model):
+    """A file, or one inspection typed into the form, which has no file."""
+
+    class Status(models.TextChoices):
+        DRAFT = "draft", _("Not imported yet")
+        IMPORTED = "imported", _("Imported")
+        WITHDRAWN = "withdrawn", _("Withdrawn")
+
+    name = models.CharField(max_length=255)
+    file = models.FileField(blank=True)
+    size = models.BigIntegerField(default=0)
+    checksum = models.CharField(max_length=64, blank=True, db_index=True)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    status = models.CharField(max_length=10, choices=Status.choices, default=Status.DRAFT)
+    answers = models.JSONField(default=dict)
+
+    # The records' version at import. Of two versions of an inspection, the later upload's is current.
+    sequence = models.BigIntegerField(null=True)
+    # Of all that was read from the file, to tell a repeat from a re-reading with other answers.
+    reading_key = models.BigIntegerField(null=True)
+    # The identity that a correction takes back, because it changes the report number, crane or date.
+    retracts = models.BigIntegerField(null=True)
+    lists_only_defects = models.BooleanField(default=False)
+    new = models.PositiveIntegerField(default=0)
+    same = models.PositiveIntegerField(default=0)
+    changed = models.PositiveIntegerField(default=0)
+    duplicates = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("uploads:detail", args=[self.pk])
+
+    @property
+    def inspection_count(self) -> int:
+        return self.new + self.same + self.changed
+
+
+class Sourced(models.Model):
+    """Where in an upload something stands. `file` names a member of a zip, and is otherwise empty."""
+
+    upload = models.ForeignKey(Upload, on_delete=models.PROTECT)
+    file = models.CharField(max_length=255, blank=True, default="", db_default="")
+    sheet = _text()
+    row = models.PositiveIntegerField()
+
+    class Meta:
+        abstract = True
+
+
+class Checklist(models.Model):
+    """The items that a form lists, as phrase ids in its order."""
+
+    key = models.BigIntegerField(unique=True)
+    phrases = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"{len(self.phrases)} items"
+
+
+class InspectionQuerySet(models.QuerySet["Inspection"]):
+    def current(self) -> "InspectionQuerySet":
+        return self.filter(is_current=True)
+
+    def of_crane(self, crane_id: int) -> "InspectionQuerySet":
+        codes = Equipment.objects.filter(models.Q(pk=crane_id) | models.Q(merged_into=crane_id))
+        return self.filter(equipment__in=list(codes.values_list("pk", flat=True)))
+
+    def with_defects(self) -> "InspectionQuerySet":
+        defects = Finding.objects.filter(phrase__is_defect=True).select_related("phrase").order_by("pk")
+        return self.prefetch_related(models.Prefetch("findings", defects, to_attr="defects"))
+
+
+class Inspection(Sourced):
+    """One version of an inspection, as uploaded. Versions share an `identity`, and at most one is current."""
+
+    identity = models.BigIntegerField(db_index=True)
+    content = models.BigIntegerField()
+    is_current = models.BooleanField(default=True, db_default=True)
+    replaces = models.ForeignKey("self", null=True, on_delete=models.PROTECT, related_name="+", db_index=False)
+
+    equipment = models.ForeignKey(Equipment, null=True, on_delete=models.PROTECT, related_name="inspections")
+    report_no = _text(_("report number"))
+    equipment_code = _text(_("equipment code"))
+    registration_code = _text(_("registration code"))
+    certificate_no = _text(_("certificate number"))
+    internal_no = _text(_("internal number"))
+    owner = _text(_("owner"))
+    maker = _text(_("maker"))
+    equipment_type = _text(_("crane type"))
+    capacity = _text(_("rated capacity"))
+    span = _text(_("span"))
+    made_on = models.DateField(_("made on"), null=True, blank=True)
+
+    date = models.DateField(_("inspection date"), null=True, blank=True, db_index=True)
+    kind = _text(_("kind of inspection"))
+    is_reinspection = models.BooleanField(default=False, db_default=False)
+    verdict = _text(_("verdict"))
+    verdict_text = _text(_("verdict as typed"))
+    deadline = models.DateField(_("rectification deadline"), null=True, blank=True)
+    reinspection_result = _text(_("re-inspection result"))
+    # The verdict or the re-inspection result says that the defects have since been fixed.
+    rectified = models.BooleanField(default=False, db_default=False)
+
+    # A `State` letter for each attribute, as the sheet says it. Which are defective follows from the findings.
+    results = models.CharField(max_length=10)
+    checklist = models.ForeignKey(Checklist, null=True, on_delete=models.PROTECT, related_name="+", db_index=False)
+    # A `State` letter for each item of the checklist.
+    item_results = models.TextField(blank=True, default="", db_default="")
+
+    objects = InspectionQuerySet.as_manager()
+
+    class Meta:
+        db_table = "xcjy_data"
+
+    def __str__(self) -> str:
+        return self.report_no or f"#{self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("inspections:detail", args=[self.pk])
+
+    @property
+    def verdict_name(self) -> str:
+        return verdict_name(self.verdict)
+
+    def original(self) -> "Inspection | None":
+        """For a re-inspection, the inspection that it follows up: the crane's latest one up to that day."""
+        if not self.is_reinspection:
+            return None
+        earlier = Inspection.objects.current().filter(is_reinspection=False)
+        if self.date:
+            earlier = earlier.filter(date__lte=self.date)
+        if self.equipment:
+            earlier = earlier.of_crane(self.equipment.merged_into_id or self.equipment.pk)
+        elif self.report_no:
+            earlier = earlier.filter(report_no=self.report_no, equipment=None)
+        else:
+            return None
+        return earlier.order_by("date", "pk").last()
+
+
+class Repeat(Sourced):
+    """A row that says again what a stored inspection says. It keeps that inspection if its own upload is withdrawn."""
+
+    inspection = models.ForeignKey(Inspection, on_delete=models.PROTECT, related_name="repeats")
+    # It repeats an earlier row of its own upload.
+    is_duplicate = models.BooleanField()
+
+    def __str__(self) -> str:
+        return f"row {self.row}"
+
+
+class Finding(models.Model):
+    inspection = models.ForeignKey(Inspection, on_delete=models.PROTECT, related_name="findings")
+    phrase = models.ForeignKey(Phrase, on_delete=models.PROTECT, related_name="findings")
+    row = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return str(self.phrase)

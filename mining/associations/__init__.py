@@ -1,0 +1,1 @@
+"""Association rules: runs, their rules, and the pages that show them."""

@@ -1,0 +1,1 @@
+"""Inspections -> boolean and categorical tables."""

@@ -1,0 +1,165 @@
+from typing import TYPE_CHECKING
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext
+
+from inspections.catalogue.attributes import ATTRIBUTES
+from inspections.items import FoundItem, in_language
+from inspections.models import Inspection, RecordsState
+from mining.preprocessing.options import Level, Options
+
+if TYPE_CHECKING:
+    from mining.preprocessing.tables import Tables
+
+# What a fault value is when it is not the key of an item. Not tested is NULL.
+NO_FAULT = "ok"
+NOT_APPLICABLE = "n/a"
+RARE_FAULT = "(rare)"
+
+
+def fault_value_name(value: str | None, item_names: dict[str, str]) -> str:
+    special = {
+        None: gettext("Not tested"),
+        NO_FAULT: gettext("No defect"),
+        NOT_APPLICABLE: gettext("Not applicable"),
+        RARE_FAULT: gettext("A rare fault"),
+    }
+    if value in special:
+        return special[value]
+    return gettext("Defect") if value in ATTRIBUTES else item_names[value or ""]
+
+
+class Dataset(models.Model):
+    """The result of preprocessing. Its tables never change."""
+
+    options = models.JSONField()
+    # Of the options and all that was read, so that identical work is reused.
+    fingerprint = models.CharField(max_length=64, unique=True)
+    # The latest version of the records that is known to give this same dataset, and when it was last asked for.
+    records_version = models.BigIntegerField()
+    used_at = models.DateTimeField(default=timezone.now, db_index=True)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    arrays = models.FileField()
+
+    inspections = models.PositiveIntegerField()
+    classified = models.PositiveIntegerField()
+    equipment = models.PositiveIntegerField()
+    first_date = models.DateField(null=True)
+    last_date = models.DateField(null=True)
+    # Inspections by verdict, as [verdict, count] pairs: MySQL would reorder the keys of an object.
+    verdicts = models.JSONField()
+    # Inspections by attribute: with a defect, and in which it applied and was tested.
+    defective = models.JSONField()
+    tested = models.JSONField()
+    # Inspections by the step that changed or removed them.
+    steps = models.JSONField()
+    findings = models.PositiveIntegerField()
+    unplaced_findings = models.PositiveIntegerField()
+    # Some inspections come from a list that omits cranes without findings, so every rate is too high.
+    lists_only_defects = models.BooleanField()
+
+    def __str__(self) -> str:
+        return gettext("Dataset %(number)s") % {"number": self.pk}
+
+    def get_absolute_url(self) -> str:
+        return reverse("preprocessing:detail", args=[self.pk])
+
+    @property
+    def settings(self) -> Options:
+        return Options.from_json(self.options)
+
+    @property
+    def is_out_of_date(self) -> bool:
+        return self.records_version != RecordsState.now().version
+
+    @property
+    def natural_level(self) -> Level:
+        """By item where most findings have no attribute, as the ten attributes would then show little."""
+        return Level.ITEM if self.unplaced_findings * 2 > self.findings else Level.ATTRIBUTE
+
+    def tables(self) -> "Tables":
+        from mining.preprocessing.tables import load_tables
+
+        return load_tables(self.arrays.name)
+
+
+class DatasetItem(models.Model):
+    """An item that was found in a dataset, with the names that it had then."""
+
+    dataset = models.ForeignKey(Dataset, on_delete=models.CASCADE, related_name="items")
+    key = models.CharField(max_length=80)
+    attribute = models.CharField(max_length=20, blank=True)
+    name_en = models.TextField()
+    name_zh = models.TextField()
+    severity = models.PositiveSmallIntegerField()
+    major_hazard = models.BooleanField()
+    inspections = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return in_language(self)
+
+    def found(self) -> FoundItem:
+        return FoundItem(*(getattr(self, name) for name in FoundItem._fields))
+
+
+class DatasetRow(models.Model):
+    dataset = models.ForeignKey(Dataset, on_delete=models.CASCADE, related_name="+")
+    # Inspections are never deleted, and a constraint's index would double the cost of storing a dataset.
+    inspection = models.ForeignKey(
+        Inspection, on_delete=models.DO_NOTHING, related_name="+", db_index=False, db_constraint=False
+    )
+
+    class Meta:
+        abstract = True
+
+
+class BooleanRow(DatasetRow):
+    """1 where an attribute has a defect. `states` has a `State` letter for each, which tells the kinds of 0 apart."""
+
+    documents = models.BooleanField()
+    environment = models.BooleanField()
+    cab = models.BooleanField()
+    structure = models.BooleanField()
+    track = models.BooleanField()
+    components = models.BooleanField()
+    electrical = models.BooleanField()
+    hydraulic = models.BooleanField()
+    safety_devices = models.BooleanField()
+    operation_test = models.BooleanField()
+    states = models.CharField(max_length=10)
+
+    class Meta:
+        db_table = "ycl_data"
+
+    def __str__(self) -> str:
+        return self.states
+
+
+def _fault_value() -> models.CharField:
+    return models.CharField(max_length=80, null=True)
+
+
+class CategoricalRow(DatasetRow):
+    """Each attribute's most severe fault, and the verdict."""
+
+    documents = _fault_value()
+    environment = _fault_value()
+    cab = _fault_value()
+    structure = _fault_value()
+    track = _fault_value()
+    components = _fault_value()
+    electrical = _fault_value()
+    hydraulic = _fault_value()
+    safety_devices = _fault_value()
+    operation_test = _fault_value()
+    verdict = models.CharField(max_length=200, blank=True)
+
+    class Meta:
+        db_table = "ycljc_data"
+
+    def __str__(self) -> str:
+        return self.verdict

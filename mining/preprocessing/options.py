@@ -1,0 +1,55 @@
+"""The parameters of preprocessing. The defaults change nothing that was found."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Self
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+
+class Level(models.TextChoices):
+    """What the columns of an analysis are."""
+
+    ATTRIBUTE = "attribute", _("By attribute (the ten sections of an inspection)")
+    ITEM = "item", _("By item (each particular fault)")
+
+
+class Duplicates(models.TextChoices):
+    EXACT = "exact", _("Remove exact duplicates only")
+    SAME_DAY = "same_day", _("Also keep just one inspection for each crane and day, the last uploaded")
+
+
+class Missing(models.TextChoices):
+    KEEP = "keep", _("Keep them as not tested")
+    DROP = "drop", _("Drop the inspection")
+    FILL = "fill", _("Fill the categorical table with the commonest value")
+
+
+class Verdicts(models.TextChoices):
+    ALL = "all", _("All verdicts")
+    P1_P2 = "p1_p2", _("P1 against P2 only")
+
+
+@dataclass(frozen=True)
+class Options:
+    date_from: str = ""
+    date_to: str = ""
+    equipment_types: list[str] = field(default_factory=list)
+    owners: list[str] = field(default_factory=list)
+    uploads: list[int] = field(default_factory=list)
+    reinspections: bool = False
+    duplicates: str = Duplicates.EXACT.value
+    # Each is the keys of items that count as one problem.
+    merged_items: list[list[str]] = field(default_factory=list)
+    ignored_items: list[str] = field(default_factory=list)
+    attributes_left_out: list[str] = field(default_factory=list)
+    rare_below: int = 0
+    missing: str = Missing.KEEP.value
+    verdicts: str = Verdicts.ALL.value
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Self:
+        return cls(**stored)

@@ -1,0 +1,120 @@
+"""A dataset as columns in memory: what `ycl_data` and `ycljc_data` hold, and the items beneath them."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from inspections.catalogue.attributes import ATTRIBUTES
+from inspections.items import FoundItem, attribute_item
+from mining.preprocessing.options import Level
+from qizhongjixie.arrays import load_arrays
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from scipy import sparse
+
+TEXT_COLUMNS = ("owner", "maker", "equipment_type", "verdict")
+
+
+@dataclass(frozen=True)
+class Tables:
+    """A row for each inspection, in order of date. `labels` names the codes of each coded column."""
+
+    inspection_ids: np.ndarray
+    # Cranes are numbered from 0 as they appear. An inspection that names none is a crane of its own.
+    cranes: np.ndarray
+    dates: np.ndarray
+    owner: np.ndarray
+    maker: np.ndarray
+    equipment_type: np.ndarray
+    verdict: np.ndarray
+    # Whether the row is in the categorical table.
+    classified: np.ndarray
+    # A `State` letter, as bytes, for each attribute.
+    states: np.ndarray
+    # A code into labels["faults"] for each attribute, or -1 where it is missing.
+    faults: np.ndarray
+    # The items with a defect, as the two index arrays of a CSR matrix.
+    item_starts: np.ndarray
+    item_indices: np.ndarray
+    # As in `RecordSet`, with each row of `unchecked` packed into bits.
+    listed_items: np.ndarray
+    unchecked: np.ndarray
+    labels: dict[str, Any]
+
+    def __len__(self) -> int:
+        return len(self.inspection_ids)
+
+    @cached_property
+    def items(self) -> list[FoundItem]:
+        return [FoundItem(*item) for item in self.labels["items"]]
+
+    def columns(self, level: str) -> list[FoundItem]:
+        """What the columns of `boolean` stand for."""
+        return self.items if level == Level.ITEM else [attribute_item(attribute) for attribute in ATTRIBUTES]
+
+    def boolean(self, level: str) -> "np.ndarray | sparse.csr_array":
+        """True where there is a defect: an array by attribute, and a sparse matrix by item."""
+        if level == Level.ATTRIBUTE:
+            return self.states == b"F"
+        from scipy import sparse
+
+        found = np.ones(len(self.item_indices), dtype=bool)
+        return sparse.csr_array((found, self.item_indices, self.item_starts), shape=(len(self), len(self.items)))
+
+    def defects(self, level: str, columns: Sequence[int]) -> np.ndarray:
+        """Some columns of `boolean`, as an array."""
+        if level == Level.ATTRIBUTE:
+            return self.states[:, list(columns)] == b"F"
+        return self.boolean(level)[:, list(columns)].toarray()  # type: ignore[union-attr]
+
+    def tested(self, level: str, columns: Sequence[int]) -> np.ndarray:
+        """Where each of these columns applied and was tested. Only those inspections belong in its rate."""
+        attribute_tested = (self.states == b"P") | (self.states == b"F")
+        if level == Level.ATTRIBUTE:
+            return attribute_tested[:, list(columns)]
+        tested = np.ones((len(self), len(columns)), dtype=bool, order="F")
+        listed = {item: bit for bit, item in enumerate(self.listed_items.tolist())}
+        for number, column in enumerate(columns):
+            if attribute := self.items[column].attribute:
+                tested[:, number] = attribute_tested[:, ATTRIBUTES.index(attribute)]
+            if (bit := listed.get(column)) is not None:
+                tested[:, number] &= self.unchecked[:, bit // 8] & (0x80 >> bit % 8) == 0
+        return tested | self.defects(level, columns)
+
+    def text(self, name: str) -> "pd.Categorical":
+        """One of `TEXT_COLUMNS`; "" where the records do not say."""
+        import pandas as pd
+
+        return pd.Categorical.from_codes(getattr(self, name), self.labels[name])
+
+    def categorical(self) -> "pd.DataFrame":
+        """The fault values of every row, classified or not, for the attributes that were not left out."""
+        import pandas as pd
+
+        return pd.DataFrame(
+            {
+                attribute: pd.Categorical.from_codes(
+                    self.faults[:, number], self.labels["faults"]
+                ).remove_unused_categories()
+                for number, attribute in enumerate(ATTRIBUTES)
+                if attribute not in self.labels["left_out"]
+            }
+        )
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        arrays = {field.name: getattr(self, field.name) for field in fields(self)}
+        return arrays | {"labels": np.frombuffer(json.dumps(self.labels).encode(), dtype=np.uint8)}
+
+
+@lru_cache(maxsize=2)
+def load_tables(file_name: str) -> Tables:
+    arrays = load_arrays(file_name, [field.name for field in fields(Tables)])
+    for array in arrays.values():
+        array.flags.writeable = False
+    labels = json.loads(arrays.pop("labels").tobytes())
+    return Tables(**arrays, labels=labels)

@@ -1,0 +1,1 @@
+"""What a safety manager reads: the overview, each crane, and the monthly report."""

@@ -1,0 +1,1 @@
+"""Decision trees: runs, their rules, and the pages that show them."""

@@ -1,0 +1,96 @@
+"""Free text to findings, and findings to the catalogue's items. No Django; docs/methods/matching.md has the method."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from inspections.catalogue.clauses import ClauseIndex
+from inspections.catalogue.contents import Catalogue, Item
+from inspections.catalogue.judging import Tone, clauses_of, says_rectified, tone_of
+from inspections.catalogue.lexicon import Lexicon, Role, Word
+from inspections.catalogue.placing import Place, Placer
+from inspections.catalogue.splitting import Splitter
+from inspections.catalogue.suggesting import SimilarItems
+
+SUGGESTIONS = 4
+
+
+class Match(NamedTuple):
+    """`attribute` and `item` are keys, or "" where unknown."""
+
+    attribute: str
+    item: str
+    is_defect: bool
+    rectified: bool
+
+
+class Matcher:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self.catalogue = catalogue
+        self._lexicon = Lexicon(catalogue)
+        self._placer = Placer(catalogue, self._lexicon)
+        self._splitter = Splitter(self._lexicon, self._placer)
+        self._clauses = ClauseIndex(catalogue)
+
+    def split(self, text: str) -> list[str]:
+        """One cell as its findings. Parts that share a statement each get it: 钢丝绳、吊钩磨损 gives two."""
+        return self._splitter.split(text)
+
+    def match(self, text: str, *, clause: str = "", attribute: str = "", note: str = "", stated: bool = False) -> Match:
+        """What one finding is about.
+
+        `attribute` is a hint from the sheet's section or column. With `stated`, the sheet marks the item that `text`
+        names as failed, and `note` is the remark beside it.
+        """
+        words, remark = self._lexicon.read(text), self._lexicon.read(note)
+        by_clause = self._clauses.place(clause or text)
+        hint = attribute or by_clause.attribute
+        at_fault = words if stated else _words_at_fault(words)
+        is_defect = stated or at_fault is not None or (not words and _is_a_mark(text, clause))
+        place = self._placer.place(words if at_fault is None else at_fault, hint)
+        if remark:
+            place = self._narrowed(place, words, remark)
+        if not place.item and place.attribute == by_clause.attribute:
+            place = by_clause
+        rectified = is_defect and (says_rectified(words) or says_rectified(remark))
+        return Match(place.attribute, place.item, is_defect, rectified)
+
+    def suggest(self, text: str) -> list[Item]:
+        """The likeliest items, best first: those that the text names, then those with similar words."""
+        words = self._lexicon.read(text)
+        named = [self._placer.place(words).item, *(word.thing.item for word in words if word.thing)]
+        keys = dict.fromkeys(filter(None, [*named, *self._similar_items.ranked(text)]))
+        return [self.catalogue.items[key] for key in keys][:SUGGESTIONS]
+
+    def _narrowed(self, place: Place, words: Sequence[Word], remark: Sequence[Word]) -> Place:
+        """A remark may say which of a heading's items failed, but never moves it to another attribute."""
+        remarked = self._placer.place(remark, place.attribute)
+        if not remarked.item or not any(word.thing and word.thing.item == remarked.item for word in remark):
+            remarked = self._placer.place([*words, *remark], place.attribute) if place.item else remarked
+        return remarked if remarked.item and place.attribute in ("", remarked.attribute) else place
+
+    @cached_property
+    def _similar_items(self) -> SimilarItems:
+        return SimilarItems(self.catalogue)
+
+
+def _is_a_mark(text: str, clause: str) -> bool:
+    """A clause cited without words, or a sign that is not known, as against a blank or a dash."""
+    return bool(text.strip(" \t\r\n\u3000-‐–—―－_.。") or (clause and not text.strip()))
+
+
+def _words_at_fault(words: Sequence[Word]) -> list[Word] | None:
+    """The words without their good news, or None if that is all there is."""
+    if all(word.role in (Role.COMMA, Role.CONJUNCTION) for word in words):
+        return None
+    clauses = [(clause, tone_of(clause)) for clause in clauses_of(words)]
+    tones = Counter(tone for _, tone in clauses)
+    if not tones[Tone.SOUND]:
+        return list(words)
+    if not tones[Tone.DEFECT] and not tones[Tone.UNCLEAR]:
+        return None
+    rest = [word for clause, tone in clauses if tone is not Tone.SOUND for word in clause]
+    # 钢丝绳无断丝，但磨损严重 is still about the rope.
+    has_own_subject = any(word.role is Role.UNKNOWN or (word.thing and word.thing.rank) for word in rest)
+    return rest if has_own_subject else list(words)

@@ -1,0 +1,80 @@
+"""Typed text as units that compare: one Chinese character, one word, one number or one mark."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from itertools import product
+from typing import Any
+
+_MARKS = "、,/&+×✗✘√✓✔?"
+_UNIT = re.compile(rf"[\u3400-\u9fff]|[^\W\d_\u3400-\u9fff]+(?:'[a-z]+)?|\d+(?:\.\d+)*|[{_MARKS}]")
+_CHOICE = re.compile(r"\(([^()]*)\)")
+_VARIANTS = {"’": "'"}
+
+
+@cache
+def _simplifier() -> Any:
+    from opencc import OpenCC
+
+    return OpenCC("t2s")
+
+
+class _Folds(dict[int, str]):
+    """Each character's plain form, worked out when first met. One for one, so that positions hold."""
+
+    def __missing__(self, code: int) -> str:
+        typed = chr(code)
+        plain = _VARIANTS.get(typed) or unicodedata.normalize("NFKC", typed).lower()
+        if is_chinese(plain) and not plain.encode("gb2312", "ignore"):
+            plain = _simplifier().convert(plain)
+        self[code] = plain if len(plain) == 1 else typed
+        return self[code]
+
+
+_FOLDS = _Folds()
+
+
+def is_chinese(unit: str) -> bool:
+    return "\u3400" <= unit[:1] <= "\u9fff"
+
+
+def fold(text: str) -> str:
+    """Lower case, half width and simplified characters, with the same length."""
+    return text.lower() if text.isascii() else text.translate(_FOLDS)
+
+
+@lru_cache(maxsize=50_000)
+def _singular(word: str) -> str:
+    word = word.removesuffix("'s")
+    if len(word) < 4 or not word.endswith("s") or word.endswith(("ss", "us", "is")):
+        return word
+    if word.endswith("ies") and len(word) > 4:
+        return word[:-3] + "y"
+    return word[:-2] if word.endswith(("sses", "ches", "shes", "xes")) else word[:-1]
+
+
+def units(text: str) -> tuple[str, ...]:
+    return tuple(map(_singular, _UNIT.findall(fold(text))))
+
+
+def located_units(text: str) -> tuple[list[str], list[tuple[int, int]]]:
+    """The units, and where in the text each starts and ends."""
+    found = list(_UNIT.finditer(fold(text)))
+    return [_singular(unit[0]) for unit in found], [unit.span() for unit in found]
+
+
+def words_only(text: str) -> tuple[str, ...]:
+    """The units without the marks that merely separate them."""
+    return tuple(unit for unit in units(text) if unit not in "、,/&+")
+
+
+def spelt_out(listing: str) -> tuple[str, ...]:
+    """The words of a data file's list, in which "(a|b|)c" stands for ac, bc and c."""
+    words = []
+    for entry in listing.replace("\n", ",").split(","):
+        if "(" in entry:
+            choices = [piece.split("|") for piece in _CHOICE.split(entry)]
+            words += [" ".join("".join(pieces).split()) for pieces in product(*choices)]
+        else:
+            words.append(entry.strip())
+    return tuple(dict.fromkeys(filter(None, words)))

@@ -13,13 +13,25 @@ from inspections.catalogue.models import Phrase
 from inspections.catalogue.store import current_catalogue
 from inspections.importing.versions import latest_versions
 from inspections.items import FoundItem, item_of
+from inspections.keys import folded
 from inspections.models import Checklist, Equipment, Finding, Inspection, RecordsState, Repeat, Upload
 from qizhongjixie.bulk import in_parts, read_batches
 from qizhongjixie.jobs.progress import SILENT, Progress
 
 PASS, FAIL, NOT_APPLICABLE, NOT_TESTED = b"P", b"F", b"N", b"T"
 FIELDS = (
-    *("identity", "content", "upload", "equipment", "date", "owner", "maker", "equipment_type", "made_on"),
+    *(
+        "identity",
+        "content",
+        "is_current",
+        "upload",
+        "equipment",
+        "date",
+        "owner",
+        "maker",
+        "equipment_type",
+        "made_on",
+    ),
     *("verdict", "deadline", "rectified", "is_reinspection", "results", "checklist", "item_results"),
 )
 PHRASE_FIELDS = ("pk", "text", "note", "clause", "attribute", "item", "is_defect", "rectified")
@@ -107,6 +119,8 @@ def _load(version: int, upload_ids: Sequence[int], crane_id: int | None, progres
     if len(upload_ids) > 1:
         frame = frame[frame["id"].isin(latest_versions(uploads))]
     frame = frame.sort_values(["date", "identity"], ignore_index=True)
+    for name in ("owner", "maker", "equipment_type", "verdict"):
+        frame[name] = _one_spelling(frame[name])
     merged = dict(Equipment.objects.exclude(merged_into=None).values_list("pk", "merged_into"))
     frame["crane"] = frame["equipment"].map(merged).fillna(frame["equipment"]).astype(np.int64)
 
@@ -127,6 +141,17 @@ def _load(version: int, upload_ids: Sequence[int], crane_id: int | None, progres
     states[placed["inspection"], placed["attribute"]] = FAIL
     defects = found[["inspection", "item", "phrase", "rectified"]]
     return RecordSet(version, frame, defects, items, states, listed_items, unchecked)
+
+
+def _one_spelling(column: pd.Series) -> pd.Categorical:
+    """Names that differ only in case, width or spaces are one, in its commonest spelling. Categories are sorted."""
+    spelling: dict[str, str] = {}
+    for name, count in sorted(column.value_counts().items(), key=lambda counted: (-counted[1], counted[0])):
+        if count:
+            spelling.setdefault(folded(str(name)), str(name))
+    names = pd.Index(sorted(spelling.values()), dtype="str")
+    chosen = [spelling.get(folded(name), "") for name in column.cat.categories.tolist()]
+    return pd.Categorical.from_codes(names.get_indexer(pd.Index(chosen, dtype="str"))[column.cat.codes], names)
 
 
 def letters(column: pd.Series, width: int) -> np.ndarray:

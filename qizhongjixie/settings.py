@@ -31,6 +31,7 @@ INSTALLED_APPS = [
     "mining.associations",
     "mining.trees",
     "mining.reports",
+    "mining.demo",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",

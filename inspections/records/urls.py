@@ -1,2 +1,11 @@
+from django.urls import path
+
+from inspections.records import views
+
 app_name = "inspections"
-urlpatterns: list = []
+
+urlpatterns = [
+    path("", views.inspection_list, name="list"),
+    path("download/", views.inspection_download, name="download"),
+    path("<int:pk>/", views.inspection_detail, name="detail"),
+]

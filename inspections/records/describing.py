@@ -1,0 +1,89 @@
+"""One stored inspection, as a person reads it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from django.utils.translation import gettext_lazy as _
+
+from inspections.catalogue.attributes import ATTRIBUTE_NAMES, State
+from inspections.catalogue.models import Phrase
+from inspections.catalogue.store import current_catalogue
+from inspections.items import FoundItem, item_of
+from inspections.models import Inspection
+from qizhongjixie.translations import say
+
+STATE_NAMES = {
+    State.PASS: _("No defect"),
+    State.FAIL: _("Defect"),
+    State.NOT_APPLICABLE: _("Not applicable"),
+    State.NOT_TESTED: _("Not tested"),
+}
+FACTS = (
+    *("report_no", "date", "kind", "equipment_code", "registration_code", "certificate_no", "internal_no", "owner"),
+    *("equipment_type", "maker", "made_on", "capacity", "span", "verdict_text", "deadline", "reinspection_result"),
+)
+
+
+class PlacedFinding(NamedTuple):
+    phrase: Phrase
+    item: FoundItem
+    row: int
+
+
+class Section(NamedTuple):
+    """An attribute of one inspection."""
+
+    key: str
+    name: str
+    state: State
+    defects: list[PlacedFinding]
+
+    @property
+    def state_name(self) -> str:
+        return str(STATE_NAMES[self.state])
+
+
+def facts(inspection: Inspection) -> dict[str, object]:
+    """The identity fields that have a value, by their labels."""
+    values = {str(Inspection._meta.get_field(name).verbose_name): getattr(inspection, name) for name in FACTS}  # type: ignore[union-attr]
+    return {label: value for label, value in values.items() if value}
+
+
+def findings_of(inspection: Inspection) -> list[PlacedFinding]:
+    catalogue = current_catalogue()
+    findings = inspection.findings.select_related("phrase").order_by("pk")
+    return [PlacedFinding(finding.phrase, item_of(finding.phrase, catalogue), finding.row) for finding in findings]
+
+
+def checklist_of(inspection: Inspection) -> list[tuple[Phrase, State]]:
+    if not inspection.checklist:
+        return []
+    phrases = Phrase.objects.in_bulk(inspection.checklist.phrases)
+    return [(phrases[pk], State(letter)) for pk, letter in zip(inspection.checklist.phrases, inspection.item_results, strict=True)]
+
+
+def sections_of(
+    inspection: Inspection, findings: list[PlacedFinding], checklist: list[tuple[Phrase, State]]
+) -> list[Section]:
+    sections = []
+    for (key, name), stated in zip(ATTRIBUTE_NAMES.items(), inspection.results, strict=True):
+        defects = [finding for finding in findings if finding.phrase.is_defect and finding.item.attribute == key]
+        listed = {state for phrase, state in checklist if phrase.attribute == key} or {State(stated)}
+        sections.append(Section(key, say(name), State.FAIL if defects else _without_defect(listed), defects))
+    return sections
+
+
+def _without_defect(states: set[State]) -> State:
+    if states & {State.PASS, State.FAIL}:
+        return State.PASS
+    return State.NOT_TESTED if State.NOT_TESTED in states else State.NOT_APPLICABLE
+
+
+def name_defects(inspections: Iterable[Inspection]) -> None:
+    """Give each inspection that was loaded `with_defects` the distinct `items` of its defects."""
+    catalogue = current_catalogue()
+    items: dict[int, FoundItem] = {}
+    for inspection in inspections:
+        phrases = [finding.phrase for finding in inspection.defects]  # type: ignore[attr-defined]
+        items.update({phrase.pk: item_of(phrase, catalogue) for phrase in phrases if phrase.pk not in items})
+        inspection.items = list(dict.fromkeys(items[phrase.pk] for phrase in phrases))  # type: ignore[attr-defined]

@@ -1,0 +1,51 @@
+"""The filters of the inspection list, for the page, its download and the API."""
+
+from typing import Any
+
+import django_filters
+from django import forms
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from inspections.catalogue.attributes import ATTRIBUTE_NAMES
+from inspections.models import Finding, Inspection, Repeat, verdict_name
+from inspections.records.vocabulary import distinct_values
+from qizhongjixie.filters import IdFilter
+from qizhongjixie.forms import DateInput
+from qizhongjixie.translations import say
+
+
+def _verdicts() -> list[tuple[str, str]]:
+    return [(verdict, verdict_name(verdict)) for verdict in distinct_values("verdict")]
+
+
+def _attributes() -> list[tuple[str, str]]:
+    return [(key, say(name)) for key, name in ATTRIBUTE_NAMES.items()]
+
+
+class InspectionFilter(django_filters.FilterSet):
+    search = django_filters.CharFilter(label=_("Report, crane or owner"), method="by_name", max_length=200)
+    date_from = django_filters.DateFilter("date", "gte", label=_("From"), widget=DateInput)
+    date_to = django_filters.DateFilter("date", "lte", label=_("To"), widget=DateInput)
+    verdict = django_filters.ChoiceFilter(label=_("Verdict"), choices=_verdicts, empty_label=_("Any"))
+    defect = django_filters.ChoiceFilter(
+        label=_("Defect in"), choices=_attributes, method="by_defect", empty_label=_("Any")
+    )
+    equipment_type = django_filters.CharFilter(label=_("Crane type"), lookup_expr="icontains", max_length=200)
+    upload = IdFilter(method="by_upload", widget=forms.HiddenInput)
+    crane = IdFilter(method="by_crane", widget=forms.HiddenInput)
+
+    def by_name(self, rows: QuerySet, name: str, text: str) -> QuerySet:
+        fields = ("report_no", "equipment_code", "registration_code", "certificate_no", "internal_no", "owner")
+        return rows.filter(Q(*((f"{field}__icontains", text) for field in fields), _connector=Q.OR))
+
+    def by_defect(self, rows: QuerySet, name: str, attribute: str) -> QuerySet:
+        defects = Finding.objects.filter(inspection=OuterRef("pk"), phrase__attribute=attribute, phrase__is_defect=True)
+        return rows.filter(Exists(defects))
+
+    def by_upload(self, rows: QuerySet, name: str, upload: int) -> QuerySet:
+        repeated = Repeat.objects.filter(upload=upload).values("inspection")
+        return rows.filter(Q(upload=upload) | Q(pk__in=repeated))
+
+    def by_crane(self, rows: Any, name: str, crane: int) -> QuerySet:
+        return rows.of_crane(crane)

@@ -1,0 +1,72 @@
+from collections.abc import Iterator
+
+from django.db.models import Q, QuerySet
+from django.http import HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, render
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+
+from inspections.models import Inspection, RecordsState
+from inspections.records import describing
+from inspections.records.filters import InspectionFilter
+from inspections.records.vocabulary import count_of
+from qizhongjixie.accounts.access import SignedInRequest, needs
+from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.bulk import model_batches
+from qizhongjixie.exports import table_response
+from qizhongjixie.paging import key_page
+
+
+def _filtered(request: SignedInRequest) -> tuple[InspectionFilter, QuerySet[Inspection]]:
+    filters = InspectionFilter(request.GET, Inspection.objects.current())
+    # A filter that cannot be read shows nothing, rather than rows that it should have hidden.
+    return filters, filters.qs if filters.is_valid() else filters.queryset.filter(pk=0)
+
+
+@needs(Ability.READ)
+def inspection_list(request: SignedInRequest) -> HttpResponse:
+    filters, rows = _filtered(request)
+    stored = RecordsState.now().inspections
+    order = "date" if request.GET.get("order") == "date" else "-date"
+    total = count_of(rows) if filters.form.has_changed() else stored
+    page = key_page(request, rows.with_defects(), order, total)  # type: ignore[attr-defined]
+    describing.name_defects(page)
+    return render(request, "inspections/list.html", {"form": filters.form, "page": page, "order": order, "stored": stored})
+
+
+@needs(Ability.READ)
+def inspection_download(request: SignedInRequest) -> HttpResponseBase:
+    labels = [capfirst(Inspection._meta.get_field(name).verbose_name) for name in describing.FACTS]  # type: ignore[union-attr]
+    headings = [*labels, _("Defects"), _("File"), _("Sheet"), _("Row")]
+    rows = _filtered(request)[1].with_defects().prefetch_related("upload")  # type: ignore[attr-defined]
+
+    def cells() -> Iterator[list]:
+        for batch in model_batches(rows):
+            describing.name_defects(batch)
+            for inspection in batch:
+                source = (inspection.file or inspection.upload.name, inspection.sheet, inspection.row)
+                defects = "; ".join(item.name for item in inspection.items)
+                yield [*(getattr(inspection, name) for name in describing.FACTS), defects, *source]
+
+    return table_response("inspections", request.GET.get("format", "csv"), headings, cells())
+
+
+@needs(Ability.READ)
+def inspection_detail(request: SignedInRequest, pk: int) -> HttpResponse:
+    inspection = get_object_or_404(Inspection.objects.select_related("upload", "equipment", "checklist"), pk=pk)
+    findings, checklist = describing.findings_of(inspection), describing.checklist_of(inspection)
+    versions = Inspection.objects.filter(Q(identity=inspection.identity) | Q(pk=inspection.replaces_id or 0)).exclude(pk=pk)
+    context = {
+        "inspection": inspection,
+        "facts": describing.facts(inspection),
+        "sections": describing.sections_of(inspection, findings, checklist),
+        "unplaced": [finding for finding in findings if finding.phrase.is_defect and not finding.item.attribute],
+        "harmless": [finding for finding in findings if not finding.phrase.is_defect],
+        "checklist": [(phrase, state, describing.STATE_NAMES[state]) for phrase, state in checklist],
+        "original": inspection.original(),
+        "versions": versions.select_related("upload").order_by("pk"),
+        "repeats": inspection.repeats.select_related("upload")[:20],
+        "may_correct": request.user.can(Ability.UPLOAD) and request.user.can_change(inspection.upload.user_id),
+    }
+    return render(request, "inspections/detail.html", context)

@@ -1,0 +1,49 @@
+"""Filling the demo: simulated files go in as any upload would, and are then mined."""
+
+from dataclasses import replace
+from datetime import date
+
+import pandas as pd
+from django.core.files.base import ContentFile
+from django.db import transaction
+from django.utils import translation
+
+from inspections.importing.files import import_files
+from mining.associations.service import mine, site_thresholds
+from mining.demo import layouts
+from mining.demo.fleet import Fleet, simulate_fleet
+from mining.preprocessing.options import Level, Options
+from mining.preprocessing.service import preprocess
+from mining.trees.service import train
+from qizhongjixie.jobs.progress import Progress
+from qizhongjixie.messages import Message
+
+CRANES = 400
+SEED = 1
+REINSPECTED_AFTER = pd.Timedelta(days=20)
+
+
+def load_demo(progress: Progress) -> None:
+    today = date.today()
+    fleet = simulate_fleet(CRANES, SEED, until=today, chinese=translation.get_language() == "zh-hans")
+    table = pd.concat([layouts.checklist(fleet).assign(kind="periodic"), _reinspections(fleet, today)])
+    files = [
+        ContentFile(rows.to_csv(index=False).encode("utf-8-sig"), name=f"simulated-{year}.csv")
+        for year, rows in table.groupby(table["date"].dt.year)
+    ]
+    # All or nothing, so that an interrupted start leaves no half demo behind.
+    with transaction.atomic():
+        progress.part(0, 1, Message("Simulating a fleet and mining it. The first time takes about a minute."))
+        import_files(files)
+        dataset = preprocess(Options())
+        for level in (Level.ITEM, Level.ATTRIBUTE):
+            mine(dataset, level=level, min_support=0.05, min_confidence=0.6)
+        train(dataset)
+
+
+def _reinspections(fleet: Fleet, today: date) -> pd.DataFrame:
+    """Clean re-inspections for most of the cranes that needed one."""
+    again = fleet.inspections.assign(date=fleet.inspections["date"] + REINSPECTED_AFTER)
+    chosen = again["verdict"].isin(["P2", "fail"]) & (again["date"].dt.date <= today) & (again.index % 5 > 0)
+    again = again.assign(report_no=again["report_no"] + "-R", verdict="pass", kind="re-inspection")
+    return layouts.checklist(replace(fleet, inspections=again, defects=fleet.defects & False))[chosen]

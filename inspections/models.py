@@ -214,6 +214,19 @@ class Inspection(Sourced):
         return earlier.order_by("date", "pk").last()
 
 
+class KnownValue(models.Model):
+    """An owner, crane type or verdict that was ever imported, so that a list of choices reads no inspection."""
+
+    FIELDS = ("owner", "equipment_type", "verdict_text")
+
+    key = models.BigIntegerField(unique=True)
+    field = models.CharField(max_length=20, db_index=True)
+    text = models.CharField(max_length=200)
+
+    def __str__(self) -> str:
+        return self.text
+
+
 class Repeat(Sourced):
     """A row that says again what a stored inspection says. It keeps that inspection if its own upload is withdrawn."""
 

@@ -10,6 +10,13 @@ from tests.support import PASSWORD, ROOT
 pytest_plugins = ["tests.browsing", "tests.sites"]
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames):
+            item.add_marker("database")
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The reference material that may lie beside the checkout."""

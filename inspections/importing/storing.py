@@ -8,7 +8,8 @@ from inspections.importing.findings import checklist_columns, store_findings
 from inspections.importing.identity import NO_CRANE, Keys, by_distinct, iso_dates
 from inspections.importing.plan import Keyed, Plan, look_up, plan_import
 from inspections.importing.versions import imported_twin, set_current, withdraw
-from inspections.models import Equipment, Inspection, RecordsState, Repeat, Upload, changing_records
+from inspections.keys import folded, key_of
+from inspections.models import Equipment, Inspection, KnownValue, RecordsState, Repeat, Upload, changing_records
 from inspections.sheets.records import DATE_FIELDS, LONGEST_FIELD, TEXT_FIELDS, Records
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
@@ -89,6 +90,7 @@ def _store(upload: Upload, keyed: Keyed, plan: Plan, replaced: np.ndarray, progr
             columns["replaces"] = _or_null(replaced)
         columns = {name: column[stored] for name, column in columns.items()}
         insert_columns(Inspection, columns | {"upload": upload.pk}, progress.part(0, 0.6))
+        _learn_values(columns)
         store_findings(keyed.records, new_ids, progress.part(0.6, 0.95))
     if not stored.all():
         ids = pd.Series(np.where(stored, new_ids, plan.stored_id))
@@ -132,6 +134,20 @@ def _equipment_ids(keys: Keys) -> np.ndarray:
         first = unknown[np.unique(numbers, return_index=True)[1]]
         insert_columns(Equipment, {"id": ids[first], "key": keys.crane[first], "code": keys.crane_code[first]})
     return ids
+
+
+def _learn_values(columns: dict[str, np.ndarray]) -> None:
+    values = {
+        key_of(field, folded(text)): (field, text)
+        for field in KnownValue.FIELDS
+        if field in columns
+        for text in pd.unique(columns[field])
+        if text
+    }
+    keys = np.array(list(values), dtype=np.int64)
+    if new := keys[look_up(KnownValue.objects.all(), "key", keys)[:, 0] == 0].tolist():
+        fields, texts = zip(*(values[key] for key in new), strict=True)
+        insert_columns(KnownValue, {"key": new, "field": fields, "text": texts})
 
 
 def _filled(columns: dict[str, np.ndarray]) -> dict[str, np.ndarray]:

@@ -59,7 +59,10 @@ def checklist_of(inspection: Inspection) -> list[tuple[Phrase, State]]:
     if not inspection.checklist:
         return []
     phrases = Phrase.objects.in_bulk(inspection.checklist.phrases)
-    return [(phrases[pk], State(letter)) for pk, letter in zip(inspection.checklist.phrases, inspection.item_results, strict=True)]
+    return [
+        (phrases[pk], State(letter))
+        for pk, letter in zip(inspection.checklist.phrases, inspection.item_results, strict=True)
+    ]
 
 
 def sections_of(

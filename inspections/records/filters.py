@@ -9,14 +9,14 @@ from django.utils.translation import gettext_lazy as _
 
 from inspections.catalogue.attributes import ATTRIBUTE_NAMES
 from inspections.models import Finding, Inspection, Repeat, verdict_name
-from inspections.records.vocabulary import distinct_values
+from inspections.records.vocabulary import known_verdicts
 from qizhongjixie.filters import IdFilter
 from qizhongjixie.forms import DateInput
 from qizhongjixie.translations import say
 
 
 def _verdicts() -> list[tuple[str, str]]:
-    return [(verdict, verdict_name(verdict)) for verdict in distinct_values("verdict")]
+    return [(verdict, verdict_name(verdict)) for verdict in known_verdicts()]
 
 
 def _attributes() -> list[tuple[str, str]]:

@@ -32,7 +32,9 @@ def inspection_list(request: SignedInRequest) -> HttpResponse:
     total = count_of(rows) if filters.form.has_changed() else stored
     page = key_page(request, rows.with_defects(), order, total)  # type: ignore[attr-defined]
     describing.name_defects(page)
-    return render(request, "inspections/list.html", {"form": filters.form, "page": page, "order": order, "stored": stored})
+    return render(
+        request, "inspections/list.html", {"form": filters.form, "page": page, "order": order, "stored": stored}
+    )
 
 
 @needs(Ability.READ)
@@ -56,7 +58,9 @@ def inspection_download(request: SignedInRequest) -> HttpResponseBase:
 def inspection_detail(request: SignedInRequest, pk: int) -> HttpResponse:
     inspection = get_object_or_404(Inspection.objects.select_related("upload", "equipment", "checklist"), pk=pk)
     findings, checklist = describing.findings_of(inspection), describing.checklist_of(inspection)
-    versions = Inspection.objects.filter(Q(identity=inspection.identity) | Q(pk=inspection.replaces_id or 0)).exclude(pk=pk)
+    versions = Inspection.objects.filter(Q(identity=inspection.identity) | Q(pk=inspection.replaces_id or 0)).exclude(
+        pk=pk
+    )
     context = {
         "inspection": inspection,
         "facts": describing.facts(inspection),

@@ -1,27 +1,45 @@
-"""Figures about all the current inspections, worked out once for each version of the records."""
+"""What the stored inspections contain, for lists of choices and totals."""
 
 from collections.abc import Callable
 from hashlib import sha256
 from typing import TypeVar, cast
 
 from django.core.cache import cache
-from django.db.models import QuerySet
+from django.db.models import Min, QuerySet
 
-from inspections.models import Inspection, RecordsState
+from inspections.catalogue.models import Phrase
+from inspections.catalogue.store import current_catalogue
+from inspections.items import FoundItem, item_of
+from inspections.models import Inspection, KnownValue, RecordsState
 
 T = TypeVar("T")
 
-MOST_VALUES = 5000
+MOST_CHOICES = 300
 
 
-def distinct_values(field: str) -> list[str]:
-    """The values that a text field has, for a list to choose from."""
+def known_values(field: str) -> list[str]:
+    """The first `MOST_CHOICES` values that were imported, sorted."""
+    return sorted(KnownValue.objects.filter(field=field).order_by("pk").values_list("text", flat=True)[:MOST_CHOICES])
 
-    def look() -> list[str]:
-        values = Inspection.objects.current().exclude(**{field: ""}).values_list(field, flat=True)
-        return sorted(values.distinct()[:MOST_VALUES])
 
-    return _remembered(f"values:{field}", look)
+def known_verdicts() -> list[str]:
+    return sorted({*map(current_catalogue().verdict, known_values("verdict_text"))} - {""})
+
+
+def known_items() -> list[FoundItem]:
+    """Every catalogue item that has been found, and the first `MOST_CHOICES` findings that are none."""
+
+    def look() -> list[FoundItem]:
+        defects = Phrase.objects.filter(is_defect=True)
+        one_each = defects.exclude(item="").values("item").annotate(first=Min("pk")).values_list("first", flat=True)
+        phrases = [
+            *Phrase.objects.filter(pk__in=list(one_each)),
+            *defects.filter(item="").order_by("pk")[:MOST_CHOICES],
+        ]
+        catalogue = current_catalogue()
+        return list({item.key: item for item in (item_of(phrase, catalogue) for phrase in phrases)}.values())
+
+    return _remembered("items", look)
 
 
 def count_of(rows: QuerySet[Inspection]) -> int:

@@ -1,0 +1,67 @@
+"""A dataset's settings and rows, as a person reads them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from inspections.catalogue.attributes import ATTRIBUTE_NAMES, ATTRIBUTES
+from inspections.models import Upload
+from inspections.records.vocabulary import known_items
+from mining.preprocessing.models import BooleanRow, CategoricalRow, Dataset, fault_value_name
+from mining.preprocessing.options import Duplicates, Missing, Options, Verdicts
+from qizhongjixie.bulk import in_parts, read_batches
+from qizhongjixie.translations import say
+
+
+def settings_of(options: Options) -> list[tuple[str, Any]]:
+    """The parameters that differ from the defaults."""
+    names = {item.key: item.name for item in known_items()} if options.merged_items or options.ignored_items else {}
+    uploads = Upload.objects.filter(pk__in=options.uploads).values_list("name", flat=True)
+    shown = {
+        "date_from": (_("From"), options.date_from),
+        "date_to": (_("To"), options.date_to),
+        "equipment_types": (_("Crane types"), ", ".join(options.equipment_types)),
+        "owners": (_("Owners"), ", ".join(options.owners)),
+        "uploads": (_("Uploads"), ", ".join(uploads)),
+        "reinspections": (_("Re-inspections"), _("Counted")),
+        "duplicates": (_("Duplicates"), Duplicates(options.duplicates).label),
+        "merged_items": (
+            _("Merged items"),
+            "; ".join(" + ".join(names.get(key, key) for key in keys) for keys in options.merged_items),
+        ),
+        "ignored_items": (_("Ignored items"), ", ".join(names.get(key, key) for key in options.ignored_items)),
+        "attributes_left_out": (
+            _("Attributes to leave out"),
+            ", ".join(say(ATTRIBUTE_NAMES[key]) for key in options.attributes_left_out),
+        ),
+        "rare_below": (_("Pool fault values that occur fewer times than"), options.rare_below),
+        "missing": (_("Attributes that were not tested"), Missing(options.missing).label),
+        "verdicts": (_("Verdicts to classify"), Verdicts(options.verdicts).label),
+    }
+    return [line for name, line in shown.items() if getattr(options, name) != getattr(Options(), name)]
+
+
+def fault_names(dataset: Dataset, values: Iterable[str | None]) -> dict[str | None, str]:
+    values = set(values)
+    keys = [value for value in values if value]
+    items = {item.key: str(item) for part in in_parts(keys) for item in dataset.items.filter(key__in=part)}
+    return {value: fault_value_name(value, items) for value in values}
+
+
+def boolean_rows(dataset: Dataset, identity: Sequence[str]) -> Iterator[list]:
+    """The `identity` fields of each inspection, its ten 0/1 values, and its state letters."""
+    fields = [*(f"inspection__{name}" for name in identity), *ATTRIBUTES, "states"]
+    for batch in read_batches(BooleanRow.objects.filter(dataset=dataset), fields):
+        for row in batch:
+            yield [*row[1 : 1 + len(identity)], *map(int, row[1 + len(identity) : -1]), row[-1]]
+
+
+def categorical_rows(dataset: Dataset, identity: Sequence[str]) -> Iterator[list]:
+    """The `identity` fields of each inspection, the names of its ten fault values, and its verdict."""
+    fields = [*(f"inspection__{name}" for name in identity), *ATTRIBUTES, "verdict"]
+    faults = slice(1 + len(identity), -1)
+    for batch in read_batches(CategoricalRow.objects.filter(dataset=dataset), fields):
+        names = fault_names(dataset, (value for row in batch for value in row[faults]))
+        for row in batch:
+            yield [*row[1 : faults.start], *(names[value] for value in row[faults]), row[-1]]

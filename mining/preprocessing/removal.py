@@ -1,0 +1,19 @@
+from functools import partial
+
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from mining.preprocessing.models import Dataset
+from qizhongjixie.accounts import audit
+from qizhongjixie.accounts.models import User
+from qizhongjixie.messages import Message
+
+
+@transaction.atomic
+def delete_dataset(dataset: Dataset, user: User) -> None:
+    """Delete a dataset with its runs. The records stay, so it can be made again."""
+    audit.record(
+        user, "dataset.delete", Message("Deleted dataset %(number)s", number=dataset.pk), before=dataset.options
+    )
+    transaction.on_commit(partial(default_storage.delete, dataset.arrays.name))
+    dataset.delete()

@@ -1,0 +1,119 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from inspections.catalogue.attributes import ATTRIBUTE_NAMES, ATTRIBUTES, State
+from inspections.models import Inspection, RecordsState, verdict_name
+from inspections.records.describing import name_defects
+from mining.preprocessing import presenting
+from mining.preprocessing.forms import OptionsForm
+from mining.preprocessing.models import NO_FAULT, NOT_APPLICABLE, BooleanRow, CategoricalRow, Dataset
+from mining.preprocessing.options import Options
+from mining.preprocessing.removal import delete_dataset
+from mining.preprocessing.steps import Step
+from mining.preprocessing.tasks import start_preprocessing
+from qizhongjixie.accounts.access import SignedInRequest, needs
+from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.exports import table_response
+from qizhongjixie.paging import PAGE_ROWS, key_page
+
+IDENTITY = ("report_no", "equipment_code", "date")
+
+
+@needs(Ability.READ)
+def dataset_list(request: SignedInRequest) -> HttpResponse:
+    page = key_page(request, Dataset.objects.all(), "-used_at")
+    return render(request, "preprocessing/list.html", {"page": page, "records": RecordsState.now()})
+
+
+@needs(Ability.ANALYSE)
+def new_dataset(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
+    """The parameters, starting from the defaults or from those of dataset `pk`."""
+    start = get_object_or_404(Dataset, pk=pk).settings if pk else Options()
+    form = OptionsForm(request.POST if request.method == "POST" else None, start)
+    if form.is_valid():
+        return redirect(start_preprocessing(form.options(), request.user))
+    return render(request, "preprocessing/new.html", {"form": form, "records": RecordsState.now()})
+
+
+@needs(Ability.ANALYSE)
+@require_POST
+def rerun(request: SignedInRequest, pk: int) -> HttpResponse:
+    return redirect(start_preprocessing(get_object_or_404(Dataset, pk=pk).settings, request.user))
+
+
+@needs(Ability.CONFIGURE)
+@require_POST
+def delete(request: SignedInRequest, pk: int) -> HttpResponse:
+    delete_dataset(get_object_or_404(Dataset, pk=pk), request.user)
+    messages.success(request, _("The dataset and its runs were deleted. The inspections are still there."))
+    return redirect("preprocessing:list")
+
+
+@needs(Ability.READ)
+def dataset_detail(request: SignedInRequest, pk: int) -> HttpResponse:
+    dataset = get_object_or_404(Dataset, pk=pk)
+    counts = [(name, dataset.defective[key], dataset.tested[key]) for key, name in ATTRIBUTE_NAMES.items()]
+    context = {
+        "dataset": dataset,
+        "attributes": [(name, failed, tested, failed / tested if tested else None) for name, failed, tested in counts],
+        "verdicts": [(verdict, verdict_name(verdict), count) for verdict, count in dataset.verdicts[:20]],
+        "steps": [(step, dataset.steps[step]) for step in Step if dataset.steps.get(step)],
+        "parameters": presenting.settings_of(dataset.settings),
+    }
+    return render(request, "preprocessing/detail.html", context)
+
+
+@needs(Ability.READ)
+def step_rows(request: SignedInRequest, pk: int, step: str) -> HttpResponse:
+    from qizhongjixie.arrays import load_arrays
+
+    dataset = get_object_or_404(Dataset, pk=pk)
+    if step not in dataset.steps:
+        raise Http404
+    [ids] = load_arrays(dataset.arrays.name, [f"step_{step}"]).values()
+    page = Paginator(ids, PAGE_ROWS).get_page(request.GET.get("page"))  # type: ignore[arg-type]
+    inspections = list(Inspection.objects.filter(pk__in=[*map(int, page)]).with_defects().order_by("date", "pk"))
+    name_defects(inspections)
+    context = {"dataset": dataset, "step": Step(step), "page": page, "inspections": inspections}
+    return render(request, "preprocessing/step.html", context)
+
+
+@needs(Ability.READ)
+def boolean_table(request: SignedInRequest, pk: int) -> HttpResponseBase:
+    dataset = get_object_or_404(Dataset, pk=pk)
+    if kind := request.GET.get("format"):
+        rows = (
+            [*row[:-1], *(_having(row[-1], state) for state in (State.NOT_APPLICABLE, State.NOT_TESTED))]
+            for row in presenting.boolean_rows(dataset, IDENTITY)
+        )
+        return table_response(f"boolean-{pk}", kind, [*IDENTITY, *ATTRIBUTES, "not_applicable", "not_tested"], rows)
+    page = key_page(
+        request, BooleanRow.objects.filter(dataset=dataset).prefetch_related("inspection"), "pk", dataset.inspections
+    )
+    context = {"dataset": dataset, "page": page, "attributes": ATTRIBUTE_NAMES.values()}
+    return render(request, "preprocessing/boolean.html", context)
+
+
+def _having(states: str, wanted: State) -> str:
+    return " ".join(key for key, state in zip(ATTRIBUTES, states, strict=True) if state == wanted)
+
+
+@needs(Ability.READ)
+def categorical_table(request: SignedInRequest, pk: int) -> HttpResponseBase:
+    dataset = get_object_or_404(Dataset, pk=pk)
+    if kind := request.GET.get("format"):
+        rows = presenting.categorical_rows(dataset, IDENTITY)
+        return table_response(f"categorical-{pk}", kind, [*IDENTITY, *ATTRIBUTES, "verdict"], rows)
+    stored = CategoricalRow.objects.filter(dataset=dataset).prefetch_related("inspection")
+    page = key_page(request, stored, "pk", dataset.classified)
+    names = presenting.fault_names(dataset, (getattr(row, key) for row in page for key in ATTRIBUTES))
+    for row in page:
+        values = [getattr(row, key) for key in ATTRIBUTES]
+        row.cells = [(names[value], value not in {None, NO_FAULT, NOT_APPLICABLE}) for value in values]
+    context = {"dataset": dataset, "page": page, "attributes": ATTRIBUTE_NAMES.values()}
+    return render(request, "preprocessing/categorical.html", context)

@@ -24,7 +24,7 @@ class Rank(IntEnum):
     PLACE = 1
     PART = 2
     DEVICE = 3
-    PAPER = 4
+    OVERRIDING = 4  # papers and clearances, which are the subject wherever they stand
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,10 @@ class Item:
     combines: tuple[tuple[str, ...], ...] = ()
     rank: Rank = Rank.DEVICE
     everyday: bool = False
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return (self.name_zh, self.name_en, *self.synonyms)
 
     def name(self, language: str | None) -> str:
         return self.name_zh if (language or "").startswith("zh") else self.name_en

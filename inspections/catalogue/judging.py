@@ -2,24 +2,63 @@
 
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from itertools import islice, takewhile
 
-from inspections.catalogue.contents import Rank
 from inspections.catalogue.lexicon import Role, Word
 
-MOST_UNKNOWN_IN_GOOD_NEWS = 3
+MOST_UNKNOWN_IN_GOOD_NEWS = 2
 
 DENIALS = frozenset({Role.NEGATION, Role.UNSEEN})
-_ALWAYS_BAD = frozenset({Role.FAILURE, Role.REMEDY, Role.RECTIFICATION, Role.ELSEWHERE})
+GOOD_NEWS = frozenset({Role.SOUNDNESS, Role.APPROVAL, Role.TOLERANCE})
+BAD_NEWS = frozenset({Role.FAILURE, Role.DEGREE, Role.REMEDY, Role.RECTIFICATION, Role.ELSEWHERE})
+
+_NEUTRAL = frozenset({Role.FILLER, Role.NUMBER})
+_UNDOES_RECTIFICATION = DENIALS | {Role.REMEDY, Role.FAILURE, Role.DEGREE, Role.UNKNOWN}
 
 
 class Tone(Enum):
     DEFECT = auto()
     SOUND = auto()
-    UNCLEAR = auto()  # has words that are not known
+    UNCLEAR = auto()  # may say something, in words that are not known
     BARE = auto()  # only names things
 
 
-def clauses_of(words: Sequence[Word]) -> Iterator[list[Word]]:
+def unknown_weight(words: Sequence[Word]) -> float:
+    """About how many words are unknown: a Chinese word has two characters."""
+    return sum(0.5 if word.chinese else 1 for word in words if word.role is Role.UNKNOWN)
+
+
+def words_at_fault(words: Sequence[Word]) -> Sequence[Word] | None:
+    """The words without their good news, or None if that is all there is."""
+    clauses = [(clause, _tone(clause)) for clause in _clauses(words)]
+    tones = {tone for _, tone in clauses}
+    if Tone.SOUND not in tones:
+        return words
+    if tones <= {Tone.SOUND, Tone.BARE}:
+        return None
+    rest = [word for clause, tone in clauses if tone is not Tone.SOUND for word in clause]
+    # 钢丝绳无断丝，但磨损严重 is still about the rope.
+    has_own_subject = any(word.role is Role.UNKNOWN or (word.thing and word.thing.rank) for word in rest)
+    return rest if has_own_subject else words
+
+
+def says_rectified(words: Sequence[Word]) -> bool:
+    """已整改 and "replaced", but not "to be replaced", "not repaired" or 已更换，但仍失效."""
+    rectified, governing = False, None
+    for word in words:
+        if word.role is Role.RECTIFICATION:
+            rectified = governing is None
+        elif word.role is Role.CONTRAST:
+            rectified = False
+        elif word.role not in (Role.FILLER, Role.CONJUNCTION):
+            undoes = word.role in ((Role.NEGATION, Role.REMEDY) if word.chinese else _UNDOES_RECTIFICATION)
+            governing = word if undoes else None
+        if word.ends_phrase:
+            governing = None
+    return rectified
+
+
+def _clauses(words: Sequence[Word]) -> Iterator[list[Word]]:
     clause: list[Word] = []
     for word in words:
         if word.role in (Role.COMMA, Role.CONTRAST) and clause:
@@ -31,114 +70,85 @@ def clauses_of(words: Sequence[Word]) -> Iterator[list[Word]]:
         yield clause
 
 
-def unknown_weight(words: Sequence[Word]) -> float:
-    """About how many words are unknown: a Chinese word has two characters."""
-    return sum(0.5 if word.chinese else 1 for word in words if word.role is Role.UNKNOWN)
-
-
-def tone_of(clause: Sequence[Word]) -> Tone:
-    good_news_ends, at = 0, 0
+def _tone(clause: Sequence[Word]) -> Tone:
+    at = good_news_ends = 0
     while at < len(clause):
         role = clause[at].role
-        if role in _ALWAYS_BAD or (role is Role.DAMAGE and not _denied_afterwards(clause, at)):
-            return Tone.DEFECT
-        if role in DENIALS and not _is_last(clause, at):
-            at = _end_of_denied_damage(clause, at)
+        if role is Role.DAMAGE or role is Role.NOTHING or role in DENIALS:
+            at = good_news_ends = _end_of_denial(clause, at)
             if not at:
                 return Tone.DEFECT
-            good_news_ends = at
-            continue
-        if role in DENIALS or role is Role.NOTHING:
-            # 灭火器：无 and "Extinguisher: none" say that it is missing.
-            if any(word.role in (Role.NAME, Role.UNKNOWN) for word in clause) and not _names_damage(clause[:at]):
-                return Tone.DEFECT
-            good_news_ends = at + 1
-        elif role is Role.SOUNDNESS:
-            good_news_ends = at + 1
-        at += 1
-    return _tone_without_defects(clause, good_news_ends)
+        elif role in BAD_NEWS:
+            return Tone.DEFECT
+        else:
+            at += 1
+            if role in GOOD_NEWS and (role is not Role.APPROVAL or _is_plain_approval(clause, at)):
+                good_news_ends = at
+    if good_news_ends:
+        return Tone.UNCLEAR if _may_say_more(clause, good_news_ends) else Tone.SOUND
+    is_bare = all(word.role in (Role.NAME, Role.CONJUNCTION, Role.PREPOSITION, *_NEUTRAL) for word in clause)
+    return Tone.BARE if is_bare else Tone.UNCLEAR
 
 
-def says_rectified(words: Sequence[Word]) -> bool:
-    """已整改 and "replaced", but not "to be replaced", "not repaired" or 已更换，仍失效."""
-    rectified, promised = False, False
-    for word in words:
-        if word.role is Role.RECTIFICATION:
-            rectified = not promised
-        elif word.role is Role.COMMA:
-            promised = False
-        elif word.role in (Role.REMEDY, Role.NEGATION, Role.FAILURE):
-            promised = not word.chinese and _looks_ahead(word, words)
-            rectified = rectified and word.role is Role.REMEDY and word.chinese
-        elif word.role is Role.CONTRAST:
-            rectified = False
-        elif word.role not in (Role.FILLER, Role.CONJUNCTION):
-            promised = False
-    return rectified
+def _is_plain_approval(clause: Sequence[Word], end: int) -> bool:
+    """ "Walkway clear" approves; "clear walkway" and "oil present" do not."""
+    following = _next_word(clause, end)
+    closes = following is None or following.role is Role.CONJUNCTION or following.role in GOOD_NEWS
+    return closes and not unknown_weight(clause[max(0, end - 4) : end])
 
 
-def _looks_ahead(word: Word, words: Sequence[Word]) -> bool:
-    """ "Cannot be repaired" and "badly repaired" govern what follows; "missing - replaced" is set apart from it."""
-    following = next((other for other in words if other.start >= word.end), None)
-    return following is not None and following.start - word.end <= 1
+def _may_say_more(clause: Sequence[Word], good_news_ends: int) -> bool:
+    """Unknown words may qualify the good news, or be another part's bad news: 钢丝绳起疙瘩、吊钩正常."""
+    if unknown_weight(clause) > MOST_UNKNOWN_IN_GOOD_NEWS or unknown_weight(clause[good_news_ends:]):
+        return True
+    named = [at for at, word in enumerate(clause) if word.role is Role.NAME and word.thing and word.thing.rank]
+    joints = [at for at, word in enumerate(clause) if word.role is Role.CONJUNCTION]
+    return bool(named and unknown_weight(clause[named[0] : max(named + joints)]))
 
 
-def _tone_without_defects(clause: Sequence[Word], good_news_ends: int) -> Tone:
-    unknown = unknown_weight(clause)
-    if not good_news_ends:
-        return Tone.UNCLEAR if unknown or clause[0].role is Role.CONTRAST else Tone.BARE
-    if unknown > MOST_UNKNOWN_IN_GOOD_NEWS or unknown_weight(clause[good_news_ends:]):
-        return Tone.UNCLEAR
-    return Tone.SOUND
+def _next_word(clause: Sequence[Word], start: int) -> Word | None:
+    return next((clause[at] for at in range(start, len(clause)) if clause[at].role not in _NEUTRAL), None)
 
 
-def _is_last(clause: Sequence[Word], at: int) -> bool:
-    return all(word.role is Role.FILLER and not word.chinese for word in clause[at + 1 : at + 4]) and (
-        len(clause) - at <= 4
-    )
+def _end_of_denial(clause: Sequence[Word], at: int) -> int:
+    """Where the good news ends that starts with this harm or denial, or 0 if it is none."""
+    word, following = clause[at], _next_word(clause, at + 1)
+    if word.role is Role.DAMAGE:  # "Defects: none", 缺陷：无, "wear within limits"
+        if following and (following.role is Role.TOLERANCE or _is_lone_none(following, clause)):
+            return clause.index(following, at) + 1
+        return 0
+    if _is_lone_none(word, clause):  # but 灭火器：无 says that it is missing
+        return 0 if any(other.role in (Role.NAME, Role.UNKNOWN) for other in clause) else at + 1
+    return _end_of_denied_damage(clause, at)
 
 
-def _names_damage(words: Sequence[Word]) -> bool:
-    return any(word.role is Role.DAMAGE for word in words)
-
-
-def _denied_afterwards(clause: Sequence[Word], at: int) -> bool:
-    """ "Defects: none", 缺陷：无 and "wear within limits"."""
-    rest = [word for word in clause[at + 1 : at + 5] if word.role is not Role.FILLER]
-    if len(rest) != 1 or len(clause) - at > 5:
-        return False
-    if rest[0].role is Role.SOUNDNESS:
-        return rest[0].end - rest[0].start > (4 if rest[0].chinese else 11)
-    return rest[0].role is Role.NOTHING or (rest[0].role in DENIALS and rest[0] is clause[-1])
+def _is_lone_none(word: Word, clause: Sequence[Word]) -> bool:
+    if word.role is Role.NOTHING:
+        return _next_word(clause, clause.index(word) + 1) is None
+    return word.role in DENIALS and word is clause[-1]
 
 
 def _end_of_denied_damage(clause: Sequence[Word], denial: int) -> int:
     """Where the harm that a denial covers ends: 无裂纹、变形. 0 if it denies something else: 无零位保护, 不正常."""
-    end, named = 0, False
+    end = 0
     for at in range(denial + 1, len(clause)):
         word = clause[at]
         if word.role is Role.DAMAGE:
-            if _is_part_of_a_name(clause, at):
-                return 0
-            end, named = at + 1, False
-        elif word.role is Role.NAME and not end and _denies_past(clause[denial], word):
-            named = True
-        elif end and word.role is Role.NAME and not word.chinese and clause[at - 1].role is Role.DAMAGE:
+            end = at + 1
+        elif word.role is Role.NAME and not end and _reaches_past(clause[denial], word):
+            continue
+        elif word.role is Role.NAME and at == end and not word.chinese and not _tells_of_harm(word):
             end = at + 1  # "no loose bolts or cracks"
-        elif word.role is not Role.FILLER and not (end and word.role is Role.CONJUNCTION):
+        elif word.role not in (Role.FILLER, Role.DEGREE) and not (end and word.role is Role.CONJUNCTION):
             break
-    return 0 if named else end
+    name = takewhile(lambda word: word.role not in (Role.PREPOSITION, *GOOD_NEWS), islice(clause, end, end + 4))
+    return 0 if any(map(_tells_of_harm, name)) else end
 
 
-def _denies_past(denial: Word, name: Word) -> bool:
-    return denial.role is Role.UNSEEN or (name.thing is not None and name.thing.rank is Rank.DETAIL)
+def _reaches_past(denial: Word, name: Word) -> bool:
+    return denial.role is not Role.NEGATION or (name.thing is not None and not name.thing.rank)
 
 
-def _is_part_of_a_name(clause: Sequence[Word], at: int) -> bool:
-    if at + 1 == len(clause):
-        return False
-    following = clause[at + 1]
-    thing = following.thing if following.role is Role.NAME else None
-    return following.role is Role.APPARATUS or (
-        thing is not None and (thing.rank is Rank.PAPER or thing.key in ("alarm", "sign", "about_documents"))
-    )
+def _tells_of_harm(word: Word) -> bool:
+    """Such a word makes a name of the harm before it: 无故障记录, "no wear indicator"."""
+    return word.role is Role.APPARATUS or (word.role is Role.NAME and word.thing is not None and word.thing.tells)

@@ -24,7 +24,10 @@ class Role(StrEnum):
     NOTHING = auto()
     UNSEEN = auto()
     NEGATION = auto()
+    APPROVAL = auto()
     SOUNDNESS = auto()
+    TOLERANCE = auto()
+    DEGREE = auto()
     FAILURE = auto()
     DAMAGE = auto()
     ELSEWHERE = auto()
@@ -36,7 +39,7 @@ class Role(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Thing:
-    """An item, or a part from data/parts.toml. `item` and `attribute` are where it leads by itself, if anywhere."""
+    """An item, or a part from data/parts.toml, which explains the fields."""
 
     key: str
     rank: Rank
@@ -44,6 +47,9 @@ class Thing:
     attribute: str = ""
     kind: str = ""
     everyday: bool = True
+    tells: bool = False
+    stands_alone: bool = False
+    last_resort: bool = False
 
 
 class Word(NamedTuple):
@@ -54,6 +60,7 @@ class Word(NamedTuple):
     start: int
     end: int
     chinese: bool
+    ends_phrase: bool
 
 
 _MEANING = ""  # the key under which a node of the trie holds the word that ends there
@@ -83,9 +90,11 @@ class Lexicon:
                 at += 1
                 node = node.get(found[at]) if at < count else None
             role, thing = meaning or (Role.NUMBER if found[first][0].isdigit() else Role.UNKNOWN, None)
-            words.append(Word(role, thing, spans[first][0], spans[last][1], is_chinese(found[last])))
+            start, end = spans[first][0], spans[last][1]
             first = last + 1
-        return words
+            ends_phrase = first == count or spans[first][0] - end > 1
+            words.append(Word(role, thing, start, end, is_chinese(found[last]), ends_phrase))
+        return _with_lists_of_harm(words)
 
     def _learn(self, words: Iterable[str], role: Role, thing: Thing | None = None) -> None:
         """A word learnt again takes its later meaning."""
@@ -104,25 +113,38 @@ class Lexicon:
                 item=item.key if item else "",
                 attribute=item.attribute if item else entry.get("attribute", ""),
                 kind=entry.get("kind", ""),
-                everyday=key != "crane" and "kind" not in entry,
+                everyday=entry.get("everyday", "kind" not in entry),
+                tells=entry.get("tells", False),
+                stands_alone=entry.get("stands_alone", "kind" in entry),
+                last_resort=entry.get("last_resort", False),
             )
             self._learn(spelt_out(entry.get("words", "")), Role.NAME, thing)
             self._learn(spelt_out(entry.get("symptoms", "")), Role.DAMAGE, thing)
+            self._learn(spelt_out(entry.get("failures", "")), Role.FAILURE, thing)
 
     def _learn_items(self, catalogue: Catalogue) -> None:
-        # A retired item still outranks its neighbours, or 缓冲器 on an end carriage would become a structural defect.
+        # A retired item still outranks its neighbours, or 端梁缓冲器缺失 would become a structural defect.
         for item in catalogue.retired.values():
             self.things[item.key] = Thing(item.key, item.rank)
         for item in catalogue.items.values():
-            self.things[item.key] = Thing(item.key, item.rank, item.key, item.attribute, everyday=item.everyday)
-        shipped = shipped_catalogue().items
-        own_words = []
+            tells = item.rank is Rank.OVERRIDING
+            self.things[item.key] = Thing(item.key, item.rank, item.key, item.attribute, "", item.everyday, tells)
         for item in (*catalogue.retired.values(), *catalogue.items.values()):
-            thing, words = self.things[item.key], (item.name_zh, item.name_en, *item.synonyms)
-            self._learn(words, Role.NAME, thing)
-            self._learn(item.symptoms, Role.DAMAGE, thing)
-            if item.key in catalogue.items and item is not (original := shipped.get(item.key)):
-                given = {original.name_zh, original.name_en, *original.synonyms} if original else set()
-                own_words.append((set(words) - given, thing))
-        for added, thing in own_words:  # last, so that a site's own words win
-            self._learn(added, Role.NAME, thing)
+            # Read whole, 大车轨道 would hide the rail from the 压板 that follows it.
+            names = () if item.combines else (item.name_zh, item.name_en)
+            self._learn((*names, *item.synonyms), Role.NAME, self.things[item.key])
+            self._learn(item.symptoms, Role.DAMAGE, self.things[item.key])
+        shipped = shipped_catalogue().items
+        for item in catalogue.items.values():  # last, so that a site's own words win
+            own_words = set(item.words) - set(shipped[item.key].words if item.key in shipped else ())
+            self._learn(own_words, Role.NAME, self.things[item.key])
+
+
+def _with_lists_of_harm(words: list[Word]) -> list[Word]:
+    """The commas of "no cracks, wear or rust" join a list, and end no clause."""
+    for at in range(len(words) - 4, 0, -1):
+        if words[at].role is Role.COMMA and not words[at - 1].chinese:
+            roles = [word.role for word in words[at - 1 : at + 4]]
+            if roles == [Role.DAMAGE, Role.COMMA, Role.DAMAGE, Role.CONJUNCTION, Role.DAMAGE]:
+                words[at] = words[at]._replace(role=Role.CONJUNCTION)
+    return words

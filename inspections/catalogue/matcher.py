@@ -1,14 +1,13 @@
 """Free text to findings, and findings to the catalogue's items. No Django; docs/methods/matching.md has the method."""
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from inspections.catalogue.clauses import ClauseIndex
 from inspections.catalogue.contents import Catalogue, Item
-from inspections.catalogue.judging import Tone, clauses_of, says_rectified, tone_of
-from inspections.catalogue.lexicon import Lexicon, Role, Word
+from inspections.catalogue.judging import says_rectified, words_at_fault
+from inspections.catalogue.lexicon import Lexicon, Word
 from inspections.catalogue.placing import Place, Placer
 from inspections.catalogue.splitting import Splitter
 from inspections.catalogue.suggesting import SimilarItems
@@ -46,8 +45,8 @@ class Matcher:
         words, remark = self._lexicon.read(text), self._lexicon.read(note)
         by_clause = self._clauses.place(clause or text)
         hint = attribute or by_clause.attribute
-        at_fault = words if stated else _words_at_fault(words)
-        is_defect = stated or at_fault is not None or (not words and _is_a_mark(text, clause))
+        at_fault = words if stated else words_at_fault(words)
+        is_defect = stated or (bool(clause) if not text.strip() else at_fault is not None and not _is_blank(text))
         place = self._placer.place(words if at_fault is None else at_fault, hint)
         if remark:
             place = self._narrowed(place, words, remark)
@@ -75,22 +74,5 @@ class Matcher:
         return SimilarItems(self.catalogue)
 
 
-def _is_a_mark(text: str, clause: str) -> bool:
-    """A clause cited without words, or a sign that is not known, as against a blank or a dash."""
-    return bool(text.strip(" \t\r\n\u3000-‐–—―－_.。") or (clause and not text.strip()))
-
-
-def _words_at_fault(words: Sequence[Word]) -> list[Word] | None:
-    """The words without their good news, or None if that is all there is."""
-    if all(word.role in (Role.COMMA, Role.CONJUNCTION) for word in words):
-        return None
-    clauses = [(clause, tone_of(clause)) for clause in clauses_of(words)]
-    tones = Counter(tone for _, tone in clauses)
-    if not tones[Tone.SOUND]:
-        return list(words)
-    if not tones[Tone.DEFECT] and not tones[Tone.UNCLEAR]:
-        return None
-    rest = [word for clause, tone in clauses if tone is not Tone.SOUND for word in clause]
-    # 钢丝绳无断丝，但磨损严重 is still about the rope.
-    has_own_subject = any(word.role is Role.UNKNOWN or (word.thing and word.thing.rank) for word in rest)
-    return rest if has_own_subject else list(words)
+def _is_blank(text: str) -> bool:
+    return not text.strip(" \t\r\n\u3000-‐–—―－_.。/／\\")

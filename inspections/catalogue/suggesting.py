@@ -21,9 +21,7 @@ def _fragments(text: str) -> set[str]:
 class SimilarItems:
     def __init__(self, catalogue: Catalogue) -> None:
         self._names = [
-            (item.key, _fragments(name))
-            for item in catalogue.items.values()
-            for name in (item.name_zh, item.name_en, *item.synonyms, *item.symptoms)
+            (item.key, _fragments(name)) for item in catalogue.items.values() for name in (*item.words, *item.symptoms)
         ]
         self._names_with: dict[str, list[int]] = defaultdict(list)
         for position, (_, fragments) in enumerate(self._names):

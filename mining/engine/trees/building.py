@@ -8,7 +8,7 @@ import numpy as np
 
 from mining.engine.trees.kernels.choosing import Plan
 from mining.engine.trees.kernels.growing import grow
-from mining.engine.trees.kernels.layout import Array, Cases, Coded
+from mining.engine.trees.kernels.layout import Array, Cases, Coded, Shape
 from mining.engine.trees.kernels.pruning import Pessimism, prune
 from mining.engine.trees.kernels.splits import Criterion
 from mining.engine.trees.kernels.walking import Nodes
@@ -29,7 +29,7 @@ def build(
     confidence: float | None = 0.25,
     min_cases: float = 2,
 ) -> Tree:
-    """The tree of these rows, or of all. The defaults are J48's; a lower confidence prunes more, and None not at all."""
+    """The tree of these rows, or of all. Defaults are J48's; a lower confidence prunes more, and None not at all."""
     if criterion not in CRITERIA:
         raise ValueError(f"criterion must be one of {CRITERIA}, not {criterion!r}")
     if confidence is not None and not 0 < confidence <= 0.5:
@@ -42,18 +42,22 @@ def build(
     shape = grow(coded, _cases(distinct, weights, 1 + np.count_nonzero(plan.line)), plan, scoring)
     pessimism = Pessimism(float(confidence), -NormalDist().inv_cdf(confidence)) if confidence else Pessimism(0.0, 0.0)
     counts = prune(coded, _cases(distinct, weights, 1), shape, pessimism)
+    return Tree(table.attributes, table.classes, tidied(_nodes(coded, shape, counts)))
+
+
+def _nodes(coded: Coded, shape: Shape, counts: Array) -> Nodes:
     # A leaf's attribute is -1, which finds the appended element.
     branches = np.append(coded.widths, 0)[shape.attribute]
-    cut_values = np.append(np.where(coded.numeric, coded.starts[:-1], -1), -1)[shape.attribute]
-    thresholds = np.where(cut_values < 0, np.nan, coded.values[cut_values + shape.cut] if len(coded.values) else 0)
-    nodes = tidied(Nodes(shape.attribute, thresholds, shape.first_child, branches, counts))
-    return Tree(table.attributes, table.classes, nodes)
+    cuts = np.append(coded.numeric, False)[shape.attribute]
+    thresholds = np.full(len(cuts), np.nan)
+    thresholds[cuts] = coded.values[coded.starts[shape.attribute[cuts]] + shape.cut[cuts]]
+    return Nodes(shape.attribute, thresholds, shape.first_child, branches, counts)
 
 
 def _plan(coded: Coded, n_distinct: int, n_rows: int) -> Plan:
     levels = coded.starts[1:] - coded.starts[:-1] - 1
     # Counting costs a sweep of the histogram at each node; keeping rows sorted costs more for each row.
-    kept_sorted = levels > max(32, math.isqrt(n_distinct))
+    kept_sorted = coded.numeric & (levels > max(32, math.isqrt(n_distinct)))
     # C4.5 leaves attributes with very many categories out of the average gain, unless there are no others.
     averaged = coded.numeric | (levels < 0.3 * n_rows)
     return Plan(kept_sorted.cumsum() * kept_sorted, averaged if averaged.any() else ~averaged)

@@ -1,7 +1,7 @@
 """Training C4.5, K_C4.5 and the tuned tree on one table, and measuring them on held-out rows."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import combinations
@@ -83,6 +83,8 @@ class Study:
     ) -> None:
         if n_folds < 2:
             raise ValueError(f"n_folds must be at least 2, not {n_folds!r}")
+        if len({*CRITERIA, "tuned", *(contender.name for contender in contenders)}) < 3 + len(contenders):
+            raise ValueError("each contender needs a name of its own")
         warm_up()  # or the first build time would include compiling
         self.frame, self.labels, self.table = frame, labels, encode(frame, labels)
         self.folds = folds or GroupedFolds(seed=seed)
@@ -117,18 +119,14 @@ class Study:
         """Train and tune without this fold, and count the results on it. Small, and ready for JSON."""
         training, held_out = self.rows[self.fold_of != fold], self.rows[self.fold_of == fold]
         trained = self._train(training, lambda fraction: progress(0.9 * fraction))
-        actual, n_classes = self.table.labels[held_out].astype(np.int64), len(self.table.classes)
         own = _Examiner(self.table, held_out)
+        actual, n_classes = own.actual, len(self.table.classes)
         predicted = {
             name: (own if table is self.table else _Examiner(table, held_out)).predict(model.tree)
             for name, (model, table) in trained.items()
         }
         right = {name: labels == actual for name, labels in predicted.items()}
-        curve = [{"rows": len(training), "right": {name: int(right[name].sum()) for name in CRITERIA}}]
-        for rows in self._smaller_samples(training, fold):
-            progress(0.9)
-            hits = {name: int((own.predict(build(self.table, name, rows)) == actual).sum()) for name in CRITERIA}
-            curve.append({"rows": len(rows), "right": hits})
+        whole = {"rows": len(training), "right": {name: int(right[name].sum()) for name in CRITERIA}}
         return {
             "fold": fold,
             "confusion": {
@@ -139,7 +137,7 @@ class Study:
                 [first, second, int((right[first] > right[second]).sum()), int((right[first] < right[second]).sum())]
                 for first, second in combinations(right, 2)
             ],
-            "curve": curve,
+            "curve": [*self._learning_curve(training, own, fold, partial(progress, 0.9)), whole],
         }
 
     def outline(self, models: dict[str, Model]) -> dict[str, Any]:
@@ -199,16 +197,18 @@ class Study:
         seconds = time.perf_counter() - started + sum(model.seconds for model in built.values())
         return Model(tuned.tree, tuned.criterion, seconds, tuned.penalty)
 
-    def _smaller_samples(self, training: Array, fold: int) -> list[Array]:
-        """Nested random parts of the training rows, for accuracy against sample size. The same shares in each fold."""
+    def _learning_curve(
+        self, training: Array, examiner: "_Examiner", fold: int, checkpoint: Callable[[], None]
+    ) -> Iterator[dict[str, Any]]:
+        """Results from ever larger random parts of the training rows. Each fold takes the same shares."""
         ratio = 2 if len(self.table) < 10_000 else 4
-        divisors = [ratio**power for power in range(1, _CURVE_POINTS + 1)]
         shuffled = np.random.default_rng([self.seed, fold]).permutation(training)
-        return [
-            shuffled[: max(len(training) // divisor, 1)]
-            for divisor in divisors
-            if len(self.table) // divisor >= _CURVE_LEAST_ROWS
-        ]
+        for divisor in (ratio**power for power in range(_CURVE_POINTS, 0, -1)):
+            if len(self.table) // divisor >= _CURVE_LEAST_ROWS:
+                checkpoint()
+                rows = shuffled[: max(round(len(training) / divisor), 1)]
+                right = {name: examiner.predict(build(self.table, name, rows)) == examiner.actual for name in CRITERIA}
+                yield {"rows": len(rows), "right": {name: int(hits.sum()) for name, hits in right.items()}}
 
 
 class _Examiner:
@@ -219,6 +219,7 @@ class _Examiner:
         self.readings = table.readings(distinct)
         place = np.empty(len(table.coded.labels), np.int64)
         place[distinct] = np.arange(len(distinct))
+        self.actual = table.labels[rows].astype(np.int64)
         self.place = place[table.distinct_row[rows]]
 
     def predict(self, tree: Tree) -> Array:

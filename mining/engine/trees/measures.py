@@ -32,9 +32,7 @@ def combine_folds(outline: Json, folds: Iterable[Json]) -> Json:
         "models": {name: summary | _held_out(confusions[name]) for name, summary in outline["models"].items()},
         "subset": _subset(outline, confusions) if folds and len(outline["subset_classes"]) > 1 else None,
         "pairs": [_pair(counts) for counts in zip(*(fold["discordant"] for fold in folds), strict=True)],
-        "curve": [_point(points, outline["rows"]) for points in zip(*(fold["curve"] for fold in folds), strict=True)][
-            ::-1
-        ],
+        "curve": [_point(points, outline["rows"]) for points in zip(*(fold["curve"] for fold in folds), strict=True)],
     }
 
 

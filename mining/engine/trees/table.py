@@ -1,5 +1,6 @@
 """A training table, encoded once: every tree of every fold is grown from it by weighting its rows."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +15,7 @@ from mining.engine.trees.threads import in_threads
 from qizhongjixie.messages import Message, Refusal
 
 MAX_CLASSES = 256
-_WORTH_COLLAPSING = 2_000  # rows
+_WORTH_COLLAPSING = 5_000  # rows
 _WORTH_THREADS = 50_000
 
 
@@ -43,7 +44,7 @@ class Table:
 
     def readings(self, distinct: Array) -> Array:
         """These distinct rows as `route` takes them."""
-        return self.coded.values.take(self.coded.codes.take(distinct, axis=1) + self.coded.starts[:-1, None])
+        return self.coded.values.take(self.coded.codes.take(distinct, axis=0) + self.coded.starts[:-1])
 
 
 def encode(frame: pd.DataFrame, labels: Any) -> Table:
@@ -58,11 +59,11 @@ def encode(frame: pd.DataFrame, labels: Any) -> Table:
     levels = [len(values) for _, _, values in encoded]
     distinct_row, kept = _collapse([*positions, label_codes], [*levels, len(classes)])
     label_codes = label_codes[kept].astype(np.uint8)
-    codes = np.empty((len(encoded), len(label_codes)), np.int32)
+    codes = np.empty((len(label_codes), len(encoded)), np.int32)
     starts = np.cumsum([0, *(level + 1 for level in levels)])
     values = np.full(starts[-1], np.nan)
     for index, (start, (_, column, distinct)) in enumerate(zip(starts.tolist(), encoded, strict=False)):
-        codes[index] = column[kept]
+        codes[:, index] = column[kept]
         values[start + 1 : start + 1 + len(distinct)] = distinct
     codes += 1
     numeric = np.array([attribute.categories is None for attribute in attributes], bool)
@@ -104,7 +105,7 @@ def _encode_column(named: tuple[str, Any]) -> tuple[Attribute, Array, Array]:
     if not columns.is_numeric(name, column):
         positions, names = columns.categories(column)
         return Attribute(name, names), positions, np.arange(len(names))
-    numbers = np.array(columns.numbers(name, column), np.float64)
+    numbers = np.fmin(columns.numbers(name, column), np.inf, dtype=np.float64)  # NaN would slow the sort
     positions, values = rank(numbers, numbers.argsort())
     extremes = (float(values[0]), float(values[-1])) if len(values) else (None, None)
     return Attribute(name, None, *extremes), positions, values
@@ -115,7 +116,8 @@ def _collapse(positions: list[Array], levels: list[int]) -> tuple[Array, Array |
     n_rows = len(positions[0])
     if n_rows < _WORTH_COLLAPSING or max(levels) > n_rows / 2:
         return np.arange(n_rows), slice(None)
-    keys, span = np.zeros(n_rows, np.int64), 1
+    narrow = math.prod(level + 1 for level in levels) < 2**31
+    keys, span = np.zeros(n_rows, np.int32 if narrow else np.int64), 1
     for column, level in zip(positions, levels, strict=True):
         if span * (level + 1) >= 2**62:
             keys, distinct = pd.factorize(keys)

@@ -21,7 +21,7 @@ _MILLIONTHS = 1e6  # counts are rounded to these and stored as whole numbers, wh
 
 @dataclass(frozen=True)
 class Predictions:
-    """Arrays by row. A row that cannot answer a test gets a mix of the branches, and the leaf that speaks most for it."""
+    """By row. A row that cannot answer a test gets a mix of the branches, and the leaf that speaks most for it."""
 
     labels: Array
     label_index: Array  # in `Tree.classes`
@@ -79,8 +79,8 @@ class Tree:
         named, tested = columns.named_columns(frame), self.tested
         if absent := [attribute.name for attribute in tested if attribute.name not in named]:
             raise Refusal(Message("The tree needs these columns: %(columns)s.", columns=absent))
-        readings = np.empty((len(tested), len(frame)))
-        for line, attribute in zip(readings, tested, strict=True):
+        readings = np.empty((len(frame), len(tested)))
+        for line, attribute in zip(readings.T, tested, strict=True):
             line[:] = columns.readings(attribute, named[attribute.name])
         line_of = np.unique(self.nodes.attribute, return_inverse=True)[1] - 1  # LEAF sorts first, and stays -1
         routes = route(self.nodes._replace(attribute=line_of), readings)
@@ -175,7 +175,8 @@ def _restore(stored: dict[str, Any]) -> tuple[tuple[Attribute, ...], tuple[Any, 
         and np.all(nodes.first_child > np.arange(len(attribute)))
         and counts.min() >= 0
         and sizes[0] > 0
-        and np.array_equal(np.add.reduceat(sizes, nodes.first_child[tests]) > 0, sizes[tests] > 0)
+        and np.all(sizes[tests] > 0)
+        and np.all(np.add.reduceat(sizes, nodes.first_child[tests]) > 0)
     )
     if not sound:
         raise ValueError("not a tree")

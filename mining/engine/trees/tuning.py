@@ -1,5 +1,6 @@
 """Choosing the criterion and the strength of pruning by inner validation."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
@@ -8,15 +9,16 @@ import numpy as np
 from mining.engine.trees.building import CriterionName, build
 from mining.engine.trees.folds import Folds, GroupedFolds
 from mining.engine.trees.kernels.layout import LEAF, Array
-from mining.engine.trees.kernels.walking import classes_named, prune_by_cost, route
+from mining.engine.trees.kernels.walking import Nodes, classes_named, prune_by_cost, route
 from mining.engine.trees.table import Table
 from mining.engine.trees.tree import Tree, tidied
 
 PREFERENCE: tuple[CriterionName, ...] = ("kc45", "c45")
-# Training errors that a leaf must save to be kept.
-PENALTIES = np.array([0, 0.5, 1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128, 256, 1024, 4096], np.float64)
+# Training errors that a leaf must save to be kept. One that saves more than the last is never pruned.
+PENALTIES = np.array([0, 0.5, 1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64], np.float64)
 STANDARD_ERRORS = 1.0  # a tree this near the best is as good
-_PARTS = 10
+_PARTS = 10  # dealt in turn to the folds, so that each fold of a time series spans its whole length
+_MANY_ROWS, _MOST_ROWS = 20_000, 200_000
 _FIRM_ROWS, _FIRM_SHARE = 10, 0.9
 
 
@@ -48,12 +50,39 @@ def tune(
     good = _as_good_as_best(right, weights, admitted)
     which, rung = divmod(int(np.where(good, n_leaves, np.inf).argmin()), len(PENALTIES))
     nodes = tidied(trees[which].nodes._replace(attribute=ladders[which][0][rung]))
+    nodes = nodes._replace(threshold=_rounded_thresholds(nodes, table, rows))
     return Tuned(Tree(table.attributes, table.classes, nodes), PREFERENCE[which], float(PENALTIES[rung]))
+
+
+def _rounded_thresholds(nodes: Nodes, table: Table, rows: Array) -> Array:
+    """Each threshold moved to a short number midway to the next training value. No training row changes sides."""
+    thresholds, coded = nodes.threshold.copy(), table.coded
+    attributes = set(nodes.attribute[~np.isnan(thresholds)].tolist())
+    distinct = table.sample(rows)[0] if attributes else rows
+    for attribute in attributes:
+        codes = np.bincount(coded.codes[distinct, attribute])[1:].nonzero()[0] + 1
+        values, tests = coded.values[coded.starts[attribute] + codes], nodes.attribute == attribute
+        below = thresholds[tests]
+        above = values[values.searchsorted(below, "right")]
+        thresholds[tests] = [_short_number(*gap) for gap in zip(below.tolist(), above.tolist(), strict=True)]
+    return thresholds
+
+
+def _short_number(below: float, above: float) -> float:
+    """From `below` up to but not `above`; 1.07 between 1.07 and 1.08, and 0.8 between 0.6 and 1.0."""
+    if max(abs(below), abs(above)) > 1e300:  # rounding could overflow
+        return below
+    gap = above - below
+    decimals = -math.floor(math.log10(gap * 1.001))
+    number = round(below + 0.499 * gap, decimals)
+    return number + 0.0 if below <= number < above else below  # the sum turns -0.0 into 0.0
 
 
 def _validate(table: Table, folds: Folds, rows: Array, checkpoint: Callable[[], None]) -> tuple[Array, Array]:
     """Whether each candidate is right on each distinct held-out row, and those rows' weights."""
-    n_folds = 5 if len(rows) < 20_000 else 2  # many rows validate well enough in halves
+    if len(rows) > _MOST_ROWS:
+        rows = np.random.default_rng(0).choice(rows, _MOST_ROWS, replace=False)
+    n_folds = 5 if len(rows) < _MANY_ROWS else 2
     fold_of = folds.assign(table.labels, rows, _PARTS) % n_folds
     right, weights = [np.empty((len(PREFERENCE) * len(PENALTIES), 0), bool)], [np.empty(0)]
     for fold in range(n_folds):

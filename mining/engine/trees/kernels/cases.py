@@ -1,4 +1,7 @@
-"""Sending rows down a test. A row with a gap goes down every branch, with a share of its weight."""
+"""Sending rows down a test. A row with a gap goes down every branch, with a share of its weight.
+
+It takes three calls, `measure`, `room_for` and `divide`, so that only the small middle one allocates.
+"""
 
 from typing import NamedTuple
 
@@ -10,24 +13,36 @@ from mining.engine.trees.kernels.layout import GAP, ROW_MASK, Array, Cases, Code
 EVERY_BRANCH = -1
 
 
-class Buffers(NamedTuple):
-    branch_of: Array  # [row]
-    entries: Array  # [position]
-    weights: Array  # [position]
-
-
 class Division(NamedTuple):
-    """Branch b holds positions bounds[b] to bounds[b + 1]; sizes[b] is the weight that has its value."""
+    """The last test measured. Branch b takes positions bounds[b] to bounds[b + 1]."""
 
-    lines: Array
-    weights: Array
+    branch_of: Array  # [row]
+    sizes: Array  # [branch], the weight that has its value
     bounds: Array
-    sizes: Array
+    cursors: Array
+    entries: Array  # room to copy a line, and its weights
+    weights: Array
 
 
 @step
-def new_buffers(n_rows: int) -> Buffers:
-    return Buffers(np.empty(n_rows, np.int32), np.empty(n_rows, np.int64), np.empty(n_rows, np.float64))
+def new_division(table: Coded) -> Division:
+    n_rows, width = len(table.labels), widest(table)
+    return Division(
+        np.empty(n_rows, np.int32),
+        np.empty(width, np.float64),
+        np.empty(width + 1, np.int64),
+        np.empty(width, np.int64),
+        np.empty(n_rows, np.int64),
+        np.empty(n_rows, np.float64),
+    )
+
+
+@loop
+def widest(table: Coded) -> int:
+    most = 0
+    for width in table.widths:
+        most = max(most, width)
+    return most
 
 
 @loop
@@ -37,16 +52,11 @@ def branch_taken(code: int, numeric: bool, cut: int) -> int:
     return int(code > cut) if numeric else code - 1
 
 
-@step
-def branch_cases(division: Division, branch: int) -> Cases:
-    return Cases(division.lines, division.weights, division.bounds[branch], division.bounds[branch + 1])
-
-
 @loop
-def add_classes(labels: Array, cases: Cases, counts: Array) -> None:
+def add_classes(table: Coded, cases: Cases, counts: Array) -> None:
     rows, weights = cases.lines[0, cases.start : cases.end], cases.weights[cases.start : cases.end]
     for position in range(len(rows)):
-        counts[labels[rows[position] & ROW_MASK]] += weights[position]
+        counts[table.labels[rows[position] & ROW_MASK]] += weights[position]
 
 
 @loop
@@ -70,78 +80,72 @@ def sum_and_most(counts: Array) -> tuple[float, float]:
     return total, most
 
 
-@step
-def divide(table: Coded, cases: Cases, attribute: int, cut: int, buffers: Buffers) -> Division:
-    """Order the cases by branch: in place, unless rows with a gap have to be copied."""
-    width = table.widths[attribute]
-    sizes, cursors, bounds = np.empty(width, np.float64), np.empty(width, np.int64), np.empty(width + 1, np.int64)
-    gaps = _mark_branches(table, cases, attribute, cut, buffers.branch_of, sizes, cursors)
-    bounds[0] = 0 if gaps else cases.start
-    for branch in range(width):
-        bounds[branch + 1] = bounds[branch] + cursors[branch] + (gaps if sizes[branch] > 0 else 0)
-    lines, weights = cases.lines, cases.weights
-    if gaps:
-        lines, weights = np.empty((len(lines), bounds[width]), np.int64), np.empty(bounds[width], np.float64)
-    division = Division(lines, weights, bounds, sizes)
-    _move_weights(cases, division, buffers, cursors)
-    for line in range(len(lines)):
-        _move_line(cases.lines[line, cases.start : cases.end], lines[line], division, buffers, cursors)
-    return division
+@loop
+def heaviest(counts: Array, margin: float) -> int:
+    """The first of those that tie within `margin`."""
+    best = 0
+    for index in range(len(counts)):
+        if counts[index] > counts[best] + margin:
+            best = index
+    return best
 
 
 @loop
-def _mark_branches(
-    table: Coded, cases: Cases, attribute: int, cut: int, branch_of: Array, sizes: Array, lengths: Array
-) -> int:
-    """Note each row's branch, and each branch's weight and number of rows. Returns the number of gaps."""
-    codes, numeric = table.codes[attribute], table.numeric[attribute]
+def measure(table: Coded, cases: Cases, attribute: int, cut: int, division: Division) -> int:
+    """Fill in the division. Returns the new room that it needs: none, unless rows with a gap have to be copied."""
+    rows, weights = cases.lines[0, cases.start : cases.end], cases.weights[cases.start : cases.end]
+    codes, numeric, width = table.codes[:, attribute], table.numeric[attribute], table.widths[attribute]
+    sizes, lengths, bounds = division.sizes[:width], division.cursors[:width], division.bounds
     fill(sizes, 0.0)
-    for branch in range(len(lengths)):
-        lengths[branch] = 0
+    fill(lengths, 0)
     gaps = 0
-    for position in range(cases.start, cases.end):
-        row = cases.lines[0, position] & ROW_MASK
-        branch = branch_of[row] = branch_taken(np.int64(codes[row]), numeric, cut)
-        if branch == EVERY_BRANCH:
+    for position in range(len(rows)):
+        row = rows[position] & ROW_MASK
+        branch = division.branch_of[row] = branch_taken(np.int64(codes[row]), numeric, cut)
+        if branch < 0:
             gaps += 1
         else:
-            sizes[branch] += cases.weights[position]
+            sizes[branch] += weights[position]
             lengths[branch] += 1
-    if gaps == cases.end - cases.start:  # nothing to go by, which can happen in a raised subtree
+    if gaps and gaps == len(rows):  # nothing to go by, which can happen in a raised subtree
         fill(sizes, 1.0)
-    return gaps
+    bounds[0] = 0 if gaps else cases.start
+    for branch in range(width):
+        bounds[branch + 1] = bounds[branch] + lengths[branch] + (gaps if sizes[branch] > 0 else 0)
+    return bounds[width] if gaps else 0
+
+
+@step
+def room_for(cases: Cases, length: int) -> tuple[Array, Array]:
+    if length:
+        return np.empty((len(cases.lines), length), np.int64), np.empty(length, np.float64)
+    return cases.lines, cases.weights
 
 
 @loop
-def _move_weights(cases: Cases, division: Division, buffers: Buffers, cursors: Array) -> None:
-    rows, sizes = cases.lines[0, cases.start : cases.end], division.sizes
+def divide(cases: Cases, width: int, division: Division, lines: Array, weights: Array) -> None:
+    """Write the cases into `lines` and `weights`, which may be their own, branch by branch and in their order."""
+    sizes, cursors = division.sizes[:width], division.cursors[:width]
     known, _ = sum_and_most(sizes)
-    copy(cases.weights[cases.start : cases.end], buffers.weights)
-    copy(division.bounds[:-1], cursors)
-    for position in range(len(rows)):
-        branch = buffers.branch_of[rows[position] & ROW_MASK]
-        if branch != EVERY_BRANCH:
-            division.weights[cursors[branch]] = buffers.weights[position]
-            cursors[branch] += 1
-            continue
-        for branch in range(len(sizes)):
-            if sizes[branch] > 0:
-                division.weights[cursors[branch]] = buffers.weights[position] * sizes[branch] / known
-                cursors[branch] += 1
+    copy(cases.weights[cases.start : cases.end], division.weights)
+    for line in range(len(lines)):
+        copy(cases.lines[line, cases.start : cases.end], division.entries)
+        copy(division.bounds[:width], cursors)
+        for position in range(cases.end - cases.start):
+            entry, weight = division.entries[position], division.weights[position]
+            branch = division.branch_of[entry & ROW_MASK]
+            if branch >= 0:
+                _put(lines, weights, line, cursors, branch, entry, weight)
+                continue
+            for branch in range(width):
+                if sizes[branch] > 0:
+                    _put(lines, weights, line, cursors, branch, entry, weight * sizes[branch] / known)
 
 
 @loop
-def _move_line(source: Array, target: Array, division: Division, buffers: Buffers, cursors: Array) -> None:
-    copy(source, buffers.entries)
-    copy(division.bounds[:-1], cursors)
-    for position in range(len(source)):
-        entry = buffers.entries[position]
-        branch = buffers.branch_of[entry & ROW_MASK]
-        if branch >= 0:
-            target[np.uint64(cursors[branch])] = entry
-            cursors[branch] += 1
-            continue
-        for branch in range(len(cursors)):
-            if division.sizes[branch] > 0:
-                target[cursors[branch]] = entry
-                cursors[branch] += 1
+def _put(lines: Array, weights: Array, line: int, cursors: Array, branch: int, entry: int, weight: float) -> None:
+    position = np.uint64(cursors[branch])
+    lines[line, position] = entry
+    if line == 0:
+        weights[position] = weight
+    cursors[branch] += 1

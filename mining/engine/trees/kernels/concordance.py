@@ -1,26 +1,38 @@
 """Kendall's coefficient of concordance W among the attributes at a node."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from mining.engine.trees.kernels.cases import branch_taken, fill
+from mining.engine.trees.kernels.cases import branch_taken, fill, widest
 from mining.engine.trees.kernels.compiling import loop, step
 from mining.engine.trees.kernels.layout import ROW_MASK, TOLERANCE, Array, Cases, Coded
 
 
+class Ranking(NamedTuple):
+    rank_sums: Array  # [position]
+    grades: Array
+    by_grade: Array  # three rows: weights, weights of the reference class, and ranks
+
+
 @step
-def concordance(table: Coded, cases: Cases, in_play: Array, cuts: Array, reference: int) -> float:
+def new_ranking(table: Coded) -> Ranking:
+    n_rows = len(table.labels)
+    return Ranking(
+        np.empty(n_rows, np.float64), np.empty(n_rows, np.int64), np.empty((3, widest(table) + 1), np.float64)
+    )
+
+
+@loop
+def concordance(table: Coded, cases: Cases, in_play: Array, cuts: Array, reference: int, ranking: Ranking) -> float:
     """W with the tie correction, or 1 where it is undefined.
 
     Each attribute in play ranks the rows by how much of the reference class their branch holds. With ranks measured
     from their mean, the paper's formula is the squared rank sums over K times the squared ranks.
     """
     rows, weights = cases.lines[0, cases.start : cases.end], cases.weights[cases.start : cases.end]
-    most_grades = 0
-    for attribute in in_play:
-        most_grades = max(most_grades, table.widths[attribute] + 1)
-    rank_sums, grades = np.empty(len(rows), np.float64), np.empty(len(rows), np.int64)
-    by_grade = np.empty((3, most_grades), np.float64)
-    fill(rank_sums, 0.0)
+    rank_sums, grades, by_grade = ranking
+    fill(rank_sums[: len(rows)], 0.0)
     squared_ranks = squared_sums = 0.0
     for attribute in in_play:
         n_grades = table.widths[attribute] + 1
@@ -38,7 +50,7 @@ def concordance(table: Coded, cases: Cases, in_play: Array, cuts: Array, referen
 @loop
 def _grade(table: Coded, rows: Array, attribute: int, cut: int, grades: Array) -> None:
     """A row's grade is its branch, counted from 1; gaps have grade 0."""
-    codes, numeric = table.codes[attribute], table.numeric[attribute]
+    codes, numeric = table.codes[:, attribute], table.numeric[attribute]
     for position in range(len(rows)):
         grades[position] = branch_taken(np.int64(codes[rows[position] & ROW_MASK]), numeric, cut) + 1
 

@@ -2,7 +2,16 @@
 
 import numpy as np
 
-from mining.engine.trees.kernels.cases import add_classes, branch_cases, divide, fill, new_buffers, sum_and_most
+from mining.engine.trees.kernels.cases import (
+    add_classes,
+    divide,
+    fill,
+    heaviest,
+    measure,
+    new_division,
+    room_for,
+    sum_and_most,
+)
 from mining.engine.trees.kernels.choosing import COUNTED, Plan, choose, new_workspace
 from mining.engine.trees.kernels.compiling import kernel, loop, step
 from mining.engine.trees.kernels.layout import CODE_SHIFT, LEAF, TOLERANCE, Array, Cases, Coded, Shape
@@ -16,30 +25,32 @@ ATTRIBUTE, CUT, FIRST_CHILD, ERRORS = range(4)
 def grow(table: Coded, cases: Cases, plan: Plan, criterion: Criterion) -> Shape:
     """`cases` comes with line 0 filled and room for the plan's other lines, and is left shuffled."""
     seen = _sort_lines(table, cases, plan)
-    work, buffers = new_workspace(table, plan), new_buffers(len(table.labels))
-    counts = np.empty(table.n_classes, np.float64)
+    work, division = new_workspace(table, plan), new_division(table)
+    counts, bounds = np.empty(table.n_classes, np.float64), division.bounds
     nodes, n_nodes = np.empty((64, 4), np.float64), 1
-    pending = [(0, cases)]
+    pending = [(0, 0, cases)]
     while len(pending):
-        node, cases = pending.pop()
+        node, depth, cases = pending.pop()
         fill(counts, 0.0)
-        add_classes(table.labels, cases, counts)
+        add_classes(table, cases, counts)
         total, most = sum_and_most(counts)
         attribute = LEAF
         if total >= 2 * criterion.min_cases - TOLERANCE and total - most > TOLERANCE:
-            attribute = choose(table, cases, counts, plan, criterion, work)
+            attribute = choose(table, cases, counts, depth, plan, criterion, work)
         nodes[node, ATTRIBUTE], nodes[node, CUT], nodes[node, FIRST_CHILD] = attribute, 0.0, 0.0
         nodes[node, ERRORS] = total - most
         if attribute == LEAF:
             continue
         cut = _place_cut(table, seen, attribute, work.offers.below[attribute], work.offers.above[attribute])
         nodes[node, CUT], nodes[node, FIRST_CHILD] = cut, n_nodes
-        division, width = divide(table, cases, attribute, cut, buffers), table.widths[attribute]
+        width = table.widths[attribute]
+        lines, weights = room_for(cases, measure(table, cases, attribute, cut, division))
+        divide(cases, width, division, lines, weights)
         # The largest branch waits longest, so that few copies of rows with gaps are alive at once.
-        largest = _longest(division.bounds)
+        largest = heaviest(division.sizes[:width], 0.0)
         for turn in range(width):
             branch = (largest + turn) % width
-            pending.append((n_nodes + branch, branch_cases(division, branch)))
+            pending.append((n_nodes + branch, depth + 1, Cases(lines, weights, bounds[branch], bounds[branch + 1])))
         n_nodes += width
         if n_nodes > len(nodes):
             nodes = _enlarged(nodes, 2 * n_nodes)
@@ -52,12 +63,11 @@ def _sort_lines(table: Coded, cases: Cases, plan: Plan) -> Array:
     rows = cases.lines[0]
     seen = np.empty(len(table.values), np.uint8)
     for attribute in range(len(plan.line)):
-        if plan.line[attribute] == COUNTED and not table.numeric[attribute]:
+        if not table.numeric[attribute]:
             continue
-        codes, start = table.codes[attribute], table.starts[attribute]
+        codes, start = table.codes[:, attribute], table.starts[attribute]
         cursors = np.empty(table.starts[attribute + 1] - start, np.int32)
-        for code in range(len(cursors)):
-            cursors[code] = 0
+        fill(cursors, 0)
         for row in rows:
             cursors[codes[row]] += 1
         position = 0
@@ -86,15 +96,6 @@ def _place_cut(table: Coded, seen: Array, attribute: int, below: int, above: int
         if seen[start + code]:
             cut = code
     return cut
-
-
-@loop
-def _longest(bounds: Array) -> int:
-    longest = 0
-    for branch in range(len(bounds) - 1):
-        if bounds[branch + 1] - bounds[branch] > bounds[longest + 1] - bounds[longest]:
-            longest = branch
-    return longest
 
 
 @step

@@ -18,7 +18,7 @@ ROW_MASK = (1 << CODE_SHIFT) - 1
 class Coded(NamedTuple):
     """A table as whole numbers. Code 0 is a gap; codes from 1 are categories, or the ranks of distinct numbers."""
 
-    codes: Array  # [attribute, row]
+    codes: Array  # [row, attribute]
     labels: Array  # [row]
     n_classes: int
     numeric: Array  # [attribute]

@@ -6,14 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from mining.engine.trees.kernels.cases import (
-    Buffers,
+    Division,
     add_classes,
-    branch_cases,
     branch_taken,
     copy,
     divide,
     fill,
-    new_buffers,
+    measure,
+    new_division,
+    room_for,
     sum_and_most,
 )
 from mining.engine.trees.kernels.compiling import kernel, loop, step
@@ -28,37 +29,52 @@ class Pessimism(NamedTuple):
     deviate: float  # the normal deviate with that much above it
 
 
-class Fit(NamedTuple):
-    """By node: the weight of each class, and the errors that its subtree is expected to make."""
-
-    counts: Array
-    errors: Array
+class Pruning(NamedTuple):
+    table: Coded
+    shape: Shape
+    pessimism: Pessimism
+    counts: Array  # [node, class]
+    errors: Array  # [node], those that its subtree is expected to make
+    division: Division
+    has_gaps: bool
 
 
 @kernel
 def prune(table: Coded, cases: Cases, shape: Shape, pessimism: Pessimism) -> Array:
     """Prune `shape` in place, from the leaves up. Returns the class counts of the nodes that remain in it."""
     n_nodes = len(shape.attribute)
-    fit = Fit(np.empty((n_nodes, table.n_classes), np.float64), np.empty(n_nodes, np.float64))
-    buffers, has_gaps = new_buffers(len(table.labels)), _tests_a_gap(table, cases, shape)
-    pending = [(0, DESCEND, cases)]
+    counts, errors = np.empty((n_nodes, table.n_classes), np.float64), np.empty(n_nodes, np.float64)
+    state = Pruning(table, shape, pessimism, counts, errors, new_division(table), _tests_a_gap(table, cases, shape))
+    division, bounds, pending = state.division, state.division.bounds, [(0, DESCEND, cases)]
     while len(pending):
         node, phase, cases = pending.pop()
         if phase == DECIDE:
-            if _decide(table, cases, shape, node, fit, pessimism, has_gaps, buffers):
+            as_tree, largest = _sum_up_children(state, node)
+            as_branch = errors[node]
+            if shape.attribute[largest] != LEAF:
+                as_branch = _errors_if_raised(state, cases, node, largest, as_tree + ALLOWANCE)
+            if _decide(state, node, largest, as_tree, as_branch):
                 pending.append((node, DESCEND, cases))
             continue
-        fill(fit.counts[node], 0.0)
-        add_classes(table.labels, cases, fit.counts[node])
-        fit.errors[node] = expected_errors(fit.counts[node], pessimism)
-        if shape.attribute[node] == LEAF:
+        _count_as_leaf(state, cases, node)
+        attribute = shape.attribute[node]
+        if attribute == LEAF:
             continue
         if pessimism.confidence > 0:
             pending.append((node, DECIDE, cases))
-        division = divide(table, cases, shape.attribute[node], shape.cut[node], buffers)
-        for branch in range(len(division.sizes)):
-            pending.append((shape.first_child[node] + branch, DESCEND, branch_cases(division, branch)))
-    return fit.counts
+        lines, weights = room_for(cases, measure(table, cases, attribute, shape.cut[node], division))
+        divide(cases, table.widths[attribute], division, lines, weights)
+        for branch in range(table.widths[attribute]):
+            child = shape.first_child[node] + branch
+            pending.append((child, DESCEND, Cases(lines, weights, bounds[branch], bounds[branch + 1])))
+    return counts
+
+
+@loop
+def _count_as_leaf(state: Pruning, cases: Cases, node: int) -> None:
+    fill(state.counts[node], 0.0)
+    add_classes(state.table, cases, state.counts[node])
+    state.errors[node] = expected_errors(state.counts[node], state.pessimism)
 
 
 @loop
@@ -92,40 +108,33 @@ def _tests_a_gap(table: Coded, cases: Cases, shape: Shape) -> bool:
         if attribute != LEAF and not checked[attribute]:
             checked[attribute] = 1.0
             for row in cases.lines[0]:
-                if table.codes[attribute, row] == GAP:
+                if table.codes[row, attribute] == GAP:
                     return True
     return False
 
 
-@step
-def _decide(
-    table: Coded,
-    cases: Cases,
-    shape: Shape,
-    node: int,
-    fit: Fit,
-    pessimism: Pessimism,
-    has_gaps: bool,
-    buffers: Buffers,
-) -> bool:
-    """Keep the node, make it a leaf, or raise its largest branch. True if raised: it is then to be pruned again."""
-    as_leaf, as_tree = fit.errors[node], 0.0
-    largest, largest_size = 0, 0.0
-    for child in range(shape.first_child[node], shape.first_child[node] + table.widths[shape.attribute[node]]):
-        as_tree += fit.errors[child]
-        size, _ = sum_and_most(fit.counts[child])
+@loop
+def _sum_up_children(state: Pruning, node: int) -> tuple[float, int]:
+    """Their expected errors, and the largest of them: on a tie the last, as in J48."""
+    first = state.shape.first_child[node]
+    errors, largest, largest_size = 0.0, first, 0.0
+    for child in range(first, first + state.table.widths[state.shape.attribute[node]]):
+        errors += state.errors[child]
+        size, _ = sum_and_most(state.counts[child])
         if size >= largest_size - TOLERANCE:
             largest, largest_size = child, size
-    limit, as_branch = as_tree + ALLOWANCE, as_leaf
-    if shape.attribute[largest] != LEAF:
-        # Without gaps, the largest branch's own rows stay where they are, and only the others need sending down.
-        extra = cases if has_gaps else _other_cases(table, cases, shape, node, largest)
-        as_branch = _errors_if_raised(table, extra, shape, largest, fit, pessimism, not has_gaps, limit, buffers)
-    if as_leaf <= limit and as_leaf <= as_branch + ALLOWANCE:
+    return errors, largest
+
+
+@loop
+def _decide(state: Pruning, node: int, largest: int, as_tree: float, as_branch: float) -> bool:
+    """Keep the node, make it a leaf, or raise its largest branch. True if raised: it is then to be pruned again."""
+    shape = state.shape
+    if state.errors[node] <= min(as_tree, as_branch) + ALLOWANCE:
         shape.attribute[node] = LEAF
         return False
-    if as_branch > limit:
-        fit.errors[node] = as_tree
+    if as_branch > as_tree + ALLOWANCE:
+        state.errors[node] = as_tree
         return False
     shape.attribute[node], shape.cut[node] = shape.attribute[largest], shape.cut[largest]
     shape.first_child[node] = shape.first_child[largest]
@@ -133,47 +142,50 @@ def _decide(
 
 
 @step
-def _other_cases(table: Coded, cases: Cases, shape: Shape, node: int, child: int) -> Cases:
-    """Move the cases that do not go to `child` to the front, and return them."""
-    attribute, rows, weights = shape.attribute[node], cases.lines[0], cases.weights
-    end = cases.start
+def _errors_if_raised(state: Pruning, cases: Cases, parent: int, largest: int, limit: float) -> float:
+    """The expected errors of the largest branch, if it took all the parent's cases. Gives up once past `limit`."""
+    table, shape, division, bounds = state.table, state.shape, state.division, state.division.bounds
+    counts, errors = np.empty(table.n_classes, np.float64), 0.0
+    if not state.has_gaps:
+        # The branch's own rows then stay where they are, and only the others need sending down.
+        cases = Cases(cases.lines, cases.weights, cases.start, _others_first(state, cases, parent, largest))
+        errors = state.errors[largest]
+    pending = [(largest, cases)]
+    while len(pending) and errors <= limit:
+        node, cases = pending.pop()
+        attribute = shape.attribute[node]
+        if attribute == LEAF:
+            errors += _further_errors(state, cases, node, counts)
+            continue
+        lines, weights = room_for(cases, measure(table, cases, attribute, shape.cut[node], division))
+        divide(cases, table.widths[attribute], division, lines, weights)
+        for branch in range(table.widths[attribute]):
+            if bounds[branch] < bounds[branch + 1]:
+                child = shape.first_child[node] + branch
+                pending.append((child, Cases(lines, weights, bounds[branch], bounds[branch + 1])))
+    return errors
+
+
+@loop
+def _others_first(state: Pruning, cases: Cases, node: int, child: int) -> int:
+    """Move the cases that do not go to `child` to the front. Returns where they end."""
+    table, shape, rows, weights = state.table, state.shape, cases.lines[0], cases.weights
+    attribute, end = shape.attribute[node], cases.start
     for position in range(cases.start, cases.end):
-        code = np.int64(table.codes[attribute, rows[position]])
+        code = np.int64(table.codes[rows[position], attribute])
         if shape.first_child[node] + branch_taken(code, table.numeric[attribute], shape.cut[node]) != child:
             rows[end], rows[position] = rows[position], rows[end]
             weights[end], weights[position] = weights[position], weights[end]
             end += 1
-    return Cases(cases.lines, weights, cases.start, end)
+    return end
 
 
-@step
-def _errors_if_raised(
-    table: Coded,
-    cases: Cases,
-    shape: Shape,
-    root: int,
-    fit: Fit,
-    pessimism: Pessimism,
-    on_top: bool,
-    limit: float,
-    buffers: Buffers,
-) -> float:
-    """The subtree's expected errors with these cases, `on_top` of its own or alone. Gives up once past `limit`."""
-    counts = np.empty(table.n_classes, np.float64)
-    errors = fit.errors[root] if on_top else 0.0
-    pending = [(root, DESCEND, cases)]
-    while len(pending) and errors <= limit:
-        node, _, cases = pending.pop()
-        if shape.attribute[node] != LEAF:
-            division = divide(table, cases, shape.attribute[node], shape.cut[node], buffers)
-            for branch in range(len(division.sizes)):
-                if division.sizes[branch] > 0:
-                    pending.append((shape.first_child[node] + branch, DESCEND, branch_cases(division, branch)))
-            continue
+@loop
+def _further_errors(state: Pruning, cases: Cases, leaf: int, counts: Array) -> float:
+    """What these cases add to a raised branch's errors, at one of its leaves."""
+    if state.has_gaps:
         fill(counts, 0.0)
-        if on_top:
-            copy(fit.counts[node], counts)
-            errors -= fit.errors[node]
-        add_classes(table.labels, cases, counts)
-        errors += expected_errors(counts, pessimism)
-    return errors
+    else:
+        copy(state.counts[leaf], counts)
+    add_classes(state.table, cases, counts)
+    return expected_errors(counts, state.pessimism) - (0.0 if state.has_gaps else state.errors[leaf])

@@ -11,7 +11,8 @@ from mining.engine.trees.kernels.cases import copy, fill, sum_and_most
 from mining.engine.trees.kernels.compiling import loop
 from mining.engine.trees.kernels.layout import CODE_SHIFT, GAP, ROW_MASK, TOLERANCE, Array
 
-NO_GAIN = -1.0  # the gain of an attribute that offers no test
+# In place of a gain: the attribute offers no test at this node, or none at any node below it either.
+NO_GAIN, SPENT = -1.0, -2.0
 FEW_CATEGORIES = 64
 
 
@@ -73,8 +74,8 @@ def _terms(counts: Array, criterion: Criterion) -> float:
 
 
 @loop
-def _no_split() -> Split:
-    return Split(NO_GAIN, 0.0, 0.0, 0, 0)
+def _no_split(reason: float) -> Split:
+    return Split(reason, 0.0, 0.0, 0, 0)
 
 
 @loop
@@ -89,27 +90,29 @@ def _without_gaps(column: Column, tallies: Tallies) -> Column:
 
 
 @loop
-def split_by_category(column: Column, width: int, total: float, tallies: Tallies, criterion: Criterion) -> Split:
-    """One branch for each category. At least two of them must hold `min_cases`."""
-    entries, labels, weights = _without_gaps(column, tallies)
-    known, _ = sum_and_most(tallies.known)
-    # Hundreds of branches, mostly empty or filled with copies of the gaps, would cost memory and say nothing.
-    if width > FEW_CATEGORIES and (width > known or width * (total - known) > FEW_CATEGORIES * total):
-        return _no_split()
-    counts, after, size_terms, large_branches = tallies.left, 0.0, 0.0, 0
-    fill(counts, 0.0)
-    for position in range(len(entries)):
-        index = entries[position] & ROW_MASK
-        counts[labels[index]] += weights[index]
-        if position + 1 == len(entries) or entries[position + 1] >> CODE_SHIFT != entries[position] >> CODE_SHIFT:
-            size, _ = sum_and_most(counts)
-            after += impurity(size, _terms(counts, criterion), criterion)
-            size_terms += term(size, criterion)
-            large_branches += size >= criterion.min_cases - TOLERANCE
-            fill(counts, 0.0)
+def split_by_category(cells: Array, width: int, total: float, tallies: Tallies, criterion: Criterion) -> Split:
+    """One branch for each category, two of which must hold `min_cases`. `cells` is a histogram of codes by classes."""
+    n_classes = len(tallies.node)
+    known, size_terms, large_branches = 0.0, 0.0, 0
+    for code in range(1, width + 1):
+        size, _ = sum_and_most(cells[code * n_classes : (code + 1) * n_classes])
+        known += size
+        large_branches += size >= criterion.min_cases - TOLERANCE
     if large_branches < 2:
-        return _no_split()
-    before = impurity(known, _terms(tallies.known, criterion), criterion)
+        return _no_split(SPENT)
+    # Hundreds of branches, each with a copy of the many rows that have a gap, would exhaust memory.
+    if width * (total - known) > FEW_CATEGORIES * total:
+        return _no_split(NO_GAIN)
+    after = known_terms = 0.0
+    for code in range(1, width + 1):
+        counts = cells[code * n_classes : (code + 1) * n_classes]
+        size, most = sum_and_most(counts)
+        size_terms += term(size, criterion)
+        if most < size:
+            after += impurity(size, _terms(counts, criterion), criterion)
+    for label in range(n_classes):
+        known_terms += term(tallies.node[label] - cells[label], criterion)
+    before = impurity(known, known_terms, criterion)
     spread = impurity(total, size_terms + term(total - known, criterion), criterion)
     return Split(max(before - after, 0.0), before, spread, 0, 0)
 
@@ -118,16 +121,18 @@ def split_by_category(column: Column, width: int, total: float, tallies: Tallies
 def split_by_cut(column: Column, n_classes: int, total: float, tallies: Tallies, criterion: Criterion) -> Split:
     """The best cut, if its information pays for choosing it among all the cuts (the MDL correction)."""
     column = _without_gaps(column, tallies)
+    if len(column.entries) == 0 or column.entries[0] >> CODE_SHIFT == column.entries[-1] >> CODE_SHIFT:
+        return _no_split(SPENT)
     known, _ = sum_and_most(tallies.known)
     least = max(min(0.1 * known / n_classes, 25.0), criterion.min_cases) - TOLERANCE
     before = impurity(known, _terms(tallies.known, criterion), criterion)
     position, after, n_cuts = _best_cut(column, known, least, before, TOLERANCE * total, tallies, criterion)
     if position < 0:
-        return _no_split()
+        return _no_split(NO_GAIN)
     information = _information(tallies.known, tallies.best_left, criterion)
     net_information = information - math.log2(n_cuts)
     if net_information <= TOLERANCE * total:
-        return _no_split()
+        return _no_split(NO_GAIN)
     left, _ = sum_and_most(tallies.best_left)
     size_terms = term(left, criterion) + term(known - left, criterion) + term(total - known, criterion)
     below, above = column.entries[position] >> CODE_SHIFT, column.entries[position + 1] >> CODE_SHIFT

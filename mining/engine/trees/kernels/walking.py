@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mining.engine.trees.kernels.cases import copy, fill, sum_and_most
+from mining.engine.trees.kernels.cases import copy, fill, heaviest, sum_and_most
 from mining.engine.trees.kernels.compiling import kernel, loop
 from mining.engine.trees.kernels.layout import LEAF, TOLERANCE, Array
 
@@ -48,7 +48,7 @@ def reachable(attribute: Array, first_child: Array, branches: Array) -> Array:
 
 @kernel
 def prune_by_cost(nodes: Nodes, penalties: Array) -> tuple[Array, Array]:
-    """For each penalty, the subtree with the least training errors + penalty x leaves: its attributes and its leaves."""
+    """For each penalty, the subtree that minimises errors + penalty x leaves: its attributes, and how many leaves."""
     n_nodes = len(nodes.attribute)
     attributes, n_leaves = np.empty((len(penalties), n_nodes), np.int64), np.empty(len(penalties), np.int64)
     costs, leaves = np.empty(n_nodes, np.float64), np.empty(n_nodes, np.int64)
@@ -72,7 +72,7 @@ def classes_named(nodes: Nodes, attributes: Array) -> Array:
     named = np.zeros((len(attributes), nodes.counts.shape[1]), np.bool_)
     for subtree in range(len(attributes)):
         for node in reachable(attributes[subtree], nodes.first_child, nodes.branches):
-            label = _likeliest(nodes.counts[node])
+            label = heaviest(nodes.counts[node], 0.0)
             if attributes[subtree, node] == LEAF and nodes.counts[node, label] > 0:
                 named[subtree, label] = True
     return named
@@ -97,8 +97,8 @@ class _Blend(NamedTuple):
 
 @kernel
 def route(nodes: Nodes, readings: Array) -> Routes:
-    """`readings[attribute, row]` is a number, a category's position, UNSEEN, or NaN for a gap."""
-    (n_nodes, n_classes), n_rows = nodes.counts.shape, readings.shape[1]
+    """`readings[row, attribute]` is a number, a category's position, UNSEEN, or NaN for a gap."""
+    (n_nodes, n_classes), n_rows = nodes.counts.shape, len(readings)
     forecasts = _Forecasts(
         np.empty((n_nodes, n_classes), np.float64), np.empty(n_nodes, np.int64), np.empty(n_nodes, np.float64)
     )
@@ -126,26 +126,17 @@ def _forecast(nodes: Nodes, forecasts: _Forecasts) -> None:
         if size > 0:
             for label in range(nodes.counts.shape[1]):
                 forecasts.probabilities[node, label] = nodes.counts[node, label] / size
-        forecasts.label[node] = _likeliest(forecasts.probabilities[node])
+        forecasts.label[node] = heaviest(forecasts.probabilities[node], 0.0)
         for child in range(nodes.first_child[node], nodes.first_child[node] + nodes.branches[node]):
             copy(forecasts.probabilities[node], forecasts.probabilities[child])
             forecasts.share[child] = sum_and_most(nodes.counts[child])[0] / size if size > 0 else 0.0
 
 
 @loop
-def _likeliest(probabilities: Array) -> int:
-    best = 0
-    for label in range(len(probabilities)):
-        if probabilities[label] > probabilities[best]:
-            best = label
-    return best
-
-
-@loop
 def _descend(nodes: Nodes, readings: Array, row: int, node: int) -> int:
     """Follow the row to a leaf, or to a test that it cannot answer."""
     while nodes.attribute[node] != LEAF:
-        reading, threshold = readings[nodes.attribute[node], row], nodes.threshold[node]
+        reading, threshold = readings[row, nodes.attribute[node]], nodes.threshold[node]
         if threshold == threshold and reading == reading:
             node = nodes.first_child[node] + (reading > threshold)
         elif 0 <= reading < nodes.branches[node]:
@@ -157,14 +148,14 @@ def _descend(nodes: Nodes, readings: Array, row: int, node: int) -> int:
 
 @loop
 def _route_rows(nodes: Nodes, readings: Array, forecasts: _Forecasts, blend: _Blend, routes: Routes) -> None:
-    for row in range(readings.shape[1]):
+    for row in range(len(readings)):
         node = _descend(nodes, readings, row, np.int64(0))
         if nodes.attribute[node] == LEAF:
             routes.label[row], routes.leaf[row], routes.met[row] = forecasts.label[node], node, 0
             copy(forecasts.probabilities[node], routes.probabilities[row])
         else:
             routes.met[row] = _blend(nodes, readings, row, node, forecasts, blend, routes.probabilities[row])
-            routes.label[row] = _likeliest(routes.probabilities[row])
+            routes.label[row] = heaviest(routes.probabilities[row], 0.0)
             routes.leaf[row] = blend.leaf[routes.label[row]]
 
 
@@ -180,7 +171,7 @@ def _blend(
         height -= 1
         node, weight = _descend(nodes, readings, row, blend.nodes[height]), blend.weights[height]
         if nodes.attribute[node] != LEAF:
-            met |= MET_UNSEEN if readings[nodes.attribute[node], row] == UNSEEN else MET_GAP
+            met |= MET_UNSEEN if readings[row, nodes.attribute[node]] == UNSEEN else MET_GAP
             for child in range(nodes.first_child[node], nodes.first_child[node] + nodes.branches[node]):
                 if forecasts.share[child] > 0:
                     blend.nodes[height], blend.weights[height] = child, weight * forecasts.share[child]

@@ -1,0 +1,106 @@
+"""Mining a dataset and judging each rule: all of a run but its storing."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from inspections.items import FoundItem
+from inspections.keys import key_of
+from mining.associations.evidence import gather_evidence
+from mining.associations.models import joined_keys
+from mining.associations.search import Search, as_tuples
+from mining.engine.rules import Rules
+from mining.engine.trust.judging import Judge, Judgement
+from mining.engine.trust.outcomes import Rule, Standing
+from qizhongjixie.jobs.progress import Progress
+from qizhongjixie.messages import Message
+
+# The commonest items are kept even if no rule has them, for the heat map.
+COMMON_ITEMS = 15
+
+
+class Mined(NamedTuple):
+    """`rules` has a column for each field of `AssociationRule`."""
+
+    itemsets: int
+    rules: dict[str, Any]
+    standings: dict[str, int]
+    items: list[FoundItem]
+    evidence: dict[str, np.ndarray]
+
+
+def build(search: Search, progress: Progress) -> Mined:
+    found = search.rules(progress.part(0, 0.15, Message("Finding frequent itemsets and rules")))
+    rules = as_tuples(found)
+    testing = progress.part(0.15, 0.9, Message("Testing each rule"))
+    judgements = judge_all(search.judge(rules), rules, testing)
+
+    counts = search.table.sum(axis=0)
+    common = [item for item in np.argsort(-counts, kind="stable")[:COMMON_ITEMS].tolist() if counts[item]]
+    kept = sorted({item for rule in rules for item in rule.items}.union(common))
+    return Mined(
+        len(found.itemsets),
+        _rule_columns(search, found, rules, judgements),
+        Counter(judgement.standing.value for judgement in judgements),
+        [search.items[item] for item in kept],
+        gather_evidence(search.tables, search.columns(kept)),
+    )
+
+
+def judge_all(judge: Judge, rules: Sequence[Rule], progress: Progress) -> list[Judgement]:
+    judgements = []
+    for done, rule in enumerate(rules):
+        progress(done / len(rules))
+        judgements.append(judge(rule))
+    return judgements
+
+
+def rule_key(level: str, keys: Sequence[str]) -> int:
+    """Of a rule's items, with the consequent last."""
+    return key_of(level, *sorted(keys[:-1]), keys[-1])
+
+
+def _rule_columns(search: Search, found: Rules, rules: list[Rule], judgements: list[Judgement]) -> dict[str, Any]:
+    def keys(items: Sequence[int]) -> list[str]:
+        return [search.keys[item] for item in items]
+
+    def rank(position: int) -> tuple:
+        (standing, tally), names = judgements[position][:2], keys(rules[position].items)
+        return (
+            list(Standing).index(standing),
+            len(names),
+            -tally.excess,
+            sorted(names),
+            -tally.both / tally.antecedent,
+            names[-1],
+        )
+
+    order = sorted(range(len(rules)), key=rank)
+    found, rules = found[np.array(order, dtype=np.intp)], [rules[position] for position in order]
+    judgements = [judgements[position] for position in order]
+    tallies = [judgement.tally for judgement in judgements]
+    return {
+        "number": range(1, len(rules) + 1),
+        "key": [rule_key(search.settings.level, keys(rule.items)) for rule in rules],
+        "antecedents": [joined_keys(keys(rule.antecedents)) for rule in rules],
+        "consequent": keys([rule.consequent for rule in rules]),
+        "length": [len(rule.items) for rule in rules],
+        "count": found.counts.both,
+        "antecedent_count": found.counts.antecedent,
+        "consequent_count": found.counts.consequent,
+        "support": found.support,
+        "confidence": found.confidence,
+        "lift": found.lift,
+        "tested": [tally.total for tally in tallies],
+        "tested_antecedent": [tally.antecedent for tally in tallies],
+        "tested_consequent": [tally.consequent for tally in tallies],
+        "tested_confidence": [tally.confidence for tally in tallies],
+        "tested_lift": [tally.lift for tally in tallies],
+        "standing": [judgement.standing.value for judgement in judgements],
+        "p_value": [judgement.p_value for judgement in judgements],
+        "shorter": [joined_keys(keys(judgement.shorter)) for judgement in judgements],
+        "within_type": [str(judgement.within.get("equipment_type", "")) for judgement in judgements],
+        "within_owner": [str(judgement.within.get("owner", "")) for judgement in judgements],
+    }

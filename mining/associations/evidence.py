@@ -1,0 +1,114 @@
+"""The rows behind a run's rules, kept as bits, so that a page can count and list them at any size."""
+
+import json
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from mining.engine.trust.columns import Columns, pack, row_numbers, size, tally
+from mining.engine.trust.outcomes import Rule, Tally
+from mining.preprocessing.tables import Tables
+from qizhongjixie.arrays import load_arrays, save_arrays
+
+# How many of the largest groups a rule is broken down by, and how many can be chosen for a comparison.
+SHOWN_GROUPS = 12
+NAMED_GROUPS = 1000
+SHOWN_YEARS = 30
+
+
+class Interval(NamedTuple):
+    """Of a rule's confidence, and the number of cranes on which the rule was seen to hold."""
+
+    low: float
+    high: float
+    cranes: int
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Some inspections' ids, the newest first, as a paginator wants them. Only the words of a page are unpacked."""
+
+    bits: np.ndarray
+    ids: np.ndarray
+
+    def __len__(self) -> int:
+        return size(self.bits)
+
+    def __getitem__(self, page: slice) -> list[int]:
+        ends = np.cumsum(np.bitwise_count(self.bits), dtype=np.int64)
+        start, stop = int(ends[-1]) - page.stop, int(ends[-1]) - page.start
+        first, last = np.searchsorted(ends, [start, stop - 1], side="right")
+        skipped = int(ends[first - 1]) if first else 0
+        rows = first * 64 + row_numbers(self.bits[first : last + 1])[start - skipped : stop - skipped]
+        return self.ids[rows[::-1]].tolist()
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Rows are in order of date. `names` lists each kind's groups, and `groups` has the rows of the first of them."""
+
+    columns: Columns
+    inspection_ids: np.ndarray
+    cranes: np.ndarray
+    names: dict[str, list[str]]
+    groups: dict[str, np.ndarray]
+
+    def breakdown(self, rule: Rule, kind: str) -> list[tuple[str, Tally]]:
+        """The rule's counts in each year, or in each of the largest groups, where its items were tested at all."""
+        rows, left, right = self.columns.sides(rule)
+        tallies = [tally(rows & group, left, right) for group in self.groups[kind]]
+        return [(name, counts) for name, counts in zip(self.names[kind], tallies, strict=False) if counts.total]
+
+    def cell(self, rule: Rule, *, antecedent: bool, consequent: bool) -> Rows:
+        rows, left, right = self.columns.sides(rule)
+        return Rows(rows & (left if antecedent else ~left) & (right if consequent else ~right), self.inspection_ids)
+
+    def interval(self, rule: Rule) -> Interval:
+        """Wilson's 95% interval, at the number of independent inspections that the cranes' repeated ones are worth."""
+        from mining.engine.statistics import wilson_interval
+
+        rows, left, right = self.columns.sides(rule)
+        visits = np.bincount(self.cranes[row_numbers(rows & left)])
+        hits = np.bincount(self.cranes[row_numbers(rows & left & right)], minlength=len(visits))
+        total, share = int(visits.sum()), hits.sum() / visits.sum()
+        # Were each crane's inspections all alike. Nothing shows otherwise if the rule always holds, or has one crane.
+        effect = (visits @ visits) / total
+        if share < 1 and visits.max() < total:
+            spread = hits @ hits - 2 * share * (hits @ visits) + share**2 * (visits @ visits)
+            effect = min(max(spread / (1 - effect / total) / (total * share * (1 - share)), 1), effect)
+        low, high = wilson_interval(share * (total / effect), total / effect)
+        return Interval(float(low), float(high), int(np.count_nonzero(hits)))
+
+
+def gather_evidence(tables: Tables, columns: Columns) -> dict[str, np.ndarray]:
+    """What `save_evidence` stores. The columns are numbered afresh from 0, in their order."""
+    dated = ~np.isnat(tables.dates)
+    years = tables.dates.astype("datetime64[Y]")
+    shown = np.unique(years[dated])[-SHOWN_YEARS:]
+    names, groups = {"year": [str(year) for year in shown]}, {"year": [pack(years == year) for year in shown]}
+    for kind in ("equipment_type", "owner", "maker"):
+        labels, codes = tables.labels[kind], getattr(tables, kind)
+        sizes = np.bincount(codes)
+        largest = [code for code in np.argsort(-sizes, kind="stable").tolist() if sizes[code] and labels[code]]
+        names[kind] = [labels[code] for code in largest[:NAMED_GROUPS]]
+        groups[kind] = [pack(codes == code) for code in largest[:SHOWN_GROUPS]]
+    bits = groups | {"found": list(columns.found.values()), "tested": list(columns.tested.values())}
+    return {name: np.array(rows, np.uint64) for name, rows in bits.items()} | {
+        "inspection_ids": tables.inspection_ids,
+        "cranes": tables.cranes,
+        "names": np.frombuffer(json.dumps(names).encode(), np.uint8),
+    }
+
+
+def save_evidence(arrays: dict[str, np.ndarray]) -> str:
+    return save_arrays("associations", arrays)
+
+
+@lru_cache(maxsize=3)
+def load_evidence(file_name: str) -> Evidence:
+    arrays = load_arrays(file_name)
+    names = json.loads(arrays["names"].tobytes())
+    columns = Columns(dict(enumerate(arrays["found"])), dict(enumerate(arrays["tested"])))
+    return Evidence(columns, arrays["inspection_ids"], arrays["cranes"], names, {kind: arrays[kind] for kind in names})

@@ -1,0 +1,148 @@
+"""Do two things occur together? Tests for rows that come in cranes, whose inspections resemble each other.
+
+Each test first treats the rows as independent, and is then weakened by the design effect: how much more the evidence
+varies from crane to crane than it would if the rows were dealt out at random.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from mining.engine.itemsets.bits import ONE, WORD, lowest_bit
+from mining.engine.kernels import inlined, kernel
+from mining.engine.statistics import log_upper_tail
+from mining.engine.trust import columns
+from mining.engine.trust.outcomes import Tally, Within
+
+CLEAR_Z = 2.326  # one-sided p of 0.01
+# A link has vanished when less than this share of it is left within groups.
+VANISHED_SHARE = 0.5
+# Whether a row of each of a table's four cells has the left side, and the right.
+LEFT, RIGHT = np.array([1, 1, 0, 0]), np.array([1, 0, 1, 0])
+
+
+class Grouping(NamedTuple):
+    """A code below `count` for each row, and as bits the rows whose group is known."""
+
+    codes: np.ndarray
+    count: int
+    known: np.ndarray
+
+
+class Contrast(NamedTuple):
+    """Among `rows`, those with `left` against the others, by whether they have `right`. All three are bits.
+
+    `cranes` has a number for each row, and a crane's rows stand together.
+    """
+
+    rows: np.ndarray
+    left: np.ndarray
+    right: np.ndarray
+    cranes: np.ndarray
+
+    def among(self, rows: np.ndarray) -> "Contrast":
+        return self._replace(rows=self.rows & rows)
+
+    def tally(self) -> Tally:
+        return columns.tally(self.rows, self.left, self.right)
+
+    def log_p(self) -> float:
+        """One-sided, by Fisher's exact test. Dividing log p by the design effect is like dividing the counts by it."""
+        counts = self.tally()
+        if counts.excess <= 0:
+            return 0.0
+        return independent_log_p(counts) / self._design_effect(np.array([counts.cells]), np.empty(0, np.int32))
+
+    def within(self, grouping: Grouping) -> Within:
+        """By the Cochran-Mantel-Haenszel test, over the groups that have two cranes or more to compare."""
+        known = self.among(grouping.known)
+        tables, cranes = np.zeros((grouping.count, 4)), np.zeros(grouping.count, np.int64)
+        _fill_tables(known, grouping.codes, tables, cranes)
+        usable = cranes > 1
+        if not usable.any():
+            return Within.UNCLEAR
+        tables[~usable] = 0
+        effect = known._design_effect(tables, grouping.codes)
+        excess, variance = _excess_and_variance(tables[usable])
+        if excess.sum() - effect / 2 > CLEAR_Z * math.sqrt(variance.sum() * effect):
+            return Within.HOLDS
+
+        # A group's own rates absorb one crane's worth of its excess.
+        restored = cranes[usable] / (cranes[usable] - 1)
+        remaining, error = excess @ restored, math.sqrt(variance @ restored**2 * effect)
+        pooled, pooled_variance = _excess_and_variance(tables.sum(axis=0))
+        lost = pooled - remaining
+        clearly_lost = lost > CLEAR_Z * error and pooled > CLEAR_Z * math.sqrt(pooled_variance)
+        return Within.VANISHES if clearly_lost and remaining < pooled * VANISHED_SHARE else Within.UNCLEAR
+
+    def _design_effect(self, tables: np.ndarray, groups: np.ndarray) -> float:
+        """From 1, for unrelated rows, up to the rows of a crane. `groups` is empty where there is one table."""
+        sizes = tables.sum(axis=1, keepdims=True)
+        shares = tables / np.maximum(sizes, 1)
+        scores = (LEFT - (shares @ LEFT)[:, None]) * (RIGHT - (shares @ RIGHT)[:, None])
+        total = sizes.sum()
+        scores = np.where(sizes > 0, scores - (scores * tables).sum() / total, 0)
+        between_rows = (scores**2 * tables).sum()
+        between_cranes, most_rows = _spread_of_cranes(self, groups, scores, total)
+        # With one crane, or rows that all score alike, nothing shows how much of the evidence is repeated.
+        if most_rows == total or between_rows < 1e-9:
+            return most_rows
+        return min(max(between_cranes / between_rows, 1.0), most_rows)
+
+
+def independent_log_p(counts: Tally) -> float:
+    """Never above `Contrast.log_p`, and far quicker: what fails this need not be tested further."""
+    return log_upper_tail(*counts)
+
+
+def _excess_and_variance(tables: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Of the count of rows with both sides, if the sides were unrelated."""
+    total, left, right = tables.sum(axis=-1), tables @ LEFT, tables @ RIGHT
+    variance = left * (total - left) * right * (total - right) / (total**2 * (total - 1))
+    return tables[..., 0] - left * right / total, variance
+
+
+@inlined
+def _cell(contrast: Contrast, word: int, bit: int) -> int:
+    left, right = (contrast.left[word] >> np.uint64(bit)) & ONE, (contrast.right[word] >> np.uint64(bit)) & ONE
+    return 3 - 2 * np.int64(left) - np.int64(right)
+
+
+@kernel
+def _fill_tables(contrast: Contrast, groups: np.ndarray, tables: np.ndarray, cranes: np.ndarray) -> None:
+    """Count each group's rows in the four cells, and its cranes."""
+    last_crane = np.full(len(cranes), -1)
+    for word, rows in enumerate(contrast.rows):
+        while rows:
+            bit = lowest_bit(rows)
+            rows &= rows - ONE
+            group, crane = groups[word * WORD + bit], contrast.cranes[word * WORD + bit]
+            tables[group, _cell(contrast, word, bit)] += 1
+            cranes[group] += crane != last_crane[group]
+            last_crane[group] = crane
+
+
+@kernel
+def _spread_of_cranes(contrast: Contrast, groups: np.ndarray, scores: np.ndarray, total: float) -> tuple[float, int]:
+    """The sum over cranes of their rows' score squared, and the most rows that a crane has."""
+    spread = score = 0.0
+    last_crane, size, most = -1, 0, 0
+    for word, rows in enumerate(contrast.rows):
+        while rows:
+            bit = lowest_bit(rows)
+            rows &= rows - ONE
+            row = word * WORD + bit
+            if contrast.cranes[row] != last_crane:
+                spread += _left_out(score, size, total)
+                last_crane, score, size = contrast.cranes[row], 0.0, 0
+            score += scores[groups[row] if len(groups) else 0, _cell(contrast, word, bit)]
+            size += 1
+            most = max(most, size)
+    return spread + _left_out(score, size, total), most
+
+
+@inlined
+def _left_out(score: float, size: int, total: float) -> float:
+    """As the jackknife has it: a crane pulls the mean towards itself, by its share of the rows."""
+    return (score * total / (total - size)) ** 2

@@ -1,8 +1,34 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from mining.preprocessing.models import Dataset
+
+# A leaf with fewer cases is no evidence.
+LEAST_CASES = 10
+# The two values of an item's column.
+FOUND, NOT_FOUND = "yes", "no"
+
+
+class Algorithm(models.TextChoices):
+    TUNED = "tuned", _("Tuned tree")
+    KC45 = "kc45", "K_C4.5"
+    C45 = "c45", "C4.5"
+
+
+class TreeRunQuerySet(models.QuerySet["TreeRun"]):
+    def of_inspections(self) -> "TreeRunQuerySet":
+        """Without the stored tree, which only a prediction needs."""
+        return self.filter(dataset__isnull=False).defer("tree")
+
+    def latest_first(self) -> "TreeRunQuerySet":
+        """Without any bulky column, as MySQL cannot sort rows that carry one."""
+        return self.defer("tree", "comparison", "inputs").order_by("-dataset__used_at", "-pk")
 
 
 class TreeRun(models.Model):
@@ -15,26 +41,124 @@ class TreeRun(models.Model):
     fingerprint = models.CharField(max_length=64, unique=True)
     tree = models.JSONField()
     comparison = models.JSONField(null=True)
+    # The labels, in the order of every list of counts by outcome.
+    outcomes = models.JSONField(default=list)
+    # For inspections, the `columns` with their values, the `items_found` in all, and the `defects` that rules name.
+    inputs = models.JSONField(default=dict)
+    cases = models.PositiveIntegerField(default=0)
+    rule_count = models.PositiveIntegerField(default=0)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.PROTECT, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 
+    objects = TreeRunQuerySet.as_manager()
+
     def __str__(self) -> str:
-        return f"tree {self.pk}"
+        return gettext("Decision tree %(number)s") % {"number": self.pk}
+
+    def get_absolute_url(self) -> str:
+        return reverse("trees:detail", args=[self.pk])
+
+    @property
+    def level(self) -> str:
+        return self.options["level"]
+
+    @property
+    def algorithm(self) -> Algorithm:
+        return Algorithm(self.options["algorithm"])
 
 
-class DecisionRule(models.Model):
-    """The path to one leaf."""
+class Evidence(models.Model):
+    """The cases that met some conditions, and the outcome that the tree names for them."""
+
+    outcome = models.CharField(max_length=200)
+    # Where cases with gaps are shared between branches, counts can be fractional.
+    cases = models.FloatField()
+    correct = models.FloatField()
+    outcome_counts = models.JSONField(default=list)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def confidence(self) -> float:
+        return self.correct / self.cases
+
+    @property
+    def is_thin(self) -> bool:
+        return self.cases < LEAST_CASES
+
+
+class DecisionRule(Evidence):
+    """The path to one leaf that holds cases."""
 
     run = models.ForeignKey(TreeRun, on_delete=models.CASCADE, related_name="rules")
     leaf = models.PositiveIntegerField()
+    # Each has `attribute`, and either `category` or the bounds `above` and `at_most`.
     conditions = models.JSONField()
-    outcome = models.CharField(max_length=200)
-    # Rows with gaps are shared between branches, so counts can be fractional.
-    cases = models.FloatField()
-    correct = models.FloatField()
+    # A `mention` for each condition on a category. The two databases search JSON differently.
+    mentions = models.TextField(blank=True, default="")
 
     class Meta:
         db_table = "gzjcs_data"
 
     def __str__(self) -> str:
         return f"leaf {self.leaf}: {self.outcome}"
+
+
+def mention(condition: dict[str, Any]) -> str:
+    return f"[{condition['attribute']}={condition['category']}]"
+
+
+class TreeNode(Evidence):
+    """A node as drawn. Positions run depth first, so a branch is the nodes from its `position` to its `last`."""
+
+    run = models.ForeignKey(TreeRun, on_delete=models.CASCADE, related_name="nodes")
+    number = models.PositiveIntegerField()
+    parent = models.PositiveIntegerField(null=True)
+    depth = models.PositiveIntegerField()
+    position = models.PositiveIntegerField()
+    last = models.PositiveIntegerField()
+    # On the branch that leads here.
+    condition = models.JSONField(null=True)
+    # What it asks about; NULL at a leaf.
+    attribute = models.TextField(null=True)  # noqa: DJ001
+    leaves = models.PositiveIntegerField()
+    empty_branches = models.PositiveIntegerField()
+
+    class Meta:
+        indexes = [models.Index(fields=["run", "depth", "position"])]
+
+    def __str__(self) -> str:
+        return f"node {self.number}"
+
+
+class RecordBlock(models.Model):
+    """Some inspections of one leaf and one verdict, newest first. A row for each would take longer than training."""
+
+    run = models.ForeignKey(TreeRun, on_delete=models.CASCADE, related_name="blocks")
+    leaf = models.PositiveIntegerField()
+    # A position in the run's outcomes.
+    verdict = models.PositiveSmallIntegerField()
+    # Of the leaf's inspections, those with this verdict.
+    share = models.FloatField()
+    # Set where the leaf clearly has another verdict.
+    difference = models.CharField(max_length=10, blank=True)
+    size = models.PositiveIntegerField()
+    ids = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"{self.size} inspections of leaf {self.leaf}"
+
+
+class FoldResult(models.Model):
+    """A validation fold that another worker has evaluated, kept until the training job collects it."""
+
+    study = models.CharField(max_length=64)
+    number = models.PositiveSmallIntegerField()
+    result = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "number"], name="one_result_for_each_fold")]
+
+    def __str__(self) -> str:
+        return f"fold {self.number}"

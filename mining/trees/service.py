@@ -1,0 +1,140 @@
+"""Training a tree of verdicts on a dataset."""
+
+import hashlib
+import json
+from typing import TYPE_CHECKING, Any
+
+from django.db import transaction
+
+from inspections.items import OWN_PREFIX, FoundItem
+from mining.preprocessing.models import NO_FAULT, NOT_APPLICABLE, Dataset
+from mining.preprocessing.options import Level
+from mining.trees.models import NOT_FOUND, Algorithm, TreeRun
+from mining.trees.records import leaf_counts, store_records
+from mining.trees.sharing import Offer, deliver_fold, run_study
+from mining.trees.storing import store_tree
+from qizhongjixie.accounts import audit
+from qizhongjixie.accounts.models import User
+from qizhongjixie.bulk import in_parts
+from qizhongjixie.jobs.progress import SILENT, Progress
+from qizhongjixie.messages import Message, Refusal
+
+if TYPE_CHECKING:
+    from mining.trees.cases import Cases
+
+# The values that say that nothing was wrong.
+CLEAN = (NO_FAULT, NOT_APPLICABLE, NOT_FOUND)
+
+
+class NoVerdicts(Refusal):
+    """The dataset has nothing for a tree to learn."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            Message(
+                "No inspection in this dataset's categorical table has a verdict, so no tree can be trained. "
+                "Upload records with a verdict column, or preprocess with all verdicts."
+            )
+        )
+
+
+def train(
+    dataset: Dataset,
+    *,
+    level: str | None = None,
+    algorithm: str = Algorithm.TUNED,
+    user: User | None = None,
+    progress: Progress = SILENT,
+    offer: Offer | None = None,
+) -> TreeRun:
+    """The level is by default the dataset's natural one. With `offer`, other workers may evaluate some folds."""
+    from mining.trees.cases import SEED
+
+    options = {"level": Level(level or dataset.natural_level).value, "algorithm": Algorithm(algorithm).value}
+    fingerprint = _fingerprint(dataset, options)
+    if existing := TreeRun.objects.filter(fingerprint=fingerprint).first():
+        return existing
+
+    progress.part(0, 0.05, Message("Reading the tables"))
+    cases = _cases(dataset, options["level"])
+    validating = progress.part(0.05, 0.9, Message("Training the trees, and testing them on other cranes"))
+    comparison = run_study(cases.study(), fingerprint, validating, offer)
+    tree = comparison.models[options["algorithm"]].tree
+
+    progress.part(0.9, 1, Message("Storing the rules"))
+    groups = list(cases.groups(tree))
+    counts = leaf_counts(groups, len(tree.classes))
+    named = {(each.attribute, each.category) for leaf in counts for each in tree.rule(leaf).conditions}
+    inputs = {
+        "columns": cases.columns(),
+        "tested": [attribute.name for attribute in tree.tested],
+        "items_found": cases.items_found,
+        "defects": sorted(condition for condition in named if condition[1] not in CLEAN),
+    }
+    fields = {"dataset": dataset, "options": options, "seed": SEED, "user": user, "inputs": inputs}
+    with progress.publishing():
+        run, created = store_tree(
+            tree, fingerprint=fingerprint, leaf_counts=counts, comparison=comparison.report, **fields
+        )
+        if created:
+            store_records(run, groups)
+            audit.record(user, "tree.train", Message("Trained decision tree %(number)s", number=run.pk), after=options)
+    return run
+
+
+def help_to_train(dataset: Dataset, *, level: str, algorithm: str, fold: int, progress: Progress) -> None:
+    """Evaluate one fold that `train` has offered."""
+    fingerprint = _fingerprint(dataset, {"level": level, "algorithm": algorithm})
+    deliver_fold(_cases(dataset, level).study(), fingerprint, fold, progress)
+
+
+@transaction.atomic
+def delete_run(run: TreeRun, user: User | None) -> None:
+    summary = Message("Deleted decision tree %(number)s", number=run.pk)
+    audit.record(user, "tree.delete", summary, before=run.options | {"dataset": run.dataset_id})
+    run.delete()
+
+
+def items_of(run: TreeRun) -> dict[str, FoundItem]:
+    """The items that a run's columns and values name, by key."""
+    assert run.dataset
+    keys = sorted({key for name, values in run.inputs["columns"] for key in (name, *values)})
+    return {item.key: item.found() for part in in_parts(keys) for item in run.dataset.items.filter(key__in=part)}
+
+
+def rules_as_json(run: TreeRun) -> list[dict[str, Any]]:
+    """Every rule, the largest first. An item that the catalogue lacks goes by its own name."""
+    own_names = {key: item.plain_key for key, item in items_of(run).items() if key.startswith(OWN_PREFIX)}
+    return [
+        {
+            "conditions": [
+                {
+                    "attribute": own_names.get(condition["attribute"], condition["attribute"]),
+                    "value": own_names.get(condition["category"], condition["category"]),
+                }
+                for condition in rule.conditions
+            ],
+            "verdict": rule.outcome,
+            "count": round(rule.cases),
+            "correct": round(rule.correct),
+            "confidence": rule.confidence,
+            "verdicts": {name: round(n) for name, n in zip(run.outcomes, rule.outcome_counts, strict=True) if n},
+            "too_few_cases": rule.is_thin,
+        }
+        for rule in run.rules.order_by("-cases", "leaf")
+    ]
+
+
+def _cases(dataset: Dataset, level: str) -> "Cases":
+    from mining.trees.cases import cases_of
+
+    cases = cases_of(dataset.tables(), level)
+    if not len(cases.verdicts):
+        raise NoVerdicts
+    return cases
+
+
+def _fingerprint(dataset: Dataset, options: dict[str, str]) -> str:
+    from mining.trees.cases import SEED
+
+    return hashlib.sha256(json.dumps([dataset.fingerprint, options, SEED], sort_keys=True).encode()).hexdigest()

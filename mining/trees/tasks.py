@@ -1,0 +1,56 @@
+import threading
+from typing import Any
+
+from celery.signals import worker_ready
+
+from mining.preprocessing.models import Dataset
+from mining.trees import service
+from qizhongjixie.accounts.models import User
+from qizhongjixie.jobs.models import Job, Queue
+from qizhongjixie.jobs.progress import Progress
+from qizhongjixie.jobs.queueing import JobTask
+from qizhongjixie.messages import Message
+
+
+def start_training(dataset: Dataset, user: User | None, *, level: str, algorithm: str, refresh: bool = False) -> Job:
+    """With `refresh`, the present records are first preprocessed with the dataset's settings."""
+    title = Message("Train a decision tree on dataset %(number)s", number=dataset.pk)
+    if refresh:
+        title = Message("Train a decision tree again on the present records")
+    return train_tree.enqueue(user, title, dataset_id=dataset.pk, level=level, algorithm=algorithm, refresh=refresh)
+
+
+@JobTask
+def train_tree(progress: Progress, user: User | None, *, dataset_id: int, refresh: bool, **options: Any) -> str:
+    dataset = Dataset.objects.get(pk=dataset_id)
+    if refresh:
+        from mining.preprocessing.service import preprocess
+
+        dataset = preprocess(dataset.settings, user, progress.part(0, 0.5))
+        progress = progress.part(0.5, 1)
+
+    def offer(fold: int) -> Job:
+        title = Message("Test a decision tree on part %(part)s of the cranes", part=fold + 1)
+        return evaluate_fold.enqueue(user, title, dataset_id=dataset.pk, fold=fold, **options)
+
+    return service.train(dataset, user=user, progress=progress, offer=offer, **options).get_absolute_url()
+
+
+@JobTask
+def evaluate_fold(progress: Progress, user: User | None, *, dataset_id: int, **options: Any) -> str:
+    dataset = Dataset.objects.get(pk=dataset_id)
+    service.help_to_train(dataset, progress=progress, **options)
+    return dataset.get_absolute_url()
+
+
+@worker_ready.connect
+def warm_the_kernels(sender: Any, **_: Any) -> None:
+    # A worker for short jobs trains nothing, and a second compilation would only slow the first.
+    if Queue.LONG in sender.app.amqp.queues.consume_from:
+        threading.Thread(target=_warm_up, name="warm-trees", daemon=True).start()
+
+
+def _warm_up() -> None:
+    from mining.engine.trees import warm_up
+
+    warm_up()

@@ -16,7 +16,6 @@ from mining.engine.trees.tree import Tree, tidied
 PREFERENCE: tuple[CriterionName, ...] = ("kc45", "c45")
 # Training errors that a leaf must save to be kept. One that saves more than the last is never pruned.
 PENALTIES = np.array([0, 0.5, 1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64], np.float64)
-STANDARD_ERRORS = 1.0  # a tree this near the best is as good
 _PARTS = 10  # dealt in turn to the folds, so that each fold of a time series spans its whole length
 _MANY_ROWS, _MOST_ROWS = 20_000, 200_000
 _FIRM_ROWS, _FIRM_SHARE = 10, 0.9
@@ -127,10 +126,14 @@ def _keep_firm_classes(trees: list[Tree], ladders: list[Array]) -> Array:
 
 
 def _as_good_as_best(right: Array, weights: Array, admitted: Array) -> Array:
-    """The standard error is that of the paired difference, so a rare class is not lost in the others' noise."""
+    """Within one standard error of the paired difference, or three quarters of one of the best's own score.
+
+    Two nearly equal trees disagree on a handful of rows, and the first test alone would take their luck for merit.
+    """
     if not len(weights):  # nothing could be held out: stay with C4.5's own pruning
         return np.tile(PENALTIES == 0, len(PREFERENCE))
     scores = np.array([weights[outcome].sum() for outcome in right])
     best = np.where(admitted, scores, -1).argmax()
     disagreements = np.array([weights[outcome != right[best]].sum() for outcome in right])
-    return admitted & (scores[best] - scores <= STANDARD_ERRORS * np.sqrt(disagreements))
+    own_error = math.sqrt(scores[best] * (1 - scores[best] / weights.sum()))
+    return admitted & (scores[best] - scores <= np.maximum(np.sqrt(disagreements), 0.75 * own_error))

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from qizhongjixie.messages import Refusal
+from qizhongjixie.messages import Message, Refusal
 
 Checkpoint = Callable[[], object]
 
@@ -22,24 +22,28 @@ class TooManyResults(Refusal):
     """The settings give more itemsets or rules than the limit allows."""
 
 
+class _AbandonedError(Exception):
+    """Ends a helping thread's work after the checkpoint has raised in the caller's."""
+
+
 class Collector:
     """Lends each thread a slab to write into, counts what all have written, and calls the checkpoint."""
 
-    def __init__(self, dtype: np.dtype, limit: int, refusal: TooManyResults, checkpoint: Checkpoint | None) -> None:
+    def __init__(self, dtype: np.dtype, limit: int, advice: Message, checkpoint: Checkpoint | None) -> None:
         self._dtype = dtype
         self._room = limit
-        self._refusal = refusal
+        self._advice = advice
         self._checkpoint = checkpoint
         self._checkpoint_due = 0.0
         self._caller = threading.get_ident()
-        self._failure: BaseException | None = None
+        self._abandoned = False
         self._lock = threading.Lock()
         self._slabs: dict[int, tuple[np.ndarray, int]] = {}
 
     def collect(self, write: Callable[..., int], *arguments: Any) -> np.ndarray:
         """What `write(*arguments, out)` puts into `out`. It returns how much that is, or FULL to be given more room."""
         thread = threading.get_ident()
-        slab, used = self._slabs.get(thread) or (np.empty(min(FIRST_SLAB, self._room + 1), self._dtype), 0)
+        slab, used = self._slabs.get(thread) or (np.empty(FIRST_SLAB, self._dtype), 0)
         while True:
             self.poll()
             written = write(*arguments, slab[used:])
@@ -47,26 +51,26 @@ class Collector:
                 self._slabs[thread] = slab, used + written
                 self.count(written)
                 return slab[used : used + written]
-            room = self._room
+            room = max(self._room, 0)
             if len(slab) - used > room:
-                raise self._refusal
+                self.count(room + 1)
             slab, used = np.empty(min(len(slab) * SLAB_GROWTH, room + 1), self._dtype), 0
 
     def count(self, results: int) -> None:
         with self._lock:
-            if results > self._room:
-                self._failure = self._refusal
-                raise self._refusal
             self._room -= results
+        self.poll()
 
     def poll(self) -> None:
         """Raise if the work is to stop. Only the calling thread runs the checkpoint, which may use its database."""
-        if self._failure:
-            raise self._failure
+        if self._room < 0:
+            raise TooManyResults(self._advice)
+        if self._abandoned:
+            raise _AbandonedError
         if self._checkpoint and threading.get_ident() == self._caller and time.monotonic() >= self._checkpoint_due:
             try:
                 self._checkpoint()
-            except BaseException as failure:
-                self._failure = failure
+            except BaseException:
+                self._abandoned = True
                 raise
             self._checkpoint_due = time.monotonic() + CHECKPOINT_SECONDS

@@ -1,4 +1,8 @@
-"""How the engine's inner loops are compiled."""
+"""How the engine's inner loops are compiled.
+
+Numba checks its cache against a kernel's own file only. After changing a function that kernels in other files call,
+delete the `__pycache__` folders.
+"""
 
 from collections.abc import Callable
 from typing import Any

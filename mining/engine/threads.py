@@ -24,7 +24,7 @@ def map_in_threads(
     parallel: bool = True,
     while_waiting: Callable[[], object] = lambda: None,
 ) -> list[Result]:
-    """The results in the tasks' order. The caller works too; the first error stops the work and is raised here."""
+    """The results in the tasks' order. The caller works too; an error stops the work and is raised here."""
     pending = enumerate(tasks)
     results: dict[int, Result] = {}
     errors: list[BaseException] = []
@@ -40,7 +40,7 @@ def map_in_threads(
                     while_waiting()
                     other.join(WAIT_SECONDS)
         except BaseException as error:
-            errors.append(error)
+            errors.insert(0 if others else len(errors), error)  # the caller's own comes first
 
     threads = [Thread(target=work) for _ in range(min(thread_count(), len(tasks)) - 1)] if parallel else []
     for thread in threads:
@@ -49,5 +49,6 @@ def map_in_threads(
     for thread in threads:
         thread.join()
     if errors:
-        raise errors[0]
+        del errors[1:]
+        raise errors.pop()  # kept in no variable, so that the frames and their arrays are freed as soon as it is
     return [results[position] for position in range(len(tasks))]

@@ -63,7 +63,7 @@ def minimum_count(threshold: float | Decimal, total: int) -> int:
     if not total:
         return 0
     share = _as_float(threshold)
-    estimate = math.ceil(share * total)
+    estimate = max(math.ceil(share * total), 0)
     return next(count for count in range(max(estimate - 1, 0), estimate + 2) if count / total >= share)
 
 

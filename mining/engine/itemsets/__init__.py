@@ -57,6 +57,6 @@ def _collector(limit: int, checkpoint: Checkpoint | None) -> Collector:
     advice = Message(
         "These settings give more than %(limit)s frequent itemsets. Raise the minimum support, limit the number of "
         "items in a rule, or leave out items that nearly always occur together.",
-        limit=f"{limit:,}",
+        limit=format(limit, ","),
     )
-    return Collector(ENTRY, limit, TooManyResults(advice), checkpoint)
+    return Collector(ENTRY, limit, advice, checkpoint)

@@ -90,8 +90,8 @@ def fill_columns(masks: np.ndarray, layout: Layout, bits: np.ndarray) -> None:
 def grow_from_columns(base: BitColumns, prefix_length: int, goal: Goal, out: np.ndarray) -> int:
     """Write every frequent extension of the prefix, depth first.
 
-    Each depth has the rows of the itemset being extended (`selected`), and its frequent extensions (`options`, which are
-    entries that name a column). An extension is itself extended only by the options before it.
+    Each depth has the rows of the itemset being extended (`selected`), and its frequent extensions (`options`, which
+    are entries that name a column). An extension is extended only by the options before it.
     """
     bits, scales = base.bits, base.scales
     levels = min(len(bits), LONGEST) + 1

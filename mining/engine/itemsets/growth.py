@@ -22,7 +22,8 @@ Task = Callable[[], Runs]
 HISTOGRAM_ITEMS = 20  # the cells must stay in the cache
 HISTOGRAM_CELLS_PER_PATH = 8
 SMALL_HISTOGRAM_CELLS = 1 << 10
-COLUMN_PATHS = 1 << 15  # a base with more paths than this is split again as a conditional FP-tree
+COLUMN_PATHS = 1 << 17  # a base with more paths than this is split again as a conditional FP-tree
+DENSE_COLUMN_PATHS = 1 << 13  # the same for a dense base, whose tree shrinks quickly and whose itemsets are many
 BATCH_ROWS = 1 << 15  # rare items go to a kernel in batches that have about so many rows
 PARALLEL_PATHS = 1 << 8
 
@@ -76,7 +77,7 @@ class Growth:
     def _from_base(self, base: FPTree, prefix_length: int) -> Runs:
         if _suits_histogram(base):
             return self._from_histogram(base, prefix_length)
-        if len(base.paths) <= COLUMN_PATHS:
+        if _suits_columns(base):
             return [self.collector.collect(grow_from_paths, *base, prefix_length, self.goal)]
         self.collector.poll()
         counts = base.item_counts()
@@ -93,3 +94,10 @@ class Growth:
 def _suits_histogram(base: FPTree) -> bool:
     affordable = max(HISTOGRAM_CELLS_PER_PATH * len(base.paths), SMALL_HISTOGRAM_CELLS)
     return base.width <= HISTOGRAM_ITEMS and 1 << base.width <= affordable
+
+
+def _suits_columns(base: FPTree) -> bool:
+    paths = len(base.paths)
+    if paths <= DENSE_COLUMN_PATHS:
+        return True
+    return paths <= COLUMN_PATHS and 2 * int(np.bitwise_count(base.paths).sum()) <= paths * base.width

@@ -55,42 +55,52 @@ def _conditional_base(rare: RareItems, item: int, min_count: int, tally: np.ndar
     """`tally` is room for a number per rare item, all zero before and after."""
     rows = rare.rows_of.values[rare.rows_of.starts[item] : rare.rows_of.starts[item + 1]]
     masks, weights = np.empty(len(rows), np.uint64), np.empty(len(rows), np.int32)
+    spans = np.empty((len(rows), 2), np.int64)
     for position in range(len(rows)):
-        masks[position], weights[position] = rare.masks[rows[position]], rare.weights[rows[position]]
+        row = rows[position]
+        masks[position], weights[position] = rare.masks[row], rare.weights[row]
+        spans[position, 0], spans[position, 1] = rare.of_row.starts[row], rare.of_row.starts[row + 1]
     layout = lay_out(weights)
-    seen = _sightings(rare.of_row, rows, layout, item)
+    seen = _sightings(rare.of_row.values, spans, layout, item)
     items = _frequent_items(seen, layout.scales, min_count, tally)
 
     bits = np.empty((len(items) + 1, len(layout.scales)), np.uint64)
     fill_columns(masks, layout, bits[:WORD])
     bits[WORD:] = 0
     # The tally now names each item's column. The spare last one takes the infrequent items, which saves a branch.
-    for other in seen.items:
-        tally[other] = len(items)
+    _overwrite(tally[:item], seen.items, len(items))
     for column in range(WORD, len(items)):
         tally[items[column] - WORD] = column
     for sighting in range(len(seen.items)):
         slot = seen.slots[sighting]
         bits[tally[seen.items[sighting]], slot // WORD] |= TOP_BIT >> np.uint64(slot % WORD)
-    for other in seen.items:
-        tally[other] = 0
+    _overwrite(tally[:item], seen.items, 0)
     return BitColumns(bits[:-1], layout.scales, items, rare.counts[item])
 
 
 @inlined
-def _sightings(of_row: Lists, rows: np.ndarray, layout: Layout, item: int) -> Sightings:
-    """The rare items that are more frequent than `item`, in its rows."""
-    starts, listed = of_row
+def _overwrite(tally: np.ndarray, items: np.ndarray, value: int) -> None:
+    """Set the tally of these items, and of all the others too if that is quicker."""
+    if len(tally) < len(items):
+        tally[:] = value
+    else:
+        for item in items:
+            tally[item] = value
+
+
+@inlined
+def _sightings(listed: np.ndarray, spans: np.ndarray, layout: Layout, item: int) -> Sightings:
+    """The rare items that are more frequent than `item`, given where the list of each of its rows starts and stops."""
     room = 1
-    for position in layout.rows:
-        if position != EMPTY:
-            room += starts[rows[position] + 1] - starts[rows[position]]
+    for row in layout.rows:
+        if row != EMPTY:
+            room += spans[row, 1] - spans[row, 0]
     items, slots = np.empty(room, np.uint32), np.empty(room, np.uint32)
     size = 0
     for slot in range(len(layout.rows)):
-        if layout.rows[slot] != EMPTY:
-            row = rows[layout.rows[slot]]
-            for position in range(starts[row], starts[row + 1]):
+        row = layout.rows[slot]
+        if row != EMPTY:
+            for position in range(spans[row, 0], spans[row, 1]):
                 other = listed[np.uint64(position)]
                 items[np.uint64(size)], slots[np.uint64(size)] = other, slot
                 size += other < item

@@ -60,8 +60,8 @@ def _too_large() -> InvalidTable:
     return InvalidTable(
         Message(
             "A table can have at most %(rows)s rows, weights included, and %(columns)s columns.",
-            rows=f"{MOST_ROWS:,}",
-            columns=f"{MOST_ITEMS:,}",
+            rows=format(MOST_ROWS, ","),
+            columns=format(MOST_ITEMS, ","),
         )
     )
 
@@ -126,7 +126,8 @@ def _is_flag(value: object) -> bool:
 def _not_boolean(value: object, row: Any, name: Hashable) -> InvalidTable:
     return InvalidTable(
         Message(
-            "Column “%(name)s” holds “%(value)s” in row %(row)s. Every cell must be true, false, 1 or 0, with no gaps.",
+            "Column “%(name)s” holds “%(value)s” in row %(row)s. Every cell must be true, false, 1 or 0, "
+            "with no text and no gaps.",
             name=str(name),
             value=str(value),
             row=int(row) + 1,
@@ -136,7 +137,7 @@ def _not_boolean(value: object, row: Any, name: Hashable) -> InvalidTable:
 
 def _read_sparse(matrix: Any, names: Names, weights: np.ndarray | None) -> Table:
     if matrix.format == "csc":
-        _checked_lists(matrix.T)
+        _checked_lists(matrix)  # before SciPy converts it
     matrix = matrix.tocsr()
     rows = _checked_lists(matrix)
     values = matrix.data[: len(rows.values)]
@@ -148,14 +149,15 @@ def _read_sparse(matrix: Any, names: Names, weights: np.ndarray | None) -> Table
 def _checked_lists(matrix: Any) -> Lists:
     """SciPy builds a matrix from any index arrays without looking at them."""
     starts, columns = matrix.indptr, matrix.indices
+    lists, width = matrix.shape if matrix.format == "csr" else matrix.shape[::-1]
     if (
-        len(starts) == matrix.shape[0] + 1
+        len(starts) == lists + 1
         and starts[0] == 0
         and starts[-1] <= min(len(columns), len(matrix.data))
         and (starts[:-1] <= starts[1:]).all()
     ):
         unsigned = read_only(columns[: starts[-1]]).view(f"u{columns.itemsize}")
-        if not len(unsigned) or unsigned.max() < matrix.shape[1]:
+        if not len(unsigned) or unsigned.max() < width:
             return Lists(read_only(starts), unsigned)
     raise InvalidTable(Message("The sparse matrix is damaged: its indices do not fit its shape."))
 

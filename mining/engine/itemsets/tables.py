@@ -9,7 +9,7 @@ import numpy as np
 from mining.engine.itemsets.bits import ITEM_BITS, ONE, WORD, add_item_counts, last_item
 from mining.engine.itemsets.histogram import add_to_histogram
 from mining.engine.itemsets.lists import Lists
-from mining.engine.kernels import kernel
+from mining.engine.kernels import inlined, kernel
 from mining.engine.threads import map_in_threads, thread_count
 
 Result = TypeVar("Result")
@@ -186,21 +186,40 @@ def _pack_lists(starts: np.ndarray, columns: np.ndarray, bits: np.ndarray, masks
 
 @kernel
 def _add_column_counts(starts: np.ndarray, columns: np.ndarray, weights: np.ndarray, counts: np.ndarray) -> None:
+    if _all_equal(weights):  # then rows do not matter, and one loop is predicted better than many
+        weight = weights[0]
+        for column in columns[starts[0] : starts[len(weights)]]:
+            counts[column] += weight
+        return
     for row in range(len(weights)):
         for position in range(starts[row], starts[row + 1]):
             counts[columns[position]] += weights[row]
+
+
+@inlined
+def _all_equal(weights: np.ndarray) -> bool:
+    different = 0
+    for row in range(len(weights)):
+        different += weights[row] != weights[0]
+    return different == 0
 
 
 @kernel
 def _renumber(rows: Lists, positions: np.ndarray, kept: Lists) -> None:
     """Replace each column by its position, and leave out those whose position is negative."""
     size = 0
-    for row in range(len(rows.starts) - 1):
-        for listed in range(rows.starts[row], rows.starts[row + 1]):
-            position = positions[rows.values[listed]]
-            kept.values[size] = position
+    for first in range(0, len(rows.starts) - 1, STRIP_ROWS):
+        ends = rows.starts[first : first + STRIP_ROWS + 1]
+        listed = rows.values[ends[0] : ends[-1]]
+        sizes = np.empty(len(listed) + 1, np.int64)
+        sizes[0] = size
+        for place in range(len(listed)):
+            position = positions[listed[place]]
+            kept.values[np.uint64(size)] = position
             size += position >= 0
-        kept.starts[row + 1] = size
+            sizes[place + 1] = size
+        for row in range(len(ends)):
+            kept.starts[first + row] = sizes[np.uint64(ends[row] - ends[0])]
 
 
 @kernel

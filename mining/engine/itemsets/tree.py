@@ -58,7 +58,7 @@ def _merge_runs(
     merged_paths: np.ndarray,
     merged_weights: np.ndarray,
 ) -> int:
-    """Cut the paths that have the `needed` items down to the `kept` ones, and join equal neighbours, in place or not."""
+    """Cut the paths that have the `needed` items to the `kept` ones, and join equal neighbours. Can work in place."""
     size = 0
     for position in range(len(paths)):
         path, weight = paths[position], weights[position]

@@ -61,10 +61,11 @@ def derive_rules(
 
 
 def warm_up() -> None:
-    """Compile, or load from disk, every kernel that mining a DataFrame or an array can need."""
+    """Compile, or load from disk, every kernel that mining can need."""
+    from scipy.sparse import csr_array
+
     wide = np.eye(80, dtype=bool)
-    tall = np.tile(wide[:, :2], (2, 1))
-    for table in (wide, tall):
+    for table in (wide, csr_array(wide), wide[:, :2]):
         derive_rules(fp_growth(table, 0.01)).to_frame(statistics=True)
 
 
@@ -94,6 +95,6 @@ def _collector(limit: int, checkpoint: Checkpoint | None) -> Collector:
     advice = Message(
         "These settings give more than %(limit)s rules. Raise the minimum support or confidence, limit the number of "
         "items in a rule, or allow only one consequent.",
-        limit=f"{limit:,}",
+        limit=format(limit, ","),
     )
-    return Collector(RULE, limit, TooManyResults(advice), checkpoint)
+    return Collector(RULE, limit, advice, checkpoint)

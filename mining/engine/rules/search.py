@@ -26,7 +26,7 @@ class Wanted(NamedTuple):
 
 @kernel
 def find_rules(lattice: Lattice, wanted: Wanted, first: int, stop: int, out: np.ndarray) -> int:
-    """Move items from antecedent to consequent, one by one. Each move lowers the confidence, so failure ends a branch."""
+    """Move items from antecedent to consequent, one by one. No move raises confidence, so failure ends a branch."""
     items = np.empty(LONGEST, np.int64)
     stack = np.empty((STACK, 4), np.int64)  # antecedent, consequent, the next position to move, and how many have moved
     size = 0

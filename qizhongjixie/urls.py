@@ -11,5 +11,6 @@ urlpatterns = [
     path("jobs/", include("qizhongjixie.jobs.urls")),
     path("inspections/", include("inspections.records.urls")),
     path("datasets/", include("mining.preprocessing.urls")),
+    path("brakes/", include("mining.brakes.urls")),
     path("", include("mining.reports.home")),
 ]

@@ -30,7 +30,7 @@ class LogColumn:
     decimal: str
     meaning: str = ""  # empty while it is a question
     unit: Unit | None = None
-    answered: bool = False
+    answered: str = ""  # the heading under which the user said what it holds
     unit_answered: bool = False
 
     @cached_property
@@ -56,11 +56,16 @@ def understand_columns(table: Table, answers: Answers, known: Collection[str], g
         if not heading.text and not cells.filled.any():
             continue
         column = LogColumn(heading.letter, name, cells, answers.decimal)
-        stated, answer = _stated(heading), given.get(squeezed(name)) or given.get(squeezed(heading.text))
+        stated = _stated(heading)
         column.meaning, column.unit = stated.key, stated.unit
-        if answer:
-            column.meaning, column.unit = answer.key, answer.unit or stated.unit
-            column.answered, column.unit_answered = True, bool(answer.unit)
+        column.answered = next((text for text in map(squeezed, (name, heading.text)) if text and text in given), "")
+        if column.answered:
+            answer = given[column.answered]
+            column.meaning, column.unit, column.unit_answered = (
+                answer.key,
+                answer.unit or stated.unit,
+                bool(answer.unit),
+            )
         elif not stated.key and not stated.doubtful:
             found = CHANNEL if OTHER + name in known else _by_cells(column, guess)
             column.meaning = found if heading.text or (found == IGNORE and not columns) else ""

@@ -1,6 +1,6 @@
 """Bounds that are checked beside any model, and how a hoist's brake is laid out."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from inspections.brakelogs.channels import channel
 from qizhongjixie.messages import Message
@@ -35,6 +35,9 @@ class Check(NamedTuple):
     channel: str
     side: str  # "above" or "below": where a value raises the alarm
     limit: float
+
+    def exceeded(self, values: Any) -> Any:
+        return values > self.limit if self.side == "above" else values < self.limit
 
     def describe(self, value: float) -> Message:
         found = channel(self.channel)

@@ -29,10 +29,17 @@ class Understanding:
 
     columns: list[LogColumn] = field(default_factory=list)
     size: int = 0
+    summaries: bool = False
     readings: Readings | None = None
     problems: list[Problem] = field(default_factory=list)
     notes: list[Message] = field(default_factory=list)
     sheets: list[str] = field(default_factory=list)
+
+    def settled(self) -> Readings:
+        """The readings, or a refusal with the first problem."""
+        if self.readings is None:
+            raise Refusal(self.problems[0].message)
+        return self.readings
 
     def named(self, meaning: str) -> list[LogColumn]:
         return [column for column in self.columns if column.meaning == meaning]
@@ -93,7 +100,7 @@ def _understand(
 ) -> Understanding:
     _check_width(len(table.headings))
     columns = understand_columns(table, answers, known, guess)
-    found = Understanding(columns, len(table.body), problems=list(column_problems(columns)))
+    found = Understanding(columns, len(table.body), answers.summaries, problems=list(column_problems(columns)))
     if not found.problems and not any(column.key for column in columns):
         found.problems.append(Problem(Message("No column holds readings."), "columns"))
     raw = not answers.summaries and any(column.key in PHASE_CHANNELS for column in columns)

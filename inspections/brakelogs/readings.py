@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -43,6 +43,19 @@ class Readings:
             None if self.shoes is None else self.shoes[index],
             {heading: Labels(labels.codes[index], labels.names) for heading, labels in self.labels.items()},
         )
+
+    def time_text(self, position: int) -> str:
+        return "" if self.times is None else str(self.times[position]).replace("T", " ").removesuffix(".000")
+
+    def name_of(self, position: int) -> str:
+        """A reading's time or, without times, its row."""
+        return self.time_text(position) or str(self.rows[position])
+
+    def between(self, start: Any, end: Any) -> range:
+        """The positions from one time to the end of another's second or, in a log without times, between two rows."""
+        if self.times is None:
+            return range(*self.rows.searchsorted([start, end + 1]))
+        return range(*self.times.searchsorted([np.datetime64(start, "ms"), np.datetime64(end, "s") + 1]))
 
     def in_time_order(self) -> "Readings":
         if self.times is None or (self.times[1:] >= self.times[:-1]).all():

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from inspections.brakelogs.channels import channel
-from inspections.brakelogs.limits import Bounds
+from inspections.brakelogs.limits import Bounds, checks_for
 from mining.brakes.shoes import PhasedLog
 from mining.engine import series
 
@@ -24,7 +24,9 @@ class Cleaned(NamedTuple):
     stuck: np.ndarray
 
 
-def clean(log: PhasedLog, key: str, steps: Steps, bounds: Bounds, labels: np.ndarray | None = None) -> Cleaned:
+def clean(
+    log: PhasedLog, key: str, steps: Steps, limits: dict[str, Bounds], labels: np.ndarray | None = None
+) -> Cleaned:
     """A value over a limit always stays, and so does a lone one that has a label of its own."""
     rows = np.flatnonzero(log.meaningful(key) & log.rows_about(channel(key).place))
     values = log.readings.channels[key][rows]
@@ -34,14 +36,12 @@ def clean(log: PhasedLog, key: str, steps: Steps, bounds: Bounds, labels: np.nda
     spikes = series.spikes(values) & serial
     if labels is not None:
         spikes[1:-1] &= (labels[rows[1:-1]] == labels[rows[:-2]]) | (labels[rows[1:-1]] == labels[rows[2:]])
-    values[((spikes & steps.remove_spikes) | (stuck & steps.remove_stuck)) & _within(values, bounds)] = np.nan
+    removed = (spikes & steps.remove_spikes) | (stuck & steps.remove_stuck)
+    for check in checks_for([key], limits):
+        removed &= ~check.exceeded(values)
+    values[removed] = np.nan
     if steps.fill_gaps and serial:
         values = series.fill_short_gaps(values)
     whole = np.full(len(log), np.nan)
     whole[rows] = values
     return Cleaned(whole, rows[gaps], rows[gaps & ~np.isnan(values)], rows[spikes], rows[stuck])
-
-
-def _within(values: np.ndarray, bounds: Bounds) -> np.ndarray:
-    lowest, highest = bounds
-    return (values >= (-np.inf if lowest is None else lowest)) & (values <= (np.inf if highest is None else highest))

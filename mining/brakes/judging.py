@@ -24,13 +24,12 @@ class Verdicts(NamedTuple):
 
 def judge(log: PhasedLog, rulebook: Rulebook, limits: dict[str, Bounds]) -> Verdicts:
     checks, alarms = find_alarms(log, limits)
-    held = cache(log.held)
-    strange = cache(lambda key: _outside(held(key), *rulebook.ranges[channel(key).feature]))
+    strange = cache(lambda key: _outside(log.held(key), *rulebook.ranges[channel(key).feature]))
     rules = np.empty((len(log.parts), len(log)), np.int32 if len(rulebook.rules) >= 2**15 else np.int16)
     states = np.empty(rules.shape, np.uint8)
     for part, fired, state in zip(log.parts, rules, states, strict=True):
         keys = {feature: key for feature in log.features if (key := log.key_for(feature, part))}
-        columns = {feature: held(keys[feature]) for feature in rulebook.features if feature in keys}
+        columns = {feature: log.held(keys[feature]) for feature in rulebook.features if feature in keys}
         fired[:] = fire(rulebook.rules, columns, len(log))
         state[:] = _by_rule(log, rulebook, keys, fired)
         for feature in keys.keys() & rulebook.ranges.keys():
@@ -48,8 +47,7 @@ def judge(log: PhasedLog, rulebook: Rulebook, limits: dict[str, Bounds]) -> Verd
 def find_alarms(log: PhasedLog, limits: dict[str, Bounds]) -> tuple[list[Check], np.ndarray]:
     found = {}
     for check in checks_for(list(log.readings.channels), limits):
-        values = log.readings.channels[check.channel]
-        exceeded = (values > check.limit if check.side == "above" else values < check.limit) & log.checked(check)
+        exceeded = check.exceeded(log.readings.channels[check.channel]) & log.checked(check)
         if exceeded.any():
             found[check] = exceeded
     return list(found), np.array(list(found.values()), bool).reshape(len(found), len(log))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
-from inspections.brakelogs.channels import channel
+from inspections.brakelogs.channels import OTHER, channel
 from inspections.brakelogs.limits import amount
 from mining.brakes.faults import NORMAL
 from qizhongjixie.messages import Message
@@ -44,6 +44,20 @@ class Rule(NamedTuple):
         if not self.conditions:
             return Message("Any reading")
         return Message("%(name)s", name=[condition.describe() for condition in self.conditions])
+
+    def to_json(self) -> dict[str, Any]:
+        """As the command and the API give it."""
+        return {
+            "text": str(self.describe()),
+            "conditions": [
+                {"channel": feature.removeprefix(OTHER), "above": above, "at_most": up_to}
+                for feature, above, up_to in self.conditions
+            ],
+            "fault": self.label,
+            "count": self.covered,
+            "correct": self.correct,
+            "confidence": round(self.confidence, 4),
+        }
 
 
 @dataclass(frozen=True)

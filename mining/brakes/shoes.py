@@ -1,7 +1,7 @@
 """A log as each shoe sees it: its own channels, its disc's and the station's, each where it means something."""
 
-from collections.abc import Callable, Iterable
-from functools import cache, cached_property
+from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
 
@@ -22,7 +22,8 @@ class PhasedLog:
     def __init__(self, readings: Readings, setup: Setup, summaries: bool = False) -> None:
         self.readings, self.setup = readings, setup
         self.phases = None if summaries else find_phases(readings.channels, setup)
-        self._mask: Callable[[str], np.ndarray] = cache(self._find_mask)
+        self._masks: dict[str, np.ndarray] = {}
+        self._held: dict[str, np.ndarray] = {}
 
     def __len__(self) -> int:
         return len(self.readings)
@@ -82,9 +83,14 @@ class PhasedLog:
         meaningful, values = self.meaningful(key), self.readings.channels[key]
         return values if meaningful.all() else np.where(meaningful, values, np.nan)
 
-    def held(self, key: str, values: np.ndarray | None = None) -> np.ndarray:
-        """The channel (or `values` in its stead), with its last measurement standing in wherever it means nothing."""
-        values = self.readings.channels[key] if values is None else values
+    def held(self, key: str) -> np.ndarray:
+        """The channel, with its last measurement standing in wherever it means nothing."""
+        if key not in self._held:
+            self._held[key] = self.holding(key, self.readings.channels[key])
+        return self._held[key]
+
+    def holding(self, key: str, values: np.ndarray) -> np.ndarray:
+        """As `held`, for other values of the channel, such as cleaned ones."""
         meaningful, own = self.meaningful(key), self.rows_about(channel(key).place)
         if meaningful.all():
             return values
@@ -93,6 +99,11 @@ class PhasedLog:
         spread = np.full(len(values), np.nan)
         spread[own] = hold(values[own], meaningful[own])
         return spread
+
+    def _mask(self, name: str) -> np.ndarray:
+        if name not in self._masks:
+            self._masks[name] = self._find_mask(name)
+        return self._masks[name]
 
     def _find_mask(self, name: str) -> np.ndarray:
         if not name:

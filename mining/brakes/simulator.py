@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from inspections.brakelogs.readings import Labels, Readings
 from mining.brakes.faults import FAULTS, NORMAL
@@ -82,6 +83,12 @@ def simulate_cycles(
     }
     labels = _mislabelled(np.repeat(truth, CYCLE), wrong_labels, random)
     return Readings(np.arange(count) + 2, channels, times, labels={LABEL: labels})
+
+
+def as_csv(readings: Readings) -> bytes:
+    times = {} if readings.times is None else {"time": readings.times.astype("M8[s]")}
+    labels = {heading: pd.Categorical.from_codes(*found) for heading, found in readings.labels.items()}
+    return pd.DataFrame(times | readings.channels | labels).to_csv(index=False).encode()
 
 
 def _condition(

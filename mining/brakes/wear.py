@@ -28,6 +28,10 @@ class Wear(NamedTuple):
     projection: Projection | None = None
 
 
+def days_of(times: np.ndarray | np.datetime64) -> np.ndarray:
+    return (times - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
+
+
 def trend_points(days: np.ndarray, clearance: np.ndarray) -> list[tuple[float, float]]:
     """The median clearance of each stretch of time, at the time of its middle reading."""
     known = np.flatnonzero(~np.isnan(clearance))

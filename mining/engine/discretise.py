@@ -27,11 +27,11 @@ def kmeans_intervals(values: np.ndarray, k: int = 4) -> Intervals:
     totals[1:] = np.column_stack([weights, weights * centred, weights * centred**2]).cumsum(axis=0)
     starts = _cluster_starts(totals, min(k, len(distinct)))
     counts = np.add.reduceat(weights, starts)
-    cuts = [_short_number_between(distinct[start - 1], distinct[start]) for start in starts[1:]]
+    cuts = [short_number_between(distinct[start - 1], distinct[start]) for start in starts[1:]]
     return Intervals(np.array(cuts), np.add.reduceat(weights * distinct, starts) / counts, counts)
 
 
-def _short_number_between(low: float, high: float) -> float:
+def short_number_between(low: float, high: float) -> float:
     """The middle of the gap, in as few digits as keep it within the gap's central half."""
     middle = float(low + high) / 2
     for digits in range(-12, 16):

@@ -95,15 +95,7 @@ def bucket_starts(length: int, buckets: int) -> np.ndarray:
     return np.arange(count) * length // max(count, 1)
 
 
-def peak_indexes(values: np.ndarray, buckets: int) -> np.ndarray:
-    """Where each bucket has its lowest and its highest value, in order: a line through these hides no peak."""
-    if len(values) <= 2 * buckets:
-        return np.arange(len(values))
+def envelope(values: np.ndarray, buckets: int) -> np.ndarray:
+    """[bucket, (lowest, highest)], NaN for a bucket of gaps. A chart of these hides no peak."""
     starts = bucket_starts(len(values), buckets)
-    sizes = np.diff(starts, append=len(values))
-    chosen = [starts[np.isnan(np.fmax.reduceat(values, starts))]]  # an empty bucket is a break in the line
-    for extreme in (np.fmin, np.fmax):
-        hits = np.flatnonzero(values == np.repeat(extreme.reduceat(values, starts), sizes))
-        first = np.searchsorted(hits, starts)
-        chosen.append(hits[first[first < len(hits)]])
-    return np.unique(np.concatenate(chosen))
+    return np.column_stack([np.fmin.reduceat(values, starts), np.fmax.reduceat(values, starts)])

@@ -32,7 +32,7 @@ def problem(found):
         "clearance,residual,contact,runout\n0.86,0.43,85,0.34\n1.5,0.51,57,0.3\n",
         "clearance;residual pressure;contact area;swing offset\n0,86;0,43;0,85;0,34\n1,5;0,51;0,57;-0,3",
         "gap (μm)\tresidual (bar)\tcontact\trunout\n860\t4.3\t85%\t0.34 mm\n\n1500\t5.1\t57 %\t300μm\n",
-        'Hoist 2 brake log\nNo,clearance,residual,contact,runout\n,mm,kPa,%,mm\n1,"0,86",430,85,.34\n2,"1,5",510,57,.3\n',
+        'Hoist 2\nNo,clearance,residual,contact,runout\n,mm,kPa,%,mm\n1,"0,86",430,85,.34\n2,"1,5",510,57,.3\n',
         "序号,闸瓦间隙（mm）,液压站残压,接触面积,偏摆\n1,０.８６,0.43,85,0.34\n2,1.5,0.51,57,0.3\n".encode("gb18030"),
     ],
 )

@@ -4,7 +4,7 @@ from inspections.brakelogs.limits import Bounds
 from mining.brakes.cleaning import Steps, clean
 from tests.mining.brakes.logs import log_of
 
-LIMIT = Bounds(highest=2.0)
+LIMIT = {"clearance": Bounds(highest=2.0)}
 
 
 def drifting():

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -42,9 +43,7 @@ def test_only_short_inner_gaps_are_filled():
 @given(st.lists(st.one_of(st.integers(-9, 9), st.just(np.nan)), min_size=1, max_size=80), st.integers(1, 9))
 def test_thinning_keeps_the_extremes_of_every_bucket(numbers, buckets):
     values = np.array(numbers, float)
-    kept = series.peak_indexes(values, buckets)
-    assert len(kept) <= 2 * buckets
-    for bucket in np.split(np.arange(len(values)), series.bucket_starts(len(values), buckets)[1:]):
-        known = values[bucket][~np.isnan(values[bucket])]
-        if len(known):
-            assert {known.min(), known.max()} <= set(values[np.intersect1d(kept, bucket)])
+    parts = np.split(values, series.bucket_starts(len(values), buckets)[1:])
+    expected = [(pd.Series(part).min(), pd.Series(part).max()) for part in parts]
+    assert len(parts) <= buckets
+    np.testing.assert_array_equal(series.envelope(values, buckets), expected)

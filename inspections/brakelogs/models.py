@@ -1,0 +1,241 @@
+import datetime
+import hashlib
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from inspections.brakelogs.channels import channel, place_name
+from inspections.brakelogs.limits import DEFAULT_LIMITS, Bounds, Setup
+from inspections.sheets.text import squeezed
+from qizhongjixie.messages import Message
+from qizhongjixie.translations import say
+
+if TYPE_CHECKING:
+    from inspections.brakelogs.readings import Readings
+
+LONGEST_NAME = 120
+_USUAL = Setup()
+
+
+def _user() -> Any:
+    return models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.PROTECT, related_name="+")
+
+
+class HoistQuerySet(models.QuerySet["Hoist"]):
+    def named(self, name: str) -> "HoistQuerySet":
+        return self.filter(key=Hoist.key_for(name))
+
+
+class Hoist(models.Model):
+    name = models.CharField(_("name"), max_length=LONGEST_NAME)
+    key = models.CharField(max_length=64, unique=True, editable=False)
+    applied_below = models.FloatField(_("Applied at or below (MPa)"), default=_USUAL.applied_below)
+    released_above = models.FloatField(_("Released at or above (MPa)"), default=_USUAL.released_above)
+    shoes_per_disc = models.PositiveSmallIntegerField(_("Shoes on each disc"), default=_USUAL.shoes_per_disc)
+
+    objects = HoistQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **options: Any) -> None:
+        self.key = self.key_for(self.name)
+        super().save(*args, **options)
+
+    def get_absolute_url(self) -> str:
+        return reverse("brakes:hoist", args=[self.pk])
+
+    @staticmethod
+    def key_for(name: str) -> str:
+        return digest(squeezed(name))
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(self.applied_below, self.released_above, self.shoes_per_disc)
+
+    @property
+    def limits(self) -> dict[str, Bounds]:
+        return DEFAULT_LIMITS | {limit.feature: Bounds(limit.lowest, limit.highest) for limit in self.own_limits.all()}
+
+    def channels(self) -> list[str]:
+        """The keys of every channel that its logs have."""
+        keys = StoredColumn.objects.filter(log__in=self.logs.current()).exclude(name__startswith="@")
+        found = dict.fromkeys(keys.order_by("pk").values_list("name", flat=True))
+        return sorted(found, key=lambda key: channel(key).order)
+
+    def lock(self) -> None:
+        """Until the transaction ends, nobody else stores anything for this hoist."""
+        list(Hoist.objects.select_for_update().filter(pk=self.pk).values_list("pk"))
+
+
+class Limit(models.Model):
+    """Takes the place of a feature's default bounds."""
+
+    hoist = models.ForeignKey(Hoist, on_delete=models.CASCADE, related_name="own_limits")
+    feature = models.CharField(max_length=200)
+    lowest = models.FloatField(null=True)
+    highest = models.FloatField(null=True)
+
+    def __str__(self) -> str:
+        return self.feature
+
+
+class LogUpload(models.Model):
+    """A file on its way through the preview. Once imported, it is its log's original."""
+
+    hoist = models.ForeignKey(Hoist, on_delete=models.CASCADE, related_name="uploads")
+    name = models.CharField(max_length=255)
+    file = models.FileField()
+    answers = models.JSONField(default=dict)
+    headings = models.CharField(max_length=64, blank=True)  # their digest: a later file with the same is read alike
+    preview = models.JSONField(null=True)
+    log = models.ForeignKey("SensorLog", null=True, on_delete=models.CASCADE, related_name="uploads")
+    user = _user()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("brakes:preview", args=[self.pk])
+
+
+class SensorLogQuerySet(models.QuerySet["SensorLog"]):
+    def current(self) -> "SensorLogQuerySet":
+        """Those not withdrawn, the latest readings first."""
+        return self.filter(withdrawn=False).order_by("-moment", "-pk")
+
+
+class SensorLog(models.Model):
+    """The readings of one file or, growing as they come, of consecutive API batches."""
+
+    hoist = models.ForeignKey(Hoist, on_delete=models.CASCADE, related_name="logs")
+    name = models.CharField(max_length=255, blank=True)  # empty for a feed of batches
+    fingerprint = models.CharField(max_length=64, db_index=True)
+    size = models.PositiveIntegerField()
+    started = models.DateTimeField(null=True)
+    ended = models.DateTimeField(null=True)
+    moment = models.DateTimeField()  # of its last reading or, without times, of its arrival
+    summaries = models.BooleanField(default=False)
+    label = models.CharField(max_length=200, blank=True)  # the heading of its fault label
+    label_names = models.JSONField(default=dict)  # by heading
+    notes = models.JSONField(default=list)
+    withdrawn = models.BooleanField(default=False)
+    user = _user()
+
+    objects = SensorLogQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["hoist", "moment"])]
+
+    def __str__(self) -> str:
+        return say(self.title)
+
+    def get_absolute_url(self) -> str:
+        return reverse("brakes:log", args=[self.pk])
+
+    @property
+    def title(self) -> Message:
+        if self.name:
+            return Message("%(name)s", name=self.name)
+        return Message("API batches to %(time)s", time=f"{timezone.localtime(self.moment):%Y-%m-%d %H:%M}")
+
+    def channels(self) -> list[str]:
+        keys = self.columns.exclude(name__startswith="@").order_by("pk").values_list("name", flat=True)
+        return sorted(keys, key=lambda key: channel(key).order)
+
+    def readings(self, channels: Iterable[str] | None = None) -> "Readings":
+        """All of the log, or only these channels with its rows, times and shoes."""
+        from inspections.brakelogs.readings import ROWS, SHOES, TIMES, Readings
+        from qizhongjixie.arrays import load_arrays
+
+        wanted = None if channels is None else {ROWS, TIMES, SHOES, *channels}
+        arrays = {
+            name: load_arrays(file)["values"]
+            for name, file in self.columns.order_by("pk").values_list("name", "file")
+            if wanted is None or name in wanted
+        }
+        return Readings.from_arrays(arrays, self.label_names)
+
+
+class StoredColumn(models.Model):
+    """A file for each column, so that a chart of one channel reads no other."""
+
+    log = models.ForeignKey(SensorLog, on_delete=models.CASCADE, related_name="columns")
+    name = models.CharField(max_length=220)
+    file = models.FileField()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Batch(models.Model):
+    """Remembers where an API batch went, so that sending it again adds nothing."""
+
+    key = models.CharField(max_length=64, unique=True)
+    fingerprint = models.CharField(max_length=64)
+    log = models.ForeignKey(SensorLog, on_delete=models.CASCADE, related_name="batches")
+    first = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class LabelSpan(models.Model):
+    """An engineer's label for the readings `first` to `last` of a log, counted from 0. A later span wins."""
+
+    log = models.ForeignKey(SensorLog, on_delete=models.CASCADE, related_name="spans")
+    first = models.PositiveIntegerField()
+    last = models.PositiveIntegerField()
+    label = models.CharField(max_length=80)
+    place = models.CharField(max_length=10, blank=True)
+    user = _user()
+
+    def __str__(self) -> str:
+        return say(self.title)
+
+    @property
+    def title(self) -> Message:
+        return Message(
+            "Label %(label)s (%(place)s) for readings %(first)s to %(last)s of %(log)s",
+            label=self.label,
+            place=place_name(self.place),
+            first=self.first + 1,
+            last=self.last + 1,
+            log=self.log.title,
+        )
+
+
+class Adjustment(models.Model):
+    """The clearance of one shoe, or of all, was reset."""
+
+    hoist = models.ForeignKey(Hoist, on_delete=models.CASCADE, related_name="adjustments")
+    place = models.CharField(max_length=10, blank=True)
+    at = models.DateTimeField()
+    user = _user()
+
+    def __str__(self) -> str:
+        return say(self.title)
+
+    @property
+    def title(self) -> Message:
+        time = f"{timezone.localtime(self.at):%Y-%m-%d %H:%M}"
+        place = place_name(self.place)
+        return Message(
+            "Clearance adjusted on %(time)s (%(hoist)s, %(place)s)", time=time, hoist=self.hoist.name, place=place
+        )
+
+
+def digest(*parts: object) -> str:
+    """A unique key that no database's collation can fold into another."""
+    return hashlib.sha256(repr(parts).encode(errors="replace")).hexdigest()
+
+
+def moment_of(time: Any) -> datetime.datetime:
+    """A reading's datetime64, which is by the site's clock, as a moment."""
+    return timezone.make_aware(time.item())

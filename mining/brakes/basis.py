@@ -1,0 +1,40 @@
+"""What a hoist's readings are judged by at present."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+from django.db.models import QuerySet
+
+from inspections.brakelogs.limits import Bounds, Setup
+from inspections.brakelogs.models import Hoist, SensorLog, digest
+from mining.brakes.models import BrakeModel, active_model, rulebook_of
+from mining.brakes.rulebook import Rulebook
+
+
+@dataclass(frozen=True)
+class Basis:
+    model: BrakeModel | None
+    limits: dict[str, Bounds]
+    setup: Setup
+
+    @classmethod
+    def of(cls, hoist: Hoist) -> Self:
+        return cls(active_model(hoist), hoist.limits, hoist.setup)
+
+    @classmethod
+    def of_each(cls, hoists: Iterable[Hoist]) -> dict[int, Self]:
+        active = {model.active_for_id: model for model in BrakeModel.objects.exclude(active_for=None)}
+        return {hoist.pk: cls(active.get(hoist.pk), hoist.limits, hoist.setup) for hoist in hoists}
+
+    @property
+    def rulebook(self) -> Rulebook:
+        return rulebook_of(self.model)
+
+    @property
+    def key(self) -> str:
+        return digest(self.model and self.model.pk, sorted(self.limits.items()), self.setup)
+
+
+def stale_logs(hoist: Hoist, basis: Basis) -> QuerySet[SensorLog]:
+    return hoist.logs.current().exclude(diagnosis__basis=basis.key)

@@ -1,0 +1,123 @@
+"""Verdicts in words, for pages, downloads, the API and the command."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from inspections.brakelogs.channels import place_name
+from inspections.brakelogs.limits import Check
+from inspections.brakelogs.readings import Readings
+from mining.brakes.faults import fault_for, label_name
+from mining.brakes.judging import Verdicts
+from mining.brakes.rulebook import Rule, Rulebook
+from mining.brakes.states import NO_RULE, STATUSES, State
+from qizhongjixie.messages import Message
+
+_CHECK_THE_LIMIT = Message("Measure again by hand. If it is still over the limit, put it right before hoisting.")
+_CHECK_THE_RULE = Message("Check the channels that the rule names.")
+
+
+class Alarm(NamedTuple):
+    check: Check
+    value: float
+
+    @property
+    def message(self) -> Message:
+        return self.check.describe(self.value)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"channel": self.check.channel, "value": self.value, "side": self.check.side, "limit": self.check.limit}
+
+
+class Finding(NamedTuple):
+    """What is said of one part, or of a whole reading by its worst part."""
+
+    part: str
+    state: State
+    number: int | None  # of the rule, from 1
+    rule: Rule | None
+
+    @property
+    def status_name(self) -> Message:
+        return STATUSES[self.state.status]
+
+    @property
+    def fault_name(self) -> Message | None:
+        return label_name(self.rule.label) if self.rule else None
+
+    @property
+    def place_name(self) -> Message:
+        return place_name(self.part)
+
+    @property
+    def advice(self) -> Message | None:
+        if self.rule and self.state in {State.FAULT, State.CARRIED}:
+            return fault.check if (fault := fault_for(self.rule.label)) else _CHECK_THE_RULE
+        return _CHECK_THE_LIMIT if self.state == State.ALARM else None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "status": self.state.status,
+            "fault": self.rule.label if self.rule else None,
+            "confidence": round(self.rule.confidence, 4) if self.rule else None,
+            "rule": self.number,
+        } | ({"reason": self.state.name.lower()} if self.state.reason else {})
+
+
+class Described(NamedTuple):
+    position: int
+    row: int
+    time: str
+    worst: Finding
+    faults: list[Finding]  # of each part that has one, where the log has several parts
+    alarms: list[Alarm]
+
+    def details(self) -> list[Message]:
+        named = [Message("%(place)s: %(fault)s", place=each.place_name, fault=each.fault_name) for each in self.faults]
+        if not named and self.worst.fault_name and self.worst.state in {State.FAULT, State.CARRIED, State.UNRATED}:
+            named = [self.worst.fault_name]
+        return [*named, *filter(None, [self.worst.state.reason]), *(alarm.message for alarm in self.alarms)]
+
+    def to_json(self) -> dict[str, Any]:
+        faults = {"faults": [{"part": each.part} | each.to_json() for each in self.faults]} if self.faults else {}
+        return self.worst.to_json() | faults | {"alarms": [alarm.to_json() for alarm in self.alarms]}
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """A diagnosed log. `readings` needs no channel but those with alarms."""
+
+    readings: Readings
+    parts: list[str]
+    rulebook: Rulebook
+    verdicts: Verdicts
+
+    def finding(self, part: int, position: int, state: int | None = None) -> Finding:
+        index = int(self.verdicts.rules[part, position])
+        rule = (None, None) if index == NO_RULE else (index + 1, self.rulebook.rules[index])
+        return Finding(self.parts[part], State(state or self.verdicts.states[part, position]), *rule)
+
+    def describe(self, positions: Iterable[int]) -> Iterator[Described]:
+        readings, verdicts = self.readings, self.verdicts
+        for position in positions:
+            states = verdicts.states[:, position].tolist()
+            faulty = [part for part, state in enumerate(states) if state == State.FAULT and len(states) > 1]
+            yield Described(
+                int(position),
+                int(readings.rows[position]),
+                readings.time_text(position),
+                self.finding(states.index(max(states)), position, verdicts.overall[position]),
+                [self.finding(part, position) for part in faulty],
+                [
+                    Alarm(check, float(readings.channels[check.channel][position]))
+                    for check, exceeded in zip(verdicts.checks, verdicts.alarms[:, position].tolist(), strict=True)
+                    if exceeded
+                ],
+            )
+
+    def positions(self, status: str, window: range) -> np.ndarray:
+        """Of the window's readings with a status, or of all of them."""
+        wanted = np.array([status in {"", state.status} for state in State])
+        return np.flatnonzero(wanted[self.verdicts.overall[window.start : window.stop]]) + window.start

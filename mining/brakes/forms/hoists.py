@@ -1,0 +1,112 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from inspections.brakelogs.answers import Answers
+from inspections.brakelogs.channels import OTHER, channel, place_name
+from inspections.brakelogs.headings import CHANNEL
+from inspections.brakelogs.limits import Bounds
+from inspections.brakelogs.models import Hoist
+from qizhongjixie.translations import say
+
+
+def feature_label(feature: str) -> str:
+    found = channel(feature)
+    return f"{say(found.name)} ({found.unit})" if found.unit else say(found.name)
+
+
+def place_choices(places: list[str], whole: str) -> list[tuple[str, str]]:
+    return [("", whole), *((place, say(place_name(place))) for place in places if place)]
+
+
+def moment_field(label: Any) -> forms.DateTimeField:
+    widget = forms.DateTimeInput({"type": "datetime-local", "step": "1"}, format="%Y-%m-%dT%H:%M:%S")
+    return forms.DateTimeField(label=label, widget=widget)
+
+
+class HoistForm(forms.ModelForm):
+    class Meta:
+        model = Hoist
+        fields = ["name"]
+        labels = {"name": gettext_lazy("Name of the hoist")}
+
+    def clean_name(self) -> str:
+        name = self.cleaned_data["name"]
+        if Hoist.objects.named(name).exclude(pk=self.instance.pk).exists():
+            raise forms.ValidationError(_("There is already a hoist of this name."))
+        return name
+
+
+class SettingsForm(HoistForm):
+    """The hoist's setup, and a lowest and a highest value for each feature."""
+
+    class Meta(HoistForm.Meta):
+        fields = ["name", "applied_below", "released_above", "shoes_per_disc"]
+
+    def __init__(self, data: Any, hoist: Hoist) -> None:
+        super().__init__(data, instance=hoist)
+        limits = hoist.limits
+        self.features = list(dict.fromkeys([*limits, *(channel(key).feature for key in hoist.channels())]))
+        for feature in self.features:
+            for side, bound in limits.get(feature, Bounds())._asdict().items():
+                self.fields[f"{side}:{feature}"] = field = forms.FloatField(required=False, initial=bound)
+                side_name = _("Lowest") if side == "lowest" else _("Highest")
+                field.widget.attrs["aria-label"] = f"{feature_label(feature)}: {side_name}"
+
+    def rows(self) -> list[tuple[str, list[forms.BoundField]]]:
+        return [(feature_label(each), [self[f"{side}:{each}"] for side in Bounds._fields]) for each in self.features]
+
+    def limits(self) -> dict[str, Bounds]:
+        return {
+            feature: Bounds(*(self.cleaned_data.get(f"{side}:{feature}") for side in Bounds._fields))
+            for feature in self.features
+        }
+
+    def clean(self) -> None:
+        super().clean()
+        for feature, (lowest, highest) in self.limits().items():
+            if lowest is not None and highest is not None and lowest > highest:
+                self.add_error(f"highest:{feature}", _("This is below the lowest value."))
+        applied, released = (self.cleaned_data.get(name) for name in ("applied_below", "released_above"))
+        if applied is not None and released is not None and not 0 <= applied < released:
+            self.add_error("released_above", _("This must be above the pressure at which the brake is applied."))
+        if self.cleaned_data.get("shoes_per_disc") == 0:
+            self.add_error("shoes_per_disc", _("A disc has at least one shoe."))
+
+
+class AdjustmentForm(forms.Form):
+    place = forms.ChoiceField(label=gettext_lazy("Shoe"), required=False)
+    at = moment_field(gettext_lazy("Adjusted at"))
+
+    def __init__(self, data: Any, hoist: Hoist) -> None:
+        super().__init__(data)
+        places = [channel(key).place for key in hoist.channels() if channel(key).feature == "clearance"]
+        self.fields["place"].choices = place_choices(places, _("All shoes"))  # type: ignore[attr-defined]
+
+
+class AcknowledgeForm(forms.Form):
+    note = forms.CharField(label=gettext_lazy("What was found or done"), max_length=500, required=False)
+
+
+class ReadingForm(forms.Form):
+    """One cycle's summary. Its values are read as a file's cells are, units and decimal commas included."""
+
+    def __init__(self, data: Any, features: list[str]) -> None:
+        super().__init__(data)
+        for feature in features:
+            self.fields[feature] = forms.CharField(label=feature_label(feature), required=False, max_length=40)
+            self.fields[feature].widget.attrs["inputmode"] = "decimal"
+
+    def clean(self) -> None:
+        from inspections.brakelogs.reader import read_records
+
+        typed = {feature.removeprefix(OTHER): text for feature, text in self.cleaned_data.items() if text}
+        if not typed:
+            raise forms.ValidationError(_("Type at least one value."))
+        others = {name: CHANNEL for name in typed if OTHER + name in self.fields}
+        self.found = read_records([typed], Answers(others, summaries=True), "UTC")
+        for problem in self.found.problems:
+            field = next((name for name in (OTHER + problem.heading, problem.heading) if name in self.fields), None)
+            self.add_error(field, _("Type a plain number, or a number with its unit."))

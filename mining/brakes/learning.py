@@ -1,0 +1,124 @@
+"""From training cases to a tree in real units and its rulebook, with the engine's comparison."""
+
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+
+from mining.brakes.rulebook import Condition, Rule, Rulebook
+from mining.engine.discretise import kmeans_intervals, short_number_between
+from mining.engine.series import bucket_starts
+from mining.engine.trees import BlockedFolds, Contender, Tree, compare
+from mining.engine.trees.comparison import Progress
+
+MOST_CASES = 50_000
+RARE = 500  # a label keeps this many cases, however the others are thinned
+STRAY = 3  # readings in a row
+WIDE_GAP = 0.01  # of a feature's range
+
+
+class Learned(NamedTuple):
+    tree: Tree
+    rulebook: Rulebook
+    report: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class KMeansCodes:
+    """Replaces each value by the number of its interval."""
+
+    cuts: dict[str, np.ndarray]
+
+    @classmethod
+    def fit(cls, frame: pd.DataFrame, k: int) -> Self:
+        return cls({str(name): kmeans_intervals(values.to_numpy(), k).cuts for name, values in frame.items()})
+
+    def __call__(self, frame: pd.DataFrame) -> pd.DataFrame:
+        codes = {name: np.searchsorted(cuts, frame[name]).astype(float) for name, cuts in self.cuts.items()}
+        return pd.DataFrame(codes, index=frame.index).mask(frame.isna())
+
+
+class LogFolds(BlockedFolds):
+    """A file sorted by label is still that with a few wrong labels strewn through it."""
+
+    def sorted_by_label(self, labels: np.ndarray) -> bool:
+        ordered = labels if self.moments is None else labels[self.moments.argsort(kind="stable")]
+        lengths = np.diff(np.flatnonzero(np.diff(ordered, prepend=-1, append=-1)))
+        lasting = ordered[np.repeat(lengths > STRAY, lengths)]
+        mostly = len(lasting) >= 0.85 * len(labels) and len(np.unique(lasting)) == len(np.unique(labels))
+        return super().sorted_by_label(labels) or (mostly and BlockedFolds().sorted_by_label(lasting))
+
+
+def learn(
+    frame: pd.DataFrame,
+    labels: np.ndarray,
+    times: np.ndarray | None,
+    normal_labels: list[str],
+    *,
+    method: str = "tuned",
+    k: int = 4,
+    progress: Progress = lambda fraction: None,
+) -> Learned:
+    """The cases are in order of time or of their files, and are held out in contiguous blocks."""
+    ranges, offered = _ranges(frame), len(frame)
+    kept = _thinned(labels)
+    frame, labels = frame.iloc[kept].reset_index(drop=True), labels[kept]
+    folds = LogFolds(None if times is None else times[kept])
+    kmeans = Contender("kmeans", lambda rows: KMeansCodes.fit(rows, k), "kc45")
+    comparison = compare(frame, labels, folds, contenders=[kmeans], progress=progress)
+    chosen = comparison.models[method]
+    tree = _in_real_units(chosen.tree, frame, chosen.transform)
+    tree = replace(tree, attributes=comparison.models["c45"].tree.attributes)
+    rules = tuple(
+        Rule(
+            tuple(Condition(each.attribute, each.above, each.at_most) for each in rule.conditions),
+            rule.label,
+            rule.count,
+            rule.correct,
+        )
+        for rule in tree.rules()
+    )
+    report = comparison.report | {
+        "offered": offered,
+        "within_labels": bool(folds.sorted_by_label(pd.factorize(labels)[0])),
+    }
+    return Learned(tree, Rulebook(rules, tuple(normal_labels), ranges, tree.n_nodes), report)
+
+
+def _thinned(labels: np.ndarray) -> np.ndarray:
+    """Evenly through time: neighbouring readings of a long log say the same thing."""
+    codes, share = pd.factorize(labels)[0], MOST_CASES / len(labels)
+    kept = []
+    for code in range(codes.max() + 1):
+        own = np.flatnonzero(codes == code)
+        kept.append(own[bucket_starts(len(own), max(round(len(own) * share), RARE))])
+    return np.sort(np.concatenate(kept))
+
+
+def _ranges(frame: pd.DataFrame) -> dict[str, tuple[float, float]]:
+    """Each feature's range, widened on both sides by half of itself, or by a tenth of its level if that is more."""
+    ranges = {}
+    for feature, values in frame.items():
+        low, high = float(values.min()), float(values.max())
+        margin = max((high - low) / 2, abs(low + high) / 20) or 1
+        ranges[str(feature)] = (low - margin, high + margin)
+    return ranges
+
+
+def _in_real_units(tree: Tree, frame: pd.DataFrame, codes: Any) -> Tree:
+    thresholds = tree.nodes.threshold.copy()
+    for node in np.flatnonzero(~np.isnan(thresholds)):
+        feature = tree.attributes[tree.nodes.attribute[node]].name
+        if codes:
+            thresholds[node] = codes.cuts[feature][int(thresholds[node])]
+        else:
+            thresholds[node] = _centred(thresholds[node], frame[feature].to_numpy())
+    return replace(tree, nodes=tree.nodes._replace(threshold=thresholds))
+
+
+def _centred(threshold: float, values: np.ndarray) -> float:
+    """C4.5 cuts at a value that occurred. Across a wide gap, that makes a fault of the first step past healthy."""
+    following = values[values > threshold].min()
+    wide = following - threshold > WIDE_GAP * (np.nanmax(values) - np.nanmin(values))
+    return short_number_between(threshold, following) if wide else threshold

@@ -1,0 +1,193 @@
+import json
+from argparse import ArgumentParser
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from django.conf import settings
+
+from inspections.brakelogs.answers import Answers, Problem
+from inspections.brakelogs.headings import OTHER_LABEL
+from inspections.brakelogs.models import LONGEST_NAME, Hoist, LogUpload, digest
+from inspections.sheets.fields import DateOrder
+from inspections.sheets.limits import LARGEST_FILE
+from inspections.sheets.text import shortened, squeezed
+from mining.brakes.choosing import activate
+from mining.brakes.faults import usual_normal_labels
+from mining.brakes.models import BrakeModel, active_model, model_name, rulebook_of
+from mining.brakes.options import METHODS, PretreatOptions, TrainOptions
+from mining.brakes.states import STATUSES
+from qizhongjixie.management.base import SiteCommand, read_input
+from qizhongjixie.messages import Message, Refusal
+from qizhongjixie.translations import say
+from qizhongjixie.wording import count, percent
+
+if TYPE_CHECKING:
+    from inspections.brakelogs.reader import Understanding
+    from mining.brakes.findings import Outcomes
+
+READINGS_LISTED = 30
+PROBLEMS_LISTED = 8
+OPTIONS = {
+    "sheet": "--sheet NAME",
+    "date_order": "--date-order",
+    "decimal": "--decimal",
+    "unreadable_as_gaps": "--unreadable-as-gaps",
+}
+
+
+class Source(NamedTuple):
+    name: str
+    content: bytes
+    found: "Understanding"
+
+
+class Command(SiteCommand):
+    help = "Diagnose a mine hoist's brake log, and store it as the pages would."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument("--train", type=Path, metavar="LABELLED_FILE", help="train a model on this log, and use it")
+        parser.add_argument(
+            "--column",
+            action="append",
+            default=[],
+            metavar="HEADING=FIELD",
+            help='what a column holds: a channel, such as "clearance", "clearance_3 (um)", "residual_pressure", '
+            '"contact_area" or "runout"; or time, label, other_label, shoe, channel or ignore',
+        )
+        parser.add_argument("--json", action="store_true", help="print the model and every reading as JSON")
+        parser.add_argument("--hoist", default="", help="store under this hoist, and use its model and limits")
+        parser.add_argument("--normal", action="append", default=[], metavar="LABEL", help="a label that is no fault")
+        parser.add_argument("--method", choices=list(METHODS), default="tuned", help="which tree --train keeps")
+        parser.add_argument("--sheet", default="", help="the sheet that holds the log")
+        parser.add_argument("--date-order", choices=[order.value for order in DateOrder], default="")
+        parser.add_argument("--decimal", choices=[".", ","], default="", help="the decimal mark, where in doubt")
+        parser.add_argument("--unreadable-as-gaps", action="store_true", help="read text in a number's cell as a gap")
+        parser.add_argument("--summaries", action="store_true", help="each row sums up a cycle, whatever its channels")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        from mining.brakes.diagnosing import diagnose_again
+
+        answers, name = _answers(options), options["hoist"].strip()[:LONGEST_NAME]
+        existing = Hoist.objects.named(name).first()
+        known = existing.channels() if existing else []
+        training = self._read(options["train"], answers, known) if options["train"] else None
+        source = self._read(
+            options["file"], answers, [*known, *(training.found.settled().channels if training else [])]
+        )
+        _check_headings(answers, [source, training])
+        lesson = (
+            TrainOptions(_normal_labels(training, options["normal"]), method=options["method"]) if training else None
+        )
+
+        # Without a hoist's name, what is printed must not depend on earlier runs: each model gets a hoist of its own.
+        name = name or _hoist_name(training, lesson)
+        hoist = Hoist.objects.get_or_create(key=Hoist.key_for(name), defaults={"name": name})[0]
+        if training and lesson:
+            activate(hoist, self._train(hoist, training, answers, lesson), None)
+            diagnose_again(hoist)
+        outcomes = self._import(hoist, source, answers)[1]
+        (self._print_json if options["json"] else self._print_text)(active_model(hoist), outcomes)
+
+    def _read(self, path: Path, answers: Answers, known: list[str]) -> Source:
+        from inspections.brakelogs.reader import read_log
+
+        content = read_input(path, LARGEST_FILE)
+        found = read_log(path.name, content, answers, settings.TIME_ZONE, known)
+        if found.problems:
+            problems = " ".join(say(_with_option(problem)) for problem in found.problems[:PROBLEMS_LISTED])
+            raise Refusal(Message("%(file)s: %(problem)s", file=path.name, problem=problems))
+        for note in found.notes:
+            self.tell(Message("%(file)s: %(problem)s", file=path.name, problem=note))
+        return Source(path.name, content, found)
+
+    def _import(self, hoist: Hoist, source: Source, answers: Answers) -> tuple[Any, "Outcomes"]:
+        from mining.brakes.diagnosing import import_log
+
+        upload = LogUpload(hoist=hoist, name=source.name[:255], answers=asdict(answers))
+        return import_log(upload, source.found, None, content=source.content)
+
+    def _train(self, hoist: Hoist, source: Source, answers: Answers, options: TrainOptions) -> BrakeModel:
+        from mining.brakes.pretreating import pretreat
+        from mining.brakes.training import train
+
+        log = self._import(hoist, source, answers)[0]
+        model = train(pretreat(hoist, PretreatOptions([log.pk]), None), options, None, self.progress())
+        if not options.normal_labels:
+            self.tell(Message("No label is known to mean normal, so every status is unknown. Name one with --normal."))
+        if model.is_weak:
+            self.tell(Message("This model has not proved itself on held-out readings. Do not rely on it."))
+        return model
+
+    def _print_json(self, model: BrakeModel | None, outcomes: "Outcomes") -> None:
+        from mining.brakes.printing import model_json, readings_json
+
+        self.stdout.write(f'{{"model": {json.dumps(model_json(model))}, "readings": ', ending="")
+        for piece in readings_json(outcomes):
+            self.stdout.write(piece, ending="")
+        self.stdout.write("}")
+
+    def _print_text(self, model: BrakeModel | None, outcomes: "Outcomes") -> None:
+        from mining.brakes.diagnosing import count_statuses
+
+        self.stdout.write(say(model_name(model)))
+        if model:
+            self.stdout.write(say(Message("Right on held-out readings: %(share)s", share=percent(model.accuracy, 1))))
+        for number, rule in enumerate(rulebook_of(model).rules, 1):
+            self.stdout.write(f"{number:4}. {say(rule.describe())} -> {rule.label}")
+        counts = count_statuses(outcomes.verdicts.overall)
+        self.stdout.write("\n" + ", ".join(f"{say(name)}: {count(counts[key])}" for key, name in STATUSES.items()))
+        worst_first = (-outcomes.verdicts.overall.view("i1")).argsort(kind="stable")[:READINGS_LISTED]
+        for each in sorted(outcomes.describe(worst_first), key=lambda each: each.row):
+            said = [Message("Row %(row)s", row=each.row), each.worst.status_name, *each.details()]
+            self.stdout.write("  ".join(map(say, said)))
+        if len(outcomes.readings) > READINGS_LISTED:
+            self.tell(Message("These are the %(count)s worst readings. --json gives all.", count=READINGS_LISTED))
+
+
+def _answers(options: dict[str, Any]) -> Answers:
+    columns = {}
+    for pair in options["column"]:
+        heading, equals, field = pair.rpartition("=")
+        if not equals:
+            raise Refusal(Message("--column takes HEADING=FIELD, not “%(text)s”.", text=pair))
+        columns[heading] = field
+    return Answers(columns, **{name: options[name] for name in (*OPTIONS, "summaries")})
+
+
+def _with_option(problem: Problem) -> Message:
+    option = OPTIONS.get(problem.answer, f'--column "{problem.heading or "HEADING"}=FIELD"')
+    return Message("%(problem)s Settle it in the file, or with %(option)s.", problem=problem.message, option=option)
+
+
+def _check_headings(answers: Answers, sources: list[Source | None]) -> None:
+    names = [column.name for source in sources if source for column in source.found.columns]
+    used = {column.answered for source in sources if source for column in source.found.columns}
+    for heading in answers.columns:
+        if squeezed(heading) not in used:
+            headings = list(dict.fromkeys(names))
+            raise Refusal(Message("No column is headed “%(text)s”. There are: %(all)s.", text=heading, all=headings))
+
+
+def _normal_labels(source: Source, named: list[str]) -> list[str]:
+    if not source.found.label:
+        raise Refusal(
+            Message(
+                'Which column of %(file)s is the label? Say so with --column "HEADING=label". It may be: %(columns)s.',
+                file=source.name,
+                columns=[column.name for column in source.found.named(OTHER_LABEL) or source.found.columns],
+            )
+        )
+    labels = {squeezed(name): name for name in source.found.settled().labels[source.found.label].names}
+    for label in named:
+        if squeezed(label) not in labels:
+            raise Refusal(Message("No label is “%(text)s”. There are: %(all)s.", text=label, all=[*labels.values()]))
+    return [labels[squeezed(label)] for label in named] or usual_normal_labels([*labels.values()])
+
+
+def _hoist_name(training: Source | None, options: TrainOptions | None) -> str:
+    if training is None:
+        return "qizhongjixie diagnose"
+    lesson = digest(training.found.settled().fingerprint(), training.found.label, options)
+    return f"{shortened(training.name)} ({lesson[:8]})"

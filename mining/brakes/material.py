@@ -1,0 +1,40 @@
+"""Logs made ready for statistics and training: phased, labelled and cleaned."""
+
+from typing import NamedTuple
+
+from inspections.brakelogs.models import Hoist, SensorLog
+from inspections.brakelogs.readings import Labels
+from inspections.brakelogs.spans import labels_of
+from inspections.sheets.limits import MOST_CELLS
+from mining.brakes.cleaning import Cleaned, Steps, clean
+from mining.brakes.options import PretreatOptions
+from mining.brakes.shoes import PhasedLog
+from qizhongjixie.jobs.progress import Progress
+from qizhongjixie.messages import Message, Refusal
+
+
+class Material(NamedTuple):
+    source: SensorLog
+    log: PhasedLog
+    labels: Labels
+    places: Labels
+    cleaned: dict[str, Cleaned]
+
+
+def gather(hoist: Hoist, options: PretreatOptions, progress: Progress) -> list[Material]:
+    sources, limits = options.chosen_logs(hoist), hoist.limits
+    if not sources:
+        raise Refusal(Message("The chosen logs have been withdrawn."))
+    if sum(source.size for source in sources) * len({key for each in sources for key in each.channels()}) > MOST_CELLS:
+        raise Refusal(Message("These logs hold more than %(limit)s values. Choose fewer.", limit=f"{MOST_CELLS:,}"))
+    steps = Steps(options.remove_spikes, options.remove_stuck, options.fill_gaps)
+    gathered = []
+    for done, source in enumerate(sources):
+        log = PhasedLog(source.readings(), hoist.setup, source.summaries)
+        labels, places = labels_of(source, log.readings, options.label)
+        cleaned = {}
+        for index, key in enumerate(log.readings.channels):
+            progress((done + index / len(log.readings.channels)) / len(sources))
+            cleaned[key] = clean(log, key, steps, limits, labels.codes)
+        gathered.append(Material(source, log, labels, places, cleaned))
+    return gathered

@@ -1,0 +1,56 @@
+from inspections.brakelogs.files import discard
+from inspections.brakelogs.models import Hoist, LogUpload
+from mining.brakes.models import Pretreatment
+from mining.brakes.options import PretreatOptions, TrainOptions
+from qizhongjixie.accounts.models import User
+from qizhongjixie.jobs.progress import Progress
+from qizhongjixie.jobs.queueing import JobTask
+from qizhongjixie.messages import Message, Refusal
+
+
+@JobTask
+def read_log(progress: Progress, user: User | None, *, upload_id: int, then_import: bool) -> str:
+    """Leads to the preview, or to the log if it was to be imported and nothing is in doubt."""
+    from inspections.brakelogs.previewing import read_upload
+    from mining.brakes.diagnosing import import_log
+
+    upload = LogUpload.objects.get(pk=upload_id)
+    if upload.log:
+        return upload.log.get_absolute_url()
+    progress.part(0, 0.6, Message("Reading %(file)s", file=upload.name))
+    try:
+        found = read_upload(upload)
+    except Refusal:
+        if upload.preview is None:
+            discard(upload)
+        raise
+    if then_import and found.readings:
+        return import_log(upload, found, user, progress.part(0.6, 1))[0].get_absolute_url()
+    with progress.publishing():
+        upload.save(update_fields=["answers", "headings", "preview"])
+    return upload.get_absolute_url()
+
+
+@JobTask
+def diagnose_hoist(progress: Progress, user: User | None, *, hoist_id: int) -> str:
+    from mining.brakes.diagnosing import diagnose_again
+
+    hoist = Hoist.objects.get(pk=hoist_id)
+    diagnose_again(hoist, progress)
+    return hoist.get_absolute_url()
+
+
+@JobTask
+def pretreat_logs(progress: Progress, user: User | None, *, hoist_id: int, options: dict) -> str:
+    from mining.brakes.pretreating import pretreat
+
+    return pretreat(Hoist.objects.get(pk=hoist_id), PretreatOptions(**options), user, progress).get_absolute_url()
+
+
+@JobTask
+def train_model(progress: Progress, user: User | None, *, pretreatment_id: int, options: dict) -> str:
+    from mining.brakes.training import train
+
+    return train(
+        Pretreatment.objects.get(pk=pretreatment_id), TrainOptions(**options), user, progress
+    ).get_absolute_url()

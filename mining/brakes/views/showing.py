@@ -1,0 +1,107 @@
+"""What several brake pages show."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from inspections.brakelogs.channels import channel, place_name
+from inspections.brakelogs.limits import Bounds, amount
+from inspections.brakelogs.models import Hoist, SensorLog
+from mining.brakes import tasks
+from mining.brakes.basis import Basis, stale_logs
+from mining.brakes.choosing import open_episodes
+from mining.brakes.faults import fault_for, label_name
+from mining.brakes.forms.hoists import feature_label
+from mining.brakes.models import Diagnosis, model_name, rulebook_of
+from mining.brakes.rulebook import Rulebook
+from mining.brakes.states import STATUSES
+from qizhongjixie.accounts.access import SignedInRequest
+from qizhongjixie.messages import Message
+from qizhongjixie.translations import say
+
+CHARTS = 4
+# By the names of their URLs.
+TABS = {
+    "hoist": gettext_lazy("Present state"),
+    "episodes": gettext_lazy("Episodes"),
+    "logs": gettext_lazy("Logs"),
+    "check": gettext_lazy("Check one reading"),
+    "models": gettext_lazy("Training"),
+    "limits": gettext_lazy("Limits"),
+}
+
+
+def render_tab(request: HttpRequest, template: str, hoist: Hoist, tab: str, **context: Any) -> HttpResponse:
+    basis = Basis.of(hoist)
+    frame = {
+        "hoist": hoist,
+        "tab": tab,
+        "tabs": TABS,
+        "active": basis.model,
+        "active_name": model_name(basis.model),
+        "stale": stale_logs(hoist, basis).exists(),
+        "open_episodes": open_episodes().filter(log__hoist=hoist).count(),
+        "statuses": STATUSES,
+    }
+    return render(request, f"brakes/{template}.html", frame | context)
+
+
+def diagnose_again(request: SignedInRequest, hoist: Hoist) -> HttpResponse:
+    title = Message("Diagnose the logs of hoist %(hoist)s", hoist=hoist.name)
+    return redirect(tasks.diagnose_hoist.enqueue(request.user, title, hoist_id=hoist.pk))
+
+
+def rule_rows(rulebook: Rulebook) -> list[dict[str, Any]]:
+    return [
+        {
+            "rule": rule,
+            "name": label_name(rule.label),
+            "fault": fault_for(rule.label),
+            "is_fault": rulebook.is_fault(rule),
+        }
+        for rule in rulebook.rules
+    ]
+
+
+def charted_features(diagnosis: Diagnosis, chosen: str = "") -> tuple[list[str], list[str]]:
+    """The features to draw (the chosen one, else those that the rules and limits use), and all that the log has."""
+    features = list(dict.fromkeys(channel(key).feature for key in diagnosis.summary["chart"]["series"]))
+    alarmed = [channel(key).feature for key, *_rest in diagnosis.summary["checks"]]
+    telling = [each for each in dict.fromkeys([*rulebook_of(diagnosis.model).features, *alarmed]) if each in features]
+    return [chosen] if chosen in features else (telling or features)[:CHARTS], features
+
+
+def channel_charts(
+    log: SensorLog, thinned: dict[str, Any], features: list[str], limits: dict[str, Bounds]
+) -> dict[str, Any]:
+    """What static/js/brakes.js draws, with each chart's text alternative."""
+    charts = []
+    for feature in features:
+        keys = sorted(
+            (key for key in thinned["series"] if channel(key).feature == feature), key=lambda key: channel(key).order
+        )
+        values = [value for key in keys for pair in thinned["series"][key] if pair for value in pair]
+        unit = channel(feature).unit
+        charts.append(
+            {
+                "title": feature_label(feature),
+                "span": f"{amount(min(values), unit)} – {amount(max(values), unit)}" if values else "",
+                "series": [{"name": _series_name(key), "buckets": thinned["series"][key]} for key in keys],
+                "limits": [
+                    {"value": bound, "name": _("Limit %(value)s") % {"value": amount(bound, unit)}}
+                    for bound in limits.get(feature, Bounds())
+                    if bound is not None
+                ],
+            }
+        )
+    bands = [band | {"name": ", ".join(band["labels"]) or say(STATUSES["alarm"])} for band in thinned["bands"]]
+    axis = {"labels": thinned["labels"], "starts": thinned["starts"]}
+    return {"charts": charts, "bands": bands, "url": log.get_absolute_url(), **axis}
+
+
+def _series_name(key: str) -> str:
+    found = channel(key)
+    return say(place_name(found.place) if found.place else found.name)

@@ -1,0 +1,118 @@
+from dataclasses import asdict
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from inspections.brakelogs.channels import channel
+from inspections.brakelogs.models import Hoist
+from mining.brakes import choosing, tasks
+from mining.brakes.forms.hoists import feature_label
+from mining.brakes.forms.training import PretreatForm, TrainForm
+from mining.brakes.models import BrakeModel, Pretreatment
+from mining.brakes.options import METHODS
+from mining.brakes.rulebook import LABORATORY
+from mining.brakes.views.showing import diagnose_again, render_tab, rule_rows
+from qizhongjixie.accounts.access import SignedInRequest, needs
+from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.messages import Message
+from qizhongjixie.paging import PAGE_ROWS
+from qizhongjixie.translations import say
+
+CLEANING = ("gaps", "spikes", "stuck")
+
+
+@needs(Ability.READ, to_change=Ability.ANALYSE)
+def model_list(request: SignedInRequest, pk: int) -> HttpResponse:
+    hoist = get_object_or_404(Hoist, pk=pk)
+    pretreatments = list(hoist.pretreatments.order_by("-pk")[:PAGE_ROWS])
+    again = next((each for each in pretreatments if str(each.pk) == request.GET.get("like")), None)
+    form = PretreatForm(request.POST if request.method == "POST" else None, hoist, again.settings if again else None)
+    if form.is_valid():
+        title = Message("Pretreat the logs of hoist %(hoist)s", hoist=hoist.name)
+        return redirect(tasks.pretreat_logs.enqueue(request.user, title, hoist_id=pk, options=asdict(form.options())))
+    return render_tab(
+        request,
+        "models",
+        hoist,
+        "models",
+        form=form,
+        has_logs=hoist.logs.current().exists(),
+        pretreatments=pretreatments,
+        versions=hoist.brake_models.select_related("pretreatment").order_by("-version"),
+        rules=rule_rows(LABORATORY),
+    )
+
+
+@needs(Ability.ANALYSE)
+@require_POST
+def use_laboratory_model(request: SignedInRequest, pk: int) -> HttpResponse:
+    hoist = get_object_or_404(Hoist, pk=pk)
+    choosing.activate(hoist, None, request.user)
+    return diagnose_again(request, hoist)
+
+
+@needs(Ability.READ, to_change=Ability.ANALYSE)
+def pretreatment_detail(request: SignedInRequest, pk: int) -> HttpResponse:
+    pretreatment = get_object_or_404(Pretreatment, pk=pk)
+    hoist, report, settings = pretreatment.hoist, pretreatment.report, pretreatment.settings
+    form = TrainForm(request.POST if request.method == "POST" else None, report)
+    if form.is_valid():
+        title = Message("Train a model for hoist %(hoist)s", hoist=hoist.name)
+        return redirect(
+            tasks.train_model.enqueue(request.user, title, pretreatment_id=pk, options=asdict(form.options()))
+        )
+    channels = [entry | {"name": feature_label(entry["key"])} for entry in report["channels"]]
+    features = [entry | {"name": feature_label(entry["feature"])} for entry in report["features"]]
+    factors = [factor | {"name": say(factor["name"])} for factor in report["factors"]]
+    words = {"unrelated": _("No line can be fitted.")}
+    return render_tab(
+        request,
+        "pretreatment",
+        hoist,
+        "models",
+        pretreatment=pretreatment,
+        report=report,
+        settings=settings,
+        logs=settings.chosen_logs(hoist),
+        out_of_date=settings.fingerprint(hoist) != pretreatment.fingerprint,
+        form=form,
+        channels=channels,
+        troubled=[entry for entry in channels if any(entry[kind]["count"] for kind in CLEANING)],
+        features=features,
+        factors=[factor | {"rows": _by_effect(channels, index)} for index, factor in enumerate(factors)],
+        redundant=[
+            entry | {"name": channel(entry["feature"]).name, "twin": "twin" in entry and channel(entry["twin"]).name}
+            for entry in report["redundant"]
+        ],
+        proposed=[entry["feature"] for entry in report["redundant"]],
+        drawing=report | {"channels": channels, "features": features, "factors": factors, "words": words},
+    )
+
+
+def _by_effect(channels: list[dict[str, Any]], factor: int) -> list[dict[str, Any]]:
+    rows = [
+        entry["variance"][factor] | {"name": entry["name"], "index": index}
+        for index, entry in enumerate(channels)
+        if entry["variance"][factor]
+    ]
+    return sorted(rows, key=lambda row: -row["explained"])
+
+
+@needs(Ability.READ, to_change=Ability.ANALYSE)
+def model_detail(request: SignedInRequest, pk: int) -> HttpResponse:
+    model = get_object_or_404(BrakeModel.objects.select_related("hoist", "pretreatment", "run"), pk=pk)
+    if request.method == "POST":
+        choosing.activate(model.hoist, model, request.user)
+        return diagnose_again(request, model.hoist)
+    return render_tab(
+        request,
+        "model",
+        model.hoist,
+        "models",
+        model=model,
+        method=METHODS[model.run.options["method"]],
+        rules=rule_rows(model.rulebook),
+    )

@@ -11,6 +11,7 @@ urlpatterns = [
     path("jobs/", include("qizhongjixie.jobs.urls")),
     path("inspections/", include("inspections.records.urls")),
     path("datasets/", include("mining.preprocessing.urls")),
+    path("trees/", include("mining.trees.urls")),
     path("brakes/", include("mining.brakes.urls")),
     path("", include("mining.reports.home")),
 ]

@@ -11,10 +11,7 @@ from inspections.catalogue.attributes import VERDICT_NAMES
 from mining.engine.trees import GroupedFolds, Study, Tree
 from mining.preprocessing.options import Level
 from mining.preprocessing.tables import Tables
-from mining.trees.models import FOUND, NOT_FOUND
-
-MOST_ITEMS = 100
-SEED = 0
+from mining.trees.models import FOUND, MOST_ITEMS, NOT_FOUND, SEED
 
 
 class Group(NamedTuple):

@@ -11,7 +11,9 @@ from mining.preprocessing.models import Dataset
 
 # A leaf with fewer cases is no evidence.
 LEAST_CASES = 10
-# The two values of an item's column.
+SEED = 0
+# By item, a tree gets a column for each of the commonest, with one of two values.
+MOST_ITEMS = 100
 FOUND, NOT_FOUND = "yes", "no"
 
 
@@ -43,7 +45,7 @@ class TreeRun(models.Model):
     comparison = models.JSONField(null=True)
     # The labels, in the order of every list of counts by outcome.
     outcomes = models.JSONField(default=list)
-    # For inspections, the `columns` with their values, the `items_found` in all, and the `defects` that rules name.
+    # For inspections: the `columns` with their values, those `tested`, the `items_found`, and the `defects` in rules.
     inputs = models.JSONField(default=dict)
     cases = models.PositiveIntegerField(default=0)
     rule_count = models.PositiveIntegerField(default=0)

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from inspections.catalogue.attributes import VERDICT_NAMES
 from inspections.models import Inspection
+from inspections.records.describing import name_defects
 from mining.trees.models import DecisionRule, RecordBlock, TreeRun
 from qizhongjixie.bulk import MOST_PARAMETERS, insert_columns
 
@@ -89,7 +90,9 @@ class Records:
         }
         blocks = RecordBlock.objects.in_bulk(parts)
         ids = {pk: struct.unpack(f"<{blocks[pk].size}q", blocks[pk].ids)[part] for pk, part in parts.items()}
-        inspections = Inspection.objects.with_defects().in_bulk([each for part in ids.values() for each in part])
+        stored = Inspection.objects.with_defects().prefetch_related("upload")
+        inspections = stored.in_bulk([each for part in ids.values() for each in part])
+        name_defects(inspections.values())
         rules = {rule.leaf: rule for rule in self.run.rules.filter(leaf__in={each.leaf for each in blocks.values()})}
         return [
             Record(

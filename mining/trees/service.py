@@ -9,7 +9,7 @@ from django.db import transaction
 from inspections.items import OWN_PREFIX, FoundItem
 from mining.preprocessing.models import NO_FAULT, NOT_APPLICABLE, Dataset
 from mining.preprocessing.options import Level
-from mining.trees.models import NOT_FOUND, Algorithm, TreeRun
+from mining.trees.models import NOT_FOUND, SEED, Algorithm, TreeRun
 from mining.trees.records import leaf_counts, store_records
 from mining.trees.sharing import Offer, deliver_fold, run_study
 from mining.trees.storing import store_tree
@@ -48,8 +48,6 @@ def train(
     offer: Offer | None = None,
 ) -> TreeRun:
     """The level is by default the dataset's natural one. With `offer`, other workers may evaluate some folds."""
-    from mining.trees.cases import SEED
-
     options = {"level": Level(level or dataset.natural_level).value, "algorithm": Algorithm(algorithm).value}
     fingerprint = _fingerprint(dataset, options)
     if existing := TreeRun.objects.filter(fingerprint=fingerprint).first():
@@ -135,6 +133,4 @@ def _cases(dataset: Dataset, level: str) -> "Cases":
 
 
 def _fingerprint(dataset: Dataset, options: dict[str, str]) -> str:
-    from mining.trees.cases import SEED
-
     return hashlib.sha256(json.dumps([dataset.fingerprint, options, SEED], sort_keys=True).encode()).hexdigest()

@@ -1,0 +1,94 @@
+"""The likely verdict for one inspection's findings, and the path that leads to it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from mining.preprocessing.models import NO_FAULT, NOT_APPLICABLE, RARE_FAULT
+from mining.preprocessing.options import Level
+from mining.trees.models import FOUND, NOT_FOUND, DecisionRule, TreeRun
+from mining.trees.service import CLEAN, items_of
+from qizhongjixie.messages import Message, Refusal
+
+# By attribute, the value for a fault that the tree has never seen.
+OTHER_FAULT = "(other)"
+
+
+@dataclass(frozen=True)
+class Step:
+    column: str
+    # What the inspection has; None if it was not tested.
+    value: str | None
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """`verdict` is None where the tree has too few like cases to say. `probabilities` is then empty."""
+
+    verdict: str | None
+    probabilities: dict[str, float]
+    # It ends early at a value that is missing, or that the tree has never seen.
+    path: list[Step]
+    # The rule whose conditions the inspection meets, if any inspection ever has.
+    rule: DecisionRule | None
+    # Something on the path was not tested, so the probabilities blend all the branches that it could have taken.
+    is_blend: bool
+    # The defects that the path does not ask about, and the keys of those that are major hazards.
+    unasked: list[Step]
+    major_hazards: list[str]
+
+
+def predict(run: TreeRun, findings: Mapping[str, str | None]) -> Prediction:
+    """`findings` has columns and values as the rules name them. A column that it leaves out has no defect.
+
+    By attribute, a value is an item, "ok", "n/a", "(other)" or None for not tested. By item, it is "yes" or "no".
+    """
+    import pandas as pd
+
+    from mining.engine.trees import Tree
+
+    items = items_of(run)
+    values = _checked(run, findings, {item.plain_key: key for key, item in items.items()})
+    tree = Tree.from_json(run.tree)
+    found = tree.classify(pd.DataFrame({name: pd.Categorical([value]) for name, value in values.items()}, index=[0]))
+
+    path = []
+    for condition in tree.rule(found.leaf[0]).conditions:
+        path.append(Step(condition.attribute, values[condition.attribute]))
+        if condition.category != path[-1].value:
+            break
+    rule = run.rules.filter(leaf=found.leaf[0]).first()
+    is_blend = bool(found.met_gap[0])
+    verdict, probabilities = None, {}
+    if rule and not rule.is_thin and not found.met_unseen[0]:
+        shares = found.probabilities[0].tolist() if is_blend else [n / rule.cases for n in rule.outcome_counts]
+        verdict, probabilities = str(found.labels[0]), dict(zip(run.outcomes, shares, strict=True))
+
+    defects = [Step(name, value) for name, value in values.items() if value and value not in CLEAN]
+    asked = set(run.inputs["tested"]) if is_blend else {step.column for step in path}
+    keys = [step.column if run.level == Level.ITEM else step.value for step in defects]
+    return Prediction(
+        verdict=verdict,
+        probabilities=probabilities,
+        path=path,
+        rule=None if is_blend or found.met_unseen[0] else rule,
+        is_blend=is_blend,
+        unasked=[step for step in defects if step.column not in asked],
+        major_hazards=[key for key in keys if key in items and items[key].major_hazard],
+    )
+
+
+def _checked(run: TreeRun, findings: Mapping[str, Any], keys: Mapping[str, str]) -> dict[str, str | None]:
+    """A value for every column. `keys` gives the key of an item that goes by its own name."""
+    by_item = run.level == Level.ITEM
+    known = dict(run.inputs["columns"])
+    always = (FOUND, NOT_FOUND) if by_item else (None, NO_FAULT, NOT_APPLICABLE, RARE_FAULT, OTHER_FAULT)
+    values: dict[str, str | None] = dict.fromkeys(known, NOT_FOUND if by_item else NO_FAULT)
+    for name, value in findings.items():
+        column = name if name in known else keys.get(name, "")
+        if column not in known:
+            raise Refusal(Message("This tree has no column named %(column)s.", column=name))
+        values[column] = value if value in always or value in known[column] else keys.get(str(value), "")
+        if values[column] not in (*always, *known[column]):
+            raise Refusal(Message("This tree knows no value %(value)s of %(column)s.", value=value, column=name))
+    return values

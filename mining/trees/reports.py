@@ -1,0 +1,174 @@
+"""The pages and downloads of one tree."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+from django.core.paginator import Page, Paginator
+from django.http import Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from mining.trees.comparison import Comparison, mcnemar
+from mining.trees.drawing import drawing
+from mining.trees.forms import DifferenceFilter, FindingsForm, RuleFilter
+from mining.trees.models import LEAST_CASES, TreeRun
+from mining.trees.prediction import OTHER_FAULT, Prediction, Step, predict
+from mining.trees.records import CLEAR_SHARE, Record, Records, records_of_leaf, unusual_records
+from mining.trees.rules import rule_table, rules_download, worded
+from mining.trees.verdict_words import VerdictVocabulary
+from qizhongjixie.accounts.access import SignedInRequest, needs
+from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.exports import table_response
+from qizhongjixie.paging import PAGE_ROWS
+
+TABS = {
+    "detail": _("The tree"),
+    "rules": _("Rules"),
+    "accuracy": _("How far to trust it"),
+    "predict": _("Try an inspection"),
+    "unusual": _("Unusual verdicts"),
+}
+
+
+@needs(Ability.READ)
+def detail(request: SignedInRequest, pk: int) -> HttpResponse:
+    words = _words(pk)
+    return _page(request, words, "detail", drawing=drawing(request, words))
+
+
+@needs(Ability.READ)
+def rules(request: SignedInRequest, pk: int) -> HttpResponseBase:
+    words = _words(pk)
+    form = RuleFilter(request.GET, words)
+    if "format" in request.GET:
+        return rules_download(request, words, form.shown())
+    table = rule_table(request, words, form.shown())
+    hidden = form.matching().count() - table.page.paginator.count
+    return _page(request, words, "rules", form=form, table=table, hidden=hidden)
+
+
+@needs(Ability.READ)
+def accuracy(request: SignedInRequest, pk: int) -> HttpResponseBase:
+    words = _words(pk)
+    if "format" in request.GET:
+        return Comparison(words, words.run.algorithm).download(request)
+    return _page(request, words, "accuracy")
+
+
+@needs(Ability.READ)
+def pair_test(request: SignedInRequest, pk: int, pair: int) -> HttpResponse:
+    """McNemar's test, for the comparison of any run, also one of hoist brakes."""
+    report = get_object_or_404(TreeRun.objects.only("comparison"), pk=pk).comparison
+    if not report or pair >= len(report["pairs"]):
+        raise Http404
+    return render(request, "trees/_pair_test.html", mcnemar(report["pairs"][pair]))
+
+
+@needs(Ability.READ)
+def leaf(request: SignedInRequest, pk: int, number: int) -> HttpResponseBase:
+    words = _words(pk)
+    rule = get_object_or_404(words.run.rules, leaf=number)
+    verdicts = {str(place): place for place, cases in enumerate(rule.outcome_counts) if cases}
+    chosen = verdicts.get(request.GET.get("verdict", ""))
+    records = records_of_leaf(words.run, number, chosen)
+    if "format" in request.GET:
+        return _records_download(request, words, records, f"tree-{pk}-leaf-{number}")
+    shares = list(zip(verdicts.values(), words.shares(rule.outcome_counts), strict=True))
+    page = _records_page(request, records)
+    context = {"worded": worded([rule], words)[0], "shares": shares, "chosen": chosen, "page": page}
+    return _page(request, words, "leaf", inspections=[record.inspection for record in page], **context)
+
+
+@needs(Ability.READ)
+def unusual(request: SignedInRequest, pk: int) -> HttpResponseBase:
+    words, form = _words(pk), DifferenceFilter(request.GET)
+    records = unusual_records(words.run, form.cleaned_data["difference"] if form.is_valid() else "")
+    if "format" in request.GET:
+        return _records_download(request, words, records, f"tree-{pk}-unusual-verdicts")
+    page = _records_page(request, records)
+    context = {"form": form, "page": page, "groups": _by_rule(page, words), "clear_share": CLEAR_SHARE}
+    return _page(request, words, "unusual", **context)
+
+
+@needs(Ability.READ)
+def try_findings(request: SignedInRequest, pk: int) -> HttpResponse:
+    words = _words(pk)
+    form = FindingsForm(request.GET if "ask" in request.GET else None, words)
+    result = _explained(predict(words.run, form.findings()), words) if form.is_valid() else {}
+    return _page(request, words, "predict", form=form, **result)
+
+
+def _words(pk: int) -> VerdictVocabulary:
+    return VerdictVocabulary(get_object_or_404(TreeRun.objects.of_inspections().select_related("dataset"), pk=pk))
+
+
+def _page(request: SignedInRequest, words: VerdictVocabulary, name: str, **context: Any) -> HttpResponse:
+    run = words.run
+    counted = run.nodes.filter(depth=0).values_list("cases", flat=True).first() or 0
+    common = {
+        "run": run,
+        "tab": "rules" if name == "leaf" else name,
+        "tabs": [(tab, reverse(f"trees:{tab}", args=[run.pk]), label) for tab, label in TABS.items()],
+        "by_item": words.by_item,
+        "comparison": Comparison(words, run.algorithm),
+        "least_cases": LEAST_CASES,
+        "uncounted": run.cases - round(counted),
+        "may_delete": request.user.can(Ability.ANALYSE) and request.user.can_change(run.user_id),
+    }
+    return render(request, f"trees/{name}.html", common | context)
+
+
+def _records_page(request: SignedInRequest, records: Records) -> Page:
+    return Paginator(records, PAGE_ROWS).get_page(request.GET.get("page"))
+
+
+def _by_rule(records: Sequence[Record], words: VerdictVocabulary) -> list[dict[str, Any]]:
+    """Neighbours of one leaf and one verdict share a heading."""
+    groups = [list(group) for _key, group in groupby(records, lambda record: (record.rule.leaf, record.verdict))]
+    rules = worded([group[0].rule for group in groups], words)
+    return [
+        {"worded": rule, "difference": group[0].difference, "inspections": [record.inspection for record in group]}
+        for rule, group in zip(rules, groups, strict=True)
+    ]
+
+
+def _records_download(
+    request: SignedInRequest, words: VerdictVocabulary, records: Records, name: str
+) -> HttpResponseBase:
+    headings = [
+        *(gettext("Report number"), gettext("Date"), gettext("Crane"), gettext("Owner"), gettext("Defects")),
+        *(gettext("Verdict"), gettext("Like cases"), gettext("Verdict of like cases"), gettext("Confidence")),
+        *(gettext("Leaf"), gettext("File"), gettext("Sheet"), gettext("Row")),
+    ]
+
+    def row(record: Record) -> list[Any]:
+        found, rule = record.inspection, record.rule
+        crane = found.equipment_code or found.registration_code or found.certificate_no or found.internal_no
+        defects = "; ".join(item.name for item in found.items)  # type: ignore[attr-defined]
+        usual = (None, None) if rule.is_thin else (words.outcomes[rule.outcome].name, rule.confidence)
+        return [
+            *(found.report_no, found.date, crane, found.owner, defects),
+            *(words.outcomes[record.verdict].name, round(rule.cases), *usual),
+            *(rule.leaf, found.file or found.upload.name, found.sheet, found.row),
+        ]
+
+    return table_response(name, request.GET["format"], headings, map(row, records))
+
+
+def _explained(prediction: Prediction, words: VerdictVocabulary) -> dict[str, Any]:
+    def said(step: Step) -> tuple[str, str]:
+        special = {None: gettext("Not tested"), OTHER_FAULT: gettext("Another fault")}
+        return words.name(step.column), special.get(step.value) or words.category_name(step.value or "")
+
+    return {
+        "prediction": prediction,
+        "outcome": prediction.verdict and words.outcomes[prediction.verdict],
+        "shares": prediction.verdict and words.shares(list(prediction.probabilities.values())),
+        "worded": prediction.rule and worded([prediction.rule], words)[0],
+        "path": list(map(said, prediction.path)),
+        "unasked": list(map(said, prediction.unasked)),
+        "major_hazards": [words.items[key].name for key in prediction.major_hazards],
+    }

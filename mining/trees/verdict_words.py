@@ -1,0 +1,82 @@
+"""The vocabulary of a tree of inspection verdicts."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from django.urls import reverse
+from django.utils.translation import gettext, ngettext
+
+from inspections.catalogue.attributes import ATTRIBUTE_NAMES
+from inspections.items import FoundItem
+from inspections.models import verdict_name
+from mining.preprocessing.models import NO_FAULT, NOT_APPLICABLE, RARE_FAULT, fault_value_name
+from mining.preprocessing.options import Level
+from mining.trees.models import FOUND, NOT_FOUND
+from mining.trees.service import items_of
+from mining.trees.vocabulary import BAD, GOOD, WARNING, WORST, Condition, Vocabulary
+from qizhongjixie.translations import say
+from qizhongjixie.wording import count
+
+COLOURS = {"pass": GOOD, "P1": WARNING, "P2": BAD, "fail": WORST}
+
+
+class VerdictVocabulary(Vocabulary):
+    @cached_property
+    def items(self) -> dict[str, FoundItem]:
+        return items_of(self.run)
+
+    @cached_property
+    def by_item(self) -> bool:
+        return self.run.level == Level.ITEM
+
+    def name(self, column: str) -> str:
+        if not self.by_item:
+            return say(ATTRIBUTE_NAMES[column])
+        if column in ATTRIBUTE_NAMES:
+            return gettext("%(attribute)s: a defect that is not named") % {"attribute": self.items[column].name}
+        return self.items[column].name
+
+    def category_name(self, category: str) -> str:
+        if self.by_item:
+            return gettext("Found") if category == FOUND else gettext("Not found")
+        return fault_value_name(category, self._item_names)
+
+    def outcome_name(self, label: str) -> str:
+        return verdict_name(label)
+
+    def colour(self, label: str) -> str:
+        return COLOURS.get(label) or super().colour(label)
+
+    def counted(self, cases: float) -> str:
+        return ngettext("%(count)s inspection", "%(count)s inspections", round(cases)) % {"count": count(cases)}
+
+    def leaf_url(self, leaf: int) -> str:
+        return reverse("trees:leaf", args=[self.run.pk, leaf])
+
+    def is_ordinary(self, condition: Condition) -> bool:
+        return condition["category"] in {NO_FAULT, NOT_FOUND}
+
+    def ordinary_phrase(self, conditions: Sequence[Condition], *, in_full: bool) -> str:
+        if in_full:
+            template = gettext("no finding of %(names)s") if self.by_item else gettext("no defect in %(names)s")
+            names = [gettext("“%(name)s”") % {"name": self.name(each["attribute"])} for each in conditions]
+            return template % {"names": gettext(" or ").join(names)}
+        if self.by_item:
+            return gettext("none of %(count)s particular faults") % {"count": len(conditions)}
+        return gettext("no defect in %(count)s particular attributes") % {"count": len(conditions)}
+
+    def phrase(self, condition: Condition) -> str:
+        name, value = self.name(condition["attribute"]), condition["category"]
+        if self.by_item:
+            return gettext("“%(name)s”") % {"name": name}
+        if value in ATTRIBUTE_NAMES:
+            return gettext("a defect in “%(name)s”") % {"name": name}
+        if value == RARE_FAULT:
+            return gettext("a rare fault in “%(name)s”") % {"name": name}
+        if value == NOT_APPLICABLE:
+            return gettext("“%(name)s” not applicable") % {"name": name}
+        return gettext("“%(fault)s” (%(name)s)") % {"fault": self.category_name(value), "name": name}
+
+    @cached_property
+    def _item_names(self) -> dict[str, str]:
+        return {key: item.name for key, item in self.items.items()}

@@ -1,0 +1,67 @@
+"""Starting, listing and deleting trainings."""
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
+from django.views.decorators.http import require_POST
+
+from inspections.models import RecordsState
+from mining.preprocessing.models import Dataset
+from mining.trees import service
+from mining.trees.forms import TrainingForm
+from mining.trees.models import MOST_ITEMS, TreeRun
+from mining.trees.tasks import start_training
+from qizhongjixie.accounts.access import SignedInRequest, needs
+from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.paging import PAGE_ROWS
+
+
+@needs(Ability.READ)
+def latest(request: SignedInRequest) -> HttpResponse:
+    run = TreeRun.objects.of_inspections().latest_first().first()
+    return redirect(run) if run else run_list(request)
+
+
+@needs(Ability.READ)
+def run_list(request: SignedInRequest) -> HttpResponse:
+    runs = TreeRun.objects.of_inspections().latest_first().prefetch_related("dataset", "user")
+    context = {
+        "page": Paginator(runs, PAGE_ROWS).get_page(request.GET.get("page")),
+        "dataset_id": Dataset.objects.order_by("-used_at").values_list("pk", flat=True).first(),
+        "records_version": RecordsState.now().version,
+    }
+    return render(request, "trees/list.html", context)
+
+
+@needs(Ability.ANALYSE)
+def new(request: SignedInRequest, pk: int) -> HttpResponse:
+    dataset = get_object_or_404(Dataset, pk=pk)
+    form = TrainingForm(request.POST if request.method == "POST" else None, initial={"level": dataset.natural_level})
+    can_train = bool(dataset.verdicts and dataset.classified)
+    if can_train and form.is_valid():
+        return redirect(start_training(dataset, request.user, **form.cleaned_data))
+    obstacle = None if can_train else service.NoVerdicts().message
+    context = {"dataset": dataset, "form": form, "obstacle": obstacle, "most_items": MOST_ITEMS}
+    return render(request, "trees/new.html", context)
+
+
+@needs(Ability.ANALYSE)
+@require_POST
+def rerun(request: SignedInRequest, pk: int) -> HttpResponse:
+    run = get_object_or_404(TreeRun.objects.of_inspections(), pk=pk)
+    assert run.dataset
+    return redirect(start_training(run.dataset, request.user, refresh=True, **run.options))
+
+
+@needs(Ability.ANALYSE)
+@require_POST
+def delete(request: SignedInRequest, pk: int) -> HttpResponse:
+    run = get_object_or_404(TreeRun.objects.of_inspections(), pk=pk)
+    if not request.user.can_change(run.user_id):
+        raise PermissionDenied
+    service.delete_run(run, request.user)
+    messages.success(request, gettext("The tree was deleted. Its inspections are untouched."))
+    return redirect("trees:list")

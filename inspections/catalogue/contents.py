@@ -65,6 +65,9 @@ class Catalogue:
     verdicts: dict[str, str]
     retired: dict[str, Item] = field(default_factory=dict)
 
+    def find(self, key: str) -> Item | None:
+        return self.items.get(key) or self.retired.get(key)
+
     def verdict(self, text: str) -> str:
         """`pass`, `P1`, `P2` or `fail`; "" for a blank or a dash; else the text, as a verdict of its own."""
         wording = words_only(text)

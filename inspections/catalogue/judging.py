@@ -34,12 +34,26 @@ def words_at_fault(words: Sequence[Word]) -> Sequence[Word] | None:
     tones = {tone for _, tone in clauses}
     if Tone.SOUND not in tones:
         return words
-    if tones <= {Tone.SOUND, Tone.BARE}:
+    if tones <= {Tone.SOUND, Tone.BARE} and not _leaves_a_name_open(clauses):
         return None
     rest = [word for clause, tone in clauses if tone is not Tone.SOUND for word in clause]
     # 钢丝绳无断丝，但磨损严重 is still about the rope.
-    has_own_subject = any(word.role is Role.UNKNOWN or (word.thing and word.thing.rank) for word in rest)
+    opening = takewhile(lambda word: word.role not in (Role.DAMAGE, Role.FAILURE), rest)
+    has_own_subject = unknown_weight(list(opening)) >= 1 or any(word.thing and word.thing.rank for word in rest)
     return rest if has_own_subject else words
+
+
+def _leaves_a_name_open(clauses: Sequence[tuple[Sequence[Word], Tone]]) -> bool:
+    """Good news covers a bare name only if it follows and continues it: not in 钢丝绳，其余正常."""
+    is_open = False
+    for clause, tone in clauses:
+        if tone is Tone.BARE:
+            is_open = is_open or any(word.thing and word.thing.rank for word in clause)
+        elif is_open and clause[0].role is Role.CONTRAST:
+            return True
+        else:
+            is_open = False
+    return is_open
 
 
 def says_rectified(words: Sequence[Word]) -> bool:

@@ -106,11 +106,11 @@ class Lexicon:
 
     def _learn_parts(self, catalogue: Catalogue) -> None:
         for key, entry in data_file("parts").items():
-            item = catalogue.items.get(entry.get("item", ""))
+            item = catalogue.find(entry.get("item", ""))
             self.things[key] = thing = Thing(
                 key,
                 Rank[entry.get("rank", "detail").upper()],
-                item=item.key if item else "",
+                item=item.key if item and item.key in catalogue.items else "",
                 attribute=item.attribute if item else entry.get("attribute", ""),
                 kind=entry.get("kind", ""),
                 everyday=entry.get("everyday", "kind" not in entry),
@@ -123,21 +123,24 @@ class Lexicon:
             self._learn(spelt_out(entry.get("failures", "")), Role.FAILURE, thing)
 
     def _learn_items(self, catalogue: Catalogue) -> None:
-        # A retired item still outranks its neighbours, or 端梁缓冲器缺失 would become a structural defect.
-        for item in catalogue.retired.values():
-            self.things[item.key] = Thing(item.key, item.rank)
-        for item in catalogue.items.values():
-            tells = item.rank is Rank.OVERRIDING
-            self.things[item.key] = Thing(item.key, item.rank, item.key, item.attribute, "", item.everyday, tells)
+        shipped, own_words = shipped_catalogue().items, []
         for item in (*catalogue.retired.values(), *catalogue.items.values()):
+            # A retired item's words still lead to its attribute, so that retiring it hides no defect.
+            key, tells = item.key if item.key in catalogue.items else "", item.rank is Rank.OVERRIDING
+            self.things[item.key] = Thing(item.key, item.rank, key, item.attribute, "", item.everyday, tells)
             # Read whole, 大车轨道 would hide the rail from the 压板 that follows it.
             names = () if item.combines else (item.name_zh, item.name_en)
-            self._learn((*names, *item.synonyms), Role.NAME, self.things[item.key])
+            given = set(shipped[item.key].words) if item.key in shipped else set()
+            self._learn(given.intersection((*names, *item.synonyms)), Role.NAME, self.things[item.key])
             self._learn(item.symptoms, Role.DAMAGE, self.things[item.key])
-        shipped = shipped_catalogue().items
-        for item in catalogue.items.values():  # last, so that a site's own words win
-            own_words = set(item.words) - set(shipped[item.key].words if item.key in shipped else ())
-            self._learn(own_words, Role.NAME, self.things[item.key])
+            own_words += [(word, self.things[item.key]) for word in item.words if word not in given]
+        # A site's own words come last, and win. One such as 吊钩裂纹 must go on saying that something is wrong.
+        roles = [Role.FAILURE if self._reports_harm(word) else Role.NAME for word, _ in own_words]
+        for (word, thing), role in zip(own_words, roles, strict=True):
+            self._learn([word], role, thing)
+
+    def _reports_harm(self, text: str) -> bool:
+        return any(word.role in (Role.DAMAGE, Role.FAILURE, Role.NEGATION, Role.UNSEEN) for word in self.read(text))
 
 
 def _with_lists_of_harm(words: list[Word]) -> list[Word]:

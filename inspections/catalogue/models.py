@@ -1,4 +1,7 @@
+from django.conf import settings
 from django.db import models
+from django.urls import reverse
+from django.utils import timezone
 
 
 class Phrase(models.Model):
@@ -12,6 +15,8 @@ class Phrase(models.Model):
     section = models.CharField(max_length=20, blank=True)
     # The sheet gives this item a result of its own, rather than describing it in words.
     stated = models.BooleanField()
+    # Shared by phrases that differ only in case, numbers and punctuation. A person settles them together.
+    wording = models.BigIntegerField(default=0, db_index=True)
 
     attribute = models.CharField(max_length=20, blank=True)
     item = models.CharField(max_length=64, blank=True)
@@ -20,3 +25,52 @@ class Phrase(models.Model):
 
     def __str__(self) -> str:
         return self.text or self.clause or self.note
+
+    def get_absolute_url(self) -> str:
+        return reverse("catalogue:phrase", args=[self.pk])
+
+
+class Settlement(models.Model):
+    """A person's answer for every phrase of one wording, past and future. The matcher never overrules it."""
+
+    wording = models.BigIntegerField(unique=True)
+    example = models.ForeignKey(Phrase, on_delete=models.PROTECT, related_name="+")
+    # A defect with neither an attribute nor an item is kept under its own name.
+    attribute = models.CharField(max_length=20, blank=True)
+    item = models.CharField(max_length=64, blank=True)
+    is_defect = models.BooleanField()
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return str(self.example)
+
+
+class ItemEdit(models.Model):
+    """The fields in which an item differs from the shipped one, so that the others follow new releases."""
+
+    key = models.CharField(max_length=64, unique=True)
+    changes = models.JSONField()
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class VerdictEdit(models.Model):
+    """What a wording of a verdict means at this site. A blank `verdict` keeps it under its own name."""
+
+    key = models.BigIntegerField(unique=True)
+    text = models.CharField(max_length=200)
+    verdict = models.CharField(max_length=10, blank=True)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class PendingEdit(models.Model):
+    """Exists from an edit of the catalogue until the stored records have been read again by it."""
+
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"since {self.created_at}"

@@ -1,13 +1,21 @@
 """Storing each distinct finding once, with its place in the catalogue."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from inspections.catalogue.models import Phrase
+from django.db.models import QuerySet
+
+from inspections.catalogue.matcher import Match, Matcher
+from inspections.catalogue.models import Phrase, Settlement
 from inspections.catalogue.store import current_matcher
-from inspections.keys import key_of
-from qizhongjixie.bulk import in_parts, insert_columns, next_id
+from inspections.catalogue.text import wording_of
+from inspections.keys import folded, key_of
+from qizhongjixie.bulk import in_parts, insert_columns, next_id, read_batches
 from qizhongjixie.jobs.progress import SILENT, Progress
+
+# Beside a heading such as these, the remark is the finding.
+_SAYS_NOTHING = {wording_of(text) for text in ("", "其他", "其它", "其他项目", "other", "other item", "miscellaneous")}
 
 
 class Typed(NamedTuple):
@@ -23,6 +31,20 @@ class Typed(NamedTuple):
     def key(self) -> int:
         return key_of(self.text, self.note, self.clause, self.section, str(int(self.stated)))
 
+    @property
+    def wording(self) -> int:
+        """The clause and section count too: 损坏 under one is not 损坏 under another."""
+        words = wording_of(self.text)
+        if words in _SAYS_NOTHING:
+            words = f"{words or folded(self.text)}:{wording_of(self.note)}"
+        return key_of(words, folded(self.clause), self.section, str(int(self.stated)))
+
+    def match(self, matcher: Matcher) -> Match:
+        if not (self.text or self.clause or self.note):
+            return Match(self.section, "", is_defect=True, rectified=False)
+        stated = bool(self.stated)
+        return matcher.match(self.text, clause=self.clause, attribute=self.section, note=self.note, stated=stated)
+
 
 def phrase_ids(findings: Sequence[Typed], progress: Progress = SILENT) -> list[int]:
     """The phrase of each finding; new ones are matched and stored. Call it inside `changing_records`."""
@@ -30,21 +52,47 @@ def phrase_ids(findings: Sequence[Typed], progress: Progress = SILENT) -> list[i
     ids: dict[int, int] = {}
     for part in in_parts(keys):
         ids.update(Phrase.objects.filter(key__in=part).values_list("key", "pk"))
-
-    new = {key: finding for key, finding in zip(keys, findings, strict=True) if key not in ids}
-    if new:
-        matcher, first_id, rows = current_matcher(), next_id(Phrase), []
-        for number, (key, typed) in enumerate(new.items()):
-            progress(number / len(new))
-            ids[key] = first_id + number
-            if typed.text or typed.clause or typed.note:
-                match = matcher.match(
-                    typed.text, clause=typed.clause, attribute=typed.section, note=typed.note, stated=typed.stated
-                )
-                place = (match.attribute, match.item, match.is_defect, match.rectified)
-            else:
-                place = (typed.section, "", True, False)
-            rows.append((ids[key], key, *typed, *place))
-        fields = ("id", "key", *Typed._fields, "attribute", "item", "is_defect", "rectified")
-        insert_columns(Phrase, dict(zip(fields, zip(*rows, strict=True), strict=True)))
+    if new := {key: finding for key, finding in zip(keys, findings, strict=True) if key not in ids}:
+        ids.update(_store(new, progress))
     return [ids[key] for key in keys]
+
+
+def changed_matches(phrases: QuerySet[Phrase], matcher: Matcher, progress: Progress = SILENT) -> dict[int, Match]:
+    """By id, the phrases that `matcher` reads otherwise than they are stored."""
+    changed, total, done = {}, phrases.count(), 0
+    typed_until = len(Typed._fields)
+    for batch in read_batches(phrases, [*Typed._fields, *Match._fields]):
+        for pk, *fields in batch:
+            progress(min(done := done + 1, total) / total)
+            match = Typed(*fields[:typed_until]).match(matcher)
+            if match != tuple(fields[typed_until:]):
+                changed[pk] = match
+    return changed
+
+
+def store_matches(matches: Mapping[int, Match]) -> None:
+    """A phrase that a person has settled stays as it is."""
+    alike = defaultdict(list)
+    for pk, match in matches.items():
+        alike[match].append(pk)
+    for match, ids in alike.items():
+        for part in in_parts(ids):
+            unsettled().filter(pk__in=part).update(**match._asdict())
+
+
+def unsettled() -> QuerySet[Phrase]:
+    return Phrase.objects.exclude(wording__in=Settlement.objects.values("wording"))
+
+
+def _store(new: dict[int, Typed], progress: Progress) -> dict[int, int]:
+    matcher, first_id, rows = current_matcher(), next_id(Phrase), []
+    answers = Settlement.objects.values_list("wording", "attribute", "item", "is_defect")
+    settled = {wording: answer for wording, *answer in answers}
+    for number, (key, typed) in enumerate(new.items()):
+        progress(number / len(new))
+        wording, match = typed.wording, typed.match(matcher)
+        place = (*settled[wording], match.rectified) if wording in settled else match
+        rows.append((first_id + number, key, wording, *typed, *place))
+    fields = ("id", "key", "wording", *Typed._fields, *Match._fields)
+    insert_columns(Phrase, dict(zip(fields, zip(*rows, strict=True), strict=True)))
+    return {key: pk for pk, key, *_ in rows}

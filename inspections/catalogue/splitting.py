@@ -103,7 +103,7 @@ class Splitter:
     def _is_new_finding(self, last: _Run, run: _Run) -> bool:
         place, earlier = self._placer.place(run.words), self._placer.place(last.recent)
         opening = run.words[0].role
-        if not place.attribute or opening is Role.CONSEQUENCE:
+        if not place.attribute or opening is Role.CONSEQUENCE or (opening is Role.PREPOSITION and run.words[0].chinese):
             return False
         names = [word.thing for word in run.words if word.role is Role.NAME and word.thing]
         if place == earlier or (place.attribute == earlier.attribute and (opening in _FOLLOW_UPS or not names)):

@@ -8,6 +8,7 @@ from typing import Any
 
 _MARKS = "、,/&+×✗✘√✓✔?"
 _UNIT = re.compile(rf"[\u3400-\u9fff]|[^\W\d_\u3400-\u9fff]+(?:'[a-z]+)?|\d+(?:\.\d+)*|[{_MARKS}]")
+_CODE_NUMBER = re.compile(r"(?:\b[a-z]{1,3}|第|\b(?:item|code|clause|sec|section|rule)\.? ?)(\d+(?:\.\d+)*)")
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _VARIANTS = {"’": "'"}
 
@@ -78,3 +79,12 @@ def spelt_out(listing: str) -> tuple[str, ...]:
         else:
             words.append(entry.strip())
     return tuple(dict.fromkeys(filter(None, words)))
+
+
+def wording_of(text: str) -> str:
+    """The text without its case, punctuation and measurements. The number of a code (V32, 第3项, "item 7") stays."""
+    found = [unit for unit in words_only(text) if unit != "?"]
+    words = [unit for unit in found if not unit[0].isdigit()]
+    if sum(0.5 if is_chinese(word) else 1 for word in words) < 2:
+        return " ".join(found)
+    return " ".join([*words, *_CODE_NUMBER.findall(fold(text))])

@@ -30,7 +30,7 @@ def read_grids(
     `numeric` reads a long CSV's columns of numbers straight into floats (see `Column.parsed`).
     `passed_over` is told of each file in a zip that is of no table format.
     """
-    limits.check_file_size(name, len(data))
+    limits.check_file_size(name, len(data), _largest(numeric))
     try:
         if not data.startswith(_ZIP) or _is_office_file(name, data):
             yield from _grids_of_one(name, data, numeric)
@@ -38,6 +38,10 @@ def read_grids(
             yield from _grids_of_archive(name, data, numeric, passed_over)
     except (BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError) as error:
         raise limits.damaged(name) from error
+
+
+def _largest(numeric: bool) -> int:
+    return limits.LARGEST_LOG if numeric else limits.LARGEST_FILE
 
 
 def _grids_of_archive(name: str, data: bytes, numeric: bool, passed_over: Callable[[str], None]) -> Iterator[Grid]:
@@ -50,7 +54,7 @@ def _grids_of_archive(name: str, data: bytes, numeric: bool, passed_over: Callab
         if path.suffix.lower() not in TABLE_SUFFIXES or not entry.file_size:
             passed_over(member)
             continue
-        limits.check_file_size(member, entry.file_size)
+        limits.check_file_size(member, entry.file_size, _largest(numeric))
         content = _unpack(archive, entry)
         inner = _open_archive(member, content).infolist() if content.startswith(_ZIP) else [entry]
         unpacked += sum(part.file_size for part in inner)

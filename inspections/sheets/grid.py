@@ -1,7 +1,7 @@
 """A sheet's cells, held by column as codes into distinct texts, so that work is done once for each text."""
 
 import datetime
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -38,6 +38,22 @@ class Column:
     def repeated(cls, text: str, length: int) -> Self:
         return cls.of([text], np.zeros(length, np.uint8))
 
+    @classmethod
+    def joined(cls, columns: Sequence["Column"]) -> Self:
+        """One below another."""
+        offsets = np.cumsum([0, *(len(column.texts) for column in columns)], dtype=np.int32)
+        codes = np.concatenate([column.codes + offset for column, offset in zip(columns, offsets, strict=False)])
+        whole = cls.of([text for column in columns for text in column.texts.tolist()], codes)
+        return replace(whole, stored_as_numbers=frozenset().union(*(column.stored_as_numbers for column in columns)))
+
+    @classmethod
+    def first_filled(cls, columns: Sequence["Column"]) -> "Column":
+        """Of each row, the first cell that has text."""
+        if len(columns) == 1:
+            return columns[0]
+        chosen = np.argmax([column.filled for column in columns], axis=0)
+        return cls.joined(columns).take(chosen * len(chosen) + np.arange(len(chosen)))
+
     def __len__(self) -> int:
         return len(self.codes)
 
@@ -63,6 +79,15 @@ class Column:
         return replace(
             self, codes=self.codes[positions], parsed=None if self.parsed is None else self.parsed[positions]
         )
+
+    def codes_of(self, words: Container[str], longest: int) -> list[int]:
+        """The codes of these lower-case words, in any case. `longest` spares a look at every longer text."""
+        short = np.flatnonzero(np.fromiter(map(len, self.texts), int, len(self.texts)) <= longest)[1:]
+        return [code for code, text in zip(short.tolist(), self.texts[short], strict=True) if text.lower() in words]
+
+    def without(self, codes: list[int]) -> Self:
+        """With these texts made blank."""
+        return replace(self, codes=np.where(np.isin(self.codes, codes), 0, self.codes)) if codes else self
 
     def compact(self) -> Self:
         """Without the texts that no cell uses."""
@@ -195,6 +220,8 @@ class Grid:
         top, left, bottom, right = np.array(self.merges).T
         first, end = np.searchsorted(self.rows, top), np.searchsorted(self.rows, bottom, "right")
         present = (first < end) & (self.rows[np.minimum(first, len(self) - 1)] == top) & (left < len(self.columns))
+        alone = self.filled_counts[np.minimum(first, len(self) - 1)] == 1
+        right = np.where(alone, left, right)  # a title across the sheet is still one cell
         columns = []
         for index, column in enumerate(self.columns):
             covering = present & (left <= index) & (index <= right)
@@ -219,6 +246,27 @@ def positions_of(mask: np.ndarray) -> np.ndarray | slice:
     if len(positions) and positions[-1] - positions[0] + 1 == len(positions):
         return slice(positions[0], positions[-1] + 1)
     return positions
+
+
+def last_marked(mask: np.ndarray) -> np.ndarray:
+    """For each position the nearest marked one at or above it, or 0."""
+    return np.maximum.accumulate(np.where(mask, np.arange(len(mask)), 0))
+
+
+def combined_codes(columns: Sequence[np.ndarray]) -> np.ndarray:
+    """One code for each distinct row of these columns of codes, numbered in order of first appearance."""
+    key, size = np.zeros(len(columns[0]), np.int64), 1
+    for codes in columns:
+        if (span := int(codes.max(initial=0)) + 1) > 1:
+            if size * span >= 2**62:
+                key, size = pd.factorize(key)[0], len(key)
+            key, size = key * span + codes, size * span
+    return pd.factorize(key)[0]
+
+
+def first_positions(codes: np.ndarray) -> np.ndarray:
+    """Where each code first appears, of codes that are numbered in that order."""
+    return np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
 
 
 def cell_text(value: Any) -> str:

@@ -1,9 +1,10 @@
-"""How much one file may hold, and the refusals of one that cannot be opened. docs/file-formats.md states the same figures."""
+"""How much one file may hold, and the refusals of one that cannot be opened."""
 
 from qizhongjixie.messages import Message, Refusal
 
 MEGABYTE = 2**20
 LARGEST_FILE = 200 * MEGABYTE
+LARGEST_LOG = 500 * MEGABYTE  # a sensor log, whose numbers take less memory than text
 LARGEST_UNPACKED = 1024 * MEGABYTE
 LARGEST_DOCUMENT = 50 * MEGABYTE  # a docx or web page is held as a tree, many times its size
 MOST_FILES = 5_000

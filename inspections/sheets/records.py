@@ -36,7 +36,8 @@ class Records:
     - `TEXT_FIELDS` are as typed but trimmed, "" where missing; `DATE_FIELDS` are datetime64, NaT where missing;
     - `results` holds one `State` letter per attribute: what the sheet itself says of it. A list of findings says
       nothing of an attribute without findings, which is `PASS`; an attribute that a ledger or checklist lacks is
-      `NOT_TESTED`. A checklist's cells count towards an attribute only where its section names one.
+      `NOT_TESTED`. A checklist's cells count towards an attribute only where its section names one;
+    - `checklist` is the number of its list of items in `checked_items`, or -1 where the layout has none.
 
     `findings` has a row per cell that reports something other than a pass:
 
@@ -46,7 +47,8 @@ class Records:
     - `text` is the free text or the item's name, and "" for a whole attribute; `note` is a remark beside an item;
     - `clause` is the clause number, and `attribute` the key that the column or section names; either may be "".
 
-    `checked_items` lists the distinct (text, clause, attribute) of every checklist item, passed ones too.
+    `checked_items` has a row (checklist, text, clause, attribute) for each item of each distinct list of items, in
+    the form's order, passed ones too.
     """
 
     inspections: pd.DataFrame

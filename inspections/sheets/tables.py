@@ -193,7 +193,7 @@ def _other_rows(body: Grid, header: list[list[str]], title: Grid) -> dict[int, M
     # Totals and signatures leave cells empty or come last, so the many full rows need no look.
     usual = np.median(body.filled_counts)
     suspects = np.flatnonzero((body.filled_counts < max(usual, 4)) | (np.arange(len(body)) >= len(body) - 10))
-    first = _first_cells(body, suspects)
+    first = Column.first_filled([column.take(suspects).compact() for column in body.columns]).compact()
     totals = first.each(lambda text: bool(_TOTAL.fullmatch(squeezed(text[:60]))))
     remarks = first.each(lambda text: bool(_REMARK.fullmatch(squeezed(text[:60]))))
     reasons |= dict.fromkeys(suspects[remarks].tolist(), REMARK)
@@ -214,14 +214,3 @@ def _rows_like(body: Grid, row: list[str]) -> np.ndarray:
         if text and len(positions):
             positions = positions[column.take(positions).compact().each(lambda cell: letters(cell) == letters(text))]  # noqa: B023
     return positions
-
-
-def _first_cells(body: Grid, positions: np.ndarray) -> Column:
-    """The first text of each of these rows."""
-    texts = np.full(len(positions), "", object)
-    waiting = np.arange(len(positions))
-    for column in body.columns:
-        part = column.take(positions[waiting])
-        texts[waiting] = part.texts[part.codes]
-        waiting = waiting[~part.filled]
-    return Column.of(texts.tolist())

@@ -1,0 +1,96 @@
+"""One inspection entered twice with different results. Exact repeats are left for the importer to count."""
+
+import numpy as np
+import pandas as pd
+
+from inspections.sheets.assembly import results_of
+from inspections.sheets.fields import CRANE_FIELDS
+from inspections.sheets.grid import combined_codes
+from inspections.sheets.inquiry import Inquiry
+from inspections.sheets.preview import MOST_PLACES, Place
+from inspections.sheets.records import DATE_FIELDS, TEXT_FIELDS, Records
+from inspections.sheets.results import STATES
+from inspections.sheets.text import squeezed
+from inspections.sheets.words import verdict_weight
+from qizhongjixie.messages import Message
+
+
+def settle_conflicts(records: Records, inquiry: Inquiry) -> Records:
+    choice = inquiry.answers.conflicts
+    groups = pd.Series() if choice == "both" else _conflicts(records)
+    if groups.empty:
+        return records
+    last = groups.index.to_series().groupby(groups).transform("max")
+    earlier = last.index[last.index != last]
+    if not choice:
+        first = groups.index[groups == groups.iloc[0]]
+        text = Message(
+            "The same inspection (report number, crane, date and kind) is at %(other)s too, with different results.",
+            other=_places(records, first[-1:])[0].message,
+        )
+        inquiry.ask_choice("conflicts", text, _places(records, earlier[:MOST_PLACES]), groups.nunique())
+        return records
+    if choice == "last":
+        for place in _places(records, earlier):
+            inquiry.skip(place, Message("a later entry replaces it"))
+        return _without(records, earlier)
+    return _without(_combined(records, groups, last), earlier)
+
+
+def _conflicts(records: Records) -> pd.Series:
+    """A group number for each inspection in conflict, indexed by its position."""
+    rows = records.inspections
+    if not (repeated := rows["report_no"].duplicated(keep=False)).any():
+        return pd.Series()
+    rows = rows.loc[repeated, ["report_no", *CRANE_FIELDS, "owner", "date", "kind", "results", "verdict"]]
+    crane, level = rows[CRANE_FIELDS[-1]].to_numpy().copy(), np.zeros(len(rows), int)
+    for index, field in enumerate(reversed(CRANE_FIELDS[:-1]), 1):
+        has = rows[field].to_numpy() != ""
+        crane[has], level[has] = rows[field].to_numpy()[has], index
+    known = (rows["report_no"].to_numpy() != "") | ((crane != "") & rows["date"].notna().to_numpy())
+    owner = np.where(level == 0, rows["owner"].to_numpy(), "")
+    parts = (rows["report_no"], crane, level, owner, rows["date"], rows["kind"])
+    groups = pd.Series(combined_codes([pd.factorize(part)[0] + 1 for part in parts]), rows.index)[known]
+    groups = groups[groups.duplicated(keep=False)]
+    if groups.empty:
+        return groups
+    return groups[_contents(records, rows.loc[groups.index]).groupby(groups).transform("nunique") > 1]
+
+
+def _contents(records: Records, rows: pd.DataFrame) -> pd.Series:
+    """A hash of what each of these inspections found."""
+    findings = records.findings[records.findings["inspection"].isin(rows.index)]
+    hashes = pd.util.hash_pandas_object(findings[["state", "text", "clause", "attribute"]], index=False)
+    found = hashes.groupby(findings["inspection"]).sum().reindex(rows.index, fill_value=0)
+    verdicts = rows["verdict"].map({text: squeezed(text) for text in rows["verdict"].unique()})
+    content = pd.DataFrame({"results": rows["results"], "verdict": verdicts, "found": found})
+    return pd.util.hash_pandas_object(content, index=False)
+
+
+def _combined(records: Records, groups: pd.Series, last: pd.Series) -> Records:
+    """The last entry of each group takes all its findings, the gravest verdict, and any field that it lacks."""
+    inspections, findings = records.inspections.copy(), records.findings.copy()
+    rows, kept = inspections.loc[groups.index], last.groupby(groups).first().to_numpy()
+    for field in TEXT_FIELDS:
+        inspections.loc[kept, field] = rows[field].where(rows[field] != "").groupby(groups).last().fillna("").to_numpy()
+    for field in (*DATE_FIELDS, "checklist"):
+        inspections.loc[kept, field] = rows[field].groupby(groups).max().to_numpy()
+    weights = rows["verdict"].map(lambda text: verdict_weight(text) if text else -2)
+    inspections.loc[kept, "verdict"] = rows["verdict"][weights[::-1].groupby(groups).idxmax()].to_numpy()
+    levels = pd.DataFrame([list(map(STATES.index, results)) for results in rows["results"]], rows.index)
+    inspections.loc[kept, "results"] = results_of(levels.groupby(groups).max().to_numpy(np.uint8).T)
+    moved = findings["inspection"].isin(groups.index)
+    findings.loc[moved, "inspection"] = last[findings.loc[moved, "inspection"]].to_numpy()
+    again = moved & findings.duplicated(["inspection", "state", "text", "clause", "attribute"])
+    return Records(inspections, findings[~again].sort_values("inspection", kind="stable"), records.checked_items)
+
+
+def _without(records: Records, positions: pd.Index) -> Records:
+    kept = ~records.inspections.index.isin(positions)
+    findings = records.findings[kept[records.findings["inspection"]]].reset_index(drop=True)
+    findings["inspection"] = (kept.cumsum() - 1)[findings["inspection"]]
+    return Records(records.inspections[kept].reset_index(drop=True), findings, records.checked_items)
+
+
+def _places(records: Records, positions: pd.Index) -> list[Place]:
+    return [Place(*where) for where in records.inspections.loc[positions, ["file", "sheet", "row"]].itertuples(False)]

@@ -1,0 +1,113 @@
+"""The forms on one sheet: which labels belong together, and an item table that has no header."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from inspections.sheets.fields import NAMING_FIELDS
+from inspections.sheets.grid import Column, Grid
+from inspections.sheets.headings import attribute_named
+from inspections.sheets.labels import Label
+from inspections.sheets.outline import Outline
+from inspections.sheets.source import SourceColumn
+from inspections.sheets.tables import TITLE, Heading, Skipped, Table, row_text
+from inspections.sheets.text import letters
+from inspections.sheets.words import read_word
+
+_IDENTIFYING = frozenset({*NAMING_FIELDS, "crane", "date", "owner", "id"})
+_STATES = ("pass", "fail", "not-applicable", "not-tested")
+
+
+@dataclass
+class Form:
+    """The labels that hold from the sheet's row `start` on, by `letters` of their text."""
+
+    start: int
+    labels: dict[str, Label] = field(default_factory=dict)
+
+    def add(self, label: Label) -> None:
+        name = letters(label.text)
+        known = self.labels.get(name)
+        if known and known.meaning.name == "finding" and label.value not in known.value:
+            self.labels[name] = known._replace(value=f"{known.value}\n{label.value}".strip())
+        elif not known or not known.value:
+            self.labels[name] = label
+
+    def differs_from(self, other: "Form") -> bool:
+        shared = [(label, other.labels[name]) for name, label in self.labels.items() if name in other.labels]
+        return any(one.value and two.value and one.value != two.value for one, two in shared if _identifies(one))
+
+
+def forms_in(grid: Grid, outline: Outline) -> list[Form]:
+    """A label met again, past some other rows, opens the next page; a page about another inspection, the next form."""
+    pages = [Form(0)]
+    passed_rows, previous = False, -1
+    for position, labels in sorted(outline.labels.items()):
+        passed_rows |= position > previous + 1 and bool(pages[-1].labels)
+        previous = position
+        if passed_rows and any(
+            letters(label.text) in pages[-1].labels and not _is_signature(label) for label in labels
+        ):
+            pages.append(Form(int(grid.rows[position])))
+            passed_rows = False
+        for label in labels:
+            pages[-1].add(label)
+    forms = pages[:1]
+    for page in pages[1:]:
+        if page.differs_from(forms[-1]):
+            forms.append(page)
+        else:
+            for label in page.labels.values():
+                forms[-1].add(label)
+    return forms
+
+
+def label_columns(forms: list[Form], form_of: np.ndarray) -> list[SourceColumn]:
+    """Each label as a column, with its value in every row of its form."""
+    columns = []
+    for name, first in {name: label for form in forms for name, label in form.labels.items()}.items():
+        labels = [form.labels.get(name, first._replace(value="", row=form.start)) for form in forms]
+        if any(label.value for label in labels) or first.meaning.name == "finding":
+            cells = Column.of([label.value for label in labels], form_of)
+            columns.append(
+                SourceColumn(Heading("", first.text), cells, np.array([label.row for label in labels])[form_of])
+            )
+    return columns
+
+
+def table_without_header(grid: Grid) -> Table:
+    """Items and results side by side, as many pairs to a row as there are. A second result has no item."""
+    pairs, rows, skipped = [], [], []
+    for position, number in enumerate(grid.rows.tolist()):
+        found = _pairs([cell for cell in grid.row(position) if cell])
+        pairs += found
+        rows += [number] * len(found)
+        if not found:
+            skipped.append(Skipped(number, TITLE, row_text(grid, position)))
+    columns = [Column.of([pair[side] for pair in pairs]) for side in (0, 1)]
+    body = Grid(grid.file, grid.sheet, columns, np.array(rows, np.int32))
+    return Table(grid.take(slice(0)), 0, [Heading("A", "Item"), Heading("B", "Item result")], body, skipped)
+
+
+def _pairs(cells: list[str]) -> list[tuple[str, str]]:
+    if len(cells) == 1:
+        cells = cells[0].replace("：", ":").split(":", 1)
+    pairs: list[tuple[str, str]] = []
+    name = ""
+    for cell in map(str.strip, cells):
+        is_state = bool(cell) and read_word(cell).reading in _STATES
+        if (is_state and (name or pairs)) or (attribute_named(name) and cell == cells[-1].strip()):
+            pairs.append((name, cell))
+            name = ""
+        elif not cell.isdigit():
+            name = cell
+    return pairs
+
+
+def _identifies(label: Label) -> bool:
+    return label.meaning.name in _IDENTIFYING and not _is_signature(label)
+
+
+def _is_signature(label: Label) -> bool:
+    """A bare 日期 stands beside each signature."""
+    return label.meaning.name == "date" and label.meaning.rank > 0

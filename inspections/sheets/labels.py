@@ -1,0 +1,80 @@
+"""Labels and their values, as forms have them: "使用单位：某厂" in one cell, or in two side by side."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from inspections.sheets.dates import is_date
+from inspections.sheets.headings import Meaning
+from inspections.sheets.records import DATE_FIELDS, TEXT_FIELDS
+from inspections.sheets.words import is_result
+
+LABEL_MEANINGS = frozenset({*TEXT_FIELDS, *DATE_FIELDS, "outcome", "crane", "crane_name", "id", "finding"})
+
+_INLINE = re.compile(r"([^:：\d]{1,40})[:：](.*)", re.DOTALL)
+_NEXT_LABEL = re.compile(
+    r"(?:\s{2,}|[\t\n\u3000;；])\s*(?=[^\s:：\d][^:：\d\t\n]{0,24}[:：])|\s(?=[\u4e00-\u9fff]{2,8}[:：])"
+)
+
+MeaningOf = Callable[[str], Meaning]
+
+
+class Label(NamedTuple):
+    text: str
+    value: str
+    meaning: Meaning
+    row: int
+    has_colon: bool
+
+
+def labels_in(cells: list[str], row: int, meaning_of: MeaningOf) -> list[Label]:
+    """The known labels of one row, each with its value, which may be ""."""
+    parts = [part for cell in cells if cell for part in _parts(cell, meaning_of)]
+    labels = []
+    at = 0
+    while at < len(parts):
+        text, value, has_colon = _split(parts[at])
+        at += 1
+        if (meaning := meaning_of(text)).name not in LABEL_MEANINGS:
+            continue
+        if not value and at < len(parts) and not _is_label(parts[at], meaning_of, meaning):
+            value = parts[at]
+            at += 1
+        labels.append(Label(" ".join(text.split()), value.strip("_ "), meaning, row, has_colon))
+    return labels
+
+
+def opens_with_label(text: str, meaning_of: MeaningOf) -> bool:
+    return any(meaning_of(_split(part)[0]).name in LABEL_MEANINGS for part in _parts(text, meaning_of))
+
+
+def has_plain_value(label: Label) -> bool:
+    """Whether what follows the label could not be a neighbouring heading."""
+    value = label.value
+    return label.has_colon or is_result(value) or is_date(value) or sum(map(str.isdigit, value)) >= 4
+
+
+def _parts(cell: str, meaning_of: MeaningOf) -> list[str]:
+    """A paragraph may hold several labels, but a list of findings is one value whatever is in it."""
+    if meaning_of(_split(cell)[0]).name == "finding" or not _INLINE.match(cell):
+        return [cell]
+    parts = [""]
+    for piece in _NEXT_LABEL.split(cell):
+        if _INLINE.match(parts[-1]):
+            parts.append(piece)
+        else:
+            parts[-1] += piece  # the spaces of "使 用 单 位" part nothing
+    return parts
+
+
+def _split(part: str) -> tuple[str, str, bool]:
+    inline = _INLINE.match(part)
+    return (inline[1].strip(), inline[2].strip(), True) if inline else (part, "", False)
+
+
+def _is_label(part: str, meaning_of: MeaningOf, after: Meaning) -> bool:
+    text, value, has_colon = _split(part)
+    name = meaning_of(text).name
+    if has_colon:
+        return not value or (bool(name) and after.name != "finding")
+    return name in LABEL_MEANINGS and not is_result(part) and sum(map(str.isdigit, part)) == 0

@@ -1,0 +1,161 @@
+"""Which rows of a grid are headers and which hold a form's labels. The rest are data, titles or remarks."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from inspections.catalogue.attributes import ATTRIBUTES
+from inspections.sheets.fields import NAMING_FIELDS
+from inspections.sheets.grid import Grid
+from inspections.sheets.headings import split_clause
+from inspections.sheets.labels import LABEL_MEANINGS, Label, MeaningOf, has_plain_value, labels_in, opens_with_label
+from inspections.sheets.tables import HEADER_SEARCH_ROWS, find_header, header_score
+from inspections.sheets.words import is_result
+
+FEW_TEXTS = 500
+_KEY_LABELS = frozenset({*NAMING_FIELDS, "crane", "owner", "date"})
+_CLOSING_LABELS = frozenset({"verdict", "outcome", "finding", "deadline", "reinspection_result"})
+_WEAK = frozenset({"", "ignore", "other_date", "serial"})
+
+
+@dataclass
+class Outline:
+    """By position in the grid."""
+
+    headers: list[int] = field(default_factory=list)
+    labels: dict[int, list[Label]] = field(default_factory=dict)
+
+
+class Outliner:
+    def __init__(self, grid: Grid, meaning_of: MeaningOf) -> None:
+        self.grid = grid
+        self.meaning_of = meaning_of
+
+    def recognises(self, text: str) -> bool:
+        if self.meaning_of(text).name:
+            return not is_result(text) or self.meaning_of(text).name == "finding"
+        clause, name = split_clause(text)
+        return bool(clause) and (name != clause or clause[0].isalpha())
+
+    def outline(self, header_row: int | None) -> Outline:
+        outline = Outline()
+        given = int(np.searchsorted(self.grid.rows, header_row)) if header_row else None
+        for position in range(min(len(self.grid), HEADER_SEARCH_ROWS) if given is None else given):
+            if position - 1 in outline.labels and position in outline.labels:
+                continue
+            if labels := self._labels_above(position):
+                outline.labels[position] = labels
+            elif labels := self._labels_over_values(position):
+                outline.labels |= {position: labels, position + 1: []}
+            elif given is None and self._is_header(position, first=True):
+                outline.headers.append(position)
+                break
+        if given is not None and given < len(self.grid):
+            outline.headers.append(given)
+        elif not outline.headers and not self._names_inspection(outline):
+            position = find_header(self.grid, self.recognises)
+            outline = Outline([] if position is None else [position])
+        self._outline_rest(outline, outline.headers[0] + 1 if outline.headers else HEADER_SEARCH_ROWS)
+        return outline
+
+    def _outline_rest(self, outline: Outline, start: int) -> None:
+        for position in self._candidates(start).tolist():
+            if labels := self._labels_below(position):
+                outline.labels[position] = labels
+            elif self._is_header(position, first=False):
+                outline.headers.append(position)
+
+    @staticmethod
+    def _names_inspection(outline: Outline) -> bool:
+        labels = [label for row in outline.labels.values() for label in row]
+        return any(label.value and label.meaning.name in _KEY_LABELS for label in labels) and len(labels) > 1
+
+    def _labels(self, position: int) -> list[Label]:
+        return labels_in(self.grid.row(position), int(self.grid.rows[position]), self.meaning_of)
+
+    def _labels_above(self, position: int) -> list[Label]:
+        """Before any header. "Date | Crew | Result | Shift" could be either, so the rows around it decide."""
+        labels = self._labels(position)
+        cells = [cell for cell in self.grid.row(position) if cell]
+        if not labels or (sum(label.has_colon and not label.value for label in labels) > 3):
+            return []
+        if all(label.has_colon for label in labels):
+            return labels
+        values = [label for label in labels if label.value]
+        if len(cells) > 8 or len(values) * 2 <= len(labels) or any(map(self._heads_results, values)):
+            return []
+        column = self.grid.columns[self.grid.row(position).index(cells[0])]
+        around = [column[at] for at in (position - 1, position + 1) if 0 <= at < len(self.grid)]
+        stacked = any(opens_with_label(text, self.meaning_of) for text in around)
+        known_values = any(self.meaning_of(label.value).name not in _WEAK for label in values)
+        return labels if any(map(has_plain_value, values)) or (stacked and not known_values) else []
+
+    def _heads_results(self, label: Label) -> bool:
+        name = self.meaning_of(label.value).name
+        return not label.has_colon and (name in ATTRIBUTES or name in ("item_name", "clause", "note"))
+
+    def _labels_over_values(self, position: int) -> list[Label]:
+        """A row of labels with their values beneath, where an item table follows."""
+        row = self.grid.row(position)
+        meanings = [self.meaning_of(cell) for cell in row]
+        names = {meaning.name for meaning in meanings} - _WEAK
+        following = range(position + 2, min(position + 5, len(self.grid)))
+        if len(names) < 2 or not names <= LABEL_MEANINGS - {"finding"}:
+            return []
+        if not any(self._is_header(at, first=False) and self.grid.row(at) != row for at in following):
+            return []
+        number = int(self.grid.rows[position + 1])
+        cells = zip(row, self.grid.row(position + 1), meanings, strict=True)
+        return [Label(text, value, meaning, number, False) for text, value, meaning in cells if meaning.name in names]
+
+    def _labels_below(self, position: int) -> list[Label]:
+        """Under a header, where an item may be called 额定起重量 or 设备代码 too."""
+        labels = [label for label in self._labels(position) if label.value]
+        cells = [cell for cell in self.grid.row(position) if cell]
+        if not labels or len(cells) > 8 or any(map(self._heads_results, labels)) or self._is_header(position, False):
+            return []
+        first = self.meaning_of(cells[0].replace("：", ":").partition(":")[0]).name
+        if labels[0].has_colon:
+            return labels if first or len(cells) == 1 or cells[0].endswith((":", "：")) else []
+        if first in _CLOSING_LABELS:
+            return labels
+        return labels if first in LABEL_MEANINGS and not any(map(is_result, cells[1:2])) else []
+
+    def _is_header(self, position: int, first: bool) -> bool:
+        row = self.grid.row(position)
+        cells = {cell for cell in row if cell}
+        names = [self.meaning_of(cell).name for cell in cells if self.recognises(cell)]
+        if header_score(row, self.recognises) < 2 or not set(names) - _WEAK:
+            return False
+        if first:
+            return len(cells) * 2 > self.grid.filled_counts[position + 1 : position + 2].sum() or len(names) > 2
+        others = [name for name in names if name not in ATTRIBUTES and name not in _WEAK]
+        return len(names) * 3 > len(cells) * 2 and len(others) > 1
+
+    def _candidates(self, start: int) -> np.ndarray:
+        """The few rows that are worth a look: those with a heading or a label where data should be."""
+        found = np.zeros(len(self.grid), bool)
+        for column in self.grid.columns:
+            texts = column.texts.tolist()
+            if len(texts) > FEW_TEXTS:
+                whole = "".join(texts)
+                if ":" not in whole and "：" not in whole:
+                    continue
+            rare = column.counts <= max(len(self.grid) // 3, 50)
+            codes = [
+                code
+                for code in np.flatnonzero(rare).tolist()
+                if self._stands_out(texts[code], colon_only=len(texts) > FEW_TEXTS)
+            ]
+            if codes:
+                found |= np.isin(column.codes, codes)
+        found[:start] = False
+        return np.flatnonzero(found)
+
+    def _stands_out(self, text: str, colon_only: bool) -> bool:
+        if not text or text[0].isdigit():
+            return False
+        if ":" in text or "：" in text:
+            return opens_with_label(text, self.meaning_of)
+        name = "" if colon_only else self.meaning_of(text).name
+        return name not in _WEAK and name not in ATTRIBUTES and not is_result(text)

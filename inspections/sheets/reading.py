@@ -1,0 +1,219 @@
+"""A file of inspections, read: its records, or the questions that must be answered first."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from inspections.sheets.answers import Answers, split_row
+from inspections.sheets.assembly import assemble
+from inspections.sheets.columns import Assignment
+from inspections.sheets.conflicts import settle_conflicts
+from inspections.sheets.fields import NAMING_FIELDS, SHEET_CHOICE_NAMES, DateOrder
+from inspections.sheets.files import read_grids
+from inspections.sheets.identity import date_order
+from inspections.sheets.inquiry import Inquiry, located
+from inspections.sheets.interpreting import Part, describe, interpret, lacks_clean_inspections
+from inspections.sheets.limits import check_table_size
+from inspections.sheets.preview import MOST_TABLES, Place, Preview, TablePreview
+from inspections.sheets.records import Records
+from inspections.sheets.source import Source, joined
+from inspections.sheets.splitting import sources_of
+from inspections.sheets.strays import drop_stray_rows
+from inspections.sheets.text import squeezed
+from qizhongjixie.messages import Message, Refusal
+
+NO_RESULTS = Message("holds no results or findings")
+MOST_OPTIONS_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`records` is None while the preview has a question or a problem."""
+
+    records: Records | None
+    preview: Preview
+
+    def require_records(self) -> Records:
+        if self.records is None:
+            raise Refusal(_first_obstacle(self.preview))
+        return self.records
+
+
+@dataclass
+class _Table:
+    assignment: Assignment
+    shown: TablePreview
+    inquiry: Inquiry  # with the answers remembered for its headings
+
+
+def read_inspections(
+    name: str,
+    data: bytes,
+    answers: Answers | None = None,
+    *,
+    remembered: Callable[[str], Answers | None] | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> Reading:
+    """Raises `Refusal` if the file cannot be opened.
+
+    `remembered` gives the answers kept for a table's signature; `answers` override them. `progress` gets 0 to 1.
+    """
+    report = progress or (lambda share: None)
+    inquiry = Inquiry(name, answers or Answers())
+    tables = [_table(source, remembered, inquiry) for source in _sources(data, inquiry, report)]
+    _check_headings_exist(tables, inquiry)
+    readable = _readable(tables, inquiry)
+    parts: list[Part] = []
+    for index, (table, order) in enumerate(zip(readable, _date_orders(readable), strict=True)):
+        report(0.6 + 0.3 * index / len(readable))
+        table.assignment.ask(table.inquiry)
+        if table.assignment.has_results and (part := interpret(table.assignment, order, table.shown, table.inquiry)):
+            parts.append(part)
+            _note_only_defects(table, part, inquiry)
+    preview = inquiry.preview
+    if not parts and preview.ready:
+        inquiry.object(Place(name), _nothing_found(tables))
+    records = settle_conflicts(assemble(parts), inquiry) if parts else None
+    preview.inspections = 0 if records is None else len(records.inspections)
+    _show_tables([table.shown for table in tables], preview)
+    report(1.0)
+    return Reading(records if preview.ready else None, preview)
+
+
+def _sources(data: bytes, inquiry: Inquiry, report: Callable[[float], None]) -> list[Source]:
+    """In file order, with all forms of one design joined where the first of them is."""
+    together: dict[object, list[Source]] = defaultdict(list)
+    sheets, rows = [], 0
+
+    def pass_over(name: str) -> None:
+        inquiry.skip(Place(name), Message("is not a table"))
+
+    report(0.0)
+    for grid in read_grids(inquiry.file, data, passed_over=pass_over):
+        sheets.append(sheet := Place(grid.file, grid.sheet))
+        check_table_size(inquiry.file, rows := rows + len(grid), 1)
+        if inquiry.sheet_answer(sheet) == "skip":
+            inquiry.skip(sheet, Message("left out as asked"))
+        elif len(grid):
+            sources = sources_of(grid, inquiry)
+            if not sources:
+                inquiry.skip(sheet, NO_RESULTS)
+            designs = tuple(sorted(source.signature for source in sources if source.is_form))
+            for source in sources:
+                together[(designs, source.hidden) if source.is_form else len(together)].append(source)
+        report(0.6 * len(sheets) / (len(sheets) + 1))  # how many are to come is not known
+    _check_sheets_exist(sheets, inquiry)
+    return [joined(sources).with_keys() for sources in together.values()]
+
+
+def _table(source: Source, remembered: Callable[[str], Answers | None] | None, inquiry: Inquiry) -> _Table:
+    earlier = remembered(source.signature) if remembered else None
+    inquiry = inquiry.with_remembered(earlier) if earlier else inquiry
+    assignment = Assignment(source, inquiry)
+    shown = describe(assignment, inquiry)
+    shown.remembered = bool(earlier)
+    if assignment.has_results and len(source):
+        drop_stray_rows(assignment, inquiry)
+    return _Table(assignment, shown, inquiry)
+
+
+def _readable(tables: list[_Table], inquiry: Inquiry) -> list[_Table]:
+    """Beside sheets of inspections, a workbook may hold notes, a list of cranes, a summary or a hidden draft."""
+    with_rows = [table for table in tables if len(table.assignment.source)]
+    has_main = any(table.assignment.has_results and table.assignment.of(*NAMING_FIELDS) for table in with_rows)
+    readable = []
+    for table in with_rows:
+        assignment, sheet = table.assignment, table.assignment.source.sheets[0]
+        named, in_doubt = assignment.of(*NAMING_FIELDS), any(each.doubt for each in assignment.all)
+        labels, text = SHEET_CHOICE_NAMES, None
+        if not assignment.has_results and not (in_doubt and (named or not has_main)):
+            if has_main and named and assignment.of("date", "verdict") and not inquiry.sheet_answer(sheet):
+                labels = {"skip": labels["skip"]}
+                text = Message("This sheet seems to list inspections, but no column of results or findings was found.")
+            else:
+                inquiry.skip(sheet, NO_RESULTS)
+        elif inquiry.sheet_answer(sheet) == "read":
+            readable.append(table)
+        elif assignment.source.hidden:
+            text = Message("This sheet is hidden. Should it be read?")
+        elif has_main and not named:
+            text = Message("This sheet names no report or crane, so it may be a summary. Should it be read?")
+        else:
+            readable.append(table)
+        if text:
+            inquiry.ask_entry("sheets", table.shown.place, text, labels, [sheet])
+    return readable
+
+
+def _date_orders(tables: list[_Table]) -> list[DateOrder | None]:
+    """The user's, else the table's own, else the one that the other sheets of its file agree on."""
+    if tables and tables[0].inquiry.answers.dates:
+        return [DateOrder(tables[0].inquiry.answers.dates)] * len(tables)
+    own = [date_order(table.assignment) for table in tables]
+    by_file = defaultdict(set)
+    for table, order in zip(tables, own, strict=True):
+        by_file[table.shown.file] |= {order} - {None}
+    agreed = {file: orders.pop() for file, orders in by_file.items() if len(orders) == 1}
+    return [order or agreed.get(table.shown.file) for table, order in zip(tables, own, strict=True)]
+
+
+def _note_only_defects(table: _Table, part: Part, inquiry: Inquiry) -> None:
+    if len(part.rows) > 1 and lacks_clean_inspections(table.assignment, part):
+        inquiry.preview.lists_only_defects = True
+        text = Message("This list has no inspection without findings, so rates are shares of those with findings.")
+        inquiry.note(part.source.sheets[0], text)
+
+
+def _check_headings_exist(tables: list[_Table], inquiry: Inquiry) -> None:
+    columns = [column for table in tables for column in table.shown.columns]
+    known = {squeezed(name) for column in columns for name in (column.key, column.heading, f"[{column.letter}]")}
+    # A heading on a sheet that is left out cannot be checked.
+    for heading in [] if "skip" in inquiry.answers.sheets.values() else inquiry.answers.columns:
+        if squeezed(heading) not in known:
+            headings = list(dict.fromkeys(column.key for column in columns))[:40]
+            text = Message(
+                'There is no column "%(heading)s". The headings are: %(all)s.', heading=heading, all=headings
+            )
+            inquiry.object(Place(inquiry.file), text)
+
+
+def _check_sheets_exist(sheets: list[Place], inquiry: Inquiry) -> None:
+    answers = inquiry.answers
+    for name in {*answers.sheets, *(split_row(row)[0] for row in answers.header_rows + answers.skip_rows)} - {""}:
+        if not any(inquiry.is_named(sheet, name) for sheet in sheets):
+            inquiry.object(Place(inquiry.file), Message('There is no sheet "%(name)s".', name=name))
+
+
+def _nothing_found(tables: list[_Table]) -> Message:
+    if any(table.assignment.has_results for table in tables):
+        return Message("There are headings, but no inspections under them.")
+    return Message(
+        "No column of results or findings was found. If there is one, say what it holds "
+        '(--column "HEADING=finding") or which row has the headings (--header-row).'
+    )
+
+
+def _show_tables(tables: list[TablePreview], preview: Preview) -> None:
+    """If there are too many, the first of each signature goes before any second."""
+    firsts = {table.signature: index for index, table in reversed(list(enumerate(tables)))}
+    chosen = sorted(range(len(tables)), key=lambda index: firsts[tables[index].signature] != index)[:MOST_TABLES]
+    preview.tables, preview.table_count = [tables[index] for index in sorted(chosen)], len(tables)
+
+
+def _first_obstacle(preview: Preview) -> Message:
+    if preview.problems:
+        problem = preview.problems[0]
+        text, options = located(problem.place, problem.text), [problem.remedy.to_options()] * bool(problem.remedy)
+    else:
+        question = preview.questions[0]
+        text, options = (
+            located(question.places[0], question.text),
+            [each.answers.to_options() for each in question.choices],
+        )
+    if len(options) > MOST_OPTIONS_NAMED:
+        options[MOST_OPTIONS_NAMED - 2 : -2] = ["…"]
+    if options:
+        text = Message("%(text)s To settle it, correct the file or add one of: %(options)s", text=text, options=options)
+    if others := preview.problem_count + len(preview.questions) - 1:
+        text = Message("%(text)s (Further questions or problems: %(count)s.)", text=text, count=others)
+    return text

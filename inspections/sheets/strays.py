@@ -1,0 +1,92 @@
+"""Rows of a table that are no inspection or item, which shows only once the columns are known."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from inspections.sheets.columns import IDENTITY_FIELDS, RESULT_FIELDS, Assigned, Assignment
+from inspections.sheets.contents import Contents
+from inspections.sheets.dates import readings
+from inspections.sheets.grid import Column, last_marked
+from inspections.sheets.headings import attribute_named
+from inspections.sheets.inquiry import Inquiry
+from inspections.sheets.preview import MOST_SKIPPED
+from inspections.sheets.source import Source, SourceColumn
+from inspections.sheets.tables import TOTAL, Heading
+from inspections.sheets.words import whole_number
+from qizhongjixie.messages import Message
+
+NO_CONTENT = Message("holds no inspection")
+
+
+def drop_stray_rows(assignment: Assignment, inquiry: Inquiry) -> None:
+    """Subtitles, rows that have only their number, and a total under any name. Subtitles may name sections."""
+    source = assignment.source
+    telling = _filled(assignment.of(*RESULT_FIELDS, "finding", "result", "verdict"), len(source)) > 0
+    identity = _filled(assignment.of(*IDENTITY_FIELDS), len(source))
+    items = _filled(assignment.of("item_name", "clause"), len(source))
+    alone = _filled(assignment.all, len(source)) == 1
+    needs_more = assignment.of(*RESULT_FIELDS) or np.percentile(identity, 75) > 2
+    stray = ~telling & (items == 0) & ((identity == 0) | (alone & bool(needs_more)))
+    stray &= ~(_filled(assignment.of("section"), len(source)) > 0) | alone
+    sections = _section_rows(assignment, alone & ~telling) if assignment.of("result", "finding") else None
+    if sections is not None:
+        stray |= sections
+    if source.is_form:  # a form without findings is still an inspection
+        has_rows = np.bincount(source.form_of, ~stray)[source.form_of] > 0
+        stray &= has_rows | (np.diff(source.form_of, prepend=-1) == 0)
+    skip_rows(source, stray if sections is None else stray & ~sections, NO_CONTENT, inquiry)
+    if _ends_with_total(assignment) and not stray[-1]:
+        stray[-1] = True
+        inquiry.skip(source.place(len(source) - 1), TOTAL, source.row_text(len(source) - 1))
+    if stray.any():
+        assignment.keep(~stray)
+
+
+def skip_rows(source: Source, rows: np.ndarray, reason: Message, inquiry: Inquiry) -> None:
+    positions = np.flatnonzero(rows)
+    for position in positions[:MOST_SKIPPED]:
+        inquiry.skip(source.place(position), reason, source.row_text(position))
+    inquiry.preview.skipped_count += len(positions[MOST_SKIPPED:])
+
+
+def _filled(columns: list[Assigned], length: int) -> np.ndarray:
+    counts = np.zeros(length, np.int16)
+    for each in columns:
+        if not each.column.is_label:
+            counts += each.column.cells.filled
+    return counts
+
+
+def _section_rows(assignment: Assignment, alone: np.ndarray) -> np.ndarray | None:
+    """Rows such as "三、司机室" across a checklist. Each becomes the section of the items down to the next."""
+    source = assignment.source
+    if not alone.any() or not assignment.of("item_name") or assignment.of("section"):
+        return None
+    cells = Column.first_filled([column.cells for column in source.columns if not column.is_label])
+    is_section = alone & cells.take(np.flatnonzero(alone)).compact().each(attribute_named)[alone.cumsum() - 1]
+    if not is_section.any():
+        return None
+    outside_items = alone & (_filled(assignment.of("item_name"), len(source)) == 0) & ~cells.each(str.isdigit)
+    numbered = alone & cells.each(lambda text: text[1:2] == "、")
+    heads = is_section | outside_items | numbered | (np.diff(source.form_of, prepend=-1) != 0)
+    names = Column.of(cells.texts.tolist(), np.where(is_section, cells.codes, 0)[last_marked(heads)])
+    column = SourceColumn(Heading("", ""), names, source.rows)
+    assignment.source = replace(source, columns=[*source.columns, column])
+    assignment.all.append(Assigned(column, Contents(names), "section"))
+    return is_section | numbered
+
+
+def _ends_with_total(assignment: Assignment) -> bool:
+    columns = [each.column.cells for each in assignment.of(*RESULT_FIELDS)]
+    last = [whole_number(cells[-1]) for cells in columns]
+    date = assignment.one("date")
+    if (
+        len(columns) < 2
+        or None in last
+        or max(filter(None, last), default=0) < 2
+        or (date and readings(date.cells[-1]))
+    ):
+        return False
+    sums = [cells.each(lambda text: whole_number(text) or 0, float)[:-1].sum() for cells in columns]
+    return sums == last

@@ -87,6 +87,9 @@ class Upload(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     status = models.CharField(max_length=10, choices=Status.choices, default=Status.DRAFT)
     answers = models.JSONField(default=dict)
+    # Shared by the files that were chosen together.
+    batch = models.UUIDField(null=True, db_index=True)
+    job = models.ForeignKey("jobs.Job", null=True, on_delete=models.SET_NULL, related_name="+")
 
     # The records' version at import. Of two versions of an inspection, the later upload's is current.
     sequence = models.BigIntegerField(null=True)
@@ -109,6 +112,35 @@ class Upload(models.Model):
     @property
     def inspection_count(self) -> int:
         return self.new + self.same + self.changed
+
+    def imported_twin(self) -> "Upload | None":
+        """Another upload of the very same bytes that is in use."""
+        twins = Upload.objects.filter(checksum=self.checksum, status=Upload.Status.IMPORTED).exclude(pk=self.pk)
+        return twins.first() if self.checksum else None
+
+
+class Understanding(models.Model):
+    """What was last understood of an upload's file. Kept apart, as MySQL cannot sort rows that carry large JSON."""
+
+    upload = models.OneToOneField(Upload, primary_key=True, on_delete=models.CASCADE, related_name="understanding")
+    preview = models.JSONField()
+    is_ready = models.BooleanField()
+    # The first inspections that differ from stored ones, and the commonest findings with their places.
+    changes = models.JSONField(default=list)
+    findings = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return str(self.upload)
+
+
+class RememberedAnswers(models.Model):
+    """Corrections that apply to the next file with the same headings."""
+
+    signature = models.CharField(max_length=64, unique=True)
+    answers = models.JSONField()
+
+    def __str__(self) -> str:
+        return self.signature
 
 
 class Sourced(models.Model):

@@ -1,6 +1,10 @@
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.deprecation import MiddlewareMixin
+
+from qizhongjixie.messages import Refusal
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -18,3 +22,12 @@ def content_security_policy(get_response: View) -> View:
         return response
 
     return middleware
+
+
+class RefusalMiddleware(MiddlewareMixin):
+    """Shows a refusal that no view caught, such as a second click on something that is gone."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, Refusal):
+            return render(request, "refusal.html", {"reason": error.message}, status=409)
+        return None

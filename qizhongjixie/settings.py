@@ -56,6 +56,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "qizhongjixie.accounts.access.AccessMiddleware",
+    "qizhongjixie.middleware.RefusalMiddleware",
 ]
 
 ROOT_URLCONF = "qizhongjixie.urls"

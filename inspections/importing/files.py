@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from django.core.files.base import File
 
+from inspections.importing.plan import Keyed
 from inspections.importing.receiving import draft_of, keep
 from inspections.importing.storing import import_records
-from inspections.models import Upload
+from inspections.models import Understanding, Upload
 from inspections.sheets.answers import Answers
 from inspections.sheets.reading import read_inspections
 from qizhongjixie.accounts.models import User
@@ -28,15 +29,16 @@ def import_files(
         reading = read_inspections(upload.name, file.read(), answers, progress=reading_progress)
         upload.lists_only_defects = reading.preview.lists_only_defects
         upload.answers = answers.to_json() if answers else {}
-        read.append((upload, file, reading.require_records()))
+        read.append((upload, file, reading.preview, Keyed.of(reading.require_records())))
 
     uploads = []
     storing = progress.part(0.5, 1, Message("Storing the inspections"))
     with progress.publishing():
-        for number, (upload, file, records) in enumerate(read):
+        for number, (upload, file, preview, keyed) in enumerate(read):
             upload.save()
-            holder = import_records(upload, records, user, storing.part(number / len(read), (number + 1) / len(read)))
+            holder = import_records(upload, keyed, user, storing.part(number / len(read), (number + 1) / len(read)))
             if holder.pk == upload.pk:
+                Understanding.objects.create(upload=holder, preview=preview.to_json(), is_ready=True)
                 keep(holder, file)
             else:
                 upload.delete()

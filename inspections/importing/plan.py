@@ -10,7 +10,10 @@ from inspections.catalogue.store import current_catalogue
 from inspections.importing.identity import Keys, by_distinct, keys_of
 from inspections.models import Inspection
 from inspections.sheets.records import Records
+from qizhongjixie.accounts.models import User
+from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.bulk import in_parts, next_id, read_batches
+from qizhongjixie.messages import Message, Refusal
 
 # Looking a row up by its key costs about as much as reading this many in a scan.
 LOOKUP_COST = 4
@@ -55,6 +58,22 @@ def plan_import(keyed: Keyed) -> Plan:
     known = (stored_id > 0) & ~duplicate
     same = known & (stored_content == keys.content)
     return Plan(stored_id, new=~known & ~duplicate, same=same, changed=known & ~same, duplicate=duplicate)
+
+
+def check_may_change(plan: Plan, user: User | None) -> None:
+    """A corrected file is a correction like any other, which only its uploader or an administrator may make."""
+    if user is None or user.can(Ability.CONFIGURE):
+        return
+    for part in in_parts(plan.stored_id[plan.changed].tolist()):
+        if theirs := Inspection.objects.filter(pk__in=part).exclude(upload__user=user).select_related("upload").first():
+            raise Refusal(
+                Message(
+                    "This file changes inspection %(report)s, which someone else uploaded in %(file)s. "
+                    "Ask an administrator to import it, or leave that inspection out.",
+                    report=str(theirs),
+                    file=theirs.upload.name,
+                )
+            )
 
 
 def look_up(rows: QuerySet, key_field: str, keys: np.ndarray, *fields: str) -> np.ndarray:

@@ -6,11 +6,11 @@ import pandas as pd
 from inspections.catalogue.store import current_catalogue
 from inspections.importing.findings import checklist_columns, store_findings
 from inspections.importing.identity import NO_CRANE, Keys, by_distinct, iso_dates
-from inspections.importing.plan import Keyed, Plan, look_up, plan_import
-from inspections.importing.versions import imported_twin, set_current, withdraw
+from inspections.importing.plan import Keyed, Plan, check_may_change, look_up, plan_import
+from inspections.importing.versions import set_current, withdraw
 from inspections.keys import folded, key_of
 from inspections.models import Equipment, Inspection, KnownValue, RecordsState, Repeat, Upload, changing_records
-from inspections.sheets.records import DATE_FIELDS, LONGEST_FIELD, TEXT_FIELDS, Records
+from inspections.sheets.records import DATE_FIELDS, LONGEST_FIELD, TEXT_FIELDS
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
 from qizhongjixie.bulk import insert_columns, next_id
@@ -20,7 +20,7 @@ from qizhongjixie.messages import Message, Refusal
 
 def import_records(
     upload: Upload,
-    records: Records,
+    keyed: Keyed,
     user: User | None,
     progress: Progress = SILENT,
     *,
@@ -31,16 +31,17 @@ def import_records(
     That is an earlier one if the same file was imported before and read the same way; the draft then stays a draft.
     Read another way, it takes the earlier one's place. `corrects` is the inspection that a one-row upload replaces.
     """
-    keyed = Keyed.of(records)
     if holder := _holder(upload, keyed):
         return holder
     with progress.publishing(), changing_records() as state:
+        Upload.objects.select_for_update().get(pk=upload.pk)
         if holder := _holder(upload, keyed):
             return holder
-        if twin := imported_twin(upload):
+        if twin := upload.imported_twin():
             _replace(twin, user, state)
 
         plan = plan_import(keyed)
+        check_may_change(plan, user)
         replaced = np.where(plan.changed, plan.stored_id, 0)
         if corrects and corrects.identity != keyed.keys.identity[0]:
             upload.retracts = corrects.identity
@@ -63,7 +64,9 @@ def _holder(upload: Upload, keyed: Keyed) -> Upload | None:
     stored = Upload.objects.get(pk=upload.pk)
     if stored.status != Upload.Status.DRAFT:
         return stored
-    twin = imported_twin(upload)
+    if stored.answers != upload.answers:
+        raise Refusal(Message("The answers for %(file)s were changed while it was being imported.", file=upload.name))
+    twin = upload.imported_twin()
     return twin if twin and twin.reading_key == keyed.reading_key else None
 
 

@@ -40,16 +40,10 @@ def withdraw(upload: Upload, user: User | None) -> None:
 
 def restore(upload: Upload, user: User | None) -> None:
     with changing_records() as state:
-        if twin := imported_twin(upload):
+        if twin := upload.imported_twin():
             raise Refusal(Message("The same file has since been imported as %(file)s.", file=twin.name))
         if _move(upload, Upload.Status.WITHDRAWN, Upload.Status.IMPORTED, state):
             _audit(upload, user, "upload.restore", Message("Restored %(file)s", file=upload.name), "withdrawn")
-
-
-def imported_twin(upload: Upload) -> Upload | None:
-    """Another upload of the very same bytes that is in use."""
-    twins = Upload.objects.filter(checksum=upload.checksum, status=Upload.Status.IMPORTED).exclude(pk=upload.pk)
-    return twins.first() if upload.checksum else None
 
 
 def _move(upload: Upload, before: Upload.Status, after: Upload.Status, state: RecordsState) -> bool:

@@ -10,6 +10,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ('catalogue', '0001_initial'),
+        ('jobs', '0001_initial'),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
@@ -38,6 +39,38 @@ class Migration(migrations.Migration):
                 ('version', models.BigIntegerField(default=0)),
                 ('inspections', models.BigIntegerField(default=0)),
                 ('changed_at', models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='RememberedAnswers',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('signature', models.CharField(max_length=64, unique=True)),
+                ('answers', models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Upload',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=255)),
+                ('file', models.FileField(blank=True, upload_to='')),
+                ('size', models.BigIntegerField(default=0)),
+                ('checksum', models.CharField(blank=True, db_index=True, max_length=64)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('status', models.CharField(choices=[('draft', 'Not imported yet'), ('imported', 'Imported'), ('withdrawn', 'Withdrawn')], default='draft', max_length=10)),
+                ('answers', models.JSONField(default=dict)),
+                ('batch', models.UUIDField(db_index=True, null=True)),
+                ('sequence', models.BigIntegerField(null=True)),
+                ('reading_key', models.BigIntegerField(null=True)),
+                ('retracts', models.BigIntegerField(null=True)),
+                ('lists_only_defects', models.BooleanField(default=False)),
+                ('new', models.PositiveIntegerField(default=0)),
+                ('same', models.PositiveIntegerField(default=0)),
+                ('changed', models.PositiveIntegerField(default=0)),
+                ('duplicates', models.PositiveIntegerField(default=0)),
+                ('job', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='jobs.job')),
+                ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
             ],
         ),
         migrations.CreateModel(
@@ -84,6 +117,7 @@ class Migration(migrations.Migration):
                 ('checklist', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='inspections.checklist')),
                 ('equipment', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='inspections', to='inspections.equipment')),
                 ('replaces', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='inspections.inspection')),
+                ('upload', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, to='inspections.upload')),
             ],
             options={
                 'db_table': 'xcjy_data',
@@ -99,25 +133,13 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name='Upload',
+            name='Understanding',
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=255)),
-                ('file', models.FileField(blank=True, upload_to='')),
-                ('size', models.BigIntegerField(default=0)),
-                ('checksum', models.CharField(blank=True, db_index=True, max_length=64)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('status', models.CharField(choices=[('draft', 'Not imported yet'), ('imported', 'Imported'), ('withdrawn', 'Withdrawn')], default='draft', max_length=10)),
-                ('answers', models.JSONField(default=dict)),
-                ('sequence', models.BigIntegerField(null=True)),
-                ('reading_key', models.BigIntegerField(null=True)),
-                ('retracts', models.BigIntegerField(null=True)),
-                ('lists_only_defects', models.BooleanField(default=False)),
-                ('new', models.PositiveIntegerField(default=0)),
-                ('same', models.PositiveIntegerField(default=0)),
-                ('changed', models.PositiveIntegerField(default=0)),
-                ('duplicates', models.PositiveIntegerField(default=0)),
-                ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('upload', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='understanding', serialize=False, to='inspections.upload')),
+                ('preview', models.JSONField()),
+                ('is_ready', models.BooleanField()),
+                ('changes', models.JSONField(default=list)),
+                ('findings', models.JSONField(default=list)),
             ],
         ),
         migrations.CreateModel(
@@ -134,10 +156,5 @@ class Migration(migrations.Migration):
             options={
                 'abstract': False,
             },
-        ),
-        migrations.AddField(
-            model_name='inspection',
-            name='upload',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, to='inspections.upload'),
         ),
     ]

@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from inspections.catalogue.attributes import ATTRIBUTE_NAMES
-from inspections.models import Finding, Inspection, Repeat, verdict_name
+from inspections.models import Finding, Repeat, verdict_name
 from inspections.records.vocabulary import known_verdicts
 from qizhongjixie.filters import IdFilter
 from qizhongjixie.forms import DateInput

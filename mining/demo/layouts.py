@@ -14,13 +14,18 @@ def ledger(fleet: Fleet) -> pd.DataFrame:
     columns = {}
     for attribute in ATTRIBUTES:
         keys = [key for key in fleet.defects if items[str(key)].attribute == attribute]
-        columns[attribute] = _marks(*(table[keys].any(axis=1) for table in (fleet.defects, fleet.tested, fleet.applies)))
+        columns[attribute] = _marks(
+            *(table[keys].any(axis=1) for table in (fleet.defects, fleet.tested, fleet.applies))
+        )
     return fleet.inspections.assign(**columns)
 
 
 def checklist(fleet: Fleet) -> pd.DataFrame:
     """A row for each inspection, and a column for each item."""
-    marks = {_name(fleet, key): _marks(fleet.defects[key], fleet.tested[key], fleet.applies[key]) for key in fleet.defects.columns}
+    marks = {
+        _name(fleet, key): _marks(fleet.defects[key], fleet.tested[key], fleet.applies[key])
+        for key in fleet.defects.columns
+    }
     return fleet.inspections.assign(**marks)
 
 

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils import translation
 
 from inspections.importing.files import import_files
-from mining.associations.service import mine, site_thresholds
+from mining.associations.service import mine
 from mining.demo import layouts
 from mining.demo.fleet import Fleet, simulate_fleet
 from mining.preprocessing.options import Level, Options

@@ -1,0 +1,83 @@
+"""Storing a typed inspection as an upload of one row, so that it is versioned and can be withdrawn like any other."""
+
+import pandas as pd
+from django.db import transaction
+
+from inspections.catalogue.attributes import ATTRIBUTES, State
+from inspections.catalogue.models import Phrase
+from inspections.importing.identity import FINDING_FIELDS
+from inspections.importing.plan import Keyed, plan_import
+from inspections.importing.storing import import_records
+from inspections.models import Inspection, Upload
+from inspections.sheets.records import DATE_FIELDS, TEXT_FIELDS, WRITTEN, Records
+from inspections.uploads.entry_form import OTHER, EntryForm, line_of
+from qizhongjixie.accounts import audit
+from qizhongjixie.accounts.models import User
+from qizhongjixie.messages import Message, Refusal
+
+
+@transaction.atomic
+def enter(form: EntryForm, user: User) -> Inspection:
+    keyed, original = Keyed.of(_records(form)), form.original
+    if original and not Inspection.objects.current().filter(pk=original.pk).exists():
+        raise Refusal(Message("This inspection has been corrected or withdrawn meanwhile. Open it again."))
+    if (stored_id := plan_import(keyed).stored_id[0]) and not (original and original.pk == stored_id):
+        raise Refusal(
+            Message("An inspection with this report number, crane and date is stored already. Correct that one.")
+        )
+
+    data = form.cleaned_data
+    name = data["report_no"] or f"{keyed.keys.crane_code[0]} {data['date'] or ''}"[:255]
+    import_records(Upload.objects.create(name=name, user=user), keyed, user, corrects=original)
+    if original:
+        before, after = ({field: values.get(field) for field in form.changed_data} for values in (form.initial, data))
+        summary = Message("Corrected inspection %(report)s", report=str(original))
+        audit.record(user, "inspection.correct", summary, before=before, after=after)
+    return Inspection.objects.current().get(identity=keyed.keys.identity[0])
+
+
+def _records(form: EntryForm) -> Records:
+    data = form.cleaned_data
+    inspection = {name: data["verdict_text" if name == "verdict" else name] for name in TEXT_FIELDS}
+    inspection |= {"file": "", "sheet": "", "row": 1, "results": "".join(data[key] for key in ATTRIBUTES)}
+    inspections = pd.DataFrame([inspection | {"checklist": 0 if form.checklist else -1}])
+    for name in DATE_FIELDS:
+        inspections[name] = pd.Series([data[name]], dtype="datetime64[s]")
+
+    findings = pd.DataFrame([*_findings(form), *_skipped_items(form)], columns=FINDING_FIELDS)
+    items = [(phrase.text, phrase.clause, phrase.section) for phrase, _ in form.checklist]
+    checked_items = pd.DataFrame(items, columns=["text", "clause", "attribute"]).assign(checklist=0)
+    return Records(inspections, findings.assign(inspection=0, row=1), checked_items)
+
+
+def _findings(form: EntryForm) -> list[tuple]:
+    """A line that was left alone stays the finding that it was, with its clause and remark."""
+    earlier = {line_of(finding.phrase): finding.phrase for finding in form.findings}
+    findings = []
+    for key in (*ATTRIBUTES, OTHER):
+        lines = form.lines(key)
+        if not lines and form.cleaned_data.get(key) == State.FAIL:
+            lines = [""]
+        for line in lines:
+            if line and (phrase := earlier.get(line)) and (key == OTHER or phrase.is_defect):
+                findings.append(_cell(phrase, State.FAIL.value if phrase.stated else WRITTEN))
+            else:
+                findings.append((line, "", "", "", WRITTEN) if key == OTHER else (line, "", "", key, State.FAIL.value))
+    return findings
+
+
+def _skipped_items(form: EntryForm) -> list[tuple]:
+    """A checklist's items keep their state, unless their attribute has gone into or out of being tested."""
+    skipped = {State.NOT_APPLICABLE, State.NOT_TESTED}
+    cells = []
+    for phrase, state in form.checklist:
+        before, now = form.initial.get(phrase.attribute), form.cleaned_data.get(phrase.attribute)
+        if before != now and {before, now} & skipped:
+            state = State(str(now))
+        if state in skipped:
+            cells.append(_cell(phrase, state.value))
+    return cells
+
+
+def _cell(phrase: Phrase, state: str) -> tuple:
+    return (phrase.text, phrase.note, phrase.clause, phrase.section, state)

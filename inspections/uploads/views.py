@@ -1,0 +1,163 @@
+from typing import Any
+from uuid import UUID, uuid4
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import get_list_or_404, get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from inspections.catalogue.models import Phrase
+from inspections.models import Understanding, Upload
+from inspections.sheets.answers import Answers
+from inspections.sheets.limits import LARGEST_FILE, MEGABYTE
+from inspections.sheets.preview import Preview
+from inspections.uploads import presenting, service
+from inspections.uploads.corrections import CorrectionsForm
+from qizhongjixie.accounts.access import SignedInRequest, needs
+from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.messages import Refusal
+from qizhongjixie.paging import key_page
+from qizhongjixie.translations import say
+
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
+def _listed() -> QuerySet[Upload]:
+    light = ("understanding__preview", "understanding__changes", "understanding__findings")
+    return Upload.objects.select_related("user", "job", "understanding").defer(*light)
+
+
+def _own(request: SignedInRequest, pk: int) -> Upload:
+    upload = get_object_or_404(Upload, pk=pk)
+    if not request.user.can_change(upload.user_id):
+        raise PermissionDenied
+    return upload
+
+
+@needs(Ability.READ, to_change=Ability.UPLOAD)
+def upload_list(request: SignedInRequest) -> HttpResponse:
+    if request.method == "POST":
+        return _receive(request)
+    context = {"page": key_page(request, _listed()), "limit": LARGEST_FILE // MEGABYTE}
+    return render(request, "uploads/list.html", context)
+
+
+def _receive(request: SignedInRequest) -> HttpResponse:
+    files, batch, jobs = request.FILES.getlist("files"), uuid4(), []
+    if not files:
+        messages.error(request, _("Choose at least one file."))
+    for file in files:
+        try:
+            upload = service.receive(file, request.user, batch)
+        except Refusal as refusal:
+            messages.error(request, say(refusal.message))
+            continue
+        if upload.status == Upload.Status.DRAFT:
+            jobs.append(service.start_preview(upload, request.user))
+        elif len(files) == 1:
+            messages.info(request, _("This very file has been imported already, so nothing was added."))
+            return redirect(upload)
+    if repeats := len(files) - len(jobs):
+        messages.info(request, _("Files not added, as already imported or too large: %(count)s.") % {"count": repeats})
+    if len(jobs) == 1:
+        return redirect(jobs[0])
+    return redirect("uploads:batch", batch) if jobs else redirect("uploads:list")
+
+
+@needs(Ability.READ, to_change=Ability.UPLOAD)
+def batch_page(request: SignedInRequest, batch: UUID) -> HttpResponse:
+    """Files that were chosen together. Those that raise no question are imported with one click."""
+    uploads = get_list_or_404(_listed().order_by("pk"), batch=batch)
+    ready = [upload for upload in uploads if presenting.is_ready(upload) and request.user.can_change(upload.user_id)]
+    if request.method == "POST":
+        for upload in ready:
+            service.start_import(upload, request.user)
+        return redirect(request.path)
+    busy = any(upload.job and not upload.job.is_finished for upload in uploads)
+    return render(request, "uploads/batch.html", {"uploads": uploads, "ready": ready, "busy": busy})
+
+
+@needs(Ability.READ, to_change=Ability.UPLOAD)
+def upload_detail(request: SignedInRequest, pk: int) -> HttpResponse:
+    upload = _own(request, pk) if request.method == "POST" else get_object_or_404(Upload, pk=pk)
+    is_draft = upload.status == Upload.Status.DRAFT
+    if is_draft and upload.job and not upload.job.is_finished:
+        return redirect(upload.job)
+    understood = Understanding.objects.filter(upload=upload).first()
+    context: dict[str, Any] = {
+        "upload": upload,
+        "may_change": request.user.can(Ability.UPLOAD) and request.user.can_change(upload.user_id),
+        "in_batch": upload.batch and Upload.objects.filter(batch=upload.batch).exclude(pk=pk).exists(),
+        "to_review": not is_draft and Phrase.objects.filter(attribute="", is_defect=True).exists(),
+    }
+    if understood:
+        preview, given = Preview.from_json(understood.preview), Answers.from_json(upload.answers)
+        form = CorrectionsForm(request.POST if is_draft and request.method == "POST" else None, preview, given)
+        if form.is_valid():
+            return _go_on(
+                request, upload, given | form.corrections(), wants_import=preview.ready and not form.corrections()
+            )
+        context |= {
+            "preview": preview,
+            "form": form,
+            "editable": is_draft and context["may_change"],
+            "changes": presenting.changes(understood),
+            "findings": presenting.findings(understood),
+        }
+    return render(request, "uploads/detail.html", context)
+
+
+def _go_on(request: SignedInRequest, upload: Upload, answers: Answers, *, wants_import: bool) -> HttpResponse:
+    """A correction is always shown before it is stored, whichever button sent it."""
+    if wants_import and "import" in request.POST:
+        return redirect(service.start_import(upload, request.user))
+    return redirect(service.start_preview(upload, request.user, answers))
+
+
+@needs(Ability.UPLOAD)
+@require_POST
+def start_over(request: SignedInRequest, pk: int) -> HttpResponse:
+    return redirect(service.start_preview(_own(request, pk), request.user, Answers()))
+
+
+@needs(Ability.UPLOAD)
+@require_POST
+def discard(request: SignedInRequest, pk: int) -> HttpResponse:
+    service.discard(_own(request, pk))
+    return redirect("uploads:list")
+
+
+@needs(Ability.UPLOAD)
+@require_POST
+def withdraw(request: SignedInRequest, pk: int) -> HttpResponse:
+    return redirect(service.start_withdrawal(_own(request, pk), request.user))
+
+
+@needs(Ability.UPLOAD)
+@require_POST
+def restore(request: SignedInRequest, pk: int) -> HttpResponse:
+    return redirect(service.start_restoral(_own(request, pk), request.user))
+
+
+@needs(Ability.READ)
+def original_file(request: SignedInRequest, pk: int) -> FileResponse:
+    upload = get_object_or_404(Upload, pk=pk)
+    if not upload.file:
+        raise Http404
+    # Never a type that a browser would show: the file is whatever someone uploaded.
+    return FileResponse(
+        upload.file.open(), as_attachment=True, filename=upload.name, content_type="application/octet-stream"
+    )
+
+
+@needs(Ability.READ)
+def template(request: SignedInRequest) -> HttpResponse:
+    from inspections.sheets.template import blank_template
+
+    disposition = content_disposition_header(as_attachment=True, filename=_("inspection-template") + ".xlsx")
+    return HttpResponse(blank_template(get_language()), content_type=XLSX, headers={"Content-Disposition": disposition})

@@ -1,0 +1,151 @@
+"""The whole main job in one call: import, preprocess, mine and train."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from django.core.files.base import File
+from django.utils.translation import gettext as _
+
+from inspections.catalogue.attributes import ATTRIBUTE_NAMES, ATTRIBUTES
+from inspections.catalogue.models import Phrase
+from inspections.importing.files import import_files
+from inspections.models import Finding, Upload, verdict_name
+from inspections.sheets.answers import Answers
+from inspections.sheets.inquiry import located
+from inspections.sheets.preview import Preview
+from mining.associations import service as associations
+from mining.associations.models import AssociationRun
+from mining.associations.sentences import trusted_sentences
+from mining.preprocessing.models import BooleanRow, Dataset
+from mining.preprocessing.options import Level, Options
+from mining.preprocessing.presenting import boolean_rows
+from mining.preprocessing.service import preprocess
+from mining.preprocessing.steps import Step
+from mining.trees import service as trees
+from mining.trees.models import TreeRun
+from qizhongjixie.exports import csv_chunks
+from qizhongjixie.jobs.progress import Progress
+from qizhongjixie.messages import Message
+from qizhongjixie.translations import say
+from qizhongjixie.wording import count
+
+MOST_LINES = 20
+
+
+@dataclass(frozen=True)
+class Analysis:
+    uploads: list[Upload]
+    dataset: Dataset
+    rules: AssociationRun
+    tree: TreeRun | None
+
+    def notes(self) -> Iterator[Message]:
+        """What was left out or needs care, so that nothing disappears unreported."""
+        for upload in self.uploads:
+            preview = Preview.from_json(upload.understanding.preview)
+            yield from preview.notes
+            for row in preview.skipped[:MOST_LINES]:
+                yield Message("Not imported: %(row)s", row=located(row.place, row.reason))
+            if preview.skipped_count > MOST_LINES:
+                yield Message(
+                    "Rows not imported from %(file)s: %(count)s in all.", file=upload.name, count=preview.skipped_count
+                )
+            if ignored := sorted(
+                {column.key for table in preview.tables for column in table.columns if column.field == "ignore"}
+            ):
+                yield Message(
+                    "Ignored columns of %(file)s: %(headings)s", file=upload.name, headings=ignored[:MOST_LINES]
+                )
+            if upload.duplicates:
+                yield Message(
+                    "Exact duplicates in %(file)s, counted once: %(count)s.", file=upload.name, count=upload.duplicates
+                )
+            if upload.changed:
+                yield Message(
+                    "Earlier inspections that %(file)s corrects: %(count)s.", file=upload.name, count=upload.changed
+                )
+        if left_out := self.dataset.steps.get(Step.REINSPECTIONS):
+            yield Message(
+                "Re-inspections, stored but not counted: %(count)s. --reinspections counts them.", count=left_out
+            )
+        if self.dataset.unplaced_findings and self.rules.level == Level.ATTRIBUTE:
+            yield Message(
+                "Findings that have no attribute: %(count)s. --level item mines them under their own names.",
+                count=self.dataset.unplaced_findings,
+            )
+        if self.tree is None:
+            yield Message("No inspection has a verdict, so no tree was trained.")
+
+    def to_json(self) -> dict[str, Any]:
+        dataset = self.dataset
+        return {
+            "inspections": dataset.inspections,
+            "equipment": dataset.equipment,
+            "first_date": dataset.first_date and dataset.first_date.isoformat(),
+            "last_date": dataset.last_date and dataset.last_date.isoformat(),
+            "verdicts": dict(dataset.verdicts),
+            "defective": {key: dataset.defective[key] for key in ATTRIBUTES},
+            "tested": {key: dataset.tested[key] for key in ATTRIBUTES},
+            "reinspections_left_out": dataset.steps.get(Step.REINSPECTIONS, 0),
+            "lists_only_defects": dataset.lists_only_defects,
+            "itemsets": self.rules.itemsets,
+            "rules": associations.rules_as_json(self.rules),
+            "tree_rules": trees.rules_as_json(self.tree) if self.tree else [],
+            "unresolved": self._unresolved(),
+        }
+
+    def lines(self) -> Iterator[str]:
+        dataset = self.dataset
+        yield _("Inspections: %(total)s") % {"total": count(dataset.inspections)}
+        if dataset.first_date:
+            yield f"{_('Period')}: {dataset.first_date} – {dataset.last_date}"
+        yield from (f"  {verdict_name(verdict)}: {count(rows)}" for verdict, rows in dataset.verdicts[:MOST_LINES])
+        yield "\n" + _("Inspections with a defect, of those where the attribute applied and was tested:")
+        for key, name in ATTRIBUTE_NAMES.items():
+            yield f"  {say(name)}: {count(dataset.defective[key])} / {count(dataset.tested[key])}"
+        trusted = trusted_sentences(self.rules)
+        yield "\n" + _("Association rules: %(all)s. Those that can be trusted: %(trusted)s.") % {
+            "all": count(self.rules.rule_count),
+            "trusted": count(len(trusted)),
+        }
+        yield from (f"  {sentence.text}" for sentence in trusted[:MOST_LINES])
+        if self.tree:
+            yield "\n" + _("Decision rules: %(all)s.") % {"all": count(self.tree.rules.count())}
+        yield "\n" + _("Add --json for every rule, or run `qizhongjixie serve` to browse them.")
+
+    def write_boolean_table(self, path: Path) -> None:
+        rows = (row[:-1] for row in boolean_rows(self.dataset, ["report_no"]))
+        with path.open("w", encoding="utf-8", newline="") as file:
+            file.writelines(csv_chunks(["report_no", *ATTRIBUTES], rows))
+
+    def _unresolved(self) -> list[str]:
+        if not self.dataset.unplaced_findings:
+            return []
+        inspections = BooleanRow.objects.filter(dataset=self.dataset).values("inspection")
+        found = Finding.objects.filter(inspection__in=inspections).values("phrase")
+        return sorted({str(phrase) for phrase in Phrase.objects.filter(attribute="", is_defect=True, pk__in=found)})
+
+
+def analyse(
+    files: Sequence[File],
+    answers: Answers,
+    level: str,
+    reinspections: bool,
+    progress: Progress,
+    *,
+    min_support: float,
+    min_confidence: float,
+) -> Analysis:
+    uploads = list(dict.fromkeys(import_files(files, answers, progress=progress)))
+    options = Options(uploads=sorted(upload.pk for upload in uploads), reinspections=reinspections)
+    dataset = preprocess(options, progress=progress)
+    rules = associations.mine(
+        dataset, level=level, min_support=min_support, min_confidence=min_confidence, progress=progress
+    )
+    try:
+        tree = trees.train(dataset, level=level, progress=progress)
+    except trees.NoVerdicts:
+        tree = None
+    return Analysis(uploads, dataset, rules, tree)

@@ -1,0 +1,108 @@
+import pytest
+from django.core.files.base import ContentFile
+
+from inspections.importing.files import import_files
+from inspections.models import Equipment, Finding, Inspection, RecordsState, Upload
+from inspections.sheets.answers import Answers
+from qizhongjixie.jobs.progress import Progress
+from qizhongjixie.messages import Refusal
+from tests.support import csv_bytes, import_rows, ledger_row
+
+pytestmark = pytest.mark.django_db
+
+
+def counts(upload):
+    return (upload.new, upload.same, upload.changed, upload.duplicates)
+
+
+def without(row, *names):
+    return {name: value for name, value in row.items() if name not in names}
+
+
+def test_an_inspection_is_traceable_to_its_file_and_row():
+    upload = import_rows([ledger_row(1), ledger_row(2, "track")], name="march.csv")
+    second = Inspection.objects.get(report_no="R2")
+    assert (second.upload, upload.name, second.row, second.results) == (upload, "march.csv", 3, "PPPPFPPPPP")
+    assert [finding.phrase.attribute for finding in second.findings.all()] == ["track"]
+    assert upload.file.read() == csv_bytes([ledger_row(1), ledger_row(2, "track")])
+
+
+def test_the_same_file_twice_adds_nothing():
+    first = import_rows([ledger_row(1, "cab")])
+    version = RecordsState.now().version
+    assert import_rows([ledger_row(1, "cab")], name="copy.csv") == first
+    assert (Upload.objects.count(), Inspection.objects.count(), RecordsState.now().version) == (1, 1, version)
+
+
+def test_an_overlapping_file_is_told_into_new_same_and_changed_and_keeps_the_earlier_version():
+    import_rows([ledger_row(1), ledger_row(2, "cab")])
+    upload = import_rows([ledger_row(2, "track"), ledger_row(1), ledger_row(3), ledger_row(3)])
+    assert counts(upload) == (1, 1, 1, 1)
+    corrected = Inspection.objects.current().get(report_no="R2")
+    assert (corrected.results, corrected.replaces.results) == ("PPPPFPPPPP", "PPFPPPPPPP")
+    assert RecordsState.now().inspections == Inspection.objects.current().count() == 3
+
+
+def test_a_reused_report_number_replaces_no_other_cranes_record():
+    import_rows([ledger_row(1)])
+    assert counts(import_rows([ledger_row(1, "cab", equipment_code="another")])) == (1, 0, 0, 0)
+
+
+def test_case_width_and_spaces_do_not_make_another_crane_or_inspection():
+    import_rows([ledger_row(1, equipment_code="qz 01")])
+    assert counts(import_rows([ledger_row(1, equipment_code="ＱＺ01")])) == (0, 1, 0, 0)
+    assert Equipment.objects.count() == 1
+
+
+def test_codes_that_only_mysql_would_call_equal_are_different_cranes():
+    import_rows([ledger_row(1, equipment_code="Kran-A"), ledger_row(2, equipment_code="Kran-Ä")])
+    assert Equipment.objects.count() == 2
+
+
+def test_two_owners_internal_numbers_are_different_cranes():
+    rows = [without(ledger_row(n, owner=owner, internal_no="1#"), "equipment_code") for n, owner in enumerate("ABA")]
+    import_rows(rows)
+    assert sorted(Equipment.objects.values_list("code", flat=True)) == ["A 1#", "B 1#"]
+
+
+def test_equal_rows_with_nothing_to_identify_them_are_all_kept():
+    row = without(ledger_row(1, "cab"), "report_no", "equipment_code", "date")
+    assert counts(import_rows([row] * 3)) == (3, 0, 0, 0)
+    assert counts(import_rows([row] * 4)) == (1, 3, 0, 0)
+
+
+def test_the_order_of_findings_is_no_change():
+    rows = [{"report_no": "R1", "date": "2024-03-15", "finding": text} for text in ("Hook latch missing", "V7")]
+    import_rows(rows)
+    assert counts(import_rows(rows[::-1])) == (0, 1, 0, 0)
+
+
+def test_a_cell_of_free_text_becomes_a_finding_for_each_part():
+    import_rows([{"report_no": "R1", "date": "2024-03-15", "findings": "1. Hook latch missing; 2. Rail clips loose"}])
+    assert sorted(Finding.objects.values_list("phrase__attribute", flat=True)) == ["components", "track"]
+
+
+def test_one_bad_file_among_several_stores_none():
+    files = [csv_bytes([ledger_row(1)]), csv_bytes([ledger_row(2, cab="perhaps")])]
+    with pytest.raises(Refusal, match="perhaps"):
+        import_files([ContentFile(content, name="a.csv") for content in files])
+    assert not Upload.objects.exists()
+
+
+def test_an_import_stopped_at_its_last_moment_stores_nothing():
+    def stop():
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        import_files(
+            [ContentFile(csv_bytes([ledger_row(1, "cab")]), name="a.csv")], progress=Progress(before_commit=stop)
+        )
+    assert (Inspection.objects.count(), Finding.objects.count(), Upload.objects.count()) == (0, 0, 0)
+
+
+def test_a_file_read_again_with_other_answers_takes_its_earlier_place():
+    content = csv_bytes([ledger_row(1, date="03/04/2024")])
+    for order in ("day-first", "month-first"):
+        import_files([ContentFile(content, name="a.csv")], Answers.from_options({"dates": order}))
+    assert [str(inspection.date) for inspection in Inspection.objects.current()] == ["2024-03-04"]
+    assert RecordsState.now().inspections == 1

@@ -1,0 +1,48 @@
+import pytest
+
+from inspections.models import Inspection
+from tests.support import import_rows, ledger_row
+
+
+@pytest.fixture
+def upload(db):
+    return import_rows(
+        [
+            ledger_row(1, "track", date="2023-05-01", owner="North"),
+            ledger_row(2, date="2024-05-01", owner="<b>South</b>"),
+            ledger_row(3, "cab", date="2025-05-01", owner="=North()"),
+        ]
+    )
+
+
+@pytest.mark.parametrize(
+    ("query", "reports"),
+    [
+        ({}, "R3 R2 R1"),
+        ({"order": "date"}, "R1 R2 R3"),
+        ({"search": "north"}, "R3 R1"),
+        ({"search": "%"}, ""),
+        ({"defect": "track"}, "R1"),
+        ({"verdict": "pass"}, "R2"),
+        ({"date_from": "2024-05-01", "date_to": "2024-05-01"}, "R2"),
+        ({"date_from": "no date"}, ""),
+        ({"upload": "9" * 30}, ""),
+    ],
+)
+def test_the_list_is_filtered_and_counted(as_manager, upload, query, reports):
+    page = as_manager.get("/inspections/", query).context["page"]
+    assert ([row.report_no for row in page], page.total) == (reports.split(), len(reports.split()))
+
+
+def test_an_inspection_shows_its_source_and_keeps_markup_as_text(as_manager, upload):
+    page = as_manager.get(Inspection.objects.get(report_no="R2").get_absolute_url()).text
+    assert "inspections.csv</a> › row 3" in page
+    assert "&lt;b&gt;South" in page
+
+
+def test_the_download_has_the_filtered_rows(as_manager, upload):
+    response = as_manager.get("/inspections/download/", {"defect": "cab", "format": "csv"})
+    _heading, row = b"".join(response.streaming_content).decode().splitlines()
+    assert row.startswith("R3,2025-05-01,")
+    assert ",'=North()," in row
+    assert row.endswith(",Cab,inspections.csv,,4")

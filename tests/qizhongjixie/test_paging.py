@@ -1,0 +1,35 @@
+import random
+from datetime import UTC, datetime
+
+import pytest
+
+from qizhongjixie import paging
+from qizhongjixie.jobs.models import Job
+
+
+@pytest.fixture
+def rows(db, monkeypatch):
+    monkeypatch.setattr(paging, "PAGE_ROWS", 4)
+    times = [None, *(datetime(2024, 1, day, tzinfo=UTC) for day in (1, 2, 3))]
+    chance = random.Random(1)
+    Job.objects.bulk_create(Job(title={}, finished_at=chance.choice(times)) for _ in range(23))
+    return Job.objects.all()
+
+
+def walk(rf, rows, order, start, link):
+    pages = [paging.key_page(rf.get("/", {"page": start}), rows, order)]
+    while token := getattr(pages[-1], link):
+        pages.append(paging.key_page(rf.get("/", {"page": token}), rows, order))
+    return [page.rows for page in pages]
+
+
+@pytest.mark.parametrize("order", ["pk", "-pk", "finished_at", "-finished_at"])
+def test_paging_either_way_gives_each_row_once_despite_ties_and_gaps(rf, rows, order):
+    expected = list(rows.order_by(order, "-pk" if order.startswith("-") else "pk"))
+    assert [row for page in walk(rf, rows, order, "", "next") for row in page] == expected
+    assert [row for page in reversed(walk(rf, rows, order, "last", "previous")) for row in page] == expected
+
+
+@pytest.mark.parametrize("token", ["after:x", "before:", "after:" + "9" * 30, "after:-" + "9" * 30, "7"])
+def test_a_page_that_does_not_exist_is_the_first(rf, rows, token):
+    assert paging.key_page(rf.get("/", {"page": token}), rows, "pk").rows == list(rows.order_by("pk")[:4])

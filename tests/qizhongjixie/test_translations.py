@@ -1,0 +1,33 @@
+import re
+from collections import Counter
+
+from django.utils import translation
+
+from qizhongjixie.messages import Message
+from qizhongjixie.translations import say
+from scripts import translations
+
+FIELD = re.compile(r"%\(\w+\)[.\d]*[a-z]")
+
+
+def test_every_string_has_its_chinese():
+    assert translations.untranslated() == []
+
+
+def test_no_string_is_translated_twice_or_for_nothing():
+    keys = Counter(map(translations.key_of, translations.entries()))
+    assert [key for key, times in keys.items() if times > 1] == []
+    assert set(keys) - set(translations.used()) == set()
+
+
+def test_translations_keep_their_fields():
+    for entry in translations.entries():
+        chinese = entry.msgstr or entry.msgstr_plural[0]
+        assert set(FIELD.findall(chinese)) == set(FIELD.findall(entry.msgid_plural or entry.msgid)), entry.msgid
+
+
+def test_a_stored_message_is_read_in_the_readers_language():
+    stored = Message("Imported %(file)s", file=[Message("Cab"), "100%(x)s"]).to_json()
+    assert say(stored) == "Imported Cab, 100%(x)s"
+    with translation.override("zh-hans"):
+        assert say(stored) == "导入了 司机室, 100%(x)s"

@@ -132,7 +132,8 @@ class _Reading:
         form = ItemForm({name: _cell(value) for name, value in values.items()} | flags)
         labels = headings()
         problems = [f"{labels[name]}: {' '.join(errors)}" for name, errors in form.errors.items()]
-        problems += [f"{labels[name]}: {_('Write yes or no.')}" for name, flag in flags.items() if flag is None]
+        yes_or_no = _("Write yes or no.")
+        problems += [f"{labels[name]}: {yes_or_no}" for name, flag in flags.items() if flag is None]
         problems += self._key_problems(key, is_known=before is not None)
         problems += [
             _("%(column)s: Excel holds %(text)s as a number, and drops a last zero. Format the cell as text.")

@@ -40,8 +40,11 @@ def _bands(outcomes: Outcomes, starts: np.ndarray, stop: int) -> list[dict[str, 
     overall, edges = outcomes.verdicts.overall, np.append(starts, stop)
     worst = np.maximum.reduceat(overall[:stop], starts)
     bands = []
-    for state in (State.FAULT, State.ALARM):
-        for first, end in zip(*runs(worst == state), strict=True):
+    # A fault's band goes on through the parts of a cycle in which it cannot be measured.
+    for state, within in ((State.FAULT, (State.FAULT, State.CARRIED)), (State.ALARM, (State.ALARM,))):
+        for first, end in zip(*runs(np.isin(worst, within)), strict=True):
+            if state not in worst[first:end]:
+                continue
             during = slice(edges[first], edges[end])
             fired = outcomes.verdicts.rules[:, during][outcomes.verdicts.states[:, during] == State.FAULT]
             labels = sorted({outcomes.rulebook.rules[index].label for index in np.flatnonzero(np.bincount(fired))})

@@ -1,7 +1,6 @@
 """Diagnose logs and store the result. Pages, jobs, the API and the command all come through here."""
 
 import json
-from collections import Counter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,7 +22,6 @@ from mining.brakes.judging import Verdicts, judge
 from mining.brakes.models import Diagnosis, Episode, rulebook_of
 from mining.brakes.present import present_state
 from mining.brakes.shoes import PhasedLog
-from mining.brakes.states import STATUSES, State
 from mining.brakes.wear import days_of, trend_points
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
@@ -114,13 +112,6 @@ def load_outcomes(log: SensorLog, channels: list[str] | None = None) -> Outcomes
     return Outcomes(readings, summary["parts"], rulebook_of(diagnosis.model), verdicts)
 
 
-def count_statuses(overall: np.ndarray) -> dict[str, int]:
-    counts = Counter(dict.fromkeys(STATUSES, 0))
-    for state, count in enumerate(np.bincount(overall).tolist()):
-        counts[State(state).status] += count
-    return dict(counts)
-
-
 def _diagnose(readings: Readings, basis: Basis, summaries: bool) -> Result:
     log, outcomes = examine(readings, basis, summaries)
     summary = {
@@ -152,7 +143,7 @@ def _store(log: SensorLog, result: Result) -> None:
         log=log,
         model=result.basis.model,
         basis=result.basis.key,
-        counts=count_statuses(verdicts.overall),
+        counts=result.outcomes.counts(),
         pause=result.pause,
         wear=json.dumps(result.wear),
         present_status=result.summary["present"]["status"],

@@ -117,7 +117,14 @@ class Outcomes:
                 ],
             )
 
+    def having(self, status: str) -> np.ndarray:
+        """Which readings have a status. A fault that is also over a limit counts as both."""
+        if status == "alarm":
+            return self.verdicts.alarms.any(axis=0)
+        return np.array([status not in STATUSES or status == state.status for state in State])[self.verdicts.overall]
+
     def positions(self, status: str, window: range) -> np.ndarray:
-        """Of the window's readings with a status, or of all of them."""
-        wanted = np.array([status in {"", state.status} for state in State])
-        return np.flatnonzero(wanted[self.verdicts.overall[window.start : window.stop]]) + window.start
+        return np.flatnonzero(self.having(status)[window.start : window.stop]) + window.start
+
+    def counts(self) -> dict[str, int]:
+        return {status: int(np.count_nonzero(self.having(status))) for status in STATUSES}

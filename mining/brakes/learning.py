@@ -66,7 +66,9 @@ def learn(
     frame, labels = frame.iloc[kept].reset_index(drop=True), labels[kept]
     folds = LogFolds(None if times is None else times[kept])
     kmeans = Contender("kmeans", lambda rows: KMeansCodes.fit(rows, k), "kc45")
-    comparison = compare(frame, labels, folds, contenders=[kmeans], progress=progress)
+    # More blocks hide less of a short history from each tree; a long one needs no more than five.
+    blocks = 10 if 100 <= len(labels) <= 10_000 else 5
+    comparison = compare(frame, labels, folds, n_folds=blocks, contenders=[kmeans], progress=progress)
     chosen = comparison.models[method]
     tree = _in_real_units(chosen.tree, frame, chosen.transform)
     tree = replace(tree, attributes=comparison.models["c45"].tree.attributes)

@@ -17,6 +17,8 @@ from mining.trees.models import TreeRun
 from qizhongjixie.messages import Message
 from qizhongjixie.storage import read_file
 
+TRUSTED_ACCURACY = 0.8
+
 
 class Pretreatment(models.Model):
     """Statistics of some logs after cleaning, and the settings with which a model is then trained on them."""
@@ -75,7 +77,7 @@ class BrakeModel(models.Model):
     @property
     def is_weak(self) -> bool:
         """Whether held-out readings give no good reason to trust it."""
-        return self.accuracy is None or self.accuracy <= self.baseline or self.accuracy < 0.8
+        return self.accuracy is None or self.accuracy <= self.baseline or self.accuracy < TRUSTED_ACCURACY
 
 
 def active_model(hoist: Hoist) -> BrakeModel | None:

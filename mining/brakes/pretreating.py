@@ -18,7 +18,6 @@ from mining.brakes.models import Pretreatment
 from mining.brakes.options import PretreatOptions
 from mining.engine import describe
 from mining.engine.discretise import kmeans_intervals
-from mining.engine.series import bucket_starts
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
 from qizhongjixie.jobs.progress import SILENT, Progress
@@ -67,6 +66,8 @@ def _report(materials: list[Material], options: PretreatOptions, progress: Progr
         progress(0.8)
         pooled = np.concatenate([measured(key) for key in keys if channel(key).feature == feature])
         features.append({"feature": feature} | _intervals(pooled[~np.isnan(pooled)], options.k))
+    # At random: even steps could fall on one part of every hoisting cycle.
+    sample = np.random.default_rng(0).choice(len(labels.codes), min(SAMPLE, len(labels.codes)), replace=False)
     lines = describe.fit_lines(held)
     counts = np.bincount(labels.codes[labels.codes != UNLABELLED], minlength=len(labels.names)).tolist()
     return {
@@ -76,7 +77,7 @@ def _report(materials: list[Material], options: PretreatOptions, progress: Progr
         "channels": channels,
         "features": features,
         "lines": {name: _plain(matrix) for name, matrix in lines._asdict().items()},
-        "sample": _plain(np.stack([values[bucket_starts(len(values), SAMPLE)] for values in held])),
+        "sample": _plain(np.stack([values[sample] for values in held])),
         "redundant": _redundant(keys, lines.r, features),
     }
 

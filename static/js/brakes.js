@@ -1,7 +1,7 @@
 // A log's channels and a hoist's wear. mining/brakes/views/showing.py describes the data.
 
 const BAND_COLOURS = { fault: "rgba(200, 40, 30, 0.16)", alarm: "rgba(245, 179, 1, 0.25)" };
-const MOST_NAMED_BANDS = 30;
+const LETTER_PIXELS = 3.5; // half a letter's width
 const DAY = 86_400_000;
 
 function limitLines(limits) {
@@ -20,16 +20,22 @@ function limitSeries(limits, x, more = {}) {
   return { type: "scatter", symbolSize: 0, silent: true, data, markLine: limitLines(limits), ...more };
 }
 
-function bandAreas(bands) {
-  const named = bands.length <= MOST_NAMED_BANDS;
+function bandAreas(bands, bucketPixels) {
+  let free = -Infinity; // where the last name ends
+  const hasRoom = (band) => {
+    const [middle, half] = [((band.first + band.last) / 2) * bucketPixels, band.name.length * LETTER_PIXELS];
+    if (middle - half < free) return false;
+    free = middle + half;
+    return true;
+  };
   return {
     silent: true,
     label: { fontSize: 10, color: "#14243a", formatter: (area) => area.name },
-    data: bands.map((band) => [
+    data: [...bands].sort((one, other) => one.first - other.first).map((band) => [
       {
         xAxis: band.first - 0.5,
         name: band.name,
-        label: { show: named && (band.status === "fault" || bands.length < 4) },
+        label: { show: hasRoom(band) },
         itemStyle: { color: BAND_COLOURS[band.status] },
       },
       { xAxis: band.last + 0.5 },
@@ -49,7 +55,7 @@ function drawChannel(element, log, channel) {
     data: extremes.flatMap((pair, index) => (pair ?? [null]).map((value) => [index, value])),
   }));
   const chart = drawChart(element, {
-    grid: { left: 8, right: 16, top: 28, bottom: lines.length > 1 ? 40 : 8, containLabel: true },
+    grid: { left: 20, right: 16, top: 28, bottom: lines.length > 1 ? 40 : 8, containLabel: true },
     legend: { show: lines.length > 1, type: "scroll", bottom: 0, itemWidth: 14, data: lines.map((line) => line.name) },
     tooltip: { formatter: (point) => `${point.seriesName}\n${log.labels[point.value[0]]}\n${point.value[1]}` },
     toolbox: { show: false },
@@ -65,7 +71,7 @@ function drawChannel(element, log, channel) {
       axisLabel: { hideOverlap: true, formatter: (index) => log.labels[index]?.replace(" ", "\n") ?? "" },
     },
     yAxis: { type: "value", scale: true, axisLine: { show: false }, axisTick: { show: false } },
-    series: [...lines, limitSeries(channel.limits, 0, { markArea: bandAreas(log.bands) })],
+    series: [...lines, limitSeries(channel.limits, 0, { markArea: bandAreas(log.bands, (element.clientWidth - 60) / buckets) })],
   });
   // On a touch screen a drag must still scroll the page; the form above the charts zooms there.
   if (!matchMedia("(pointer: fine)").matches) return;
@@ -97,7 +103,7 @@ function drawWear(element, { shoes, limit }) {
     grid: { left: 8, right: 24, top: 28, bottom: 40, containLabel: true },
     legend: { type: "scroll", bottom: 0, itemWidth: 14, data: measured.map((shoe) => shoe.name) },
     xAxis: { type: "time", max: end * DAY, axisLabel: { formatter: "{yyyy}-{MM}-{dd}", hideOverlap: true } },
-    yAxis: { type: "value", scale: true, name: "mm" },
+    yAxis: { type: "value", scale: true },
     series: [...series, limitSeries(limit.value === null ? [] : [limit], first * DAY)],
   });
 }

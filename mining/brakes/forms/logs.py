@@ -152,5 +152,5 @@ class SpanForm(WindowForm):
         super().__init__(data, readings, window, prefix="span")
         self.fields["label"] = forms.CharField(label=_("Label"), max_length=80)
         self.fields["label"].widget.attrs["list"] = "known-labels"
-        choices = place_choices(parts, _("Not known, or the whole brake"))
+        choices = place_choices(parts, _("Not known"))
         self.fields["place"] = forms.ChoiceField(label=_("Shoe"), required=False, choices=choices)

@@ -58,7 +58,7 @@ class TrainForm(forms.Form):
         widget=forms.CheckboxSelectMultiple,
         help_text=gettext_lazy("Every other label is reported as a fault."),
     )
-    method = forms.ChoiceField(label=gettext_lazy("Tree to keep"), widget=forms.RadioSelect, initial="tuned")
+    method = forms.ChoiceField(label=gettext_lazy("Method"), widget=forms.RadioSelect, initial="tuned")
     left_out = forms.MultipleChoiceField(
         label=gettext_lazy("Channels to leave out"), required=False, widget=forms.CheckboxSelectMultiple
     )

@@ -1,7 +1,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -15,6 +15,10 @@ from mining.brakes.models import BrakeModel, Pretreatment
 from mining.brakes.options import METHODS
 from mining.brakes.rulebook import LABORATORY
 from mining.brakes.views.showing import diagnose_again, render_tab, rule_rows
+from mining.brakes.vocabulary import BrakeWords
+from mining.trees.comparison import Comparison
+from mining.trees.drawing import drawing
+from mining.trees.rules import rules_download
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.messages import Message
@@ -102,17 +106,23 @@ def _by_effect(channels: list[dict[str, Any]], factor: int) -> list[dict[str, An
 
 
 @needs(Ability.READ, to_change=Ability.ANALYSE)
-def model_detail(request: SignedInRequest, pk: int) -> HttpResponse:
+def model_detail(request: SignedInRequest, pk: int) -> HttpResponseBase:
     model = get_object_or_404(BrakeModel.objects.select_related("hoist", "pretreatment", "run"), pk=pk)
     if request.method == "POST":
         choosing.activate(model.hoist, model, request.user)
         return diagnose_again(request, model.hoist)
+    words, method = BrakeWords(model), model.run.options["method"]
+    comparison = Comparison(words, method, {"kmeans": _("K_C4.5 on K-means")})
+    if "format" in request.GET:
+        return comparison.download(request) if "comparison" in request.GET else rules_download(request, words)
     return render_tab(
         request,
         "model",
         model.hoist,
         "models",
         model=model,
-        method=METHODS[model.run.options["method"]],
+        method=METHODS[method],
+        drawing=drawing(request, words),
+        comparison=comparison,
         rules=rule_rows(model.rulebook),
     )

@@ -129,14 +129,12 @@ class Command(SiteCommand):
         self.stdout.write("}")
 
     def _print_text(self, model: BrakeModel | None, outcomes: "Outcomes") -> None:
-        from mining.brakes.diagnosing import count_statuses
-
         self.stdout.write(say(model_name(model)))
         if model:
             self.stdout.write(say(Message("Right on held-out readings: %(share)s", share=percent(model.accuracy, 1))))
         for number, rule in enumerate(rulebook_of(model).rules, 1):
             self.stdout.write(f"{number:4}. {say(rule.describe())} -> {rule.label}")
-        counts = count_statuses(outcomes.verdicts.overall)
+        counts = outcomes.counts()
         self.stdout.write("\n" + ", ".join(f"{say(name)}: {count(counts[key])}" for key, name in STATUSES.items()))
         worst_first = (-outcomes.verdicts.overall.view("i1")).argsort(kind="stable")[:READINGS_LISTED]
         for each in sorted(outcomes.describe(worst_first), key=lambda each: each.row):

@@ -11,7 +11,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import chain, pairwise
 from pathlib import Path
@@ -28,9 +28,10 @@ from mining.engine.thresholds import minimum_count
 ROOT = Path(__file__).resolve().parent.parent
 MILLION = 1_000_000
 NOTES = """\
-Times are in ms, warm, and the best of interleaved runs. rusket is timed with both its `fpgrowth` and its `eclat`, and
-the faster counts. We and rusket get the same SciPy CSR matrix, pyfim gets lists, and mlxtend a DataFrame (one run);
-making these is not timed. The two million-row tables are simulated. Every peer must find as many results as we do.
+Times are in ms, warm, and the best of interleaved runs. rusket uses whichever of its `fpgrowth` and `eclat` was faster
+in a trial on the workload (with `--quick`, always `fpgrowth`). We and rusket get the same SciPy CSR matrix, pyfim gets
+lists, and mlxtend a DataFrame (one run); making these is not timed. 1Mx10 and 1Mx150 are simulated. Every peer must
+find as many results as we do.
 
 The results differ in form. Ours are arrays that give each itemset as a prefix plus an item, and each rule as three
 itemsets; names and measures are worked out on demand. rusket returns a DataFrame, with itemsets as Arrow lists, and
@@ -98,6 +99,7 @@ class Job:
     matrix: sparse.csr_array
     support: float
     confidence: float
+    rusket_method: str = "fpgrowth"
 
     @property
     def min_count(self) -> int:
@@ -123,15 +125,15 @@ class Job:
     def rules(self, max_consequents: int | None = None) -> Any:
         return engine.derive_rules(self.itemsets(), self.confidence, max_consequents)
 
-    def rusket_itemsets(self, method: str) -> Any:
+    def rusket_itemsets(self) -> Any:
         import rusket
 
-        return rusket.fpgrowth(self.matrix, self.peer_support, use_colnames=False, method=method)
+        return rusket.fpgrowth(self.matrix, self.peer_support, use_colnames=False, method=self.rusket_method)
 
-    def rusket_rules(self, method: str) -> Any:
+    def rusket_rules(self) -> Any:
         import rusket
 
-        return rusket.association_rules(self.rusket_itemsets(method), min_threshold=self.peer_confidence)
+        return rusket.association_rules(self.rusket_itemsets(), min_threshold=self.peer_confidence)
 
     def pyfim_rules(self) -> Any:
         import fim
@@ -152,35 +154,37 @@ def _agree(peer: str, theirs: int, ours: int) -> None:
         sys.exit(f"{peer} found {theirs:,} results and we found {ours:,}.")
 
 
-def race(ours: Callable[[], Any], peers: dict[str, Callable[[], Any]], target: int, rounds: int) -> tuple[list, float]:
+def race(ours: Callable[[], Any], peer: Callable[[], Any], target: int, rounds: int) -> tuple[list[str], float]:
     """The cells that all three tables share, and our time."""
     found = len(ours())
-    for name, peer in peers.items():
-        _agree(name, len(peer()), found)
-    best = interleaved({"ours": ours, **peers, "frame": lambda: ours().to_frame()}, rounds)
-    peer = min(best[name] for name in peers)
-    ratio = peer / best["ours"]
-    verdict = f"{target}x, {'met' if ratio >= target else 'MISSED'}"
-    framed = f"{milliseconds(best['frame'])} ({peer / best['frame']:.2f}x)"
-    return [f"{found:,}", milliseconds(best["ours"]), milliseconds(peer), f"{ratio:.1f}x", verdict, framed], best[
-        "ours"
+    _agree(peer.__name__, len(peer()), found)
+    best = interleaved({"ours": ours, "peer": peer, "frame": lambda: ours().to_frame()}, rounds)
+    ratio = best["peer"] / best["ours"]
+    cells = [
+        f"{found:,}",
+        milliseconds(best["ours"]),
+        milliseconds(best["peer"]),
+        f"{ratio:.1f}x",
+        f"{target}x, {'met' if ratio >= target else 'MISSED'}",
+        f"{milliseconds(best['frame'])} ({best['peer'] / best['frame']:.2f}x)",
     ]
+    return cells, best["ours"]
 
 
-def by_rusket(mine: Callable[[str], Any]) -> dict[str, Callable[[], Any]]:
-    return {f"rusket {method}": partial(mine, method) for method in ("fpgrowth", "eclat")}
+def with_faster_rusket(job: Job) -> Job:
+    jobs = {method: replace(job, rusket_method=method) for method in ("fpgrowth", "eclat")}
+    best = interleaved({method: job.rusket_itemsets for method, job in jobs.items()}, rounds=3, patience=2)
+    return jobs[min(best, key=best.__getitem__)]
 
 
-def memory(job: Job, method: str | None) -> tuple[float, float]:
+def memory(job: Job, mine: Callable[[Job], Any]) -> tuple[float, float]:
     """In a fresh process: the MB that mining adds at its peak, and the peak of the whole process. Linux only."""
 
     def status(field: str) -> float:
         return int(re.findall(rf"{field}:\s+(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
 
-    def mine(job: Job) -> Any:
-        return job.rusket_itemsets(method) if method else job.itemsets()
-
-    mine(Job(sparse.csr_array(np.eye(80, dtype=bool)), 0.01, 1))
+    for columns in (2, 80):  # load the code first
+        mine(replace(job, matrix=sparse.csr_array(np.eye(80, columns, dtype=bool)), support=0.01))
     Path("/proc/self/clear_refs").write_text("5")
     before = status("VmRSS")
     mine(job)
@@ -188,11 +192,11 @@ def memory(job: Job, method: str | None) -> tuple[float, float]:
 
 
 def memory_cells(job: Job) -> list[str]:
-    def measured(method: str | None) -> tuple[float, float]:
+    def measured(mine: Callable[[Job], Any]) -> tuple[float, float]:
         with multiprocessing.get_context("spawn").Pool(1) as pool:
-            return pool.apply(memory, (job, method))
+            return pool.apply(memory, (job, mine))
 
-    ours, peer = measured(None), min(measured("fpgrowth"), measured("eclat"))
+    ours, peer = measured(Job.itemsets), measured(Job.rusket_itemsets)
     return [f"{figure:,.1f}" for pair in zip(ours, peer, strict=True) for figure in pair]
 
 
@@ -213,13 +217,14 @@ def start_up() -> str:
 
 
 def report(names: list[str], folder: Path, quick: bool) -> Iterator[str]:
-    rounds = 2 if quick else 9
+    rounds = 1 if quick else 9
     itemsets, rules, single, memories = [], [], [], []
     for name in names:
         print(name, file=sys.stderr)
         workload = WORKLOADS[name]
         job = Job(workload.load(folder), workload.support, workload.confidence)
-        cells, ours = race(job.itemsets, by_rusket(job.rusket_itemsets), workload.target, rounds)
+        job = job if quick else with_faster_rusket(job)
+        cells, ours = race(job.itemsets, job.rusket_itemsets, workload.target, rounds)
         if not quick:
             mlxtend = job.mlxtend_seconds()
             cells.append(f"{milliseconds(mlxtend)} ({mlxtend / ours:,.0f}x)")
@@ -229,10 +234,8 @@ def report(names: list[str], folder: Path, quick: bool) -> Iterator[str]:
 
         job.support = workload.rule_support or job.support
         label = f"{name}, {job.support:.2%}, {job.confidence:.0%}"
-        rules.append([label, *race(job.rules, by_rusket(job.rusket_rules), RULES_TARGET, rounds)[0]])
-        single.append(
-            [label, *race(partial(job.rules, 1), {"pyfim": job.pyfim_rules}, ONE_CONSEQUENT_TARGET, rounds)[0]]
-        )
+        rules.append([label, *race(job.rules, job.rusket_rules, RULES_TARGET, rounds)[0]])
+        single.append([label, *race(partial(job.rules, 1), job.pyfim_rules, ONE_CONSEQUENT_TARGET, rounds)[0]])
 
     def headings(results: str, peer: str) -> list[str]:
         return ["Workload", results, "Ours", peer, "Ratio", "Target", "With `to_frame()`"]

@@ -14,9 +14,11 @@ ONE = np.uint64(1)
 ITEM_BITS = TOP_BIT >> np.arange(WORD, dtype=np.uint64)
 
 
-@intrinsic
-def count_bits(typing_context: Any, word: Any) -> Any:
+def _population_count(typing_context: Any, word: Any) -> Any:
     return types.int64(types.uint64), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
+
+
+count_bits: Any = intrinsic(_population_count)
 
 
 @inlined

@@ -25,12 +25,12 @@ class Layout(NamedTuple):
 
 
 class BitColumns(NamedTuple):
-    """Column `bits[n]` belongs to `items[n]`. The items rise, and `count` is the weight of all the rows."""
+    """Column `bits[n]` belongs to `items[n]`. The items rise, and `weight` is that of all the rows."""
 
     bits: np.ndarray
     scales: np.ndarray
     items: np.ndarray
-    count: int
+    weight: int
 
 
 @kernel
@@ -106,7 +106,7 @@ def grow_from_columns(base: BitColumns, prefix_length: int, goal: Goal, out: np.
         count = _count_shared(selected, 0, bits, column, scales)
         options[0, found] = entry(count, column, 0)
         found += count >= goal.min_count
-    cursors[0], ends[0], counts[0], origins[0] = 0, found, base.count, 0
+    cursors[0], ends[0], counts[0], origins[0] = 0, found, base.weight, 0
 
     size = depth = 0
     while depth >= 0:

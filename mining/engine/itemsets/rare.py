@@ -66,16 +66,22 @@ def _conditional_base(rare: RareItems, item: int, min_count: int, tally: np.ndar
 
     bits = np.empty((len(items) + 1, len(layout.scales)), np.uint64)
     fill_columns(masks, layout, bits[:WORD])
-    bits[WORD:] = 0
-    # The tally now names each item's column. The spare last one takes the infrequent items, which saves a branch.
-    _overwrite(tally[:item], seen.items, len(items))
-    for column in range(WORD, len(items)):
-        tally[items[column] - WORD] = column
-    for sighting in range(len(seen.items)):
-        slot = seen.slots[sighting]
-        bits[tally[seen.items[sighting]], slot // WORD] |= TOP_BIT >> np.uint64(slot % WORD)
+    if len(items) > WORD:
+        _fill_rare_columns(seen, items[WORD:], tally[:item], bits[WORD:])
     _overwrite(tally[:item], seen.items, 0)
     return BitColumns(bits[:-1], layout.scales, items, rare.counts[item])
+
+
+@inlined
+def _fill_rare_columns(seen: Sightings, items: np.ndarray, column_of: np.ndarray, bits: np.ndarray) -> None:
+    """`bits` has a spare last column, which takes the infrequent items and so saves a branch."""
+    bits[:] = 0
+    _overwrite(column_of, seen.items, len(items))
+    for column in range(len(items)):
+        column_of[items[column] - WORD] = column
+    for sighting in range(len(seen.items)):
+        column, slot = np.uint64(column_of[seen.items[sighting]]), seen.slots[sighting]
+        bits[column, slot // WORD] |= TOP_BIT >> np.uint64(slot % WORD)
 
 
 @inlined
@@ -90,20 +96,27 @@ def _overwrite(tally: np.ndarray, items: np.ndarray, value: int) -> None:
 
 @inlined
 def _sightings(listed: np.ndarray, spans: np.ndarray, layout: Layout, item: int) -> Sightings:
-    """The rare items that are more frequent than `item`, given where the list of each of its rows starts and stops."""
-    room = 1
-    for row in layout.rows:
+    """The rare items that are more frequent than `item`, given where the list of each of its rows starts and stops.
+
+    The lists are read end to end in one loop, because a loop for each row would be mispredicted at every row.
+    """
+    offsets = np.empty(len(layout.rows), np.int64)
+    room = 0
+    for slot, row in enumerate(layout.rows):
         if row != EMPTY:
+            offsets[slot] = spans[row, 0] - room
             room += spans[row, 1] - spans[row, 0]
     items, slots = np.empty(room, np.uint32), np.empty(room, np.uint32)
-    size = 0
-    for slot in range(len(layout.rows)):
-        row = layout.rows[slot]
+    slots[:] = 0
+    for slot, row in enumerate(layout.rows):
         if row != EMPTY:
-            for position in range(spans[row, 0], spans[row, 1]):
-                other = listed[np.uint64(position)]
-                items[np.uint64(size)], slots[np.uint64(size)] = other, slot
-                size += other < item
+            slots[spans[row, 0] - offsets[slot]] = slot  # marks where the row begins
+    size, current = 0, np.uint32(0)
+    for position in range(room):
+        current = max(current, slots[position])
+        other = listed[np.uint64(offsets[current] + position)]
+        items[np.uint64(size)], slots[np.uint64(size)] = other, current
+        size += other < item
     return Sightings(items[:size], slots[:size])
 
 
@@ -116,9 +129,9 @@ def _frequent_items(seen: Sightings, scales: np.ndarray, min_count: int, tally: 
     size = WORD
     for sighting in range(len(seen.items)):
         other = seen.items[sighting]
-        before = tally[other]
-        tally[other] += 1 << scales[seen.slots[sighting] // WORD]
-        if tally[other] >= min_count > before:
+        weight = 1 << scales[seen.slots[sighting] // WORD]
+        tally[other] += weight
+        if np.uint64(tally[other] - min_count) < np.uint64(weight):  # has just reached it; one rarely taken branch
             place = size
             while items[place - 1] > WORD + other:
                 items[place] = items[place - 1]

@@ -41,7 +41,7 @@ def read_table(source: Any, weights: Any, item_names: Iterable[Hashable] | None)
 
 def _as_array(source: Any) -> np.ndarray:
     if np.ma.isMaskedArray(source):
-        return source.astype(object).filled(np.nan)
+        return np.ma.filled(source.astype(object), np.nan)
     try:
         return np.asarray(source)
     except ValueError:  # rows of different lengths
@@ -109,7 +109,7 @@ def _as_booleans(cells: np.ndarray, names: Names) -> np.ndarray:
     valid = _flags(cells)
     if not valid.all():
         row, column = np.unravel_index(valid.argmin(), valid.shape)
-        raise _not_boolean(cells[row, column], row, names[column])
+        raise _not_boolean(cells[row, column], row, names[int(column)])
     return cells.astype(bool)
 
 
@@ -182,8 +182,14 @@ def _rises_within_rows(rows: Lists) -> bool:
     falls = 0
     for position in range(len(columns) - 1):
         falls += columns[position + 1] <= columns[position]
-    for row in range(1, len(starts) - 1):
-        start = np.uint64(starts[row])
-        if 0 < starts[row] < len(columns):
-            falls -= (starts[row] < starts[row + 1]) & (columns[start] <= columns[start - np.uint64(1)])
+    # Leave out the empty rows at either end, so that each remaining start has a column before it and after it.
+    first, stop = 0, len(starts) - 1
+    while first < stop and starts[first] == 0:
+        first += 1
+    while first < stop and starts[stop - 1] == len(columns):
+        stop -= 1
+    inner = starts[first : stop + 1]
+    for row in range(len(inner) - 1):
+        start = np.uint64(inner[row])
+        falls -= (inner[row] < inner[row + 1]) & (columns[start] <= columns[start - np.uint64(1)])
     return falls == 0

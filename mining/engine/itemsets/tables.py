@@ -13,6 +13,7 @@ from mining.engine.kernels import inlined, kernel
 from mining.engine.threads import map_in_threads, thread_count
 
 Result = TypeVar("Result")
+Packer = Callable[[slice, np.ndarray], None]
 
 BLOCK_ROWS = 1 << 15  # rows packed at a time, so that their masks stay in the cache
 STRIP_ROWS = 1 << 10
@@ -32,7 +33,7 @@ class Table(ABC):
         """The weight of the rows that have each column."""
 
     @abstractmethod
-    def packer(self, columns: np.ndarray) -> Callable[[slice, np.ndarray], None]:
+    def packer(self, columns: np.ndarray) -> Packer:
         """A function that writes the masks of some rows, with up to 64 columns as items 0, 1, 2 and so on."""
 
     @abstractmethod
@@ -48,31 +49,24 @@ class Table(ABC):
     def collapsed(self) -> "DenseTable":
         """The distinct rows of a narrow table with their weights, found by counting every possible row."""
         columns = np.arange(self.column_count)
+        pack = self.packer(columns)
 
-        def histogram(blocks: list[slice]) -> np.ndarray:
+        def histogram(blocks: Iterator[slice]) -> np.ndarray:
             cells = np.zeros(1 << self.column_count, np.int32)
-            for masks, weights in self.packed_blocks(columns, blocks):
-                add_to_histogram(masks, weights, self.column_count, cells)
+            for rows in blocks:
+                add_to_histogram(_packed(pack, rows), self.weights_of(rows), self.column_count, cells)
             return cells
 
-        cells = np.sum(self.in_parts(histogram), axis=0, dtype=np.int32)
+        cells = np.sum(self.in_parts(histogram), axis=0).astype(np.int32)
         present = np.flatnonzero(cells)
         return DenseTable((present >> columns[::-1, None] & 1).astype(bool).T, cells[present])
 
-    def in_parts(self, work: Callable[[list[slice]], Result]) -> list[Result]:
-        """Share the blocks of rows among threads."""
-        blocks = [slice(row, min(row + BLOCK_ROWS, self.row_count)) for row in range(0, self.row_count, BLOCK_ROWS)]
+    def in_parts(self, work: Callable[[Iterator[slice]], Result]) -> list[Result]:
+        """Let each thread take blocks of rows until none is left."""
+        firsts = range(0, self.row_count, BLOCK_ROWS)
+        blocks = iter([slice(first, min(first + BLOCK_ROWS, self.row_count)) for first in firsts])
         parts = thread_count() if self.row_count >= PARALLEL_ROWS else 1
-        return map_in_threads(work, [blocks[part::parts] for part in range(parts)])
-
-    def packed_blocks(self, columns: np.ndarray, blocks: list[slice]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Each block's masks, which the next block overwrites, and its weights."""
-        pack = self.packer(columns)
-        room = np.empty(min(BLOCK_ROWS, self.row_count), np.uint64)
-        for rows in blocks:
-            masks = room[: rows.stop - rows.start]
-            pack(rows, masks)
-            yield masks, self.weights_of(rows)
+        return map_in_threads(work, [blocks] * parts)
 
     def weights_of(self, rows: slice) -> np.ndarray:
         return UNWEIGHTED[: rows.stop - rows.start] if self.weights is None else self.weights[rows]
@@ -85,17 +79,17 @@ class DenseTable(Table):
         self._cells = read_only(cells.ravel("C" if self._by_row else "F").view(np.uint8))
 
     def column_counts(self) -> np.ndarray:
-        def count(blocks: list[slice]) -> np.ndarray:
+        def count(blocks: Iterator[slice]) -> np.ndarray:
             counts = np.zeros(self.column_count, np.int64)
-            for first in range(0, self.column_count, WORD):
-                columns = np.arange(first, min(first + WORD, self.column_count))
-                for masks, weights in self.packed_blocks(columns, blocks):
-                    add_item_counts(masks, weights, counts[first:])
+            for rows in blocks:
+                for first in range(0, self.column_count, WORD):
+                    columns = np.arange(first, min(first + WORD, self.column_count))
+                    add_item_counts(_packed(self.packer(columns), rows), self.weights_of(rows), counts[first:])
             return counts
 
         return np.sum(self.in_parts(count), axis=0)
 
-    def packer(self, columns: np.ndarray) -> Callable[[slice, np.ndarray], None]:
+    def packer(self, columns: np.ndarray) -> Packer:
         row_step, column_step = (self.column_count, 1) if self._by_row else (1, self.row_count)
         offsets = columns * column_step
         return lambda rows, masks: _pack_cells(self._cells[rows.start * row_step :], offsets, row_step, masks)
@@ -122,7 +116,7 @@ class SparseTable(Table):
         self._rows = rows
 
     def column_counts(self) -> np.ndarray:
-        def count(blocks: list[slice]) -> np.ndarray:
+        def count(blocks: Iterator[slice]) -> np.ndarray:
             counts = np.zeros(self.column_count, np.int64)
             for rows in blocks:
                 _add_column_counts(self._rows.starts[rows.start :], self._rows.values, self.weights_of(rows), counts)
@@ -130,7 +124,7 @@ class SparseTable(Table):
 
         return np.sum(self.in_parts(count), axis=0)
 
-    def packer(self, columns: np.ndarray) -> Callable[[slice, np.ndarray], None]:
+    def packer(self, columns: np.ndarray) -> Packer:
         bits = np.zeros(self.column_count, np.uint64)
         bits[columns] = ITEM_BITS[: len(columns)]
         return lambda rows, masks: _pack_lists(self._rows.starts[rows.start :], self._rows.values, bits, masks)
@@ -149,6 +143,12 @@ def read_only(array: np.ndarray) -> np.ndarray:
     view = np.ascontiguousarray(array).view()
     view.flags.writeable = False
     return view
+
+
+def _packed(pack: Packer, rows: slice) -> np.ndarray:
+    masks = np.empty(rows.stop - rows.start, np.uint64)
+    pack(rows, masks)
+    return masks
 
 
 @kernel

@@ -166,7 +166,9 @@ def _findings_near(ids: pd.Series, crane_id: int | None) -> QuerySet[Finding]:
     if crane_id or ids.empty:
         return Finding.objects.filter(inspection__in=[0, *ids.tolist()])
     # An import numbers its findings in the order of its inspections.
-    inside = Finding.objects.filter(inspection__gte=int(ids.min()), inspection__lte=int(ids.max())).values_list("pk", flat=True)
+    inside = Finding.objects.filter(inspection__gte=int(ids.min()), inspection__lte=int(ids.max())).values_list(
+        "pk", flat=True
+    )
     first, last = inside.order_by("inspection", "pk").first(), inside.order_by("-inspection", "-pk").first()
     return Finding.objects.filter(pk__range=(first or 0, last or 0))
 

@@ -48,7 +48,7 @@ def attribute_item(attribute: str) -> FoundItem:
 
 def item_of(phrase: Any, catalogue: "Catalogue") -> FoundItem:
     """The item of a `Phrase`, or of any row with its fields."""
-    if item := catalogue.items.get(phrase.item) or catalogue.retired.get(phrase.item):
+    if item := catalogue.find(phrase.item):
         return FoundItem(item.key, item.attribute, item.name_en, item.name_zh, item.severity, item.major_hazard)
     name = phrase.text or phrase.clause or ("" if phrase.attribute else phrase.note)
     if not name and phrase.attribute:

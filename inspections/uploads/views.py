@@ -157,7 +157,7 @@ def original_file(request: SignedInRequest, pk: int) -> FileResponse:
 
 @needs(Ability.READ)
 def template(request: SignedInRequest) -> HttpResponse:
-    from inspections.sheets.template import blank_template
+    from inspections.sheets.blank import blank_template
 
     disposition = content_disposition_header(as_attachment=True, filename=_("inspection-template") + ".xlsx")
     return HttpResponse(blank_template(get_language()), content_type=XLSX, headers={"Content-Disposition": disposition})

@@ -9,7 +9,8 @@ from django.db import transaction
 from django.utils import translation
 
 from inspections.importing.files import import_files
-from mining.associations.service import mine
+from mining.associations.service import mine, site_thresholds
+from mining.brakes.demo import load_demo_hoist
 from mining.demo import layouts
 from mining.demo.fleet import Fleet, simulate_fleet
 from mining.preprocessing.options import Level, Options
@@ -37,8 +38,9 @@ def load_demo(progress: Progress) -> None:
         import_files(files)
         dataset = preprocess(Options())
         for level in (Level.ITEM, Level.ATTRIBUTE):
-            mine(dataset, level=level, min_support=0.05, min_confidence=0.6)
+            mine(dataset, level=level, **site_thresholds()._asdict())
         train(dataset)
+        load_demo_hoist(None)
 
 
 def _reinspections(fleet: Fleet, today: date) -> pd.DataFrame:

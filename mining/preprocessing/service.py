@@ -48,7 +48,7 @@ def preprocess(options: Options, user: User | None = None, progress: Progress = 
         fingerprint=fingerprint,
         records_version=records.version,
         user=user,
-        equipment=np.count_nonzero(records.inspections["crane"][builder.kept].unique()),
+        equipment=int(np.count_nonzero(records.inspections["crane"][builder.kept].unique())),
         steps={step: len(ids) for step, ids in affected.items()},
         lists_only_defects=not {
             *Upload.objects.filter(lists_only_defects=True).values_list("pk", flat=True)

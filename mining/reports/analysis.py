@@ -100,7 +100,7 @@ class Analysis:
         dataset = self.dataset
         yield _("Inspections: %(total)s") % {"total": count(dataset.inspections)}
         if dataset.first_date:
-            yield f"{_('Period')}: {dataset.first_date} – {dataset.last_date}"
+            yield _("Period") + f": {dataset.first_date} – {dataset.last_date}"
         yield from (f"  {verdict_name(verdict)}: {count(rows)}" for verdict, rows in dataset.verdicts[:MOST_LINES])
         yield "\n" + _("Inspections with a defect, of those where the attribute applied and was tested:")
         for key, name in ATTRIBUTE_NAMES.items():

@@ -112,7 +112,14 @@ def test_an_item_counts_as_tested_only_where_its_own_cell_says_so():
     marks = [("×", "√"), ("/", "√"), ("√", "×"), ("△", "√")]
     import_rows(
         [
-            {"report_no": f"R{n}", "date": f"2024-01-0{n + 1}", "Hook latch": latch, "Wire rope": rope}
+            {
+                "report_no": f"R{n}",
+                "date": f"2024-01-0{n + 1}",
+                "Hook latch": latch,
+                "Wire rope": rope,
+                "Drum": "√",
+                "Hook": "√",
+            }
             for n, (latch, rope) in enumerate(marks)
         ]
     )

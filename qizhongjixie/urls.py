@@ -13,7 +13,9 @@ urlpatterns = [
     path("inspections/", include("inspections.records.urls")),
     path("catalogue/", include("inspections.catalogue.urls")),
     path("datasets/", include("mining.preprocessing.urls")),
+    path("rules/", include("mining.associations.urls")),
     path("trees/", include("mining.trees.urls")),
     path("brakes/", include("mining.brakes.urls")),
-    path("", include("mining.reports.home")),
+    path("inspect-next/", include("mining.forecast.urls")),
+    path("", include("mining.reports.urls")),
 ]

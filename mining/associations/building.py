@@ -8,7 +8,7 @@ import numpy as np
 
 from inspections.items import FoundItem
 from inspections.keys import key_of
-from mining.associations.evidence import gather_evidence
+from mining.associations.evidence import COMMON_ITEMS, gather_evidence
 from mining.associations.models import joined_keys
 from mining.associations.search import Search, as_tuples
 from mining.engine.rules import Rules
@@ -16,9 +16,6 @@ from mining.engine.trust.judging import Judge, Judgement
 from mining.engine.trust.outcomes import Rule, Standing
 from qizhongjixie.jobs.progress import Progress
 from qizhongjixie.messages import Message
-
-# The commonest items are kept even if no rule has them, for the heat map.
-COMMON_ITEMS = 15
 
 
 class Mined(NamedTuple):

@@ -16,6 +16,8 @@ from qizhongjixie.arrays import load_arrays, save_arrays
 SHOWN_GROUPS = 12
 NAMED_GROUPS = 1000
 SHOWN_YEARS = 30
+# The commonest items are kept even if no rule has them, for the heat map.
+COMMON_ITEMS = 15
 
 
 class Interval(NamedTuple):
@@ -37,6 +39,8 @@ class Rows:
         return size(self.bits)
 
     def __getitem__(self, page: slice) -> list[int]:
+        if page.start == page.stop:
+            return []
         ends = np.cumsum(np.bitwise_count(self.bits), dtype=np.int64)
         start, stop = int(ends[-1]) - page.stop, int(ends[-1]) - page.start
         first, last = np.searchsorted(ends, [start, stop - 1], side="right")
@@ -60,6 +64,10 @@ class Evidence:
         rows, left, right = self.columns.sides(rule)
         tallies = [tally(rows & group, left, right) for group in self.groups[kind]]
         return [(name, counts) for name, counts in zip(self.names[kind], tallies, strict=False) if counts.total]
+
+    def has_more(self, kind: str) -> bool:
+        """Whether there are groups that `breakdown` leaves out."""
+        return len(self.names[kind]) > len(self.groups[kind])
 
     def cell(self, rule: Rule, *, antecedent: bool, consequent: bool) -> Rows:
         rows, left, right = self.columns.sides(rule)

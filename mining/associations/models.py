@@ -1,6 +1,6 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db import models, transaction
@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from inspections.items import FoundItem
 from mining.associations.options import Settings
-from mining.engine.trust.outcomes import Rule, Standing, Tally
+from mining.engine.trust.outcomes import Change, Rule, Standing, Tally, Within
 from mining.preprocessing.models import Dataset
 from mining.preprocessing.options import Level
 
@@ -25,6 +25,19 @@ STANDING_NAMES = {
     Standing.ADDS_NOTHING.value: _("Adds nothing to a shorter rule"),
     Standing.CHANCE.value: _("Could be chance"),
 }
+WITHIN_NAMES = {
+    Within.HOLDS.value: _("Holds"),
+    Within.UNCLEAR.value: _("Too few to tell"),
+    Within.VANISHES.value: _("Vanishes"),
+}
+CHANGE_NAMES = {
+    Change.NEW: _("New"),
+    Change.STRONGER: _("Stronger"),
+    Change.WEAKER: _("Weaker"),
+    Change.GONE: _("Gone"),
+    Change.UNCLEAR: _("No clear change"),
+    Change.UNTESTED: _("Not tested on one side"),
+}
 
 
 def joined_keys(keys: Iterable[str]) -> str:
@@ -34,6 +47,15 @@ def joined_keys(keys: Iterable[str]) -> str:
 
 def split_keys(joined: str) -> list[str]:
     return [key for key in joined.split(KEY_MARK) if key]
+
+
+def rule_name(items: Sequence[FoundItem]) -> str:
+    """Of a rule's items, with the consequent last."""
+    return f"{_together(items[:-1])} → {items[-1].name}"
+
+
+def _together(items: Sequence[FoundItem]) -> str:
+    return " + ".join(item.name for item in items)
 
 
 class SiteThresholds(models.Model):
@@ -116,12 +138,19 @@ class Mark(models.Model):
         return self.get_status_display()
 
 
+def _is_marked(status: str) -> models.Q:
+    return models.Q(key__in=Mark.objects.filter(status=status).values("rule_key"))
+
+
 class RuleQuerySet(models.QuerySet["AssociationRule"]):
     def marked(self, status: str) -> "RuleQuerySet":
-        return self.filter(key__in=Mark.objects.filter(status=status).values("rule_key"))
+        return self.filter(_is_marked(status))
 
     def undismissed(self) -> "RuleQuerySet":
-        return self.exclude(key__in=Mark.objects.filter(status=Mark.Status.DISMISSED).values("rule_key"))
+        return self.exclude(_is_marked(Mark.Status.DISMISSED))
+
+    def obvious_last(self) -> "RuleQuerySet":
+        return self.order_by(models.Case(models.When(_is_marked(Mark.Status.OBVIOUS), then=1), default=0), "number")
 
 
 class AssociationRule(models.Model):
@@ -131,7 +160,7 @@ class AssociationRule(models.Model):
     # From 1, the most telling first.
     number = models.PositiveIntegerField()
     # The same in every run that has this rule.
-    key = models.BigIntegerField(db_index=True)
+    key = models.BigIntegerField()
     antecedents = models.TextField()
     consequent = models.CharField(max_length=80)
     length = models.PositiveSmallIntegerField()
@@ -154,9 +183,9 @@ class AssociationRule(models.Model):
     p_value = models.FloatField()
     # The antecedent of the shorter rule that this one adds nothing to.
     shorter = models.TextField()
-    # A `Within`, or empty where the rule was not tested so.
-    within_type = models.CharField(max_length=10)
-    within_owner = models.CharField(max_length=10)
+    # Empty where the rule failed an earlier test, or the records name no type or owner.
+    within_type = models.CharField(max_length=10, choices=WITHIN_NAMES, blank=True)
+    within_owner = models.CharField(max_length=10, choices=WITHIN_NAMES, blank=True)
 
     objects = RuleQuerySet.as_manager()
 
@@ -166,7 +195,7 @@ class AssociationRule(models.Model):
         constraints = [models.UniqueConstraint(fields=["run", "number"], name="rule_number_in_run")]
 
     def __str__(self) -> str:
-        return f"{' + '.join(item.name for item in self.antecedent_items)} → {self.consequent_item.name}"
+        return rule_name([*self.antecedent_items, self.consequent_item])
 
     def get_absolute_url(self) -> str:
         return reverse("associations:rule", args=[self.run_id, self.number])
@@ -174,6 +203,10 @@ class AssociationRule(models.Model):
     @property
     def antecedent_items(self) -> list[FoundItem]:
         return [self.run.items[key] for key in split_keys(self.antecedents)]
+
+    @property
+    def antecedent_name(self) -> str:
+        return _together(self.antecedent_items)
 
     @property
     def consequent_item(self) -> FoundItem:
@@ -189,8 +222,30 @@ class AssociationRule(models.Model):
         return Tally(self.count, self.tested_antecedent, self.tested_consequent, self.tested)
 
     @property
+    def omitted(self) -> int:
+        """The inspections in which one of its items did not apply or was not tested."""
+        return self.run.dataset.inspections - self.tested
+
+    @property
     def overall(self) -> Tally:
         return Tally(self.count, self.antecedent_count, self.consequent_count, self.run.dataset.inspections)
+
+
+class ComparedRule(NamedTuple):
+    """`tallies` and `trusted` have a value for the first side and for the second."""
+
+    name: str
+    change: Change
+    tallies: list[Tally]
+    trusted: list[bool]
+
+    @property
+    def change_name(self) -> Any:
+        return CHANGE_NAMES[self.change]
+
+    @property
+    def sides(self) -> list[tuple[Tally, bool]]:
+        return list(zip(self.tallies, self.trusted, strict=True))
 
 
 class Comparison(models.Model):
@@ -228,6 +283,17 @@ class Comparison(models.Model):
     @property
     def second_name(self) -> str:
         return self._name(self.second)
+
+    def rows(self) -> list[ComparedRule]:
+        return [
+            ComparedRule(
+                rule_name([FoundItem(*item) for item in each["items"]]),
+                Change(each["change"]),
+                [Tally(*counts) for counts in each["tallies"]],
+                each["trusted"],
+            )
+            for each in self.differences
+        ]
 
     def _name(self, side: Any) -> str:
         if self.by == self.By.PERIOD:

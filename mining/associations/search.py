@@ -9,7 +9,7 @@ import numpy as np
 
 from inspections.items import FoundItem
 from mining.associations.options import Settings
-from mining.engine.collector import Checkpoint
+from mining.engine.collector import Checkpoint, TooManyResults
 from mining.engine.itemsets import fp_growth
 from mining.engine.rules import Rules, derive_rules
 from mining.engine.trust.columns import Columns, pack
@@ -18,10 +18,17 @@ from mining.engine.trust.judging import Judge, SearchSpace
 from mining.engine.trust.outcomes import Rule
 from mining.preprocessing.tables import Tables
 from qizhongjixie.messages import Message, Refusal
+from qizhongjixie.wording import count
 
 # Each rule is tested and stored, so a run allows far fewer than the engine does.
 MOST_RULES = 100_000
 MOST_ITEMSETS = 1_000_000
+TOO_MANY = Message(
+    "These settings give more than %(rules)s rules or %(itemsets)s combinations of defects. Raise the minimum support "
+    "or confidence, or limit the number of items in a rule.",
+    rules=count(MOST_RULES),
+    itemsets=count(MOST_ITEMSETS),
+)
 GROUPINGS = ("equipment_type", "owner")
 COLUMNS_AT_ONCE = 32
 
@@ -29,24 +36,27 @@ COLUMNS_AT_ONCE = 32
 def find_rules(
     table: Any, keys: Sequence[str], settings: Settings, *, weights: Any = None, checkpoint: Checkpoint | None = None
 ) -> Rules:
-    itemsets = fp_growth(
-        table,
-        settings.min_support,
-        max_len=settings.max_len,
-        weights=weights,
-        item_names=keys,
-        max_itemsets=MOST_ITEMSETS,
-        checkpoint=checkpoint,
-    )
-    return derive_rules(
-        itemsets,
-        settings.min_confidence,
-        max_consequents=1,
-        antecedents=allowed(keys, settings.antecedents),
-        consequents=allowed(keys, settings.consequents),
-        max_rules=MOST_RULES,
-        checkpoint=checkpoint,
-    )
+    try:
+        itemsets = fp_growth(
+            table,
+            settings.min_support,
+            max_len=settings.max_len,
+            weights=weights,
+            item_names=keys,
+            max_itemsets=MOST_ITEMSETS,
+            checkpoint=checkpoint,
+        )
+        return derive_rules(
+            itemsets,
+            settings.min_confidence,
+            max_consequents=1,
+            antecedents=allowed(keys, settings.antecedents),
+            consequents=allowed(keys, settings.consequents),
+            max_rules=MOST_RULES,
+            checkpoint=checkpoint,
+        )
+    except TooManyResults:
+        raise Refusal(TOO_MANY) from None
 
 
 def allowed(keys: Sequence[str], chosen: Sequence[str]) -> set[str]:

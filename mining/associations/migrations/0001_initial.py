@@ -74,7 +74,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('number', models.PositiveIntegerField()),
-                ('key', models.BigIntegerField(db_index=True)),
+                ('key', models.BigIntegerField()),
                 ('antecedents', models.TextField()),
                 ('consequent', models.CharField(max_length=80)),
                 ('length', models.PositiveSmallIntegerField()),
@@ -92,8 +92,8 @@ class Migration(migrations.Migration):
                 ('standing', models.CharField(choices=[('trusted', 'Trusted'), ('mixed', 'Only a product of mixing'), ('repeats', 'Rests on repeat inspections'), ('adds_nothing', 'Adds nothing to a shorter rule'), ('chance', 'Could be chance')], max_length=12)),
                 ('p_value', models.FloatField()),
                 ('shorter', models.TextField()),
-                ('within_type', models.CharField(max_length=10)),
-                ('within_owner', models.CharField(max_length=10)),
+                ('within_type', models.CharField(blank=True, choices=[('holds', 'Holds'), ('unclear', 'Too few to tell'), ('vanishes', 'Vanishes')], max_length=10)),
+                ('within_owner', models.CharField(blank=True, choices=[('holds', 'Holds'), ('unclear', 'Too few to tell'), ('vanishes', 'Vanishes')], max_length=10)),
                 ('run', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='rules', to='associations.associationrun')),
             ],
             options={

@@ -33,7 +33,7 @@ class Grouping(NamedTuple):
 class Contrast(NamedTuple):
     """Among `rows`, those with `left` against the others, by whether they have `right`. All three are bits.
 
-    `cranes` has a number for each row, and a crane's rows stand together.
+    `cranes` has a number for each row, and a crane's rows stand together in order of time.
     """
 
     rows: np.ndarray
@@ -77,18 +77,24 @@ class Contrast(NamedTuple):
         return Within.VANISHES if clearly_lost and remaining < pooled * VANISHED_SHARE else Within.UNCLEAR
 
     def _design_effect(self, tables: np.ndarray, groups: np.ndarray) -> float:
-        """From 1, for unrelated rows, up to the rows of a crane. `groups` is empty where there is one table."""
-        sizes = tables.sum(axis=1, keepdims=True)
-        shares = tables / np.maximum(sizes, 1)
-        scores = (LEFT - (shares @ LEFT)[:, None]) * (RIGHT - (shares @ RIGHT)[:, None])
-        total = sizes.sum()
-        scores = np.where(sizes > 0, scores - (scores * tables).sum() / total, 0)
-        between_rows = (scores**2 * tables).sum()
-        between_cranes, most_rows = _spread_of_cranes(self, groups, scores, total)
+        """From 1, for unrelated rows, up to the rows of a crane. `groups` is empty where there is one table.
+
+        It is the larger of two estimates. The spread of the cranes' scores sees one crane that carries the evidence,
+        but needs many cranes. How each side persists from row to row is plain even in a few.
+        """
+        total = tables.sum()
+        shares = tables / np.maximum(tables.sum(axis=1, keepdims=True), 1)
+        left, right = LEFT - (shares @ LEFT)[:, None], RIGHT - (shares @ RIGHT)[:, None]
+        scores = np.where(tables > 0, left * right - (left * right * tables).sum() / total, 0)
+        steps = np.zeros((4, 4))
+        spread, pairs, most_rows = _walk_cranes(self, groups, scores, total, steps)
+        unrelated_spread = (scores**2 * tables).sum()
         # With one crane, or rows that all score alike, nothing shows how much of the evidence is repeated.
-        if most_rows == total or between_rows < 1e-9:
+        if most_rows in (1, total) or unrelated_spread < 1e-9:
             return most_rows
-        return min(max(between_cranes / between_rows, 1.0), most_rows)
+        persistence = _persistence(steps, LEFT, (left**2 * tables).sum() / total)
+        persistence *= _persistence(steps, RIGHT, (right**2 * tables).sum() / total)
+        return min(max(spread / unrelated_spread, 1 + persistence * pairs / total), most_rows)
 
 
 def independent_log_p(counts: Tally) -> float:
@@ -101,6 +107,12 @@ def _excess_and_variance(tables: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     total, left, right = tables.sum(axis=-1), tables @ LEFT, tables @ RIGHT
     variance = left * (total - left) * right * (total - right) / (total**2 * (total - 1))
     return tables[..., 0] - left * right / total, variance
+
+
+def _persistence(steps: np.ndarray, side: np.ndarray, variance: float) -> float:
+    """The correlation of a side between one row of a crane and the next, from how seldom it changes."""
+    changes = steps[side[:, None] != side].sum() / steps.sum()
+    return max(1 - changes / (2 * variance), 0)
 
 
 @inlined
@@ -124,25 +136,32 @@ def _fill_tables(contrast: Contrast, groups: np.ndarray, tables: np.ndarray, cra
 
 
 @kernel
-def _spread_of_cranes(contrast: Contrast, groups: np.ndarray, scores: np.ndarray, total: float) -> tuple[float, int]:
-    """The sum over cranes of their rows' score squared, and the most rows that a crane has."""
+def _walk_cranes(
+    contrast: Contrast, groups: np.ndarray, scores: np.ndarray, total: float, steps: np.ndarray
+) -> tuple[float, int, int]:
+    """The sum of the cranes' squared scores, the ordered pairs of rows that share a crane, and the most rows of one.
+
+    `steps` counts how often a crane's row in one cell is followed by one in another.
+    """
     spread = score = 0.0
-    last_crane, size, most = -1, 0, 0
+    last_crane, last_cell, size, pairs, most = -1, 0, 0, 0, 0
     for word, rows in enumerate(contrast.rows):
         while rows:
             bit = lowest_bit(rows)
             rows &= rows - ONE
-            row = word * WORD + bit
-            if contrast.cranes[row] != last_crane:
+            row, cell = word * WORD + bit, _cell(contrast, word, bit)
+            if contrast.cranes[row] == last_crane:
+                steps[last_cell, cell] += 1
+            else:
                 spread += _left_out(score, size, total)
                 last_crane, score, size = contrast.cranes[row], 0.0, 0
-            score += scores[groups[row] if len(groups) else 0, _cell(contrast, word, bit)]
-            size += 1
+            score += scores[groups[row] if len(groups) else 0, cell]
+            last_cell, pairs, size = cell, pairs + 2 * size, size + 1
             most = max(most, size)
-    return spread + _left_out(score, size, total), most
+    return spread + _left_out(score, size, total), pairs, most
 
 
 @inlined
 def _left_out(score: float, size: int, total: float) -> float:
     """As the jackknife has it: a crane pulls the mean towards itself, by its share of the rows."""
-    return (score * total / (total - size)) ** 2
+    return (score * total / max(total - size, 1)) ** 2

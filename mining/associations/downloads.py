@@ -1,0 +1,75 @@
+"""Rules, comparisons and the inspections behind a rule, as whole tables: headings and rows."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from inspections.models import Inspection
+from mining.associations.models import AssociationRule, Comparison, Mark
+from mining.associations.sentences import sentence
+from qizhongjixie.bulk import in_parts
+
+if TYPE_CHECKING:
+    from mining.associations.evidence import Rows
+
+
+class Table(NamedTuple):
+    headings: Sequence[str]
+    rows: Iterator[Sequence[Any]]
+
+
+def rule_table(rules: QuerySet[AssociationRule]) -> Table:
+    marks = {mark.rule_key: (mark.get_status_display(), mark.note) for mark in Mark.objects.all()}
+    columns = {
+        _("If this is found"): lambda rule: rule.antecedent_name,
+        _("Then also this"): lambda rule: rule.consequent_item.name,
+        _("In words"): sentence,
+        _("Standing"): lambda rule: rule.get_standing_display(),
+        _("Inspections with both sides"): lambda rule: rule.count,
+        _("Tested inspections with the “if” side"): lambda rule: rule.tested_antecedent,
+        _("Tested inspections with the “then” side"): lambda rule: rule.tested_consequent,
+        _("Tested inspections"): lambda rule: rule.tested,
+        _("Confidence, of tested inspections"): lambda rule: rule.tested_confidence,
+        _("Lift, of tested inspections"): lambda rule: rule.tested_lift,
+        _("Support, of all inspections"): lambda rule: rule.support,
+        _("Confidence, of all inspections"): lambda rule: rule.confidence,
+        _("Lift, of all inspections"): lambda rule: rule.lift,
+        _("Corrected p"): lambda rule: rule.p_value,
+        _("Within crane types"): lambda rule: rule.get_within_type_display(),
+        _("Within owners"): lambda rule: rule.get_within_owner_display(),
+        _("Manager's mark"): lambda rule: marks.get(rule.key, ("", ""))[0],
+        _("Note"): lambda rule: marks.get(rule.key, ("", ""))[1],
+    }
+    return Table(list(columns), ([cell(rule) for cell in columns.values()] for rule in rules.iterator()))
+
+
+def inspection_table(ids: "Rows") -> Table:
+    fields = ("report_no", "date", "equipment_code", "equipment_type", "owner", "maker", "verdict_text")
+    headings = [str(Inspection._meta.get_field(name).verbose_name).capitalize() for name in fields]  # type: ignore[union-attr]
+
+    def rows() -> Iterator[Sequence[Any]]:
+        for part in in_parts(ids[0 : len(ids)]):
+            found = Inspection.objects.filter(pk__in=part).values_list(
+                "pk", *fields, "upload__name", "file", "sheet", "row"
+            )
+            by_id = {
+                pk: (*rest, f"{upload}/{file}" if file else upload, sheet, row)
+                for pk, *rest, upload, file, sheet, row in found
+            }
+            yield from map(by_id.__getitem__, part)
+
+    return Table([*headings, _("File"), _("Sheet"), _("Row")], rows())
+
+
+def comparison_table(comparison: Comparison) -> Table:
+    figures = [
+        _("Inspections with both sides"),
+        _("Tested inspections with the “if” side"),
+        _("Tested inspections with the “then” side"),
+        _("Tested inspections"),
+    ]
+    sides = [f"{side}: {figure}" for side in (comparison.first_name, comparison.second_name) for figure in figures]
+    rows = ([row.name, str(row.change_name), *row.tallies[0], *row.tallies[1]] for row in comparison.rows())
+    return Table([_("Rule"), _("Change"), *sides], rows)

@@ -1,0 +1,79 @@
+import threading
+from typing import Any
+
+from celery.signals import worker_ready
+from django.core.exceptions import PermissionDenied
+
+from mining.associations import service
+from mining.associations.models import AssociationRun
+from mining.associations.options import Settings
+from mining.preprocessing.models import Dataset
+from qizhongjixie.accounts.models import User
+from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.jobs.models import Job, Queue
+from qizhongjixie.jobs.progress import Progress
+from qizhongjixie.jobs.queueing import JobTask
+from qizhongjixie.messages import Message
+
+
+def start_mining(user: User, dataset: Dataset, settings: Settings, like: AssociationRun | None = None) -> Job:
+    """Only an administrator chooses thresholds. Others have the site's, or those of the run `like`."""
+    given = {service.site_thresholds(), like and like.settings.thresholds}
+    if settings.thresholds not in given and not user.can(Ability.CONFIGURE):
+        raise PermissionDenied
+    # As text, which MySQL's JSON keeps to the last digit.
+    thresholds = {name: repr(share) for name, share in settings.thresholds._asdict().items()}
+    title = Message("Mining association rules in dataset %(number)s", number=dataset.pk)
+    return mine.enqueue(user, title, dataset=dataset.pk, **settings.to_json() | thresholds)
+
+
+def start_rerun(user: User, run: AssociationRun) -> Job:
+    return mine_again.enqueue(
+        user, Message("Mining the latest records as in run %(number)s", number=run.pk), run=run.pk
+    )
+
+
+def start_comparison(user: User, run: AssociationRun, by: str, first: Any, second: Any) -> Job:
+    title = Message("Comparing the rules of run %(number)s", number=run.pk)
+    return compare.enqueue(user, title, run=run.pk, by=by, first=first, second=second)
+
+
+@JobTask
+def mine(
+    progress: Progress, user: User | None, *, dataset: int, min_support: str, min_confidence: str, **rest: Any
+) -> str:
+    return service.mine(
+        Dataset.objects.get(pk=dataset),
+        min_support=float(min_support),
+        min_confidence=float(min_confidence),
+        user=user,
+        progress=progress,
+        **rest,
+    ).get_absolute_url()
+
+
+@JobTask
+def mine_again(progress: Progress, user: User | None, *, run: int) -> str:
+    return service.mine_again(AssociationRun.objects.get(pk=run), user, progress).get_absolute_url()
+
+
+@JobTask
+def compare(progress: Progress, user: User | None, *, run: int, by: str, first: Any, second: Any) -> str:
+    from mining.associations import comparing
+
+    return comparing.compare(AssociationRun.objects.get(pk=run), by, first, second, user, progress).get_absolute_url()
+
+
+@worker_ready.connect
+def start_warming(sender: Any, **_: Any) -> None:
+    # A worker for short jobs never mines, and compiling would slow its previews.
+    if Queue.LONG in sender.app.amqp.queues.consume_from:
+        threading.Thread(target=_warm_kernels, name="warm association kernels", daemon=True).start()
+
+
+def _warm_kernels() -> None:
+    from mining.engine import rules
+    from mining.engine.trust import judging
+
+    rules.warm_up()
+    judging.warm_up()

@@ -1,0 +1,59 @@
+"""The form that starts a run, and its live count."""
+
+from typing import Any
+
+from django.db import transaction
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect, render
+
+from mining.associations import service, tasks
+from mining.associations.forms import AdminMiningForm, MiningForm
+from mining.associations.models import AssociationRun
+from mining.engine.thresholds import minimum_count
+from mining.preprocessing.models import Dataset
+from qizhongjixie.accounts.access import SignedInRequest, needs
+from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.messages import Refusal
+
+
+@needs(Ability.ANALYSE)
+def new(request: SignedInRequest, pk: int) -> HttpResponse:
+    """`?like=RUN` starts from that run's settings."""
+    dataset, like = get_object_or_404(Dataset, pk=pk), _like(request)
+    form = _form(request, request.POST if request.method == "POST" else None, dataset, like)
+    if form.is_valid():
+        settings = form.settings()
+        with transaction.atomic():
+            if form.cleaned_data.get("keep"):
+                service.keep_thresholds(request.user, *settings.thresholds)
+            return redirect(tasks.start_mining(request.user, dataset, settings, like))
+    return render(request, "associations/new.html", {"form": form, "dataset": dataset, "like": like})
+
+
+@needs(Ability.ANALYSE)
+def live_count(request: SignedInRequest, pk: int) -> HttpResponse:
+    from mining.associations.preview import preview
+
+    dataset = get_object_or_404(Dataset, pk=pk)
+    form = _form(request, request.GET, dataset, _like(request))
+    context: dict[str, Any] = {"form": form, "dataset": dataset}
+    if form.is_valid():
+        context["settings"] = settings = form.settings()
+        context["least"] = minimum_count(settings.min_support, dataset.inspections)
+        try:
+            context["preview"] = preview(dataset, settings)
+        except Refusal as refusal:
+            context["refusal"] = refusal.message
+    return render(request, "associations/_count.html", context)
+
+
+def _like(request: SignedInRequest) -> AssociationRun | None:
+    number = request.GET.get("like", "")
+    return AssociationRun.objects.filter(pk=number).first() if number.isdecimal() and len(number) < 20 else None
+
+
+def _form(
+    request: SignedInRequest, data: QueryDict | None, dataset: Dataset, like: AssociationRun | None
+) -> MiningForm:
+    kind = AdminMiningForm if request.user.can(Ability.CONFIGURE) else MiningForm
+    return kind(data, dataset, like, (data or request.GET).get("level"))

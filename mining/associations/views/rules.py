@@ -1,0 +1,112 @@
+"""One rule: its evidence, its mark, and the inspections behind it."""
+
+from typing import TYPE_CHECKING, Any
+
+from django.contrib import messages
+from django.core.cache import cache
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from inspections.models import Inspection
+from mining.associations import service
+from mining.associations.downloads import inspection_table
+from mining.associations.forms import MarkForm
+from mining.associations.models import AssociationRule, joined_keys, rule_name, split_keys
+from mining.associations.sentences import described
+from mining.associations.views import run_or_404
+from qizhongjixie.accounts.access import SignedInRequest, needs
+from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.exports import table_response
+
+if TYPE_CHECKING:
+    from mining.associations.evidence import Rows
+
+PAGE_INSPECTIONS = 20
+# The cells of the two-by-two table, in `Tally.cells`' order: whether each has the antecedent and the consequent.
+CELLS = {
+    "both": (True, True, _("Inspections with both sides")),
+    "if": (True, False, _("Inspections with the “if” side only")),
+    "then": (False, True, _("Inspections with the “then” side only")),
+    "neither": (False, False, _("Inspections with neither side")),
+}
+
+
+@needs(Ability.READ, to_change=Ability.ANNOTATE)
+def detail(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
+    rule = _rule_or_404(pk, number)
+    (about,) = described([rule])
+    form = MarkForm(request.POST if request.method == "POST" else None, about.mark)
+    if form.is_valid():
+        service.mark_rule(request.user, rule, **form.cleaned_data)
+        messages.success(request, gettext("Saved. It applies to this rule in every run."))
+        return redirect(rule)
+
+    cell, rows = _chosen_cell(request, rule)
+    page = Paginator(rows, PAGE_INSPECTIONS).get_page(request.GET.get("page"))
+    inspections = Inspection.objects.select_related("upload", "equipment").in_bulk(page.object_list)
+    context = {
+        "run": rule.run,
+        "rule": rule,
+        "about": about,
+        "form": form,
+        "tallies": [rule.tally, rule.overall],
+        "cells": dict(zip(CELLS, rule.tally.cells, strict=True)),
+        "cell": cell,
+        "cell_name": CELLS[cell][2],
+        "page": page,
+        "inspections": [inspections[pk] for pk in page.object_list],
+    }
+    return render(request, "associations/rule.html", context | _breakdowns(rule) | _shorter(rule))
+
+
+@needs(Ability.READ)
+def download(request: SignedInRequest, pk: int, number: int) -> HttpResponseBase:
+    cell, rows = _chosen_cell(request, _rule_or_404(pk, number))
+    return table_response(f"rule-{pk}-{number}-{cell}", request.GET.get("format", "csv"), *inspection_table(rows))
+
+
+def _rule_or_404(pk: int, number: int) -> AssociationRule:
+    return get_object_or_404(run_or_404(pk).rules, number=number)
+
+
+def _chosen_cell(request: SignedInRequest, rule: AssociationRule) -> tuple[str, "Rows"]:
+    from mining.associations.evidence import load_evidence
+
+    cell = request.GET.get("cell", "both")
+    if cell not in CELLS:
+        raise Http404
+    left, right, _name = CELLS[cell]
+    return cell, load_evidence(rule.run.evidence.name).cell(rule.numbered, antecedent=left, consequent=right)
+
+
+def _breakdowns(rule: AssociationRule) -> dict[str, Any]:
+    from mining.associations.charts import trend
+    from mining.associations.evidence import load_evidence
+
+    def count_afresh() -> dict[str, Any]:
+        evidence, numbered = load_evidence(rule.run.evidence.name), rule.numbered
+        return {
+            "interval": evidence.interval(numbered),
+            "years": evidence.breakdown(numbered, "year"),
+            "types": evidence.breakdown(numbered, "equipment_type"),
+            "owners": evidence.breakdown(numbered, "owner"),
+            "more_types": evidence.has_more("equipment_type"),
+            "more_owners": evidence.has_more("owner"),
+        }
+
+    figures: Any = cache.get_or_set(f"rule:{rule.run.evidence.name}:{rule.number}", count_afresh)
+    return figures | {"trend": trend(figures["years"])}
+
+
+def _shorter(rule: AssociationRule) -> dict[str, Any]:
+    """The rule that this one adds nothing to. It is not stored if it falls short of the minimum confidence."""
+    keys = split_keys(rule.shorter)
+    if not keys:
+        return {}
+    return {
+        "shorter_name": rule_name([rule.run.items[key] for key in [*keys, rule.consequent]]),
+        "shorter": rule.run.rules.filter(antecedents=joined_keys(keys), consequent=rule.consequent).first(),
+    }

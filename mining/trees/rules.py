@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
 
 from mining.trees.models import DecisionRule
-from mining.trees.vocabulary import Condition, Outcome, Vocabulary
+from mining.trees.vocabulary import Condition, Outcome, Vocabulary, all_of
 from qizhongjixie.exports import table_response
 from qizhongjixie.paging import PAGE_ROWS
 from qizhongjixie.wording import count, percent
@@ -66,7 +66,7 @@ def worded(rules: Sequence[DecisionRule], vocabulary: Vocabulary) -> list[Worded
 
 def premise(conditions: Sequence[Condition], vocabulary: Vocabulary) -> str:
     """All the conditions, as plain text."""
-    return gettext(" and ").join(phrase for phrase, _ in _phrases(conditions, vocabulary, in_full=True))
+    return all_of(phrase for phrase, _ in _phrases(conditions, vocabulary, in_full=True))
 
 
 def rules_download(
@@ -139,5 +139,5 @@ def _sentence(rule: DecisionRule, vocabulary: Vocabulary, overall: float) -> Saf
         "outcome": vocabulary.outcomes[rule.outcome].name,
         "overall": percent(overall),
     }
-    escaped = {name: escape(value) for name, value in values.items()} | {"premise": gettext(" and ").join(phrases)}
+    escaped = {name: escape(value) for name, value in values.items()} | {"premise": all_of(phrases)}
     return mark_safe(template % escaped)

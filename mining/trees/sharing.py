@@ -5,8 +5,8 @@ it waits only for folds that are really running elsewhere, and one worker alone 
 dies has its job released by the usual lease, and that fold is taken back like any other.
 """
 
-import time
 from collections.abc import Callable
+from time import sleep
 from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
@@ -104,4 +104,4 @@ class _SharedFolds:
             results = in_threads_reporting(self.study.evaluate_fold, folds, part, worthwhile=len(folds) > 1)
             self.results.update(zip(folds, results, strict=True))
         elif self._missing():
-            time.sleep(POLL_SECONDS)
+            sleep(POLL_SECONDS)

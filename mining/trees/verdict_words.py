@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from django.urls import reverse
-from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext, ngettext, pgettext
 
 from inspections.catalogue.attributes import ATTRIBUTE_NAMES
 from inspections.items import FoundItem
@@ -60,7 +60,7 @@ class VerdictVocabulary(Vocabulary):
         if in_full:
             template = gettext("no finding of %(names)s") if self.by_item else gettext("no defect in %(names)s")
             names = [gettext("“%(name)s”") % {"name": self.name(each["attribute"])} for each in conditions]
-            return template % {"names": gettext(" or ").join(names)}
+            return template % {"names": pgettext("between things that were not found", " or ").join(names)}
         if self.by_item:
             return gettext("none of %(count)s particular faults") % {"count": len(conditions)}
         return gettext("no defect in %(count)s particular attributes") % {"count": len(conditions)}
@@ -68,7 +68,7 @@ class VerdictVocabulary(Vocabulary):
     def phrase(self, condition: Condition) -> str:
         name, value = self.name(condition["attribute"]), condition["category"]
         if self.by_item:
-            return gettext("“%(name)s”") % {"name": name}
+            return pgettext("an item that was found", "“%(name)s”") % {"name": name}
         if value in ATTRIBUTE_NAMES:
             return gettext("a defect in “%(name)s”") % {"name": name}
         if value == RARE_FAULT:

@@ -1,10 +1,10 @@
 """The words in which a tree is shown. Each kind of tree overrides those that it knows better."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext, ngettext, pgettext
 
 from mining.trees.models import TreeRun
 from qizhongjixie.wording import count
@@ -59,7 +59,7 @@ class Vocabulary:
 
     def ordinary_phrase(self, conditions: Sequence[Condition], *, in_full: bool) -> str:
         """Such conditions as one phrase, which names each `in_full` and otherwise only counts them."""
-        return gettext(" and ").join(map(self.phrase, conditions))
+        return all_of(map(self.phrase, conditions))
 
     def answer(self, condition: Condition) -> str:
         """What a branch is labelled, beneath the name of its column."""
@@ -85,6 +85,10 @@ class Vocabulary:
         total = sum(counts)
         pairs = zip(self.outcomes.values(), counts, strict=True)
         return [Share(outcome, cases, cases / total) for outcome, cases in pairs if cases]
+
+
+def all_of(phrases: Iterable[str]) -> str:
+    return pgettext("between conditions", " and ").join(phrases)
 
 
 def _amount(number: float | None, unit: str) -> str:

@@ -1,0 +1,44 @@
+import pytest
+
+from mining.trees.comparison import Comparison, mcnemar
+from mining.trees.models import TreeRun
+from mining.trees.vocabulary import Vocabulary
+
+
+def comparison_of(confusion):
+    classes = ["pass", "P1", "P2"]
+    report = {
+        "classes": classes,
+        "class_counts": list(map(sum, confusion)),
+        "obstacle": None,
+        "models": {"tuned": {"confusion": confusion}},
+        "subset": {"classes": classes[1:]},
+    }
+    return Comparison(Vocabulary(TreeRun(outcomes=classes, comparison=report)), "tuned")
+
+
+@pytest.mark.parametrize(
+    ("confusion", "standing"),
+    [
+        ([[60, 0, 0], [30, 0, 0], [10, 0, 0]], "no_better"),
+        ([[50, 10, 0], [25, 5, 0], [10, 0, 0]], "no_better"),
+        ([[55, 5, 0], [22, 8, 0], [10, 0, 0]], "unsure"),
+        ([[60, 0, 0], [25, 5, 0], [10, 0, 0]], "unsure"),
+        ([[60, 0, 0], [24, 6, 0], [10, 0, 0]], "better"),
+    ],
+)
+def test_a_tree_beats_guessing_only_by_more_than_chance(confusion, standing):
+    assert comparison_of(confusion).score.standing == standing
+
+
+def test_the_easy_passes_do_not_count_towards_telling_p1_from_p2():
+    comparison = comparison_of([[60, 0, 0], [0, 30, 0], [0, 10, 0]])
+    assert (comparison.score.right, comparison.score.standing) == (90, "better")
+    subset = comparison.subset_score
+    assert (subset.right, subset.cases, subset.baseline, subset.standing) == (30, 40, "P1", "no_better")
+
+
+@pytest.mark.parametrize(("first", "second", "p"), [(0, 0, 1), (0, 6, 2 / 2**6), (9, 1, 2 * 11 / 2**10)])
+def test_mcnemars_p_is_the_exact_one(first, second, p):
+    result = mcnemar({"only_first_right": first, "only_second_right": second})
+    assert result == {"p": pytest.approx(p), "differs": p < 0.05, "first_wins": first > second}

@@ -28,7 +28,9 @@ class KeyPage:
         return len(self.rows)
 
 
-def key_page(request: HttpRequest, rows: QuerySet, order: str = "-pk", total: int | None = None) -> KeyPage:
+def key_page(
+    request: HttpRequest, rows: QuerySet, order: str = "-pk", total: int | None = None, size: int = PAGE_ROWS
+) -> KeyPage:
     """The page that `?page=` names: `last`, `after:ID` or `before:ID`, and otherwise the first.
 
     `order` is one of the model's own fields; ties go by id. Empty values sort lowest, as in SQLite and MySQL.
@@ -43,11 +45,11 @@ def key_page(request: HttpRequest, rows: QuerySet, order: str = "-pk", total: in
     ordered = rows.order_by(*dict.fromkeys([f"{sign}{field}", f"{sign}pk"]))
     found: list[Any] = []
     for stretch in _stretches_beyond(anchor, field, descending):
-        if len(found) <= PAGE_ROWS:
-            found += ordered.filter(stretch)[: PAGE_ROWS + 1 - len(found)]
+        if len(found) <= size:
+            found += ordered.filter(stretch)[: size + 1 - len(found)]
 
-    more_ahead, more_behind = len(found) > PAGE_ROWS, anchor is not None
-    found = found[:PAGE_ROWS]
+    more_ahead, more_behind = len(found) > size, anchor is not None
+    found = found[:size]
     if backwards:
         found.reverse()
         more_ahead, more_behind = more_behind, more_ahead

@@ -33,6 +33,7 @@ INSTALLED_APPS = [
     "mining.trees",
     "mining.brakes",
     "mining.reports",
+    "mining.forecast",
     "mining.demo",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -42,6 +43,8 @@ INSTALLED_APPS = [
     "django.forms",
     "django_filters",
     "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
 ]
 
 MIDDLEWARE = [
@@ -134,7 +137,29 @@ JOB_HEARTBEAT_SECONDS = min(1.0, JOB_LEASE_SECONDS / 4)
 JOB_MAX_ATTEMPTS = 3
 
 REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "qizhongjixie.api.authentication.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
     "DEFAULT_PERMISSION_CLASSES": ["qizhongjixie.api.permissions.HasAbility"],
+    "DEFAULT_THROTTLE_CLASSES": ["rest_framework.throttling.UserRateThrottle"],
+    "DEFAULT_THROTTLE_RATES": {"user": environment.text("QZJX_API_RATE", "1200/minute")},
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "DEFAULT_PAGINATION_CLASS": "qizhongjixie.api.paging.KeyPagination",
+    "DEFAULT_SCHEMA_CLASS": "qizhongjixie.api.schema.SchemaWithErrors",
+    "EXCEPTION_HANDLER": "qizhongjixie.api.errors.error_response",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "qizhongjixie",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"validatorUrl": None},
 }
 
 LOGGING = {

@@ -7,6 +7,7 @@ from qizhongjixie.accounts.roles import Ability
 # Features are named, not imported: the site itself depends on none of them.
 urlpatterns = [
     path("language/", needs(Ability.PUBLIC)(set_language), name="set_language"),
+    path("api/v1/", include("qizhongjixie.api.urls")),
     path("accounts/", include("qizhongjixie.accounts.urls")),
     path("jobs/", include("qizhongjixie.jobs.urls")),
     path("uploads/", include("inspections.uploads.urls")),
@@ -16,6 +17,7 @@ urlpatterns = [
     path("rules/", include("mining.associations.urls")),
     path("trees/", include("mining.trees.urls")),
     path("brakes/", include("mining.brakes.urls")),
+    path("api/v1/", include("mining.brakes.api")),
     path("inspect-next/", include("mining.forecast.urls")),
     path("", include("mining.reports.urls")),
 ]

@@ -1,3 +1,5 @@
+import hashlib
+import secrets
 from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -60,6 +62,29 @@ class User(AbstractBaseUser):
     def can_change(self, owner_id: int | None) -> bool:
         """Whether this user may correct what `owner_id` uploaded or started."""
         return owner_id == self.pk or self.can(Ability.CONFIGURE)
+
+
+class Token(models.Model):
+    """Lets a program use the API as its user. Only a digest of the secret is kept; deleting the row revokes it."""
+
+    user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="tokens")
+    name = models.CharField(_("what it is for"), max_length=100)
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @staticmethod
+    def digest_of(secret: str) -> str:
+        return hashlib.sha256(secret.encode()).hexdigest()
+
+    @classmethod
+    def issue(cls, user: User, name: str) -> str:
+        """Store a new token and return its secret, which cannot be shown again."""
+        secret = f"qzjx_{secrets.token_hex(24)}"
+        cls.objects.create(user=user, name=name, digest=cls.digest_of(secret))
+        return secret
 
 
 class AuditEvent(models.Model):

@@ -8,8 +8,7 @@ from qizhongjixie.jobs.models import Job
 
 
 @pytest.fixture
-def rows(db, monkeypatch):
-    monkeypatch.setattr(paging, "PAGE_ROWS", 4)
+def rows(db):
     times = [None, *(datetime(2024, 1, day, tzinfo=UTC) for day in (1, 2, 3))]
     chance = random.Random(1)
     Job.objects.bulk_create(Job(title={}, finished_at=chance.choice(times)) for _ in range(23))
@@ -17,9 +16,9 @@ def rows(db, monkeypatch):
 
 
 def walk(rf, rows, order, start, link):
-    pages = [paging.key_page(rf.get("/", {"page": start}), rows, order)]
+    pages = [paging.key_page(rf.get("/", {"page": start}), rows, order, size=4)]
     while token := getattr(pages[-1], link):
-        pages.append(paging.key_page(rf.get("/", {"page": token}), rows, order))
+        pages.append(paging.key_page(rf.get("/", {"page": token}), rows, order, size=4))
     return [page.rows for page in pages]
 
 
@@ -32,4 +31,4 @@ def test_paging_either_way_gives_each_row_once_despite_ties_and_gaps(rf, rows, o
 
 @pytest.mark.parametrize("token", ["after:x", "before:", "after:" + "9" * 30, "after:-" + "9" * 30, "7"])
 def test_a_page_that_does_not_exist_is_the_first(rf, rows, token):
-    assert paging.key_page(rf.get("/", {"page": token}), rows, "pk").rows == list(rows.order_by("pk")[:4])
+    assert paging.key_page(rf.get("/", {"page": token}), rows, "pk", size=4).rows == list(rows.order_by("pk")[:4])

@@ -1,0 +1,67 @@
+from django.core.exceptions import PermissionDenied
+from django.urls import NoReverseMatch, Resolver404, resolve, reverse
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.routers import SimpleRouter
+
+from qizhongjixie.accounts.access import needs
+from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.api.fields import MessageField
+from qizhongjixie.jobs.models import Job
+
+
+class JobSerializer(serializers.ModelSerializer):
+    url = serializers.HyperlinkedIdentityField("api:jobs-detail")
+    title = MessageField()
+    progress = serializers.FloatField(source="live.progress", read_only=True)
+    stage = MessageField(source="live.stage", allow_null=True)
+    error = MessageField(allow_null=True)
+    result = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Job
+        fields = ("id", "url", "title", "status", "progress", "stage", "error", "result", "created_at", "finished_at")
+
+    def get_result(self, job: Job) -> str | None:
+        """The result's address in the API, once the job is done."""
+        # A job knows its result's page. The page "trees:detail" is "api:trees-detail" here.
+        try:
+            page = resolve(job.result_url.partition("?")[0])
+            path = reverse(f"api:{page.namespace}-{page.url_name}", args=list(page.kwargs.values()))
+        except (NoReverseMatch, Resolver404):
+            return None
+        return self.context["request"].build_absolute_uri(path)
+
+
+def accepted(job: Job, request: Request) -> Response:
+    """The answer to a request for long work. Document it with `responses={202: JobSerializer}`."""
+    data = JobSerializer(job, context={"request": request}).data
+    return Response(data, status=202, headers={"Location": data["url"]})
+
+
+@needs(Ability.READ)
+class JobViewSet(viewsets.ReadOnlyModelViewSet):
+    """Long work. Poll a job until its status is done, failed or cancelled."""
+
+    queryset = Job.objects.all()
+    serializer_class = JobSerializer
+    filterset_fields = ("status",)
+    order = "-pk"
+
+    @extend_schema(request=None, responses={202: JobSerializer})
+    @action(detail=True, methods=["post"])
+    def cancel(self, request: Request, pk: str) -> Response:
+        """Ask a job to stop. Only whoever started it, or an administrator, may."""
+        job = self.get_object()
+        if not request.user.can_change(job.user_id):  # type: ignore[union-attr]
+            raise PermissionDenied
+        job.cancel()
+        return accepted(self.get_object(), request)
+
+
+router = SimpleRouter()
+router.register("jobs", JobViewSet, "jobs")
+urlpatterns = router.urls

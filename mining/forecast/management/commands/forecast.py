@@ -1,0 +1,39 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from mining.forecast.wording import cautions, choice_sentence, period_sentence, scores
+from qizhongjixie.management.base import SiteCommand
+from qizhongjixie.messages import Message
+from qizhongjixie.translations import say
+from qizhongjixie.wording import percent
+
+
+class Command(SiteCommand):
+    help = "Print each crane's chance of a defect at its next inspection, and the back-test."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--json", action="store_true", help="print JSON, with the reasons")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        from mining.forecast.service import forecast_report
+
+        report = forecast_report(self.progress())
+        if not report["equipment"]:
+            self.tell(Message("No inspection names a crane in service, so there is nothing to forecast."))
+        if options["json"]:
+            self.write_json(report)
+        elif report["equipment"]:
+            self._print(report)
+
+    def _print(self, report: dict[str, Any]) -> None:
+        backtest = report["backtest"]
+        lines = [say(note) for note in (choice_sentence(backtest), *cautions(backtest))]
+        if backtest["enough_history"]:
+            lines.append(say(period_sentence(backtest)))
+            lines += [
+                f"  AUC {row['auc']:.3f}  Brier {row['brier']:.3f}  {say(row['name'])}" for row in scores(backtest)
+            ]
+        lines.append("")
+        for crane in report["equipment"]:
+            lines.append(f"{percent(crane['risk']):>5}  {crane['equipment_code']}  {'; '.join(crane['check_first'])}")
+        self.stdout.write("\n".join(lines))

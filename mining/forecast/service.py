@@ -1,0 +1,93 @@
+"""The forecast, from the site's records."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from inspections.frames import NOT_APPLICABLE, load_records
+from inspections.models import Upload
+from mining.forecast.checklist import check_first
+from mining.forecast.history import PEERS
+from mining.forecast.lists import lists_by
+from mining.forecast.risk import forecast_risks
+from mining.forecast.wording import cautions, choice_sentence, reason_sentence
+from mining.reports.cranes import crane_table
+from mining.reports.models import Standing
+from mining.reports.results import Results
+from qizhongjixie.jobs.progress import SILENT, Progress
+
+
+class Forecast(NamedTuple):
+    """The lists and arrays go by `Results.crane_ids`. `checks` is what `check_first` gives."""
+
+    backtest: dict[str, Any]
+    risk: np.ndarray
+    reasons: list[list[list]]
+    checks: pd.DataFrame
+
+    def check_lists(self, entries: list) -> list[list]:
+        """`entries`, one for each row of `checks`, as a list for each crane."""
+        return lists_by(self.checks["crane"].to_numpy(), entries, len(self.risk))
+
+
+def forecast_fleet(results: Results) -> Forecast:
+    risks = forecast_risks(outcomes(results), len(results.crane_ids))
+    one_sided = Upload.objects.filter(status=Upload.Status.IMPORTED, lists_only_defects=True).exists()
+    return Forecast(risks.backtest | {"lists_only_defects": one_sided}, risks.risk, risks.reasons, _checks(results))
+
+
+def outcomes(results: Results) -> pd.DataFrame:
+    """The inspections that a forecast learns from: dated, of a known crane, no re-inspection, and testing something."""
+    rows, sightings = results.rows, results.sightings
+    severity = np.zeros(len(rows), dtype=np.int64)
+    np.maximum.at(severity, sightings["inspection"], results.items["severity"].to_numpy()[sightings["item"]])
+    columns = {
+        "crane": results.crane,
+        "day": results.day,
+        "defective": (results.defect_counts > 0) | results.is_adverse,
+        "defects": results.defect_counts,
+        "severity": severity,
+        "age": results.age,
+        **{peers: results.details[peers].cat.codes.to_numpy(dtype=np.int64) for peers in PEERS},
+    }
+    return pd.DataFrame(columns)[results.is_rated & (results.crane >= 0) & rows["date"].notna().to_numpy()]
+
+
+def forecast_report(progress: Progress = SILENT) -> dict[str, Any]:
+    """The back-test and every crane in service, the riskiest first, with no ids or clock times."""
+    results = Results(load_records(progress=progress))
+    forecast, cranes, items = forecast_fleet(results), crane_table(results), results.records.items
+    checks = forecast.check_lists([items[item].plain_key for item in forecast.checks["item"].tolist()])
+    equipment = [
+        {
+            "equipment_code": code,
+            "risk": risk,
+            "check_first": check,
+            "reasons": [str(reason_sentence(reason)) for reason in reasons],
+        }
+        for code, standing, risk, check, reasons in zip(
+            cranes["code"], cranes["standing"], forecast.risk.tolist(), checks, forecast.reasons, strict=True
+        )
+        if standing == Standing.IN_SERVICE
+    ]
+    notes = [choice_sentence(forecast.backtest), *cautions(forecast.backtest)]
+    return {
+        "backtest": forecast.backtest | {"notes": [str(note) for note in notes]},
+        "equipment": sorted(equipment, key=lambda crane: (-crane["risk"], crane["equipment_code"])),
+    }
+
+
+def _checks(results: Results) -> pd.DataFrame:
+    latest, seen = results.latest, results.sightings["inspection"].to_numpy()
+    found = pd.DataFrame({"crane": results.crane[seen], "item": results.sightings["item"], "turn": results.turn[seen]})
+    found = found[found["crane"] >= 0].drop_duplicates()
+    turns = results.turn[results.last]
+    cranes = pd.DataFrame(
+        {
+            "equipment_type": results.details["equipment_type"].cat.codes.to_numpy()[results.last],
+            "inspections": np.maximum(turns, 1),
+        }
+    )
+    found["back"] = turns[found["crane"]] - found["turn"]
+    return check_first(found, cranes, results.items, results.records.states[latest] == NOT_APPLICABLE)

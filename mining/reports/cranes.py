@@ -1,0 +1,66 @@
+"""Each crane's state and open defects, as columns for `CraneState` and `OpenDefect`."""
+
+import numpy as np
+import pandas as pd
+
+from inspections.frames import read_frame
+from inspections.models import Equipment
+from mining.reports.closures import closures_in_force
+from mining.reports.follow_up import FollowUp
+from mining.reports.models import MAJOR_RANK, RANK_STEP, Fate, Standing
+from mining.reports.results import DETAILS, NO_DAY, Results, day_numbers
+from mining.reports.schedule import due_dates
+from qizhongjixie.bulk import MOST_PARAMETERS
+
+
+def crane_table(results: Results) -> pd.DataFrame:
+    """A row for each crane, by its number in the results."""
+    ids, rows = results.crane_ids, results.rows
+    stored = Equipment.objects.filter(pk__in=ids.tolist()) if len(ids) <= MOST_PARAMETERS else Equipment.objects.all()
+    equipment = read_frame(stored, ["code", "retired_on"]).set_index("id").loc[ids]
+    details, latest = results.details.iloc[results.last], rows.iloc[results.latest]
+    # A crane that was inspected after it was retired is evidently at work again.
+    is_retired = equipment["retired_on"].notna().to_numpy() & ~(
+        latest["date"].to_numpy() > equipment["retired_on"].to_numpy()
+    )
+    ordinary = results.crane[(results.crane >= 0) & ~results.is_reinspection]
+    return pd.DataFrame(
+        {
+            "id": ids,
+            "code": equipment["code"].to_numpy(dtype=object),
+            "standing": np.where(is_retired, Standing.RETIRED.value, Standing.IN_SERVICE.value),
+            **{name: details[name].to_numpy(dtype=object, na_value="") for name in DETAILS},
+            "made_on": details["made_on"].to_numpy(),
+            "inspections": np.bincount(ordinary, minlength=len(ids)),
+            "last_date": latest["date"].to_numpy(),
+            "last_verdict": latest["verdict"].to_numpy(dtype=object),
+            "due_on": due_dates(results),
+        }
+    )
+
+
+def state_tables(follow_up: FollowUp, cranes: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """`crane_table` with its counts of open defects, and those defects, after people's closures."""
+    results = follow_up.results
+    found = follow_up.with_closures(closures_in_force(results.rows["identity"]))
+    found = found[found["fate"] == Fate.OPEN.value]
+    items, crane = results.items.iloc[found["item"]], found["crane"].to_numpy()
+    is_major, has_crane = items["is_major"].to_numpy(), crane >= 0
+    cranes = cranes.assign(
+        open_defects=np.bincount(crane[has_crane], minlength=len(cranes)),
+        open_hazards=np.bincount(crane[has_crane & is_major], minlength=len(cranes)),
+    )
+    rank = np.where(is_major, MAJOR_RANK, items["severity"])
+    is_catalogued = np.array([item.key == item.plain_key for item in results.records.items], dtype=bool)
+    defects = pd.DataFrame(
+        {
+            "crane": np.array([*results.crane_ids.tolist(), None], dtype=object)[crane],
+            "inspection": results.rows["id"].to_numpy()[found["inspection"]],
+            **{name: found[name].to_numpy() for name in ("phrase", "since", "deadline", "times")},
+            "urgency": rank * RANK_STEP + NO_DAY - day_numbers(found["since"]),
+            "is_graded": is_catalogued[found["item"]] & ~items["is_whole_attribute"].to_numpy(),
+        }
+    )
+    # Without a crane no later inspection could close a defect, so only a major hazard is worth listing.
+    in_service = np.append(cranes["standing"] == Standing.IN_SERVICE.value, False)[crane]
+    return cranes, defects[in_service | (~has_crane & is_major)]

@@ -1,0 +1,157 @@
+"""What a person can decide about a defect or a crane. Each is audited, can be undone, and shows at once."""
+
+from collections.abc import Iterable
+from datetime import date
+
+from django.utils import timezone
+
+from inspections.catalogue.models import Phrase
+from inspections.catalogue.store import current_catalogue
+from inspections.items import item_of
+from inspections.models import Equipment, Inspection, changing_records
+from mining.reports.closures import closure_of, item_key
+from mining.reports.counts import recounting
+from mining.reports.models import Closure, CraneState, FleetState, Merge, OpenDefect, changing_fleet
+from qizhongjixie.accounts import audit
+from qizhongjixie.accounts.models import User
+from qizhongjixie.messages import Message, Refusal
+
+
+def close_defect(
+    inspection: Inspection, phrase: Phrase, user: User | None, *, closed_on: date, person: str, note: str = ""
+) -> Closure:
+    """Close the item that `phrase` names in this inspection, however many of its findings speak of that item."""
+    _refuse_future(closed_on)
+    if inspection.date and closed_on < inspection.date:
+        raise Refusal(
+            Message("The defect was found on %(date)s, so it cannot be closed earlier.", date=inspection.date)
+        )
+    if not person.strip():
+        raise Refusal(Message("Say who confirmed that the defect was put right."))
+    if not (phrase.is_defect and inspection.findings.filter(phrase=phrase).exists()):
+        raise Refusal(Message("This inspection did not find that defect."))
+    with changing_fleet() as fleet:
+        if not Inspection.objects.current().filter(pk=inspection.pk).exists():
+            raise Refusal(
+                Message("This inspection has since been corrected or withdrawn. Open the crane's page again.")
+            )
+        if closure_of(inspection, phrase):
+            raise Refusal(Message("This defect is closed already."))
+        details = {"closed_on": closed_on, "person": person.strip(), "note": note}
+        closure = Closure.objects.create(identity=inspection.identity, phrase=phrase, user=user, **details)
+        summary = Message("Closed the defect “%(defect)s” of %(where)s", **_about(inspection, phrase))
+        audit.record(user, "defect.close", summary, after=details)
+        if inspection.equipment_id:
+            _show(fleet, [_crane_id(inspection)])
+        else:
+            _drop_rows(fleet, inspection, phrase)
+    return closure
+
+
+def reopen_defect(inspection: Inspection, phrase: Phrase, user: User | None) -> None:
+    with changing_fleet() as fleet:
+        # Wordings that were closed one by one may since have become one item.
+        while closure := closure_of(inspection, phrase):
+            before = {"closed_on": closure.closed_on, "person": closure.person, "note": closure.note}
+            closure.delete()
+            summary = Message("Reopened the defect “%(defect)s” of %(where)s", **_about(inspection, phrase))
+            audit.record(user, "defect.reopen", summary, before=before)
+        if inspection.equipment_id:
+            _show(fleet, [_crane_id(inspection)])
+        else:
+            fleet.version = 0  # there is no crane to derive again, so all must be
+
+
+def retire_crane(crane: Equipment, retired_on: date, user: User | None) -> None:
+    _refuse_future(retired_on)
+    later = Inspection.objects.current().of_crane(crane.pk).filter(date__gt=retired_on).order_by("date").last()
+    if later:
+        raise Refusal(Message("The crane was inspected on %(date)s, so it cannot be retired earlier.", date=later.date))
+    _set_retirement(crane, retired_on, user, "crane.retire", Message("Retired the crane %(code)s", code=crane.code))
+
+
+def reinstate_crane(crane: Equipment, user: User | None) -> None:
+    summary = Message("Returned the crane %(code)s to service", code=crane.code)
+    _set_retirement(crane, None, user, "crane.reinstate", summary)
+
+
+def merge_cranes(alias: Equipment, into: Equipment, user: User | None) -> None:
+    """Count the inspections of `alias` as those of `into`. The records keep their own codes."""
+    with changing_records(), changing_fleet() as fleet:
+        _refuse_merged(alias, into)
+        if alias == into:
+            raise Refusal(Message("That is this crane's own code."))
+        if alias.retired_on != into.retired_on:
+            raise Refusal(Message("One of the two cranes is retired. Return it to service before merging them."))
+        Equipment.objects.filter(pk__in=[alias.pk, *alias.aliases.values_list("pk", flat=True)]).update(
+            merged_into=into
+        )
+        Merge.objects.update_or_create(alias=alias, defaults={"into": into})
+        summary = Message("Merged the crane %(alias)s into %(code)s", alias=alias.code, code=into.code)
+        audit.record(user, "crane.merge", summary, before={"merged_into": None}, after={"merged_into": into.code})
+        _show(fleet, [alias.pk, into.pk], keep_forecast=False)
+
+
+def unmerge_crane(alias: Equipment, user: User | None) -> None:
+    """Make `alias` a crane of its own again, with the codes that had been merged into it."""
+    with changing_records(), changing_fleet() as fleet:
+        alias.refresh_from_db()
+        if (crane := alias.merged_into) is None:
+            raise Refusal(Message("%(code)s is not merged into another crane.", code=alias.code))
+        Merge.objects.filter(alias=alias).delete()
+        Equipment.objects.filter(pk=alias.pk).update(merged_into=None)
+        followers = [alias.pk]
+        while followers := list(Merge.objects.filter(into__in=followers).values_list("alias", flat=True)):
+            Equipment.objects.filter(pk__in=followers).update(merged_into=alias)
+        summary = Message("Separated the crane %(alias)s from %(code)s", alias=alias.code, code=crane.code)
+        audit.record(user, "crane.unmerge", summary, before={"merged_into": crane.code}, after={"merged_into": None})
+        _show(fleet, [alias.pk, crane.pk], keep_forecast=False)
+
+
+def _set_retirement(crane: Equipment, day: date | None, user: User | None, action: str, summary: Message) -> None:
+    with changing_records() as records, changing_fleet() as fleet:
+        _refuse_merged(crane)
+        if crane.retired_on != day:
+            audit.record(user, action, summary, before={"retired_on": crane.retired_on}, after={"retired_on": day})
+            crane.retired_on = day
+            crane.save(update_fields=["retired_on"])
+            _show(fleet, [crane.pk])
+        # No rate or forecast depends on retirement, so figures that were current still are.
+        if fleet.version == records.version - 1:
+            fleet.version = records.version
+
+
+def _show(fleet: FleetState, crane_ids: Iterable[int], *, keep_forecast: bool = True) -> None:
+    from mining.reports.refresh import refresh_cranes
+
+    refresh_cranes(fleet, crane_ids, keep_forecast=keep_forecast)
+
+
+def _drop_rows(fleet: FleetState, inspection: Inspection, phrase: Phrase) -> None:
+    rows = OpenDefect.objects.filter(crane=None, inspection=inspection)
+    with recounting(fleet, CraneState.objects.none(), rows):
+        rows.filter(pk__in=[row.pk for row in rows if item_key(row.phrase) == item_key(phrase)]).delete()
+
+
+def _refuse_merged(*cranes: Equipment) -> None:
+    for crane in cranes:
+        crane.refresh_from_db()
+        if crane.merged_into:
+            raise Refusal(
+                Message("%(alias)s is already merged into %(code)s.", alias=crane.code, code=crane.merged_into)
+            )
+
+
+def _refuse_future(day: date) -> None:
+    if day > timezone.localdate():
+        raise Refusal(Message("%(date)s has not come yet.", date=day))
+
+
+def _crane_id(inspection: Inspection) -> int:
+    equipment = Equipment.objects.get(pk=inspection.equipment_id)
+    return equipment.merged_into_id or equipment.pk
+
+
+def _about(inspection: Inspection, phrase: Phrase) -> dict[str, str]:
+    where = " ".join(str(part) for part in (inspection.equipment, inspection.report_no, inspection.date) if part)
+    return {"defect": str(phrase) or item_of(phrase, current_catalogue()).name, "where": where or str(inspection)}

@@ -1,0 +1,96 @@
+"""Whole tables of cranes, open defects and groups, as headings and rows."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from inspections.catalogue.attributes import ATTRIBUTE_NAMES
+from mining.reports.models import CraneState, OpenDefect
+from mining.reports.naming import with_advice, with_items
+from qizhongjixie.bulk import MOST_PARAMETERS
+from qizhongjixie.translations import say
+
+Table = tuple[list[str], Iterator[list[Any]]]
+
+
+def cranes_table(cranes: QuerySet) -> Table:
+    columns = _crane_columns() | {
+        _("Maker"): lambda crane: crane.maker,
+        _("Made on"): lambda crane: crane.made_on,
+        _("Service state"): lambda crane: crane.get_standing_display(),
+        _("Inspections"): lambda crane: crane.inspections,
+        _("Latest verdict"): lambda crane: crane.verdict_name,
+    }
+    return _table(columns, cranes)
+
+
+def risks_table(cranes: QuerySet) -> Table:
+    columns = _crane_columns() | {
+        _("Reasons"): lambda crane: " ".join(reason.sentence for reason in crane.why),
+        _("Check first"): lambda crane: "; ".join(check.item.name for check in crane.checks),
+    }
+    return _table(columns, cranes, with_advice)
+
+
+def defects_table(defects: QuerySet) -> Table:
+    yes, no = _("Yes"), _("No")
+
+    def hazard(defect: OpenDefect) -> str:
+        return yes if defect.item.major_hazard else no if defect.is_graded else _("Not known")
+
+    columns: dict[str, Callable[[OpenDefect], Any]] = {
+        _("Equipment code"): lambda defect: defect.crane.code if defect.crane else "",
+        _("Owner"): lambda defect: (defect.crane or defect.inspection).owner,
+        _("Attribute"): lambda defect: say(ATTRIBUTE_NAMES.get(defect.item.attribute)),
+        _("Item"): lambda defect: defect.item.name,
+        _("As written"): lambda defect: defect.phrase.text,
+        _("Note"): lambda defect: defect.phrase.note,
+        _("Major hazard"): hazard,
+        _("Open since"): lambda defect: defect.since,
+        _("Last found"): lambda defect: defect.inspection.date,
+        _("Report number"): lambda defect: defect.inspection.report_no,
+        _("Times found"): lambda defect: defect.times,
+        _("Deadline"): lambda defect: defect.deadline,
+        _("Overdue"): lambda defect: yes if defect.is_overdue else no,
+    }
+    return _table(columns, defects.described(), with_items)  # type: ignore[attr-defined]
+
+
+def segments_table(segments: QuerySet, heading: str) -> Table:
+    headings = [heading, _("Cranes"), _("Inspections"), _("With results"), _("With a defect"), _("Defect rate")]
+    for name in map(say, ATTRIBUTE_NAMES.values()):
+        headings += [
+            _("%(attribute)s: defects") % {"attribute": name},
+            _("%(attribute)s: tested") % {"attribute": name},
+        ]
+    return headings, (
+        [str(group), group.cranes, group.inspections, group.rated, group.defective, group.rate]
+        + [number for pair in group.figures["attributes"] for number in pair]
+        for group in segments.iterator()
+    )
+
+
+def _crane_columns() -> dict[str, Callable[[CraneState], Any]]:
+    return {
+        _("Equipment code"): lambda crane: crane.code,
+        _("Owner"): lambda crane: crane.owner,
+        _("Crane type"): lambda crane: crane.equipment_type,
+        _("Chance of a defect"): lambda crane: crane.risk,
+        _("Open major hazards"): lambda crane: crane.open_hazards,
+        _("Open defects"): lambda crane: crane.open_defects,
+        _("Latest inspection"): lambda crane: crane.last_date,
+        _("Next due"): lambda crane: crane.due_on,
+    }
+
+
+def _table(columns: dict[str, Callable], rows: QuerySet, prepare: Callable = list) -> Table:
+    def cells() -> Iterator[list[Any]]:
+        # One query, so that a refresh in the middle of a download takes no rows away.
+        remaining = rows.iterator(MOST_PARAMETERS)
+        while batch := prepare(islice(remaining, MOST_PARAMETERS)):
+            yield from ([value(row) for value in columns.values()] for row in batch)
+
+    return list(columns), cells()

@@ -1,0 +1,56 @@
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.utils import timezone
+from django.utils.translation import get_language
+from django.utils.translation import gettext_lazy as _
+
+from inspections.models import Equipment
+from mining.reports.figures import months_up_to
+from mining.reports.models import Closure, Dimension, Segment
+from qizhongjixie.forms import DateInput
+
+ALL_RECORDS = "all"
+
+
+class ClosureForm(forms.ModelForm):
+    class Meta:
+        model = Closure
+        fields = ("closed_on", "person", "note")
+        widgets = {"closed_on": DateInput, "note": forms.Textarea({"rows": 2})}
+
+
+class RetirementForm(forms.Form):
+    retired_on = forms.DateField(label=_("Out of service since"), widget=DateInput, initial=timezone.localdate)
+
+
+class MergeForm(forms.Form):
+    code = forms.CharField(label=_("Another code of this crane"), max_length=410)
+
+    def __init__(self, crane: Equipment, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.crane = crane
+
+    def clean_code(self) -> Equipment:
+        named = list(Equipment.objects.filter(code__iexact=self.cleaned_data["code"]))
+        others = [crane for crane in named if crane != self.crane] or named
+        if not others:
+            raise forms.ValidationError(_("No crane has this code."))
+        if len(others) > 1:
+            raise forms.ValidationError(_("Several cranes have this code. Merge them from the other crane's page."))
+        return others[0]
+
+
+class MonthForm(forms.Form):
+    month = forms.ChoiceField(label=_("Month"))
+    language = forms.ChoiceField(label=_("Language"), choices=settings.LANGUAGES, initial=get_language, required=False)
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        last_month, this_month = months_up_to(timezone.localdate().isoformat(), 2)
+        inspected = set(Segment.objects.filter(dimension=Dimension.MONTH).values_list("name", flat=True)) - {""}
+        months = sorted(inspected | {last_month, this_month}, reverse=True)
+        self.fields["month"].choices = [*zip(months, months, strict=True), (ALL_RECORDS, Dimension.FLEET.label)]  # type: ignore[attr-defined]
+        complete = [month for month in inspected if month < this_month]
+        self.fields["month"].initial = max(complete or inspected, default=ALL_RECORDS)

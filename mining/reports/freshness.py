@@ -1,0 +1,65 @@
+"""The fleet's stored figures for a page, brought up to date at once or by one job."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from inspections.models import RecordsState
+from mining.reports import tasks
+from mining.reports.counts import counts_today
+from mining.reports.models import FleetState, changing_fleet
+from qizhongjixie.jobs.models import Job, Status
+from qizhongjixie.messages import Message
+
+# Up to here a refresh takes well under a second, which is less than it takes to read a notice about it.
+SMALL_FLEET = 5_000
+
+
+@dataclass(frozen=True)
+class Fleet:
+    """`job` is the refresh that the figures wait for, or that failed; None if they are current."""
+
+    state: FleetState
+    has_records: bool
+    job: Job | None = None
+
+    @property
+    def has_figures(self) -> bool:
+        return self.has_records and bool(self.state.coverage.get("records"))
+
+    @property
+    def has_cranes(self) -> bool:
+        return self.counts["in_service"] + self.counts["retired"] > 0
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        return counts_today(self.state)
+
+
+def current_fleet(*, retry: bool = False) -> Fleet:
+    """A refresh that failed or was cancelled is asked for again only by `retry`, or when the records change."""
+    records, state = RecordsState.now(), FleetState.now()
+    has_records = records.inspections > 0
+    if state.version >= records.version:
+        return Fleet(state, has_records)
+    if records.inspections <= SMALL_FLEET:
+        from mining.reports.refresh import refresh_fleet
+
+        refresh_fleet()
+        return Fleet(FleetState.now(), has_records)
+    return Fleet(state, has_records, _standing_job(records.version, retry) or _ask(records.version, retry))
+
+
+def _standing_job(version: int, retry: bool) -> Job | None:
+    job = Job.objects.filter(task=tasks.refresh.name).order_by("pk").last()
+    if job is None or not job.is_finished:
+        return job
+    gave_up = job.status != Status.DONE and job.arguments["version"] == version
+    return job if gave_up and not retry else None
+
+
+def _ask(version: int, retry: bool) -> Job:
+    # Under the lock, so that pages opened at the same moment share one job.
+    with changing_fleet():
+        title = Message("Update the fleet's figures")
+        return _standing_job(version, retry) or tasks.refresh.enqueue(None, title, version=version)

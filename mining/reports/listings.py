@@ -1,0 +1,59 @@
+"""The lists that call for action, as the overview, the full lists, their downloads and the PDF all show them."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from mining.reports.freshness import Fleet
+from mining.reports.models import CraneQuerySet, CraneState, DefectQuerySet, OpenDefect, Standing
+from mining.reports.naming import with_items
+
+
+class Listing(NamedTuple):
+    """Its key is also that of its size in `Fleet.counts`."""
+
+    title: Any
+    narrow: Callable[[Any], QuerySet]
+    order: str
+
+
+DEFECT_LISTINGS = {
+    "open": Listing(_("Open defects"), DefectQuerySet.all, "-urgency"),
+    "major": Listing(_("Open major hazards"), DefectQuerySet.major, "-urgency"),
+    "repeated": Listing(_("Repeat defects"), DefectQuerySet.repeated, "-times"),
+    "overdue": Listing(_("Overdue rectifications"), DefectQuerySet.overdue, "deadline"),
+}
+CRANE_LISTINGS = {
+    "in_service": Listing(_("Cranes in service"), CraneQuerySet.in_service, "code"),
+    "late": Listing(_("Late for inspection"), CraneQuerySet.late, "due_on"),
+    "due_soon": Listing(_("Due within 90 days"), CraneQuerySet.due_soon, "due_on"),
+    "retired": Listing(_("Retired cranes"), lambda cranes: cranes.filter(standing=Standing.RETIRED), "code"),
+}
+
+
+class Head(NamedTuple):
+    """The first rows of a listing."""
+
+    key: str
+    title: Any
+    rows: list
+    total: int
+
+
+def defect_head(fleet: Fleet, key: str, most: int) -> Head:
+    listing = DEFECT_LISTINGS[key]
+    rows = ordered(listing.narrow(OpenDefect.objects.described()), listing.order)[:most]
+    return Head(key, listing.title, with_items(rows), fleet.counts[key])
+
+
+def crane_head(fleet: Fleet, key: str, most: int, order: str = "") -> Head:
+    listing = CRANE_LISTINGS[key]
+    rows = ordered(listing.narrow(CraneState.objects.all()), order or listing.order)[:most]
+    return Head(key, listing.title, list(rows), fleet.counts[key])
+
+
+def ordered(rows: QuerySet, order: str) -> QuerySet:
+    """In the order that `key_page` gives."""
+    return rows.order_by(order, "-pk" if order.startswith("-") else "pk")

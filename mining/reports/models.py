@@ -1,0 +1,272 @@
+"""People's decisions about cranes and defects, and the fleet's figures, which can always be derived again."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date, timedelta
+from enum import IntEnum
+from typing import Any
+
+from django.conf import settings
+from django.db import models, transaction
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.functional import cached_property
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from inspections.catalogue.attributes import ATTRIBUTES
+from inspections.catalogue.models import Phrase
+from inspections.items import FoundItem
+from inspections.keys import key_of
+from inspections.models import Equipment, Inspection, verdict_name
+
+DUE_SOON_DAYS = 90
+# Each band of age, and the years at which it starts.
+AGE_BANDS = {"0–4": 0, "5–9": 5, "10–14": 10, "15–19": 15, "20+": 20}
+# A defect's urgency is its rank times the step, and then more the longer it has been open.
+MAJOR_RANK, RANK_STEP = 9, 10**8
+
+
+def is_past(day: date | None) -> bool:
+    return day is not None and day < timezone.localdate()
+
+
+class Fate(IntEnum):
+    OPEN = 0
+    FOUND_AGAIN = 1
+    RECTIFIED = 2  # its own report says so
+    CLEARED = 3  # by a later inspection
+    CLOSED = 4  # by a person
+
+
+class Closure(models.Model):
+    """A person's word that a defect was put right. It holds for every version of the inspection."""
+
+    identity = models.BigIntegerField()
+    # Not the item, which changes when the catalogue learns the wording.
+    phrase = models.ForeignKey(Phrase, on_delete=models.PROTECT, related_name="+")
+    closed_on = models.DateField(_("put right on"))
+    person = models.CharField(_("confirmed by"), max_length=150)
+    note = models.CharField(_("note"), max_length=1000, blank=True)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.PROTECT, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["identity", "phrase"], name="one_closure_a_defect")]
+
+    def __str__(self) -> str:
+        return f"{self.phrase}: {self.closed_on}"
+
+
+class Merge(models.Model):
+    """The crane that a code was merged into at the time, so that undoing a merge of merges gives each its own back."""
+
+    alias = models.OneToOneField(Equipment, on_delete=models.CASCADE, related_name="+")
+    into = models.ForeignKey(Equipment, on_delete=models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.alias} -> {self.into}"
+
+
+class FleetState(models.Model):
+    """The one row that says which version of the records the derived tables show. Their writers lock it."""
+
+    version = models.BigIntegerField(default=0)
+    refreshed_at = models.DateTimeField(null=True)
+    # What the records cover and lack.
+    coverage = models.JSONField(default=dict)
+    backtest = models.JSONField(default=dict)
+    # As `counts.tally` gives them.
+    counts = models.JSONField(default=dict)
+
+    def __str__(self) -> str:
+        return f"version {self.version}"
+
+    @classmethod
+    def now(cls) -> "FleetState":
+        return cls.objects.filter(pk=1).first() or cls(pk=1)
+
+
+@contextmanager
+def changing_fleet() -> Iterator[FleetState]:
+    FleetState.objects.get_or_create(pk=1)
+    with transaction.atomic():
+        fleet = FleetState.objects.select_for_update().get(pk=1)
+        yield fleet
+        fleet.save()
+
+
+class Standing(models.TextChoices):
+    IN_SERVICE = "in_service", _("In service")
+    RETIRED = "retired", _("Retired")
+
+
+class CraneQuerySet(models.QuerySet["CraneState"]):
+    def in_service(self) -> "CraneQuerySet":
+        return self.filter(standing=Standing.IN_SERVICE)
+
+    def late(self) -> "CraneQuerySet":
+        return self.in_service().filter(due_on__lt=timezone.localdate())
+
+    def due_soon(self) -> "CraneQuerySet":
+        return self.in_service().filter(due_on__range=due_soon_period())
+
+
+def due_soon_period() -> tuple[date, date]:
+    today = timezone.localdate()
+    return today, today + timedelta(days=DUE_SOON_DAYS)
+
+
+class CraneState(models.Model):
+    """A crane that has inspections. Its id is that of its `Equipment`."""
+
+    id = models.BigIntegerField(primary_key=True)
+    code = models.CharField(_("equipment code"), max_length=410)
+    standing = models.CharField(max_length=10, choices=Standing.choices)
+    equipment_type = models.CharField(_("crane type"), max_length=200)
+    owner = models.CharField(_("owner"), max_length=200)
+    maker = models.CharField(_("maker"), max_length=200)
+    made_on = models.DateField(null=True)
+    inspections = models.PositiveIntegerField()
+    last_date = models.DateField(null=True)
+    last_verdict = models.CharField(max_length=200)
+    due_on = models.DateField(null=True)
+    open_defects = models.PositiveIntegerField()
+    open_hazards = models.PositiveIntegerField()
+    # Null from a merge until the next refresh.
+    risk = models.FloatField(null=True)
+    # As `forecast.risk.Risks` has them.
+    reasons = models.JSONField(null=True)
+    # [phrase, times found on this crane] for each item.
+    check_first = models.JSONField(null=True)
+
+    objects = CraneQuerySet.as_manager()
+    # Given by `naming.with_advice`.
+    why: list
+    checks: list
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["standing", field])
+            for field in ("code", "last_date", "due_on", "open_defects", "risk")
+        ]
+
+    def __str__(self) -> str:
+        return self.code
+
+    def get_absolute_url(self) -> str:
+        return reverse("reports:crane", args=[self.pk])
+
+    @property
+    def is_retired(self) -> bool:
+        return self.standing == Standing.RETIRED
+
+    @property
+    def is_late(self) -> bool:
+        return not self.is_retired and is_past(self.due_on)
+
+    @property
+    def verdict_name(self) -> str:
+        return verdict_name(self.last_verdict)
+
+
+class DefectQuerySet(models.QuerySet["OpenDefect"]):
+    def major(self) -> "DefectQuerySet":
+        return self.filter(urgency__gte=MAJOR_RANK * RANK_STEP)
+
+    def repeated(self) -> "DefectQuerySet":
+        return self.filter(times__gte=2)
+
+    def overdue(self) -> "DefectQuerySet":
+        return self.filter(deadline__lt=timezone.localdate())
+
+    def described(self) -> "DefectQuerySet":
+        # Separate queries, as a join would let the database sort the whole table instead of reading an index.
+        return self.prefetch_related("crane", "inspection", "phrase")
+
+
+def _unenforced(model: Any, **options: Any) -> models.ForeignKey:
+    """A key that lets a derived table be emptied and filled at full speed."""
+    return models.ForeignKey(model, on_delete=models.DO_NOTHING, db_constraint=False, related_name="+", **options)
+
+
+class OpenDefect(models.Model):
+    """A defect of a crane in service that nothing has closed. `inspection` is the latest that found it."""
+
+    crane = _unenforced(CraneState, null=True)
+    inspection = _unenforced(Inspection, db_index=False)
+    phrase = _unenforced(Phrase, db_index=False)
+    since = models.DateField(null=True)
+    deadline = models.DateField(null=True, db_index=True)
+    times = models.PositiveIntegerField(db_index=True)
+    urgency = models.IntegerField(db_index=True)
+    # It names an item of the catalogue. Nobody has said whether any other defect is a major hazard.
+    is_graded = models.BooleanField()
+
+    objects = DefectQuerySet.as_manager()
+    # Given by `naming.with_items`.
+    item: FoundItem
+
+    def __str__(self) -> str:
+        return str(self.phrase)
+
+    def get_absolute_url(self) -> str:
+        return reverse("reports:defect", args=[self.inspection_id, self.phrase_id])
+
+    @property
+    def is_overdue(self) -> bool:
+        return is_past(self.deadline)
+
+
+class Dimension(models.TextChoices):
+    FLEET = "fleet", _("All records")
+    TYPE = "equipment_type", _("Crane type")
+    OWNER = "owner", _("Owner")
+    MAKER = "maker", _("Maker")
+    AGE = "age", _("Age when inspected")
+    YEAR = "year", _("Year")
+    MONTH = "month", _("Month")
+
+
+def segment_id(dimension: str, name: str = "") -> int:
+    """The same at every refresh, so that links last, and small enough for JavaScript to hold."""
+    return key_of(dimension, name) % 2**53
+
+
+class Segment(models.Model):
+    """The inspections of one type, owner, maker, age or period. Only `reinspections` and `cranes` count re-inspections."""
+
+    id = models.BigIntegerField(primary_key=True)
+    dimension = models.CharField(max_length=16, choices=Dimension.choices)
+    name = models.CharField(max_length=200)
+    inspections = models.PositiveIntegerField()
+    reinspections = models.PositiveIntegerField()
+    # Those that tested anything, those of them with a defect, and the share that this is.
+    rated = models.PositiveIntegerField()
+    defective = models.PositiveIntegerField()
+    rate = models.FloatField(null=True)
+    cranes = models.PositiveIntegerField()
+    # `attributes`: [found, tested] for each. `faults`: [phrase, found, tested]. `verdicts`: [verdict, inspections].
+    figures = models.JSONField()
+
+    class Meta:
+        indexes = [models.Index(fields=["dimension", field]) for field in ("name", "inspections", "rate")]
+
+    def __str__(self) -> str:
+        if self.dimension == Dimension.FLEET:
+            return str(Dimension.FLEET.label)
+        if self.dimension == Dimension.AGE and self.name:
+            return gettext("%(band)s years") % {"band": self.name}
+        return self.name or gettext("Not stated")
+
+    def get_absolute_url(self) -> str:
+        return reverse("reports:segment", args=[self.pk])
+
+    @classmethod
+    def empty(cls, dimension: str, name: str) -> "Segment":
+        figures = {"attributes": [[0, 0]] * len(ATTRIBUTES), "faults": [], "verdicts": []}
+        counts = dict.fromkeys(("inspections", "reinspections", "rated", "defective", "cranes"), 0)
+        return cls(id=segment_id(dimension, name), dimension=dimension, name=name, figures=figures, **counts)
+
+    @cached_property
+    def verdicts(self) -> dict[str, int]:
+        return dict(self.figures["verdicts"])

@@ -1,0 +1,45 @@
+"""Names for stored rows, which keep phrase ids so that they read in either language."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from inspections.catalogue.models import Phrase
+from inspections.catalogue.store import current_catalogue
+from inspections.items import FoundItem, item_of
+from mining.forecast.wording import reason_sentence
+from mining.reports.models import CraneState, OpenDefect
+from qizhongjixie.translations import say
+
+
+class Reason(NamedTuple):
+    sentence: str
+    # 1 if it raises the risk, -1 if it lowers it, and otherwise 0.
+    direction: int
+
+
+class Check(NamedTuple):
+    item: FoundItem
+    times: int
+
+
+def items_of(phrase_ids: Iterable[int]) -> dict[int, FoundItem]:
+    catalogue = current_catalogue()
+    return {pk: item_of(phrase, catalogue) for pk, phrase in Phrase.objects.in_bulk(set(phrase_ids)).items()}
+
+
+def with_items(defects: Iterable[OpenDefect]) -> list[OpenDefect]:
+    """Defects that were loaded `described`, each given its `item`."""
+    catalogue, defects = current_catalogue(), list(defects)
+    for defect in defects:
+        defect.item = item_of(defect.phrase, catalogue)
+    return defects
+
+
+def with_advice(cranes: Iterable[CraneState]) -> Sequence[CraneState]:
+    """The cranes, each given `why` its risk is what it is, and its `checks`."""
+    cranes = list(cranes)
+    items = items_of(phrase for crane in cranes for phrase, _ in crane.check_first or ())
+    for crane in cranes:
+        crane.why = [Reason(say(reason_sentence(reason)), reason[1]) for reason in crane.reasons or ()]
+        crane.checks = [Check(items[phrase], times) for phrase, times in crane.check_first or ()]
+    return cranes

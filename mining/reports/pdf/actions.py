@@ -1,0 +1,108 @@
+"""The report's sections on today: what is open, what is due, and which cranes to inspect next."""
+
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+from reportlab.platypus import Flowable
+
+from mining.forecast import wording
+from mining.reports.figures import gaps
+from mining.reports.freshness import Fleet
+from mining.reports.listings import Head, crane_head, defect_head
+from mining.reports.models import OpenDefect
+from mining.reports.naming import with_advice
+from mining.reports.pdf.document import CELL, NOTE, NUMBER, SECTION, heading, paragraph, table
+from qizhongjixie.translations import say
+from qizhongjixie.wording import count, percent
+
+MOST_HAZARDS, MOST_ROWS = 200, 10
+
+
+def open_and_due(fleet: Fleet) -> Iterator[Flowable]:
+    if not (fleet.has_cranes or fleet.counts["major"]):
+        return
+    yield from heading(_("Open and due today"), SECTION, room=130)
+    yield from _defects(defect_head(fleet, "major", MOST_HAZARDS), fleet, "ungraded")
+    if fleet.has_cranes:
+        yield from _defects(defect_head(fleet, "repeated", MOST_ROWS), fleet)
+        yield from _defects(defect_head(fleet, "overdue", MOST_ROWS), fleet, "no_deadline")
+        for key in ("late", "due_soon"):
+            yield from _cranes(crane_head(fleet, key, MOST_ROWS), fleet)
+
+
+def inspect_next(fleet: Fleet) -> Iterator[Flowable]:
+    head, backtest = crane_head(fleet, "in_service", MOST_ROWS, "-risk"), fleet.state.backtest
+    if not head.rows:
+        return
+    yield from heading(_("Inspect next"), SECTION, room=160)
+    yield paragraph(" ".join(map(say, [wording.choice_sentence(backtest), *wording.cautions(backtest)])))
+    columns = [(_("Crane"), 24, CELL), (_("Chance of a defect"), 10, NUMBER), (_("Reasons"), 36, CELL)]
+    yield table(
+        [*columns, (_("Check first"), 30, CELL)],
+        [
+            [
+                f"{crane.code} {crane.owner}",
+                percent(crane.risk),
+                " ".join(reason.sentence for reason in crane.why),
+                "; ".join(check.item.name for check in crane.checks),
+            ]
+            for crane in with_advice(head.rows)
+        ],
+    )
+    yield from _rest(head)
+    if backtest["enough_history"]:
+        yield from heading(_("How good is the forecast?"), room=150)
+        yield paragraph(say(wording.period_sentence(backtest)))
+        measures = (_("Right order (AUC): higher is better"), _("Error (Brier score): lower is better"))
+        yield table(
+            [(_("Method"), 1, CELL), *((measure, 1, NUMBER) for measure in measures)],
+            [[say(row["name"]), f"{row['auc']:.4f}", f"{row['brier']:.4f}"] for row in wording.scores(backtest)],
+        )
+
+
+def _defects(head: Head, fleet: Fleet, gap: str = "") -> Iterator[Flowable]:
+    yield from _title(head)
+    columns = [(_("Crane"), 22, CELL), (_("Owner"), 21, CELL), (_("Defect"), 25, CELL), (_("Open since"), 12, CELL)]
+    if head.rows:
+        yield table(
+            [*columns, (_("Times found"), 8, NUMBER), (_("Deadline"), 12, NUMBER)], list(map(_cells, head.rows))
+        )
+    yield from _rest(head)
+    yield from _gap(fleet, gap)
+
+
+def _cells(defect: OpenDefect) -> list:
+    crane = defect.crane or f"{_('No crane named')} ({defect.inspection})"
+    owner = (defect.crane or defect.inspection).owner
+    return [crane, owner, defect.item.name, defect.since or "—", defect.times, defect.deadline or "—"]
+
+
+def _cranes(head: Head, fleet: Fleet) -> Iterator[Flowable]:
+    yield from _title(head)
+    columns = [(_("Crane"), 22, CELL), (_("Owner"), 27, CELL), (_("Crane type"), 22, CELL)]
+    if head.rows:
+        yield table(
+            [*columns, (_("Latest inspection"), 17, NUMBER), (_("Next due"), 12, NUMBER)],
+            [
+                [each.code, each.owner, each.equipment_type, each.last_date, f"{each.due_on:%Y-%m}"]
+                for each in head.rows
+            ],
+        )
+    yield from _rest(head)
+    yield from _gap(fleet, "no_due_date")
+
+
+def _title(head: Head) -> list[Flowable]:
+    return heading(_("%(title)s: %(number)s") % {"title": head.title, "number": count(head.total)})
+
+
+def _rest(head: Head) -> Iterator[Flowable]:
+    if head.total > len(head.rows):
+        shown = {"shown": len(head.rows), "total": count(head.total)}
+        yield paragraph(_("These are the first %(shown)s of %(total)s. The site has the whole table.") % shown, NOTE)
+
+
+def _gap(fleet: Fleet, key: str) -> Iterator[Flowable]:
+    """What keeps a list from being complete, said beside it so that a 0 reassures nobody wrongly."""
+    if sentence := gaps(fleet).get(key):
+        yield paragraph(sentence, NOTE)

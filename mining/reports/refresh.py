@@ -1,0 +1,118 @@
+"""Deriving the fleet's tables from the records: all of them, or one crane's rows."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from django.db.models import Model
+from django.utils import timezone
+
+from inspections.frames import load_records
+from inspections.importing.identity import iso_dates
+from inspections.models import Equipment, RecordsState
+from mining.reports.counts import recounting, tally
+from mining.reports.cranes import crane_table, state_tables
+from mining.reports.follow_up import FollowUp
+from mining.reports.models import CraneState, FleetState, OpenDefect, Segment, changing_fleet
+from mining.reports.results import Results
+from mining.reports.segments import segment_tables
+from qizhongjixie.bulk import insert_columns
+from qizhongjixie.jobs.progress import SILENT, Progress
+from qizhongjixie.messages import Message
+
+FORECAST_FIELDS = ("risk", "reasons", "check_first")
+
+
+def refresh_fleet(progress: Progress = SILENT) -> None:
+    """Bring the fleet's figures, each crane's state and the forecast up to the records, unless they are already."""
+    if FleetState.now().version == RecordsState.now().version:
+        return
+    results = Results(load_records(progress=progress.part(0, 0.35, Message("Reading the records"))))
+    progress.part(0.35, 0.45, Message("Following up defects"))
+    follow_up, cranes = FollowUp(results), crane_table(results)
+    progress.part(0.45, 0.55, Message("Counting by type, owner, maker and age"))
+    segments = pd.concat(segment_tables(results))
+    progress.part(0.55, 0.7, Message("Forecasting"))
+    backtest, forecast_columns = _forecast(results)
+
+    storing = progress.part(0.7, 1, Message("Storing the figures"))
+    with progress.publishing(), changing_fleet() as fleet:
+        if fleet.version >= results.records.version:
+            return
+        for model in (OpenDefect, CraneState, Segment):
+            model.objects.all().delete()
+        # Closures are read under the lock, so that none made meanwhile is lost.
+        cranes, defects = state_tables(follow_up, cranes)
+        _insert(CraneState, cranes.assign(**forecast_columns).sort_values("id"), storing.part(0, 0.5))
+        _insert(OpenDefect, defects, storing.part(0.5, 0.9))
+        _insert(Segment, segments, storing.part(0.9, 1))
+        fleet.version, fleet.refreshed_at = results.records.version, timezone.now()
+        fleet.coverage, fleet.backtest = _coverage(results), backtest
+        fleet.counts = tally(CraneState.objects.all(), OpenDefect.objects.all())
+        if RecordsState.now().version != fleet.version:
+            _catch_up(fleet, results, cranes)
+
+
+def refresh_cranes(fleet: FleetState, crane_ids: Iterable[int], *, keep_forecast: bool) -> None:
+    """Derive these cranes' rows again, inside `changing_fleet`. A code that was merged away loses its rows."""
+    for crane_id in crane_ids:
+        crane, defects = CraneState.objects.filter(pk=crane_id), OpenDefect.objects.filter(crane=crane_id)
+        forecast = crane.values(*FORECAST_FIELDS).first() if keep_forecast else None
+        with recounting(fleet, crane, defects):
+            defects.delete()
+            crane.delete()
+            if Equipment.objects.filter(pk=crane_id, merged_into=None).exists():
+                results = Results(load_records(crane_id=crane_id))
+                tables = state_tables(FollowUp(results), crane_table(results))
+                for model, table in zip((CraneState, OpenDefect), tables, strict=True):
+                    _insert(model, table)
+            if forecast:
+                crane.update(**forecast)
+
+
+def _catch_up(fleet: FleetState, results: Results, cranes: pd.DataFrame) -> None:
+    """Show the merges and retirements that were made while the figures were being derived."""
+    rows = results.rows
+    moved = rows.loc[rows["equipment"] != rows["crane"], ["equipment", "crane"]].drop_duplicates()
+    merges = set(map(tuple, moved.to_numpy().tolist()))
+    merges ^= set(Equipment.objects.exclude(merged_into=None).values_list("pk", "merged_into"))
+    refresh_cranes(fleet, {crane for merge in merges for crane in merge}, keep_forecast=False)
+    changed = cranes["standing"] != crane_table(results)["standing"]
+    refresh_cranes(fleet, cranes.loc[changed, "id"].tolist(), keep_forecast=True)
+
+
+def _forecast(results: Results) -> tuple[dict[str, Any], dict[str, Any]]:
+    # Closing a defect comes through this module too, and should not wait for scikit-learn to load.
+    from mining.forecast.service import forecast_fleet
+
+    forecast = forecast_fleet(results)
+    phrases = results.items["phrase"].to_numpy()[forecast.checks["item"]]
+    checks = forecast.check_lists(np.column_stack([phrases, forecast.checks["times"]]).tolist())
+    columns = (forecast.risk, list(map(json.dumps, forecast.reasons)), list(map(json.dumps, checks)))
+    return forecast.backtest, dict(zip(FORECAST_FIELDS, columns, strict=True))
+
+
+def _coverage(results: Results) -> dict[str, Any]:
+    dates = results.rows["date"].dropna()
+    attributes = results.items["attribute"].to_numpy()[results.sightings["item"]]
+    return {
+        "records": len(results.rows),
+        "first_date": dates.min().date().isoformat() if len(dates) else None,
+        "last_date": dates.max().date().isoformat() if len(dates) else None,
+        "undated": len(results.rows) - len(dates),
+        "no_crane": int((results.crane < 0).sum()),
+        "no_verdict": int((results.rows["verdict"] == "").sum()),
+        "untested": int((~results.tested_something & ~results.is_reinspection).sum()),
+        "defects": len(attributes),
+        "unplaced": int((attributes < 0).sum()),
+    }
+
+
+def _insert(model: type[Model], table: pd.DataFrame, progress: Progress = SILENT) -> None:
+    columns = {
+        str(name): iso_dates(column, None) if column.dtype.kind == "M" else column.to_numpy()
+        for name, column in table.items()
+    }
+    insert_columns(model, columns, progress)

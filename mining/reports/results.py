@@ -1,0 +1,131 @@
+"""What each inspection tested and found, and its place in its crane's history."""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from inspections.catalogue.attributes import ATTRIBUTES
+from inspections.frames import FAIL, PASS, RecordSet
+
+DETAILS = ("equipment_type", "owner", "maker")
+ADVERSE_VERDICTS = ("P1", "P2", "fail")
+# The day of an undated inspection, which sorts last.
+NO_DAY = 10**7
+YEAR_DAYS = 365.25
+
+
+def day_numbers(dates: pd.Series) -> np.ndarray:
+    return np.where(dates.isna(), NO_DAY, dates.to_numpy(dtype="datetime64[D]").astype(np.int64))
+
+
+class Results:
+    """Arrays have a value for each of the records' inspections, unless they say otherwise.
+
+    Cranes are numbered from 0 as they appear, so that no result depends on an id. `crane` is -1 where none is named.
+    """
+
+    def __init__(self, records: RecordSet) -> None:
+        self.records = records
+        self.rows = records.inspections
+        self.crane, ids = pd.factorize(self.rows["crane"].astype("Int64").replace(0, pd.NA))
+        self.crane_ids = ids.to_numpy(dtype=np.int64)
+        self.day = day_numbers(self.rows["date"])
+        self.is_reinspection = self.rows["is_reinspection"].to_numpy()
+        self.is_adverse = self.rows["verdict"].isin(ADVERSE_VERDICTS).to_numpy()
+        self.has_checklist = self.rows["checklist"].to_numpy() > 0
+        self.attribute_tested = (records.states == PASS) | (records.states == FAIL)
+
+    @cached_property
+    def items(self) -> pd.DataFrame:
+        """A row for each item. `column` is its column of `RecordSet.unchecked`, and like `attribute` -1 for none."""
+        items, place = self.records.items, {attribute: number for number, attribute in enumerate(ATTRIBUTES)}
+        phrases = self.records.defects.groupby("item")["phrase"].min()
+        return pd.DataFrame(
+            {
+                "attribute": np.array([place.get(item.attribute, -1) for item in items], dtype=np.int64),
+                "severity": np.array([item.severity for item in items], dtype=np.int64),
+                "is_major": np.array([item.major_hazard for item in items], dtype=bool),
+                "is_whole_attribute": np.array([item.key in place for item in items], dtype=bool),
+                "column": pd.Index(self.records.listed_items).get_indexer(pd.RangeIndex(len(items))),
+                "phrase": phrases.reindex(range(len(items)), fill_value=0).to_numpy(),
+            }
+        )
+
+    @cached_property
+    def sightings(self) -> pd.DataFrame:
+        """`RecordSet.defects` with each item once an inspection, and `rectified` only if all its findings were."""
+        defects = self.records.defects
+        pair = defects["inspection"].to_numpy() * len(self.records.items) + defects["item"].to_numpy()
+        order = np.argsort(pair * 2 + defects["rectified"].to_numpy(), kind="stable")
+        return defects.iloc[order[np.diff(pair[order], prepend=-1) != 0]].reset_index(drop=True)
+
+    @cached_property
+    def defect_counts(self) -> np.ndarray:
+        return np.bincount(self.sightings["inspection"], minlength=len(self.rows))
+
+    @cached_property
+    def tested_something(self) -> np.ndarray:
+        ticked = self.has_checklist & ~self.records.unchecked.all(axis=1)
+        return self.attribute_tested.any(axis=1) | ticked | (self.defect_counts > 0)
+
+    @cached_property
+    def is_rated(self) -> np.ndarray:
+        """Whether the inspection belongs in a rate or a forecast."""
+        return self.tested_something & ~self.is_reinspection
+
+    def tested(self, rows: np.ndarray, items: np.ndarray) -> np.ndarray:
+        """For pairs of an inspection and an item, whether the item applied and was tested."""
+        attribute, column = (self.items[name].to_numpy()[items] for name in ("attribute", "column"))
+        tested = np.where(attribute >= 0, self.attribute_tested[rows, attribute], self.tested_something[rows])
+        listed = column >= 0
+        tested[listed] &= ~self.records.unchecked[rows[listed], column[listed]]
+        return tested
+
+    @cached_property
+    def in_turn(self) -> np.ndarray:
+        """The inspections that name a crane, by crane and day. On one day, re-inspections come last."""
+        order = np.lexsort([self.is_reinspection, self.day, self.crane])
+        return order[self.crane[order] >= 0]
+
+    @cached_property
+    def turn(self) -> np.ndarray:
+        """Which of its crane's inspections this is, from 1. Those of one day, and re-inspections, share a number."""
+        order = self.in_turn
+        crane, day = self.crane[order], self.day[order]
+        is_new = (np.diff(crane, prepend=-1) != 0) | (np.diff(day, prepend=0) != 0) | (day == NO_DAY)
+        turn = np.zeros(len(self.rows), dtype=np.int64)
+        turn[order] = pd.Series(is_new & ~self.is_reinspection[order]).groupby(crane).cumsum()
+        return turn
+
+    @cached_property
+    def last(self) -> np.ndarray:
+        """For each crane, the last of its inspections `in_turn`."""
+        return self._last_of(self.in_turn)
+
+    @cached_property
+    def latest(self) -> np.ndarray:
+        """For each crane, its latest inspection; a re-inspection or an undated one only for want of any other."""
+        order = self.in_turn
+        return self._last_of(
+            order[np.lexsort([~self.is_reinspection[order], self.day[order] != NO_DAY, self.crane[order]])]
+        )
+
+    @cached_property
+    def details(self) -> pd.DataFrame:
+        """`DETAILS` and `made_on`. A blank takes what the crane's earlier inspections said, or is missing."""
+        details = self.rows[["made_on"]].assign(**{name: _without_blank(self.rows[name]) for name in DETAILS})
+        return details.groupby(np.where(self.crane >= 0, self.crane, -1 - np.arange(len(details)))).ffill()
+
+    @cached_property
+    def age(self) -> np.ndarray:
+        """The crane's years on the day of the inspection; NaN if unknown or impossible."""
+        years = (self.rows["date"] - self.details["made_on"]).dt.days.to_numpy(dtype=float) / YEAR_DAYS
+        return np.where(years >= 0, years, np.nan)
+
+    def _last_of(self, by_crane: np.ndarray) -> np.ndarray:
+        return by_crane[np.diff(self.crane[by_crane], append=-1) != 0]
+
+
+def _without_blank(column: pd.Series) -> pd.Series:
+    return column.cat.set_categories(column.cat.categories.drop("", errors="ignore"))

@@ -1,0 +1,104 @@
+"""The figures of the whole fleet and of each part of it, as columns for `Segment`."""
+
+import json
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from inspections.frames import FAIL
+from mining.forecast.lists import lists_by
+from mining.reports.models import AGE_BANDS, Dimension, segment_id
+from mining.reports.results import DETAILS, Results
+
+MOST_FAULTS = 12
+MOST_VERDICTS = 7
+
+
+def segment_tables(results: Results) -> Iterator[pd.DataFrame]:
+    for dimension, groups in _groupings(results):
+        # The inspections that do not say are a group of their own, named "".
+        names = ["", *groups.categories.tolist()]
+        table = _figures(results, groups.codes.astype(np.int64) + 1, len(names))
+        table = table.assign(dimension=dimension, name=names, id=[segment_id(dimension, name) for name in names])
+        yield table[table["inspections"] + table["reinspections"] > 0]
+
+
+def _groupings(results: Results) -> Iterator[tuple[str, pd.Categorical]]:
+    yield Dimension.FLEET.value, pd.Categorical.from_codes(np.full(len(results.rows), -1), pd.Index([]))
+    for name in DETAILS:
+        yield name, results.details[name].array  # type: ignore[misc]
+    yield Dimension.AGE.value, pd.cut(results.age, [*AGE_BANDS.values(), np.inf], right=False, labels=list(AGE_BANDS))
+    for dimension, unit in ((Dimension.YEAR, "Y"), (Dimension.MONTH, "M")):
+        codes, periods = pd.factorize(results.rows["date"].to_numpy().astype(f"datetime64[{unit}]").astype("M8[s]"))
+        yield dimension.value, pd.Categorical.from_codes(codes, pd.Index(np.datetime_as_string(periods, unit)))
+
+
+def _figures(results: Results, group: np.ndarray, count: int) -> pd.DataFrame:
+    def total(chosen: np.ndarray) -> np.ndarray:
+        return np.bincount(group[chosen], minlength=count)
+
+    rated = results.is_rated
+    found = np.column_stack([total(rated & failed) for failed in (results.records.states == FAIL).T])
+    tested = np.column_stack([total(rated & looked) for looked in results.attribute_tested.T])
+    pairs = pd.unique((results.crane * count + group)[results.crane >= 0])
+    parts = zip(
+        np.dstack([found, tested]).tolist(),
+        _faults(results, group, np.column_stack([tested, total(rated)])),
+        _verdicts(results, group, count),
+        strict=True,
+    )
+    with np.errstate(invalid="ignore"):
+        defective = total(rated & (results.defect_counts > 0))
+        rate = defective / total(rated)
+    return pd.DataFrame(
+        {
+            "inspections": total(~results.is_reinspection),
+            "reinspections": total(results.is_reinspection),
+            "rated": total(rated),
+            "defective": defective,
+            "rate": np.where(np.isnan(rate), None, rate),  # type: ignore[call-overload]
+            "cranes": np.bincount(pairs % count, minlength=count),
+            "figures": [
+                json.dumps(dict(zip(("attributes", "faults", "verdicts"), part, strict=True))) for part in parts
+            ],
+        }
+    )
+
+
+def _faults(results: Results, group: np.ndarray, attribute_tested: np.ndarray) -> list[list]:
+    """Each group's commonest items, as [phrase, found, tested]. The last column counts for items of no attribute."""
+    found = results.sightings[results.is_rated[results.sightings["inspection"]]]
+    rows, items = found["inspection"].to_numpy(), found["item"].to_numpy()
+    # A remark can report an item that the form's own list left unticked. It was evidently looked at.
+    found = pd.DataFrame({"group": group[rows], "item": items, "unticked": ~results.tested(rows, items)})
+    top = found.groupby(["group", "item"])["unticked"].agg(found="size", unticked="sum").reset_index()
+    top = top.sort_values(["group", "found"], ascending=[True, False], kind="stable").groupby("group").head(MOST_FAULTS)
+
+    groups, about = top["group"].to_numpy(), results.items.iloc[top["item"]]
+    tested = attribute_tested[groups, about["attribute"]]
+    listed = np.flatnonzero(about["column"] >= 0)
+    for item, members in pd.Series(listed).groupby(top["item"].to_numpy()[listed]):
+        tested[members] = np.bincount(group[_ticked(results, int(item))], minlength=len(attribute_tested))[
+            groups[members]
+        ]
+    faults = np.column_stack([about["phrase"], top["found"], tested + top["unticked"]])
+    return lists_by(groups, faults.tolist(), len(attribute_tested))
+
+
+def _ticked(results: Results, item: int) -> np.ndarray:
+    """The rated inspections in which an item of some checklist was tested."""
+    attribute, column = results.items.loc[item, ["attribute", "column"]]
+    ticked = results.is_rated & ~results.records.unchecked[:, column]
+    return ticked & results.attribute_tested[:, attribute] if attribute >= 0 else ticked
+
+
+def _verdicts(results: Results, group: np.ndarray, count: int) -> list[list]:
+    """Each group's [verdict, inspections], for the fleet's commonest verdicts."""
+    verdicts = results.rows["verdict"][~results.is_reinspection]
+    uses = verdicts[verdicts != ""].value_counts()
+    commonest = sorted(zip(-uses.to_numpy(), uses.index.tolist(), strict=True))[:MOST_VERDICTS]
+    verdicts = verdicts[verdicts.isin([verdict for _, verdict in commonest])]
+    sizes = verdicts.groupby([group[verdicts.index], verdicts], observed=True).size()
+    entries = list(zip(sizes.index.get_level_values(1).tolist(), sizes.tolist(), strict=True))
+    return lists_by(sizes.index.get_level_values(0).to_numpy(), entries, count)

@@ -1,0 +1,23 @@
+from django.urls import include, path
+
+from mining.reports.views import cranes, defects, monthly, overview
+
+fleet_patterns = [
+    path("overview/", overview.dashboard, name="dashboard"),
+    path("overview/freshness/", overview.freshness, name="freshness"),
+    path("overview/by/<slug:dimension>/", overview.segment_list, name="segments"),
+    path("overview/groups/<int:pk>/", overview.segment_detail, name="segment"),
+    path("overview/defects/", defects.defect_list, name="defects"),
+    path("cranes/", cranes.crane_list, name="cranes"),
+    path("cranes/<int:pk>/", cranes.crane_detail, name="crane"),
+    path("cranes/<int:pk>/retire/", cranes.retire, name="retire"),
+    path("cranes/<int:pk>/reinstate/", cranes.reinstate, name="reinstate"),
+    path("cranes/<int:pk>/merge/", cranes.merge, name="merge"),
+    path("cranes/<int:pk>/unmerge/", cranes.unmerge, name="unmerge"),
+    path("cranes/defects/<int:inspection_id>/<int:phrase_id>/", defects.defect_detail, name="defect"),
+    path("cranes/defects/<int:inspection_id>/<int:phrase_id>/reopen/", defects.reopen, name="reopen"),
+    path("report/", monthly.monthly, name="monthly"),
+]
+
+# The first page belongs to the whole site, and so has no namespace.
+urlpatterns = [path("", overview.home, name="home"), path("", include((fleet_patterns, "reports")))]

@@ -1,0 +1,73 @@
+from django.contrib import messages
+from django.http import HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from inspections.catalogue.models import Phrase
+from inspections.catalogue.store import current_catalogue
+from inspections.items import item_of
+from inspections.models import Inspection
+from mining.reports import decisions
+from mining.reports.downloads import defects_table
+from mining.reports.filters import DefectFilter
+from mining.reports.forms import ClosureForm
+from mining.reports.freshness import Fleet
+from mining.reports.models import OpenDefect
+from mining.reports.naming import with_items
+from mining.reports.views.shared import download, listing_context, with_figures
+from qizhongjixie.accounts.access import SignedInRequest, needs
+from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.messages import Refusal
+from qizhongjixie.translations import say
+
+
+@needs(Ability.READ)
+@with_figures(_("Open defects"))
+def defect_list(request: SignedInRequest, fleet: Fleet) -> HttpResponseBase:
+    if "format" in request.GET:
+        return download(request, "open-defects", DefectFilter(request.GET), defects_table)
+    context = listing_context(request, fleet, DefectFilter(request.GET, OpenDefect.objects.described()))
+    with_items(context["page"])
+    return render(request, "reports/defects.html", context)
+
+
+@needs(Ability.READ, to_change=Ability.ANNOTATE)
+def defect_detail(request: SignedInRequest, inspection_id: int, phrase_id: int) -> HttpResponse:
+    """What became of one defect, and the form that closes it."""
+    from mining.reports.story import sighting_of
+
+    inspection, phrase = _finding(inspection_id, phrase_id)
+    initial = {"closed_on": timezone.localdate(), "person": str(request.user)}
+    form = ClosureForm(request.POST if request.method == "POST" else None, initial=initial)
+    if form.is_valid():
+        try:
+            decisions.close_defect(inspection, phrase, request.user, **form.cleaned_data)
+            messages.success(request, _("The defect is closed."))
+            return redirect(inspection.equipment or request.path)
+        except Refusal as refusal:
+            form.add_error(None, say(refusal.message))
+    context = {
+        "inspection": inspection,
+        "phrase": phrase,
+        "item": item_of(phrase, current_catalogue()),
+        "sighting": sighting_of(inspection, phrase),
+        "form": form,
+    }
+    return render(request, "reports/defect.html", context)
+
+
+@needs(Ability.ANNOTATE)
+@require_POST
+def reopen(request: SignedInRequest, inspection_id: int, phrase_id: int) -> HttpResponse:
+    decisions.reopen_defect(*_finding(inspection_id, phrase_id), request.user)
+    messages.success(request, _("The closure is withdrawn."))
+    return redirect("reports:defect", inspection_id, phrase_id)
+
+
+def _finding(inspection_id: int, phrase_id: int) -> tuple[Inspection, Phrase]:
+    inspection = get_object_or_404(Inspection.objects.select_related("equipment"), pk=inspection_id)
+    found = Phrase.objects.filter(pk__in=inspection.findings.values("phrase"), is_defect=True)
+    return inspection, get_object_or_404(found, pk=phrase_id)

@@ -1,0 +1,100 @@
+from typing import Any
+
+from django.http import Http404, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext_lazy as _
+
+from inspections.models import RecordsState
+from mining.associations.models import AssociationRun
+from mining.associations.sentences import trusted_sentences
+from mining.brakes.choosing import open_episodes
+from mining.reports import charts, figures
+from mining.reports.downloads import segments_table
+from mining.reports.freshness import Fleet, current_fleet
+from mining.reports.listings import crane_head, defect_head, ordered
+from mining.reports.models import Dimension, Segment
+from mining.reports.views.shared import with_figures
+from qizhongjixie.accounts.access import SignedInRequest, needs
+from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.exports import table_response
+from qizhongjixie.paging import key_page
+
+HAZARD_ROWS, OTHER_ROWS, GROUP_ROWS = 10, 5, 6
+GROUP_ORDERS = ("name", "inspections", "rate")
+
+
+@needs(Ability.READ)
+def home(request: SignedInRequest) -> HttpResponse:
+    return redirect("reports:dashboard") if RecordsState.now().inspections else render(request, "reports/welcome.html")
+
+
+@needs(Ability.READ)
+@with_figures(_("Overview"))
+def dashboard(request: SignedInRequest, fleet: Fleet) -> HttpResponse:
+    whole, timeline, run = figures.whole_fleet(), figures.fleet_timeline(fleet), AssociationRun.latest()
+    context = {
+        "hazards": defect_head(fleet, "major", HAZARD_ROWS),
+        "defect_heads": [defect_head(fleet, key, OTHER_ROWS) for key in ("repeated", "overdue")],
+        "crane_heads": [crane_head(fleet, key, OTHER_ROWS) for key in ("late", "due_soon")],
+        "riskiest": crane_head(fleet, "in_service", OTHER_ROWS, "-risk"),
+        "has_brake_episodes": open_episodes().exists(),
+        "run": run,
+        "rules": trusted_sentences(run, limit=OTHER_ROWS) if run else [],
+        "timeline": timeline,
+        "verdicts_chart": timeline and charts.verdicts_chart(timeline),
+        "rate_chart": timeline and charts.rate_chart(timeline),
+        "groupings": [(each, figures.largest_groups(each, GROUP_ROWS)) for each in figures.GROUPINGS],
+        "extent": figures.extent_sentence(fleet, whole),
+        "gaps": figures.gaps(fleet),
+        "methods": figures.methods(),
+    }
+    return render(request, "reports/dashboard.html", context | _rates(fleet, whole))
+
+
+@needs(Ability.READ)
+def freshness(request: SignedInRequest) -> HttpResponse:
+    """The notice of a stale page, which polls this. A POST asks again for a refresh that failed."""
+    if request.method == "POST":
+        return redirect(current_fleet(retry=True).job or "reports:dashboard")
+    fleet = current_fleet()
+    if fleet.job is None and "reload" in request.GET:
+        return HttpResponse(headers={"HX-Refresh": "true"})
+    return render(request, "reports/_freshness.html", {"fleet": fleet})
+
+
+@needs(Ability.READ)
+@with_figures(_("Overview"))
+def segment_list(request: SignedInRequest, fleet: Fleet, dimension: str) -> HttpResponseBase:
+    if dimension not in figures.GROUPINGS:
+        raise Http404
+    label, groups = Dimension(dimension).label, Segment.objects.filter(dimension=dimension)
+    order = request.GET.get("order", "")
+    order = order if order.removeprefix("-") in GROUP_ORDERS else "-inspections"
+    if "format" in request.GET:
+        return table_response(dimension, request.GET["format"], *segments_table(ordered(groups, order), str(label)))
+    context = {"fleet": fleet, "label": label, "order": order, "page": key_page(request, groups, order)}
+    return render(request, "reports/segments.html", context)
+
+
+@needs(Ability.READ)
+@with_figures(_("Overview"))
+def segment_detail(request: SignedInRequest, fleet: Fleet, pk: int) -> HttpResponse:
+    segment, whole = get_object_or_404(Segment, pk=pk), figures.whole_fleet()
+    context = {
+        "whole": whole,
+        "compared": zip(figures.attribute_rates(segment), figures.attribute_rates(whole), strict=True),
+        "verdicts": figures.timeline_of([segment]).series.items() if segment.verdicts else (),
+        "is_grouping": segment.dimension in figures.GROUPINGS,
+        "lists_cranes": segment.cranes and segment.dimension in figures.CRANE_GROUPINGS,
+    }
+    return render(request, "reports/segment.html", _rates(fleet, segment) | context)
+
+
+def _rates(fleet: Fleet, segment: Segment) -> dict[str, Any]:
+    return {
+        "fleet": fleet,
+        "segment": segment,
+        "attributes": figures.attribute_rates(segment) if figures.attributes_say_something(fleet) else [],
+        "faults": figures.commonest_faults(segment),
+    }

@@ -1,0 +1,46 @@
+"""What the fleet's pages have in common."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http.response import HttpResponseBase
+from django.shortcuts import render
+
+from mining.reports.downloads import Table
+from mining.reports.filters import ListingFilter
+from mining.reports.freshness import Fleet, current_fleet
+from mining.reports.listings import ordered
+from qizhongjixie.accounts.access import SignedInRequest
+from qizhongjixie.exports import table_response
+from qizhongjixie.paging import key_page
+
+View = Callable[..., HttpResponseBase]
+
+
+def with_figures(title: Any) -> Callable[[View], View]:
+    """Give `view(request, fleet)` the fleet's figures. While there are none, a page under this title says why."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: SignedInRequest, **arguments: Any) -> HttpResponseBase:
+            fleet = current_fleet()
+            if fleet.has_figures:
+                return view(request, fleet, **arguments)
+            return render(request, "reports/no_figures.html", {"fleet": fleet, "title": title})
+
+        return guarded
+
+    return decorate
+
+
+def listing_context(request: SignedInRequest, fleet: Fleet, filters: ListingFilter) -> dict[str, Any]:
+    page = key_page(request, filters.rows, filters.order, filters.total(fleet))
+    return {"fleet": fleet, "form": filters.form, "listing": filters.listing, "order": filters.order, "page": page}
+
+
+def download(
+    request: SignedInRequest, name: str, filters: ListingFilter, table: Callable[[QuerySet], Table]
+) -> HttpResponseBase:
+    return table_response(name, request.GET.get("format", "csv"), *table(ordered(filters.rows, filters.order)))

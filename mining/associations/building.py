@@ -64,15 +64,10 @@ def _rule_columns(search: Search, found: Rules, rules: list[Rule], judgements: l
         return [search.keys[item] for item in items]
 
     def rank(position: int) -> tuple:
-        (standing, tally), names = judgements[position][:2], keys(rules[position].items)
-        return (
-            list(Standing).index(standing),
-            len(names),
-            -tally.excess,
-            sorted(names),
-            -tally.both / tally.antecedent,
-            names[-1],
-        )
+        judgement, names = judgements[position], keys(rules[position].items)
+        # A rule and its converse are equally strong, and stand together with the more confident first.
+        ties = sorted(names), judgement.tally.antecedent, names[-1]
+        return list(Standing).index(judgement.standing), -judgement.strength, *ties
 
     order = sorted(range(len(rules)), key=rank)
     found, rules = found[np.array(order, dtype=np.intp)], [rules[position] for position in order]

@@ -15,7 +15,6 @@ from mining.engine.trust.columns import size
 from mining.engine.trust.outcomes import Rule, Standing, Tally
 from qizhongjixie.wording import count, percent
 
-
 # A cell's shade counts the steps that its rate lies above the overall one; -1 is well below it.
 SHADE_STEPS = (-0.15, 0.05, 0.15, 0.3, 0.5)
 

@@ -72,4 +72,4 @@ def comparison_table(comparison: Comparison) -> Table:
     ]
     sides = [f"{side}: {figure}" for side in (comparison.first_name, comparison.second_name) for figure in figures]
     rows = ([row.name, str(row.change_name), *row.tallies[0], *row.tallies[1]] for row in comparison.rows())
-    return Table([_("Rule"), _("Change"), *sides], rows)
+    return Table([_("Rule"), _("What changed"), *sides], rows)

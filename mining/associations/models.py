@@ -22,6 +22,7 @@ STANDING_NAMES = {
     Standing.TRUSTED.value: _("Trusted"),
     Standing.MIXED.value: _("Only a product of mixing"),
     Standing.REPEATS.value: _("Rests on repeat inspections"),
+    Standing.SLIGHT.value: _("Only a slight link"),
     Standing.ADDS_NOTHING.value: _("Adds nothing to a shorter rule"),
     Standing.CHANCE.value: _("Could be chance"),
 }
@@ -181,7 +182,7 @@ class AssociationRule(models.Model):
 
     standing = models.CharField(max_length=12, choices=STANDING_NAMES)
     p_value = models.FloatField()
-    # The antecedent of the shorter rule that this one adds nothing to.
+    # The antecedent of the shorter rule that this one adds little or nothing to.
     shorter = models.TextField()
     # Empty where the rule failed an earlier test, or the records name no type or owner.
     within_type = models.CharField(max_length=10, choices=WITHIN_NAMES, blank=True)

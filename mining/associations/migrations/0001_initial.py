@@ -89,7 +89,7 @@ class Migration(migrations.Migration):
                 ('tested_consequent', models.PositiveIntegerField()),
                 ('tested_confidence', models.FloatField()),
                 ('tested_lift', models.FloatField()),
-                ('standing', models.CharField(choices=[('trusted', 'Trusted'), ('mixed', 'Only a product of mixing'), ('repeats', 'Rests on repeat inspections'), ('adds_nothing', 'Adds nothing to a shorter rule'), ('chance', 'Could be chance')], max_length=12)),
+                ('standing', models.CharField(choices=[('trusted', 'Trusted'), ('mixed', 'Only a product of mixing'), ('repeats', 'Rests on repeat inspections'), ('slight', 'Only a slight link'), ('adds_nothing', 'Adds nothing to a shorter rule'), ('chance', 'Could be chance')], max_length=12)),
                 ('p_value', models.FloatField()),
                 ('shorter', models.TextField()),
                 ('within_type', models.CharField(blank=True, choices=[('holds', 'Holds'), ('unclear', 'Too few to tell'), ('vanishes', 'Vanishes')], max_length=10)),

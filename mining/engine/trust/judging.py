@@ -14,6 +14,9 @@ from mining.engine.trust.columns import Columns, pack
 from mining.engine.trust.contrast import Contrast, Grouping, independent_log_p
 from mining.engine.trust.outcomes import SIGNIFICANCE, Rule, Standing, Tally, Within
 
+# With enough rows any trifle is significant. 67% against 50% is this ratio, and so is 18% against 10%.
+LEAST_ODDS_RATIO = 2
+
 
 class SearchSpace(NamedTuple):
     """How many items may stand on either side of a rule, and on one side only."""
@@ -29,6 +32,8 @@ class Judgement(NamedTuple):
     standing: Standing
     tally: Tally
     p_value: float
+    # The lowest correlation that was found, overall or given a shorter antecedent.
+    strength: float
     shorter: tuple[int, ...] = ()
     within: Mapping[str, Within] = {}
 
@@ -61,33 +66,38 @@ class Judge:
         return Contrast(*self.columns.sides(rule, given), self.cranes)
 
     def __call__(self, rule: Rule) -> Judgement:
-        counts, correction = self.columns.tally(rule), log_correction(self.space, len(rule.antecedents))
+        correction = log_correction(self.space, len(rule.antecedents))
         limit = math.log(SIGNIFICANCE) - correction
+        tallies: dict[tuple[int, ...], Tally] = {}
+        weakest = -math.inf
 
-        def corrected(log_p: float) -> float:
-            return math.exp(min(log_p + correction, 0))
+        def judged(standing: Standing, shorter: tuple[int, ...] = ()) -> Judgement:
+            strength = min(counts.correlation for counts in tallies.values())
+            return Judgement(standing, tallies[()], math.exp(min(weakest + correction, 0)), strength, shorter)
 
-        if (weakest := independent_log_p(counts)) > limit:
-            return Judgement(Standing.CHANCE, counts, corrected(weakest))
         for shorter in _parts(rule.antecedents):
-            weakest = max(weakest, independent_log_p(self.columns.tally(rule, shorter)))
+            tallies[shorter] = self.columns.tally(rule, shorter)
+            weakest = max(weakest, independent_log_p(tallies[shorter]))
             if weakest > limit:
-                return Judgement(Standing.ADDS_NOTHING, counts, corrected(weakest), shorter)
+                return judged(Standing.ADDS_NOTHING if shorter else Standing.CHANCE, shorter)
+        for shorter, counts in tallies.items():
+            if not counts.multiplies_odds_by(LEAST_ODDS_RATIO):
+                return judged(Standing.SLIGHT, shorter)
 
-        nearest = dict.fromkeys([(), *combinations(rule.antecedents, len(rule.antecedents) - 1)])
-        contrasts = {shorter: self.contrast(rule, shorter) for shorter in nearest}
-        for shorter, contrast in contrasts.items():
+        nearest = [shorter for shorter in tallies if len(shorter) in (0, len(rule.antecedents) - 1)]
+        contrasts = [self.contrast(rule, shorter) for shorter in nearest]
+        for shorter, contrast in zip(nearest, contrasts, strict=True):
             weakest = max(weakest, contrast.log_p())
             if weakest > limit:
-                standing = Standing.ADDS_NOTHING if shorter else Standing.REPEATS
-                return Judgement(standing, counts, corrected(weakest), shorter)
+                return judged(Standing.ADDS_NOTHING if shorter else Standing.REPEATS, shorter)
 
         within = {
-            name: max((contrast.within(grouping) for contrast in contrasts.values()), key=list(Within).index)
+            name: max((contrast.within(grouping) for contrast in contrasts), key=list(Within).index)
             for name, grouping in self.groupings.items()
         }
-        standing = Standing.MIXED if Within.VANISHES in within.values() else Standing.TRUSTED
-        return Judgement(standing, counts, corrected(weakest), within=within)
+        return judged(Standing.MIXED if Within.VANISHES in within.values() else Standing.TRUSTED)._replace(
+            within=within
+        )
 
 
 def warm_up() -> None:
@@ -100,6 +110,6 @@ def warm_up() -> None:
 
 
 def _parts(items: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
-    """Every smaller set of the items but the empty one, the shortest first."""
-    for length in range(1, len(items)):
+    """Every smaller set of the items, from the empty one up."""
+    for length in range(len(items)):
         yield from combinations(items, length)

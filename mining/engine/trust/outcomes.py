@@ -1,5 +1,6 @@
 """What can be said of a rule. Needs no numeric library."""
 
+import math
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -62,6 +63,17 @@ class Tally(NamedTuple):
         return _share(self.both * self.total - self.antecedent * self.consequent, self.total) or 0.0
 
     @property
+    def correlation(self) -> float:
+        """Phi, from -1 to 1."""
+        spread = self.antecedent * self.others * self.consequent * (self.total - self.consequent)
+        return self.excess * self.total / math.sqrt(spread) if spread else 0.0
+
+    def multiplies_odds_by(self, factor: float) -> bool:
+        """Whether the antecedent raises the odds of the consequent at least so many times."""
+        both, only_antecedent, only_consequent, neither = self.cells
+        return both * neither >= factor * only_antecedent * only_consequent
+
+    @property
     def leverage(self) -> float | None:
         return _share(self.excess, self.total)
 
@@ -75,6 +87,7 @@ class Standing(StrEnum):
     TRUSTED = "trusted"
     MIXED = "mixed"  # significant and productive, but only as a product of mixing groups
     REPEATS = "repeats"  # significant only if a crane's inspections counted as independent
+    SLIGHT = "slight"  # significant, but only because there are very many rows
     ADDS_NOTHING = "adds_nothing"  # no better than a shorter rule
     CHANCE = "chance"
 

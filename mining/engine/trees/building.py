@@ -39,7 +39,7 @@ def build(
     coded, (distinct, weights) = table.coded, table.sample(rows)
     plan = _plan(coded, len(distinct), len(table if rows is None else rows))
     scoring = Criterion(criterion == "kc45", float(min_cases), _X_LOG_X)
-    shape = grow(coded, _cases(distinct, weights, 1 + np.count_nonzero(plan.line)), plan, scoring)
+    shape = grow(coded, _cases(distinct, weights, 1 + plan.line.max(initial=0)), plan, scoring)
     pessimism = Pessimism(float(confidence), -NormalDist().inv_cdf(confidence)) if confidence else Pessimism(0.0, 0.0)
     counts = prune(coded, _cases(distinct, weights, 1), shape, pessimism)
     return Tree(table.attributes, table.classes, tidied(_nodes(coded, shape, counts)))

@@ -76,8 +76,8 @@ class _TreeClassifier(ClassifierMixin, BaseEstimator):
         self.n_features_in_ = len(names)
         if all(isinstance(name, str) for name in names):
             self.feature_names_in_ = np.array(names, object)
-        else:
-            vars(self).pop("feature_names_in_", None)
+        elif hasattr(self, "feature_names_in_"):
+            del self.feature_names_in_
 
 
 class _FixedCriterion(_TreeClassifier):

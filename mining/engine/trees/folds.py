@@ -56,9 +56,14 @@ class BlockedFolds:
             self.moments = pd.factorize(pd.Series(times).ffill().bfill(), sort=True, use_na_sentinel=False)[0]
 
     def sorted_by_label(self, labels: Array) -> bool:
+        """Whether each label lies in one stretch, but for a few rows that were labelled wrongly or put right later."""
         _check_length(self.moments, labels)
         ordered = labels if self.moments is None else labels[self.moments.argsort(kind="stable")]
-        return np.count_nonzero(ordered[1:] != ordered[:-1]) + 1 == np.count_nonzero(np.bincount(labels))
+        counts = np.bincount(labels)
+        medians = ordered.argsort(kind="stable")[counts.cumsum() - counts // 2 - 1]
+        sequence = medians.argsort()
+        in_place = np.bincount(ordered[ordered == np.repeat(sequence, counts[sequence])], minlength=len(counts))
+        return bool(in_place.sum() >= 0.9 * len(labels) and (in_place >= 2 / 3 * counts).all())
 
     def assign(self, labels: Array, rows: Array, n_folds: int) -> Array:
         parts = labels[rows] if self.sorted_by_label(labels) else np.zeros(len(rows), np.int64)

@@ -117,7 +117,8 @@ def _collapse(positions: list[Array], levels: list[int]) -> tuple[Array, Array |
     if n_rows < _WORTH_COLLAPSING or max(levels) > n_rows / 2:
         return np.arange(n_rows), slice(None)
     narrow = math.prod(level + 1 for level in levels) < 2**31
-    keys, span = np.zeros(n_rows, np.int32 if narrow else np.int64), 1
+    keys: Array = np.zeros(n_rows, np.int32 if narrow else np.int64)
+    span = 1
     for column, level in zip(positions, levels, strict=True):
         if span * (level + 1) >= 2**62:
             keys, distinct = pd.factorize(keys)

@@ -17,7 +17,7 @@ PREFERENCE: tuple[CriterionName, ...] = ("kc45", "c45")
 # Training errors that a leaf must save to be kept. One that saves more than the last is never pruned.
 PENALTIES = np.array([0, 0.5, 1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64], np.float64)
 _PARTS = 10  # dealt in turn to the folds, so that each fold of a time series spans its whole length
-_MANY_ROWS, _MOST_ROWS = 20_000, 200_000
+_MANY_ROWS, _MOST_ROWS = 5_000, 200_000
 _FIRM_ROWS, _FIRM_SHARE = 10, 0.9
 
 

@@ -101,7 +101,7 @@ def measure(table: Coded, cases: Cases, attribute: int, cut: int, division: Divi
     gaps = 0
     for position in range(len(rows)):
         row = rows[position] & ROW_MASK
-        branch = division.branch_of[row] = branch_taken(np.int64(codes[row]), numeric, cut)
+        branch = division.branch_of[row] = branch_taken(codes[row], numeric, cut)
         if branch < 0:
             gaps += 1
         else:

@@ -23,7 +23,7 @@ def kernel(function: Function) -> Function:
 
 def step(function: Function) -> Function:
     """A part of a kernel that may allocate. Called from Python, it runs as plain Python."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    return register_jitable(**_OPTIONS)(function)
 
 
 def loop(function: Function) -> Function:
@@ -31,4 +31,4 @@ def loop(function: Function) -> Function:
 
     It may return an array only to another `loop`: a `step` would release a reference that was never taken.
     """
-    return cast(Function, register_jitable(_nrt=False, forceinline=True, **_OPTIONS)(function))
+    return register_jitable(_nrt=False, forceinline=True, **_OPTIONS)(function)

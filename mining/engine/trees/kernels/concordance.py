@@ -52,7 +52,7 @@ def _grade(table: Coded, rows: Array, attribute: int, cut: int, grades: Array) -
     """A row's grade is its branch, counted from 1; gaps have grade 0."""
     codes, numeric = table.codes[:, attribute], table.numeric[attribute]
     for position in range(len(rows)):
-        grades[position] = branch_taken(np.int64(codes[rows[position] & ROW_MASK]), numeric, cut) + 1
+        grades[position] = branch_taken(codes[rows[position] & ROW_MASK], numeric, cut) + 1
 
 
 @loop

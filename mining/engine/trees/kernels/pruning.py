@@ -172,7 +172,7 @@ def _others_first(state: Pruning, cases: Cases, node: int, child: int) -> int:
     table, shape, rows, weights = state.table, state.shape, cases.lines[0], cases.weights
     attribute, end = shape.attribute[node], cases.start
     for position in range(cases.start, cases.end):
-        code = np.int64(table.codes[rows[position], attribute])
+        code = table.codes[rows[position], attribute]
         if shape.first_child[node] + branch_taken(code, table.numeric[attribute], shape.cut[node]) != child:
             rows[end], rows[position] = rows[position], rows[end]
             weights[end], weights[position] = weights[position], weights[end]

@@ -149,7 +149,7 @@ def _descend(nodes: Nodes, readings: Array, row: int, node: int) -> int:
 @loop
 def _route_rows(nodes: Nodes, readings: Array, forecasts: _Forecasts, blend: _Blend, routes: Routes) -> None:
     for row in range(len(readings)):
-        node = _descend(nodes, readings, row, np.int64(0))
+        node = _descend(nodes, readings, row, 0)
         if nodes.attribute[node] == LEAF:
             routes.label[row], routes.leaf[row], routes.met[row] = forecasts.label[node], node, 0
             copy(forecasts.probabilities[node], routes.probabilities[row])

@@ -44,3 +44,13 @@ def test_a_file_sorted_by_label_is_blocked_within_each_label():
 def test_folds_made_for_other_rows_are_an_error(kind):
     with pytest.raises(ValueError, match="3 rows, not 2"):
         assign(kind([1, 2, 3]), [0, 1], 2)
+
+
+def test_a_sorted_file_is_still_known_when_some_labels_are_wrong():
+    labels = np.repeat([3, 0, 2, 1], 100)
+    labels[::33] = (labels[::33] + 1) % 4
+    assert BlockedFolds().sorted_by_label(labels)
+
+
+def test_a_log_of_normal_running_with_a_few_spells_of_a_fault_is_not_sorted():
+    assert not BlockedFolds().sorted_by_label(np.tile(np.repeat([0, 1], [490, 10]), 3))

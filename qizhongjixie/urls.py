@@ -17,7 +17,6 @@ urlpatterns = [
     path("rules/", include("mining.associations.urls")),
     path("trees/", include("mining.trees.urls")),
     path("brakes/", include("mining.brakes.urls")),
-    path("api/v1/", include("mining.brakes.api")),
     path("inspect-next/", include("mining.forecast.urls")),
     path("", include("mining.reports.urls")),
 ]

@@ -50,7 +50,7 @@ def admin(db):
 
 def client_of(user):
     client = Client()
-    client.force_login(user)
+    client.force_login(user, "django.contrib.auth.backends.ModelBackend")
     return client
 
 

@@ -51,6 +51,7 @@ PATTERNS = [
     Pattern(("hydraulic_leak",), "structural_bolts", 0.75),
 ]
 YEARS = 8
+DAYS_TO_RECTIFY = 30
 VERDICT_NOISE = 0.04
 NOT_TESTED_CHANCE = 0.02
 
@@ -90,6 +91,7 @@ def simulate_fleet(cranes: int, seed: int = 0, *, until: date = date(2025, 12, 3
     wear = 0.7 + 0.022 * (age_at_start[crane] + YEARS - days_ago / 365)
     defects = _defects(random, crane, wear * np.linspace(0.75, 1.25, len(OWNERS))[owner[crane]], tested)
 
+    verdicts = _verdicts(random, defects)
     day = np.datetime64(until, "D") - days_ago
     owners = [f"示例{zh}" if chinese else f"Example {en}" for en, zh in OWNERS.items()]
     makers = [f"示例制造厂{letter}" if chinese else f"Example Maker {letter}" for letter in "ABCD"]
@@ -103,7 +105,8 @@ def simulate_fleet(cranes: int, seed: int = 0, *, until: date = date(2025, 12, 3
             "equipment_type": np.array(types, dtype=object)[kind[crane]],
             "made_on": np.datetime64(until, "D") - (YEARS + age_at_start[crane]) * 365,
             "date": day,
-            "verdict": _verdicts(random, defects),
+            "verdict": verdicts,
+            "deadline": np.where(verdicts == "pass", np.datetime64("NaT"), day + DAYS_TO_RECTIFY),
         }
     )
     return Fleet(inspections, defects, applies, tested, chinese)

@@ -15,6 +15,7 @@ from mining.demo import layouts
 from mining.demo.fleet import Fleet, simulate_fleet
 from mining.preprocessing.options import Level, Options
 from mining.preprocessing.service import preprocess
+from mining.reports.refresh import refresh_fleet
 from mining.trees.service import train
 from qizhongjixie.jobs.progress import Progress
 from qizhongjixie.messages import Message
@@ -40,6 +41,7 @@ def load_demo(progress: Progress) -> None:
         for level in (Level.ITEM, Level.ATTRIBUTE):
             mine(dataset, level=level, **site_thresholds()._asdict())
         train(dataset)
+        refresh_fleet()
         load_demo_hoist(None)
 
 
@@ -47,5 +49,5 @@ def _reinspections(fleet: Fleet, today: date) -> pd.DataFrame:
     """Clean re-inspections for most of the cranes that needed one."""
     again = fleet.inspections.assign(date=fleet.inspections["date"] + REINSPECTED_AFTER)
     chosen = again["verdict"].isin(["P2", "fail"]) & (again["date"].dt.date <= today) & (again.index % 5 > 0)
-    again = again.assign(report_no=again["report_no"] + "-R", verdict="pass", kind="re-inspection")
+    again = again.assign(report_no=again["report_no"] + "-R", verdict="pass", deadline=pd.NaT, kind="re-inspection")
     return layouts.checklist(replace(fleet, inspections=again, defects=fleet.defects & False))[chosen]

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from inspections.catalogue.attributes import ATTRIBUTES
-from inspections.catalogue.text import spelt_out, words_only
+from inspections.catalogue.text import is_blank, spelt_out, words_only
 
 DATA = Path(__file__).parent / "data"
 EDITIONS = {"2008": "TSG Q7015-2008", "2016": "TSG Q7015-2016", "2023": "TSG 51-2023"}
@@ -70,17 +70,14 @@ class Catalogue:
 
     def verdict(self, text: str) -> str:
         """`pass`, `P1`, `P2` or `fail`; "" for a blank or a dash; else the text, as a verdict of its own."""
-        wording = words_only(text)
-        if not wording:
-            return ""
-        return self._verdict_by_wording.get(wording) or text.strip()
+        return "" if is_blank(text) else self._verdict_by_wording.get(verdict_wording(text)) or text.strip()
 
     def says_rectified(self, text: str) -> bool:
         """Whether a verdict or a re-inspection's result says that defects were found and then put right."""
         return words_only(text) in _rectified_wordings()
 
     def is_reinspection(self, kind: str) -> bool:
-        return any(word in _spaced(kind) for word in _reinspection_words())
+        return _holds(kind, "reinspection") and not _holds(kind, "not_reinspection")
 
     def inspection_interval_months(self, equipment_type: str) -> int | None:
         name = _spaced(equipment_type)
@@ -88,7 +85,12 @@ class Catalogue:
 
     @cached_property
     def _verdict_by_wording(self) -> dict[tuple[str, ...], str]:
-        return {words_only(wording): verdict for wording, verdict in self.verdicts.items()}
+        return {verdict_wording(wording): verdict for wording, verdict in self.verdicts.items()}
+
+
+def verdict_wording(text: str) -> tuple[str, ...]:
+    """What two spellings of one verdict share. A sign such as ○ is its own wording."""
+    return words_only(text) or (text.strip(),)
 
 
 @cache
@@ -143,9 +145,14 @@ def _rectified_wordings() -> set[tuple[str, ...]]:
     return {words_only(word) for listing in data_file("reports")["rectified"].values() for word in spelt_out(listing)}
 
 
+def _holds(text: str, listing: str) -> bool:
+    spaced = _spaced(text)
+    return any(word in spaced for word in _spaced_words(listing))
+
+
 @cache
-def _reinspection_words() -> list[str]:
-    return [_spaced(word) for word in spelt_out(data_file("reports")["reinspection"])]
+def _spaced_words(listing: str) -> list[str]:
+    return [_spaced(word) for word in spelt_out(data_file("reports")[listing])]
 
 
 @cache

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.utils.text import slugify
 
-from inspections.catalogue.contents import Catalogue, Item, data_file, shipped_catalogue
+from inspections.catalogue.contents import Catalogue, Item, data_file, shipped_catalogue, verdict_wording
 from inspections.catalogue.models import ItemEdit, PendingEdit, Phrase, Settlement, VerdictEdit
 from inspections.catalogue.store import OWN_KEY_PREFIX, current_catalogue, fields_of, item_with
 from inspections.catalogue.tasks import start_rematch
@@ -91,7 +91,7 @@ def map_verdict(text: str, verdict: str, user: User | None) -> None:
     """Read `text` as one of the four verdicts or, if `verdict` is blank, as a verdict of its own."""
     with changing_records():
         before = current_catalogue().verdict(text)
-        key = key_of(*words_only(text))
+        key = key_of(*verdict_wording(text))
         if shipped_catalogue().verdict(text) == (verdict or text):
             VerdictEdit.objects.filter(key=key).delete()
         else:

@@ -10,7 +10,7 @@ from inspections.catalogue.attributes import ATTRIBUTE_NAMES, VERDICT_NAMES
 from inspections.catalogue.contents import EDITIONS, Catalogue, section_clauses
 from inspections.catalogue.models import Phrase
 from inspections.catalogue.settling import NO_DEFECT, OWN_NAME
-from inspections.catalogue.text import words_only
+from inspections.catalogue.text import is_blank
 from inspections.sheets.records import LONGEST_FIELD, LONGEST_FINDING
 from qizhongjixie.translations import say
 
@@ -134,7 +134,7 @@ class VerdictForm(forms.Form):
     )
 
     def clean_text(self) -> str:
-        if not words_only(self.cleaned_data["text"]):
+        if is_blank(self.cleaned_data["text"]):
             raise forms.ValidationError(_("A blank or a dash always means that there is no verdict."))
         return self.cleaned_data["text"]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
-from itertools import islice, takewhile
+from itertools import takewhile
 
 from inspections.catalogue.lexicon import Role, Word
 
@@ -12,7 +12,7 @@ DENIALS = frozenset({Role.NEGATION, Role.UNSEEN})
 GOOD_NEWS = frozenset({Role.SOUNDNESS, Role.APPROVAL, Role.TOLERANCE})
 BAD_NEWS = frozenset({Role.FAILURE, Role.DEGREE, Role.REMEDY, Role.RECTIFICATION, Role.ELSEWHERE})
 
-_NEUTRAL = frozenset({Role.FILLER, Role.NUMBER})
+_NEUTRAL = frozenset({Role.FILLER, Role.LOCATIVE, Role.NUMBER})
 _UNDOES_RECTIFICATION = DENIALS | {Role.REMEDY, Role.FAILURE, Role.DEGREE, Role.UNKNOWN}
 
 
@@ -153,9 +153,9 @@ def _end_of_denied_damage(clause: Sequence[Word], denial: int) -> int:
             continue
         elif word.role is Role.NAME and at == end and not word.chinese and not _tells_of_harm(word):
             end = at + 1  # "no loose bolts or cracks"
-        elif word.role not in (Role.FILLER, Role.DEGREE) and not (end and word.role is Role.CONJUNCTION):
+        elif word.role not in (Role.FILLER, Role.LOCATIVE, Role.DEGREE) and not (end and word.role is Role.CONJUNCTION):
             break
-    name = takewhile(lambda word: word.role not in (Role.PREPOSITION, *GOOD_NEWS), islice(clause, end, end + 4))
+    name = takewhile(lambda word: word.role not in (Role.PREPOSITION, *GOOD_NEWS), clause[end : end + 4])
     return 0 if any(map(_tells_of_harm, name)) else end
 
 

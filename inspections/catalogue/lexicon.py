@@ -13,6 +13,7 @@ class Role(StrEnum):
     """What a word does in a finding. data/words.toml explains those that it lists."""
 
     FILLER = auto()
+    LOCATIVE = auto()
     PREPOSITION = auto()
     BETWEEN = auto()
     CONJUNCTION = auto()
@@ -63,6 +64,7 @@ class Word(NamedTuple):
     ends_phrase: bool
 
 
+_HARM = frozenset({Role.DAMAGE, Role.FAILURE, Role.NEGATION, Role.UNSEEN})
 _MEANING = ""  # the key under which a node of the trie holds the word that ends there
 
 
@@ -90,6 +92,8 @@ class Lexicon:
                 at += 1
                 node = node.get(found[at]) if at < count else None
             role, thing = meaning or (Role.NUMBER if found[first][0].isdigit() else Role.UNKNOWN, None)
+            if role is Role.LOCATIVE and not (words and words[-1].role is Role.NAME):
+                role = Role.FILLER
             start, end = spans[first][0], spans[last][1]
             first = last + 1
             ends_phrase = first == count or spans[first][0] - end > 1
@@ -123,24 +127,30 @@ class Lexicon:
             self._learn(spelt_out(entry.get("failures", "")), Role.FAILURE, thing)
 
     def _learn_items(self, catalogue: Catalogue) -> None:
-        shipped, own_words = shipped_catalogue().items, []
-        for item in (*catalogue.retired.values(), *catalogue.items.values()):
+        shipped, items = shipped_catalogue().items, (catalogue.retired | catalogue.items).values()
+        for item in items:
             # A retired item's words still lead to its attribute, so that retiring it hides no defect.
             key, tells = item.key if item.key in catalogue.items else "", item.rank is Rank.OVERRIDING
-            self.things[item.key] = Thing(item.key, item.rank, key, item.attribute, "", item.everyday, tells)
-            # Read whole, 大车轨道 would hide the rail from the 压板 that follows it.
-            names = () if item.combines else (item.name_zh, item.name_en)
-            given = set(shipped[item.key].words) if item.key in shipped else set()
-            self._learn(given.intersection((*names, *item.synonyms)), Role.NAME, self.things[item.key])
-            self._learn(item.symptoms, Role.DAMAGE, self.things[item.key])
-            own_words += [(word, self.things[item.key]) for word in item.words if word not in given]
-        # A site's own words come last, and win. One such as 吊钩裂纹 must go on saying that something is wrong.
-        roles = [Role.FAILURE if self._reports_harm(word) else Role.NAME for word, _ in own_words]
-        for (word, thing), role in zip(own_words, roles, strict=True):
-            self._learn([word], role, thing)
+            self.things[item.key] = thing = Thing(item.key, item.rank, key, item.attribute, "", item.everyday, tells)
+            self._learn(item.symptoms, Role.DAMAGE, thing)
+            if item.key in shipped:
+                self._learn(set(item.synonyms).intersection(shipped[item.key].synonyms), Role.NAME, thing)
 
-    def _reports_harm(self, text: str) -> bool:
-        return any(word.role in (Role.DAMAGE, Role.FAILURE, Role.NEGATION, Role.UNSEEN) for word in self.read(text))
+        given = {item.key: set(shipped[item.key].words) if item.key in shipped else set() for item in items}
+        names = [(name, item) for item in items for name in (item.name_zh, item.name_en) if name in given[item.key]]
+        for name, item in sorted(names, key=lambda named: len(named[0])):
+            # Learnt whole, 大车轨道 would hide the rail from the 压板 that follows it.
+            if not item.combines or Role.UNKNOWN in self._roles(name):
+                self._learn([name], Role.NAME, self.things[item.key])
+
+        # A site's own words come last, and win. One such as 吊钩裂纹 must go on saying that something is wrong.
+        own = [(item.key, word) for item in items for word in item.words if word not in given[item.key]]
+        roles = [Role.FAILURE if self._roles(word) & _HARM else Role.NAME for _, word in own]
+        for (key, word), role in zip(own, roles, strict=True):
+            self._learn([word], role, self.things[key])
+
+    def _roles(self, text: str) -> set[Role]:
+        return {word.role for word in self.read(text)}
 
 
 def _with_lists_of_harm(words: list[Word]) -> list[Word]:

@@ -11,6 +11,7 @@ from inspections.catalogue.lexicon import Lexicon, Word
 from inspections.catalogue.placing import Place, Placer
 from inspections.catalogue.splitting import Splitter
 from inspections.catalogue.suggesting import SimilarItems
+from inspections.catalogue.text import is_blank
 
 SUGGESTIONS = 4
 
@@ -46,7 +47,8 @@ class Matcher:
         by_clause = self._clauses.place(clause or text)
         hint = attribute or by_clause.attribute
         at_fault = words if stated else words_at_fault(words)
-        is_defect = stated or (bool(clause) if not text.strip() else at_fault is not None and not _is_blank(text))
+        # A clause cited without words is a finding; a dash is none.
+        is_defect = stated or (bool(clause and not text) if is_blank(text) else at_fault is not None)
         place = self._placer.place(words if at_fault is None else at_fault, hint)
         if remark:
             place = self._narrowed(place, words, remark)
@@ -72,7 +74,3 @@ class Matcher:
     @cached_property
     def _similar_items(self) -> SimilarItems:
         return SimilarItems(self.catalogue)
-
-
-def _is_blank(text: str) -> bool:
-    return not text.strip(" \t\r\n\u3000-‐–—―－_.。/／\\")

@@ -87,7 +87,9 @@ def subject_of(words: Sequence[Word], hint: str = "") -> Thing:
             hinted = bool(hint and word.thing.rank) and word.thing.attribute == hint
             if (score := (hinted, word.thing.rank, -names_passed)) >= best_score:
                 best, best_score = word.thing, score
-        if word.role in (Role.PREPOSITION, Role.CONSEQUENCE):
+        if word.role is Role.LOCATIVE and Rank.DETAIL < best.rank < Rank.OVERRIDING:
+            best_score = (best_score[0], Rank.PLACE, -len(words))
+        elif word.role in (Role.PREPOSITION, Role.CONSEQUENCE):
             aside = word is not words[0]
         elif word.role is Role.COMMA or (word.chinese and word.role in _STATEMENTS):
             aside = False

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from inspections.catalogue.contents import Rank
 from inspections.catalogue.judging import BAD_NEWS, DENIALS, GOOD_NEWS, words_at_fault
 from inspections.catalogue.lexicon import Lexicon, Role, Word
 from inspections.catalogue.listing import EDGES, line_spans, numbered_entries, without_bullet
@@ -30,6 +31,11 @@ class _Run:
     @property
     def listed(self) -> bool:
         return bool(self.separators) and self.separators[-1].role is not Role.CONTRAST
+
+    @property
+    def may_be_a_place(self) -> bool:
+        """After a comma, a bare name may only say where: "buffer missing, east end carriage"."""
+        return self.separators[-1].role is Role.COMMA and subject_of(self.recent).rank <= Rank.PLACE
 
     @property
     def recent(self) -> list[Word]:
@@ -115,9 +121,11 @@ class Splitter:
         """钢丝绳、吊钩磨损 and 大车、小车限位失效, where the first run borrows the ending of a later one."""
         if not run.listed:
             return False
-        if last.words[-1].role is Role.UNKNOWN:  # it says something of its own, in words that are not known
+        if last.words[-1].role is Role.UNKNOWN or not (stating or run.may_be_a_place):  # nothing known to share
             return bool(self._placer.place(last.recent).attribute) and self._is_new_finding(last, run)
         if not stating or last.words[-1].role is not Role.NAME or _is_between_two_things(stating.recent):
+            return False
+        if not any(word.role is Role.CONJUNCTION for word in stating.separators):  # 端梁，缓冲器缺失 is no list
             return False
         statement = next(at for at, word in enumerate(stating.recent) if word.role in _STATEMENTS)
         names = [word for word in stating.recent[:statement] if word.role is Role.NAME]
@@ -137,8 +145,10 @@ class Splitter:
             return False
         if run.words[-1].role is not Role.NAME and any(word.role is Role.UNKNOWN for word in run.words):
             return True
-        run.before = _opening_statement(last, line) if run.listed else ""
-        return bool(run.before) or (run.listed and words_at_fault(last.recent) is not None)
+        if not run.listed or run.may_be_a_place:
+            return False
+        run.before = _opening_statement(last, line)
+        return bool(run.before) or words_at_fault(last.recent) is not None
 
 
 def _runs(words: Sequence[Word], line: str) -> Iterator[_Run]:

@@ -39,6 +39,11 @@ def is_chinese(unit: str) -> bool:
     return "\u3400" <= unit[:1] <= "\u9fff"
 
 
+def is_blank(text: str) -> bool:
+    """Nothing, or only the dash or stroke that people write for nothing."""
+    return not text.strip().strip(" -‐–—―－_.。/／\\")
+
+
 def fold(text: str) -> str:
     """Lower case, half width and simplified characters, with the same length."""
     return text.lower() if text.isascii() else text.translate(_FOLDS)

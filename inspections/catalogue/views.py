@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from inspections.catalogue import editing, spreadsheet
 from inspections.catalogue.attributes import ATTRIBUTES, VERDICT_NAMES
-from inspections.catalogue.contents import EDITIONS, Catalogue, Item, shipped_catalogue
+from inspections.catalogue.contents import EDITIONS, Catalogue, Item, shipped_catalogue, verdict_wording
 from inspections.catalogue.forms import (
     SEVERITY_NAMES,
     ItemForm,
@@ -24,7 +24,7 @@ from inspections.catalogue.labels import attribute_label, place_label
 from inspections.catalogue.models import PendingEdit, VerdictEdit
 from inspections.catalogue.store import current_catalogue, current_matcher
 from inspections.catalogue.tasks import rematch_records, start_rematch
-from inspections.catalogue.text import fold, words_only
+from inspections.catalogue.text import fold, is_blank
 from inspections.models import verdict_name
 from inspections.records.vocabulary import known_values
 from qizhongjixie.accounts.access import SignedInRequest, needs
@@ -135,7 +135,7 @@ def verdicts(request: SignedInRequest) -> HttpResponse:
         return redirect("catalogue:verdicts")
     catalogue = current_catalogue()
     texts = [*known_values("verdict_text"), *VerdictEdit.objects.order_by("pk").values_list("text", flat=True)]
-    distinct = {words_only(text): text for text in texts if words_only(text)}.values()
+    distinct = {verdict_wording(text): text for text in texts if not is_blank(text)}.values()
     known = [
         (verdict_name(verdict), [text for text in catalogue.verdicts if catalogue.verdict(text) == verdict])
         for verdict in VERDICT_NAMES

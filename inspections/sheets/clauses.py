@@ -62,9 +62,9 @@ def _possibly_shortened(cells: Column, texts: list[str], delimited: bool) -> set
     for section, item in parts:
         highest = max(int(other) for same, other in parts if same == section)
         is_number = f"{section}.{item}" in cells.stored_as_numbers
-        if len(item) == 1 and item != "0" and (is_number or delimited):
-            if highest >= int(item) * 10 - 1 or (is_number and item == "1"):
-                found.add(f"{section}.{item}")
+        could_be_longer = len(item) == 1 and item != "0" and highest >= int(item) * 10 - 1
+        if (could_be_longer and (is_number or delimited)) or (is_number and item == "1"):
+            found.add(f"{section}.{item}")
     return found
 
 

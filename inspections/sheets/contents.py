@@ -12,7 +12,7 @@ from inspections.sheets.headings import attribute_named, split_clause
 from inspections.sheets.words import (
     EITHER_WAY,
     is_result,
-    read_word,
+    is_state,
     says_nothing_found,
     tells_of_defect,
     verdict_weight,
@@ -48,9 +48,14 @@ class Contents:
     def results(self) -> bool:
         """Mostly result words, and not only slashes and dashes."""
         either = self.share(lambda text: word_key(text) in EITHER_WAY)
-        known = self.share(lambda text: read_word(text).reading not in ("", "number", "finding", "measurement"))
+        known = self.share(is_state)
         telling = self.share(is_result)
         return (telling > 0 and known + either > 0.5) or (either > 0 and known + either > 0.9)
+
+    @property
+    def states(self) -> bool:
+        """Words for states, be they only slashes."""
+        return self.results or self.share(is_state) > 0.5
 
     @cached_property
     def plain_results(self) -> bool:
@@ -58,14 +63,13 @@ class Contents:
 
     @cached_property
     def small_numbers(self) -> bool:
-        return (
-            self.share(lambda text: whole_number(text) in range(LARGEST_COUNT + 1) or word_key(text) in "/-n/a") > 0.9
-        )
+        return self.share(lambda text: whole_number(text) in range(LARGEST_COUNT + 1) or is_state(text)) > 0.9
 
     @cached_property
     def counts(self) -> bool:
         """Flags, or counts that are mostly zero."""
-        zeros, ones = (self.share(lambda text, n=n: whole_number(text) == n) for n in (0, 1))  # type: ignore[misc]
+        zeros = self.share(lambda text: whole_number(text) == 0)
+        ones = self.share(lambda text: whole_number(text) == 1)
         return self.small_numbers and (zeros > 0.4 or zeros + ones > 0.9)
 
     @property

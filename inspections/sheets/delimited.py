@@ -1,5 +1,6 @@
 """CSV and TSV as a grid."""
 
+import codecs
 import csv
 import io
 import re
@@ -27,15 +28,20 @@ _DECIMAL_COMMA = re.compile(r"[-+]?(0,\d+|\d+,(\d{1,2}|\d{4,}))")
 
 
 def as_utf8(name: str, data: bytes) -> bytes:
-    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data))["encoding"]
+    """Bytes that do not decode raise UnicodeError, here or when they are parsed."""
+    if data.isascii() and b"\0" not in data:
+        return data
+    start = _first_wide_byte(data)  # chardet judges by the head of what it is given, and ASCII tells it nothing
+    encoding = chardet.detect(data[start : start + 2 * HEAD_BYTES], include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
         raise no_table(name)
-    try:
-        return data.decode(encoding).removeprefix("\ufeff").replace("\0", "").encode()
-    except UnicodeError as error:
-        raise Refusal(
-            Message("%(file)s has damaged text, or mixes encodings. Save it again as CSV UTF-8 or xlsx.", file=name)
-        ) from error
+    utf8 = data if encoding == "utf-8" else data.decode(encoding).encode()
+    return utf8.removeprefix(codecs.BOM_UTF8).replace(b"\0", b"")
+
+
+def _first_wide_byte(data: bytes) -> int:
+    """An even offset a little before it."""
+    return next((at for at in range(0, len(data), 1024) if not data[at : at + 1024].isascii()), 0)
 
 
 def read_delimited(name: str, data: bytes, *, numeric: bool) -> Grid:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import IO
+from typing import IO, NamedTuple
 from zipfile import ZipFile
 
 import numpy as np
@@ -19,33 +19,55 @@ LONGEST_ODS_GAP = 20_000
 _ODS_GAP = re.compile(rb"""number-(rows|columns)-repeated=["'](\d{3,})""")
 
 
-def check_extent(name: str, rows: int, columns: int, filled: int) -> None:
-    if rows * columns > max(HARMLESS_AREA, SPARSEST * filled):
+class Extent(NamedTuple):
+    rows: int
+    columns: int
+    cells: int
+    has_merges: bool = False
+
+    @property
+    def is_sparse(self) -> bool:
+        return self.rows * self.columns > max(HARMLESS_AREA, SPARSEST * self.cells)
+
+
+def check_extent(name: str, extent: Extent) -> None:
+    if extent.is_sparse:
         raise Refusal(
             Message(
                 "%(file)s has a stray cell far from its table: a sheet reaches to row %(row)s and column %(column)s. "
                 "Press Ctrl+End there, delete the stray rows or columns, and save it again.",
                 file=name,
-                row=rows,
-                column=column_letter(columns - 1),
+                row=extent.rows,
+                column=column_letter(extent.columns - 1),
             )
         )
-    check_table_size(name, rows, columns, MOST_SHEET_CELLS)
+    check_table_size(name, extent.rows, extent.columns, MOST_SHEET_CELLS)
 
 
-def check_xlsx(name: str, archive: ZipFile) -> None:
-    """Reads every XML part to its end, which also proves the sizes that the archive declares."""
+def check_xlsx(name: str, archive: ZipFile) -> bool:
+    """Whether any cells are merged. Each XML part is read to its end, which also proves its declared size."""
+    has_merges = False
     for part in archive.namelist():
-        if part.lower().endswith(".xml"):
-            rows = columns = filled = 0
-            with archive.open(part) as stream:
-                for piece in _pieces(stream, b"<c "):
-                    found_rows, found_columns = _filled_references(piece)
-                    rows = max(rows, int(found_rows.max(initial=0)))
-                    columns = max(columns, int(found_columns.max(initial=0)))
-                    filled += len(found_rows)
-            if "calcchain" not in part.lower():
-                check_extent(name, rows, columns, filled)
+        if part.lower().endswith(".xml") and "calcchain" not in part.lower():
+            extent = _measure(archive, part, filled_only=False)
+            has_merges |= extent.has_merges
+            # Cells that are only formatted cost the library nothing, but take a slower look to tell apart.
+            if extent.is_sparse or extent.rows * extent.columns > MOST_SHEET_CELLS:
+                check_extent(name, _measure(archive, part, filled_only=True))
+    return has_merges
+
+
+def _measure(archive: ZipFile, part: str, filled_only: bool) -> Extent:
+    last_row = last_column = cells = 0
+    has_merges = False
+    with archive.open(part) as stream:
+        for piece in _pieces(stream, b"<c "):
+            rows, columns = _references(piece, filled_only)
+            last_row = max(last_row, int(rows.max(initial=0)))
+            last_column = max(last_column, int(columns.max(initial=0)))
+            cells += len(rows)
+            has_merges |= b"mergeCell" in piece
+    return Extent(last_row, last_column, cells, has_merges)
 
 
 def check_ods(name: str, archive: ZipFile) -> None:
@@ -80,19 +102,20 @@ def _pieces(stream: IO[bytes], boundary: bytes) -> Iterator[bytes]:
     yield rest
 
 
-def _filled_references(xml: bytes) -> tuple[np.ndarray, np.ndarray]:
-    """The row and column, from 1, of each tag that has an attribute like r="B12" and some content."""
-    data = np.frombuffer(xml + b">" * (LONGEST_REFERENCE + 3), np.uint8)
+def _references(xml: bytes, filled_only: bool) -> tuple[np.ndarray, np.ndarray]:
+    """The row and column, from 1, of each tag that has an attribute like r="B12"."""
+    data = np.frombuffer(xml + b">" * (LONGEST_REFERENCE + 4), np.uint8)
     at = np.flatnonzero(data == ord("="))
     at = at[data[at - 1] == ord("r")]
     at = at[(data[at - 2] <= ord(" ")) & (data[at + 2] >= ord("A"))]
-    tag_ends = np.flatnonzero(data == ord(">"))
-    ends = tag_ends[np.searchsorted(tag_ends, at)]
-    at = at[(data[ends - 1] != ord("/")) & (data[ends + 2] != ord("/"))] + 2
+    if filled_only:
+        tag_ends = np.flatnonzero(data == ord(">"))
+        ends = tag_ends[np.searchsorted(tag_ends, at)]
+        at = at[(data[ends - 1] != ord("/")) & (data[ends + 2] != ord("/"))]
     rows, columns = np.zeros((2, len(at)), np.int64)
     inside = np.ones(len(at), bool)
     for offset in range(LONGEST_REFERENCE):
-        character = data[at + offset]
+        character = data[2 + offset :].take(at)
         letter, digit = inside & (character >= ord("A")), inside & (character - np.uint8(ord("0")) < 10)
         inside = letter | digit
         if letter.any():

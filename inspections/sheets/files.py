@@ -36,8 +36,11 @@ def read_grids(
             yield from _grids_of_one(name, data, numeric)
         else:
             yield from _grids_of_archive(name, data, numeric, passed_over)
-    except (BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError) as error:
+    except (BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
         raise limits.damaged(name) from error
+    except UnicodeError as error:
+        text = Message("%(file)s has damaged text, or mixes encodings. Save it again as CSV UTF-8 or xlsx.", file=name)
+        raise Refusal(text) from error
 
 
 def _largest(numeric: bool) -> int:
@@ -93,8 +96,7 @@ def _grids_of_office_file(name: str, data: bytes) -> Iterator[Grid]:
     from inspections.sheets.workbooks import read_workbook
 
     if "xl/workbook.xml" in parts:
-        check_xlsx(name, archive)
-        yield from read_workbook(name, data)
+        yield from read_workbook(name, data, has_merges=check_xlsx(name, archive))
     elif "content.xml" in parts and "mimetype" in parts and b"spreadsheet" in archive.read("mimetype"):
         check_ods(name, archive)
         yield from read_workbook(name, data, has_merges=False)

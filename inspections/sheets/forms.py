@@ -12,10 +12,9 @@ from inspections.sheets.outline import Outline
 from inspections.sheets.source import SourceColumn
 from inspections.sheets.tables import TITLE, Heading, Skipped, Table, row_text
 from inspections.sheets.text import letters
-from inspections.sheets.words import read_word
+from inspections.sheets.words import is_state
 
 _IDENTIFYING = frozenset({*NAMING_FIELDS, "crane", "date", "owner", "id"})
-_STATES = ("pass", "fail", "not-applicable", "not-tested")
 
 
 @dataclass
@@ -95,8 +94,7 @@ def _pairs(cells: list[str]) -> list[tuple[str, str]]:
     pairs: list[tuple[str, str]] = []
     name = ""
     for cell in map(str.strip, cells):
-        is_state = bool(cell) and read_word(cell).reading in _STATES
-        if (is_state and (name or pairs)) or (attribute_named(name) and cell == cells[-1].strip()):
+        if (is_state(cell) and (name or pairs)) or (attribute_named(name) and cell == cells[-1].strip()):
             pairs.append((name, cell))
             name = ""
         elif not cell.isdigit():

@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import zip_longest
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -194,8 +195,8 @@ class Grid:
 
     @classmethod
     def from_rows(cls, file: str, sheet: str, rows: Iterable[Sequence[str]], **details: Any) -> Self:
-        frame = pd.DataFrame(rows, dtype=object).fillna("")
-        return cls.of(file, sheet, [Column.of(tidied(frame[index].tolist())) for index in frame], **details)
+        columns = [Column.of(tidied(list(cells))) for cells in zip_longest(*rows, fillvalue="")]
+        return cls.of(file, sheet, columns, **details)
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -54,7 +54,7 @@ def _is_list(assignment: Assignment, identity: Identity, groups: np.ndarray) -> 
 def _continues_ledger_row(assignment: Assignment, identity: Identity) -> np.ndarray:
     """The rows that only add a finding to the row above, whose other cells are blank or merged."""
     continues = np.zeros(len(assignment.source), bool)
-    findings = [each.column.cells for each in assignment.of("finding")]
+    findings = assignment.cells("finding")
     if not findings:
         return continues
     others = _keys(identity) + [each.column.cells.codes for each in assignment.of(*RESULT_FIELDS)]

@@ -1,13 +1,16 @@
 """A table's results and findings, from whichever columns hold them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from inspections.catalogue.attributes import ATTRIBUTES
 from inspections.sheets.clauses import mended_headings
 from inspections.sheets.columns import RESULT_FIELDS, Assignment
+from inspections.sheets.fields import WORD_NAMES
 from inspections.sheets.grid import Column, combined_codes, first_positions
 from inspections.sheets.headings import attribute_named
 from inspections.sheets.identity import check_length
@@ -16,7 +19,7 @@ from inspections.sheets.items import Item, item_named, row_items
 from inspections.sheets.records import LONGEST_FINDING, WRITTEN
 from inspections.sheets.results import FAIL, NOT_TESTED, PASS, STATES, WordReader
 from inspections.sheets.source import SourceColumn
-from inspections.sheets.words import is_result, read_word, says_nothing_found
+from inspections.sheets.words import is_result, is_state, says_nothing_found
 from qizhongjixie.messages import Message
 
 WRITTEN_LEVEL = len(STATES)
@@ -53,7 +56,7 @@ class Harvester:
         self.firsts = first_positions(groups)
         self.harvest = Harvest(np.zeros((len(ATTRIBUTES), len(self.firsts)), np.uint8), np.full(len(self.firsts), -1))
         self.items, self.item_of = row_items(assignment, groups, inquiry)
-        self.notes = self._merged([each.column.cells for each in assignment.of("note")])
+        self.notes = self._merged(assignment.cells("note"))
 
     def run(self) -> Harvest:
         self._columns_of_results()
@@ -106,7 +109,7 @@ class Harvester:
             [each.column.cells for each in self.assignment.of("finding") if not each.column.is_label]
         )
         tells = ~described.each(says_nothing_found)
-        has_item = np.array([any(item) for item in self.items])[self.item_of]
+        has_item = self._of_items(any)
         answered = np.any([each.column.cells.filled for each in self.assignment.of("result")], axis=0)
         text = Message("This row has a result, but names no item.")
         for position in np.flatnonzero(~has_item & ~tells & answered & (levels >= PASS)):
@@ -115,12 +118,10 @@ class Harvester:
         is_text = tells & (~answered | (~has_item & (levels == FAIL)))
         levels[is_text] = PASS
         self._note_described_passes(tells & ~is_text & (levels == PASS))
-        attribute_of = np.array([ATTRIBUTES.index(item.attribute) if item.attribute else -1 for item in self.items])[
-            self.item_of
-        ]
+        attribute_of = self._of_items(lambda item: ATTRIBUTES.index(item.attribute) if item.attribute else -1)
         known = attribute_of >= 0
         np.maximum.at(self.harvest.levels, (attribute_of[known], self.groups[known]), levels[known])
-        has_text = np.array([bool(item.text) for item in self.items])[self.item_of]
+        has_text = self._of_items(lambda item: bool(item.text))
         at = np.flatnonzero(np.where(has_text, levels != PASS, has_item & (levels == FAIL)))
         self._add(at, levels[at], self.items, self.item_of, self._merged([described, remarks, self.notes]))
         self._add_written(remarks, np.flatnonzero(written), self.items, self.item_of)
@@ -130,12 +131,7 @@ class Harvester:
     def _row_results(self) -> tuple[np.ndarray, np.ndarray, Column]:
         """Reports have a result (a word or a measurement) and then a conclusion, which may span several rows."""
         columns = [each.column for each in self.assignment.of("result")]
-        decides = [
-            column.cells.each(
-                lambda text: bool(text) and not read_word(text).remark and read_word(text).reading not in ("", "number")
-            )
-            for column in columns
-        ]
+        decides = [column.cells.each(is_state) for column in columns]
         levels, written = np.full(len(self.source), NOT_TESTED, np.uint8), np.zeros(len(self.source), bool)
         settled, all_remarks = np.zeros(len(self.source), bool), []
         for index, column in enumerate(columns):
@@ -188,15 +184,25 @@ class Harvester:
                 )
             self._add_written(cells, np.flatnonzero(cells.filled & ~repeated), items, self.item_of)
             blank &= ~cells.filled
-        has_item = np.array([any(item) for item in self.items])[self.item_of]
-        # In a list of defects, a row that names only its item is one too. In a whole checklist such rows are many.
-        if columns and 0 < (bare := blank & has_item).sum() < has_item.sum() / 2:
-            at = np.flatnonzero(bare)
-            self._add(at, np.full(len(at), FAIL), self.items, self.item_of, self.notes)
-            text = Message(
-                "Rows that name an item but describe no finding count as defects (%(count)s).", count=len(at)
-            )
-            self.inquiry.note(self.source.place(at[0]), text)
+        if columns:
+            self._rows_without_description(blank, columns[0].column)
+
+    def _rows_without_description(self, blank: np.ndarray, column: SourceColumn) -> None:
+        """A row that names only its item is a defect in a list of defects, but a pass in a whole checklist."""
+        bare = blank & self._of_items(any) & ~self.words.passed
+        if not bare.any():
+            return
+        answer = self.words.answered.get("")
+        if not answer:
+            text = Message("This row names an item but describes no finding. What does the blank mean?")
+            labels = {reading: WORD_NAMES[reading] for reading in ("fail", "pass")}
+            self.inquiry.ask_entry("words", "", text, labels, self.source.places(bare, column), int(bare.sum()))
+        elif answer == "fail":
+            self._add(np.flatnonzero(bare), np.full(bare.sum(), FAIL), self.items, self.item_of, self.notes)
+
+    def _of_items(self, function: Callable[[Item], Any]) -> np.ndarray:
+        """`function` of each row's item."""
+        return np.array([function(item) for item in self.items])[self.item_of]
 
     def _add(self, at: np.ndarray, states: np.ndarray, items: list[Item], item_of: np.ndarray, notes: Column) -> None:
         text, clause, attribute = (Column.of(part, item_of[at]) for part in zip(*items, strict=True))

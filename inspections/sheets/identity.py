@@ -12,15 +12,19 @@ from inspections.sheets.grid import EXACT_DIGITS, Column, last_marked
 from inspections.sheets.inquiry import Inquiry
 from inspections.sheets.records import DATE_FIELDS, LONGEST_FIELD, TEXT_FIELDS
 from inspections.sheets.source import Source, SourceColumn
+from inspections.sheets.text import letters
 from inspections.sheets.words import ticked
 from qizhongjixie.messages import Message
 
 # A placeholder must not become a code that many cranes share.
 _MISSING = NO_DATE | {"／", "暂无", "未登记", "未注册", "待定", "n.a.", "nan", "tbd", "#n/a", "#ref!", "#value!", "?"}
+_STATED_ORDERS = {"ddmmyy": DateOrder.DAY_FIRST, "mmddyy": DateOrder.MONTH_FIRST}
 _DITTO = frozenset({"同上", "〃", '"', "″", "ditto", "same as above"})
-_WRAPPED = re.compile(r"""^(?:="(.*)"|['‘’`](.+)|(\d+)\.0+)$""", re.MULTILINE)
+_WRAPPED = re.compile(r"""^(?:="(.*)"|['‘’`](.+)|(\d+)\.0+)$""")
 _EXPONENT = re.compile(r"^\d(?:[.,]\d+)?[eE]\+\d\d$|^\d[.,]\d+[eE]\d\d$", re.MULTILINE)
-_ROUNDED = re.compile(rf"^\d{{{EXACT_DIGITS}}}0{{3,}}$", re.MULTILINE)
+_WHOLE_EXPONENT = re.compile(r"(\d)\.(\d+)[eE]\+?(\d\d)")
+_GROUPED = re.compile(r"\d{1,3}(,\d{3})+|\d{1,3}([. ]\d{3}){4,}")
+_ROUNDED = re.compile(rf"\d{{{EXACT_DIGITS}}}0{{3,}}")
 _NARROW = str.maketrans({code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)})
 _WIDE = re.compile("[\uff01-\uff5e]")
 
@@ -40,8 +44,11 @@ class Identity:
 
 
 def date_order(assignment: Assignment) -> DateOrder | None:
-    """The order that this table's own dates prove."""
-    return evident_order(text for each in assignment.of(*DATE_FIELDS) for text in each.column.cells.used(5_000))
+    """The order that this table's own dates prove, or else that a heading states."""
+    columns = [each.column for each in assignment.of(*DATE_FIELDS)]
+    headings = letters(" ".join(column.heading.text + column.heading.unit for column in columns))
+    stated = next((order for spelling, order in _STATED_ORDERS.items() if spelling in headings), None)
+    return evident_order(text for column in columns for text in column.cells.used(5_000)) or stated
 
 
 def read_identity(assignment: Assignment, order: DateOrder | None, inquiry: Inquiry) -> Identity:
@@ -71,12 +78,21 @@ def _read_text(field: str, source: Source, column: SourceColumn, inquiry: Inquir
     if "□" in whole or "☐" in whole:
         cells = cells.mapped(ticked)
     if field in NAMING_FIELDS:
-        if _WIDE.search(whole) or _WRAPPED.search(whole):
-            cells = cells.mapped(lambda text: _WRAPPED.sub(r"\1\2\3", text.translate(_NARROW)))
+        if (not whole.isascii() and _WIDE.search(whole)) or any(sign in whole for sign in "='‘’`., "):
+            cells = cells.mapped(_bare_code)
             whole = "\n".join(cells.texts.tolist())
         cells = _without_damage(field, source, replace(column, cells=cells), whole, inquiry)
     check_length(source, replace(column, cells=cells), LONGEST_FIELD, inquiry)
     return cells
+
+
+def _bare_code(text: str) -> str:
+    """Without what spreadsheets add to a code: ="...", an apostrophe, .0, separators, an exponent that lost nothing."""
+    text = _WRAPPED.sub(r"\1\2\3", text if text.isascii() else text.translate(_NARROW))
+    if _GROUPED.fullmatch(text):
+        return re.sub(r"\D", "", text)
+    whole = _WHOLE_EXPONENT.fullmatch(text)
+    return whole[1] + whole[2] if whole and len(whole[2]) == int(whole[3]) else text
 
 
 def check_length(source: Source, column: SourceColumn, longest: int, inquiry: Inquiry) -> None:
@@ -90,7 +106,7 @@ def _without_damage(field: str, source: Source, column: SourceColumn, whole: str
     """Excel shows a long code as 4.17E+19, and saves it so or with zeros after the fifteenth digit."""
     cells = column.cells
     damaged = set(_EXPONENT.findall(whole)) if "." in whole or "+" in whole or "," in whole else set()
-    rounded = set(_ROUNDED.findall(whole)) if "000\n" in whole + "\n" else set()
+    rounded = {text for text in cells.texts.tolist() if text.endswith("000") and _ROUNDED.fullmatch(text)}
     # A real code may end in zeros too, but not one in three.
     if len(rounded) > 1 and len(rounded) * 3 > sum(len(text) > EXACT_DIGITS for text in cells.texts):
         damaged |= rounded

@@ -30,8 +30,8 @@ def item_named(name: str, attribute: str = "", clause: str = "") -> Item:
 def row_items(assignment: Assignment, groups: np.ndarray, inquiry: Inquiry) -> tuple[list[Item], np.ndarray]:
     """The distinct items, and each row's place among them."""
     source, is_checklist = assignment.source, bool(assignment.of("result"))
-    sections = [each.column.cells for each in assignment.of("section")]
-    names = [each.column.cells for each in assignment.of("item_name")]
+    sections = assignment.cells("section")
+    names = assignment.cells("item_name")
     if is_checklist and not source.has_merges:
         outer = sections + names[:-1] if names else sections[:-1]
         filled_down = [_filled_down(cells, groups) for cells in outer]

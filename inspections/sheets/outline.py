@@ -1,6 +1,7 @@
 """Which rows of a grid are headers and which hold a form's labels. The rest are data, titles or remarks."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
@@ -32,10 +33,8 @@ class Outliner:
         self.meaning_of = meaning_of
 
     def recognises(self, text: str) -> bool:
-        if self.meaning_of(text).name:
-            return not is_result(text) or self.meaning_of(text).name == "finding"
-        clause, name = split_clause(text)
-        return bool(clause) and (name != clause or clause[0].isalpha())
+        name = self.meaning_of(text).name
+        return (not is_result(text) or name == "finding") if name else bool(split_clause(text)[0])
 
     def outline(self, header_row: int | None) -> Outline:
         outline = Outline()
@@ -59,10 +58,11 @@ class Outliner:
         return outline
 
     def _outline_rest(self, outline: Outline, start: int) -> None:
+        first = self.grid.row(outline.headers[0]) if outline.headers else None
         for position in self._candidates(start).tolist():
             if labels := self._labels_below(position):
                 outline.labels[position] = labels
-            elif self._is_header(position, first=False):
+            elif self.grid.row(position) == first or self._is_header(position, first=False):
                 outline.headers.append(position)
 
     @staticmethod
@@ -122,15 +122,23 @@ class Outliner:
         return labels if first in LABEL_MEANINGS and not any(map(is_result, cells[1:2])) else []
 
     def _is_header(self, position: int, first: bool) -> bool:
+        """A later header must be plainer than the first, since it stands among data."""
         row = self.grid.row(position)
         cells = {cell for cell in row if cell}
-        names = [self.meaning_of(cell).name for cell in cells if self.recognises(cell)]
-        if header_score(row, self.recognises) < 2 or not set(names) - _WEAK:
+        names = [name for cell in cells if self.recognises(cell) and (name := self.meaning_of(cell).name)]
+        if header_score(row, self.recognises) < 2 or not set(names) - _WEAK or self._pairs_results(row):
             return False
         if first:
-            return len(cells) * 2 > self.grid.filled_counts[position + 1 : position + 2].sum() or len(names) > 2
+            below = self.grid.filled_counts[position + 1 : position + 2].sum()
+            return len(cells) * 2 > below or len(names) > 2
         others = [name for name in names if name not in ATTRIBUTES and name not in _WEAK]
         return len(names) * 3 > len(cells) * 2 and len(others) > 1
+
+    def _pairs_results(self, row: list[str]) -> bool:
+        """As in 司机室 | 合格 | 轨道 | 不合格."""
+        cells = [cell for cell in row if cell]
+        pairs = [self.meaning_of(name).name in ATTRIBUTES and is_result(word) for name, word in pairwise(cells)]
+        return sum(pairs) * 3 >= len(cells)
 
     def _candidates(self, start: int) -> np.ndarray:
         """The few rows that are worth a look: those with a heading or a label where data should be."""

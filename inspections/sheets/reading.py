@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from inspections.sheets.answers import Answers, split_row
 from inspections.sheets.assembly import assemble
+from inspections.sheets.assigning import assign
 from inspections.sheets.columns import Assignment
 from inspections.sheets.conflicts import settle_conflicts
 from inspections.sheets.fields import NAMING_FIELDS, SHEET_CHOICE_NAMES, DateOrder
@@ -109,7 +110,7 @@ def _sources(data: bytes, inquiry: Inquiry, report: Callable[[float], None]) -> 
 def _table(source: Source, remembered: Callable[[str], Answers | None] | None, inquiry: Inquiry) -> _Table:
     earlier = remembered(source.signature) if remembered else None
     inquiry = inquiry.with_remembered(earlier) if earlier else inquiry
-    assignment = Assignment(source, inquiry)
+    assignment = assign(source, inquiry.answers.columns)
     shown = describe(assignment, inquiry)
     shown.remembered = bool(earlier)
     if assignment.has_results and len(source):
@@ -119,30 +120,31 @@ def _table(source: Source, remembered: Callable[[str], Answers | None] | None, i
 
 def _readable(tables: list[_Table], inquiry: Inquiry) -> list[_Table]:
     """Beside sheets of inspections, a workbook may hold notes, a list of cranes, a summary or a hidden draft."""
-    with_rows = [table for table in tables if len(table.assignment.source)]
-    has_main = any(table.assignment.has_results and table.assignment.of(*NAMING_FIELDS) for table in with_rows)
-    readable = []
-    for table in with_rows:
-        assignment, sheet = table.assignment, table.assignment.source.sheets[0]
-        named, in_doubt = assignment.of(*NAMING_FIELDS), any(each.doubt for each in assignment.all)
-        labels, text = SHEET_CHOICE_NAMES, None
-        if not assignment.has_results and not (in_doubt and (named or not has_main)):
-            if has_main and named and assignment.of("date", "verdict") and not inquiry.sheet_answer(sheet):
-                labels = {"skip": labels["skip"]}
-                text = Message("This sheet seems to list inspections, but no column of results or findings was found.")
-            else:
-                inquiry.skip(sheet, NO_RESULTS)
-        elif inquiry.sheet_answer(sheet) == "read":
-            readable.append(table)
-        elif assignment.source.hidden:
-            text = Message("This sheet is hidden. Should it be read?")
-        elif has_main and not named:
-            text = Message("This sheet names no report or crane, so it may be a summary. Should it be read?")
+    assignments = [table.assignment for table in tables]
+    has_main = any(len(each.source) and each.has_results and each.of(*NAMING_FIELDS) for each in assignments)
+    return [table for table in tables if _is_readable(table.assignment, has_main, inquiry)]
+
+
+def _is_readable(assignment: Assignment, has_main: bool, inquiry: Inquiry) -> bool:
+    source, named = assignment.source, assignment.of(*NAMING_FIELDS)
+    sheet = source.sheets[0]
+    name, is_wanted = inquiry.name_of(sheet), inquiry.sheet_answer(sheet) == "read"
+    may_have_results = any(each.doubt for each in assignment.all) and (named or not has_main)
+    if not len(source) or not (assignment.has_results or may_have_results):
+        if len(source) and has_main and named and assignment.of("date", "verdict") and not is_wanted:
+            text = Message("This sheet seems to list inspections, but no column of results or findings was found.")
+            inquiry.ask_entry("sheets", name, text, {"skip": SHEET_CHOICE_NAMES["skip"]}, [sheet])
         else:
-            readable.append(table)
-        if text:
-            inquiry.ask_entry("sheets", table.shown.place, text, labels, [sheet])
-    return readable
+            inquiry.skip(sheet, NO_RESULTS)
+        return False
+    if is_wanted or not (source.hidden or (has_main and not named)):
+        return True
+    if source.hidden:
+        text = Message("This sheet is hidden. Should it be read?")
+    else:
+        text = Message("This sheet names no report or crane, so it may be a summary. Should it be read?")
+    inquiry.ask_entry("sheets", name, text, SHEET_CHOICE_NAMES, [sheet])
+    return False
 
 
 def _date_orders(tables: list[_Table]) -> list[DateOrder | None]:

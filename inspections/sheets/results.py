@@ -13,13 +13,14 @@ from inspections.sheets.inquiry import Inquiry
 from inspections.sheets.preview import MOST_QUESTIONS, MOST_WORDS, WordPreview
 from inspections.sheets.source import Source, SourceColumn
 from inspections.sheets.text import shortened, squeezed
-from inspections.sheets.words import TICKS, Word, read_word, whole_number, word_key
+from inspections.sheets.words import TICKS, Word, read_word, says_nothing_found, whole_number, word_key
 from qizhongjixie.messages import Message
 
 # Where several cells speak of one attribute, the highest of these holds. 0 is "nothing said".
 STATES = ("", State.NOT_APPLICABLE, State.NOT_TESTED, State.PASS, State.FAIL)
 NOT_APPLICABLE, NOT_TESTED, PASS, FAIL = range(1, 5)
 _LEVELS = {reading: STATES.index(state) for reading, state in WORD_STATES.items()}
+SHORTEST_TEXT = 4
 
 
 class Cells(NamedTuple):
@@ -34,7 +35,7 @@ class WordReader:
     """`passed` marks the rows whose verdict is a clean pass; they show whether 1 stands for a defect."""
 
     def __init__(self, source: Source, columns: list[SourceColumn], passed: np.ndarray, inquiry: Inquiry) -> None:
-        self.source, self.inquiry = source, inquiry
+        self.source, self.passed, self.inquiry = source, passed, inquiry
         self.answered = by_key(inquiry.answers.words)
         self.counts: Counter[str] = Counter()
         for column in columns:
@@ -44,6 +45,7 @@ class WordReader:
         for text, count in self.counts.items():
             self.tally[read_word(text).reading if text else "blank"] += count
         self.has_counts = self.tally["number"] > self.tally["pass"] + self.tally["fail"]
+        self.has_texts = self.tally["finding"] > max(self.tally["fail"], 2)  # the cells name the faults
         self.doubted = self._doubted_words(columns, passed)
         self._shown: Counter[tuple[str, str]] = Counter()
         self._asked = 0
@@ -86,6 +88,8 @@ class WordReader:
             return Word(("fail" if number else "pass") if is_count else "")
         if word_key(text) == "x" and not self.tally["fail"] and not TICKS.isdisjoint(self.counts):
             return Word("fail")  # beside ticks, and only there, an X is a cross
+        if not word.reading and self.has_texts:
+            return Word("pass") if says_nothing_found(text) else Word("finding" * (len(text) >= SHORTEST_TEXT), text)
         return word
 
     def _doubted_words(self, columns: list[SourceColumn], passed: np.ndarray) -> set[str]:

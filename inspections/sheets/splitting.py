@@ -19,10 +19,11 @@ from inspections.sheets.preview import Place
 from inspections.sheets.source import Source, SourceColumn
 from inspections.sheets.tables import MOST_HEADER_ROWS, TITLE, Heading, Table, row_text, table_at
 from inspections.sheets.text import letters, squeezed
-from inspections.sheets.words import MARKS, is_result, read_word, word_key
+from inspections.sheets.words import MARKS, is_result, is_state, read_word, word_key
 from qizhongjixie.messages import Message
 
-_NAMES_ROWS = frozenset({*NAMING_FIELDS, "crane", "date"})
+_NAMES_CRANE = frozenset({*NAMING_FIELDS, "crane", "crane_name"})
+_NAMES_ROWS = _NAMES_CRANE | {"owner", "date"}
 _DESCRIBES_CRANE = frozenset({*NAMING_FIELDS, "crane", "owner", "maker", "equipment_type", "capacity", "span", "date"})
 
 
@@ -140,7 +141,9 @@ def _source(table: Table, forms: list[Form], meaning_of: MeaningOf, layout: str)
     is_form = layout == Layout.FORM if layout else is_form
     if not is_form:  # a title speaks for the table only where it is sure, and the table is silent
         meanings = [meaning_of(label.heading.text) for label in labels]
-        wanted = _DESCRIBES_CRANE - names
+        wanted = (
+            _DESCRIBES_CRANE | ({"outcome", "verdict", "kind"} if names.isdisjoint(_NAMES_CRANE) else set())
+        ) - names
         labels = [label for label, (name, rank) in zip(labels, meanings, strict=True) if name in wanted and rank == 0]
     body = table.body
     sheet_of = np.zeros(len(rows), np.uint8)
@@ -171,10 +174,9 @@ def _distinct_columns(table: Table) -> list[SourceColumn]:
         if not heading.text and not cells.filled.any():
             continue
         left = columns[-1] if columns else None
-        if left and left.heading[1:] == heading[1:] and not heading.text[:1].isdigit():
-            if np.array_equal(left.cells.cells(), cells.cells()):
-                continue
-        columns.append(SourceColumn(heading, cells))
+        same_heading = left and left.heading[1:] == heading[1:] and not heading.text[:1].isdigit()  # 5.1 may be 5.10
+        if not (left and same_heading and np.array_equal(left.cells.cells(), cells.cells())):
+            columns.append(SourceColumn(heading, cells))
     return columns
 
 
@@ -195,8 +197,7 @@ def _with_ticks_as_words(columns: list[SourceColumn]) -> list[SourceColumn]:
     boxes = [
         column
         for column in columns
-        if column.heading.text
-        and read_word(column.heading.text).reading in ("pass", "fail", "not-applicable", "not-tested")
+        if is_state(column.heading.text)
         and all(word_key(text) in MARKS or text in "□☐" for text in column.cells.used(20))
     ]
     readings = [read_word(column.heading.text).reading for column in boxes]

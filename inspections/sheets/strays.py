@@ -27,7 +27,7 @@ def drop_stray_rows(assignment: Assignment, inquiry: Inquiry) -> None:
     items = _filled(assignment.of("item_name", "clause"), len(source))
     alone = _filled(assignment.all, len(source)) == 1
     needs_more = assignment.of(*RESULT_FIELDS) or np.percentile(identity, 75) > 2
-    stray = ~telling & (items == 0) & ((identity == 0) | (alone & bool(needs_more)))
+    stray = ~telling & (items == 0) & (identity <= bool(needs_more))
     stray &= ~(_filled(assignment.of("section"), len(source)) > 0) | alone
     sections = _section_rows(assignment, alone & ~telling) if assignment.of("result", "finding") else None
     if sections is not None:
@@ -78,7 +78,7 @@ def _section_rows(assignment: Assignment, alone: np.ndarray) -> np.ndarray | Non
 
 
 def _ends_with_total(assignment: Assignment) -> bool:
-    columns = [each.column.cells for each in assignment.of(*RESULT_FIELDS)]
+    columns = assignment.cells(*RESULT_FIELDS)
     last = [whole_number(cells[-1]) for cells in columns]
     date = assignment.one("date")
     if (

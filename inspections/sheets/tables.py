@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -109,7 +110,8 @@ def table_at(grid: Grid, position: int, recognises: Recogniser) -> Table:
     kept = np.ones(len(body), bool)
     kept[list(left_out)] = False
     skipped = [Skipped(int(grid.rows[at]), reason, row_text(grid, at)) for at, reason in sorted(reasons.items())]
-    headings = _headings(header, spread=not grid.merges)
+    merged_across = {merge.top for merge in grid.merges if merge.right > merge.left}
+    headings = _headings(header, [row not in merged_across for row in grid.rows[first:end]])
     return Table(grid.take(slice(first)), int(grid.rows[position]), headings, body.take(positions_of(kept)), skipped)
 
 
@@ -133,54 +135,58 @@ def _header_band(grid: Grid, whole: Grid, position: int, recognises: Recogniser)
 def _continues_header(grid: Grid, whole: Grid, position: int, recognises: Recogniser) -> bool:
     above, row = grid.row(position - 1), grid.row(position)
     cells = [cell for cell in row if cell]
-    if any(map(is_date, cells)):
+    if row == above or any(map(is_date, cells)):
         return False
-    shared = [
-        upper for upper, lower in zip(whole.row(position - 1), whole.row(position), strict=True) if upper == lower
-    ]
-    if any(map(recognises, filter(None, shared))) and row != above:
+    merged_pairs = zip(whole.row(position - 1), whole.row(position), strict=True)
+    if any(upper and upper == lower and recognises(upper) for upper, lower in merged_pairs):
         return True  # a known heading is merged down into this row, or typed in both
-    if all(_UNIT.fullmatch(squeezed(cell)) for cell in cells):
+    if _are_units(row):
         return True
-    if len(set(cells)) * 2 <= len(cells) or len(cells) < 2:
+    if len(set(cells)) * 2 <= len(cells) or any(_is_value(cell) and not recognises(cell) for cell in cells):
         return False
-    fills_gaps = any(lower and not upper for upper, lower in zip(above, row, strict=True))
-    leaves_gaps = any(upper and recognises(upper) and not lower for upper, lower in zip(above, row, strict=True))
-    below = grid.row(position + 1) if position + 1 < len(grid) else row
-    opens_columns = sum(
-        bool(upper and lower and not cell) for upper, cell, lower in zip(above, row, below, strict=True)
-    )
-    has_values = any(_is_value(cell) and not recognises(cell) for cell in cells)
-    mostly_known = sum(map(recognises, cells)) * 2 > len(cells)
-    return not has_values and row != above and ((leaves_gaps and (fills_gaps or opens_columns > 1)) or mostly_known)
+    pairs = list(zip(above, row, strict=True))
+    fills_gaps = any(lower and not upper for upper, lower in pairs)
+    leaves_gaps = any(upper and not lower and recognises(upper) for upper, lower in pairs)
+    known = sum(map(recognises, cells))
+    return len(cells) > 1 and ((leaves_gaps and fills_gaps) or known > max(2, 0.75 * len(cells)))
+
+
+def _are_units(row: list[str]) -> bool:
+    return all(_UNIT.fullmatch(squeezed(cell)) for cell in row if cell)
 
 
 def _heads_sections(grid: Grid, position: int, recognises: Recogniser) -> bool:
     row, below = grid.row(position), grid.row(position + 1)
     cells = [cell for cell in row if cell]
-    if grid.rows[position] + 1 != grid.rows[position + 1] or any(
-        ":" in plain(cell) or _is_value(cell) for cell in cells
-    ):
+    is_adjacent = grid.rows[position] + 1 == grid.rows[position + 1]
+    if not is_adjacent or any(":" in plain(cell) or _is_value(cell) for cell in cells):
         return False
     fills_gaps = any(upper and not lower and recognises(upper) for upper, lower in zip(row, below, strict=True))
     return fills_gaps or sum(map(recognises, cells)) * 2 > max(len(cells), 2)
 
 
-def _headings(header: list[list[str]], *, spread: bool) -> list[Heading]:
-    """`spread` carries a section's name to the right, as it was merged before the sheet was saved without merges."""
-    has_units = len(header) > 1 and all(_UNIT.fullmatch(squeezed(cell)) for cell in header[-1] if cell)
+def _headings(header: list[list[str]], spread: list[bool]) -> list[Heading]:
+    """In the rows marked `spread`, a section's name is carried to the right, as if it were still merged."""
+    has_units = len(header) > 1 and _are_units(header[-1])
     units = header.pop() if has_units else [""] * len(header[0])
     stacks = [list(stack) for stack in zip(*header, strict=True)]
-    for left, stack in zip(stacks, stacks[1:] if spread else [], strict=False):
+    for left, stack in pairwise(stacks):
         for level in range(len(stack) - 1):
             if stack[level] or not any(stack[level + 1 :]) or not any(left[level + 1 :]):
                 break
-            stack[level] = left[level]
+            if spread[level] and _chapter(left[-1]) == _chapter(stack[-1]):
+                stack[level] = left[level]
     headings = []
     for index, stack in enumerate(stacks):
         *sections, text = dict.fromkeys(" ".join(cell.split()) for cell in stack if cell) or [""]
         headings.append(Heading(column_letter(index), text, tuple(sections), units[index]))
     return headings
+
+
+def _chapter(heading: str) -> str:
+    """B9 of "B9.10 缓冲器": items of different chapters are not under one section."""
+    match = re.match(r"B\d+|\d+(?=\.\d)", heading)
+    return match[0] if match else ""
 
 
 def _other_rows(body: Grid, header: list[list[str]], title: Grid) -> dict[int, Message]:
@@ -201,11 +207,12 @@ def _other_rows(body: Grid, header: list[list[str]], title: Grid) -> dict[int, M
 
 
 def _subtotals(body: Grid) -> list[int]:
-    """Full rows that begin with the bare word."""
-    words = {"合计", "小计", "总计", "Total", "TOTAL", "Subtotal"}
-    column = next(column for column in body.columns if column.filled.any())
-    codes = [code for code, text in enumerate(column.texts) if text in words]
-    return np.flatnonzero(np.isin(column.codes, codes)).tolist() if codes else []
+    """Rows with the bare word in any cell, and no date: a firm may be called Total."""
+    found = np.zeros(len(body), bool)
+    for column in body.columns:
+        if codes := column.codes_of({"合计", "小计", "总计", "total", "subtotal"}, longest=8):
+            found |= np.isin(column.codes, codes)
+    return [at for at in np.flatnonzero(found).tolist() if not any(map(is_date, body.row(at)))]
 
 
 def _rows_like(body: Grid, row: list[str]) -> np.ndarray:

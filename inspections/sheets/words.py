@@ -8,28 +8,35 @@ from inspections.sheets.text import plain, squeezed
 
 TICKS = frozenset("√✓✔☑✅∨")
 _WORDS = {
-    "pass": "▽ ▼ ∇ 合格 符合 符合要求 符合规定 正常 良好 完好 好 通过 有效 齐全 满足 满足要求 达标 无异常 无问题 无缺陷 无隐患 未见异常 "
-    "未发现问题 未发现异常 未发现缺陷 资料确认符合 确认符合 pass passed p ok okay good s sat satisfactory acceptable accepted "
-    "compliant complies conform conforms conforming normal fine serviceable qualified inorder nodefect nodefects nofault",
-    "fail": "× ✗ ✘ ✕ ✖ ╳ ☒ ❌ ⨯ 不合格 不符合 不符 不符合要求 不符合规定 异常 不正常 不良 不通过 未通过 不满足 不满足要求 不达标 有缺陷 有问题 "
-    "有隐患 缺陷 故障 需整改 待整改 整改 限期整改 已整改 整改后合格 整改合格 复检合格 复检不合格 整改后复检 整改后符合 fail failed fails f "
+    "pass": "▽ ∇ 合格 符合 符合要求 符合规定 正常 良好 完好 好 通过 有效 齐全 满足 满足要求 达标 无异常 "
+    "无问题 无缺陷 无隐患 未见异常 "
+    "未发现问题 未发现异常 未发现缺陷 资料确认符合 确认符合 pass passed p ok okay good s sat satisfactory "
+    "acceptable accepted "
+    "compliant complies conform conforms conforming normal fine serviceable qualified inorder nodefect "
+    "nodefects nofault",
+    "fail": "× ✗ ✘ ✕ ✖ ╳ ☒ ❌ ⨯ 不合格 不符合 不符 不符合要求 不符合规定 异常 不正常 不良 不通过 未通过 "
+    "不满足 不满足要求 不达标 有缺陷 有问题 "
+    "有隐患 缺陷 故障 需整改 待整改 整改 限期整改 已整改 整改后合格 整改合格 复检合格 复检不合格 整改后复检 "
+    "整改后符合 fail failed fails f "
     "ng nok notok u unsat unsatisfactory unacceptable defect defective deficient faulty fault bad noncompliant "
-    "notcompliant nonconforming nonconform abnormal rejected unqualified unserviceable rectified repaired needsrepair",
-    "not-applicable": "/ \\ - -- --- — —— – ― 无此项 无此项目 无该项 不适用 不涉及 无此装置 n/a na n.a notapplicable notfitted",
-    "not-tested": "△ ▲ δ 未检 未检测 未检验 未检查 未测 未测试 未试验 未做 未查 无法检测 无法检验 无法检查 待检 不具备条件 不具备检验条件 n/t nt "
+    "notcompliant nonconforming nonconform abnormal rejected unqualified unserviceable rectified repaired "
+    "needsrepair",
+    "not-applicable": "/ \\ - -- --- — —— – ― 无此项 无此项目 无该项 不适用 不涉及 无此装置 n/a na n.a "
+    "notapplicable notfitted",
+    "not-tested": "△ δ 未检 未检测 未检验 未检查 未测 未测试 未试验 未做 未查 无法检测 无法检验 无法检查 "
+    "待检 不具备条件 不具备检验条件 n/t nt "
     "n/i nottested untested notchecked unchecked notinspected notexamined notdone notassessed skipped",
 }
-_READINGS = {word: reading for reading, words in _WORDS.items() for word in words.split()} | dict.fromkeys(
-    TICKS, "pass"
-)
-_READINGS[""] = "not-tested"
+_READINGS = {word: reading for reading, words in _WORDS.items() for word in words.split()}
+_READINGS |= dict.fromkeys(TICKS, "pass") | {"": "not-tested"}
 
 # These are results, but mean a pass on one form and a defect on another.
-EITHER_WAY = frozenset("x y n yes no true false 是 否 有 无 ○ 〇 o ● v".split())
+EITHER_WAY = frozenset({*"xynov是否有无○〇●", "yes", "no", "true", "false"})
 MARKS = TICKS | frozenset("x×✗✘☒●■○1yv*是")
 
-_NOTHING = frozenset(
-    "/ \\ - -- — —— 0 无 暂无 没有 无不合格项 无不合格项目 无不符合项 none nil no n/a na null nan nofindings noissues nonefound".split()
+_NOTHING = re.compile(
+    r"0?|暂?无|没有|(无|未发现|未见)(不合格|不符合|异常|问题|缺陷|隐患)项?目?"
+    r"|none(found|noted)?|nil|null|nan|no((findings|issues|defects|deficiencies|violations)(found|noted)?)?"
 )
 _TICKED = re.compile(r"[☑■☒✓✔√⊠▣]\s*([^☑■☒✓✔√⊠▣□☐]+)")
 _WITH_REMARK = re.compile(
@@ -39,7 +46,8 @@ _MEASUREMENT = re.compile(
     r"[<>≤≥±=~]*[-+]?\d+([.,]\d+)?\s*([kmμ]?(ω|m|pa|v|a|s|g|n|ohms?)|t|%|°c?|db|lx|m/s|m/min|兆?欧|毫?米|吨|秒)?"
 )
 _DEFECT_WORDS = re.compile(
-    "失效|损坏|缺失|缺少|松动|磨损|裂纹|开裂|断裂|断丝|断股|变形|锈蚀|腐蚀|漏油|渗油|泄漏|破损|脱落|失灵|老化|超标|异响|啃轨|过期|卡阻|不清|不全|不足|不灵|"
+    "失效|损坏|缺失|缺少|松动|磨损|裂纹|开裂|断裂|断丝|断股|变形|锈蚀|腐蚀|漏油|渗油|泄漏|破损|脱落|失灵"
+    "|老化|超标|异响|啃轨|过期|卡阻|不清|不全|不足|不灵|"
     "不可靠|未设|未装|未安装|未配|未提供|未接|无效|裸露|短接|拆除|"
     r"\b(missing|broken|worn|loose|crack|leak|damag|corro[ds]|rust|inoperative|expired|bent|frayed|deform|illegible|"
     r"not (working|provided|installed|marked)|fail(s|ed|ure)? to)"
@@ -78,7 +86,7 @@ def read_word(text: str) -> Word:
 
 
 def _leading_reading(first: str, rest: str) -> str:
-    """ "不合格(磨损)" and "3.2Ω 合格" are results with a remark. A pass beside a doubt is not."""
+    """Both 不合格(磨损) and 3.2Ω 合格 are results with a remark. A pass beside a doubt is not."""
     reading, other = _READINGS.get(word_key(first), ""), _READINGS.get(word_key(rest), "")
     if _MEASUREMENT.fullmatch(word_key(first)):
         return other
@@ -116,9 +124,14 @@ def is_result(text: str) -> bool:
     return len(text) <= 40 and read_word(text).reading in ("pass", "fail")
 
 
+def is_state(text: str) -> bool:
+    """Whether it is a word for one of the four states."""
+    return bool(text) and read_word(text).reading in _WORDS
+
+
 def says_nothing_found(text: str) -> bool:
     key = word_key(text) if len(text) <= 20 else text
-    return not key or key in _NOTHING or _READINGS.get(key) in ("pass", "not-applicable")
+    return bool(_NOTHING.fullmatch(key)) or _READINGS.get(key) in ("pass", "not-applicable")
 
 
 def tells_of_defect(text: str) -> bool:

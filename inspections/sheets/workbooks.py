@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 import python_calamine as calamine
 
-from inspections.sheets.extent import check_extent
+from inspections.sheets.extent import Extent, check_extent
 from inspections.sheets.grid import Column, ColumnBuilder, Grid, Merge
 from inspections.sheets.limits import MOST_SHEET_CELLS, check_table_size, damaged, encrypted
 
@@ -15,7 +15,7 @@ CELLS_AT_ONCE = 250_000
 
 
 def read_workbook(name: str, data: bytes, *, has_merges: bool = True, measured: bool = True) -> Iterator[Grid]:
-    """`measured` says that the sheets' extent has been checked already."""
+    """`has_merges` costs a second pass over each sheet. `measured` says that their extent has been checked."""
     try:
         with calamine.load_workbook(io.BytesIO(data)) as workbook:
             for about in workbook.sheets_metadata:
@@ -41,7 +41,7 @@ def _columns(name: str, sheet: calamine.CalamineSheet, measured: bool) -> list[C
     if measured:
         check_table_size(name, height, width, MOST_SHEET_CELLS)
     else:
-        check_extent(name, height, width, filled=height * min(width, 4))
+        check_extent(name, Extent(height, width, cells=height * min(width, 4)))
     builders = [ColumnBuilder() for _ in range(sheet.width)]
     rows = sheet.iter_rows(preserve_errors=True)  # from row 1, but from the first filled column
     while run := list(islice(rows, CELLS_AT_ONCE // width)):

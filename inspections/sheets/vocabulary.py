@@ -1,0 +1,188 @@
+"""The headings and labels that are known, as patterns over their `letters`: lower case, no spaces or signs."""
+
+_NO = "(no|nr|num|number|id|code|ref|reference)"
+_CHECK = "(检验|检查|检测|定检|年检|点检|巡检|监检|检验检测)"
+_INSPECTION = "(inspection|insp|examination|exam|survey|check|test|audit|visit)"
+_CRANE = "(equipment|equip|eq|crane|asset|machine|device|hoist|plant|appliance)"
+_DEFECT = "(问题|缺陷|隐患|不合格|不符合|故障|异常|缺项)"
+_FAULT = (
+    "(finding|defect|deficienc(y|ie)|violation|infraction|fault|issue|problem|non(conformit(y|ie)"
+    "|conformance|compliance)"
+    "|discrepanc(y|ie)|hazard|observation|failure|faileditem|anomal(y|ie))s?"
+)
+
+# Each meaning has patterns from surest to least sure; of two columns with one meaning, the surer is taken.
+# The meanings that are no field (`outcome`, `crane`, `id`, `category` ...) are settled by the cells under them.
+MEANINGS: dict[str, tuple[str, ...]] = {
+    "report_no": (
+        f"{_CHECK}?报告书?(编号|号码?|单号|代码)|({_INSPECTION})?(report|rpt){_NO}|{_INSPECTION}{_NO}",
+        f"({_CHECK}|原始)?(记录|通知书|意见书)(编号|号)|{_CHECK}(编号|单号|流水号|号)|{_CHECK}?报告|report"
+        "|record(no|number)",
+        f"(任务|工单|受理|业务|委托)单?(编号|号)|(job|workorder|case){_NO}",
+    ),
+    "equipment_code": (
+        f"(特种)?(设备|起重机械?)(代码|编码|识别码|唯一码|id)|{_CRANE}(code|id|identifier|identification)",
+        "(establishment|site|facility|premises|unit)(id|code|no|number)",
+    ),
+    "registration_code": (f"(设备)?注册(代码|编号|编码|号|登记号)|({_CRANE})?(registration|reg){_NO}|registration",),
+    "certificate_no": (
+        "(设备)?(使用登记|使用|登记)证?(编号|号码?)|使用登记证"
+        f"|(use|usage|registration)?(certificate|cert|permit){_NO}",
+    ),
+    "internal_no": (
+        f"(使用)?(单位内部?|厂内|内部|企业内部?|自|场内|本厂)(设备)?编号|(internal|inhouse|owners?|fleet){_NO}",
+    ),
+    "crane": (
+        "(设备|起重机械?|行车|天车|吊车|塔机|资产)(编号|号|位号)|机号|位号"
+        f"|({_CRANE}|unit)(no|nr|num|number|ref|tag)|tag{_NO}",
+        f"(产品|出厂|制造)(编号|号)|({_CRANE})?serial(no|number)",
+    ),
+    "crane_name": (f"(设备|起重机械?|产品|行车)(名称)?|{_CRANE}(name|description)?",),
+    "owner": (
+        "(设备)?(使用|受检|被检|被检查)(单位|企业)(名称)?|(crane|equipment)?(owner|user)(name|company"
+        "|organi[sz]ation)?"
+        "|(using|operating)(unit|company)",
+        "(产权|所属|委托|申请|报检)(单位|企业)(名称)?|(单位|企业|公司|用户|客户)名称|用户|客户|业主|企业|使用方"
+        "|(client|customer|company|employer|organi[sz]ation|business|establishment|facility)(name)?",
+        "单位|使用部门|operator|site(name)?",
+    ),
+    "maker": ("(设备)?(制造|生产)(单位|厂家?|商|企业)(名称)?|厂家|(maker|manufacturer|make|mfr|oem|madeby)(name)?",),
+    "equipment_type": (
+        "(设备|起重机械?)(品种|类型|型式|形式)(名称)?|品种"
+        f"|({_CRANE}|establishment|facility|site)(type|kind|variety)(clean|name)?"
+        f"|(type|kind)of{_CRANE}",
+        f"(设备|起重机械?)(类别|种类)|机型|机种|{_CRANE}(category|class)",
+    ),
+    "capacity": (
+        "(额定|最大)?(起重量|载荷|载重量?|荷载)[t吨]?|吨位|(rated|lifting|max)?(capacity|load)t?|swl|wll"
+        "|safeworkingload|tonnage",
+    ),
+    "span": ("跨度[m米]?|跨距|spanm?",),
+    "made_on": (
+        "(制造|出厂|生产)(完成)?(日期|时间|年月|年份)|(date|year)(of)?(manufactured?|made|built)|made(on|in)?|built"
+        "|(manufactured?|manufacturing|mfg|build)(date|year|on)|manufactured",
+    ),
+    "kind": (
+        f"{_CHECK}(类别|类型|性质|种类)|{_INSPECTION}(type|kind|category|reason)|(type|kind)of{_INSPECTION}|kind",
+    ),
+    "date": (
+        f"(本次|现场|实际|定期)?{_CHECK}(开始|起止)?(日期|时间|日|年月日)|{_INSPECTION}(start)?(date|day|datetime)"
+        f"|dateof(thorough)?{_INSPECTION}|date(inspected|examined|checked|tested)"
+        "|(inspected|examined|checked|tested)(on|at|date)",
+        f"日期|时间|年月日|date|datetime|day|{_CHECK}(结束|完成)(日期|时间)|{_INSPECTION}enddate"
+        "|发现(日期|时间)|datefound",
+        "(报告|签发|出具)(日期|时间)|(report|issue)date|dateof(report|issue)",
+    ),
+    "deadline": (
+        "(要求)?(整改|限改)(期限|截止|时限|限期)(日期|时间)?|限期|期限"
+        "|(rectification|repair|correction)?(deadline|duedate)"
+        "|(rectify|correct|fix)by",
+    ),
+    "reinspection_result": (
+        f"(复检|复查|复验)(结果|结论|情况)|(re{_INSPECTION}|followup)(result|verdict|outcome|conclusion)",
+    ),
+    "verdict": (
+        f"(综合|总体?|最终|整机|整体){_CHECK}?(结论|结果|判定|评定|评价)|verdict|(overall|final){_INSPECTION}?"
+        f"(result|verdict|outcome|status|assessment|conclusion|rating)|{_INSPECTION}verdict|overall",
+    ),
+    "outcome": (
+        f"{_CHECK}?(结论|判定|评定|评价)(意见|结果)?|{_INSPECTION}?(conclusion|outcome|decision|judge?ment"
+        "|disposition)s?",
+        f"{_CHECK}?结果(判定)?|是否合格|合格与否|{_INSPECTION}?results?|passfail|passorfail",
+        f"{_CHECK}意见|处理意见|处理结果|{_CHECK}?状态|({_INSPECTION}|establishment)?status|condition"
+        "|assessment|rating",
+    ),
+    "result": ("(单项|项目|分项|子项)(结论|结果|判定|评定)|item(result|status|verdict|outcome)",),
+    "finding": (
+        f"{_CHECK}?(中?发现|存在|查出|现场)?的?(主要|安全|设备)?{_DEFECT}(项目?|点|事项)?([及和与]?(内容"
+        "|描述|情况|说明|记录|详情|明细|名称|现象|"
+        "汇总|清单|摘要|(整改|处理)?(意见|建议|要求|措施)|类目"
+        f"|{_DEFECT}))*|{_CHECK}发现|[需待应]?整改(项目?|内容|事项)"
+        f"|({_INSPECTION}|main|major|listof|(description|details?|nature)of)?{_FAULT}"
+        "(found|noted|identified|observed|details?|descriptions?|desc|text|list|summary|cited|name)?",
+        f"{_FAULT}{_NO}|{_DEFECT}(代码|编码)",
+    ),
+    "item_name": (
+        f"{_CHECK}?(项目|项|内容|子项目?|分项|细目)(名称)?([及和与]其?内容)?|({_CHECK}|缺陷|问题)?(部位|部件)(名称)?"
+        f"|({_INSPECTION}|checklist)?(item|point|checkpoint)s?(name|description|inspected|checked)?"
+        "|component|part|check",
+    ),
+    "requirement": (
+        f"{_CHECK}?(项目|内容)?[及和与、]?其?(内容)?[及和与]?(要求|标准)([及和与]方法)?|技术要求"
+        "|requirements?|criteri(a|on)",
+    ),
+    "description": ("描述|情况|情况描述|详情|description|details?",),
+    "section": (
+        f"{_CHECK}?(类目|大项|大类|分类)|(项目|{_DEFECT}项?|所属)(类别|分类|类型|系统)|属性|系统"
+        "|section|attribute|system|area"
+        f"|(item|{_FAULT})(category|group|type|area)",
+    ),
+    "category": ("类别|类型|种类|category|type|group|class",),
+    "clause": (
+        f"({_CHECK}|不合格|不符合|对应|依据)?(项目?|条款|条目|条文)(编号|号|代号|代码|序号)|(对应|依据|违反)?条款"
+        f"|(clause|item|section|paragraph|rule){_NO}|clause|paragraph",
+    ),
+    "id": ("编号|代码|编码|单号|id|ref|reference|code|number",),
+    "serial": ("序号?|行号|no|nr|sn|sno|slno|seq|index|row|line|row(no|id|number)|unnamed\\d*",),
+    "note": (
+        f"备注(说明|栏)?|说明|附注|注|(实测|测量|{_CHECK})(值|数据|记录|情况)"
+        "|(inspectors?)?(remark|note|comment)s?|measured(value)?",
+    ),
+    "other_date": (
+        ".{1,8}(日期|时间|有效期至?)|.{2,20}(date|time|timestamp)|date.{2,20}|.{3,12}ed(on|at)"
+        f"|.{0, 16}(due|expiry)",
+    ),
+    "ignore": (
+        "是否.{1,8}|(整改|处理)(情况|结果|状态|要求|意见|确认)|(安装|维保|改造|填报|施工|监理)单位"
+        "|合计|总计|小计|审核|批准|校核|使用状态|设备状态|年|月"
+        "|.{0,8}(人员?|员|电话|手机|地址|地点|机构|部门|科室|型号|规格|依据|措施|建议|费用?|金额|等级|级别|程度|数量?"
+        "|率|年份|年度|月份|年限|周期|区域|区县|街道|邮编|签字|签名|照片|附件|高度|速度|信用代码|车间|天气|温度)"
+        "|.{0,20}(inspector|examiner|address|phone|location|model|severity|priority|count|total|score|actions?"
+        "|recommendations?|fee|edby|email|city|district|latitude|longitude)"
+        "|(number|no|count)of.{2,20}|total.{2,12}|risk(level)?|year|month|age|zip|signature|weather|department"
+        "|rectified|corrected|fixed|closed",
+    ),
+}
+
+ATTRIBUTE_WORDS = {
+    "documents": "(技术|随机|设备|安全技术)?(文件|资料|档案|文档)([及和与]?(资料|文件|记录|档案))?"
+    "|(tech|technical)?(documents?|documentation|docs|files?|records|paperwork)((and)?records)?",
+    "environment": "(作业|工作|使用|运行|现场)?环境([及和与]?外观)?"
+    "|外观([及和与]?(作业|工作)?环境|[及和与]?标[志识])?"
+    "|(operating|operation|work|working|site)?environment((and)?appearance)?|appearance((and)?environment)?"
+    "|surroundings",
+    "cab": "(司机|驾驶|操作|操纵)室|(drivers?|operators?|crane)?(cab|cabin)",
+    "structure": "(主要)?(金属|钢|受力|主体)?结构件?|(metal|metallic|steel|main)?structures?"
+    "|structural(members|steel)?|steelwork",
+    "track": "(运行|起重机|大小车)?轨道|(crane|runway)?(tracks?|rails?|runways?)((and)?(rails?|tracks?))?",
+    "components": "(主要|机械|关键)?(零部件|零件)|(主要|机械)部件"
+    "|(main|major|key|mechanical|principal)(components?|parts)"
+    "((and)?(components|parts))?|components|parts((and)?components)?",
+    "electrical": "电[气器]([及和与]?控制)?(设备)?|电控|电[气器]设备[及和与]控制"
+    "|(electrical|electric|electrics)((and)?controls?)?(equipment)?",
+    "hydraulic": "液压(装置|传动)?|hydraulics?",
+    "safety_devices": "安全(保护|防护)?([及和与]?(防护|保护))?(装置|设施)"
+    "|安全(保护|防护)([及和与](防护|保护))?|(保护|防护)装置"
+    "|safety((and)?(protection|protective|guarding))*(devices?|equipment|features|guards)?"
+    "|(protective|protection)devices?",
+    "operation_test": "(整机)?(性能|运行|运转|功能|操作)([及和与]?(性能|运行))?(试验|测试|实验)|试运[行转]|试验|试车"
+    "|(operation|operational|operating|performance|functional|function|running|run)(tests?|testing|trials?)"
+    "|(test|trial)run",
+}
+ATTRIBUTE_END = (
+    "(系统|systems?)?(的?(检查|审查|检验|核查|情况|状况|部分|类|方面)|checks?|inspection|review)?"
+    "(结果|结论|缺陷|问题|不合格|是否合格|results?|defects?)?"
+)
+# Found anywhere in a heading, these only hint at an attribute.
+ATTRIBUTE_HINTS = {
+    "documents": "文件|资料|档案|doc|record|paper|certificat",
+    "environment": "环境|外观|标[志识]|environ|appear|site|surround|signage",
+    "cab": "司机|驾驶|操[作纵]室|cab(?!le|inet)",
+    "structure": "结构|主梁|struct|girder",
+    "track": "轨|track|rail|runway",
+    "components": "零|部件|component|parts|mechani",
+    "electrical": "电|控制|electr|control",
+    "hydraulic": "液压|hydr",
+    "safety_devices": "安全|[保防]护|safe|protect",
+    "operation_test": "试|运[行转]|test|trial",
+}

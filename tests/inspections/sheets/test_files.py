@@ -1,0 +1,172 @@
+import datetime
+import io
+import zipfile
+
+import docx
+import numpy as np
+import openpyxl
+import pytest
+
+from inspections.sheets import limits
+from inspections.sheets.files import read_grids
+from inspections.sheets.numbers import read_numbers
+from inspections.sheets.tables import find_table
+from qizhongjixie.messages import Refusal
+from tests.inspections.sheets.making import FORMATS, as_csv, as_ods, as_xls, as_xlsx, as_zip, saved
+
+ROWS = [
+    ["报告编号", "使用单位", "问题"],
+    ["007", "示例机械厂", '钢丝绳断丝; "严重", 更换'],
+    ["", "", ""],
+    ["008", "", "无"],
+]
+
+
+def cells(data, **options):
+    (grid,) = read_grids("file", data, **options)
+    return {int(number): grid.row(position) for position, number in enumerate(grid.rows)}
+
+
+def refusal(data):
+    with pytest.raises(Refusal) as raised:
+        list(read_grids("file", data))
+    return str(raised.value)
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_every_format_gives_the_same_cells_and_row_numbers(kind):
+    assert cells(FORMATS[kind](ROWS)) == {1: ROWS[0], 2: ROWS[1], 4: ROWS[3]}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])
+@pytest.mark.parametrize("delimiter", ",;\t|")
+def test_text_is_read_in_any_encoding_and_dialect(encoding, delimiter):
+    assert cells(as_csv(ROWS, delimiter, encoding)) == {1: ROWS[0], 2: ROWS[1], 4: ROWS[3]}
+
+
+def test_chinese_far_down_a_file_decides_its_encoding():
+    rows = [["report", "owner"]] + [["R1", "Example Works"]] * 20_000 + [["R2", "示例起重机械有限公司第一分厂"]] * 3
+    assert cells(as_csv(rows, encoding="gb18030"))[20_002] == rows[-1]
+
+
+def test_a_row_longer_than_any_before_it_keeps_its_cells():
+    rows = [["a", "b"]] * 900 + [["a", "b", "c", "d"]]
+    assert cells(as_csv(rows))[901] == rows[-1]
+
+
+@pytest.mark.parametrize("position", [0, 199, 200, 201])
+def test_a_long_row_at_the_edge_of_a_run_keeps_its_cells(position):
+    rows = [["a", "b"]] * 300
+    rows[position] = ["a", "b", "c"]
+    assert cells(as_csv(rows))[position + 1] == ["a", "b", "c"]
+
+
+def test_workbook_values_read_as_excel_shows_them():
+    row = [12.0, 5.1, True, datetime.date(2020, 3, 14), "#N/A", 41705929420180000123.0]
+    assert cells(as_xlsx([row]))[1] == ["12", "5.1", "TRUE", "2020-03-14", "#N/A", "4.170592942018e+19"]
+
+
+def test_invisible_characters_and_odd_spaces_are_tidied():
+    assert cells(as_csv([["\u200ba\xa0b ", "e\u0301\0"]]))[1] == ["a b", "é"]
+
+
+def test_cells_merged_in_a_document_are_filled_in():
+    document = docx.Document()
+    table = document.add_table(2, 3)
+    table.cell(0, 0).merge(table.cell(1, 0)).text = "down"
+    table.cell(0, 1).merge(table.cell(0, 2)).text = "across"
+    table.cell(1, 2).text = "x"
+    (grid,) = read_grids("file", saved(document))
+    assert [grid.unmerged().row(at) for at in (0, 1)] == [["down", "across", "across"], ["down", "", "x"]]
+
+
+def test_a_zip_gives_its_tables_in_order_and_reports_other_files():
+    files = {"b.xlsx": as_xlsx(ROWS), "a/甲.csv": as_csv(ROWS), "scan.pdf": b"%PDF", "__MACOSX/._b.xlsx": b"x"}
+    passed = []
+    grids = read_grids("all.zip", as_zip(files), passed_over=passed.append)
+    assert [grid.file for grid in grids] == ["all.zip/a/甲.csv", "all.zip/b.xlsx"]
+    assert passed == ["all.zip/scan.pdf"]
+
+
+def test_names_that_chinese_windows_zipped_are_readable():
+    data = as_zip({"abcd.csv": as_csv(ROWS)}).replace(b"abcd", "台账".encode("gbk"))
+    assert next(read_grids("z", data)).file == "z/台账.csv"
+
+
+@pytest.mark.parametrize("decimal", ".,")
+def test_a_long_numeric_file_is_read_without_texts(decimal):
+    values = np.random.default_rng(1).random((3_000, 3)).round(3)
+    rows = [["log"], ["a", "b", "label"]] + [[str(a).replace(".", decimal), b * 1000 // 1, "F1"] for a, b, _ in values]
+    rows = [[int(cell) if isinstance(cell, float) else cell for cell in row] for row in rows]
+    (grid,) = read_grids("file", as_csv(rows, ";"), numeric=True)
+    first, second, label = find_table(grid, lambda text: text == "label").body.columns
+    assert len(first.texts) <= 200
+    assert read_numbers(first).values.tolist() == values[:, 0].tolist()
+    assert second.cells().tolist() == [str(row[1]) for row in rows[2:]]
+    assert label.used() == ["F1"]
+
+
+@pytest.mark.parametrize("place", ["A1048576", "XFD1048576", "XFD400"])
+def test_a_stray_cell_far_away_is_named(place):
+    workbook = openpyxl.Workbook()
+    workbook.active.append(list("abcdefghij"))
+    workbook.active[place] = "x"
+    assert f"row {place.lstrip('AXFD')}" in refusal(saved(workbook))
+
+
+def test_a_far_cell_that_is_only_formatted_does_no_harm():
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["a", "b"])
+    workbook.active["XFD1048576"].number_format = "@"
+    assert cells(saved(workbook)) == {1: ["a", "b"]}
+
+
+def test_a_stray_cell_far_down_an_ods_sheet_is_refused():
+    assert "stray cell" in refusal(as_ods(ROWS, gap=1_000_000))
+
+
+def test_an_archive_that_unpacks_hugely_is_refused_unread():
+    assert "unpacks to more than" in refusal(as_zip({"a.csv": b"0" * 30 * limits.MEGABYTE}))
+
+
+def test_an_archive_that_lies_about_its_size_is_refused():
+    data = as_zip({"a.csv": b"0" * 1_000_000}).replace((1_000_000).to_bytes(4, "little"), (10).to_bytes(4, "little"))
+    assert "damaged" in refusal(data)
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods", "docx"])
+def test_a_truncated_file_is_refused(kind):
+    data = FORMATS[kind](ROWS * 50)
+    assert "damaged or cut short" in refusal(data[: len(data) // 2])
+
+
+def test_encrypted_files_are_refused():
+    assert "password" in refusal(as_xls(ROWS)[:512] + "EncryptedPackage".encode("utf-16-le"))
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w") as archive:
+        archive.writestr("a.csv", b"x")
+        archive.infolist()[0].flag_bits |= 1
+    assert "password" in refusal(output.getvalue())
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "empty"),
+        (b" \r\n", "empty"),
+        (b"%PDF-1.7 ...", "not a table"),
+        (bytes(range(256)) * 20, "not a table"),
+        (b"<html><p>Please sign in</p></html>", "not a table"),
+        (b'a,b\n1,2\n3,"four\n5,6\n', "row 3: a quotation mark"),
+        (b"a," * 3_000, "2,000 columns"),
+        (b"a,b" + b"\n" * 2_000_001, "2,000,000 rows"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_is_no_table_is_refused_with_its_cause(data, cause):
+    assert cause in refusal(data)
+
+
+def test_a_file_past_the_size_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "LARGEST_FILE", limits.MEGABYTE)
+    assert "larger than 1 MB" in refusal(b"a,b\n" * limits.MEGABYTE)

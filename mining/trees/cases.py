@@ -1,6 +1,6 @@
 """A dataset as a tree's training cases, and those cases sorted into its leaves."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -8,10 +8,16 @@ import numpy as np
 import pandas as pd
 
 from inspections.catalogue.attributes import VERDICT_NAMES
-from mining.engine.trees import GroupedFolds, Study, Tree
+from inspections.items import FoundItem
+from mining.engine.trees import GroupedFolds, Rule, Study, Tree
 from mining.preprocessing.options import Level
 from mining.preprocessing.tables import Tables
-from mining.trees.models import FOUND, MOST_ITEMS, NOT_FOUND, SEED
+from mining.trees.models import CLEAN, FOUND, MOST_ITEMS, NOT_FOUND, SEED
+
+# Free text can give an attribute thousands of faults, nearly all of them found once.
+MOST_VALUES = 100
+# Classifying takes eight bytes a cell.
+PART_ROWS = 100_000
 
 
 class Group(NamedTuple):
@@ -28,20 +34,41 @@ class Cases:
     verdicts: pd.Categorical
     cranes: np.ndarray
     inspection_ids: np.ndarray
+    items: list[FoundItem]
     items_found: int
 
     def study(self) -> Study:
         return Study(self.frame, self.verdicts, GroupedFolds(self.cranes, SEED), subset=("P1", "P2"), seed=SEED)
 
-    def columns(self) -> list[list[Any]]:
-        """Each column's name and values, the commonest value first."""
-        return [[name, column.value_counts().index.tolist()] for name, column in self.frame.items()]
+    def inputs(self, rules: Sequence[Rule]) -> dict[str, Any]:
+        """What a run keeps of its input, so that its pages need not read the dataset.
+
+        columns       each one's name and values, the commonest first: the commonest values, and all that rules name
+        items         those that the columns and values stand for
+        items_found   by item, how many there were to choose the columns from
+        tested        the columns that rules ask about
+        defects       the (column, value) conditions that name something wrong
+        """
+        named = {(condition.attribute, condition.category) for rule in rules for condition in rule.conditions}
+        columns = {}
+        for name, column in self.frame.items():
+            ranked = enumerate(column.value_counts().index)
+            columns[name] = [value for rank, value in ranked if rank < MOST_VALUES or (name, value) in named]
+        keys = set(columns).union(*columns.values())
+        return {
+            "columns": list(columns.items()),
+            "items": [item for item in self.items if item.key in keys],
+            "items_found": self.items_found,
+            "tested": sorted({name for name, _ in named}),
+            "defects": sorted(condition for condition in named if condition[1] not in CLEAN),
+        }
 
     def groups(self, tree: Tree) -> Iterator[Group]:
         """An inspection that was not tested on something on its path meets no rule's conditions, and is in no group."""
-        found, width = tree.classify(self.frame), len(tree.classes)
-        rows = np.flatnonzero(~found.met_gap)[::-1]
-        keys = found.leaf[rows] * width + self.verdicts.codes[rows]
+        parts = (tree.classify(self.frame[start : start + PART_ROWS]) for start in range(0, len(self.frame), PART_ROWS))
+        leaves = np.concatenate([np.where(part.met_gap, -1, part.leaf) for part in parts])
+        rows, width = np.flatnonzero(leaves >= 0)[::-1], len(tree.classes)
+        keys = leaves[rows] * width + self.verdicts.codes[rows]
         order = keys.argsort(kind="stable")
         distinct, starts = np.unique(keys[order], return_index=True)
         for key, ids in zip(distinct.tolist(), np.split(self.inspection_ids[rows[order]], starts)[1:], strict=True):
@@ -56,7 +83,7 @@ def cases_of(tables: Tables, level: str) -> Cases:
     ordered = [*(verdict for verdict in VERDICT_NAMES if verdict in present), *sorted(present - set(VERDICT_NAMES))]
     frame, items_found = _by_item(tables, rows) if level == Level.ITEM else (_by_attribute(tables, rows), 0)
     labels = verdicts[rows].set_categories(ordered)
-    return Cases(frame, labels, tables.cranes[rows], tables.inspection_ids[rows], items_found)
+    return Cases(frame, labels, tables.cranes[rows], tables.inspection_ids[rows], tables.items, items_found)
 
 
 def _by_attribute(tables: Tables, rows: np.ndarray) -> pd.DataFrame:

@@ -7,15 +7,12 @@ from django.utils.translation import gettext_lazy as _
 
 from mining.preprocessing.models import NO_FAULT, NOT_APPLICABLE
 from mining.preprocessing.options import Level
-from mining.trees.models import FOUND, LEAST_CASES, Algorithm, DecisionRule, mention
+from mining.trees.models import CLEAN, FOUND, LEAST_CASES, Algorithm, DecisionRule, mention
 from mining.trees.prediction import OTHER_FAULT
 from mining.trees.records import Difference
-from mining.trees.service import CLEAN
 from mining.trees.verdict_words import VerdictVocabulary
 
 NOT_TESTED = "(not tested)"
-# Free text can give an attribute thousands of faults, nearly all of them found once.
-MOST_FAULTS_OFFERED = 300
 
 
 class TrainingForm(forms.Form):
@@ -90,7 +87,7 @@ class FindingsForm(forms.Form):
         label, name_of = self.vocabulary.name(column), self.vocabulary.category_name
         if self.vocabulary.by_item:
             return forms.BooleanField(label=label, required=False)
-        faults = [value for value in values if value not in CLEAN][:MOST_FAULTS_OFFERED]
+        faults = [value for value in values if value not in CLEAN]
         choices = [
             *((value, name_of(value)) for value in (NO_FAULT, *faults)),
             (OTHER_FAULT, gettext("Another fault")),

@@ -1,3 +1,4 @@
+from functools import cached_property
 from typing import Any
 
 from django.conf import settings
@@ -7,7 +8,8 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from mining.preprocessing.models import Dataset
+from inspections.items import FoundItem
+from mining.preprocessing.models import NO_FAULT, NOT_APPLICABLE, Dataset
 
 # A leaf with fewer cases is no evidence.
 LEAST_CASES = 10
@@ -15,6 +17,8 @@ SEED = 0
 # By item, a tree gets a column for each of the commonest, with one of two values.
 MOST_ITEMS = 100
 FOUND, NOT_FOUND = "yes", "no"
+# The values that say that nothing was wrong.
+CLEAN = (NO_FAULT, NOT_APPLICABLE, NOT_FOUND)
 
 
 class Algorithm(models.TextChoices):
@@ -45,7 +49,7 @@ class TreeRun(models.Model):
     comparison = models.JSONField(null=True)
     # The labels, in the order of every list of counts by outcome.
     outcomes = models.JSONField(default=list)
-    # For inspections: the `columns` with their values, those `tested`, the `items_found`, and the `defects` in rules.
+    # For inspections: see `Cases.inputs`.
     inputs = models.JSONField(default=dict)
     cases = models.PositiveIntegerField(default=0)
     rule_count = models.PositiveIntegerField(default=0)
@@ -67,6 +71,11 @@ class TreeRun(models.Model):
     @property
     def algorithm(self) -> Algorithm:
         return Algorithm(self.options["algorithm"])
+
+    @cached_property
+    def items(self) -> dict[str, FoundItem]:
+        """The items that its columns and values name, by key."""
+        return {item[0]: FoundItem(*item) for item in self.inputs["items"]}
 
 
 class Evidence(models.Model):

@@ -6,8 +6,7 @@ from typing import Any
 
 from mining.preprocessing.models import NO_FAULT, NOT_APPLICABLE, RARE_FAULT
 from mining.preprocessing.options import Level
-from mining.trees.models import FOUND, NOT_FOUND, DecisionRule, TreeRun
-from mining.trees.service import CLEAN, items_of
+from mining.trees.models import CLEAN, FOUND, NOT_FOUND, DecisionRule, TreeRun
 from qizhongjixie.messages import Message, Refusal
 
 # By attribute, the value for a fault that the tree has never seen.
@@ -47,8 +46,7 @@ def predict(run: TreeRun, findings: Mapping[str, str | None]) -> Prediction:
 
     from mining.engine.trees import Tree
 
-    items = items_of(run)
-    values = _checked(run, findings, {item.plain_key: key for key, item in items.items()})
+    values = _checked(run, findings)
     tree = Tree.from_json(run.tree)
     found = tree.classify(pd.DataFrame({name: pd.Categorical([value]) for name, value in values.items()}, index=[0]))
 
@@ -74,12 +72,13 @@ def predict(run: TreeRun, findings: Mapping[str, str | None]) -> Prediction:
         rule=None if is_blend or found.met_unseen[0] else rule,
         is_blend=is_blend,
         unasked=[step for step in defects if step.column not in asked],
-        major_hazards=[key for key in keys if key in items and items[key].major_hazard],
+        major_hazards=[key for key in keys if key in run.items and run.items[key].major_hazard],
     )
 
 
-def _checked(run: TreeRun, findings: Mapping[str, Any], keys: Mapping[str, str]) -> dict[str, str | None]:
-    """A value for every column. `keys` gives the key of an item that goes by its own name."""
+def _checked(run: TreeRun, findings: Mapping[str, Any]) -> dict[str, str | None]:
+    """A value for every column. An item that the catalogue lacks may go by its own name."""
+    keys = {item.plain_key: key for key, item in run.items.items()}
     by_item = run.level == Level.ITEM
     known = dict(run.inputs["columns"])
     always = (FOUND, NOT_FOUND) if by_item else (None, NO_FAULT, NOT_APPLICABLE, RARE_FAULT, OTHER_FAULT)

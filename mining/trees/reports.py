@@ -59,12 +59,12 @@ def accuracy(request: SignedInRequest, pk: int) -> HttpResponseBase:
 
 
 @needs(Ability.READ)
-def pair_test(request: SignedInRequest, pk: int, pair: int) -> HttpResponse:
-    """McNemar's test, for the comparison of any run, also one of hoist brakes."""
+def mcnemar_tests(request: SignedInRequest, pk: int) -> HttpResponse:
+    """The cells that a comparison fetches last, for any run: also one of hoist brakes."""
     report = get_object_or_404(TreeRun.objects.only("comparison"), pk=pk).comparison
-    if not report or pair >= len(report["pairs"]):
+    if not report:
         raise Http404
-    return render(request, "trees/_pair_test.html", mcnemar(report["pairs"][pair]))
+    return render(request, "trees/_mcnemar.html", {"tests": list(map(mcnemar, report["pairs"]))})
 
 
 @needs(Ability.READ)
@@ -108,10 +108,12 @@ def _words(pk: int) -> VerdictVocabulary:
 def _page(request: SignedInRequest, words: VerdictVocabulary, name: str, **context: Any) -> HttpResponse:
     run = words.run
     counted = run.nodes.filter(depth=0).values_list("cases", flat=True).first() or 0
+    tab = "rules" if name == "leaf" else name
     common = {
         "run": run,
-        "tab": "rules" if name == "leaf" else name,
-        "tabs": [(tab, reverse(f"trees:{tab}", args=[run.pk]), label) for tab, label in TABS.items()],
+        "tab": tab,
+        "tab_name": TABS[tab],
+        "tabs": [(each, reverse(f"trees:{each}", args=[run.pk]), label) for each, label in TABS.items()],
         "by_item": words.by_item,
         "comparison": Comparison(words, run.algorithm),
         "least_cases": LEAST_CASES,
@@ -170,5 +172,5 @@ def _explained(prediction: Prediction, words: VerdictVocabulary) -> dict[str, An
         "worded": prediction.rule and worded([prediction.rule], words)[0],
         "path": list(map(said, prediction.path)),
         "unasked": list(map(said, prediction.unasked)),
-        "major_hazards": [words.items[key].name for key in prediction.major_hazards],
+        "major_hazards": [words.run.items[key].name for key in prediction.major_hazards],
     }

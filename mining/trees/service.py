@@ -6,24 +6,20 @@ from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
 
-from inspections.items import OWN_PREFIX, FoundItem
-from mining.preprocessing.models import NO_FAULT, NOT_APPLICABLE, Dataset
+from inspections.items import OWN_PREFIX
+from mining.preprocessing.models import Dataset
 from mining.preprocessing.options import Level
-from mining.trees.models import NOT_FOUND, SEED, Algorithm, TreeRun
+from mining.trees.models import SEED, Algorithm, TreeRun
 from mining.trees.records import leaf_counts, store_records
 from mining.trees.sharing import Offer, deliver_fold, run_study
 from mining.trees.storing import store_tree
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
-from qizhongjixie.bulk import in_parts
 from qizhongjixie.jobs.progress import SILENT, Progress
 from qizhongjixie.messages import Message, Refusal
 
 if TYPE_CHECKING:
     from mining.trees.cases import Cases
-
-# The values that say that nothing was wrong.
-CLEAN = (NO_FAULT, NOT_APPLICABLE, NOT_FOUND)
 
 
 class NoVerdicts(Refusal):
@@ -62,13 +58,7 @@ def train(
     progress.part(0.9, 1, Message("Storing the rules"))
     groups = list(cases.groups(tree))
     counts = leaf_counts(groups, len(tree.classes))
-    named = {(each.attribute, each.category) for leaf in counts for each in tree.rule(leaf).conditions}
-    inputs = {
-        "columns": cases.columns(),
-        "tested": [attribute.name for attribute in tree.tested],
-        "items_found": cases.items_found,
-        "defects": sorted(condition for condition in named if condition[1] not in CLEAN),
-    }
+    inputs = cases.inputs([tree.rule(leaf) for leaf in counts])
     fields = {"dataset": dataset, "options": options, "seed": SEED, "user": user, "inputs": inputs}
     with progress.publishing():
         run, created = store_tree(
@@ -93,16 +83,9 @@ def delete_run(run: TreeRun, user: User | None) -> None:
     run.delete()
 
 
-def items_of(run: TreeRun) -> dict[str, FoundItem]:
-    """The items that a run's columns and values name, by key."""
-    assert run.dataset
-    keys = sorted({key for name, values in run.inputs["columns"] for key in (name, *values)})
-    return {item.key: item.found() for part in in_parts(keys) for item in run.dataset.items.filter(key__in=part)}
-
-
 def rules_as_json(run: TreeRun) -> list[dict[str, Any]]:
     """Every rule, the largest first. An item that the catalogue lacks goes by its own name."""
-    own_names = {key: item.plain_key for key, item in items_of(run).items() if key.startswith(OWN_PREFIX)}
+    own_names = {key: item.plain_key for key, item in run.items.items() if key.startswith(OWN_PREFIX)}
     return [
         {
             "conditions": [

@@ -7,12 +7,10 @@ from django.urls import reverse
 from django.utils.translation import gettext, ngettext, pgettext
 
 from inspections.catalogue.attributes import ATTRIBUTE_NAMES
-from inspections.items import FoundItem
 from inspections.models import verdict_name
-from mining.preprocessing.models import NO_FAULT, NOT_APPLICABLE, RARE_FAULT, fault_value_name
+from mining.preprocessing.models import NO_FAULT, NOT_APPLICABLE, fault_value_name
 from mining.preprocessing.options import Level
-from mining.trees.models import FOUND, NOT_FOUND
-from mining.trees.service import items_of
+from mining.trees.models import CLEAN, FOUND, NOT_FOUND
 from mining.trees.vocabulary import BAD, GOOD, WARNING, WORST, Condition, Vocabulary
 from qizhongjixie.translations import say
 from qizhongjixie.wording import count
@@ -22,10 +20,6 @@ COLOURS = {"pass": GOOD, "P1": WARNING, "P2": BAD, "fail": WORST}
 
 class VerdictVocabulary(Vocabulary):
     @cached_property
-    def items(self) -> dict[str, FoundItem]:
-        return items_of(self.run)
-
-    @cached_property
     def by_item(self) -> bool:
         return self.run.level == Level.ITEM
 
@@ -33,12 +27,14 @@ class VerdictVocabulary(Vocabulary):
         if not self.by_item:
             return say(ATTRIBUTE_NAMES[column])
         if column in ATTRIBUTE_NAMES:
-            return gettext("%(attribute)s: a defect that is not named") % {"attribute": self.items[column].name}
-        return self.items[column].name
+            return gettext("%(attribute)s: a defect that is not named") % {"attribute": self.run.items[column].name}
+        return self.run.items[column].name
 
     def category_name(self, category: str) -> str:
         if self.by_item:
             return gettext("Found") if category == FOUND else gettext("Not found")
+        if category in ATTRIBUTE_NAMES and category not in self._without_named_faults:
+            return gettext("A defect that is not named")
         return fault_value_name(category, self._item_names)
 
     def outcome_name(self, label: str) -> str:
@@ -57,6 +53,8 @@ class VerdictVocabulary(Vocabulary):
         return condition["category"] in {NO_FAULT, NOT_FOUND}
 
     def ordinary_phrase(self, conditions: Sequence[Condition], *, in_full: bool) -> str:
+        if not self.by_item and len(conditions) == len(ATTRIBUTE_NAMES):
+            return gettext("no defect in any attribute")
         if in_full:
             template = gettext("no finding of %(names)s") if self.by_item else gettext("no defect in %(names)s")
             names = [gettext("“%(name)s”") % {"name": self.name(each["attribute"])} for each in conditions]
@@ -69,14 +67,17 @@ class VerdictVocabulary(Vocabulary):
         name, value = self.name(condition["attribute"]), condition["category"]
         if self.by_item:
             return pgettext("an item that was found", "“%(name)s”") % {"name": name}
-        if value in ATTRIBUTE_NAMES:
-            return gettext("a defect in “%(name)s”") % {"name": name}
-        if value == RARE_FAULT:
-            return gettext("a rare fault in “%(name)s”") % {"name": name}
         if value == NOT_APPLICABLE:
             return gettext("“%(name)s” not applicable") % {"name": name}
-        return gettext("“%(fault)s” (%(name)s)") % {"fault": self.category_name(value), "name": name}
+        if value in self._without_named_faults:
+            return gettext("a defect in “%(name)s”") % {"name": name}
+        # An attribute's value is its most severe fault, so the rule does not count every inspection with this one.
+        return gettext("“%(fault)s” as the worst in “%(name)s”") % {"fault": self.category_name(value), "name": name}
+
+    @cached_property
+    def _without_named_faults(self) -> set[str]:
+        return {column for column, values in self.run.inputs["columns"] if set(values) <= {column, *CLEAN}}
 
     @cached_property
     def _item_names(self) -> dict[str, str]:
-        return {key: item.name for key, item in self.items.items()}
+        return {key: item.name for key, item in self.run.items.items()}

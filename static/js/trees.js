@@ -43,3 +43,8 @@ for (const search of document.querySelectorAll("[data-narrow]")) {
     }
   });
 }
+
+// A failed update would leave the last answer beside the new findings, so the form is then sent the ordinary way.
+for (const form of document.querySelectorAll("[data-submit-on-failure]")) {
+  for (const failure of ["htmx:sendError", "htmx:responseError"]) form.addEventListener(failure, () => form.submit());
+}

@@ -41,6 +41,12 @@ def test_a_rule_is_a_sentence_with_its_counts_and_the_base_rate(as_inspector, ru
     assert "39 (98%) were “P1: rectify by a deadline”, against 30% overall." in page
 
 
+def test_a_rule_does_not_claim_the_inspections_in_which_a_graver_fault_hid_its_own(as_inspector):
+    rows = findings_rows((20, "P1", "缓冲器损坏"), (15, "P2", "缓冲器损坏", "急停开关失效"), (30, "pass", "无"))
+    page = words(as_inspector.get(url("rules", train(dataset_of(rows), level="attribute"))))
+    assert "Of 20 inspections with “Buffers” as the worst in “Safety devices”, 20 (100%)" in page
+
+
 @pytest.mark.parametrize(
     ("query", "cases"),
     [
@@ -75,8 +81,7 @@ def test_the_accuracy_page_has_all_of_table_10(as_inspector, run):
     assert "right for 127 of 130 inspections (97.7%). Always saying “Pass” is right for 62 (47.7%)." in page
     for part in ("K_C4.5", "Nodes", "Build time", "Kappa", "Recall: Pass", "P1 and P2 alone", "confusion", "McNemar"):
         assert part in page
-    assert "Could be chance (p = 1.000)" in words(as_inspector.get(url("pair_test", run, 0)))
-    assert as_inspector.get(url("pair_test", run, 3)).status_code == 404
+    assert words(as_inspector.get(url("mcnemar", run))).count("Could be chance (p = 1.000)") == 3
     rows = {row["Measure"]: row for row in downloaded(as_inspector.get(url("accuracy", run), {"format": "csv"}))}
     assert float(rows["Accuracy on P1 and P2 alone"]["C4.5"]) == pytest.approx(67 / 68)
 

@@ -67,13 +67,16 @@ def compare(progress: Progress, user: User | None, *, run: int, by: str, first: 
 @worker_ready.connect
 def start_warming(sender: Any, **_: Any) -> None:
     # A worker for short jobs never mines, and compiling would slow its previews.
-    if Queue.LONG in sender.app.amqp.queues.consume_from:
-        threading.Thread(target=_warm_kernels, name="warm association kernels", daemon=True).start()
+    if Queue.LONG not in sender.app.amqp.queues.consume_from:
+        return
+    # Imported here and not in the thread: a job that starts meanwhile could meet a half-imported library.
+    import pandas  # noqa: F401
 
-
-def _warm_kernels() -> None:
     from mining.engine import rules
     from mining.engine.trust import judging
 
-    rules.warm_up()
-    judging.warm_up()
+    def warm() -> None:
+        rules.warm_up()
+        judging.warm_up()
+
+    threading.Thread(target=warm, name="warm-associations", daemon=True).start()

@@ -35,7 +35,8 @@ class CellReader:
     def numbers(self, column: LogColumn) -> np.ndarray:
         values, unreadable, ambiguous, units = column.numbers
         self._object(column, ambiguous, Message("could have a decimal comma or a thousands separator"), "decimal")
-        unreadable = unreadable | (np.abs(values) > LARGEST_VALUE)
+        if _magnitude(values) > LARGEST_VALUE:
+            unreadable = unreadable | (np.abs(values) > LARGEST_VALUE)
         quantity = channel(column.key).quantity
         own_units = self._own_units(column, quantity) if units else {}
         if None in own_units:
@@ -72,12 +73,16 @@ class CellReader:
         converted = column.unit.convert(bare) if column.unit else bare
         for unit, cells in own.items():
             converted[cells] = unit.convert(values[cells])
-        # Judged on several readings only: one impossible value is for diagnosis to flag.
-        known, beyond = np.count_nonzero(~np.isnan(converted)), np.abs(converted) > quantity.ceiling
-        if not column.unit and known > 2 and np.count_nonzero(beyond) > known / 4 + 1:
+        if not column.unit and _magnitude(converted) > quantity.ceiling:
+            self._doubt_unit(column, quantity, converted)
+        return converted
+
+    def _doubt_unit(self, column: LogColumn, quantity: Quantity, values: np.ndarray) -> None:
+        """Many impossible values point to another unit. A few are for diagnosis to flag."""
+        beyond = np.abs(values) > quantity.ceiling
+        if np.count_nonzero(beyond) > np.count_nonzero(~np.isnan(values)) / 4 + 1:
             message = Message("is too large for %(unit)s; the column's unit must be given", unit=quantity.unit)
             self._object(column, beyond, message, "columns")
-        return converted
 
     def _settle_fraction(self, column: LogColumn, bare: np.ndarray) -> None:
         small = (bare > 0) & (bare <= 1)
@@ -184,6 +189,10 @@ class CellReader:
                 "Row %(row)s, column “%(column)s”: “%(text)s” %(why)s (and %(more)s more).", **values, more=more
             )
         return Message("Row %(row)s, column “%(column)s”: “%(text)s” %(why)s.", **values)
+
+
+def _magnitude(values: np.ndarray) -> float:
+    return max(np.fmax.reduce(values, initial=0), -np.fmin.reduce(values, initial=0))
 
 
 def _label_key(text: str) -> str:

@@ -48,7 +48,7 @@ QUANTITIES = {
         ),
         Quantity(
             "runout", Message("Disc runout"), "mm", "disc", 20,
-            f"{_DISC}((axial|lateral)?runout|swing(offset)?|deflection|wobble){_DISC}|{_ZH_DISC}(端面)?(偏摆|跳动)[量度]?",
+            f"{_DISC}((axial|lateral)?runout|swing(offset)?|deflection|wobble){_DISC}|{_ZH_DISC}(端面)?(偏摆|跳动|摆动)(偏移)?[量度]?",
         ),
         Quantity(
             "force", Message("Brake force"), "N", "shoe", 1e8,

@@ -1,6 +1,7 @@
 """What a column's heading says that it holds, in Chinese or English."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from inspections.brakelogs.channels import MOST_SHOES, QUANTITIES
@@ -29,8 +30,11 @@ class Meaning(NamedTuple):
     doubtful: bool = False  # a bare X number, or nearly the name of a channel that has a limit
 
 
+@lru_cache(maxsize=4096)
 def read_heading(heading: str) -> Meaning:
     text = plain(heading[:200])
+    if re.fullmatch(r"[-+\d.,: ]*", text):
+        return Meaning()
     # Both of the paper's tables number their columns X1, X2..., and differently: only the words count.
     words, unit = _without_unit(_X_NUMBER.sub(" ", text))
     numbers = [int(digits) for digits in re.findall(r"\d{1,9}", words)]

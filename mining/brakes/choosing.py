@@ -34,8 +34,8 @@ def activate(hoist: Hoist, model: BrakeModel | None, user: User | None) -> None:
 
 
 @transaction.atomic
-def acknowledge(hoist: Hoist, episodes: QuerySet[Episode], note: str, user: User) -> int:
-    waiting = list(episodes.filter(log__hoist=hoist, acknowledged_at=None))
+def acknowledge(hoist: Hoist, ids: list[int], note: str, user: User) -> int:
+    waiting = list(episodes_of(hoist, only_open=True).filter(pk__in=ids))
     if waiting:
         chosen = Episode.objects.filter(pk__in=[episode.pk for episode in waiting])
         chosen.update(acknowledged_by=user, acknowledged_at=timezone.now(), note=note)
@@ -44,6 +44,11 @@ def acknowledge(hoist: Hoist, episodes: QuerySet[Episode], note: str, user: User
         )
         audit.record(user, "episode.acknowledge", summary, after={"note": note})
     return len(waiting)
+
+
+def episodes_of(hoist: Hoist, *, only_open: bool) -> QuerySet[Episode]:
+    episodes = open_episodes() if only_open else Episode.objects.filter(log__withdrawn=False)
+    return episodes.filter(log__hoist=hoist).select_related("log", "acknowledged_by")
 
 
 def open_episodes() -> QuerySet[Episode]:

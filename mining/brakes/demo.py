@@ -34,7 +34,7 @@ def load_demo_hoist(user: User | None) -> Hoist:
     faults = [code for code in CODES if code != NORMAL] * 4
     incidents = [Incident(fault, 8 + 14 * turn, 5, shoe=turn * 5 % 8 + 1) for turn, fault in enumerate(faults)]
     starts = _cycle_starts(adjusted - timedelta(days=HISTORY_DAYS), HISTORY_DAYS)
-    history = simulate_cycles(starts, incidents, seed=1, wrong_labels=WRONG_LABELS, wear=(0, 0.6))
+    history = simulate_cycles(starts, incidents, seed=1, wrong_labels=WRONG_LABELS, wear=(0, 0.5))
     _add_sensor_trouble(history)
     log = _import(hoist, "simulated-history.csv", history, user)
     activate(hoist, train(pretreat(hoist, PretreatOptions([log.pk]), user), TrainOptions([NORMAL]), user), user)

@@ -26,6 +26,7 @@ from mining.brakes.wear import days_of, trend_points
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
 from qizhongjixie.arrays import load_arrays, save_arrays
+from qizhongjixie.bulk import in_parts
 from qizhongjixie.jobs.progress import SILENT, Progress
 from qizhongjixie.messages import Message
 from qizhongjixie.storage import save_file
@@ -41,6 +42,13 @@ class Result(NamedTuple):
     pause: int
     summary: dict[str, Any]
     wear: dict[str, list[tuple[float, float]]]
+
+
+class Receipt(NamedTuple):
+    log: SensorLog
+    outcomes: Outcomes
+    positions: np.ndarray  # of a batch's readings in the log, in the order sent
+    is_new: bool
 
 
 def examine(readings: Readings, basis: Basis, summaries: bool = False) -> tuple[PhasedLog, Outcomes]:
@@ -75,15 +83,16 @@ def import_log(
 
 
 @transaction.atomic
-def receive_batch(hoist: Hoist, found: Understanding, batch_id: str, user: User | None) -> storing.Placed:
-    placed = storing.add_batch(hoist, found, batch_id, user)
-    if placed.readings:
-        _store(placed.log, _diagnose(placed.readings, Basis.of(hoist), placed.log.summaries))
-        if not placed.first:  # one event for a feed, which may get a batch every few seconds
-            audit.record(
-                user, "brakelog.feed", Message("Began a feed of readings for hoist %(hoist)s", hoist=hoist.name)
-            )
-    return placed
+def receive_batch(hoist: Hoist, found: Understanding, batch_id: str, user: User | None) -> Receipt:
+    log, first, readings = storing.add_batch(hoist, found, batch_id, user)
+    positions = first + np.argsort(found.settled().rows)
+    if readings is None:
+        return Receipt(log, load_outcomes(log), positions, is_new=False)
+    result = _diagnose(readings, Basis.of(hoist), log.summaries)
+    _store(log, result)
+    if not first:  # one event for a feed, which may get a batch every few seconds
+        audit.record(user, "brakelog.feed", Message("Began a feed of readings for hoist %(hoist)s", hoist=hoist.name))
+    return Receipt(log, result.outcomes, positions, is_new=True)
 
 
 def diagnose_again(hoist: Hoist, progress: Progress = SILENT) -> None:
@@ -165,7 +174,8 @@ def _store_episodes(log: SensorLog, result: Result, merged_further: bool) -> Non
         }:
             reopened = _ACKNOWLEDGEMENT if merged_further and episode.last > known.last else {}
             Episode.objects.filter(pk=known.pk).update(**changes, **reopened)
-    Episode.objects.filter(pk__in=[episode.pk for episode in earlier.values()]).delete()
+    for gone in in_parts([episode.pk for episode in earlier.values()]):
+        Episode.objects.filter(pk__in=gone).delete()
     Episode.objects.bulk_create(new, batch_size=500)
 
 

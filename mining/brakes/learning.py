@@ -7,15 +7,14 @@ import numpy as np
 import pandas as pd
 
 from mining.brakes.rulebook import Condition, Rule, Rulebook
-from mining.engine.discretise import kmeans_intervals, short_number_between
+from mining.engine.discretise import kmeans_intervals
 from mining.engine.series import bucket_starts
-from mining.engine.trees import BlockedFolds, Contender, Tree, compare
+from mining.engine.trees import Attribute, BlockedFolds, Contender, Tree, compare
 from mining.engine.trees.comparison import Progress
 
 MOST_CASES = 50_000
 RARE = 500  # a label keeps this many cases, however the others are thinned
 STRAY = 3  # readings in a row
-WIDE_GAP = 0.01  # of a feature's range
 
 
 class Learned(NamedTuple):
@@ -69,9 +68,9 @@ def learn(
     # More blocks hide less of a short history from each tree; a long one needs no more than five.
     blocks = 10 if 100 <= len(labels) <= 10_000 else 5
     comparison = compare(frame, labels, folds, n_folds=blocks, contenders=[kmeans], progress=progress)
-    chosen = comparison.models[method]
-    tree = _in_real_units(chosen.tree, frame, chosen.transform)
-    tree = replace(tree, attributes=comparison.models["c45"].tree.attributes)
+    tree, codes = comparison.models[method].tree, comparison.models[method].transform
+    if codes:
+        tree = _in_real_units(tree, codes, comparison.models["c45"].tree.attributes)
     rules = tuple(
         Rule(
             tuple(Condition(each.attribute, each.above, each.at_most) for each in rule.conditions),
@@ -108,19 +107,9 @@ def _ranges(frame: pd.DataFrame) -> dict[str, tuple[float, float]]:
     return ranges
 
 
-def _in_real_units(tree: Tree, frame: pd.DataFrame, codes: Any) -> Tree:
+def _in_real_units(tree: Tree, codes: Any, attributes: tuple[Attribute, ...]) -> Tree:
+    """A tree of `KMeansCodes`, as one that reads the values themselves."""
     thresholds = tree.nodes.threshold.copy()
     for node in np.flatnonzero(~np.isnan(thresholds)):
-        feature = tree.attributes[tree.nodes.attribute[node]].name
-        if codes:
-            thresholds[node] = codes.cuts[feature][int(thresholds[node])]
-        else:
-            thresholds[node] = _centred(thresholds[node], frame[feature].to_numpy())
-    return replace(tree, nodes=tree.nodes._replace(threshold=thresholds))
-
-
-def _centred(threshold: float, values: np.ndarray) -> float:
-    """C4.5 cuts at a value that occurred. Across a wide gap, that makes a fault of the first step past healthy."""
-    following = values[values > threshold].min()
-    wide = following - threshold > WIDE_GAP * (np.nanmax(values) - np.nanmin(values))
-    return short_number_between(threshold, following) if wide else threshold
+        thresholds[node] = codes.cuts[attributes[tree.nodes.attribute[node]].name][int(thresholds[node])]
+    return replace(tree, attributes=attributes, nodes=tree.nodes._replace(threshold=thresholds))

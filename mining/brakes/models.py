@@ -52,7 +52,7 @@ class BrakeModel(models.Model):
     # Set on one version at most, which the unique index holds on every database.
     active_for = models.OneToOneField(Hoist, null=True, on_delete=models.SET_NULL, related_name="+")
     pretreatment = models.ForeignKey(Pretreatment, on_delete=models.CASCADE, related_name="brake_models")
-    run = models.OneToOneField(TreeRun, on_delete=models.CASCADE, related_name="brake_model")
+    run = models.OneToOneField(TreeRun, on_delete=models.PROTECT, related_name="brake_model")
     stored_rulebook = models.TextField()  # JSON as text: MySQL's own type would alter a threshold's last digit
     accuracy = models.FloatField(null=True)
     baseline = models.FloatField()
@@ -92,6 +92,18 @@ def model_name(model: BrakeModel | None) -> Message:
     if model:
         return Message("Model version %(version)s", version=model.version)
     return Message("The paper's laboratory model")
+
+
+def model_json(model: BrakeModel | None) -> dict[str, Any]:
+    rulebook = rulebook_of(model)
+    return {
+        "name": "Trained model" if model else str(model_name(None)),
+        "nodes": rulebook.nodes,
+        "leaves": len(rulebook.rules),
+        "accuracy": model.accuracy if model else None,
+        "normal_labels": rulebook.normal_labels,
+        "rules": [rule.to_json() for rule in rulebook.rules],
+    }
 
 
 class Diagnosis(models.Model):

@@ -15,8 +15,10 @@ def find_phases(channels: dict[str, np.ndarray], setup: Setup) -> np.ndarray | N
     """The phase of each reading, or None where nothing tells it. With a gap in pressure, speed decides."""
     speed, pressure = channels.get("speed"), _brake_line(channels, setup)
     if pressure is not None:
-        applied = _settled(pressure <= setup.applied_below, pressure)
-        released = _settled(pressure >= setup.released_above, -pressure)
+        applied, released = pressure <= setup.applied_below, pressure >= setup.released_above
+        # Where no reading was ever caught halfway, they are too far apart for a change between two to be a ramp.
+        if (~applied & ~released & ~np.isnan(pressure)).any():
+            applied, released = _settled(applied, pressure), _settled(released, -pressure)
         if speed is not None:
             moving, standing, blind = np.abs(speed) > STANDSTILL, np.abs(speed) <= STANDSTILL, np.isnan(pressure)
             applied = (applied & ~moving) | (blind & standing)

@@ -2,28 +2,14 @@
 
 import json
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mining.brakes.findings import Alarm, Outcomes
-from mining.brakes.models import BrakeModel, model_name, rulebook_of
 from mining.brakes.states import State
 
 CHUNK = 50_000
-
-
-def model_json(model: BrakeModel | None) -> dict[str, Any]:
-    rulebook = rulebook_of(model)
-    return {
-        "name": "Trained model" if model else str(model_name(None)),
-        "nodes": rulebook.nodes,
-        "leaves": len(rulebook.rules),
-        "accuracy": model.accuracy if model else None,
-        "normal_labels": rulebook.normal_labels,
-        "rules": [rule.to_json() for rule in rulebook.rules],
-    }
 
 
 def readings_json(outcomes: Outcomes) -> Iterator[str]:

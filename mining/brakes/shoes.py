@@ -120,11 +120,15 @@ class PhasedLog:
 
 
 def hold(values: np.ndarray, meaningful: np.ndarray) -> np.ndarray:
+    """Before its first measurement, a channel is held at that one: it belongs to the same cycle."""
     starts, stops = runs(meaningful)
-    window = stops[:, None] - np.arange(1, HELD_FROM + 1)
-    last = np.sort(np.where(window >= starts[:, None], values[np.maximum(window, 0)], np.nan))  # gaps sort last
+    if not len(starts):
+        return np.full(len(values), np.nan)
+    begins, ends = np.append(starts[0], starts), np.append(min(starts[0] + HELD_FROM, stops[0]), stops)
+    window = ends[:, None] - np.arange(1, HELD_FROM + 1)
+    last = np.sort(np.where(window >= begins[:, None], values[np.maximum(window, 0)], np.nan))  # gaps sort last
     middle = np.maximum(np.count_nonzero(~np.isnan(last), axis=1) - 1, 0) // 2
-    standing = np.concatenate([[np.nan], last[np.arange(len(last)), middle]])
+    standing = last[np.arange(len(last)), middle]
     held = np.repeat(standing, np.diff(stops, prepend=0, append=len(values)))
     np.copyto(held, values, where=meaningful)
     return held

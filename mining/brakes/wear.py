@@ -7,6 +7,7 @@ import numpy as np
 from mining.engine.series import effective_size, robust_spread
 
 MOST_POINTS = 200  # for one shoe in one log
+MOST_READINGS = 100_000  # more would not move a median
 SHORTEST_STEP = 10 / (24 * 60)
 FEWEST_POINTS = 6
 SMALLEST_JUMP = 0.15  # mm
@@ -37,6 +38,7 @@ def trend_points(days: np.ndarray, clearance: np.ndarray) -> list[tuple[float, f
     known = np.flatnonzero(~np.isnan(clearance))
     if not len(known):
         return []
+    known = known[:: len(known) // MOST_READINGS + 1]
     days, clearance = days[known], clearance[known]
     step = max((days[-1] - days[0]) / MOST_POINTS, SHORTEST_STEP)
     edges = np.unique(np.searchsorted(days, days[0] + step * np.arange(MOST_POINTS))).tolist()

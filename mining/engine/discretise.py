@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
+
+from mining.engine.kernels import kernel
 
 
 class Intervals(NamedTuple):
@@ -27,26 +28,26 @@ def kmeans_intervals(values: np.ndarray, k: int = 4) -> Intervals:
     totals[1:] = np.column_stack([weights, weights * centred, weights * centred**2]).cumsum(axis=0)
     starts = _cluster_starts(totals, min(k, len(distinct)))
     counts = np.add.reduceat(weights, starts)
-    cuts = [short_number_between(distinct[start - 1], distinct[start]) for start in starts[1:]]
+    cuts = [_short_number_between(distinct[start - 1], distinct[start]) for start in starts[1:]]
     return Intervals(np.array(cuts), np.add.reduceat(weights * distinct, starts) / counts, counts)
 
 
-def short_number_between(low: float, high: float) -> float:
-    """The middle of the gap, in as few digits as keep it within the gap's central half."""
+def _short_number_between(low: float, high: float) -> float:
+    """The middle of the gap, in as few digits as move it by no more than a tenth of the gap."""
     middle = float(low + high) / 2
     for digits in range(-12, 16):
-        if abs(round(middle, digits) - middle) <= (high - low) / 4 and round(middle, digits) < high:
+        if abs(round(middle, digits) - middle) <= (high - low) / 10 and round(middle, digits) < high:
             return round(middle, digits)
     return float(low)
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _sum_of_squares(totals: np.ndarray, start: int, stop: int) -> float:
     total = totals[stop, 1] - totals[start, 1]
     return totals[stop, 2] - totals[start, 2] - total * total / (totals[stop, 0] - totals[start, 0])
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _add_cluster(totals: np.ndarray, costs: np.ndarray, clusters: int, last_start: np.ndarray) -> np.ndarray:
     """The least cost of each prefix in one more cluster, noting where its last cluster starts.
 
@@ -71,7 +72,7 @@ def _add_cluster(totals: np.ndarray, costs: np.ndarray, clusters: int, last_star
     return better
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _cluster_starts(totals: np.ndarray, k: int) -> np.ndarray:
     """Row i of `totals` holds the weight, sum and sum of squares of the i smallest distinct values."""
     size = len(totals) - 1

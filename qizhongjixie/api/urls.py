@@ -28,5 +28,6 @@ urlpatterns = [
     path("schema/", SchemaView.as_view(), name="schema"),
     path("docs/", DocsView.as_view(), name="docs"),
     path("", include("qizhongjixie.jobs.api")),
+    path("", include("mining.brakes.api")),
     re_path("", no_such_address),
 ]

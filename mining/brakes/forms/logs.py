@@ -11,7 +11,7 @@ from inspections.brakelogs.channels import MOST_SHOES, QUANTITIES, channel
 from inspections.brakelogs.models import LogUpload
 from inspections.brakelogs.units import UNITS
 from inspections.sheets.fields import DateOrder
-from inspections.sheets.limits import LARGEST_FILE, check_file_size
+from inspections.sheets.limits import LARGEST_LOG, check_file_size
 from mining.brakes.forms.hoists import moment_field, place_choices
 from qizhongjixie.messages import Refusal
 from qizhongjixie.translations import say
@@ -29,7 +29,7 @@ class UploadForm(forms.Form):
     def clean_file(self) -> Any:
         file = self.cleaned_data["file"]
         try:
-            check_file_size(file.name, file.size, LARGEST_FILE)
+            check_file_size(file.name, file.size, LARGEST_LOG)
         except Refusal as refusal:
             raise forms.ValidationError(say(refusal.message)) from None
         return file
@@ -83,7 +83,7 @@ class PreviewForm(forms.Form):
         ]
         units = [("", "—"), *((unit.symbol, unit.symbol) for unit in UNITS)]
         for part, field, label in (
-            ("meaning", forms.ChoiceField(choices=meanings, initial=found.feature), _("Holds")),
+            ("meaning", forms.ChoiceField(choices=meanings, initial=found.feature), _("What it holds")),
             (
                 "number",
                 forms.IntegerField(min_value=1, max_value=MOST_SHOES, initial=found.number or None),
@@ -127,7 +127,7 @@ class WindowForm(forms.Form):
     def __init__(self, data: Any, readings: "Readings", window: range, **options: Any) -> None:
         super().__init__(data, **options)
         self.readings = readings
-        for name, label, position in (("start", _("From"), window[0]), ("end", _("To"), window[-1])):
+        for name, label, position in (("start", _("From time"), window[0]), ("end", _("To time"), window[-1])):
             if readings.times is None:
                 label = _("From row") if name == "start" else _("To row")
                 self.fields[name] = forms.IntegerField(label=label, min_value=0, max_value=10**9)

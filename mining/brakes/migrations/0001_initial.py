@@ -25,7 +25,7 @@ class Migration(migrations.Migration):
                 ('baseline', models.FloatField()),
                 ('active_for', models.OneToOneField(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='brakelogs.hoist')),
                 ('hoist', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='brake_models', to='brakelogs.hoist')),
-                ('run', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='brake_model', to='trees.treerun')),
+                ('run', models.OneToOneField(on_delete=django.db.models.deletion.PROTECT, related_name='brake_model', to='trees.treerun')),
             ],
         ),
         migrations.CreateModel(

@@ -12,7 +12,7 @@ from inspections.brakelogs.models import Adjustment, Hoist, SensorLog
 from mining.brakes import choosing
 from mining.brakes.basis import Basis
 from mining.brakes.forms.hoists import AcknowledgeForm, AdjustmentForm, HoistForm, ReadingForm, SettingsForm
-from mining.brakes.models import Diagnosis, Episode
+from mining.brakes.models import Diagnosis
 from mining.brakes.states import STATUSES
 from mining.brakes.views.showing import channel_charts, charted_features, diagnose_again, render_tab
 from qizhongjixie.accounts.access import SignedInRequest, needs
@@ -54,7 +54,7 @@ def overview(request: SignedInRequest, pk: int) -> HttpResponse:
     log = hoist.logs.current().first()
     if log is None:
         return render_tab(request, "overview", hoist, "hoist")
-    waiting = choosing.open_episodes().filter(log__hoist=hoist).select_related("log").order_by("-moment", "-pk")
+    waiting = choosing.episodes_of(hoist, only_open=True).order_by("-moment", "-pk")
     diagnosis, limits = Diagnosis.objects.select_related("model").get(log=log), hoist.limits
     return render_tab(
         request,
@@ -94,18 +94,17 @@ def episodes(request: SignedInRequest, pk: int) -> HttpResponse:
     hoist = get_object_or_404(Hoist, pk=pk)
     form = AcknowledgeForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        ticked = [text for text in request.POST.getlist("episode")[:PAGE_ROWS] if text.isdecimal() and len(text) < 18]
-        done = choosing.acknowledge(
-            hoist, Episode.objects.filter(pk__in=ticked), form.cleaned_data["note"], request.user
-        )
+        ticked = [
+            int(text) for text in request.POST.getlist("episode")[:PAGE_ROWS] if text.isdecimal() and len(text) < 18
+        ]
+        done = choosing.acknowledge(hoist, ticked, form.cleaned_data["note"], request.user)
         if done:
             messages.success(request, _("Episodes acknowledged: %(count)s.") % {"count": done})
         else:
             messages.warning(request, _("Tick the episodes to acknowledge first."))
         return redirect(request.get_full_path())
     everything = "all" in request.GET
-    found = Episode.objects.filter(log__withdrawn=False) if everything else choosing.open_episodes()
-    page = key_page(request, found.filter(log__hoist=hoist).select_related("log", "acknowledged_by"), "-moment")
+    page = key_page(request, choosing.episodes_of(hoist, only_open=not everything), "-moment")
     return render_tab(request, "episodes", hoist, "episodes", page=page, form=form, everything=everything)
 
 

@@ -12,7 +12,7 @@ from inspections.brakelogs.limits import Bounds, amount
 from inspections.brakelogs.models import Hoist, SensorLog
 from mining.brakes import tasks
 from mining.brakes.basis import Basis, stale_logs
-from mining.brakes.choosing import open_episodes
+from mining.brakes.choosing import episodes_of
 from mining.brakes.faults import fault_for, label_name
 from mining.brakes.forms.hoists import feature_label
 from mining.brakes.models import Diagnosis, model_name, rulebook_of
@@ -43,7 +43,7 @@ def render_tab(request: HttpRequest, template: str, hoist: Hoist, tab: str, **co
         "active": basis.model,
         "active_name": model_name(basis.model),
         "stale": stale_logs(hoist, basis).exists(),
-        "open_episodes": open_episodes().filter(log__hoist=hoist).count(),
+        "open_episodes": episodes_of(hoist, only_open=True).count(),
         "statuses": STATUSES,
     }
     return render(request, f"brakes/{template}.html", frame | context)

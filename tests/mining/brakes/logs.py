@@ -1,9 +1,14 @@
 """Small logs for the brake tests."""
 
 import numpy as np
+from django.conf import settings
 
+from inspections.brakelogs.answers import Answers
 from inspections.brakelogs.limits import DEFAULT_LIMITS, Setup
+from inspections.brakelogs.models import LogUpload
+from inspections.brakelogs.reader import read_log
 from inspections.brakelogs.readings import Readings
+from mining.brakes.diagnosing import import_log
 from mining.brakes.judging import judge
 from mining.brakes.rulebook import LABORATORY
 from mining.brakes.shoes import PhasedLog
@@ -47,3 +52,12 @@ def judged(log):
 
 def states(log):
     return [State(state) for state in judged(log).overall]
+
+
+def table(rows, heading="clearance,residual pressure,contact area,runout"):
+    return "\n".join([heading, *(",".join(map(str, row)) for row in rows)]).encode()
+
+
+def imported(hoist, content, user=None, name="log.csv", **answers):
+    found = read_log(name, content, Answers(**answers), settings.TIME_ZONE)
+    return import_log(LogUpload(hoist=hoist, name=name, user=user), found, user, content=content)[0]

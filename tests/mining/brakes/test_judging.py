@@ -6,7 +6,7 @@ from mining.brakes.judging import fire
 from mining.brakes.phases import APPLIED, CHANGING, RELEASED
 from mining.brakes.rulebook import LABORATORY, Rulebook
 from mining.brakes.shoes import PhasedLog
-from mining.brakes.simulator import CYCLE, Incident, simulate_summaries
+from mining.brakes.simulator import Incident, simulate_summaries
 from mining.brakes.states import State
 from tests.mining.brakes.logs import HEALTHY, TABLE_6, cycles, healthy_but, judged, log_of, states
 
@@ -83,8 +83,17 @@ def test_a_row_about_one_shoe_says_nothing_of_the_others():
 def test_a_healthy_hoist_has_no_fault_or_alarm_in_any_phase():
     log = PhasedLog(cycles(20), Setup())
     assert set(log.phases) == {APPLIED, CHANGING, RELEASED}
-    assert set(states(log)[CYCLE:]) == {State.NORMAL, State.CHANGING}
-    assert states(log)[0] == State.MISSING
+    assert set(states(log)) == {State.NORMAL, State.CHANGING}
+
+
+def test_a_hoist_that_never_moves_is_neither_faulty_nor_normal():
+    assert states(healthy_but(clearance=0, speed=0, oil_pressure=[0.4, 0.4])) == [State.MISSING] * 2
+
+
+def test_a_high_residual_pressure_between_far_apart_readings_is_no_ramp():
+    line = [0.4, 0.9, 5.5]
+    verdicts = judged(healthy_but(clearance=[0, 0, 1.5], speed=[0, 0, 6], oil_pressure=line, residual_pressure=line))
+    assert verdicts.alarms.tolist() == [[False, True, False]]
 
 
 def test_a_clearance_fault_belongs_to_the_released_readings_and_is_never_called_normal_between_them():
@@ -106,7 +115,7 @@ def test_a_clearance_fault_belongs_to_the_released_readings_and_is_never_called_
 )
 def test_speed_or_pressure_tells_that_a_hoist_is_parked(telling):
     log = healthy_but(clearance=[0, 1.5, 0], residual_pressure=[0.4, 5, 0.4], contact_area=[80, 0, 80], **telling)
-    assert states(log) == [State.MISSING, State.NORMAL, State.NORMAL]
+    assert states(log) == [State.NORMAL] * 3
 
 
 def test_pressure_on_its_way_down_is_not_residual_pressure():

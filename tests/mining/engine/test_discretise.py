@@ -33,7 +33,7 @@ def test_it_is_never_worse_than_scikit_learn_and_ignores_order():
 
 
 def test_cuts_are_short_numbers_even_far_from_zero():
-    assert kmeans_intervals(np.array([0.79, 0.86, 1.28, 1.35, np.nan, 2.25, 2.36]), 3).cuts.tolist() == [1.0, 2.0]
+    assert kmeans_intervals(np.array([0.79, 0.86, 1.28, 1.35, np.nan, 2.25, 2.36]), 3).cuts.tolist() == [1.1, 1.8]
     assert kmeans_intervals(1e9 + np.array([0, 1, 10, 11, 20, 21]), 3).counts.tolist() == [2, 2, 2]
 
 

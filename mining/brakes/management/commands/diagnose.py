@@ -10,11 +10,11 @@ from inspections.brakelogs.answers import Answers, Problem
 from inspections.brakelogs.headings import OTHER_LABEL
 from inspections.brakelogs.models import LONGEST_NAME, Hoist, LogUpload, digest
 from inspections.sheets.fields import DateOrder
-from inspections.sheets.limits import LARGEST_FILE
+from inspections.sheets.limits import LARGEST_LOG
 from inspections.sheets.text import shortened, squeezed
 from mining.brakes.choosing import activate
 from mining.brakes.faults import usual_normal_labels
-from mining.brakes.models import BrakeModel, active_model, model_name, rulebook_of
+from mining.brakes.models import BrakeModel, active_model, model_json, model_name, rulebook_of
 from mining.brakes.options import METHODS, PretreatOptions, TrainOptions
 from mining.brakes.states import STATUSES
 from qizhongjixie.management.base import SiteCommand, read_input
@@ -93,7 +93,7 @@ class Command(SiteCommand):
     def _read(self, path: Path, answers: Answers, known: list[str]) -> Source:
         from inspections.brakelogs.reader import read_log
 
-        content = read_input(path, LARGEST_FILE)
+        content = read_input(path, LARGEST_LOG)
         found = read_log(path.name, content, answers, settings.TIME_ZONE, known)
         if found.problems:
             problems = " ".join(say(_with_option(problem)) for problem in found.problems[:PROBLEMS_LISTED])
@@ -121,7 +121,7 @@ class Command(SiteCommand):
         return model
 
     def _print_json(self, model: BrakeModel | None, outcomes: "Outcomes") -> None:
-        from mining.brakes.printing import model_json, readings_json
+        from mining.brakes.printing import readings_json
 
         self.stdout.write(f'{{"model": {json.dumps(model_json(model))}, "readings": ', ending="")
         for piece in readings_json(outcomes):

@@ -1,0 +1,175 @@
+"""The brake endpoints, under /api/v1/."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics
+from rest_framework.pagination import PageNumberPagination
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from inspections.brakelogs.answers import Answers
+from inspections.brakelogs.models import Hoist, SensorLog
+from mining.brakes import choosing, serializers
+from mining.brakes.basis import Basis
+from mining.brakes.models import Diagnosis, Episode, model_json
+from qizhongjixie.accounts.access import needs
+from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.api.paging import LARGEST_PAGE
+from qizhongjixie.paging import PAGE_ROWS
+from qizhongjixie.translations import say
+
+if TYPE_CHECKING:
+    from mining.brakes.findings import Outcomes
+
+
+class PositionPaging(PageNumberPagination):
+    """For readings, which are positions in arrays and have no key."""
+
+    page_size = PAGE_ROWS
+    page_size_query_param = "page_size"
+    max_page_size = LARGEST_PAGE
+
+
+def _valid(serializer: Any) -> dict[str, Any]:
+    serializer.is_valid(raise_exception=True)
+    return serializer.validated_data
+
+
+def _diagnosed(outcomes: "Outcomes", positions: Iterable[int]) -> list[dict[str, Any]]:
+    return [
+        {"row": each.row, "time": each.time or None}
+        | each.to_json()
+        | {"conditions": say(each.worst.rule and each.worst.rule.describe()), "check": say(each.worst.advice)}
+        for each in outcomes.describe(positions)
+    ]
+
+
+@needs(Ability.READ, to_change=Ability.UPLOAD)
+class HoistList(generics.ListCreateAPIView):
+    """Mine hoists."""
+
+    queryset = Hoist.objects.order_by("pk")
+    serializer_class = serializers.HoistSerializer
+
+    def perform_create(self, serializer: Any) -> None:
+        serializer.instance = Hoist(**serializer.validated_data)
+        choosing.add_hoist(serializer.instance, self.request.user)  # type: ignore[arg-type]
+
+
+@needs(Ability.READ)
+class HoistState(generics.GenericAPIView):
+    """A hoist's model, and each shoe's state at the end of its latest log."""
+
+    serializer_class = serializers.StateSerializer
+
+    def get(self, request: Request, pk: int) -> Response:
+        hoist = get_object_or_404(Hoist, pk=pk)
+        basis, latest = Basis.of(hoist), Diagnosis.objects.filter(log=hoist.logs.current().first()).first()
+        present = latest.summary["present"] if latest else {"status": "unknown", "parts": [], "alarms": []}
+        stale = bool(latest and latest.basis != basis.key)
+        return Response(
+            {
+                "id": pk,
+                "name": hoist.name,
+                "model": model_json(basis.model),
+                "status": "unknown" if stale and present["status"] == "normal" else present["status"],
+                "stale": stale,
+                "parts": [{"part": part["part"]} | part["verdict"] for part in present["parts"]],
+                "alarms": [say(alarm) for alarm in present["alarms"]],
+            }
+        )
+
+
+@needs(Ability.UPLOAD)
+class Batches(generics.GenericAPIView):
+    """Store and diagnose a batch of readings. Sending it again is safe, and answers 200 instead of 201."""
+
+    serializer_class = serializers.BatchSerializer
+
+    @extend_schema(responses={200: serializers.ReceiptSerializer, 201: serializers.ReceiptSerializer})
+    def post(self, request: Any, pk: int) -> Response:
+        from inspections.brakelogs.reader import read_records
+        from mining.brakes.diagnosing import receive_batch
+
+        hoist, batch = get_object_or_404(Hoist, pk=pk), _valid(self.get_serializer(data=request.data))
+        answers = Answers(batch["columns"], summaries=batch["summaries"])
+        found = read_records(batch["readings"], answers, settings.TIME_ZONE)
+        receipt = receive_batch(hoist, found, batch["batch_id"], request.user)
+        readings = _diagnosed(receipt.outcomes, receipt.positions)
+        body = {"log": receipt.log.pk, "notes": [say(note) for note in found.notes], "readings": readings}
+        return Response(body, status=201 if receipt.is_new else 200)
+
+
+@needs(Ability.READ)
+class LogList(generics.ListAPIView):
+    """A hoist's logs, the latest first, with their readings counted by status."""
+
+    queryset = SensorLog.objects.none()
+    serializer_class = serializers.LogSerializer
+    order = "-moment"
+
+    def get_queryset(self) -> QuerySet[SensorLog]:
+        return get_object_or_404(Hoist, pk=self.kwargs["pk"]).logs.current().prefetch_related("diagnosis")
+
+
+@needs(Ability.READ)
+class DiagnosisList(generics.GenericAPIView):
+    """The diagnosis of each reading of a log."""
+
+    serializer_class = serializers.DiagnosedSerializer
+    pagination_class = PositionPaging
+    filter_backends = ()
+
+    @extend_schema(parameters=[serializers.StatusSerializer], responses=serializers.DiagnosedSerializer(many=True))
+    def get(self, request: Request, pk: int) -> Response:
+        from mining.brakes.diagnosing import load_outcomes
+
+        status = _valid(serializers.StatusSerializer(data=request.query_params)).get("status", "")
+        outcomes = load_outcomes(get_object_or_404(SensorLog, pk=pk))
+        positions: Any = outcomes.positions(status, range(len(outcomes.readings)))
+        return self.get_paginated_response(_diagnosed(outcomes, self.paginate_queryset(positions) or []))
+
+
+@needs(Ability.READ)
+@extend_schema(parameters=[serializers.OpenSerializer])
+class EpisodeList(generics.ListAPIView):
+    """A hoist's runs of faulty or over-limit readings, the latest first."""
+
+    queryset = Episode.objects.none()
+    serializer_class = serializers.EpisodeSerializer
+    order = "-moment"
+
+    def get_queryset(self) -> QuerySet[Episode]:
+        only_open = _valid(serializers.OpenSerializer(data=self.request.query_params))["open"]
+        return choosing.episodes_of(get_object_or_404(Hoist, pk=self.kwargs["pk"]), only_open=only_open)
+
+
+@needs(Ability.ANNOTATE)
+class Acknowledgement(generics.GenericAPIView):
+    """Acknowledge an episode. The first acknowledgement stands."""
+
+    serializer_class = serializers.AcknowledgementSerializer
+
+    @extend_schema(responses=serializers.EpisodeSerializer)
+    def post(self, request: Any, pk: int) -> Response:
+        episode, note = get_object_or_404(Episode, pk=pk), _valid(self.get_serializer(data=request.data))["note"]
+        choosing.acknowledge(episode.log.hoist, [pk], note, request.user)
+        episode.refresh_from_db()
+        return Response(serializers.EpisodeSerializer(episode).data)
+
+
+urlpatterns = [
+    path("hoists/", HoistList.as_view(), name="hoist-list"),
+    path("hoists/<int:pk>/", HoistState.as_view(), name="hoist-detail"),
+    path("hoists/<int:pk>/readings/", Batches.as_view(), name="hoist-readings"),
+    path("hoists/<int:pk>/logs/", LogList.as_view(), name="hoist-logs"),
+    path("hoists/<int:pk>/episodes/", EpisodeList.as_view(), name="hoist-episodes"),
+    path("brake-logs/<int:pk>/diagnoses/", DiagnosisList.as_view(), name="brake-diagnoses"),
+    path("episodes/<int:pk>/acknowledgement/", Acknowledgement.as_view(), name="episode-acknowledgement"),
+]

@@ -1,0 +1,143 @@
+from typing import Any
+
+from django.utils.translation import gettext_lazy
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from inspections.brakelogs.models import Hoist, SensorLog
+from mining.brakes.forms.hoists import HoistForm
+from mining.brakes.models import Episode
+from mining.brakes.states import STATUSES
+from qizhongjixie.translations import say
+
+STATUS_KEYS = list(STATUSES)
+LARGEST_BATCH = 10_000
+LONGEST_CELL = 200
+
+
+class HoistSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Hoist
+        fields = ["id", "name"]
+
+    def validate_name(self, name: str) -> str:
+        form = HoistForm({"name": name})
+        if not form.is_valid():
+            raise serializers.ValidationError(list(form.errors["name"]))
+        return name
+
+
+class AlarmSerializer(serializers.Serializer):
+    channel = serializers.CharField()
+    value = serializers.FloatField()
+    side = serializers.ChoiceField(["above", "below"])
+    limit = serializers.FloatField()
+
+
+class VerdictSerializer(serializers.Serializer):
+    status = serializers.ChoiceField(STATUS_KEYS, help_text="What a person is shown.")
+    fault = serializers.CharField(allow_null=True, help_text="The tree's label.")
+    confidence = serializers.FloatField(allow_null=True)
+    rule = serializers.IntegerField(allow_null=True, help_text="Its place among the model's rules, from 1.")
+    reason = serializers.CharField(required=False, help_text="Why the status is unknown.")
+
+
+class PartVerdictSerializer(VerdictSerializer):
+    part = serializers.CharField(help_text="shoe_3, disc_1, or empty for the whole brake.")
+
+
+class DiagnosedSerializer(VerdictSerializer):
+    row = serializers.IntegerField()
+    time = serializers.CharField(allow_null=True, help_text="By the site's clock.")
+    faults = PartVerdictSerializer(many=True, required=False, help_text="Each faulty shoe, where there are several.")
+    alarms = AlarmSerializer(many=True)
+    conditions = serializers.CharField(help_text="The rule that fired, in words.")
+    check = serializers.CharField(help_text="What to check.")
+
+
+class StateSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+    model = serializers.DictField(help_text="The model in use and its rules, as `qizhongjixie diagnose` prints it.")
+    status = serializers.ChoiceField(STATUS_KEYS)
+    stale = serializers.BooleanField(help_text="The model or the limits have changed since the latest diagnosis.")
+    parts = PartVerdictSerializer(many=True)
+    alarms = serializers.ListField(child=serializers.CharField())
+
+
+@extend_schema_field(
+    {"type": "object", "additionalProperties": {"oneOf": [{"type": "number"}, {"type": "string", "nullable": True}]}}
+)
+class RecordField(serializers.Field):
+    """Checked in one pass: a field for each of a batch's 350,000 values would take seconds."""
+
+    default_error_messages = {
+        "invalid": gettext_lazy("A reading is an object of headings with numbers or short texts.")
+    }
+
+    def to_internal_value(self, data: Any) -> dict[str, Any]:
+        if not isinstance(data, dict) or not data or not all(map(_is_cell, [*data, *data.values()])):
+            self.fail("invalid")
+        return data
+
+
+def _is_cell(value: Any) -> bool:
+    if isinstance(value, str):
+        return len(value) <= LONGEST_CELL and value.isprintable()
+    return value is None or type(value) in {int, float}
+
+
+class BatchSerializer(serializers.Serializer):
+    batch_id = serializers.CharField(
+        max_length=200,
+        default="",
+        help_text="A batch sent again with this id is stored once. Without an id, a batch is known by its content.",
+    )
+    readings = serializers.ListField(
+        child=RecordField(), allow_empty=False, max_length=LARGEST_BATCH, help_text="Keys are headings, as in a file."
+    )
+    columns = serializers.DictField(
+        child=serializers.CharField(max_length=LONGEST_CELL), default=dict, help_text="HEADING: FIELD, as for --column."
+    )
+    summaries = serializers.BooleanField(default=False, help_text="Each reading sums up a cycle.")
+
+
+class ReceiptSerializer(serializers.Serializer):
+    log = serializers.IntegerField()
+    notes = serializers.ListField(child=serializers.CharField())
+    readings = DiagnosedSerializer(many=True, help_text="In the order sent.")
+
+
+class LogSerializer(serializers.ModelSerializer):
+    counts = serializers.DictField(source="diagnosis.counts", child=serializers.IntegerField())
+
+    class Meta:
+        model = SensorLog
+        fields = ["id", "hoist", "name", "size", "started", "ended", "counts"]
+
+
+class EpisodeSerializer(serializers.ModelSerializer):
+    title = serializers.SerializerMethodField()
+    acknowledged_by: Any = serializers.StringRelatedField(allow_null=True)
+
+    class Meta:
+        model = Episode
+        fields = [
+            *("id", "log", "title", "place", "label", "channel", "limit", "peak", "readings"),
+            *("first_row", "last_row", "started", "ended", "acknowledged_by", "acknowledged_at", "note"),
+        ]
+
+    def get_title(self, episode: Episode) -> str:
+        return say(episode.title)
+
+
+class AcknowledgementSerializer(serializers.Serializer):
+    note = serializers.CharField(max_length=500, allow_blank=True, default="")
+
+
+class StatusSerializer(serializers.Serializer):
+    status = serializers.ChoiceField(STATUS_KEYS, required=False, help_text="`alarm` gives faults over a limit too.")
+
+
+class OpenSerializer(serializers.Serializer):
+    open = serializers.BooleanField(default=False, help_text="Only those not yet acknowledged.")

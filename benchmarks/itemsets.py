@@ -220,7 +220,6 @@ def report(names: list[str], folder: Path, quick: bool) -> Iterator[str]:
     rounds = 1 if quick else 9
     itemsets, rules, single, memories = [], [], [], []
     for name in names:
-        print(name, file=sys.stderr)
         workload = WORKLOADS[name]
         job = Job(workload.load(folder), workload.support, workload.confidence)
         job = job if quick else with_faster_rusket(job)
@@ -231,6 +230,7 @@ def report(names: list[str], folder: Path, quick: bool) -> Iterator[str]:
             if sys.platform == "linux":
                 memories.append([name, *memory_cells(job)])
         itemsets.append([f"{name}, {job.support:.2%}", *cells])
+        print(*itemsets[-1], sep=" | ", file=sys.stderr)
 
         job.support = workload.rule_support or job.support
         label = f"{name}, {job.support:.2%}, {job.confidence:.0%}"

@@ -20,4 +20,5 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 def inlined(function: Callable[..., Any]) -> Any:
     """A step of a kernel's inner loop. It is compiled into its callers, and cannot be called from Python."""
-    return njit(forceinline=True, **OPTIONS | {"no_cpython_wrapper": True})(function)
+    options: dict[str, Any] = OPTIONS | {"no_cpython_wrapper": True}
+    return njit(forceinline=True, **options)(function)

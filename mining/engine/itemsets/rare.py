@@ -80,8 +80,8 @@ def _fill_rare_columns(seen: Sightings, items: np.ndarray, column_of: np.ndarray
     for column in range(len(items)):
         column_of[items[column] - WORD] = column
     for sighting in range(len(seen.items)):
-        column, slot = np.uint64(column_of[seen.items[sighting]]), seen.slots[sighting]
-        bits[column, slot // WORD] |= TOP_BIT >> np.uint64(slot % WORD)
+        slot = seen.slots[sighting]
+        bits[np.uint64(column_of[seen.items[sighting]]), slot // WORD] |= TOP_BIT >> np.uint64(slot % WORD)
 
 
 @inlined

@@ -22,9 +22,8 @@ class InvalidTable(Refusal):
 
 
 def read_table(source: Any, weights: Any, item_names: Iterable[Hashable] | None) -> tuple[Table, Names]:
-    # A library that nobody has imported made none of the arguments, and importing it here would cost a second.
-    is_frame = "pandas" in sys.modules and isinstance(source, sys.modules["pandas"].DataFrame)
-    is_sparse = "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(source)
+    is_frame = _is_instance(source, "pandas", "DataFrame")
+    is_sparse = _is_instance(source, "scipy.sparse", "sparray") or _is_instance(source, "scipy.sparse", "spmatrix")
     if not is_frame and not is_sparse:
         source = _as_array(source)
     row_count, column_count = _checked_shape(source.shape)
@@ -37,6 +36,11 @@ def read_table(source: Any, weights: Any, item_names: Iterable[Hashable] | None)
     if is_sparse:
         return _read_sparse(source, names, weights), names
     return DenseTable(_as_booleans(source, names), weights), names
+
+
+def _is_instance(source: Any, module: str, name: str) -> bool:
+    """Importing the library would cost a second. If no thread has yet got as far as the class, nothing is of it."""
+    return isinstance(source, getattr(sys.modules.get(module), name, ()))
 
 
 def _as_array(source: Any) -> np.ndarray:

@@ -1,3 +1,6 @@
+import sys
+from types import ModuleType
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +10,7 @@ from scipy import sparse
 
 from mining.engine import fp_growth
 from mining.engine.itemsets import InvalidTable
+from mining.engine.itemsets.reading import read_table
 from tests.mining.engine.itemsets.oracle import counted, frequent_itemsets, random_table, seeded
 
 TABLE = random_table(5, 40, 6, 0.4)
@@ -129,3 +133,9 @@ def test_names_must_be_one_for_each_column_and_distinct():
         fp_growth(np.eye(2), item_names=["cab"])
     with pytest.raises(InvalidTable, match="More than one column is named “cab”"):
         fp_growth(pd.DataFrame(np.eye(3), columns=["track", "cab", "cab"]))
+
+
+@pytest.mark.parametrize("library", ["pandas", "scipy.sparse"])
+def test_an_array_is_read_while_another_thread_is_half_way_through_importing_a_library(monkeypatch, library):
+    monkeypatch.setitem(sys.modules, library, ModuleType(library))
+    assert read_table(TABLE, None, None)[0].row_count == 40

@@ -37,8 +37,8 @@ def word_problems(catalogue: Catalogue, edited: Mapping[str, Fields]) -> Iterato
     owners: dict[tuple[str, ...], list[Item]] = {}
     for item in items.values():
         if not edited.get(item.key, {}).get("retired"):
-            for word in {units(word) for word in (*item.words, *item.symptoms)}:
-                owners.setdefault(word, []).append(item)
+            for spelling in {units(word) for word in (*item.words, *item.symptoms)}:
+                owners.setdefault(spelling, []).append(item)
     for key, fields in edited.items():
         known = catalogue.items[key].words if key in catalogue.items else ()
         for word in () if fields["retired"] else [word for word in items[key].words if word not in known]:

@@ -59,7 +59,7 @@ def settled_tallies(settlements: Sequence[Settlement]) -> list[Tally]:
     counted = tallies(for_all)
     wordings = dict(for_all.filter(pk__in=[tally.phrase_id for tally in counted]).values_list("pk", "wording"))
     by_wording = {wordings[tally.phrase_id]: tally for tally in counted}
-    return [by_wording.get(answer.wording) or Tally(0, 1, answer.example_id, 0) for answer in settlements]
+    return [by_wording.get(answer.wording) or Tally(0, 1, answer.example.pk, 0) for answer in settlements]
 
 
 def described(page: Sequence[Tally], *, suggest: bool = False) -> list[Group]:

@@ -81,7 +81,7 @@ class Lexicon:
     def read(self, text: str) -> list[Word]:
         """From left to right, the longest known word each time."""
         found, spans = located_units(text)
-        words = []
+        words: list[Word] = []
         first, count = 0, len(found)
         while first < count:
             meaning, last = None, first

@@ -1,5 +1,6 @@
 """Free text to findings, and findings to the catalogue's items. No Django; docs/methods/matching.md has the method."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -58,10 +59,15 @@ class Matcher:
         return Match(place.attribute, place.item, is_defect, rectified)
 
     def suggest(self, text: str) -> list[Item]:
-        """The likeliest items, best first: those that the text names, then those with similar words."""
+        """The likeliest items, best first: those that the text names, resembles, or has a detail of."""
         words = self._lexicon.read(text)
         named = [self._placer.place(words).item, *(word.thing.item for word in words if word.thing)]
-        keys = dict.fromkeys(filter(None, [*named, *self._similar_items.ranked(text)]))
+        details = {word.thing.key for word in words if word.thing}
+        shares = Counter(
+            item.key for item in self.catalogue.items.values() for _, detail in item.combines if detail in details
+        )
+        likely = [*named, *self._similar_items.ranked(text), *(key for key, _ in shares.most_common())]
+        keys = dict.fromkeys(filter(None, likely))
         return [self.catalogue.items[key] for key in keys][:SUGGESTIONS]
 
     def _narrowed(self, place: Place, words: Sequence[Word], remark: Sequence[Word]) -> Place:

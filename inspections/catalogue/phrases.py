@@ -95,4 +95,4 @@ def _store(new: dict[int, Typed], progress: Progress) -> dict[int, int]:
         rows.append((first_id + number, key, wording, *typed, *place))
     fields = ("id", "key", "wording", *Typed._fields, *Match._fields)
     insert_columns(Phrase, dict(zip(fields, zip(*rows, strict=True), strict=True)))
-    return {key: pk for pk, key, *_ in rows}
+    return {key: pk for pk, key in enumerate(new, first_id)}

@@ -56,7 +56,7 @@ def waiting(request: SignedInRequest) -> HttpResponse:
     context = {
         "tab": "waiting",
         "page": page,
-        "rows": _rows(page.object_list, suggest=True),
+        "rows": _rows(list(page), suggest=True),
         "findings": sum(tally.findings for tally in tallies),
         "last_answer": last_answer,
         "last_place": last_answer and place_label(last_answer.example, current_catalogue()),
@@ -66,7 +66,7 @@ def waiting(request: SignedInRequest) -> HttpResponse:
 
 @needs(Ability.READ)
 def answered(request: SignedInRequest) -> HttpResponse:
-    page = _page_of(request, Settlement.objects.order_by("-pk"))
+    page = _page_of(request, Settlement.objects.select_related("example").order_by("-pk"))
     rows = _rows(groups.settled_tallies(list(page)))
     return render(request, "catalogue/answered.html", {"tab": "answered", "page": page, "rows": rows})
 
@@ -75,7 +75,7 @@ def answered(request: SignedInRequest) -> HttpResponse:
 def search(request: SignedInRequest) -> HttpResponse:
     form = PhraseSearchForm(current_catalogue(), request.GET)
     page = _page_of(request, groups.tallies(form.phrases()))
-    context = {"tab": "search", "form": form, "page": page, "rows": _rows(page.object_list)}
+    context = {"tab": "search", "form": form, "page": page, "rows": _rows(list(page))}
     return render(request, "catalogue/search.html", context)
 
 
@@ -88,7 +88,7 @@ def phrase_detail(request: SignedInRequest, pk: int) -> HttpResponse:
     is_placed = phrase.attribute or not phrase.is_defect or row["group"].settlement
     form = AnswerForm(current_catalogue(), initial={"answer": settling.Answer.of(phrase).choice if is_placed else ""})
     page = _page_of(request, spellings)
-    context = {"row": row, "form": form, "page": page, "rows": _rows(page.object_list), "is_placed": is_placed}
+    context = {"row": row, "form": form, "page": page, "rows": _rows(list(page)), "is_placed": is_placed}
     return render(request, "catalogue/phrase.html", context)
 
 

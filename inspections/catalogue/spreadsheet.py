@@ -131,7 +131,7 @@ class _Reading:
         flags = {name: _FLAGS.get(folded(str(values.get(name, "")))) for name in ("major_hazard", "retired")}
         form = ItemForm({name: _cell(value) for name, value in values.items()} | flags)
         labels = headings()
-        problems = [f"{labels[name]}: {' '.join(errors)}" for name, errors in form.errors.items()]
+        problems = [f"{labels[name]}: {error}" for name, errors in form.errors.items() for error in errors]
         yes_or_no = _("Write yes or no.")
         problems += [f"{labels[name]}: {yes_or_no}" for name, flag in flags.items() if flag is None]
         problems += self._key_problems(key, is_known=before is not None)

@@ -6,7 +6,7 @@ from collections import defaultdict
 from inspections.catalogue.contents import Catalogue
 from inspections.catalogue.text import is_chinese, words_only
 
-LEAST_LIKENESS = 0.34
+LEAST_LIKENESS = 0.55  # the share of a name that the text must hold
 
 
 def _fragments(text: str) -> set[str]:
@@ -38,6 +38,6 @@ class SimilarItems:
         for position, weights in shared.items():
             key, fragments = self._names[position]
             likeness = len(weights) / len(fragments)
-            if likeness >= (LEAST_LIKENESS if is_chinese(min(fragments)) else 1.5 * LEAST_LIKENESS):
+            if likeness >= LEAST_LIKENESS:
                 scores[key] = max(scores[key], likeness * sum(weights))
         return sorted(scores, key=lambda key: (-scores[key], key))

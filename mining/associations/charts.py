@@ -6,6 +6,7 @@ from itertools import permutations
 from typing import Any
 
 from django.core.cache import cache
+from django.utils.text import Truncator
 from django.utils.translation import gettext
 
 from mining.associations.evidence import COMMON_ITEMS, load_evidence
@@ -17,6 +18,7 @@ from qizhongjixie.wording import count, percent
 
 # A cell's shade counts the steps that its rate lies above the overall one; -1 is well below it.
 SHADE_STEPS = (-0.15, 0.05, 0.15, 0.3, 0.5)
+FEWEST_SHADED = 10
 
 
 def heat_map(run: AssociationRun) -> list[dict[str, Any]]:
@@ -35,7 +37,7 @@ def heat_map(run: AssociationRun) -> list[dict[str, Any]]:
             "share": share,
             "base": percent(tally.base_rate),
         }
-        shade = bisect(SHADE_STEPS, tally.confidence - tally.base_rate) - 1
+        shade = bisect(SHADE_STEPS, tally.confidence - tally.base_rate) - 1 if tally.antecedent >= FEWEST_SHADED else 0
         return {"key": items[right].key, "label": share, "shade": shade, "text": text}
 
     return [
@@ -62,7 +64,7 @@ def rule_points(rules: Sequence[AssociationRule]) -> list[dict[str, Any]]:
             "left": split_keys(rule.antecedents),
             "right": rule.consequent,
             "support": rule.support * 100,
-            "confidence": rule.confidence * 100,
+            "confidence": rule.tested_confidence * 100,
             "trusted": rule.standing == Standing.TRUSTED,
             "text": sentence(rule),
             "number": rule.number,
@@ -71,7 +73,7 @@ def rule_points(rules: Sequence[AssociationRule]) -> list[dict[str, Any]]:
     ]
 
 
-def trend(years: list[tuple[str, Tally]]) -> dict[str, Any]:
+def trend(years: list[tuple[str, Tally]], antecedent: str) -> dict[str, Any]:
     """An ECharts option: the rule's confidence in each year, beside the consequent's rate without the antecedent."""
 
     def line(name: str, shares: list[float | None], **style: Any) -> dict[str, Any]:
@@ -85,7 +87,10 @@ def trend(years: list[tuple[str, Tally]]) -> dict[str, Any]:
         "xAxis": {"type": "category", "data": [year for year, _ in years]},
         "yAxis": {"type": "value", "min": 0, "max": 100, "axisLabel": {"formatter": "{value}%"}},
         "series": [
-            line(gettext("With the “if” side"), [tally.confidence for _, tally in years]),
+            line(
+                gettext("With %(defects)s") % {"defects": Truncator(antecedent).chars(32)},
+                [tally.confidence for _, tally in years],
+            ),
             line(
                 gettext("Without it"),
                 [tally.rate_without for _, tally in years],

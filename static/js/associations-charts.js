@@ -7,7 +7,7 @@ const lighters = [];
 
 const itemsOf = (rule) => [...rule.left, rule.right];
 const lightUp = (test) => lighters.forEach((light) => light(test));
-const shortened = (name) => (name.length > 28 ? `${name.slice(0, 27)}…` : name);
+const shortened = (name) => (name.length > 36 ? `${name.slice(0, 35)}…` : name);
 
 // Text on a canvas does not wrap by itself. A Chinese character is twice as wide as a letter.
 function wrapped(text) {

@@ -98,7 +98,7 @@ def _breakdowns(rule: AssociationRule) -> dict[str, Any]:
         }
 
     figures: Any = cache.get_or_set(f"rule:{rule.run.evidence.name}:{rule.number}", count_afresh)
-    return figures | {"trend": trend(figures["years"])}
+    return figures | {"trend": trend(figures["years"], rule.antecedent_name)}
 
 
 def _shorter(rule: AssociationRule) -> dict[str, Any]:

@@ -13,7 +13,7 @@ def test_the_page_has_the_table_the_interval_and_the_breakdowns(rule, as_inspect
     response = as_inspector.get(rule.get_absolute_url())
     context = response.context
     assert context["cells"] == {"both": 26, "if": 6, "then": 8, "neither": 200}
-    assert "likely between 65% and 91%" in response.text
+    assert "behind the 81% is likely between 65% and 91%" in response.text
     assert [year for year, _ in context["years"]] == ["2020", "2021", "2022", "2023", "2024"]
     assert context["years"][0][1] == (6, 7, 7, 48)
     assert dict(context["owners"])["Works 0"] == (9, 11, 12, 80)

@@ -27,10 +27,10 @@ class Site:
 
     def run(self, *arguments):
         """Run a command to its end."""
-        return subprocess.run(self.command(*arguments), env=self.environment, capture_output=True, text=True, cwd=ROOT)
+        return subprocess.run(self.command(*arguments), env=self.environment, capture_output=True, text=True)
 
     def start(self, *arguments, **options):
-        self.processes.append(subprocess.Popen(self.command(*arguments), env=self.environment, cwd=ROOT, **options))
+        self.processes.append(subprocess.Popen(self.command(*arguments), env=self.environment, **options))
         return self.processes[-1]
 
     def serve(self, *arguments):

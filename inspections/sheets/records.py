@@ -1,8 +1,10 @@
 """What reading a file yields, whatever its layout."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-import pandas as pd
+if TYPE_CHECKING:
+    import pandas as pd
 
 TEXT_FIELDS = (
     "report_no",
@@ -51,6 +53,6 @@ class Records:
     the form's order, passed ones too.
     """
 
-    inspections: pd.DataFrame
-    findings: pd.DataFrame
-    checked_items: pd.DataFrame
+    inspections: "pd.DataFrame"
+    findings: "pd.DataFrame"
+    checked_items: "pd.DataFrame"

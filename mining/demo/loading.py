@@ -28,7 +28,7 @@ REINSPECTED_AFTER = pd.Timedelta(days=20)
 def load_demo(progress: Progress) -> None:
     today = date.today()
     fleet = simulate_fleet(CRANES, SEED, until=today, chinese=translation.get_language() == "zh-hans")
-    table = pd.concat([layouts.checklist(fleet).assign(kind="periodic"), _reinspections(fleet, today)])
+    table = pd.concat([_periodic(fleet, today), _reinspections(fleet, today)])
     files = [
         ContentFile(rows.to_csv(index=False).encode("utf-8-sig"), name=f"simulated-{year}.csv")
         for year, rows in table.groupby(table["date"].dt.year)
@@ -45,9 +45,17 @@ def load_demo(progress: Progress) -> None:
         load_demo_hoist(None)
 
 
+def _periodic(fleet: Fleet, today: date) -> pd.DataFrame:
+    """Most owners report their minor defects put right by the deadline."""
+    table = layouts.checklist(fleet).assign(kind="periodic")
+    rectified = (table["verdict"] == "P1") & (table["deadline"] <= pd.Timestamp(today)) & (table.index % 9 > 0)
+    return table.assign(reinspection_result=rectified.map({True: "rectified", False: ""}))
+
+
 def _reinspections(fleet: Fleet, today: date) -> pd.DataFrame:
     """Clean re-inspections for most of the cranes that needed one."""
     again = fleet.inspections.assign(date=fleet.inspections["date"] + REINSPECTED_AFTER)
-    chosen = again["verdict"].isin(["P2", "fail"]) & (again["date"].dt.date <= today) & (again.index % 5 > 0)
+    skipped = again.index % again["verdict"].map({"fail": 2}).fillna(10) == 0
+    chosen = again["verdict"].isin(["P2", "fail"]) & (again["date"] <= pd.Timestamp(today)) & ~skipped
     again = again.assign(report_no=again["report_no"] + "-R", verdict="pass", deadline=pd.NaT, kind="re-inspection")
     return layouts.checklist(replace(fleet, inspections=again, defects=fleet.defects & False))[chosen]

@@ -1,0 +1,32 @@
+import pytest
+from django.core.management import CommandError, call_command
+
+from inspections.catalogue.models import Phrase
+from inspections.models import Inspection
+from mining.demo.loading import load_demo
+from mining.reports.models import OpenDefect
+from qizhongjixie.jobs.progress import SILENT
+
+
+@pytest.mark.django_db
+def test_simulated_records_never_go_among_real_ones():
+    with pytest.raises(CommandError, match="never go among real"):
+        call_command("load_demo")
+    assert not Inspection.objects.exists()
+
+
+def test_the_demo_has_a_folder_of_its_own_and_ignores_the_real_database(embedded_site):
+    embedded_site.environment |= {"QZJX_DEMO": "1", "DATABASE_URL": "mysql://real@127.0.0.1:1/qizhongjixie"}
+    code = "from django.db import connection; print(connection.settings_dict['NAME'])"
+    shown = embedded_site.run("shell", "-v0", "-c", code).stdout.strip()
+    assert shown == str(embedded_site.folder / "demo" / "qizhongjixie.sqlite3")
+
+
+@pytest.mark.django_db
+def test_the_demo_has_several_years_types_and_owners_and_something_to_act_on():
+    load_demo(SILENT)
+    inspections = Inspection.objects.current()
+    assert len(inspections.dates("date", "year")) >= 8
+    assert [inspections.values(field).distinct().count() for field in ("equipment_type", "owner")] == [4, 6]
+    assert not Phrase.objects.filter(item="").exists()
+    assert OpenDefect.objects.major().exists()

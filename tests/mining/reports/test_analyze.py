@@ -1,0 +1,103 @@
+import csv
+import io
+import json
+import random
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from inspections.catalogue.attributes import ATTRIBUTES
+from inspections.models import Inspection, Upload
+from mining.associations.models import AssociationRule
+from mining.preprocessing.models import BooleanRow, CategoricalRow
+from mining.trees.models import DecisionRule
+from tests.support import csv_bytes, ledger_row
+
+pytestmark = pytest.mark.django_db
+
+ROWS = [ledger_row(n, *["track", "operation_test"][: n % 3], date=f"2024-01-{n % 28 + 1:02}") for n in range(60)]
+
+
+def analyze(*arguments):
+    output = io.StringIO()
+    call_command("analyze", *map(str, arguments), "--json", stdout=output, stderr=io.StringIO())
+    return json.loads(output.getvalue())
+
+
+def saved(tmp_path, rows, name="ledger.csv"):
+    (tmp_path / name).write_bytes(csv_bytes(rows))
+    return tmp_path / name
+
+
+def counted(rules):
+    return sorted((sorted(rule["antecedents"]), rule["consequents"], rule["count"]) for rule in rules)
+
+
+def test_every_sample_sheet_gives_its_expected_answers(shared):
+    truth = json.loads((shared / "sheets/expected.json").read_text(encoding="utf-8"))
+    for name, part in truth["files"].items():
+        expected, result = dict(truth["answers"][part]), analyze(shared / "sheets" / name)
+        if "rules" in expected:
+            assert counted(result["rules"]) == counted(expected.pop("rules")), name
+        assert {key: result[key] for key in expected} == expected, name
+
+
+def test_chicago_gives_the_reference_results_in_either_layout(shared):
+    long, wide = (
+        analyze(shared / f"data/inspections/chicago_{name}.csv", "--level", "item") for name in ("findings", "wide")
+    )
+    assert (long["inspections"], long["itemsets"], len(long["rules"])) == (27_600, 126, 144)
+    assert long["verdicts"] == {"pass": 18_494, "fail": 5_455, "Pass w/ Conditions": 3_651}
+    [rule] = [
+        r for r in long["rules"] if (r["antecedents"], r["consequents"]) == (["V32", "V33", "V34", "V41"], ["V35"])
+    ]
+    assert (rule["count"], round(rule["confidence"], 5), round(rule["lift"], 5)) == (1451, 0.77843, 1.59869)
+    assert counted(wide["rules"]) == counted(long["rules"])
+    assert "V32" in long["unresolved"]
+
+
+def test_it_fills_the_tables_that_the_pages_read(tmp_path):
+    result = analyze(saved(tmp_path, ROWS))
+    assert counted(result["rules"]) == [(["operation_test"], ["track"], 20)]
+    assert [model.objects.count() for model in (Inspection, BooleanRow, CategoricalRow, AssociationRule)] == [
+        60,
+        60,
+        60,
+        1,
+    ]
+    assert DecisionRule.objects.count() == len(result["tree_rules"]) == 2
+
+
+def test_equal_input_prints_equal_output_whatever_its_order_and_whatever_else_is_stored(tmp_path):
+    first = analyze(saved(tmp_path, ROWS))
+    analyze(saved(tmp_path, [ledger_row(1, "cab", date="2024-01-02"), ledger_row(99)], "other.csv"))
+    assert analyze(tmp_path / "ledger.csv") == first
+    assert analyze(saved(tmp_path, random.Random(0).sample(ROWS, len(ROWS)), "shuffled.csv")) == first
+
+
+def test_the_boolean_table_has_the_report_number_and_the_ten_keys(tmp_path):
+    analyze(saved(tmp_path, ROWS[:2]), "--boolean-table", tmp_path / "out.csv")
+    rows = list(csv.reader((tmp_path / "out.csv").read_text(encoding="utf-8").splitlines()))
+    assert rows == [["report_no", *ATTRIBUTES], ["R0", *"0000000000"], ["R1", *"0000100000"]]
+
+
+def test_records_without_verdicts_are_mined_without_a_tree(tmp_path):
+    result = analyze(saved(tmp_path, [row | {"verdict": ""} for row in ROWS]))
+    assert (result["verdicts"], result["tree_rules"], len(result["rules"])) == ({}, [], 1)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--min-support", "10"], "0.1"),
+        (["--min-support", "0"], "support"),
+        (["--column", "Nowhere=owner"], "Nowhere"),
+        (["--boolean-table", "{file}"], "overwritten"),
+        (["missing.csv"], "missing.csv"),
+    ],
+)
+def test_a_refusal_names_its_cause_and_stores_nothing(tmp_path, options, cause):
+    file = saved(tmp_path, ROWS)
+    with pytest.raises(CommandError, match=cause):
+        analyze(file, *(option.format(file=file) for option in options))
+    assert not Upload.objects.exists()

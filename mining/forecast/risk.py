@@ -32,7 +32,7 @@ def forecast_risks(inspections: pd.DataFrame, cranes: int) -> Risks:
     risk = np.full(cranes, (found + 1) / (seen + 2))
     reasons = [[["no_history", 0, found, seen]]] * cranes
     if visits.empty:
-        return Risks(backtest(visits), risk, reasons)
+        return Risks(backtest(visits.assign(outcome=np.nan)), risk, reasons)
 
     cases = cases_of(visits)
     known = cases[cases["outcome"].notna()].sort_values("day", kind="stable")

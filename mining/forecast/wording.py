@@ -45,7 +45,7 @@ def _history_sentence(found: int, seen: int, latest: int) -> Message:
         return Message("Its only inspection was clean.")
     if latest:
         return Message(
-            "Defects at %(found)s of its %(seen)s inspections, with %(latest)s at the latest.",
+            "Defects at %(found)s of its %(seen)s inspections; the latest found %(latest)s.",
             found=found,
             seen=seen,
             latest=latest,
@@ -62,8 +62,8 @@ def choice_sentence(backtest: dict[str, Any]) -> Message:
     rule = METHOD_NAMES[backtest["method"]]
     return {
         "too_little_history": Message(
-            "There is too little history to test a forecast: it needs dozens of repeat inspections, both clean and "
-            "defective, on different dates (repeat inspections so far: %(cases)s). Each chance is the crane's own past "
+            "There is too little history to test a forecast: it needs dozens of inspections of cranes seen before, "
+            "both clean and defective, on different dates (so far: %(cases)s). Each chance is the crane's own past "
             "rate, drawn towards the fleet's. Take it as a rough order only.",
             cases=count(backtest["cases"]),
         ),
@@ -82,7 +82,8 @@ def choice_sentence(backtest: dict[str, Any]) -> Message:
             rule=rule,
         ),
         "model_won": Message(
-            "The chances come from the model. It beat both simple rules in an earlier period, and again in the back-test."
+            "The chances come from the model. It beat both simple rules in an earlier period, and again in the "
+            "back-test."
         ),
     }[backtest["why"]]
 
@@ -100,7 +101,7 @@ def cautions(backtest: dict[str, Any]) -> list[Message]:
 
 def period_sentence(backtest: dict[str, Any]) -> Message:
     return Message(
-        "Each method learnt from the %(learnt)s repeat inspections before %(first)s, then forecast the %(tested)s from "
+        "Each method learnt from %(learnt)s inspections before %(first)s, then forecast the %(tested)s from "
         "that day to %(last)s. Of those, %(defective)s found a defect.",
         learnt=count(backtest["learnt_from"]),
         first=backtest["first_date"],

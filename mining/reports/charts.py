@@ -1,17 +1,24 @@
 """ECharts options for the overview."""
 
+from itertools import cycle
 from typing import Any
 
 from django.utils.translation import gettext as _
 
+from inspections.models import verdict_name
 from mining.reports.figures import Timeline
 
+VERDICT_COLOURS = {"pass": "#009e73", "P1": "#f0c33c", "P2": "#d55e00", "fail": "#4a1410"}
+OTHER_COLOURS = ("#1d5aa8", "#56b4e9", "#cc79a7", "#8794a6", "#6b4fa0")
 GRID = {"left": 8, "right": 16, "top": 16, "bottom": 8, "containLabel": True}
 
 
 def verdicts_chart(timeline: Timeline) -> dict[str, Any]:
     has_legend = len(timeline.series) > 1
+    colours = {verdict_name(verdict): colour for verdict, colour in VERDICT_COLOURS.items()}
+    others = cycle(OTHER_COLOURS)
     return _over_time(timeline) | {
+        "color": [colours.get(name) or next(others) for name in timeline.series],
         # Hatching tells the verdicts apart without their colours.
         "aria": {"enabled": True, "label": {"enabled": False}, "decal": {"show": has_legend}},
         "legend": {"show": has_legend, "top": 0, "left": 0},

@@ -16,7 +16,9 @@ from qizhongjixie.bulk import MOST_PARAMETERS
 def crane_table(results: Results) -> pd.DataFrame:
     """A row for each crane, by its number in the results."""
     ids, rows = results.crane_ids, results.rows
-    stored = Equipment.objects.filter(pk__in=ids.tolist()) if len(ids) <= MOST_PARAMETERS else Equipment.objects.all()
+    stored = (
+        Equipment.objects.filter(pk__in=ids.tolist()) if 0 < len(ids) <= MOST_PARAMETERS else Equipment.objects.all()
+    )
     equipment = read_frame(stored, ["code", "retired_on"]).set_index("id").loc[ids]
     details, latest = results.details.iloc[results.last], rows.iloc[results.latest]
     # A crane that was inspected after it was retired is evidently at work again.

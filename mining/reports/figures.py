@@ -138,7 +138,8 @@ def gaps(fleet: Fleet) -> dict[str, str]:
         ),
         "no_deadline": _("Open defects with no rectification deadline: %(number)s. They never show as overdue."),
         "no_due_date": _(
-            "Cranes with no due date, for want of a known type or a dated inspection: %(number)s. They never show as due."
+            "Cranes with no due date, for want of a known type or a dated inspection: %(number)s. They never show "
+            "as due."
         ),
     }
     found = {key: sentence % {"number": count(numbers[key])} for key, sentence in sentences.items() if numbers[key]}
@@ -151,9 +152,7 @@ def gaps(fleet: Fleet) -> dict[str, str]:
 
 def methods() -> list[str]:
     return [
-        _(
-            "A rate counts only the inspections in which its item applied and was tested. Re-inspections are in no rate."
-        ),
+        _("A rate counts only inspections in which its item applied and was tested. Re-inspections are in no rate."),
         _(
             "A defect stays open until a person closes it, its report says that it was put right, a re-inspection "
             "passes it, or a later inspection tests the item and finds it sound."

@@ -101,7 +101,7 @@ class FollowUp:
         attribute, column, is_whole = (
             results.items[name].to_numpy()[items] for name in ("attribute", "column", "is_whole_attribute")
         )
-        # An item that a form does not list was not looked at. One of no known attribute may lie in any that was skipped.
+        # An item that a form does not list was not looked at. One of no known attribute may lie in any skipped one.
         by_attribute = (attribute >= 0) | ~(results.records.states[rows] == NOT_TESTED).any(axis=1)
         is_covered = np.where(results.has_checklist[rows], (column >= 0) | is_whole, by_attribute)
         # Where either side names only the attribute, a defect in it may be this very one.

@@ -13,6 +13,13 @@ from qizhongjixie.messages import Message
 
 # Up to here a refresh takes well under a second, which is less than it takes to read a notice about it.
 SMALL_FLEET = 5_000
+# For each list, the count of what it cannot judge, and the count of all that it is drawn from.
+BLIND_SPOTS = {
+    "major": ("ungraded", "open"),
+    "overdue": ("no_deadline", "open"),
+    "late": ("no_due_date", "in_service"),
+    "due_soon": ("no_due_date", "in_service"),
+}
 
 
 @dataclass(frozen=True)
@@ -34,6 +41,11 @@ class Fleet:
     @cached_property
     def counts(self) -> Counter[str]:
         return counts_today(self.state)
+
+    def known_count(self, key: str) -> int | None:
+        """A list's size, or None where the records could not have put anything on it: a 0 would wrongly reassure."""
+        unknown, among = BLIND_SPOTS.get(key, ("", ""))
+        return None if self.counts[unknown] == self.counts[among] > 0 else self.counts[key]
 
 
 def current_fleet(*, retry: bool = False) -> Fleet:

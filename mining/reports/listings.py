@@ -39,19 +39,19 @@ class Head(NamedTuple):
     key: str
     title: Any
     rows: list
-    total: int
+    total: int | None
 
 
 def defect_head(fleet: Fleet, key: str, most: int) -> Head:
     listing = DEFECT_LISTINGS[key]
     rows = ordered(listing.narrow(OpenDefect.objects.described()), listing.order)[:most]
-    return Head(key, listing.title, with_items(rows), fleet.counts[key])
+    return Head(key, listing.title, with_items(rows), fleet.known_count(key))
 
 
 def crane_head(fleet: Fleet, key: str, most: int, order: str = "") -> Head:
     listing = CRANE_LISTINGS[key]
     rows = ordered(listing.narrow(CraneState.objects.all()), order or listing.order)[:most]
-    return Head(key, listing.title, list(rows), fleet.counts[key])
+    return Head(key, listing.title, list(rows), fleet.known_count(key))
 
 
 def ordered(rows: QuerySet, order: str) -> QuerySet:

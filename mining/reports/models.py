@@ -233,7 +233,7 @@ def segment_id(dimension: str, name: str = "") -> int:
 
 
 class Segment(models.Model):
-    """The inspections of one type, owner, maker, age or period. Only `reinspections` and `cranes` count re-inspections."""
+    """The inspections of one type, owner, maker, age or period. Re-inspections are counted apart."""
 
     id = models.BigIntegerField(primary_key=True)
     dimension = models.CharField(max_length=16, choices=Dimension.choices)

@@ -62,7 +62,12 @@ def inspect_next(fleet: Fleet) -> Iterator[Flowable]:
 
 def _defects(head: Head, fleet: Fleet, gap: str = "") -> Iterator[Flowable]:
     yield from _title(head)
-    columns = [(_("Crane"), 22, CELL), (_("Owner"), 21, CELL), (_("Defect"), 25, CELL), (_("Open since"), 12, CELL)]
+    columns = [
+        (_("Crane"), 22, CELL),
+        (_("Owner"), 21, CELL),
+        (_("Defective item"), 25, CELL),
+        (_("Open since"), 12, CELL),
+    ]
     if head.rows:
         yield table(
             [*columns, (_("Times found"), 8, NUMBER), (_("Deadline"), 12, NUMBER)], list(map(_cells, head.rows))
@@ -93,11 +98,12 @@ def _cranes(head: Head, fleet: Fleet) -> Iterator[Flowable]:
 
 
 def _title(head: Head) -> list[Flowable]:
-    return heading(_("%(title)s: %(number)s") % {"title": head.title, "number": count(head.total)})
+    number = _("Not known") if head.total is None else count(head.total)
+    return heading(_("%(title)s: %(number)s") % {"title": head.title, "number": number})
 
 
 def _rest(head: Head) -> Iterator[Flowable]:
-    if head.total > len(head.rows):
+    if (head.total or 0) > len(head.rows):
         shown = {"shown": len(head.rows), "total": count(head.total)}
         yield paragraph(_("These are the first %(shown)s of %(total)s. The site has the whole table.") % shown, NOTE)
 

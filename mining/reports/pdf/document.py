@@ -41,6 +41,8 @@ NUMBER = ParagraphStyle("number", CELL, alignment=TA_RIGHT)
 FIGURE = ParagraphStyle("figure", CELL, fontSize=18, leading=23)
 
 _CHINESE = re.compile("[\u2e80-\u9fff]")
+# The font's curly quotation marks are as wide as a Chinese character.
+_NARROW_QUOTES = str.maketrans("“”‘’", "\"\"''")
 # A font reads its one file while it is being embedded, so two threads must not build at once.
 _building = threading.Lock()
 
@@ -60,8 +62,10 @@ def printable(text: Any) -> str:
 
 def paragraph(text: Any, style: ParagraphStyle = BODY) -> Paragraph:
     text = printable(text)
-    # Chinese has no spaces to break a line at.
-    return Paragraph(escape(text), style.clone(style.name, wordWrap="CJK") if _CHINESE.search(text) else style)
+    if _CHINESE.search(text):
+        # Chinese has no spaces to break a line at.
+        return Paragraph(escape(text), style.clone(style.name, wordWrap="CJK"))
+    return Paragraph(escape(text.translate(_NARROW_QUOTES)), style)
 
 
 def heading(text: Any, style: ParagraphStyle = PART, room: float = 30 * mm) -> list[Flowable]:

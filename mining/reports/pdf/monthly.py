@@ -13,9 +13,10 @@ from mining.associations.sentences import trusted_sentences
 from mining.reports import figures
 from mining.reports.figures import Rate
 from mining.reports.freshness import Fleet
+from mining.reports.listings import CRANE_LISTINGS, DEFECT_LISTINGS
 from mining.reports.models import Dimension, Segment
 from mining.reports.pdf import actions
-from mining.reports.pdf.charts import inspections_chart, share_bar
+from mining.reports.pdf.charts import inspections_chart, rate_chart, share_bar
 from mining.reports.pdf.document import (
     CELL,
     NOTE,
@@ -34,6 +35,7 @@ from qizhongjixie.accounts.models import User
 from qizhongjixie.wording import count, percent
 
 EARLIER_MONTHS = 12
+HEADLINES = ("major", "repeated", "overdue", "late")
 MOST_GROUPS = MOST_RULES = 10
 BAR_COLUMN = ("", 20, CELL)
 
@@ -46,7 +48,7 @@ def monthly_report(fleet: Fleet, month: str | None, user: User | None = None) ->
         report = Report(fleet, whole, period, earlier, figures.timeline_of([*earlier[1:], period]), user)
     else:
         report = Report(fleet, whole, whole, [], figures.fleet_timeline(fleet), user)
-    return build(f"{_('Crane inspection report')} · {report.period}", report.contents)
+    return build(report.title, report.contents)
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,10 @@ class Report:
     earlier: list[Segment]
     timeline: figures.Timeline | None
     user: User | None
+
+    @property
+    def title(self) -> str:
+        return _dotted(_("Crane inspection report"), self.period)
 
     def contents(self) -> list[Flowable]:
         return [
@@ -76,8 +82,8 @@ class Report:
 
     def _opening(self) -> Iterator[Flowable]:
         today = timezone.localdate()
-        yield paragraph(f"{_('Crane inspection report')} · {self.period}", TITLE)
-        yield paragraph(" · ".join(map(str, filter(None, [_("Made on %(date)s") % {"date": today}, self.user]))), NOTE)
+        yield paragraph(self.title, TITLE)
+        yield paragraph(_dotted(_("Prepared on %(date)s") % {"date": today}, self.user), NOTE)
         if settings.DEMO:
             yield paragraph(_("Demo: every crane, owner and reading here is simulated."), WARNING)
         if self.fleet.job:
@@ -87,19 +93,12 @@ class Report:
             yield paragraph(_("This month is not over yet."), WARNING)
 
     def _summary(self) -> Iterator[Flowable]:
-        period, counts = self.period, self.fleet.counts
+        period, fleet = self.period, self.fleet
         yield from heading(_("In brief"), SECTION)
-        if self.fleet.has_cranes:
-            has_due_dates = counts["no_due_date"] < counts["in_service"]
-            yield paragraph(_("Cranes in service today: %(number)s.") % {"number": count(counts["in_service"])})
-            yield figure_row(
-                [
-                    (count(counts["major"]), _("Open major hazards")),
-                    (count(counts["repeated"]), _("Repeat defects")),
-                    (count(counts["overdue"]), _("Overdue rectifications")),
-                    (count(counts["late"] if has_due_dates else None), _("Late for inspection")),
-                ]
-            )
+        if fleet.has_cranes:
+            yield paragraph(_("Cranes in service today: %(number)s.") % {"number": count(fleet.counts["in_service"])})
+            listings = DEFECT_LISTINGS | CRANE_LISTINGS
+            yield figure_row([(count(fleet.known_count(key)), listings[key].title) for key in HEADLINES])
         yield paragraph(self._comparison())
         yield figure_row(
             [
@@ -109,6 +108,8 @@ class Report:
                 (count(period.reinspections), _("Re-inspections")),
             ]
         )
+        if self.timeline:
+            yield inspections_chart(self.timeline.periods, (_("With a defect"), _("Other inspections")))
 
     def _comparison(self) -> str:
         def counted(found: int, tested: int) -> dict[str, str]:
@@ -127,8 +128,8 @@ class Report:
     def _trend(self) -> Iterator[Flowable]:
         if not (timeline := self.timeline):
             return
-        yield from heading(_("Inspections and verdicts"), SECTION, room=300)
-        yield inspections_chart(timeline.periods, (_("With a defect"), _("Other inspections")))
+        yield from heading(_("Inspections and verdicts"), SECTION, room=260)
+        yield rate_chart(timeline.periods, _("Share of inspections with a defect"))
         columns = [(_("Period"), 1, CELL), *((name, 1.2, NUMBER) for name in timeline.series)]
         yield table(
             [*columns, (_("With a defect"), 1.6, NUMBER), (_("Defect rate"), 1, NUMBER)],
@@ -141,7 +142,7 @@ class Report:
     def _attributes(self) -> Iterator[Flowable]:
         if not (self.period.rated and figures.attributes_say_something(self.fleet)):
             return
-        yield from heading(f"{_('Defects by attribute')} · {self.period}", SECTION, room=250)
+        yield from heading(_dotted(_("Defects by attribute"), self.period), SECTION, room=250)
         columns, rows = _rate_table(_("Attribute"), figures.attribute_rates(self.period))
         if self.earlier:
             columns.append((_("Twelve months before"), 21, NUMBER))
@@ -151,7 +152,7 @@ class Report:
 
     def _faults(self) -> Iterator[Flowable]:
         if faults := figures.commonest_faults(self.period):
-            yield from heading(f"{_('Commonest faults')} · {self.period}", SECTION, room=150)
+            yield from heading(_dotted(_("Commonest faults"), self.period), SECTION, room=150)
             yield table(*_rate_table(_("Item"), faults))
 
     def _groups(self) -> Iterator[Flowable]:
@@ -159,7 +160,7 @@ class Report:
             each: groups for each in figures.GROUPINGS if (groups := figures.largest_groups(each, MOST_GROUPS))
         }
         if groupings:
-            yield from heading(f"{_('Groups of cranes')} · {self.whole}", SECTION, room=150)
+            yield from heading(_dotted(_("Groups of cranes"), self.whole), SECTION, room=150)
         for dimension, groups in groupings.items():
             rates = [Rate(str(group), group.defective, group.rated) for group in groups]
             yield from heading(dimension.label, room=110)
@@ -182,9 +183,7 @@ class Report:
             [
                 _("The report knows only the records that were uploaded. It is no certificate that a crane is safe."),
                 _("What is open, due or likely is as of the day that the report was made, whichever month it covers."),
-                _(
-                    "A rate from a handful of inspections says little. Groups also differ in their cranes and inspectors."
-                ),
+                _("A rate from a handful of inspections says little. Groups also differ in cranes and inspectors."),
                 _("The forecast is the chance that an inspection finds any defect, not the chance of an accident."),
                 _("That two defects go together does not show that one causes the other."),
                 _("A character that the report's font lacks is printed as its code, such as [U+3400]."),
@@ -211,9 +210,9 @@ def _rules() -> Iterator[Flowable]:
         yield paragraph(_("The latest mining found no rule that can be trusted."))
     support, confidence = run.settings.thresholds.percents
     basis = _(
-        "From “%(run)s” of %(date)s, on %(inspections)s inspections, with support of at least %(support)s%% and confidence "
-        "of at least %(confidence)s%%. Shown: %(shown)s of its %(rules)s rules, the most telling of those that are "
-        "significant after correction and were not dismissed."
+        "From “%(run)s” of %(date)s, on %(inspections)s inspections, with support of at least %(support)s%% and "
+        "confidence of at least %(confidence)s%%. Shown: %(shown)s of its %(rules)s rules, the most telling of those "
+        "that are significant after correction and were not dismissed."
     )
     values = {"run": run, "date": timezone.localdate(run.created_at), "support": support, "confidence": confidence}
     values |= {"inspections": count(run.dataset.inspections), "shown": len(rules), "rules": count(run.rule_count)}
@@ -221,16 +220,25 @@ def _rules() -> Iterator[Flowable]:
 
 
 def _rate_table(name: str, rates: list[Rate], counted: str = "") -> tuple[list, list[list]]:
-    columns = [(name, 44, CELL), (counted or _("Where tested"), 24, NUMBER), (_("Defect rate"), 14, NUMBER), BAR_COLUMN]
+    columns = [
+        (name, 44, CELL),
+        (counted or _("Found, of those tested"), 24, NUMBER),
+        (_("Defect rate"), 14, NUMBER),
+        BAR_COLUMN,
+    ]
     return columns, [
         [
-            f"{rate.name} ({_('Major hazard')})" if rate.is_major else rate.name,
+            _dotted(rate.name, rate.is_major and _("Major hazard")),
             _found_of(rate.found, rate.tested),
             percent(rate.share),
             share_bar(rate.share),
         ]
         for rate in rates
     ]
+
+
+def _dotted(*parts: object) -> str:
+    return " · ".join(str(part) for part in parts if part)
 
 
 def _found_of(found: int, tested: int) -> str:

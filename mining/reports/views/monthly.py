@@ -37,8 +37,9 @@ def _tables(fleet: Fleet) -> list[tuple[Any, str]]:
         "reports:defects": _("Open defects"),
         "forecast:next": _("Inspect next"),
     }
+    by_group = _("Defect rates: %(group)s")
     return [
         *((title, reverse(name)) for name, title in of_cranes.items() if fleet.has_cranes),
         (_("Inspections"), reverse("inspections:download")),
-        *((dimension.label, reverse("reports:segments", args=[dimension])) for dimension in GROUPINGS),
+        *((by_group % {"group": each.label}, reverse("reports:segments", args=[each])) for each in GROUPINGS),
     ]

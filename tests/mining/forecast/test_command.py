@@ -1,0 +1,89 @@
+import io
+import json
+from datetime import date
+
+import pytest
+from django.core.management import call_command
+from django.db import transaction
+
+from mining.demo import layouts
+from mining.demo.fleet import simulate_fleet
+from mining.forecast.service import forecast_report
+from mining.reports.decisions import retire_crane
+from mining.reports.freshness import current_fleet
+from mining.reports.models import CraneState
+from tests.mining.reports.fleet import ROPE, STOP, crane, visit, written
+from tests.support import import_rows
+
+pytestmark = pytest.mark.django_db
+
+
+def printed(*arguments):
+    output = io.StringIO()
+    call_command("forecast", *arguments, stdout=output, stderr=io.StringIO())
+    return output.getvalue()
+
+
+def by_code():
+    return {each["equipment_code"]: each for each in forecast_report()["equipment"]}
+
+
+def test_an_empty_site_forecasts_nothing():
+    assert json.loads(printed("--json"))["equipment"] == []
+
+
+def test_every_crane_in_service_is_listed_even_with_too_little_history():
+    import_rows([written("A", "2024-05-01", ROPE), written("undated", ""), written("gone", "2020-05-01")])
+    retire_crane(crane("gone"), date(2021, 1, 1), None)
+    report = json.loads(printed("--json"))
+    assert [(each["equipment_code"], each["risk"]) for each in report["equipment"]] == [("A", 0.6667), ("undated", 0.5)]
+    assert "too little history" in report["backtest"]["notes"][0]
+    assert "67%  A  wire_rope" in printed()
+
+
+def test_reinspections_are_no_outcomes():
+    import_rows([visit(code, "2024-05-01", "cab") for code in "AB"] + [visit("A", "2024-06-01", kind="复检")])
+    cranes = by_code()
+    assert cranes["A"]["risk"] == cranes["B"]["risk"]
+
+
+def test_an_inspection_that_tested_nothing_is_no_clean_one():
+    blank = visit("A", "2025-05-01")
+    blank |= {name: "未检测" for name, value in blank.items() if value == 0}
+    import_rows([*(visit(code, "2024-05-01", "cab") for code in "AB"), blank])
+    cranes = by_code()
+    assert cranes["A"]["risk"] == cranes["B"]["risk"]
+
+
+def test_past_hazards_are_checked_first_then_recent_defects_then_the_types_common_ones():
+    rows = [written("A", "2020-05-01", f"{STOP}；缓冲器损坏"), written("A", "2024-05-01", ROPE)]
+    import_rows([*rows, written("B", "2024-05-01", "灭火器过期")])
+    assert by_code()["A"]["check_first"] == ["emergency_stop", "wire_rope", "buffers", "cab_extinguisher"]
+
+
+def test_nothing_is_suggested_that_the_crane_does_not_have():
+    import_rows([visit("A", "2024-05-01", "hydraulic", "cab"), visit("B", "2024-05-01", hydraulic="/")])
+    assert by_code()["B"]["check_first"] == ["cab"]
+
+
+def test_the_order_of_rows_changes_nothing_and_the_pages_show_the_same_risks():
+    table, outputs = layouts.free_text(simulate_fleet(80, seed=2)), []
+    for rows in (table, table.sample(frac=1, random_state=1)):
+        with transaction.atomic():
+            import_rows(rows.to_csv(index=False).encode())
+            outputs.append(json.dumps(forecast_report()))
+            current_fleet()
+            stored = dict(CraneState.objects.values_list("code", "risk"))
+            transaction.set_rollback(True)
+    assert outputs[0] == outputs[1]
+    assert stored == {each["equipment_code"]: each["risk"] for each in json.loads(outputs[0])["equipment"]}
+
+
+def test_the_model_beats_both_rules_on_torontos_inspections(shared):
+    import_rows((shared / "data/inspections/toronto_2011.csv").read_bytes())
+    report = forecast_report()
+    backtest = report["backtest"]
+    assert (backtest["method"], len(report["equipment"])) == ("model", 4667)
+    for rule in ("own_rate", "last_time"):
+        assert backtest["model"]["auc"] > backtest[rule]["auc"]
+        assert backtest["model"]["brier"] < backtest[rule]["brier"]

@@ -1,0 +1,41 @@
+"""Small fleets to report on."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from inspections.models import Equipment
+from mining.reports.freshness import current_fleet
+from mining.reports.models import OpenDefect
+from mining.reports.naming import with_items
+from tests.support import ledger_row
+
+STOP, ROPE = "急停开关失效", "钢丝绳断丝"
+
+
+def visit(crane, day, *defective, **fields):
+    """A ledger's row."""
+    return ledger_row(f"{crane}-{day}", *defective, **{"equipment_code": crane, "date": day} | fields)
+
+
+def written(crane, day, finding="", **fields):
+    """A row with its findings as free text."""
+    identity = {"report_no": f"R-{crane}-{day}", "equipment_code": crane, "date": day}
+    return identity | {"finding": finding, "verdict": "P1" if finding else "pass"} | fields
+
+
+def days_ahead(days):
+    return timezone.localdate() + timedelta(days=days)
+
+
+def crane(code):
+    return Equipment.objects.get(code=code)
+
+
+def open_defects():
+    current_fleet()
+    return with_items(OpenDefect.objects.described().order_by("-urgency", "pk"))
+
+
+def open_items():
+    return sorted((defect.crane.code if defect.crane else "", defect.item.key) for defect in open_defects())

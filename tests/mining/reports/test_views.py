@@ -1,0 +1,137 @@
+import csv
+import io
+
+import openpyxl
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from mining.reports.freshness import current_fleet
+from mining.reports.models import Closure, segment_id
+from tests.mining.reports.fleet import ROPE, STOP, crane, open_defects, open_items, visit, written
+from tests.support import import_rows
+
+pytestmark = pytest.mark.django_db
+NAMES = ["reports:dashboard", "reports:cranes", "reports:defects", "reports:monthly"]
+NAMES += ["forecast:next", "forecast:checklist", "forecast:backtest"]
+
+
+def pages():
+    return [*map(reverse, NAMES), reverse("reports:segments", args=["owner"])]
+
+
+def downloaded(response):
+    return list(csv.DictReader(io.StringIO(response.getvalue().decode("utf-8-sig"))))
+
+
+def test_the_first_page_leads_each_role_to_the_first_upload_and_then_to_the_overview(as_inspector, as_manager):
+    assert "Upload the first file" in as_inspector.get("/").text
+    assert "Ask an inspector" in as_manager.get("/").text
+    assert all("No inspections yet" in as_manager.get(path).text for path in pages())
+    import_rows([visit("A", "2024-05-01")])
+    assert as_manager.get("/").url == reverse("reports:dashboard")
+
+
+@pytest.mark.parametrize("blank", ["equipment_code", "date", "verdict", "finding"])
+@pytest.mark.parametrize("language", ["en", "zh-hans"])
+def test_every_page_works_on_records_that_lack_a_field(as_manager, blank, language):
+    rows = [written("A", "2023-05-01", STOP), written("A", "2024-05-01", ROPE), written("B", "2024-05-02")]
+    import_rows([row | {blank: "无" if blank == "finding" else ""} for row in rows])
+    paths = [
+        *pages(),
+        reverse("reports:monthly") + "?month=all",
+        reverse("reports:segment", args=[segment_id("fleet")]),
+    ]
+    paths += [defect.get_absolute_url() for defect in open_defects()]
+    if blank != "equipment_code":
+        paths.append(crane("A").get_absolute_url())
+    assert {as_manager.get(path, headers={"accept-language": language}).status_code for path in paths} == {200}
+
+
+def test_one_rare_major_hazard_comes_before_many_common_defects(as_manager):
+    import_rows(
+        [written(f"C{number}", "2020-05-01", ROPE) for number in range(60)] + [written("Z", "2024-05-01", STOP)]
+    )
+    page = as_manager.get(reverse("reports:dashboard")).text
+    assert page.index("Emergency stop") < page.index("Wire rope")
+    assert as_manager.get(reverse("reports:defects")).context["page"].rows[0].crane.code == "Z"
+
+
+def test_records_whose_findings_have_no_attribute_show_no_rates_by_attribute(as_manager):
+    import_rows([written("", "2024-05-01", "V32"), written("", "2024-05-02")])
+    page = as_manager.get(reverse("reports:dashboard")).text
+    assert "would mislead" in page
+    assert "These records name no crane" in page
+    assert "Hydraulic system" not in page
+
+
+def test_a_page_takes_as_many_queries_for_many_cranes_as_for_few(as_manager):
+    def queries(numbers):
+        import_rows([written(f"C{n}", f"{year}-05-01", STOP, owner=f"O{n}") for n in numbers for year in (2023, 2024)])
+        current_fleet()
+        with CaptureQueriesContext(connection) as captured:
+            for path in [*pages(), crane("C0").get_absolute_url()]:
+                as_manager.get(path)
+        return len(captured)
+
+    assert queries(range(2)) == queries(range(2, 70))
+
+
+def test_a_manager_closes_a_defect_from_its_page_and_an_inspector_cannot(as_manager, as_inspector):
+    import_rows([written("A", "2024-05-01", STOP)])
+    path, entry = open_defects()[0].get_absolute_url(), {"closed_on": "2024-06-01", "person": "<b>Wang</b>"}
+    assert as_inspector.post(path, entry).status_code == 403
+    assert "cannot be closed earlier" in as_manager.post(path, entry | {"closed_on": "2020-01-01"}).text
+    assert "Closed on 2024-06-01 by &lt;b&gt;Wang" in as_manager.post(path, entry, follow=True).text
+    assert Closure.objects.get().user.username == "manager"
+    as_manager.post(path + "reopen/")
+    assert open_items() == [("A", "emergency_stop")]
+
+
+def test_a_manager_merges_separates_and_retires_from_the_cranes_page(as_manager, as_inspector):
+    import_rows([written("old", "2023-05-01", STOP), written("new", "2024-05-01")])
+    old, new = crane("old").get_absolute_url(), crane("new").get_absolute_url()
+    for action in ("merge/", "unmerge/", "retire/", "reinstate/"):
+        assert as_inspector.post(new + action).status_code == 403
+    assert "No crane has this code" in as_manager.post(new + "merge/", {"code": "nothing"}).text
+    assert "Found sound on 2024-05-01" in as_manager.post(new + "merge/", {"code": "OLD"}, follow=True).text
+    assert as_manager.get(old).url == new
+    assert [each.code for each in as_manager.get(reverse("reports:cranes") + "?search=old").context["page"]] == ["new"]
+    assert "Still open" in as_manager.post(old + "unmerge/", follow=True).text
+    assert "Retired on 2024-01-01" in as_manager.post(old + "retire/", {"retired_on": "2024-01-01"}, follow=True).text
+    assert [each.code for each in as_manager.get(reverse("forecast:next")).context["page"]] == ["new"]
+
+
+@pytest.mark.parametrize("name", ["reports:cranes", "reports:defects", "forecast:next"])
+def test_downloads_hold_every_row_and_no_formula(as_manager, name):
+    import_rows([written(f"C{number}", "2024-05-01", ROPE, owner="=1+1 港务") for number in range(120)])
+    rows = downloaded(as_manager.get(reverse(name), {"format": "csv"}))
+    assert len({row["Equipment code"] for row in rows}) == 120
+    assert rows[0]["Owner"] == "'=1+1 港务"
+    sheet = openpyxl.load_workbook(io.BytesIO(as_manager.get(reverse(name), {"format": "xlsx"}).getvalue())).active
+    assert (sheet.max_row, sheet["B2"].value, sheet["B2"].data_type) == (121, "=1+1 港务", "s")
+
+
+def test_a_groups_page_leads_to_its_own_cranes_and_its_table_downloads(as_manager):
+    import_rows([visit("A", "2024-05-01", "cab", owner="Port"), visit("B", "2024-05-01", owner="Port Two")])
+    port = segment_id("owner", "Port")
+    assert "1 of 1 inspections (100%)" in as_manager.get(reverse("reports:segment", args=[port])).text
+    assert [each.code for each in as_manager.get(reverse("forecast:next"), {"segment": port}).context["page"]] == ["A"]
+    rows = downloaded(as_manager.get(reverse("reports:segments", args=["owner"]), {"format": "csv", "order": "name"}))
+    assert [(row["Owner"], row["Cab: defects"]) for row in rows] == [("Port", "1"), ("Port Two", "0")]
+
+
+@pytest.mark.parametrize("query", ["show=nonsense", "crane=" + "9" * 30, "segment=7", "search=%00"])
+def test_a_filter_that_cannot_be_read_shows_nothing(as_manager, query):
+    import_rows([visit("A", "2024-05-01")])
+    for name in ("reports:cranes", "forecast:next"):
+        assert not as_manager.get(f"{reverse(name)}?{query}").context["page"]
+        assert downloaded(as_manager.get(f"{reverse(name)}?{query}&format=csv")) == []
+
+
+def test_the_printed_checklist_has_open_defects_first_and_each_item_once(as_inspector):
+    import_rows([written("A", "2023-05-01", ROPE), written("A", "2024-05-01", STOP)])
+    page = as_inspector.get(reverse("forecast:checklist"), {"crane": crane("A").pk}).text
+    assert page.count("Emergency stop") == 1
+    assert page.index("Emergency stop") < page.index("Wire rope")

@@ -16,6 +16,7 @@ SPARSEST = 50  # cells of area for each filled one
 LONGEST_REFERENCE = 14
 LONGEST_ODS_GAP = 20_000
 
+_XLS_DIMENSIONS = re.compile(rb"\x00\x02\x0e\x00..\x00\x00(..[\x00\x01]\x00).\x00(.\x00|\x00\x01)\x00\x00", re.DOTALL)
 _ODS_GAP = re.compile(rb"""number-(rows|columns)-repeated=["'](\d{3,})""")
 
 
@@ -30,7 +31,7 @@ class Extent(NamedTuple):
         return self.rows * self.columns > max(HARMLESS_AREA, SPARSEST * self.cells)
 
 
-def check_extent(name: str, extent: Extent) -> None:
+def _check_extent(name: str, extent: Extent) -> None:
     if extent.is_sparse:
         raise Refusal(
             Message(
@@ -53,7 +54,7 @@ def check_xlsx(name: str, archive: ZipFile) -> bool:
             has_merges |= extent.has_merges
             # Cells that are only formatted cost the library nothing, but take a slower look to tell apart.
             if extent.is_sparse or extent.rows * extent.columns > MOST_SHEET_CELLS:
-                check_extent(name, _measure(archive, part, filled_only=True))
+                _check_extent(name, _measure(archive, part, filled_only=True))
     return has_merges
 
 
@@ -68,6 +69,13 @@ def _measure(archive: ZipFile, part: str, filled_only: bool) -> Extent:
             cells += len(rows)
             has_merges |= b"mergeCell" in piece
     return Extent(last_row, last_column, cells, has_merges)
+
+
+def check_xls(name: str, data: bytes) -> None:
+    """Goes by the size that each sheet declares. A cell takes at least two bytes of the file."""
+    for match in _XLS_DIMENSIONS.finditer(data):
+        rows, columns = int.from_bytes(match[1], "little"), int.from_bytes(match[2], "little")
+        _check_extent(name, Extent(rows, columns, len(data) // 2))
 
 
 def check_ods(name: str, archive: ZipFile) -> None:

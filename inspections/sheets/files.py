@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from inspections.sheets import limits
-from inspections.sheets.extent import check_ods, check_xlsx
+from inspections.sheets.extent import check_ods, check_xls, check_xlsx
 from inspections.sheets.grid import Grid
 from qizhongjixie.messages import Message, Refusal
 
@@ -76,7 +76,8 @@ def _grids_of_one(name: str, data: bytes, numeric: bool) -> Iterator[Grid]:
             raise limits.encrypted(name)
         if "WordDocument".encode("utf-16-le") in data and "Workbook".encode("utf-16-le") not in data:
             raise Refusal(Message("%(file)s is an old Word document. Save it as docx.", file=name))
-        yield from read_workbook(name, data, measured=False)
+        check_xls(name, data)
+        yield from read_workbook(name, data)
     elif data.startswith(_NO_TABLE):
         raise limits.no_table(name)
     else:

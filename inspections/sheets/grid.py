@@ -219,7 +219,7 @@ class Grid:
         if not self.merges or not len(self):
             return self
         top, left, bottom, right = np.array(self.merges).T
-        first, end = np.searchsorted(self.rows, top), np.searchsorted(self.rows, bottom, "right")
+        first, end = np.searchsorted(self.rows, np.array([top, bottom + 1]))
         present = (first < end) & (self.rows[np.minimum(first, len(self) - 1)] == top) & (left < len(self.columns))
         alone = self.filled_counts[np.minimum(first, len(self) - 1)] == 1
         right = np.where(alone, left, right)  # a title across the sheet is still one cell

@@ -75,10 +75,7 @@ def interpret(assignment: Assignment, order: DateOrder | None, shown: TablePrevi
     words = WordReader(source, [each.column for each in assignment.of(*RESULT_FIELDS, "result")], passed, inquiry)
     harvest = Harvester(assignment, groups, words, inquiry).run()
     firsts = first_positions(groups)
-    label_rows = [
-        np.where(column.cells.filled, column.rows, source.rows) for column in source.columns if column.is_label
-    ]
-    rows = np.min([source.rows, *label_rows], axis=0) if source.is_form else source.rows
+    rows = _top_rows(source)
     part = Part(
         source, groups, _by_inspection(identity, groups, firsts), rows[firsts], source.sheet_of[firsts], harvest
     )
@@ -94,6 +91,15 @@ def lacks_clean_inspections(assignment: Assignment, part: Part) -> bool:
     for found in part.harvest.found:
         has_finding[part.groups[found.positions]] = True
     return bool(has_finding.all())
+
+
+def _top_rows(source: Source) -> np.ndarray:
+    """A form starts at its first label."""
+    rows = source.rows
+    for column in source.columns if source.is_form else []:
+        if column.rows is not None:
+            rows = np.where(column.cells.filled, np.minimum(rows, column.rows), rows)
+    return rows
 
 
 def _by_inspection(identity: Identity, groups: np.ndarray, firsts: np.ndarray) -> Identity:

@@ -29,17 +29,18 @@ class Label(NamedTuple):
 
 def labels_in(cells: list[str], row: int, meaning_of: MeaningOf) -> list[Label]:
     """The known labels of one row, each with its value, which may be ""."""
-    parts = [part for cell in cells if cell for part in _parts(cell, meaning_of)]
+    parts = [(index, part) for index, cell in enumerate(cells) if cell for part in _parts(cell, meaning_of)]
     labels = []
-    at = 0
-    while at < len(parts):
-        text, value, has_colon = _split(parts[at])
-        at += 1
+    while parts:
+        index, part = parts.pop(0)
+        text, value, has_colon = _split(part)
         if (meaning := meaning_of(text)).name not in LABEL_MEANINGS:
             continue
-        if not value and at < len(parts) and not _is_label(parts[at], meaning_of, meaning):
-            value = parts[at]
-            at += 1
+        if not value and parts and not _is_label(parts[0][1], meaning_of, meaning):
+            # Past an empty cell, a label that is of no use here (联系人) is still not the value.
+            is_apart = parts[0][0] > index + 1 and len(parts) > 1
+            if not (is_apart and meaning_of(parts[0][1]).name in ("ignore", "other_date")):
+                value = parts.pop(0)[1]
         labels.append(Label(" ".join(text.split()), value.strip("_ "), meaning, row, has_colon))
     return labels
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from inspections.catalogue.attributes import ATTRIBUTES
+from inspections.sheets.dates import is_date
 from inspections.sheets.fields import NAMING_FIELDS
 from inspections.sheets.grid import Grid
 from inspections.sheets.headings import split_clause
@@ -14,6 +15,7 @@ from inspections.sheets.tables import HEADER_SEARCH_ROWS, find_header, header_sc
 from inspections.sheets.words import is_result
 
 FEW_TEXTS = 500
+WIDEST_LABEL_ROW = 8
 _KEY_LABELS = frozenset({*NAMING_FIELDS, "crane", "owner", "date"})
 _CLOSING_LABELS = frozenset({"verdict", "outcome", "finding", "deadline", "reinspection_result"})
 _WEAK = frozenset({"", "ignore", "other_date", "serial"})
@@ -40,9 +42,9 @@ class Outliner:
         outline = Outline()
         given = int(np.searchsorted(self.grid.rows, header_row)) if header_row else None
         for position in range(min(len(self.grid), HEADER_SEARCH_ROWS) if given is None else given):
-            if position - 1 in outline.labels and position in outline.labels:
+            if position in outline.labels:
                 continue
-            if labels := self._labels_above(position):
+            if labels := self._labels_above(position, in_block=len(outline.labels) > 1):
                 outline.labels[position] = labels
             elif labels := self._labels_over_values(position):
                 outline.labels |= {position: labels, position + 1: []}
@@ -52,15 +54,20 @@ class Outliner:
         if given is not None and given < len(self.grid):
             outline.headers.append(given)
         elif not outline.headers and not self._names_inspection(outline):
-            position = find_header(self.grid, self.recognises)
-            outline = Outline([] if position is None else [position])
+            likeliest = find_header(self.grid, self.recognises)
+            outline = Outline([] if likeliest is None or self._is_data(likeliest) else [likeliest])
         self._outline_rest(outline, outline.headers[0] + 1 if outline.headers else HEADER_SEARCH_ROWS)
         return outline
 
+    def _is_data(self, position: int) -> bool:
+        row = self.grid.row(position)
+        return any(map(is_date, row)) or sum(map(is_result, row)) > 2
+
     def _outline_rest(self, outline: Outline, start: int) -> None:
         first = self.grid.row(outline.headers[0]) if outline.headers else None
+        columns = {self.meaning_of(cell).name for cell in first or []}
         for position in self._candidates(start).tolist():
-            if labels := self._labels_below(position):
+            if labels := self._labels_below(position, columns):
                 outline.labels[position] = labels
             elif self.grid.row(position) == first or self._is_header(position, first=False):
                 outline.headers.append(position)
@@ -73,7 +80,7 @@ class Outliner:
     def _labels(self, position: int) -> list[Label]:
         return labels_in(self.grid.row(position), int(self.grid.rows[position]), self.meaning_of)
 
-    def _labels_above(self, position: int) -> list[Label]:
+    def _labels_above(self, position: int, in_block: bool) -> list[Label]:
         """Before any header. "Date | Crew | Result | Shift" could be either, so the rows around it decide."""
         labels = self._labels(position)
         cells = [cell for cell in self.grid.row(position) if cell]
@@ -82,11 +89,14 @@ class Outliner:
         if all(label.has_colon for label in labels):
             return labels
         values = [label for label in labels if label.value]
-        if len(cells) > 8 or len(values) * 2 <= len(labels) or any(map(self._heads_results, values)):
+        if len(cells) > WIDEST_LABEL_ROW or any(map(self._heads_results, values)):
             return []
+        if len(values) * 2 <= len(labels):
+            known = [self.meaning_of(cell).name != "" for cell in self.grid.row(position)]
+            return labels if in_block and not any(map(all, pairwise(known))) else []  # labels left unfilled
         column = self.grid.columns[self.grid.row(position).index(cells[0])]
         around = [column[at] for at in (position - 1, position + 1) if 0 <= at < len(self.grid)]
-        stacked = any(opens_with_label(text, self.meaning_of) for text in around)
+        stacked = in_block or any(opens_with_label(text, self.meaning_of) for text in around)
         known_values = any(self.meaning_of(label.value).name not in _WEAK for label in values)
         return labels if any(map(has_plain_value, values)) or (stacked and not known_values) else []
 
@@ -108,17 +118,20 @@ class Outliner:
         cells = zip(row, self.grid.row(position + 1), meanings, strict=True)
         return [Label(text, value, meaning, number, False) for text, value, meaning in cells if meaning.name in names]
 
-    def _labels_below(self, position: int) -> list[Label]:
-        """Under a header, where an item may be called 额定起重量 or 设备代码 too."""
+    def _labels_below(self, position: int, columns: set[str]) -> list[Label]:
+        """Under a header with these `columns`, where an item may be called 额定起重量 and a finding open with 缺陷："""
         labels = [label for label in self._labels(position) if label.value]
         cells = [cell for cell in self.grid.row(position) if cell]
-        if not labels or len(cells) > 8 or any(map(self._heads_results, labels)) or self._is_header(position, False):
+        if not labels or len(cells) > WIDEST_LABEL_ROW or any(map(self._heads_results, labels)):
             return []
-        first = self.meaning_of(cells[0].replace("：", ":").partition(":")[0]).name
-        if labels[0].has_colon:
-            return labels if first or len(cells) == 1 or cells[0].endswith((":", "：")) else []
+        if self._is_header(position, first=False) or labels[0].meaning.name in columns & {"finding"}:
+            return []
+        name, colon, _ = cells[0].replace("：", ":").partition(":")
+        if colon or not columns.isdisjoint(_KEY_LABELS):
+            return labels if colon and labels[0].has_colon else []
+        first = self.meaning_of(name).name
         if first in _CLOSING_LABELS:
-            return labels
+            return [] if is_result(name) else labels
         return labels if first in LABEL_MEANINGS and not any(map(is_result, cells[1:2])) else []
 
     def _is_header(self, position: int, first: bool) -> bool:

@@ -152,7 +152,7 @@ def _date_orders(tables: list[_Table]) -> list[DateOrder | None]:
     if tables and tables[0].inquiry.answers.dates:
         return [DateOrder(tables[0].inquiry.answers.dates)] * len(tables)
     own = [date_order(table.assignment) for table in tables]
-    by_file = defaultdict(set)
+    by_file: dict[str, set[DateOrder | None]] = defaultdict(set)
     for table, order in zip(tables, own, strict=True):
         by_file[table.shown.file] |= {order} - {None}
     agreed = {file: orders.pop() for file, orders in by_file.items() if len(orders) == 1}

@@ -52,7 +52,7 @@ class Source:
         headings = sorted({squeezed(column.heading.text) for column in self.columns} - {""})
         return hashlib.sha256("\n".join(headings).encode()).hexdigest()[:32]
 
-    def place(self, position: int, column: SourceColumn | None = None) -> Place:
+    def place(self, position: int | np.integer, column: SourceColumn | None = None) -> Place:
         rows = self.rows if column is None or column.rows is None else column.rows
         return replace(
             self.sheets[self.sheet_of[position]], row=int(rows[position]), column=column.key if column else ""

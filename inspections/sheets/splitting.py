@@ -16,10 +16,11 @@ from inspections.sheets.inquiry import Inquiry
 from inspections.sheets.labels import MeaningOf
 from inspections.sheets.outline import Outline, Outliner
 from inspections.sheets.preview import Place
-from inspections.sheets.source import Source, SourceColumn
-from inspections.sheets.tables import MOST_HEADER_ROWS, TITLE, Heading, Table, row_text, table_at
+from inspections.sheets.reshaping import reshaped
+from inspections.sheets.source import Source
+from inspections.sheets.tables import MOST_HEADER_ROWS, TITLE, Table, row_text, table_at
 from inspections.sheets.text import letters, squeezed
-from inspections.sheets.words import MARKS, is_result, is_state, read_word, word_key
+from inspections.sheets.words import is_result
 from qizhongjixie.messages import Message
 
 _NAMES_CRANE = frozenset({*NAMING_FIELDS, "crane", "crane_name"})
@@ -66,7 +67,7 @@ def _without_skipped_rows(grid: Grid, sheet: Place, inquiry: Inquiry) -> Grid:
     skipped = np.isin(grid.rows, inquiry.rows_in(sheet, inquiry.answers.skip_rows))
     if not skipped.any():
         return grid
-    for position in np.flatnonzero(skipped):
+    for position in np.flatnonzero(skipped).tolist():
         inquiry.skip(
             replace(sheet, row=int(grid.rows[position])), Message("left out as asked"), row_text(grid, position)
         )
@@ -130,9 +131,7 @@ def _check_shifted_rows(table: Table, sheet: Place, inquiry: Inquiry, last_row: 
 
 
 def _source(table: Table, forms: list[Form], meaning_of: MeaningOf, layout: str) -> Source:
-    columns = _distinct_columns(table)
-    columns, rows = _unfolded(columns, table.body.rows)
-    columns = _with_ticks_as_words(columns)
+    columns, rows = reshaped(table)
     names = {meaning_of(column.heading.text).name for column in columns}
     form_of = np.searchsorted([form.start for form in forms[1:]], rows, "right").astype(np.int32)
     labels = label_columns(forms, form_of)
@@ -165,48 +164,3 @@ def _labels_alone(empty: Source, forms: list[Form]) -> Source:
     rows = np.array([min(label.row for label in form.labels.values()) for form in forms])
     columns = label_columns(forms, form_of) + headed
     return replace(empty, columns=columns, rows=rows, sheet_of=form_of * 0, form_of=form_of, is_form=True)
-
-
-def _distinct_columns(table: Table) -> list[SourceColumn]:
-    """Without columns that are wholly empty, or only the right-hand part of merged cells."""
-    columns: list[SourceColumn] = []
-    for heading, cells in zip(table.headings, table.body.columns, strict=True):
-        if not heading.text and not cells.filled.any():
-            continue
-        left = columns[-1] if columns else None
-        same_heading = left and left.heading[1:] == heading[1:] and not heading.text[:1].isdigit()  # 5.1 may be 5.10
-        if not (left and same_heading and np.array_equal(left.cells.cells(), cells.cells())):
-            columns.append(SourceColumn(heading, cells))
-    return columns
-
-
-def _unfolded(columns: list[SourceColumn], rows: np.ndarray) -> tuple[list[SourceColumn], np.ndarray]:
-    """A table printed in two halves, side by side, as one."""
-    half = len(columns) // 2
-    names = [letters(column.heading.text) for column in columns]
-    if half < 2 or names[:half] != names[half:]:
-        return columns, rows
-    pairs = zip(columns[:half], columns[half:], strict=True)
-    whole = [SourceColumn(left.heading, Column.joined([left.cells, right.cells])) for left, right in pairs]
-    filled = np.flatnonzero(np.any([column.cells.filled for column in whole], axis=0))
-    return [replace(column, cells=column.cells.take(filled)) for column in whole], np.tile(rows, 2)[filled]
-
-
-def _with_ticks_as_words(columns: list[SourceColumn]) -> list[SourceColumn]:
-    """Columns headed Pass, Fail and N/A, with a mark in one of them, as one column of those words."""
-    boxes = [
-        column
-        for column in columns
-        if is_state(column.heading.text)
-        and all(word_key(text) in MARKS or text in "□☐" for text in column.cells.used(20))
-    ]
-    readings = [read_word(column.heading.text).reading for column in boxes]
-    if not {"pass", "fail"} <= set(readings) or len(set(readings)) < len(readings):
-        return columns
-    ticks = sum(column.cells.each(lambda text: text not in "□☐").astype(int) << bit for bit, column in enumerate(boxes))
-    words = [
-        " + ".join(column.heading.text for bit, column in enumerate(boxes) if pattern >> bit & 1)
-        for pattern in range(2 ** len(boxes))
-    ]
-    result = SourceColumn(Heading(boxes[0].heading.letter, "Item result"), Column.of(words, np.asarray(ticks)))
-    return [column for column in columns if all(column is not box for box in boxes)] + [result]

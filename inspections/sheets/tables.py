@@ -125,30 +125,33 @@ def _is_value(cell: str) -> bool:
 
 def _header_band(grid: Grid, whole: Grid, position: int, recognises: Recogniser) -> tuple[int, int]:
     first, end = position, position + 1
-    while end < len(grid) and end - first < MOST_HEADER_ROWS and _continues_header(grid, whole, end, recognises):
+    while end < len(grid) and end - first < MOST_HEADER_ROWS and _continues_header(grid, whole, first, end, recognises):
         end += 1
     while first > 0 and end - first < MOST_HEADER_ROWS and _heads_sections(grid, first - 1, recognises):
         first -= 1
     return first, end
 
 
-def _continues_header(grid: Grid, whole: Grid, position: int, recognises: Recogniser) -> bool:
-    above, row = grid.row(position - 1), grid.row(position)
+def _continues_header(grid: Grid, whole: Grid, first: int, position: int, recognises: Recogniser) -> bool:
+    band, row = [grid.row(at) for at in range(first, position)], grid.row(position)
+    above = [next(filter(None, stack), "") for stack in zip(*band, strict=True)]
     cells = [cell for cell in row if cell]
-    if row == above or any(map(is_date, cells)):
+    if row in band or any(map(is_date, cells)):
         return False
     merged_pairs = zip(whole.row(position - 1), whole.row(position), strict=True)
     if any(upper and upper == lower and recognises(upper) for upper, lower in merged_pairs):
         return True  # a known heading is merged down into this row, or typed in both
     if _are_units(row):
         return True
-    if len(set(cells)) * 2 <= len(cells) or any(_is_value(cell) and not recognises(cell) for cell in cells):
+    if len(cells) < 2 or any(_is_value(cell) and not recognises(cell) for cell in cells):
         return False
     pairs = list(zip(above, row, strict=True))
     fills_gaps = any(lower and not upper for upper, lower in pairs)
     leaves_gaps = any(upper and not lower and recognises(upper) for upper, lower in pairs)
     known = sum(map(recognises, cells))
-    return len(cells) > 1 and ((leaves_gaps and fills_gaps) or known > max(2, 0.75 * len(cells)))
+    if len(set(cells)) * 2 <= len(cells):  # results repeat, and so do the same two headings under each section
+        return leaves_gaps and fills_gaps and known == len(cells)
+    return (leaves_gaps and fills_gaps) or known > max(2, 0.75 * len(cells))
 
 
 def _are_units(row: list[str]) -> bool:
@@ -193,7 +196,7 @@ def _other_rows(body: Grid, header: list[list[str]], title: Grid) -> dict[int, M
     """The positions of the rows under the header that hold no data, each with what it is."""
     if not len(body):
         return {}
-    reasons = {}
+    reasons: dict[int, Message] = {}
     for row, reason in [(title.row(at), TITLE) for at in range(len(title))] + [(r, REPEATED_HEADER) for r in header]:
         reasons |= dict.fromkeys(_rows_like(body, row).tolist(), reason)
     # Totals and signatures leave cells empty or come last, so the many full rows need no look.

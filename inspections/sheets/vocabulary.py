@@ -69,7 +69,7 @@ MEANINGS: dict[str, tuple[str, ...]] = {
         f"(本次|现场|实际|定期)?{_CHECK}(开始|起止)?(日期|时间|日|年月日)|{_INSPECTION}(start)?(date|day|datetime)"
         f"|dateof(thorough)?{_INSPECTION}|date(inspected|examined|checked|tested)"
         "|(inspected|examined|checked|tested)(on|at|date)",
-        f"日期|时间|年月日|date|datetime|day|{_CHECK}(结束|完成)(日期|时间)|{_INSPECTION}enddate"
+        f"日期|时间|年月日|date|datetime|(yearmonth)?day|{_CHECK}(结束|完成)(日期|时间)|{_INSPECTION}enddate"
         "|发现(日期|时间)|datefound",
         "(报告|签发|出具)(日期|时间)|(report|issue)date|dateof(report|issue)",
     ),
@@ -82,7 +82,7 @@ MEANINGS: dict[str, tuple[str, ...]] = {
         f"(复检|复查|复验)(结果|结论|情况)|(re{_INSPECTION}|followup)(result|verdict|outcome|conclusion)",
     ),
     "verdict": (
-        f"(综合|总体?|最终|整机|整体){_CHECK}?(结论|结果|判定|评定|评价)|verdict|(overall|final){_INSPECTION}?"
+        f"(综合|总体?|最终|整机|整体|初检|初次|本次){_CHECK}?(结论|结果|判定|评定|评价)|verdict|(overall|final){_INSPECTION}?"
         f"(result|verdict|outcome|status|assessment|conclusion|rating)|{_INSPECTION}verdict|overall",
     ),
     "outcome": (
@@ -129,8 +129,7 @@ MEANINGS: dict[str, tuple[str, ...]] = {
         "|(inspectors?)?(remark|note|comment)s?|measured(value)?",
     ),
     "other_date": (
-        ".{1,8}(日期|时间|有效期至?)|.{2,20}(date|time|timestamp)|date.{2,20}|.{3,12}ed(on|at)"
-        f"|.{0, 16}(due|expiry)",
+        ".{1,8}(日期|时间|有效期至?)|.{2,20}(date|time|timestamp)|date.{2,20}|.{3,12}ed(on|at)|.{0,16}(due|expiry)",
     ),
     "ignore": (
         "是否.{1,8}|(整改|处理)(情况|结果|状态|要求|意见|确认)|(安装|维保|改造|填报|施工|监理)单位"

@@ -7,21 +7,20 @@ from itertools import islice
 import numpy as np
 import python_calamine as calamine
 
-from inspections.sheets.extent import Extent, check_extent
 from inspections.sheets.grid import Column, ColumnBuilder, Grid, Merge
 from inspections.sheets.limits import MOST_SHEET_CELLS, check_table_size, damaged, encrypted
 
 CELLS_AT_ONCE = 250_000
 
 
-def read_workbook(name: str, data: bytes, *, has_merges: bool = True, measured: bool = True) -> Iterator[Grid]:
-    """`has_merges` costs a second pass over each sheet. `measured` says that their extent has been checked."""
+def read_workbook(name: str, data: bytes, *, has_merges: bool = True) -> Iterator[Grid]:
+    """`has_merges` costs a second pass over each sheet."""
     try:
         with calamine.load_workbook(io.BytesIO(data)) as workbook:
             for about in workbook.sheets_metadata:
                 if about.typ == calamine.SheetTypeEnum.WorkSheet:
                     sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=has_merges)
-                    columns, merges = _columns(name, sheet, measured), _merges(sheet) if has_merges else []
+                    columns, merges = _columns(name, sheet), _merges(sheet) if has_merges else []
                     hidden = about.visible != calamine.SheetVisibleEnum.Visible
                     del sheet
                     yield Grid.of(name, about.name, columns, merges=merges, hidden=hidden)
@@ -34,14 +33,11 @@ def read_workbook(name: str, data: bytes, *, has_merges: bool = True, measured: 
         raise
 
 
-def _columns(name: str, sheet: calamine.CalamineSheet, measured: bool) -> list[Column]:
+def _columns(name: str, sheet: calamine.CalamineSheet) -> list[Column]:
     if sheet.start is None or sheet.end is None:
         return []
     height, width = sheet.end[0] + 1, sheet.end[1] + 1
-    if measured:
-        check_table_size(name, height, width, MOST_SHEET_CELLS)
-    else:
-        check_extent(name, Extent(height, width, cells=height * min(width, 4)))
+    check_table_size(name, height, width, MOST_SHEET_CELLS)
     builders = [ColumnBuilder() for _ in range(sheet.width)]
     rows = sheet.iter_rows(preserve_errors=True)  # from row 1, but from the first filled column
     while run := list(islice(rows, CELLS_AT_ONCE // width)):

@@ -121,6 +121,10 @@ def test_a_far_cell_that_is_only_formatted_does_no_harm():
     assert cells(saved(workbook)) == {1: ["a", "b"]}
 
 
+def test_a_stray_cell_in_the_corner_of_an_xls_sheet_is_named():
+    assert "row 65536 and column IV" in refusal(as_xls([["a"], *[[]] * 65_534, ["x"] * 256]))
+
+
 def test_a_stray_cell_far_down_an_ods_sheet_is_refused():
     assert "stray cell" in refusal(as_ods(ROWS, gap=1_000_000))
 

@@ -72,6 +72,21 @@ def test_labels_may_be_in_paragraphs():
     )
 
 
+def test_labels_among_unknown_ones_are_not_taken_for_a_header_or_a_value():
+    labels = """报告编号：R1
+        使用单位名称|某钢厂
+        单位内编号||联系人|张三
+        联系电话|123
+        设备类别|桥式起重机|设备品种|通用桥式起重机
+        型号规格|QD32|设备代码|C1"""
+    (inspection,) = records(f"{labels}\n{ITEMS.format(cab='合格')}").inspections.itertuples()
+    assert (inspection.equipment_type, inspection.equipment_code, inspection.internal_no) == (
+        "通用桥式起重机",
+        "C1",
+        "",
+    )
+
+
 def test_labels_may_stand_over_their_values():
     sheet = f"报告编号|设备代码|检验日期\nR1|C1|2020-03-14\n{ITEMS.format(cab='合格')}"
     assert (column(sheet, "equipment_code"), states(sheet, "components")) == (["C1"], "F")

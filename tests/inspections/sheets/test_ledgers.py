@@ -115,6 +115,21 @@ def test_a_code_that_was_only_reformatted_is_whole():
     assert column(sheet, "equipment_code") == ["41705929420180000123"] * 3
 
 
+def test_each_section_may_have_a_result_and_a_description():
+    sheet = "报告编号|轨道||司机室|\n|结果|问题描述|结果|问题描述\nR1|不合格|压板松动|合格|"
+    assert findings(sheet, "state", "text", "attribute") == [("F", "", "track"), ("W", "压板松动", "track")]
+
+
+@pytest.mark.parametrize("header", ["报告编号|年|月|日|轨道", "报告编号|检验日期|||轨道\n|年|月|日|"])
+def test_a_date_may_be_in_three_columns(header):
+    assert column(f"{header}\nR1|2024|1|2|√", "date") == ["2024-01-02"]
+
+
+def test_a_first_row_of_data_is_not_taken_for_a_header():
+    preview = read(f"{FIRST}\n{SECOND}").preview
+    assert (preview.tables, len(preview.problems)) == ([], 1)
+
+
 def test_the_sections_b1_to_b10_are_the_attributes():
     sheet = "报告编号|" + "|".join(f"B{n}" for n in range(1, 11)) + "\nR1|√|√|/|√|×|√|√|√|√|×"
     assert column(sheet, "results") == ["PPNPFPPPPF"]

@@ -104,6 +104,11 @@ def test_a_title_does_not_make_a_list_of_cranes_one_form():
     assert column("使用单位：一分厂\n设备名称|存在问题\n1号行车|吊钩磨损\n2号行车|无", "owner") == ["一分厂"] * 2
 
 
+def test_a_finding_that_looks_like_a_label_is_a_finding():
+    sheet = "报告编号|性质|问题\nR1|隐患|吊钩磨损\n|隐患|啃轨\n||缺陷：主梁开裂\nR2||无"
+    assert findings(sheet, "text") == [("吊钩磨损",), ("啃轨",), ("缺陷：主梁开裂",)]
+
+
 def test_a_row_per_item_has_results_and_a_verdict():
     sheet = """
         Report|Section|Item|Result|Conclusion

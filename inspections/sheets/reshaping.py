@@ -1,0 +1,76 @@
+"""A table's columns as they are meant, where print has split or repeated them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from inspections.sheets.grid import Column, combined_codes, first_positions
+from inspections.sheets.source import SourceColumn
+from inspections.sheets.tables import Heading, Table
+from inspections.sheets.text import letters
+from inspections.sheets.words import MARKS, is_state, read_word, word_key
+
+
+def reshaped(table: Table) -> tuple[list[SourceColumn], np.ndarray]:
+    """The columns, and the sheet's number for each of their rows."""
+    columns, rows = _unfolded(_distinct_columns(table), table.body.rows)
+    return _with_whole_dates(_with_ticks_as_words(columns)), rows
+
+
+def _distinct_columns(table: Table) -> list[SourceColumn]:
+    """Without columns that are wholly empty, or only the right-hand part of merged cells."""
+    columns: list[SourceColumn] = []
+    for heading, cells in zip(table.headings, table.body.columns, strict=True):
+        if not heading.text and not cells.filled.any():
+            continue
+        left = columns[-1] if columns else None
+        same_heading = left and left.heading[1:] == heading[1:] and not heading.text[:1].isdigit()  # 5.1 may be 5.10
+        if not (left and same_heading and np.array_equal(left.cells.cells(), cells.cells())):
+            columns.append(SourceColumn(heading, cells))
+    return columns
+
+
+def _unfolded(columns: list[SourceColumn], rows: np.ndarray) -> tuple[list[SourceColumn], np.ndarray]:
+    """A table printed in two halves, side by side, as one."""
+    half = len(columns) // 2
+    names = [letters(column.heading.text) for column in columns]
+    if half < 2 or names[:half] != names[half:]:
+        return columns, rows
+    pairs = zip(columns[:half], columns[half:], strict=True)
+    whole = [SourceColumn(left.heading, Column.joined([left.cells, right.cells])) for left, right in pairs]
+    filled = np.flatnonzero(np.any([column.cells.filled for column in whole], axis=0))
+    return [replace(column, cells=column.cells.take(filled)) for column in whole], np.tile(rows, 2)[filled]
+
+
+def _with_ticks_as_words(columns: list[SourceColumn]) -> list[SourceColumn]:
+    """Columns headed Pass, Fail and N/A, with a mark in one of them, as one column of those words."""
+    boxes = [
+        column
+        for column in columns
+        if is_state(column.heading.text)
+        and all(word_key(text) in MARKS or text in "□☐" for text in column.cells.used(20))
+    ]
+    readings = [read_word(column.heading.text).reading for column in boxes]
+    if not {"pass", "fail"} <= set(readings) or len(set(readings)) < len(readings):
+        return columns
+    ticks = sum(column.cells.each(lambda text: text not in "□☐").astype(int) << bit for bit, column in enumerate(boxes))
+    words = [
+        " + ".join(column.heading.text for bit, column in enumerate(boxes) if pattern >> bit & 1)
+        for pattern in range(2 ** len(boxes))
+    ]
+    result = SourceColumn(Heading(boxes[0].heading.letter, "Item result"), Column.of(words, np.asarray(ticks)))
+    return [column for column in columns if all(column is not box for box in boxes)] + [result]
+
+
+def _with_whole_dates(columns: list[SourceColumn]) -> list[SourceColumn]:
+    """Columns headed year, month and day as one."""
+    names = [letters(column.heading.text) for column in columns]
+    for at in range(len(columns) - 2):
+        if names[at : at + 3] in (["年", "月", "日"], ["year", "month", "day"]):
+            parts, heading = [column.cells for column in columns[at : at + 3]], columns[at].heading
+            codes = combined_codes([cells.codes for cells in parts])
+            dates = ["-".join(cells[row] for cells in parts).strip("-") for row in first_positions(codes)]
+            text = heading.sections[-1] if heading.sections else "".join(names[at : at + 3])
+            whole = SourceColumn(Heading(heading.letter, text), Column.of(dates, codes))
+            return [*columns[:at], whole, *_with_whole_dates(columns[at + 3 :])]
+    return columns

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from django.db.models import BooleanField, CharField, DateField, Field, Q, QuerySet, TextField
+from django.db.models.functions import Cast
 from pandas.api.types import union_categoricals
 
 from inspections.catalogue.attributes import ATTRIBUTES
@@ -84,7 +85,12 @@ def read_frame(rows: QuerySet, fields: Sequence[str], progress: Progress = SILEN
     names = ["id", *fields]
     kinds = [rows.model._meta.get_field(name) for name in names]
     parts: list[list] = [[_column(kind, ())] for kind in kinds]
-    for number, batch in enumerate(read_batches(rows, fields), start=1):
+    # As text, since the drivers would make a Python date of every cell.
+    selected = [
+        Cast(name, CharField()) if isinstance(kind, DateField) else name
+        for name, kind in zip(names, kinds, strict=True)
+    ]
+    for number, batch in enumerate(read_batches(rows, selected[1:]), start=1):
         progress(number / (number + 3))
         for part, kind, values in zip(parts, kinds, zip(*batch, strict=True), strict=True):
             part.append(_column(kind, values))
@@ -101,9 +107,10 @@ def _column(field: Field, values: tuple) -> pd.Categorical | np.ndarray:
     if isinstance(field, CharField | TextField):
         codes, distinct = pd.factorize(np.array(values, dtype=object))
         return pd.Categorical.from_codes(codes, pd.Index(distinct, dtype="str"))
-    if field.null:
-        values = tuple(value or 0 for value in values)
-    return np.array(values, dtype=bool if isinstance(field, BooleanField) else np.int64)
+    return np.array(
+        [value or 0 for value in values] if field.null else values,
+        dtype=bool if isinstance(field, BooleanField) else np.int64,
+    )
 
 
 def _load(version: int, upload_ids: Sequence[int], crane_id: int | None, progress: Progress) -> RecordSet:

@@ -4,6 +4,7 @@ They are stored, so changing how one is made needs a migration.
 """
 
 import unicodedata
+from collections.abc import Iterable
 from hashlib import blake2b
 
 SEPARATOR = "\x1f"
@@ -14,8 +15,18 @@ def folded(text: str) -> str:
     return "".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
+def all_folded(texts: list[str]) -> list[str]:
+    """`folded` of each, several times faster."""
+    together = folded("\0".join(texts)).split("\0")
+    return together if len(together) == len(texts) else [folded(text) for text in texts]
+
+
+def digests(texts: Iterable[str]) -> bytes:
+    return b"".join([blake2b(text.encode("utf-8", "surrogatepass"), digest_size=8).digest() for text in texts])
+
+
 def digest(text: str) -> bytes:
-    return blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()
+    return digests([text])
 
 
 def key_of(*parts: str) -> int:

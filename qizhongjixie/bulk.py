@@ -33,7 +33,7 @@ def insert_columns(
                 progress(stop / length)
 
 
-def read_batches(rows: models.QuerySet, fields: Sequence[str]) -> Iterator[list[tuple]]:
+def read_batches(rows: models.QuerySet, fields: Sequence[Any]) -> Iterator[list[tuple]]:
     """The primary key and `fields` as the driver gives them, in batches: MySQL's client buffers a whole result."""
     last = 0
     while True:

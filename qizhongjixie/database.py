@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.apps import apps
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
@@ -14,8 +15,19 @@ from qizhongjixie.environment import LOCK_WAIT_SECONDS
 def prepare_database() -> None:
     with _one_at_a_time():
         executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        if connection.features.can_rollback_ddl and not connection.introspection.table_names():
+            _create_tables(executor)
+        elif executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+
+
+def _create_tables(executor: MigrationExecutor) -> None:
+    """Give an empty database today's tables in one transaction. Replaying the migrations takes ten times as long."""
+    applied = executor.recorder.Migration
+    with connection.schema_editor() as editor:
+        for model in (applied, *apps.get_models()):
+            editor.create_model(model)
+        applied.objects.bulk_create(applied(app=app, name=name) for app, name in sorted(executor.loader.graph.nodes))
 
 
 @contextmanager

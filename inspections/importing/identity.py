@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from inspections.keys import SEPARATOR, digest, folded, key_of
+from inspections.keys import SEPARATOR, all_folded, digests, folded, key_of
 from inspections.sheets.records import DATE_FIELDS, TEXT_FIELDS, Records
 
 NO_CRANE = 0
@@ -44,13 +44,13 @@ def iso_dates(column: pd.Series, missing: str | None) -> np.ndarray:
 
 def keys_of(records: Records, is_reinspection: np.ndarray) -> Keys:
     rows = records.inspections
-    text = {name: by_distinct(rows[name], folded) for name in TEXT_FIELDS}
+    text = {name: _folded(rows[name]) for name in TEXT_FIELDS}
     text |= {name: iso_dates(rows[name], "") for name in DATE_FIELDS}
     crane_name, crane_code = _cranes(rows, text)
 
     filled = {name: column for name, column in text.items() if (column != "").any()}
     said = [by_distinct(rows["results"], lambda results: key_of("results", results), np.int64), _findings_key(records)]
-    content = _mixed(sum(_labelled(name, column) for name, column in filled.items()) + sum(said))
+    content = _mixed(sum(_labelled(column, name) for name, column in filled.items()) + sum(said))
 
     has_report = text["report_no"] != ""
     known_parts = has_report.astype(int) + (crane_name != "") + (text["date"] != "")
@@ -62,8 +62,7 @@ def keys_of(records: Records, is_reinspection: np.ndarray) -> Keys:
     anonymous = (known_parts < 2) & ~has_report
     identity = _told_apart(identity, np.where(anonymous, np.arange(len(rows)), content))
 
-    crane = by_distinct(pd.Series(crane_name), lambda name: key_of(name) if name else NO_CRANE, np.int64)
-    return Keys(crane, crane_code, identity, content)
+    return Keys(_labelled(crane_name), crane_code, identity, content)
 
 
 def _cranes(rows: pd.DataFrame, text: dict[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
@@ -81,12 +80,18 @@ def _cranes(rows: pd.DataFrame, text: dict[str, np.ndarray]) -> tuple[np.ndarray
 
 
 def _keys(rows: Iterable[tuple[str, ...]]) -> np.ndarray:
-    return np.frombuffer(b"".join(map(digest, map(SEPARATOR.join, rows))), dtype="<i8").astype(np.int64)
+    return np.frombuffer(digests(map(SEPARATOR.join, rows)), dtype="<i8").astype(np.int64)
 
 
-def _labelled(name: str, column: np.ndarray) -> np.ndarray:
+def _labelled(column: np.ndarray, *name: str) -> np.ndarray:
     """Keys that are 0 for a blank, so that a blank column and a missing one give the same content."""
-    return by_distinct(pd.Series(column), lambda value: key_of(name, value) if value else 0, np.int64)
+    codes, distinct = pd.factorize(column)
+    return np.where(distinct == "", 0, _keys((*name, value) for value in distinct.tolist()))[codes]
+
+
+def _folded(column: pd.Series) -> np.ndarray:
+    codes, distinct = pd.factorize(column.to_numpy(dtype=object))
+    return np.array(all_folded(distinct.tolist()), dtype=object)[codes]
 
 
 def _findings_key(records: Records) -> np.ndarray:
@@ -101,7 +106,7 @@ def _findings_key(records: Records) -> np.ndarray:
 
     items = records.checked_items
     if len(items):
-        item_keys = _keys(zip(*(by_distinct(items[name], folded) for name in ("text", "clause")), strict=True))
+        item_keys = _keys(zip(*(_folded(items[name]) for name in ("text", "clause")), strict=True))
         list_keys = np.zeros(items["checklist"].max() + 2, dtype=np.int64)  # the last stands for "no checklist"
         np.add.at(list_keys, items["checklist"].to_numpy(), item_keys)
         total += list_keys[records.inspections["checklist"].to_numpy()]

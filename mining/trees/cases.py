@@ -72,7 +72,7 @@ class Cases:
         order = keys.argsort(kind="stable")
         distinct, starts = np.unique(keys[order], return_index=True)
         for key, ids in zip(distinct.tolist(), np.split(self.inspection_ids[rows[order]], starts)[1:], strict=True):
-            yield Group(*divmod(key, width), ids.tolist())
+            yield Group(key // width, key % width, ids.tolist())
 
 
 def cases_of(tables: Tables, level: str) -> Cases:

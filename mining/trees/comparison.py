@@ -52,7 +52,7 @@ class Comparison:
 
     def __init__(self, vocabulary: Vocabulary, used: str, names: Mapping[str, str] | None = None) -> None:
         self.vocabulary = vocabulary
-        self.report: Json = vocabulary.run.comparison
+        self.report: Json = vocabulary.run.comparison or {}
         self.used = used
         names = {**{key: str(label) for key, label in Algorithm.choices}, **(names or {})}
         # Not in the report's own order, which MySQL does not keep.

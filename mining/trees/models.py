@@ -129,8 +129,8 @@ class TreeNode(Evidence):
     depth = models.PositiveIntegerField()
     position = models.PositiveIntegerField()
     last = models.PositiveIntegerField()
-    # On the branch that leads here.
-    condition = models.JSONField(null=True)
+    # On the branch that leads here; empty at the root.
+    condition = models.JSONField()
     # What it asks about; NULL at a leaf.
     attribute = models.TextField(null=True)  # noqa: DJ001
     leaves = models.PositiveIntegerField()

@@ -17,7 +17,7 @@ from qizhongjixie.exports import table_response
 from qizhongjixie.paging import PAGE_ROWS
 from qizhongjixie.wording import count, percent
 
-SORTS = {"cases": F("cases"), "confidence": F("correct") / F("cases"), "outcome": F("outcome")}
+SORTS: dict[str, Any] = {"cases": F("cases"), "confidence": F("correct") / F("cases"), "outcome": F("outcome")}
 DEFAULT_ORDER = "-cases"
 # Beyond these, a sentence counts the things that were not wrong instead of naming them.
 MOST_NAMED = 2

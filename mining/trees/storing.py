@@ -34,7 +34,8 @@ def store_tree(
         fingerprint=fingerprint, defaults={"tree": tree.to_json(), **figures, **fields}
     )
     if created:
-        for row in (*nodes, *rules):
+        rows: list[TreeNode | DecisionRule] = [*nodes, *rules]
+        for row in rows:
             row.run = run
         TreeNode.objects.bulk_create(nodes, BATCH_ROWS)
         DecisionRule.objects.bulk_create(rules, BATCH_ROWS)
@@ -66,7 +67,7 @@ def _nodes(tree: "Tree", drawn: list["DrawnNode"], leaf_counts: Counts) -> list[
                 depth=node.depth,
                 position=position,
                 last=last[node.node],
-                condition=node.condition and _stored(node.condition),
+                condition=_stored(node.condition) if node.condition else {},
                 attribute=node.attribute,
                 leaves=leaves[node.node],
                 empty_branches=empty_branches[node.node],

@@ -32,7 +32,7 @@ class VerdictVocabulary(Vocabulary):
 
     def category_name(self, category: str) -> str:
         if self.by_item:
-            return gettext("Found") if category == FOUND else gettext("Not found")
+            return pgettext("a fault", "Found") if category == FOUND else pgettext("a fault", "Not found")
         if category in ATTRIBUTE_NAMES and category not in self._without_named_faults:
             return gettext("A defect that is not named")
         return fault_value_name(category, self._item_names)

@@ -87,7 +87,7 @@ class Migration(migrations.Migration):
                 ('depth', models.PositiveIntegerField()),
                 ('position', models.PositiveIntegerField()),
                 ('last', models.PositiveIntegerField()),
-                ('condition', models.JSONField(null=True)),
+                ('condition', models.JSONField()),
                 ('attribute', models.TextField(null=True)),
                 ('leaves', models.PositiveIntegerField()),
                 ('empty_branches', models.PositiveIntegerField()),

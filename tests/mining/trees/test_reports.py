@@ -101,6 +101,16 @@ def test_every_page_of_a_useless_tree_says_so(as_inspector, rows, warning):
     assert downloaded(as_inspector.get(url("accuracy", run), {"format": "csv"}))[0]["C4.5"] == "1"
 
 
+def test_records_that_name_no_crane_are_not_said_to_be_tested_on_other_cranes(as_inspector):
+    run = train(dataset_of([row | {"equipment_code": ""} for row in ledger((20, "pass"), (20, "P1", "cab"))]))
+    assert "These records name no cranes" in words(as_inspector.get(url("accuracy", run)))
+
+
+def test_an_item_that_was_not_found_is_not_a_missing_page_in_chinese(as_inspector, dataset):
+    page = as_inspector.get(url("detail", train(dataset, level="item")), headers={"Accept-Language": "zh-hans"})
+    assert "未发现" in words(page)
+
+
 def test_a_leaf_lists_and_downloads_its_inspections(as_inspector, run):
     leaf = url("leaf", run, run.rules.get(outcome="P2").leaf)
     assert leaf in as_inspector.get(url("detail", run)).text

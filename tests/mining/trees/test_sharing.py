@@ -24,7 +24,7 @@ class Cluster:
     def __init__(self, dataset, monkeypatch):
         self.dataset, self.monkeypatch = dataset, monkeypatch
         alone = train(dataset, level="attribute")
-        self.expected = figures(alone.comparison)
+        self.expected = figures(TreeRun.objects.get().comparison)
         alone.delete()
         self.evaluated = []
         evaluate = Study.evaluate_fold

@@ -17,7 +17,7 @@ LONGEST_REFERENCE = 14
 LONGEST_ODS_GAP = 20_000
 
 _XLS_DIMENSIONS = re.compile(rb"\x00\x02\x0e\x00..\x00\x00(..[\x00\x01]\x00).\x00(.\x00|\x00\x01)\x00\x00", re.DOTALL)
-_ODS_GAP = re.compile(rb"""number-(rows|columns)-repeated=["'](\d{3,})""")
+_ODS_GAP = re.compile(rb"""number-(rows|columns)-repeated=["']([1-9]\d{2,})""")
 
 
 class Extent(NamedTuple):
@@ -81,11 +81,14 @@ def check_xls(name: str, data: bytes) -> None:
 def check_ods(name: str, archive: ZipFile) -> None:
     """An ods file writes a gap as one repeated row or cell. It costs memory only if a value follows it."""
     content = archive.read("content.xml")
-    rows = 0
-    for gap in _ODS_GAP.finditer(content):
+    rows = start = 0
+    while gap := _ODS_GAP.search(content, start):
         down = gap[1] == b"rows"
         end = content.find(b"</table:table>" if down else b"</table:table-row>", gap.end())
-        if content.find(b"value-type", gap.end(), end) >= 0:
+        if content.find(b"value-type", gap.end(), end) < 0:
+            start = end if end > 0 else len(content)
+        else:
+            start = gap.end()
             size = int(gap[2][:12])
             rows += size * down
             if rows > LONGEST_ODS_GAP or (not down and size > MOST_COLUMNS):

@@ -87,6 +87,8 @@ def _grids_of_one(name: str, data: bytes, numeric: bool) -> Iterator[Grid]:
 def _grids_of_office_file(name: str, data: bytes) -> Iterator[Grid]:
     archive = _open_archive(name, data)
     parts = set(archive.namelist())
+    if "xl/workbook.xml" not in parts and archive.testzip():  # proves the declared sizes before a part is read whole
+        raise limits.damaged(name)
     if "word/document.xml" in parts:
         from inspections.sheets.documents import read_docx
 

@@ -222,10 +222,10 @@ class Grid:
         first, end = np.searchsorted(self.rows, np.array([top, bottom + 1]))
         present = (first < end) & (self.rows[np.minimum(first, len(self) - 1)] == top) & (left < len(self.columns))
         alone = self.filled_counts[np.minimum(first, len(self) - 1)] == 1
-        right = np.where(alone, left, right)  # a title across the sheet is still one cell
+        right = right - alone * (right - left)  # a title across the sheet is still one cell
         columns = []
         for index, column in enumerate(self.columns):
-            covering = present & (left <= index) & (index <= right)
+            covering = present & (left <= index) & (right >= index)
             if covering.any():
                 texts = [self.columns[at][row] for at, row in zip(left[covering], first[covering], strict=True)]
                 column = _overwritten(column, first[covering], end[covering], texts)

@@ -156,18 +156,13 @@ class Outliner:
     def _candidates(self, start: int) -> np.ndarray:
         """The few rows that are worth a look: those with a heading or a label where data should be."""
         found = np.zeros(len(self.grid), bool)
+        sparse = self.grid.filled_counts < np.median(self.grid.filled_counts)
         for column in self.grid.columns:
-            texts = column.texts.tolist()
-            if len(texts) > FEW_TEXTS:
-                whole = "".join(texts)
-                if ":" not in whole and "：" not in whole:
-                    continue
-            rare = column.counts <= max(len(self.grid) // 3, 50)
-            codes = [
-                code
-                for code in np.flatnonzero(rare).tolist()
-                if self._stands_out(texts[code], colon_only=len(texts) > FEW_TEXTS)
-            ]
+            if many := len(column.texts) > FEW_TEXTS:
+                worth = column.take(sparse).counts > 0
+            else:
+                worth = column.counts <= max(len(self.grid) // 3, 50)
+            codes = [code for code in np.flatnonzero(worth).tolist() if self._stands_out(column.texts[code], many)]
             if codes:
                 found |= np.isin(column.codes, codes)
         found[:start] = False

@@ -31,6 +31,8 @@ _DESCRIBES_CRANE = frozenset({*NAMING_FIELDS, "crane", "owner", "maker", "equipm
 def sources_of(grid: Grid, inquiry: Inquiry) -> list[Source]:
     sheet = Place(grid.file, grid.sheet)
     grid = _without_skipped_rows(grid, sheet, inquiry)
+    if not len(grid):
+        return []
     meaning_of = _meanings_with(inquiry.answers.columns)
     outliner = Outliner(grid, meaning_of)
     outline = outliner.outline(next(reversed(inquiry.rows_in(sheet, inquiry.answers.header_rows)), None))

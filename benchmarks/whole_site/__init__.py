@@ -1,0 +1,1 @@
+"""The whole site, timed through commands, pages and the API."""

@@ -1,0 +1,53 @@
+"""Time the whole site on simulated fleets, and print Markdown: python -m benchmarks.whole_site [PART...]
+
+MySQL is timed where QZJX_TEST_MYSQL_URL and QZJX_TEST_REDIS_URL name servers that may be written to.
+"""
+
+import argparse
+import os
+import secrets
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+
+from benchmarks.timing import environment
+from benchmarks.whole_site import commands, in_process, served
+from benchmarks.whole_site.bench import Bench, command_cost
+
+PARTS = {
+    "script": commands.against_a_script,
+    "start": commands.against_its_imports,
+    "storing": in_process.storing,
+    "analyze": commands.analyze,
+    "pages": in_process.pages,
+    "busy": served.pages_during_a_job,
+    "workers": served.two_workers,
+    "http": served.main_job,
+    "commands": commands.other_commands,
+}
+
+
+def main() -> None:
+    databases = ["sqlite", "mysql"] if os.environ.get("QZJX_TEST_MYSQL_URL") else ["sqlite"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"default: all of {', '.join(PARTS)}")
+    parser.add_argument("--size", type=int, action="append", help="default: 1000, 100000 and 1000000")
+    parser.add_argument("--database", choices=databases, action="append", help="default: each that is at hand")
+    parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6), help="default: a fresh one")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"no such part: {', '.join(unknown)}")
+
+    print(environment("django", "pandas", "numba"), f"Seed {options.seed}.")
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as cleanup:
+        sizes = sorted(options.size or [1000, 100_000, 1_000_000])
+        bench = Bench(Path(folder), options.seed, sizes, options.database or databases, cleanup)
+        with bench.site("sqlite") as site:
+            command_cost(site, "analyze", *bench.file(1000))  # compiles the kernels, if they are not cached yet
+        for name, part in PARTS.items():
+            if name in (options.parts or PARTS):
+                part(bench)
+
+
+if __name__ == "__main__":
+    main()

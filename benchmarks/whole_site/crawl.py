@@ -1,0 +1,84 @@
+"""Time one page of each kind, each API list, and the last page of each. Prints {name: [first, best, queries]}."""
+
+import html
+import json
+import re
+import time
+from collections import deque
+from collections.abc import Iterator
+from typing import Any
+
+import django
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.urls import NoReverseMatch, Resolver404, get_resolver, resolve, reverse
+
+ROUNDS = 7
+LINK = re.compile(r'(?:href|hx-get)="([/?][^"#]*)"')
+DOWNLOAD = re.compile(r"format=|/static/|/download/|/file/|/template/|/export/|/api/v1/(docs|schema)")
+LIVE_COUNT = "/rules/new/1/count/?level=attribute&min_support=5&min_confidence=60"
+
+
+def api_addresses() -> Iterator[str]:
+    for name in get_resolver().namespace_dict["api"][1].reverse_dict:
+        for arguments in ([], [1]) if isinstance(name, str) else ():
+            try:
+                yield reverse(f"api:{name}", args=arguments)
+            except NoReverseMatch:
+                continue
+
+
+def kind_of(address: str) -> str | None:
+    path, _, query = address.partition("?")
+    try:
+        name = resolve(path).view_name
+    except Resolver404:
+        return None
+    return f"{name}, last page" if re.search(r"page=(last|\d\d+)", query) else name
+
+
+def measure(client: Client, address: str) -> tuple[Any, list[float]]:
+    times = []
+    for _ in range(ROUNDS):
+        start = time.perf_counter()
+        response = client.get(address)
+        times.append(time.perf_counter() - start)
+        if response.status_code != 200 or response.streaming:
+            break
+    with CaptureQueriesContext(connection) as queries:
+        client.get(address)
+    return response, [times[0], min(times), len(queries)]
+
+
+def main() -> dict[str, list[float]]:
+    from mining.reports.refresh import refresh_fleet
+    from qizhongjixie.accounts.models import User
+
+    refresh_fleet()
+    client = Client(SERVER_NAME="localhost")
+    admin = User.objects.get_or_create(username="benchmark", role="admin")[0]
+    client.force_login(admin, "django.contrib.auth.backends.ModelBackend")
+
+    waiting, seen, figures = deque(["/overview/", LIVE_COUNT, *api_addresses()]), set(), {}
+    while waiting:
+        address = waiting.popleft()
+        if DOWNLOAD.search(address) or (kind := kind_of(address)) in seen or kind is None:
+            continue
+        seen.add(kind)
+        response, measured = measure(client, address)
+        if response.status_code == 302:
+            waiting.append(response.url)
+        elif response.status_code == 200 and not response.streaming:
+            figures[kind], path = measured, address.partition("?")[0]
+            if "html" in response["Content-Type"]:
+                links = map(html.unescape, LINK.findall(response.text))
+                waiting += [path + link if link.startswith("?") else link for link in links]
+            elif "json" in response["Content-Type"] and "next" in response.json():
+                waiting.append(f"{path}?page=last")
+    return figures
+
+
+if __name__ == "__main__":
+    django.setup()
+    print(json.dumps(main()))

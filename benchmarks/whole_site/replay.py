@@ -1,0 +1,80 @@
+"""Store a file's records and their dataset, then let the driver alone insert the same rows. Prints both times."""
+
+import json
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import django
+from django.db import connection, transaction
+
+ROUNDS = 3
+
+
+def rolled_back(work: Callable[[], object]) -> float:
+    with transaction.atomic():
+        start = time.perf_counter()
+        work()
+        elapsed = time.perf_counter() - start
+        transaction.set_rollback(True)
+    return elapsed
+
+
+def against_the_driver(store: Callable[[], object]) -> tuple[float, float]:
+    batches = []
+
+    def note(execute: Callable, statement: str, rows: Any, many: bool, context: Any) -> Any:
+        if many:
+            batches.append((statement.replace("%s", "?") if connection.vendor == "sqlite" else statement, rows))
+        return execute(statement, rows, many, context)
+
+    def replay() -> None:
+        cursor = connection.connection.cursor()
+        for statement, rows in batches:
+            cursor.executemany(statement, rows)
+
+    with connection.execute_wrapper(note):
+        rolled_back(store)
+    # The rows name their upload or dataset, which the replay leaves out.
+    with connection.constraint_checks_disabled():
+        times = [(rolled_back(store), rolled_back(replay)) for _ in range(ROUNDS)]
+    ours, drivers = zip(*times, strict=True)
+    return min(ours), min(drivers)
+
+
+def main(path: Path) -> dict[str, tuple[float, float]]:
+    from inspections.frames import load_records
+    from inspections.importing.plan import Keyed
+    from inspections.importing.storing import import_records
+    from inspections.models import Upload
+    from inspections.sheets.reading import read_inspections
+    from mining.preprocessing import service
+    from mining.preprocessing.building import Builder
+    from mining.preprocessing.models import Dataset
+    from mining.preprocessing.options import Options
+    from qizhongjixie.database import prepare_database
+    from qizhongjixie.jobs.progress import SILENT
+
+    prepare_database()
+    keyed = Keyed.of(read_inspections(path.name, path.read_bytes()).require_records())
+
+    def store_import() -> None:
+        import_records(Upload.objects.create(name=path.name), keyed, None)
+
+    def store_dataset() -> None:
+        dataset = Dataset(
+            options={}, records_version=1, equipment=0, steps={}, lists_only_defects=False, **service._figures(tables)
+        )
+        service._store(dataset, tables, tables.to_arrays(), SILENT)
+
+    times = {"import": against_the_driver(store_import)}
+    store_import()
+    tables = Builder(load_records(), Options()).build()
+    return times | {"dataset": against_the_driver(store_dataset)}
+
+
+if __name__ == "__main__":
+    django.setup()
+    print(json.dumps(main(Path(sys.argv[1]))))

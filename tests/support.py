@@ -1,4 +1,4 @@
-"""Helpers that tests of every area use."""
+"""Helpers that tests of every area use. Benchmarks import it without Django set up, so models are imported late."""
 
 import csv
 import io
@@ -7,8 +7,6 @@ from pathlib import Path
 
 import pytest
 from django.core.files.base import ContentFile
-
-from qizhongjixie.jobs.models import Job, Status
 
 ROOT = Path(__file__).resolve().parent.parent
 PASSWORD = "a test password"
@@ -24,6 +22,7 @@ def unavailable(reason):
 def run_jobs(*, may_fail=False):
     """Run every waiting job here and now, as a worker would. Returns the last."""
     from qizhongjixie.celery import app
+    from qizhongjixie.jobs.models import Job, Status
     from qizhongjixie.jobs.queueing import TASKS
 
     app.loader.import_default_modules()

@@ -36,6 +36,4 @@ def pages(bench: Bench) -> None:
         show(
             f"Pages and API on {database}, in ms", headings, [[*row[:-3], f"{row[-3]:.1f}x", *row[-2:]] for row in rows]
         )
-        print(
-            f"\nThe live rule count takes {large[LIVE_COUNT][1] / large[PLAIN_LIST][1]:.2f}x the inspection list's time."
-        )
+        print(f"\nThe live rule count takes {large[LIVE_COUNT][1] / large[PLAIN_LIST][1]:.2f}x a list's time.")

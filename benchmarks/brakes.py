@@ -19,11 +19,14 @@ from sklearn.tree import DecisionTreeClassifier
 
 from benchmarks.timing import environment, interleaved, markdown_table
 from inspections.brakelogs.answers import Answers
+from inspections.brakelogs.limits import DEFAULT_LIMITS, Setup
 from inspections.brakelogs.reader import read_log
 from inspections.brakelogs.readings import Readings
 from mining.brakes import simulator
+from mining.brakes.cleaning import Steps, clean
 from mining.brakes.judging import fire
 from mining.brakes.learning import Learned, learn
+from mining.brakes.shoes import PhasedLog
 from qizhongjixie.wording import percent
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -99,7 +102,14 @@ def print_speed(count: int, rounds: int) -> None:
 
 def learned_from(readings: Readings, heading: str) -> Learned:
     labels = readings.labels[heading]
-    return learn(pd.DataFrame(readings.channels), np.array(labels.names, object)[labels.codes], None, [])
+    every_label = [each.codes for each in readings.labels.values()]
+    cleaned = clean(PhasedLog(readings, Setup()), Steps(), DEFAULT_LIMITS, every_label)
+    return learn(
+        pd.DataFrame({key: each.values for key, each in cleaned}),
+        np.array(labels.names, object)[labels.codes],
+        None,
+        [],
+    )
 
 
 def print_accuracy() -> None:

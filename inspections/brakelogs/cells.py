@@ -12,13 +12,14 @@ from inspections.brakelogs.channels import MOST_SHOES, Quantity, channel
 from inspections.brakelogs.columns import MOST_LABELS, LogColumn
 from inspections.brakelogs.readings import UNLABELLED, Labels
 from inspections.brakelogs.units import FRACTION, Unit, unit_named
-from inspections.sheets.dates import read_dates
+from inspections.sheets.dates import FIRST_YEAR, LAST_YEAR, read_dates
 from inspections.sheets.fields import DateOrder
 from inspections.sheets.numbers import NO_NUMBER
 from inspections.sheets.text import plain, shortened, squeezed
 from qizhongjixie.messages import Message
 
 LARGEST_VALUE = 1e15  # some loggers write 3.4e38 for a dead sensor
+_WHOLE = re.compile(r"^(-?\d+)\.0+$")
 _CLOCK = re.compile(r"\d\d?:\d\d(:\d\d(\.\d+)?)?")
 _ZONED = re.compile(r"\d{4}-\d\d-\d\d[T ][\d:.]+ ?(Z|[-+]\d\d(:?\d\d)?)")
 
@@ -103,26 +104,21 @@ class CellReader:
     def labels(self, column: LogColumn) -> Labels | None:
         """Spellings that differ only in case, width or spaces are one label, under the commonest."""
         cells = column.cells.as_text().compact()
-        if len(cells.texts) > 4 * MOST_LABELS:
-            return self._too_many_labels(column)
         spelled: dict[str, str] = {}
-        for code in np.argsort(-cells.counts, kind="stable"):
-            text = re.sub(r"^(-?\d+)\.0+$", r"\1", cells.texts[code])
-            spelled.setdefault(_label_key(text), shortened(text))
-        spelled.pop("", None)
+        for text in cells.texts[np.argsort(-cells.counts, kind="stable")]:
+            if key := _label_key(text):
+                spelled.setdefault(key, shortened(_WHOLE.sub(r"\1", text)))
+            if len(spelled) > MOST_LABELS:
+                message = Message(
+                    "Column “%(column)s” has more than %(limit)s different values, too many for a label.",
+                    column=column.name,
+                    limit=MOST_LABELS,
+                )
+                self.problems.append(Problem(message, "columns", column.name))
+                return None
         names = sorted(set(spelled.values()), key=_natural)
-        if len(names) > MOST_LABELS:
-            return self._too_many_labels(column)
         codes = {key: names.index(name) for key, name in spelled.items()}
         return Labels(cells.each(lambda text: codes.get(_label_key(text), UNLABELLED), np.int16), names)
-
-    def _too_many_labels(self, column: LogColumn) -> None:
-        message = Message(
-            "Column “%(column)s” has more than %(limit)s different values, too many for a label.",
-            column=column.name,
-            limit=MOST_LABELS,
-        )
-        self.problems.append(Problem(message, "columns", column.name))
 
     def shoes(self, column: LogColumn) -> np.ndarray:
         def number(text: str) -> int:
@@ -164,6 +160,7 @@ class CellReader:
             )
             self._object(column, ambiguous, Message("could have the day or the month first"), "date_order")
             return self._complete(column, times, np.isnat(times) & ~ambiguous)
+        moments = moments.where((moments.year >= FIRST_YEAR) & (moments.year <= LAST_YEAR))
         times = moments.tz_convert(ZoneInfo(self.zone)).tz_localize(None).to_numpy()
         return self._complete(column, times, np.isnat(times))
 
@@ -196,7 +193,7 @@ def _magnitude(values: np.ndarray) -> float:
 
 
 def _label_key(text: str) -> str:
-    key = re.sub(r"^(-?\d+)\.0+$", r"\1", squeezed(text))
+    key = _WHOLE.sub(r"\1", squeezed(text))
     # "None" in a fault column is a label: it says that there is no fault.
     return "" if key in NO_NUMBER - {"none", "无"} else key
 

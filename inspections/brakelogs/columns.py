@@ -51,7 +51,7 @@ class LogColumn:
 def understand_columns(table: Table, answers: Answers, known: Collection[str], guess: bool) -> list[LogColumn]:
     """`known` are the hoist's channels so far. Without `guess`, any other column of numbers is a channel too."""
     given = {squeezed(heading): read_field(field) for heading, field in answers.columns.items()}
-    columns = []
+    columns: list[LogColumn] = []
     for heading, name, cells in zip(table.headings, _names(table.headings), table.body.columns, strict=True):
         if not heading.text and not cells.filled.any():
             continue

@@ -94,5 +94,5 @@ class Readings:
         for name, values in sorted(self.to_arrays().items()):
             if name != ROWS:
                 digest.update(name.encode())
-                digest.update(np.ascontiguousarray(values).view(np.uint8))
+                digest.update(np.ascontiguousarray(values).view(np.uint8).data)
         return digest.hexdigest()

@@ -71,7 +71,7 @@ class HoistState(generics.GenericAPIView):
     def get(self, request: Request, pk: int) -> Response:
         hoist = get_object_or_404(Hoist, pk=pk)
         basis, latest = Basis.of(hoist), Diagnosis.objects.filter(log=hoist.logs.current().first()).first()
-        present = latest.summary["present"] if latest else {"status": "unknown", "parts": [], "alarms": []}
+        present: Any = latest.summary["present"] if latest else {"status": "unknown", "parts": [], "alarms": []}
         stale = bool(latest and latest.basis != basis.key)
         return Response(
             {

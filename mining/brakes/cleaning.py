@@ -1,5 +1,6 @@
 """Clean a log for statistics and training. Diagnosis never sees the result, so nothing here can hide a fault."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,8 @@ from inspections.brakelogs.channels import channel
 from inspections.brakelogs.limits import Bounds, checks_for
 from mining.brakes.shoes import PhasedLog
 from mining.engine import series
+
+WITNESSES = 3  # channels that jump at one reading saw something happen
 
 
 class Steps(NamedTuple):
@@ -25,23 +28,42 @@ class Cleaned(NamedTuple):
 
 
 def clean(
-    log: PhasedLog, key: str, steps: Steps, limits: dict[str, Bounds], labels: np.ndarray | None = None
-) -> Cleaned:
-    """A value over a limit always stays, and so does a lone one that has a label of its own."""
+    log: PhasedLog, steps: Steps, limits: dict[str, Bounds], labels: list[np.ndarray]
+) -> Iterator[tuple[str, Cleaned]]:
+    """Each channel in turn. A value over a limit always stays, and so does a lone one with a label of its own."""
+    suspects = {key: _spikes(log, key) for key in log.readings.channels}
+    real = np.bincount(np.concatenate(list(suspects.values())), minlength=len(log)) >= WITNESSES
+    for codes in labels:
+        real[1:-1] |= (codes[1:-1] != codes[:-2]) & (codes[1:-1] != codes[2:])
+    for key, spikes in suspects.items():
+        yield key, _clean_channel(log, key, spikes[~real[spikes]], steps, limits)
+
+
+def _measurements(log: PhasedLog, key: str) -> tuple[np.ndarray, np.ndarray]:
     rows = np.flatnonzero(log.meaningful(key) & log.rows_about(channel(key).place))
-    values = log.readings.channels[key][rows]
+    return rows, log.readings.channels[key][rows]
+
+
+def _is_serial(log: PhasedLog, values: np.ndarray) -> bool:
+    """In a table of unrelated readings, a rare fault looks just like a spike, and neighbours say nothing of a gap."""
+    return log.phases is not None or series.is_serial(values)
+
+
+def _spikes(log: PhasedLog, key: str) -> np.ndarray:
+    rows, values = _measurements(log, key)
+    return rows[series.spikes(values) & _is_serial(log, values)]
+
+
+def _clean_channel(log: PhasedLog, key: str, spikes: np.ndarray, steps: Steps, limits: dict[str, Bounds]) -> Cleaned:
+    rows, values = _measurements(log, key)
     gaps, stuck = np.isnan(values), series.stuck(values)
-    # In a table of unrelated readings, a rare fault looks just like a spike, and neighbours say nothing of a gap.
-    serial = log.phases is not None or series.is_serial(values)
-    spikes = series.spikes(values) & serial
-    if labels is not None:
-        spikes[1:-1] &= (labels[rows[1:-1]] == labels[rows[:-2]]) | (labels[rows[1:-1]] == labels[rows[2:]])
-    removed = (spikes & steps.remove_spikes) | (stuck & steps.remove_stuck)
+    removed = stuck & steps.remove_stuck
+    removed[rows.searchsorted(spikes)] |= steps.remove_spikes
     for check in checks_for([key], limits):
         removed &= ~check.exceeded(values)
     values[removed] = np.nan
-    if steps.fill_gaps and serial:
+    if steps.fill_gaps and _is_serial(log, values):
         values = series.fill_short_gaps(values)
     whole = np.full(len(log), np.nan)
     whole[rows] = values
-    return Cleaned(whole, rows[gaps], rows[gaps & ~np.isnan(values)], rows[spikes], rows[stuck])
+    return Cleaned(whole, rows[gaps], rows[gaps & ~np.isnan(values)], spikes, rows[stuck])

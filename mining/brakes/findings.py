@@ -1,5 +1,6 @@
 """Verdicts in words, for pages, downloads, the API and the command."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -75,7 +76,10 @@ class Described(NamedTuple):
     alarms: list[Alarm]
 
     def details(self) -> list[Message]:
-        named = [Message("%(place)s: %(fault)s", place=each.place_name, fault=each.fault_name) for each in self.faults]
+        places = defaultdict(list)
+        for each in self.faults:
+            places[each.fault_name].append(each.place_name)
+        named = [Message("%(place)s: %(fault)s", place=where, fault=fault) for fault, where in places.items()]
         if not named and self.worst.fault_name and self.worst.state in {State.FAULT, State.CARRIED, State.UNRATED}:
             named = [self.worst.fault_name]
         return [*named, *filter(None, [self.worst.state.reason]), *(alarm.message for alarm in self.alarms)]
@@ -120,7 +124,7 @@ class Outcomes:
     def having(self, status: str) -> np.ndarray:
         """Which readings have a status. A fault that is also over a limit counts as both."""
         if status == "alarm":
-            return self.verdicts.alarms.any(axis=0)
+            return np.logical_or.reduce(self.verdicts.alarms)
         return np.array([status not in STATUSES or status == state.status for state in State])[self.verdicts.overall]
 
     def positions(self, status: str, window: range) -> np.ndarray:

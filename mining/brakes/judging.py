@@ -40,7 +40,7 @@ def judge(log: PhasedLog, rulebook: Rulebook, limits: dict[str, Bounds]) -> Verd
         elsewhere = ~log.rows_about(part)
         fired[elsewhere], state[elsewhere] = NO_RULE, State.ABSENT
     overall = states.max(axis=0)
-    _raise_to(overall, State.ALARM, alarms.any(axis=0))  # a disc may have no shoe in this log
+    _raise_to(overall, State.ALARM, np.logical_or.reduce(alarms))  # a disc may have no shoe in this log
     return Verdicts(rules, states, overall, checks, alarms)
 
 

@@ -32,9 +32,9 @@ def gather(hoist: Hoist, options: PretreatOptions, progress: Progress) -> list[M
     for done, source in enumerate(sources):
         log = PhasedLog(source.readings(), hoist.setup, source.summaries)
         labels, places = labels_of(source, log.readings, options.label)
-        cleaned = {}
-        for index, key in enumerate(log.readings.channels):
-            progress((done + index / len(log.readings.channels)) / len(sources))
-            cleaned[key] = clean(log, key, steps, limits, labels.codes)
+        every_label, cleaned = [labels.codes, *(other.codes for other in log.readings.labels.values())], {}
+        for key, result in clean(log, steps, limits, every_label):
+            cleaned[key] = result
+            progress((done + len(cleaned) / len(log.readings.channels)) / len(sources))
         gathered.append(Material(source, log, labels, places, cleaned))
     return gathered

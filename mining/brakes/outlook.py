@@ -26,14 +26,14 @@ def wear_by_shoe(hoist: Hoist) -> list[dict[str, Any]]:
     limit = hoist.limits["clearance"].highest
 
     def assess() -> list[dict[str, Any]]:
-        points = defaultdict(list)
+        points: dict[str, list[list[float]]] = defaultdict(list)
         for stored in diagnoses.values_list("wear", flat=True):
             for place, found in json.loads(stored).items():
                 points[place] += found
         shoes = []
         for place in sorted((place for place in points if points[place]), key=lambda place: (len(place), place)):
             adjusted = next((at for where, at in reversed(adjustments) if where in {"", place}), None)
-            since = float(days_of(np.datetime64(timezone.make_naive(adjusted)))) if adjusted else None
+            since = float(days_of(np.array(timezone.make_naive(adjusted), "M8[ms]"))) if adjusted else None
             shoes.append(_shown(place, assess_wear(np.array(points[place]), since, limit)) | {"adjusted": adjusted})
         return shoes
 

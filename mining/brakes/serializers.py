@@ -23,7 +23,7 @@ class HoistSerializer(serializers.ModelSerializer):
     def validate_name(self, name: str) -> str:
         form = HoistForm({"name": name})
         if not form.is_valid():
-            raise serializers.ValidationError(list(form.errors["name"]))
+            raise serializers.ValidationError([str(error) for error in form.errors["name"]])
         return name
 
 

@@ -110,7 +110,7 @@ class PhasedLog:
             return np.ones(len(self), bool)
         if name == "turning" and "speed" in self.readings.channels:
             return np.abs(self.readings.channels["speed"]) > STANDSTILL
-        return self.phases == (APPLIED if name == "applied" else RELEASED)
+        return np.asarray(self.phases) == (APPLIED if name == "applied" else RELEASED)
 
     def _is_latched(self, residual: np.ndarray) -> bool:
         """Whether a log without one stop still gives the residual pressure, as the figure of some earlier stop."""

@@ -87,7 +87,7 @@ def simulate_cycles(
 
 def as_csv(readings: Readings) -> bytes:
     times = {} if readings.times is None else {"time": readings.times.astype("M8[s]")}
-    labels = {heading: pd.Categorical.from_codes(*found) for heading, found in readings.labels.items()}
+    labels = {heading: np.array(found.names)[found.codes] for heading, found in readings.labels.items()}
     return pd.DataFrame(times | readings.channels | labels).to_csv(index=False).encode()
 
 

@@ -29,7 +29,7 @@ class Wear(NamedTuple):
     projection: Projection | None = None
 
 
-def days_of(times: np.ndarray | np.datetime64) -> np.ndarray:
+def days_of(times: np.ndarray) -> np.ndarray:
     return (times - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
 
 

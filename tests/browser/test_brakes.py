@@ -19,7 +19,7 @@ def test_the_hydraulic_rig_goes_through_upload_pretreatment_training_and_diagnos
     page.get_by_role("link", name="Train a model on its own channels").click()
     page.get_by_role("button", name="Pretreat").click()
     expect(page.locator("#equation")).to_contain_text("n = 2,205")
-    expect(page.locator(".chart canvas")).to_have_count(4)
+    expect(page.locator(".chart:has(canvas)")).to_have_count(4)
     page.get_by_label("100 (741)").check()
     page.get_by_role("button", name="Tick those proposed for removal").click()
     expect(page.get_by_role("checkbox", name="SE_min")).to_be_checked()
@@ -34,10 +34,6 @@ def test_the_hydraulic_rig_goes_through_upload_pretreatment_training_and_diagnos
     faults = int(page.locator(".figures strong").first.inner_text().replace(",", ""))
     assert abs(faults - 2 * 732) < 10
 
-    page.locator("[data-channel-chart] canvas").first.drag_to(
-        page.locator("[data-channel-chart] canvas").first,
-        source_position={"x": 150, "y": 100},
-        target_position={"x": 250, "y": 100},
-        steps=5,
-    )
+    chart = page.locator("[data-channel-chart]:has(canvas)").first
+    chart.drag_to(chart, source_position={"x": 150, "y": 100}, target_position={"x": 250, "y": 100}, steps=5)
     expect(page.get_by_role("link", name="Whole log")).to_be_visible()

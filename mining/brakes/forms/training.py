@@ -48,8 +48,11 @@ class PretreatForm(forms.Form):
         }.items():
             self.fields[name].choices = choices  # type: ignore[attr-defined]
 
+    def clean_logs(self) -> list[int]:
+        return sorted(set(self.cleaned_data["logs"]))
+
     def options(self) -> PretreatOptions:
-        return PretreatOptions(**self.cleaned_data | {"logs": sorted(self.cleaned_data["logs"])})
+        return PretreatOptions(**self.cleaned_data)
 
 
 class TrainForm(forms.Form):

@@ -80,7 +80,7 @@ def _window(request: SignedInRequest, size: int) -> range:
 
 
 def _query(request: SignedInRequest, window: range) -> str:
-    return urlencode({"first": window[0], "last": window[-1], "channel": request.GET.get("channel", "")})
+    return urlencode([("first", window[0]), ("last", window[-1]), ("channel", request.GET.get("channel", ""))])
 
 
 def _thinned(log: SensorLog, outcomes: "Outcomes", keys: list[str], window: range) -> dict[str, Any]:

@@ -63,6 +63,7 @@ def test_x_numbers_are_a_question_until_answered():
         ("force;runout\n1,234;0,3\n", "Row 2, column “force”", "decimal"),
         ("time,clearance\n01/02/2025 08:00,1.5\n", "the day or the month first", "date_order"),
         ("time,clearance\n2025-03-01 08:00,1.5\n,1.5\n", "Row 3, column “time”", "columns"),
+        ("time,clearance\n0001-01-01T00:00:00Z,1.5\n", "is not a time", "columns"),
         ("shoe,clearance\nleft,1.5\n", "is not a shoe number", "columns"),
     ],
 )

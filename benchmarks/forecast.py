@@ -30,7 +30,7 @@ INSPECTIONS_PER_CRANE = 5.4
 CUTS = (0.5, 0.65, 0.8)
 PAGES = (
     *("/overview/", "/overview/defects/", "/overview/defects/?show=overdue&page=last", "/cranes/"),
-    *("/cranes/?order=-risk&page=last", "/cranes/?show=due_soon", "/cranes/1/", "/inspect-next/"),
+    *("/cranes/?order=-open_defects&page=last", "/cranes/?show=due_soon", "/cranes/1/", "/inspect-next/"),
     *("/inspect-next/?page=last", "/inspect-next/?show=due_soon", "/inspect-next/checklist/", "/report/?month=all"),
 )
 

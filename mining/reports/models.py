@@ -145,8 +145,9 @@ class CraneState(models.Model):
     checks: list
 
     class Meta:
+        # With the id, which breaks ties and which SQLite adds by itself only to an automatic key.
         indexes = [
-            models.Index(fields=["standing", field])
+            models.Index(fields=["standing", field, "id"])
             for field in ("code", "last_date", "due_on", "open_defects", "risk")
         ]
 
@@ -249,7 +250,7 @@ class Segment(models.Model):
     figures = models.JSONField()
 
     class Meta:
-        indexes = [models.Index(fields=["dimension", field]) for field in ("name", "inspections", "rate")]
+        indexes = [models.Index(fields=["dimension", field, "id"]) for field in ("name", "inspections", "rate")]
 
     def __str__(self) -> str:
         if self.dimension == Dimension.FLEET:

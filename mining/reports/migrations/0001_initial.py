@@ -46,7 +46,7 @@ class Migration(migrations.Migration):
                 ('check_first', models.JSONField(null=True)),
             ],
             options={
-                'indexes': [models.Index(fields=['standing', 'code'], name='reports_cra_standin_068250_idx'), models.Index(fields=['standing', 'last_date'], name='reports_cra_standin_988cd8_idx'), models.Index(fields=['standing', 'due_on'], name='reports_cra_standin_77b5d3_idx'), models.Index(fields=['standing', 'open_defects'], name='reports_cra_standin_6c4dec_idx'), models.Index(fields=['standing', 'risk'], name='reports_cra_standin_c6407d_idx')],
+                'indexes': [models.Index(fields=['standing', 'code', 'id'], name='reports_cra_standin_8e0b7c_idx'), models.Index(fields=['standing', 'last_date', 'id'], name='reports_cra_standin_7f970d_idx'), models.Index(fields=['standing', 'due_on', 'id'], name='reports_cra_standin_73d8fb_idx'), models.Index(fields=['standing', 'open_defects', 'id'], name='reports_cra_standin_1353ab_idx'), models.Index(fields=['standing', 'risk', 'id'], name='reports_cra_standin_b994f2_idx')],
             },
         ),
         migrations.CreateModel(
@@ -86,7 +86,7 @@ class Migration(migrations.Migration):
                 ('figures', models.JSONField()),
             ],
             options={
-                'indexes': [models.Index(fields=['dimension', 'name'], name='reports_seg_dimensi_bdbca5_idx'), models.Index(fields=['dimension', 'inspections'], name='reports_seg_dimensi_3a3f86_idx'), models.Index(fields=['dimension', 'rate'], name='reports_seg_dimensi_e0c2f9_idx')],
+                'indexes': [models.Index(fields=['dimension', 'name', 'id'], name='reports_seg_dimensi_200407_idx'), models.Index(fields=['dimension', 'inspections', 'id'], name='reports_seg_dimensi_cc247c_idx'), models.Index(fields=['dimension', 'rate', 'id'], name='reports_seg_dimensi_e76dec_idx')],
             },
         ),
         migrations.CreateModel(

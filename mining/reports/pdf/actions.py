@@ -16,13 +16,15 @@ from qizhongjixie.translations import say
 from qizhongjixie.wording import count, percent
 
 MOST_HAZARDS, MOST_ROWS = 200, 10
+ROW_HEIGHT = 18
 
 
 def open_and_due(fleet: Fleet) -> Iterator[Flowable]:
     if not (fleet.has_cranes or fleet.counts["major"]):
         return
-    yield from heading(_("Open and due today"), SECTION, room=130)
-    yield from _defects(defect_head(fleet, "major", MOST_HAZARDS), fleet, "ungraded")
+    hazards = defect_head(fleet, "major", MOST_HAZARDS)
+    yield from heading(_("Open and due today"), SECTION, room=_room_for(hazards) + 50)
+    yield from _defects(hazards, fleet, "ungraded")
     if fleet.has_cranes:
         yield from _defects(defect_head(fleet, "repeated", MOST_ROWS), fleet)
         yield from _defects(defect_head(fleet, "overdue", MOST_ROWS), fleet, "no_deadline")
@@ -62,22 +64,16 @@ def inspect_next(fleet: Fleet) -> Iterator[Flowable]:
 
 def _defects(head: Head, fleet: Fleet, gap: str = "") -> Iterator[Flowable]:
     yield from _title(head)
-    columns = [
-        (_("Crane"), 22, CELL),
-        (_("Owner"), 21, CELL),
-        (_("Defective item"), 25, CELL),
-        (_("Open since"), 12, CELL),
-    ]
+    about = [(_("Crane"), 23, CELL), (_("Owner"), 20, CELL), (_("Defective item"), 23, CELL)]
+    progress = [(_("Open since"), 13, NUMBER), (_("Times found"), 9.5, NUMBER), (_("Deadline"), 12, NUMBER)]
     if head.rows:
-        yield table(
-            [*columns, (_("Times found"), 8, NUMBER), (_("Deadline"), 12, NUMBER)], list(map(_cells, head.rows))
-        )
+        yield table(about + progress, list(map(_cells, head.rows)))
     yield from _rest(head)
     yield from _gap(fleet, gap)
 
 
 def _cells(defect: OpenDefect) -> list:
-    crane = defect.crane or f"{_('No crane named')} ({defect.inspection})"
+    crane = defect.crane or _("No crane named") + f" ({defect.inspection})"
     owner = (defect.crane or defect.inspection).owner
     return [crane, owner, defect.item.name, defect.since or "—", defect.times, defect.deadline or "—"]
 
@@ -99,7 +95,12 @@ def _cranes(head: Head, fleet: Fleet) -> Iterator[Flowable]:
 
 def _title(head: Head) -> list[Flowable]:
     number = _("Not known") if head.total is None else count(head.total)
-    return heading(_("%(title)s: %(number)s") % {"title": head.title, "number": number})
+    return heading(_("%(title)s: %(number)s") % {"title": head.title, "number": number}, room=_room_for(head))
+
+
+def _room_for(head: Head) -> int:
+    """The height that keeps a short list on one page."""
+    return 80 + ROW_HEIGHT * min(len(head.rows), MOST_ROWS)
 
 
 def _rest(head: Head) -> Iterator[Flowable]:

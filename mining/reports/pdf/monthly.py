@@ -170,7 +170,7 @@ class Report:
                 yield paragraph(largest % {"shown": len(groups), "total": count(total)}, NOTE)
 
     def _basis(self) -> Iterator[Flowable]:
-        yield from heading(_("Data, settings and limits"), SECTION, room=150)
+        yield from heading(_("Data, settings and limits"), SECTION, room=380)
         yield from heading(_("Data"))
         worked_out = _("The figures were worked out at %(time)s.") % {"time": self._refreshed_at}
         yield from points(
@@ -178,7 +178,7 @@ class Report:
         )
         yield from heading(_("Settings"))
         yield from points(figures.methods())
-        yield from heading(_("Limits"))
+        yield from heading(_("What this report cannot say"))
         yield from points(
             [
                 _("The report knows only the records that were uploaded. It is no certificate that a crane is safe."),

@@ -1,46 +1,111 @@
-"""Creating and migrating the database, which every command does for itself."""
+"""Checking, creating and migrating the database, which every command does for itself."""
 
-from collections.abc import Iterator
+import hashlib
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from django.apps import apps
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection
+from django.db import DatabaseError, NotSupportedError, connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 
 from qizhongjixie.environment import LOCK_WAIT_SECONDS
+from qizhongjixie.messages import Message, Refusal
+
+# Their tables hold sign-ins, and what Django derives for itself: nothing of the site's own.
+LIBRARY_APPS = {"auth", "axes", "contenttypes", "sessions"}
+# The first with default values for text columns.
+OLDEST_MYSQL = (8, 0, 13)
+LEAST_PACKET_BYTES = 16 << 20
+MYSQL_ADVICE = {
+    1044: Message("The user in DATABASE_URL needs all privileges on that database."),
+    1045: Message("Check the user and password in DATABASE_URL."),
+    1049: Message("Create the database first, with CHARACTER SET utf8mb4."),
+}
 
 
 def prepare_database() -> None:
-    with _one_at_a_time():
-        executor = MigrationExecutor(connection)
-        if connection.features.can_rollback_ddl and not connection.introspection.table_names():
-            _create_tables(executor)
-        elif executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+    with holding_the_schema():
+        migrate()
 
 
-def _create_tables(executor: MigrationExecutor) -> None:
-    """Give an empty database today's tables in one transaction. Replaying the migrations takes ten times as long."""
-    applied = executor.recorder.Migration
-    with connection.schema_editor() as editor:
-        for model in (applied, *apps.get_models()):
-            editor.create_model(model)
-        applied.objects.bulk_create(applied(app=app, name=name) for app, name in sorted(executor.loader.graph.nodes))
+def migrate() -> None:
+    executor = MigrationExecutor(connection)
+    refuse_a_newer_database(executor.loader)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+
+
+def refuse_a_newer_database(loader: MigrationLoader) -> None:
+    if not knows_all(loader, loader.applied_migrations):
+        raise Refusal(Message("A newer version of qizhongjixie has used this database. Upgrade this copy too."))
+
+
+def knows_all(loader: MigrationLoader, migrations: Iterable[tuple[str, str]]) -> bool:
+    return all(key in loader.graph.nodes for key in migrations if key[0] not in LIBRARY_APPS)
+
+
+def require_usable_database() -> None:
+    if problem := database_problem():
+        raise Refusal(problem)
+
+
+def database_problem() -> Message | None:
+    try:
+        connection.ensure_connection()
+        return _mysql_problem() if connection.vendor == "mysql" else None
+    except NotSupportedError as error:
+        return Message("The database could not be used: %(cause)s", cause=error)
+    except DatabaseError as error:
+        return Message("The database could not be used: %(cause)s. %(advice)s", cause=error, advice=_advice(error))
 
 
 @contextmanager
-def _one_at_a_time() -> Iterator[None]:
+def holding_the_schema() -> Iterator[None]:
+    """No other command starts meanwhile. Checks first, as tables keep the character set that they were made with."""
     if connection.vendor == "sqlite":
         from filelock import FileLock
 
         with FileLock(settings.DATA_DIR / "migrate.lock"):
+            require_usable_database()
             yield
         return
+    require_usable_database()
     with connection.cursor() as cursor:
-        cursor.execute("SELECT GET_LOCK(CONCAT(DATABASE(), '.migrate'), %s)", [LOCK_WAIT_SECONDS])
+        cursor.execute("SELECT GET_LOCK(%s, %s)", [lock_name("schema"), LOCK_WAIT_SECONDS])
+        if not cursor.fetchone()[0]:
+            raise Refusal(Message("Another command is still migrating or restoring this database."))
         try:
             yield
         finally:
-            cursor.execute("SELECT RELEASE_LOCK(CONCAT(DATABASE(), '.migrate'))")
+            cursor.execute("SELECT RELEASE_LOCK(%s)", [lock_name("schema")])
+
+
+def lock_name(what: str) -> str:
+    """MySQL's named locks are shared by all of a server's databases, and have at most 64 characters."""
+    return hashlib.sha256(f"{connection.settings_dict['NAME']} {what}".encode()).hexdigest()
+
+
+def _advice(error: DatabaseError) -> Message:
+    if connection.vendor == "sqlite":
+        return Message("Check the data folder, %(folder)s.", folder=settings.DATA_DIR)
+    unreachable = Message("Check that MySQL is running, and the host and port in DATABASE_URL.")
+    return MYSQL_ADVICE.get(error.args[0], unreachable)  # type: ignore[call-overload]
+
+
+def _mysql_problem() -> Message | None:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT VERSION(), @@character_set_database, @@max_allowed_packet")
+        version, charset, packet = cursor.fetchone()
+    if connection.get_database_version() < OLDEST_MYSQL:
+        return Message("MySQL 8.0.13 or later is needed, and this server is %(version)s.", version=version)
+    if charset != "utf8mb4":
+        return Message(
+            "The database's character set is %(charset)s, which cannot hold every character. "
+            "Create it with CHARACTER SET utf8mb4.",
+            charset=charset,
+        )
+    if packet < LEAST_PACKET_BYTES:
+        return Message("MySQL's max_allowed_packet is %(size)s bytes. Set it to 16M or more.", size=packet)
+    return None

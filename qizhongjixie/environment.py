@@ -1,18 +1,47 @@
 """Reading the settings that a site's administrator gives in environment variables."""
 
+import ipaddress
+import locale
+import math
 import os
+import re
 import secrets
 import tempfile
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
+from tzlocal import get_localzone_name
+
+from qizhongjixie.messages import Message
 
 # An import holds its write lock until it commits; other writers wait for it rather than fail.
 LOCK_WAIT_SECONDS = 600
+CHINESE = Path(__file__).resolve().parent / "locale" / "zh_Hans" / "operations.po"
+
+
+class WrongSetting(ImproperlyConfigured):
+    """Raised before Django can translate, so it looks up the Chinese itself."""
+
+    def __init__(self, message: Message) -> None:
+        import polib
+
+        entries = polib.pofile(CHINESE, encoding="utf-8") if language() == "zh-hans" else []
+        translated = {entry.msgid: entry.msgstr for entry in entries}
+        super().__init__(message.render(lambda template: translated.get(template, template)))
+
+
+def unusable_folder(folder: Path, error: OSError) -> Message:
+    return Message(
+        "The data folder %(folder)s (QZJX_DATA_DIR) cannot be written to: %(cause)s",
+        folder=folder,
+        cause=error.strerror,
+    )
 
 
 def text(name: str, default: str = "") -> str:
@@ -28,10 +57,58 @@ def flag(name: str) -> bool:
 
 
 def seconds(name: str, default: float) -> float:
+    with suppress(ValueError):
+        if 0 < (number := float(text(name, str(default)))) < math.inf:
+            return number
+    raise _unlike(name, "60")
+
+
+def language() -> str:
+    chosen = text("QZJX_LANGUAGE") or locale.getlocale()[0] or ""
+    return "zh-hans" if chosen.lower().startswith(("zh", "chinese")) else "en"
+
+
+def time_zone() -> str:
+    name = text("QZJX_TIME_ZONE") or get_localzone_name() or "UTC"
     try:
-        return float(text(name, str(default)))
+        return ZoneInfo(name).key
+    except (LookupError, ValueError, OSError):
+        raise _unlike("QZJX_TIME_ZONE", "Asia/Shanghai") from None
+
+
+def rate(name: str, default: str) -> str:
+    if not re.fullmatch(r"[1-9][0-9]*/(s|sec|second|m|min|minute|h|hour|d|day)", text(name, default)):
+        raise _unlike(name, default)
+    return text(name, default)
+
+
+def allowed_hosts() -> list[str]:
+    hosts = words("QZJX_ALLOWED_HOSTS")
+    if not all(re.fullmatch(r"[\w.-]+|\[[0-9a-f:.]+\]|\*", host, re.ASCII | re.IGNORECASE) for host in hosts):
+        raise _unlike("QZJX_ALLOWED_HOSTS", "cranes.example.org,192.168.1.20")
+    return hosts
+
+
+def tls_proxy() -> str:
+    address = text("QZJX_TLS_PROXY")
+    try:
+        return address if address in {"", "*"} else str(ipaddress.ip_address(address))
     except ValueError:
-        raise ImproperlyConfigured(f"{name} must be a number of seconds, not {text(name)!r}.") from None
+        raise _unlike("QZJX_TLS_PROXY", "127.0.0.1") from None
+
+
+def redis_url() -> str:
+    if text("REDIS_URL") and not text("REDIS_URL").startswith(("redis://", "rediss://")):
+        raise WrongSetting(Message("REDIS_URL must look like redis://:PASSWORD@HOST:6379/0."))
+    return text("REDIS_URL")
+
+
+def _unlike(name: str, example: str) -> WrongSetting:
+    return WrongSetting(
+        Message(
+            "%(name)s must look like %(example)s, and is “%(value)s”.", name=name, example=example, value=text(name)
+        )
+    )
 
 
 def data_folder() -> Path:
@@ -43,20 +120,24 @@ def data_folder() -> Path:
             folder /= "demo"
             folder.mkdir(mode=0o700, exist_ok=True)
     except OSError as error:
-        raise ImproperlyConfigured(f"The data folder {folder} (QZJX_DATA_DIR) is unusable: {error.strerror}.") from None
+        raise WrongSetting(unusable_folder(folder, error)) from None
     return folder
 
 
 def secret_key(folder: Path) -> str:
     """A random key, made once for each data folder."""
     path = folder / "secret_key"
-    if not path.exists():
-        # Linked into place whole, so that processes which start together agree on one key.
-        with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
-            draft.write(secrets.token_urlsafe(50))
-            draft.flush()
-            os.link(draft.name, path)
-    return path.read_text()
+    try:
+        if not path.exists():
+            # Linked into place whole, so that processes which start together agree on one key.
+            with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
+                draft.write(secrets.token_urlsafe(50))
+                draft.flush()
+                os.fsync(draft.fileno())
+                os.link(draft.name, path)
+        return path.read_text()
+    except OSError as error:
+        raise WrongSetting(unusable_folder(folder, error)) from None
 
 
 def sqlite_database(path: Path) -> dict[str, Any]:
@@ -73,14 +154,23 @@ def sqlite_database(path: Path) -> dict[str, Any]:
 
 
 def mysql_database(url: str) -> dict[str, Any]:
-    if not url.startswith("mysql://"):
-        raise ImproperlyConfigured("DATABASE_URL must look like mysql://USER:PASSWORD@HOST:3306/qizhongjixie.")
-    try:
+    database: dict[str, Any] = {}
+    with suppress(ValueError):
         database = dict(dj_database_url.parse(url, conn_max_age=300, conn_health_checks=True))
-    except ValueError:
-        raise ImproperlyConfigured("DATABASE_URL cannot be read. Percent-encode any symbols in its password.") from None
+    if not url.startswith("mysql://") or not database.get("NAME"):
+        raise WrongSetting(
+            Message(
+                "DATABASE_URL must look like mysql://USER:PASSWORD@HOST:3306/qizhongjixie, with any symbols in the "
+                "password percent-encoded."
+            )
+        )
+    if not find_spec("MySQLdb"):
+        raise WrongSetting(
+            Message("DATABASE_URL is set, but MySQL's driver is missing. Install it with: pip install mysqlclient")
+        )
     options = {
         "charset": "utf8mb4",
+        "connect_timeout": 10,
         "init_command": f"SET sql_mode='STRICT_ALL_TABLES', innodb_lock_wait_timeout={LOCK_WAIT_SECONDS}",
     }
-    return database | {"OPTIONS": options | database.get("OPTIONS", {}), "TEST": {"CHARSET": "utf8mb4"}}  # type: ignore[operator]
+    return database | {"OPTIONS": options | database.get("OPTIONS", {}), "TEST": {"CHARSET": "utf8mb4"}}

@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils import timezone
 
 
 class FilePiece(models.Model):
@@ -7,6 +8,7 @@ class FilePiece(models.Model):
     name = models.CharField(max_length=255)
     number = models.PositiveIntegerField()
     content = models.BinaryField()
+    created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["name", "number"], name="one_piece_per_number")]

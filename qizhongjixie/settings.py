@@ -1,10 +1,7 @@
 """Settings. With no environment variables the site is embedded: SQLite, its own workers, and loopback only."""
 
-import locale
 from datetime import timedelta
 from pathlib import Path
-
-from tzlocal import get_localzone_name
 
 from qizhongjixie import environment
 
@@ -16,11 +13,21 @@ DATA_DIR = environment.data_folder()
 # Simulated records must never reach a real database, whatever else the environment says.
 DEMO = environment.flag("QZJX_DEMO")
 DATABASE_URL = "" if DEMO else environment.text("DATABASE_URL")
-REDIS_URL = "" if DEMO else environment.text("REDIS_URL")
+REDIS_URL = "" if DEMO else environment.redis_url()
 
 DEBUG = False
 SECRET_KEY = environment.text("QZJX_SECRET_KEY") or environment.secret_key(DATA_DIR)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *environment.words("QZJX_ALLOWED_HOSTS")]
+NETWORK_NAMES = environment.allowed_hosts()
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *NETWORK_NAMES]
+
+# The address of the proxy that provides TLS. `serve` believes its word, and no one else's, on who is calling and how.
+TLS_PROXY = environment.tls_proxy()
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = bool(TLS_PROXY)
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if TLS_PROXY else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = bool(TLS_PROXY)
+# A site that answers only on loopback has no traffic for TLS to protect. Once it has a name, these warnings are real.
+_TLS_WARNINGS = ["security.W004", "security.W008", "security.W012", "security.W016"]
+SILENCED_SYSTEM_CHECKS = [] if NETWORK_NAMES else _TLS_WARNINGS
 
 INSTALLED_APPS = [
     "qizhongjixie",
@@ -50,6 +57,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "qizhongjixie.hosting.HostingMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "qizhongjixie.middleware.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -94,11 +102,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 MEDIA_ROOT = DATA_DIR / "files"
 STORAGES = {
     # Beside a database server the files live in it too, so that workers on other hosts need no shared folder.
-    "default": {
-        "BACKEND": "qizhongjixie.storage.DatabaseStorage"
-        if DATABASE_URL
-        else "django.core.files.storage.FileSystemStorage"
-    },
+    "default": {"BACKEND": f"qizhongjixie.storage.{'DatabaseStorage' if DATABASE_URL else 'FolderStorage'}"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 CACHES = {
@@ -135,12 +139,11 @@ SESSION_COOKIE_NAME = "qzjx_demo_session" if DEMO else "qzjx_session"
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
-_language = environment.text("QZJX_LANGUAGE") or locale.getlocale()[0] or ""
-LANGUAGE_CODE = "zh-hans" if _language.lower().startswith(("zh", "chinese")) else "en"
+LANGUAGE_CODE = environment.language()
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LOCALE_PATHS = [DATA_DIR / "locale"]
 FORMAT_MODULE_PATH = "qizhongjixie.formats"
-TIME_ZONE = environment.text("QZJX_TIME_ZONE") or get_localzone_name() or "UTC"
+TIME_ZONE = environment.time_zone()
 
 # A job whose heartbeat is older than the lease is taken over. On SQLite a long write holds up every heartbeat, and
 # dead workers are noticed at once by their slot, so the lease is long there.
@@ -155,7 +158,7 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_PERMISSION_CLASSES": ["qizhongjixie.api.permissions.HasAbility"],
     "DEFAULT_THROTTLE_CLASSES": ["rest_framework.throttling.UserRateThrottle"],
-    "DEFAULT_THROTTLE_RATES": {"user": environment.text("QZJX_API_RATE", "1200/minute")},
+    "DEFAULT_THROTTLE_RATES": {"user": environment.rate("QZJX_API_RATE", "1200/minute")},
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],

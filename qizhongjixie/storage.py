@@ -1,11 +1,20 @@
 """Stored files. Each is written once under a random name, and never changed."""
 
 import io
+import os
+import re
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import cast
 from uuid import uuid4
 
 from django.core.files.base import File
-from django.core.files.storage import Storage, default_storage
-from django.db import transaction
+from django.core.files.storage import FileSystemStorage, Storage, default_storage
+from django.db import models, transaction
 from django.db.models import QuerySet, Sum
 from django.db.models.functions import Length
 from django.utils.deconstruct import deconstructible
@@ -13,6 +22,10 @@ from django.utils.deconstruct import deconstructible
 from qizhongjixie.models import FilePiece
 
 PIECE_BYTES = 1 << 20
+STORED_NAME = re.compile(r"[\w-]+/[0-9a-f]{32}", re.ASCII)
+
+# For each file that exists, a function that yields its bytes piece by piece.
+Readers = dict[str, Callable[[], Iterator[bytes]]]
 
 
 def save_file(folder: str, content: File) -> str:
@@ -23,6 +36,61 @@ def save_file(folder: str, content: File) -> str:
 def read_file(name: str) -> bytes:
     with default_storage.open(name) as stored:
         return stored.read()
+
+
+def site_storage() -> "FolderStorage | DatabaseStorage":
+    return cast("FolderStorage | DatabaseStorage", default_storage)
+
+
+def named_files(tables: Iterable[type[models.Model]]) -> set[str]:
+    """Every name that a `FileField` of these models holds."""
+    return {
+        name
+        for model in tables
+        for field in model._meta.concrete_fields
+        if isinstance(field, models.FileField)
+        for name in model._base_manager.order_by().values_list(field.name, flat=True)
+        if name
+    }
+
+
+class FolderStorage(FileSystemStorage):
+    def _save(self, name: str, content: File) -> str:
+        try:
+            name = super()._save(name, content)  # type: ignore[misc]
+            # On the disk before its row commits, so that a power cut leaves no row without its file.
+            with Path(self.path(name)).open("r+b") as written:
+                os.fsync(written.fileno())
+        except OSError:
+            self.delete(name)
+            raise
+        return name
+
+    def written_before(self, moment: datetime) -> set[str]:
+        names = set()
+        for path in Path(self.location).glob("*/*"):
+            name = f"{path.parent.name}/{path.name}"
+            with suppress(FileNotFoundError):
+                if STORED_NAME.fullmatch(name) and self.get_modified_time(name) < moment:
+                    names.add(name)
+        return names
+
+    @contextmanager
+    def pinned(self, names: Iterable[str]) -> Iterator[Readers]:
+        """Keep files readable even if the site deletes them meanwhile."""
+        Path(self.location).mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix="pinned-", dir=self.location) as folder:
+            readers: Readers = {}
+            for name in names:
+                link = Path(folder, uuid4().hex)
+                with suppress(FileNotFoundError):
+                    os.link(self.path(name), link)
+                    readers[name] = partial(self._stream, link)
+            yield readers
+
+    def _stream(self, path: Path) -> Iterator[bytes]:
+        with path.open("rb") as file:
+            yield from File(file).chunks(PIECE_BYTES)
 
 
 @deconstructible
@@ -52,6 +120,19 @@ class DatabaseStorage(Storage):
 
     def size(self, name: str) -> int:
         return self._pieces(name).aggregate(size=Sum(Length("content")))["size"] or 0
+
+    def written_before(self, moment: datetime) -> set[str]:
+        return set(FilePiece.objects.filter(number=0, created_at__lt=moment).values_list("name", flat=True))
+
+    @contextmanager
+    def pinned(self, names: Iterable[str]) -> Iterator[Readers]:
+        """The caller's snapshot of the database holds its files too."""
+        stored = FilePiece.objects.filter(number=0).values_list("name", flat=True)
+        yield {name: partial(self._stream, name) for name in {*names} & {*stored}}
+
+    def _stream(self, name: str) -> Iterator[bytes]:
+        for pk in self._pieces(name).values_list("pk", flat=True):
+            yield bytes(FilePiece.objects.values_list("content", flat=True).get(pk=pk))
 
     def listdir(self, path: str) -> tuple[list[str], list[str]]:
         prefix = f"{path.rstrip('/')}/" if path else ""

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from qizhongjixie.messages import Message
 
 LIVE_SECONDS = 3600
+WORKER_DIED = Message("The worker stopped while running it, which can mean that the server ran out of memory.")
 
 
 class Queue(models.TextChoices):
@@ -34,15 +35,17 @@ class JobQuerySet(models.QuerySet["Job"]):
 
     def release(self, reason: Message) -> None:
         """Let interrupted jobs run again, unless they were cancelled or have had all their attempts."""
-        running = self.filter(status=Status.RUNNING)
-        if not running.exists():
-            return
         gave_up = Message(
             "Gave up after %(attempts)s attempts. %(reason)s", attempts=settings.JOB_MAX_ATTEMPTS, reason=reason
         )
-        running.filter(cancel_requested=True).end(Status.CANCELLED)
-        running.filter(attempts__gte=settings.JOB_MAX_ATTEMPTS).end(Status.FAILED, error=gave_up.to_json())
-        running.update(status=Status.QUEUED, progress=0, stage=None)
+        running = self.filter(status=Status.RUNNING)
+        # Row by row, so that a search for stale jobs never waits for the lock of a healthy one.
+        for pk, attempts in running.values_list("pk", "attempts"):
+            job = running.filter(pk=pk, attempts=attempts)
+            if attempts < settings.JOB_MAX_ATTEMPTS:
+                job.filter(cancel_requested=False).update(status=Status.QUEUED, progress=0, stage=None)
+            job.filter(cancel_requested=True).end(Status.CANCELLED)
+            job.end(Status.FAILED, error=gave_up.to_json())
 
 
 class Job(models.Model):

@@ -10,7 +10,7 @@ from kombu.exceptions import OperationalError as BrokerError
 
 from qizhongjixie.accounts.models import User
 from qizhongjixie.celery import app
-from qizhongjixie.jobs.models import Job, Queue
+from qizhongjixie.jobs.models import Job, Queue, Status
 from qizhongjixie.jobs.running import run
 from qizhongjixie.messages import Message
 
@@ -32,17 +32,21 @@ class JobTask:
         app.task(name=self.name)(self.run)
 
     def run(self, job_id: int) -> None:
-        run(job_id, self.work)
+        # A message can outlive its database, and its number then means another job.
+        if Job.objects.filter(pk=job_id, task=self.name).exists():
+            run(job_id, self.work)
 
     def enqueue(self, user: User | None, title: Message, *, queue: Queue = Queue.LONG, **arguments: Any) -> Job:
         """A new job, or the same work if it is still waiting: a double click starts nothing twice."""
-        waiting = Job.objects.filter(task=self.name, status="queued", user=user)
-        if twin := next((job for job in waiting if job.arguments == arguments), None):
+        waiting = Job.objects.filter(task=self.name, status=Status.QUEUED, user=user)
+        twin = next((job for job in waiting if job.arguments == arguments), None)
+        # The update locks the twin, so that it starts only when the caller's changes have committed.
+        if twin and waiting.filter(pk=twin.pk).update(status=Status.QUEUED):
             return twin
         job = Job.objects.create(task=self.name, arguments=arguments, title=title.to_json(), queue=queue, user=user)
         # An embedded worker's broker is in its own memory, and it fills that from the job table.
         if settings.REDIS_URL:
-            transaction.on_commit(lambda: send(job))
+            transaction.on_commit(lambda: send(job), robust=True)
         return job
 
     def unfinished(self) -> Any:

@@ -6,29 +6,47 @@ import time
 from datetime import timedelta
 from typing import Any
 
-from celery.signals import worker_ready
+from celery.signals import worker_init, worker_ready
 from django.conf import settings
 from django.db import connection
 from django.db.models.functions import Now
 
-from qizhongjixie.jobs.models import Job, Status
+from qizhongjixie.database import prepare_database
+from qizhongjixie.jobs.evicting import evict
+from qizhongjixie.jobs.models import WORKER_DIED, Job, Queue, Status
 from qizhongjixie.jobs.queueing import send
-from qizhongjixie.messages import Message
+from qizhongjixie.jobs.slots import release_jobs_of_dead_neighbours, take_slot
+from qizhongjixie.tidying import tidy
 
 logger = logging.getLogger(__name__)
 
-WORKER_DIED = Message("The worker stopped while running it, which can mean that the server ran out of memory.")
+FIRST_TIDY_SECONDS = 600
+TIDY_SECONDS = 6 * 3600
 
 
 class Sweeper:
     def __init__(self, queues: list[str]) -> None:
         self.queues = queues
         self.sent_at: dict[tuple[int, int], float] = {}
+        self.tidy_at = time.monotonic() + FIRST_TIDY_SECONDS
 
     def sweep(self) -> None:
-        lease = settings.JOB_LEASE_SECONDS
-        Job.objects.filter(heartbeat_at__lt=Now() - timedelta(seconds=lease)).release(WORKER_DIED)
+        release_jobs_of_dead_neighbours()
+        self._release_silent_jobs()
+        self._send_waiting_jobs()
+        if Queue.LONG in self.queues and time.monotonic() > self.tidy_at:
+            self.tidy_at = time.monotonic() + TIDY_SECONDS
+            tidy()
 
+    def _release_silent_jobs(self) -> None:
+        expiry = Now() - timedelta(seconds=settings.JOB_LEASE_SECONDS)
+        silent = Job.objects.filter(status=Status.RUNNING, heartbeat_at__lt=expiry)
+        for job in silent:
+            evict(job)
+            silent.filter(pk=job.pk).release(WORKER_DIED)
+
+    def _send_waiting_jobs(self) -> None:
+        lease = settings.JOB_LEASE_SECONDS
         now, sent_at = time.monotonic(), {}
         for job in Job.objects.filter(status=Status.QUEUED, queue__in=self.queues).order_by("pk"):
             key = (job.pk, job.attempts)
@@ -48,6 +66,13 @@ class Sweeper:
                 connection.close()
                 time.sleep(1)
             time.sleep(min(5, settings.JOB_LEASE_SECONDS / 4) if settings.REDIS_URL else 0.1)
+
+
+@worker_init.connect
+def settle_in(**_: Any) -> None:
+    """Here rather than in our command, so that `celery -A qizhongjixie worker` does the same."""
+    prepare_database()
+    take_slot()
 
 
 @worker_ready.connect

@@ -1,12 +1,10 @@
 """Running one job: the claim, the heartbeat and the outcome."""
 
 import logging
-import os
-import socket
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -16,14 +14,16 @@ from django.db import InterfaceError, OperationalError, connection
 from django.db.models import F
 from django.db.models.functions import Now
 
+from qizhongjixie.jobs.evicting import mark_connection
 from qizhongjixie.jobs.models import Job, Status
 from qizhongjixie.jobs.progress import Progress
+from qizhongjixie.jobs.slots import worker_name
 from qizhongjixie.messages import Message, Refusal
 
 logger = logging.getLogger(__name__)
 
 SHARE_SECONDS = 0.2
-WORKER_NAME_VARIABLE = "QZJX_WORKER_NAME"
+RETRY_SECONDS = 1
 
 
 class Stopped(BaseException):
@@ -41,10 +41,9 @@ def _claim(job_id: int) -> Job | None:
     job = waiting.first()
     if job is None:
         return None
-    worker = os.environ.get(WORKER_NAME_VARIABLE) or f"{socket.gethostname()}:{os.getpid()}"
     # Heartbeats use the database's clock, which is the only one that all hosts share.
     won = waiting.filter(attempts=job.attempts).update(
-        status=Status.RUNNING, attempts=F("attempts") + 1, worker=worker, heartbeat_at=Now()
+        status=Status.RUNNING, attempts=F("attempts") + 1, worker=worker_name(), heartbeat_at=Now()
     )
     job.attempts += 1
     return job if won else None
@@ -61,22 +60,36 @@ class Attempt:
 
     def carry_out(self, work: Callable[..., str]) -> None:
         threading.Thread(target=self._keep_beating, name="heartbeat", daemon=True).start()
+        try:
+            self._record(self._outcome_of(work))
+        finally:
+            self.over.set()
+
+    def _outcome_of(self, work: Callable[..., str]) -> Callable[[], object]:
+        """Do the work, and return the update that tells how it went."""
         progress = Progress(self._on_fraction, self._on_stage, self._confirm_ours)
         try:
+            mark_connection(self.job)
             result_url = work(progress, self.job.user, **self.job.arguments)
-            self.ours.end(Status.DONE, progress=1, stage=None, result_url=result_url)
         except Stopped:
-            self.ours.end(Status.CANCELLED)
+            return partial(self.ours.end, Status.CANCELLED)
         except (OperationalError, InterfaceError) as error:
             logger.warning("Job %s lost the database: %s", self.job.pk, error)
             connection.close()
-            # If the database is still away, the lease runs out and releases the job instead.
-            with suppress(DatabaseError):
-                self.ours.release(Message("The database could not be used: %(cause)s", cause=error))
+            return partial(self.ours.release, Message("The database could not be used: %(cause)s", cause=error))
         except Exception as error:
-            self.ours.end(Status.FAILED, error=self._explain(error).to_json())
-        finally:
-            self.over.set()
+            return partial(self.ours.end, Status.FAILED, error=self._explain(error).to_json())
+        return partial(self.ours.end, Status.DONE, progress=1, stage=None, result_url=result_url)
+
+    def _record(self, outcome: Callable[[], object]) -> None:
+        """Wait for a database that is away or full: without it there is no other work to do."""
+        while True:
+            try:
+                outcome()
+                return
+            except (OperationalError, InterfaceError):
+                connection.close()
+                time.sleep(RETRY_SECONDS)
 
     def _explain(self, error: Exception) -> Message:
         if isinstance(error, Refusal):

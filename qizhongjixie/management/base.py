@@ -21,7 +21,7 @@ class SiteCommand(BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
-            prepare_database()
+            self.prepare()
             return super().execute(*args, **options)
         except Refusal as refusal:
             raise CommandError(say(refusal.message)) from None
@@ -29,6 +29,9 @@ class SiteCommand(BaseCommand):
             raise CommandError(say(Message("The database could not be used: %(cause)s", cause=error))) from None
         except OSError as error:
             raise CommandError(f"{error.filename}: {error.strerror}" if error.filename else error) from None
+
+    def prepare(self) -> None:
+        prepare_database()
 
     def tell(self, message: Message) -> None:
         """Write to standard error, leaving standard output to the result."""

@@ -1,3 +1,4 @@
+import ipaddress
 import signal
 import socket
 import sys
@@ -37,25 +38,29 @@ class Command(SiteCommand):
         listener = _listen(host, port)
         if settings.DEMO:
             call_command("load_demo")
-        settings.ALLOWED_HOSTS += _names_for(host)
+        names = _names_for(host)
+        settings.ALLOWED_HOSTS += names
         server = create_server(
             get_wsgi_application(),
             sockets=[listener],
             threads=16,
             max_request_body_size=LARGEST_REQUEST_BYTES,
             ident="qizhongjixie",
+            **_proxy_options(),
         )
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         with ExitStack() as stack:
             if not settings.REDIS_URL:
                 stack.enter_context(supervised_workers(EMBEDDED_WORKERS))
-            self._announce(host, listener.getsockname()[1])
+            address, port = listener.getsockname()[:2]
+            if not settings.TLS_PROXY and not ipaddress.ip_address(address).is_loopback:
+                self.tell(Message("Without TLS, passwords and records cross the network unencrypted."))
+            self._announce(_addresses(names, port))
             server.run()
 
-    def _announce(self, host: str, port: int) -> None:
-        shown_host = socket.gethostname() if host in EVERY_ADDRESS else _as_in_url(host)
+    def _announce(self, addresses: list[str]) -> None:
         lines = [
-            Message("Open %(address)s", address=f"http://{shown_host}:{port}/"),
+            *(Message("Open %(address)s", address=address) for address in addresses),
             *(
                 Message("Sign in as %(name)s with the password %(password)s", name=name, password=password)
                 for name, password in issue_first_passwords().items()
@@ -80,7 +85,27 @@ def _listen(host: str, port: int | None) -> socket.socket:
 
 def _names_for(host: str) -> list[str]:
     """The names that a browser may use for this machine. Any other needs QZJX_ALLOWED_HOSTS."""
-    return [socket.gethostname()] if host in EVERY_ADDRESS else [_as_in_url(host)]
+    if host not in EVERY_ADDRESS:
+        return [_as_in_url(host)]
+    from ifaddr import get_adapters
+
+    own = [each.ip for adapter in get_adapters() for each in adapter.ips if each.is_IPv6 == (":" in host)]
+    addresses = [ipaddress.ip_address(each if isinstance(each, str) else each[0]) for each in own]
+    reachable = [_as_in_url(str(each)) for each in addresses if not (each.is_loopback or each.is_link_local)]
+    return [*reachable, socket.gethostname()]
+
+
+def _addresses(names: list[str], port: int | None) -> list[str]:
+    given = [name for name in settings.NETWORK_NAMES if name[0] not in ".*"]
+    if settings.TLS_PROXY and given:
+        return [f"https://{name}/" for name in given]
+    return [f"http://{name}:{port}/" for name in names]
+
+
+def _proxy_options() -> dict[str, Any]:
+    if not settings.TLS_PROXY:
+        return {}
+    return {"trusted_proxy": settings.TLS_PROXY, "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"}}
 
 
 def _as_in_url(host: str) -> str:

@@ -1,0 +1,1 @@
+"""A whole site in one zip file, which either database can read."""

@@ -1,0 +1,55 @@
+"""The tables as they were at some migrations, so that a backup never depends on the version that reads it."""
+
+from collections.abc import Iterable
+
+from django.db import connection, models
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+
+from qizhongjixie.database import LIBRARY_APPS
+from qizhongjixie.models import FilePiece
+
+Migrations = list[tuple[str, str]]
+Tables = dict[str, type[models.Model]]
+
+
+def own(migrations: Iterable[tuple[str, str]]) -> Migrations:
+    return sorted(key for key in migrations if key[0] not in LIBRARY_APPS)
+
+
+def tables_at(loader: MigrationLoader, migrations: Migrations) -> Tables:
+    """Stored files are left out: they go into the archive as files, wherever they were kept."""
+    return {
+        name: model
+        for name, model in _all_tables(loader, migrations).items()
+        if model._meta.app_label not in LIBRARY_APPS and name != FilePiece._meta.db_table
+    }
+
+
+def is_empty(loader: MigrationLoader) -> bool:
+    """Whether the database has nothing but what migrating puts there. Another program's tables count as something."""
+    applied = [key for key in loader.applied_migrations if key in loader.graph.nodes]
+    ours = _all_tables(loader, applied)
+    if {*connection.introspection.table_names()} - {*ours, MigrationRecorder.Migration._meta.db_table}:
+        return False
+    return not any(model._base_manager.exists() for model in ours.values() if model._meta.app_label not in LIBRARY_APPS)
+
+
+def rebuild_at(loader: MigrationLoader, migrations: Migrations) -> None:
+    """Give an empty database the tables of these migrations."""
+    if own(loader.applied_migrations) == sorted(migrations):
+        return
+    with connection.constraint_checks_disabled(), connection.cursor() as cursor:
+        for table in connection.introspection.table_names():
+            cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)}")
+    executor = MigrationExecutor(connection)
+    # As a target, a migration that is applied already would mean going back to it.
+    needed = {key for target in migrations for key in executor.loader.graph.forwards_plan(target)}
+    everything = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    executor.migrate(migrations, [step for step in everything if (step[0].app_label, step[0].name) in needed])
+
+
+def _all_tables(loader: MigrationLoader, migrations: Migrations) -> Tables:
+    apps = loader.graph.make_state(migrations).apps
+    return {model._meta.db_table: model for model in apps.get_models(include_auto_created=True)}

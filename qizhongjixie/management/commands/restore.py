@@ -1,0 +1,21 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from qizhongjixie.backup.restoring import restore
+from qizhongjixie.management.base import SiteCommand
+from qizhongjixie.messages import Message
+
+
+class Command(SiteCommand):
+    help = "Load a backup into an empty site, on SQLite or MySQL."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE.zip")
+
+    def prepare(self) -> None:
+        """The backup says which migrations come before its rows."""
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        loaded = restore(file)
+        self.tell(Message("Restored %(rows)s rows and %(files)s files.", rows=loaded.rows, files=len(loaded.files)))

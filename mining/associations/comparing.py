@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from mining.associations.building import judge_all
+from mining.associations.building import judge_all, rule_key
 from mining.associations.models import AssociationRun, Comparison
 from mining.associations.search import Search, as_tuples
 from mining.associations.service import fingerprint_of
-from mining.engine.trust.changes import Side, differences
+from mining.engine.trust.changes import Difference, Side, differences
 from mining.engine.trust.columns import pack
 from mining.engine.trust.judging import Judge
 from mining.engine.trust.outcomes import Change, Rule, Standing
@@ -72,13 +72,15 @@ def _differences(search: Search, sides: list[np.ndarray], progress: Progress) ->
         _trusted_side(judge, pack(side[search.by_crane]), rules, testing.part(start, start + 0.5))
         for side, rules, start in zip(sides, found, (0, 0.5), strict=True)
     )
-    comparing, changes = progress.part(0.8, 1), []
+    comparing = progress.part(0.8, 1)
+    changes: list[Difference] = []
     for difference in differences(judge, first, second):
         comparing(len(changes) / (len(first.rules) + len(second.rules)))
         changes.append(difference)
     changes.sort(key=lambda each: (list(Change).index(each.change), -sum(tally.excess for tally in each.tallies)))
     return [
         {
+            "key": rule_key(search.settings.level, [search.keys[item] for item in each.rule.items]),
             "items": [list(search.items[item]) for item in each.rule.items],
             "change": each.change.value,
             "tallies": [list(tally) for tally in each.tallies],

@@ -80,11 +80,11 @@ class Evidence:
         rows, left, right = self.columns.sides(rule)
         visits = np.bincount(self.cranes[row_numbers(rows & left)])
         hits = np.bincount(self.cranes[row_numbers(rows & left & right)], minlength=len(visits))
-        total, share = int(visits.sum()), hits.sum() / visits.sum()
+        total, share = int(visits.sum()), float(hits.sum() / visits.sum())
         # Were each crane's inspections all alike. Nothing shows otherwise if the rule always holds, or has one crane.
-        effect = (visits @ visits) / total
+        effect = float(visits @ visits) / total
         if share < 1 and visits.max() < total:
-            spread = hits @ hits - 2 * share * (hits @ visits) + share**2 * (visits @ visits)
+            spread = float(hits @ hits - 2 * share * (hits @ visits) + share**2 * (visits @ visits))
             effect = min(max(spread / (1 - effect / total) / (total * share * (1 - share)), 1), effect)
         low, high = wilson_interval(share * (total / effect), total / effect)
         return Interval(float(low), float(high), int(np.count_nonzero(hits)))

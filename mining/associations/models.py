@@ -235,6 +235,7 @@ class AssociationRule(models.Model):
 class ComparedRule(NamedTuple):
     """`tallies` and `trusted` have a value for the first side and for the second."""
 
+    key: int
     name: str
     change: Change
     tallies: list[Tally]
@@ -268,7 +269,7 @@ class Comparison(models.Model):
     second = models.JSONField()
     first_inspections = models.PositiveIntegerField()
     second_inspections = models.PositiveIntegerField()
-    # For each rule: its items as `FoundItem`s with the consequent last, and the rest of a `Difference`.
+    # For each rule: its key, its `FoundItem`s with the consequent last, and the rest of a `Difference`.
     differences = models.JSONField()
 
     def __str__(self) -> str:
@@ -288,6 +289,7 @@ class Comparison(models.Model):
     def rows(self) -> list[ComparedRule]:
         return [
             ComparedRule(
+                each["key"],
                 rule_name([FoundItem(*item) for item in each["items"]]),
                 Change(each["change"]),
                 [Tally(*counts) for counts in each["tallies"]],

@@ -113,7 +113,8 @@ def delete_run(user: User, run: AssociationRun) -> None:
 def mark_rule(user: User, rule: AssociationRule, status: str, note: str = "") -> None:
     """An empty status takes the mark away."""
     marks = Mark.objects.filter(rule_key=rule.key)
-    before, after = marks.values("status", "note").first(), {"status": status, "note": note} if status else None
+    before = next(({"status": mark.status, "note": mark.note} for mark in marks), None)
+    after = {"status": status, "note": note} if status else None
     if after == before:
         return
     if after:

@@ -24,7 +24,8 @@ def start_mining(user: User, dataset: Dataset, settings: Settings, like: Associa
     # As text, which MySQL's JSON keeps to the last digit.
     thresholds = {name: repr(share) for name, share in settings.thresholds._asdict().items()}
     title = Message("Mining association rules in dataset %(number)s", number=dataset.pk)
-    return mine.enqueue(user, title, dataset=dataset.pk, **settings.to_json() | thresholds)
+    arguments: dict[str, Any] = settings.to_json() | thresholds
+    return mine.enqueue(user, title, dataset=dataset.pk, **arguments)
 
 
 def start_rerun(user: User, run: AssociationRun) -> Job:

@@ -44,7 +44,7 @@ def verify(run: AssociationRun) -> Verification:
     stored = run.rules.values_list("antecedents", "consequent", *Figures._fields)
     ours = {(frozenset(split_keys(left)), right): figures for left, right, *figures in stored}
     missing, surplus = [rule for rule in theirs if rule not in ours], [rule for rule in ours if rule not in theirs]
-    different = [rule for rule in ours if rule in theirs and not np.allclose(ours[rule], theirs[rule], 1e-10, 0)]
+    different = [rule for rule in ours if rule in theirs and not np.allclose(ours[rule], [*theirs[rule]], 1e-10, 0)]
     agrees = itemsets == run.itemsets and not (missing or surplus or different)
     return Verification(itemsets, len(theirs), missing, surplus, different, agrees)
 

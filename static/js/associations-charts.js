@@ -2,6 +2,8 @@
 
 const drawing = pageData("rule-drawing");
 const GREY = "#8794a6";
+// ECharts rounds level and upright lines to whole units, so the network cannot be drawn on a circle of radius 1.
+const RADIUS = 1000;
 // Each takes a test of rules, and lights up those that pass.
 const lighters = [];
 
@@ -40,8 +42,8 @@ function drawNetwork(element) {
   const items = [...new Set(drawing.network.flatMap(itemsOf))];
   const nodes = items.map((item, index) => {
     const angle = (2 * Math.PI * index) / items.length;
-    const [x, y] = [Math.sin(angle), -Math.cos(angle)];
-    const label = { show: true, position: y < 0.01 ? "top" : "bottom", width: 110, overflow: "break" };
+    const [x, y] = [RADIUS * Math.sin(angle), -RADIUS * Math.cos(angle)];
+    const label = { show: true, position: y < 1 ? "top" : "bottom", width: 110, overflow: "break" };
     return { id: item, item, name: shortened(drawing.names[item]), x, y, symbolSize: 20, label };
   });
   const links = [];
@@ -60,7 +62,7 @@ function drawNetwork(element) {
     links.push({ source, target: rule.right, rule, lineStyle: { ...lineStyle, curveness: 0.15 } });
   }
   // Unseen corners keep the circle round however few items there are.
-  nodes.push(...[-1, 1].map((corner) => ({ id: `corner ${corner}`, x: corner, y: corner, symbolSize: 0 })));
+  nodes.push(...[-RADIUS, RADIUS].map((corner) => ({ id: `corner ${corner}`, x: corner, y: corner, symbolSize: 0 })));
   const series = {
     type: "graph",
     data: nodes,

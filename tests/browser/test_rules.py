@@ -24,7 +24,7 @@ def test_an_admin_mines_with_a_live_count_and_explores_the_rules(page, embedded_
     page.get_by_role("link", name="Compare").click()
     page.get_by_role("link", name="Owners").click()
     page.get_by_role("button", name="Compare").click()
-    expect(page.get_by_text("No rule differs by more than chance")).to_be_visible()
+    expect(page.get_by_text("No rule is new or gone")).to_be_visible()
 
 
 def mine_with_other_settings(page):

@@ -41,11 +41,13 @@ def choose(request: SignedInRequest, pk: int) -> HttpResponse:
 def detail(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
     comparison = _comparison_or_404(pk, number)
     rows = comparison.rows()
+    page = Paginator(rows, PAGE_ROWS).get_page(request.GET.get("page"))
     changes = Counter(row.change for row in rows)
     context = {
         "run": comparison.run,
         "comparison": comparison,
-        "page": Paginator(rows, PAGE_ROWS).get_page(request.GET.get("page")),
+        "page": page,
+        "numbers": dict(comparison.run.rules.filter(key__in=[row.key for row in page]).values_list("key", "number")),
         "changes": [(name, changes[change]) for change, name in CHANGE_NAMES.items() if change != Change.UNTESTED],
         "nothing_changed": changes.keys() <= {Change.UNCLEAR, Change.UNTESTED},
     }

@@ -2,16 +2,21 @@
 
 import math
 from collections.abc import Iterator
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
 from mining.engine.trust.contrast import Contrast
 from mining.engine.trust.judging import Judge
-from mining.engine.trust.outcomes import SIGNIFICANCE, Change, Rule, Tally
+from mining.engine.trust.outcomes import Change, Rule, Tally
 
-# Three rates, each in two directions.
-TESTS_OF_A_RULE = 6
+# Stricter than a rule's own test, as a rule is picked on the side where chance favoured it.
+FALSE_CHANGES = 0.01
+# How marked it is and how common, each in two directions.
+TESTS_OF_A_RULE = 4
+# With enough rows any difference is significant, so the gap must also move by this much.
+LEAST_CHANGE = 0.05
 
 
 class Side(NamedTuple):
@@ -30,45 +35,63 @@ class Difference(NamedTuple):
     trusted: tuple[bool, bool]
 
 
+class _View(NamedTuple):
+    """A rule on one side. The gap is how much the antecedent raises the rate of the consequent."""
+
+    rows: np.ndarray
+    tally: Tally
+    trusted: bool
+    gap: float
+    variance: float
+
+
 def differences(judge: Judge, first: Side, second: Side) -> Iterator[Difference]:
     """For each rule of either side, how the second differs from the first."""
     in_first, in_second = set(first.rules), set(second.rules)
     rules = sorted(in_first | in_second)
-    limit = math.log(SIGNIFICANCE / (TESTS_OF_A_RULE * max(len(rules), 1)))
+    level = FALSE_CHANGES / (TESTS_OF_A_RULE * max(len(rules), 1))
     for rule in rules:
         link = judge.contrast(rule)
         tallies = link.among(first.rows).tally(), link.among(second.rows).tally()
         trusted = rule in in_first, rule in in_second
-        if not all(counts.total for counts in tallies):
-            change = Change.UNTESTED
-        elif trusted[1] and _gains(link, first.rows, second.rows, limit, trusted_before=trusted[0]):
-            change = Change.STRONGER if trusted[0] else Change.NEW
-        elif trusted[0] and _gains(link, second.rows, first.rows, limit, trusted_before=trusted[1]):
-            change = Change.WEAKER if trusted[1] else Change.GONE
-        else:
-            change = Change.UNCLEAR
+        change = Change.UNTESTED
+        if all(counts.total for counts in tallies):
+            change = _change(link, _view(link, first.rows, trusted[0]), _view(link, second.rows, trusted[1]), level)
         yield Difference(rule, change, tallies, trusted)
 
 
-def _gains(link: Contrast, before: np.ndarray, after: np.ndarray, limit: float, *, trusted_before: bool) -> bool:
-    """Whether a rule that is trusted in the rows `after` is significantly more of a pattern there."""
-    counted = link.rows & (before | after)
-
-    def higher(side: np.ndarray, rows: np.ndarray, having: np.ndarray) -> bool:
-        return Contrast(rows, side, having, link.cranes).log_p() <= limit
-
-    gap_before, gap_after = _gap(link.among(before).tally()), _gap(link.among(after).tally())
-    # A consequent that has simply become commoner raises the confidence, but not the gap.
-    if gap_after > gap_before and higher(after, counted & link.left, link.right):
-        return True
-    if trusted_before:
-        return False
-    stands_out_now = gap_after > 2 * gap_before and higher(before, counted & ~link.left, link.right)
-    return stands_out_now or higher(after, counted, link.left & link.right)
+def _view(link: Contrast, rows: np.ndarray, trusted: bool) -> _View:
+    """By Agresti and Caffo's method, which adds a success and a failure to each rate so that few rows prove little."""
+    here = link.among(rows)
+    counts, effect = here.tally(), here.design_effect()
+    sizes = np.array([counts.antecedent, counts.others]) / effect + 2
+    rates = (np.array([counts.both, counts.consequent - counts.both]) / effect + 1) / sizes
+    return _View(rows, counts, trusted, rates[0] - rates[1], np.sum(rates * (1 - rates) / sizes))
 
 
-def _gap(counts: Tally) -> float:
-    """How much the antecedent raises the rate of the consequent."""
-    if counts.confidence is None or counts.rate_without is None:
-        return 0.0
-    return counts.confidence - counts.rate_without
+def _change(link: Contrast, first: _View, second: _View, level: float) -> Change:
+    def wider(one: _View, other: _View) -> bool:
+        error = math.sqrt(one.variance + other.variance)
+        return one.gap - other.gap > max(-NormalDist().inv_cdf(level) * error, LEAST_CHANGE)
+
+    def commoner(one: _View, other: _View) -> bool:
+        if one.tally.both * other.tally.total < 2 * other.tally.both * one.tally.total:
+            return False
+        whole_rule = Contrast(link.rows & (one.rows | other.rows), one.rows, link.left & link.right, link.cranes)
+        return whole_rule.log_p() <= math.log(level)
+
+    def only_in(one: _View, other: _View) -> bool:
+        # Missing a threshold is not enough: the rule must be half as marked, or half as common, on the other side.
+        return not other.trusted and ((one.gap > 2 * other.gap and wider(one, other)) or commoner(one, other))
+
+    def stronger(one: _View, other: _View) -> bool:
+        # A consequent that became commoner everywhere narrows the gap, though the rule holds more often than before.
+        return wider(one, other) and (one.tally.confidence or 0) > (other.tally.confidence or 0)
+
+    if only_in(second, first):
+        return Change.NEW
+    if only_in(first, second):
+        return Change.GONE
+    if stronger(second, first):
+        return Change.STRONGER
+    return Change.WEAKER if stronger(first, second) else Change.UNCLEAR

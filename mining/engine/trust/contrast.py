@@ -23,10 +23,10 @@ LEFT, RIGHT = np.array([1, 1, 0, 0]), np.array([1, 0, 1, 0])
 
 
 class Grouping(NamedTuple):
-    """A code below `count` for each row, and as bits the rows whose group is known."""
+    """A code below `groups` for each row, and as bits the rows whose group is known."""
 
     codes: np.ndarray
-    count: int
+    groups: int
     known: np.ndarray
 
 
@@ -52,12 +52,15 @@ class Contrast(NamedTuple):
         counts = self.tally()
         if counts.excess <= 0:
             return 0.0
-        return independent_log_p(counts) / self._design_effect(np.array([counts.cells]), np.empty(0, np.int32))
+        return independent_log_p(counts) / self.design_effect()
+
+    def design_effect(self) -> float:
+        return self._design_effect(np.array([self.tally().cells]), np.empty(0, np.int32))
 
     def within(self, grouping: Grouping) -> Within:
         """By the Cochran-Mantel-Haenszel test, over the groups that have two cranes or more to compare."""
         known = self.among(grouping.known)
-        tables, cranes = np.zeros((grouping.count, 4)), np.zeros(grouping.count, np.int64)
+        tables, cranes = np.zeros((grouping.groups, 4)), np.zeros(grouping.groups, np.int64)
         _fill_tables(known, grouping.codes, tables, cranes)
         usable = cranes > 1
         if not usable.any():
@@ -118,7 +121,7 @@ def _persistence(steps: np.ndarray, side: np.ndarray, variance: float) -> float:
 @inlined
 def _cell(contrast: Contrast, word: int, bit: int) -> int:
     left, right = (contrast.left[word] >> np.uint64(bit)) & ONE, (contrast.right[word] >> np.uint64(bit)) & ONE
-    return 3 - 2 * np.int64(left) - np.int64(right)
+    return 3 - int(left + left + right)
 
 
 @kernel

@@ -40,7 +40,8 @@ def test_an_owner_that_is_like_the_others_shows_no_change(changed, as_manager):
     for _ in range(2):
         ask(as_manager, changed, "owner", {"first": "Works 0", "second": ""})
         page = text_of(as_manager, run_jobs().result_url)
-    assert "No rule differs by more than chance" in page
+    assert "No rule is new or gone" in page
+    assert changed.rules.get(antecedents="|cab|").get_absolute_url() in page
     assert list(Comparison.objects.values_list("first_inspections", "second_inspections")) == [(100, 200)]
 
 

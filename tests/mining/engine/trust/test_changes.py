@@ -58,6 +58,10 @@ def test_a_consequent_that_became_commoner_everywhere_makes_no_rule_stronger():
     assert changes(table, LATER)[PAIR] == Change.UNCLEAR
 
 
+def test_a_rule_that_slips_under_the_minimum_confidence_is_weaker_and_not_gone():
+    assert changes(fleet(0.85, 0.5), LATER)[PAIR] == Change.WEAKER
+
+
 def test_a_rule_whose_defects_have_stopped_is_gone():
     assert changes(fleet(0.8, 0.8) & ~LATER[:, None], LATER)[PAIR] == Change.GONE
 

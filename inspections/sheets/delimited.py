@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from inspections.sheets.grid import ColumnBuilder, Grid
-from inspections.sheets.limits import check_table_size, damaged, no_table
+from inspections.sheets.limits import MOST_CELLS, MOST_ROWS, check_table_size, damaged, no_table
 from qizhongjixie.messages import Message, Refusal
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252"]
@@ -91,13 +91,13 @@ def _parser_options(rows: list[list[str]], delimiter: str, width: int, numeric: 
 
 def _parse(name: str, data: bytes, width: int, options: dict[str, Any]) -> list[ColumnBuilder]:
     builders = [ColumnBuilder() for _ in range(width)]
-    height = 0
+    height, most_rows = 0, min(len(data) + 1, MOST_ROWS, MOST_CELLS // width)
     for run in _runs(data, width, options):
         height += len(run)
         check_table_size(name, height, width)
         for builder, (_, cells) in zip(builders, run.items(), strict=True):
             if cells.dtype.kind in "fiu":
-                builder.add_numbers(cells.to_numpy())
+                builder.add_numbers(cells.to_numpy(), most_rows)
             else:
                 builder.add_values(np.asarray(cells, dtype=object))
     return builders

@@ -123,7 +123,8 @@ class ColumnBuilder:
     def __init__(self) -> None:
         self._codes: list[np.ndarray] = []
         self._texts: list[str] = []
-        self._parsed: dict[int, np.ndarray] = {}
+        self._parsed: np.ndarray | None = None
+        self._parsed_until = 0
         self._fractions: set[str] = set()
 
     def add_texts(self, codes: np.ndarray, texts: list[str]) -> None:
@@ -143,19 +144,22 @@ class ColumnBuilder:
             values = list(map(cell_text, values))
         self.add_texts(codes, values)
 
-    def add_numbers(self, numbers: np.ndarray) -> None:
-        self._parsed[len(self._codes)] = numbers
+    def add_numbers(self, numbers: np.ndarray, most_rows: int) -> None:
+        """Writes into one array of `most_rows`, whose unused end is never touched and so takes no memory."""
+        if self._parsed is None:
+            self._parsed = np.empty(most_rows)
+        start = sum(map(len, self._codes))
+        self._parsed[self._parsed_until : start] = np.nan
+        self._parsed_until = start + len(numbers)
+        self._parsed[start : self._parsed_until] = numbers
         self._codes.append(np.zeros(len(numbers), np.uint8))
 
     def build(self) -> Column:
         column = Column.of(self._texts or [""], np.concatenate(self._codes))
-        if not self._parsed:
+        if self._parsed is None:
             return replace(column, stored_as_numbers=frozenset(self._fractions))
-        runs = [
-            self._parsed.pop(run) if run in self._parsed else np.full(len(codes), np.nan)
-            for run, codes in enumerate(self._codes)
-        ]
-        return replace(column, parsed=np.concatenate(runs, dtype=float))
+        self._parsed[self._parsed_until : len(column)] = np.nan
+        return replace(column, parsed=self._parsed[: len(column)])
 
 
 class Merge(NamedTuple):

@@ -106,6 +106,13 @@ def test_a_long_numeric_file_is_read_without_texts(decimal):
     assert label.used() == ["F1"]
 
 
+def test_words_among_a_long_column_of_numbers_keep_their_rows(monkeypatch):
+    monkeypatch.setattr("inspections.sheets.delimited.CELLS_AT_ONCE", 200)
+    written = ["broken" if row in (450, 990) else str(row) for row in range(1_000)]
+    (grid,) = read_grids("file", as_csv([[cell, "a"] for cell in written]), numeric=True)
+    assert grid.columns[0].cells().tolist() == written
+
+
 @pytest.mark.parametrize("place", ["A1048576", "XFD1048576", "XFD400"])
 def test_a_stray_cell_far_away_is_named(place):
     workbook = openpyxl.Workbook()

@@ -54,7 +54,7 @@ def _history_sentence(found: int, seen: int, latest: int) -> Message:
         return Message(
             "Defects at %(found)s of its %(seen)s inspections; the latest was clean.", found=found, seen=seen
         )
-    return Message("All %(seen)s of its inspections were clean.", seen=seen)
+    return Message("None of its %(seen)s inspections found a defect.", seen=seen)
 
 
 def choice_sentence(backtest: dict[str, Any]) -> Message:

@@ -16,7 +16,7 @@ from qizhongjixie.wording import count
 
 CRANE_GROUPINGS = (Dimension.TYPE, Dimension.OWNER, Dimension.MAKER)
 GROUPINGS = (*CRANE_GROUPINGS, Dimension.AGE)
-MOST_PERIODS = 36
+MOST_PERIODS = 48
 
 
 class Rate(NamedTuple):

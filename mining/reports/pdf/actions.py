@@ -38,9 +38,9 @@ def inspect_next(fleet: Fleet) -> Iterator[Flowable]:
         return
     yield from heading(_("Inspect next"), SECTION, room=160)
     yield paragraph(" ".join(map(say, [wording.choice_sentence(backtest), *wording.cautions(backtest)])))
-    columns = [(_("Crane"), 24, CELL), (_("Chance of a defect"), 10, NUMBER), (_("Reasons"), 36, CELL)]
+    columns = [(_("Crane"), 23, CELL), (_("Chance of a defect"), 10, NUMBER), (_("Reasons"), 32, CELL)]
     yield table(
-        [*columns, (_("Check first"), 30, CELL)],
+        [*columns, (_("Check first"), 35, CELL)],
         [
             [
                 f"{crane.code} {crane.owner}",

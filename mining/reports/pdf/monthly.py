@@ -170,7 +170,7 @@ class Report:
                 yield paragraph(largest % {"shown": len(groups), "total": count(total)}, NOTE)
 
     def _basis(self) -> Iterator[Flowable]:
-        yield from heading(_("Data, settings and limits"), SECTION, room=380)
+        yield from heading(_("Data, settings and limits"), SECTION, room=520)
         yield from heading(_("Data"))
         worked_out = _("The figures were worked out at %(time)s.") % {"time": self._refreshed_at}
         yield from points(

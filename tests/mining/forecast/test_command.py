@@ -38,7 +38,7 @@ def test_every_crane_in_service_is_listed_even_with_too_little_history():
     report = json.loads(printed("--json"))
     assert [(each["equipment_code"], each["risk"]) for each in report["equipment"]] == [("A", 0.6667), ("undated", 0.5)]
     assert "too little history" in report["backtest"]["notes"][0]
-    assert "67%  A  wire_rope" in printed()
+    assert "67%  A  Wire rope" in printed()
 
 
 def test_reinspections_are_no_outcomes():

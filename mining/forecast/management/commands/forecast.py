@@ -1,6 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from inspections.catalogue.attributes import ATTRIBUTE_NAMES
+from inspections.catalogue.store import current_catalogue
+from inspections.items import in_language
 from mining.forecast.wording import cautions, choice_sentence, period_sentence, scores
 from qizhongjixie.management.base import SiteCommand
 from qizhongjixie.messages import Message
@@ -34,6 +37,9 @@ class Command(SiteCommand):
                 f"  AUC {row['auc']:.3f}  Brier {row['brier']:.3f}  {say(row['name'])}" for row in scores(backtest)
             ]
         lines.append("")
+        names = {key: in_language(item) for key, item in current_catalogue().items.items()}
+        names |= {key: say(name) for key, name in ATTRIBUTE_NAMES.items()}
         for crane in report["equipment"]:
-            lines.append(f"{percent(crane['risk']):>5}  {crane['equipment_code']}  {'; '.join(crane['check_first'])}")
+            checks = "; ".join(names.get(key, key) for key in crane["check_first"])
+            lines.append(f"{percent(crane['risk']):>5}  {crane['equipment_code']}  {checks}")
         self.stdout.write("\n".join(lines))

@@ -1,0 +1,141 @@
+"""The fleet, its cranes and their open defects, under /api/v1/."""
+
+from functools import cached_property
+from typing import Any
+
+from django.db.models import prefetch_related_objects
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics
+from rest_framework.response import Response
+from rest_framework.serializers import Serializer
+
+from inspections.catalogue.models import Phrase
+from inspections.models import Equipment, Inspection
+from mining.reports import decisions, serializers
+from mining.reports.filters import CraneFilter, DefectFilter, ListingFilter
+from mining.reports.freshness import Fleet, current_fleet
+from mining.reports.models import CraneState, OpenDefect
+from mining.reports.naming import with_items
+from qizhongjixie.accounts.access import needs
+from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.api.filtering import checked
+from qizhongjixie.api.paging import KeyPagination
+from qizhongjixie.api.views import ApiRequest, validated
+from qizhongjixie.jobs.api import JobSerializer, accepted
+
+
+def figures_or_job(serializer: Serializer) -> Any:
+    return extend_schema(responses={200: serializer, 202: JobSerializer})
+
+
+class FleetPagination(KeyPagination):
+    def get_paginated_response_schema(self, schema: Any) -> dict[str, Any]:
+        page = super().get_paginated_response_schema(schema)
+        page["properties"]["figures"] = {"$ref": "#/components/schemas/Freshness"}
+        return page
+
+
+@needs(Ability.READ)
+class FleetView(generics.GenericAPIView):
+    """Until the figures have first been derived it answers with their job, as an empty list would wrongly reassure."""
+
+    @cached_property
+    def fleet(self) -> Fleet:
+        return current_fleet()
+
+    def get(self, request: ApiRequest, **arguments: int) -> Response:
+        if self.fleet.job and not self.fleet.has_figures:
+            return accepted(self.fleet.job, request)
+        return Response(self.answer(**arguments))
+
+    def answer(self, **arguments: int) -> Any:
+        return self.get_serializer(self.fleet).data
+
+
+class FleetList(FleetView):
+    filterset_class: type[ListingFilter]
+    pagination_class = FleetPagination
+
+    def answer(self, **arguments: int) -> Any:
+        filters = checked(self.filterset_class(self.request.query_params))
+        self.order = filters.listing.order
+        rows = self.get_serializer(self.named(list(self.paginate_queryset(filters.rows) or ())), many=True).data
+        figures = serializers.FreshnessSerializer(self.fleet, context=self.get_serializer_context()).data
+        return {"figures": figures} | self.get_paginated_response(rows).data
+
+    def named(self, rows: list) -> Any:
+        return rows
+
+
+@figures_or_job(serializers.FleetSerializer())
+class FleetDetail(FleetView):
+    """Count the cranes and the open defects."""
+
+    serializer_class = serializers.FleetSerializer
+
+
+@figures_or_job(serializers.EquipmentSerializer(many=True))
+class EquipmentList(FleetList):
+    """List the cranes. By default, those in service."""
+
+    queryset = CraneState.objects.none()
+    serializer_class = serializers.EquipmentSerializer
+    filterset_class = CraneFilter
+    orders = {name: name for name in CraneFilter.orders}
+
+
+@figures_or_job(serializers.EquipmentDetailSerializer())
+class EquipmentDetail(FleetView):
+    """Get a crane. A code that has been merged gives the crane that it is now part of."""
+
+    serializer_class = serializers.EquipmentDetailSerializer
+
+    def answer(self, **arguments: int) -> Any:
+        code = get_object_or_404(Equipment, **arguments)
+        crane: Any = get_object_or_404(CraneState, pk=code.merged_into_id or code.pk)
+        crane.figures = self.fleet
+        return self.get_serializer(crane).data
+
+
+@figures_or_job(serializers.DefectSerializer(many=True))
+class DefectList(FleetList):
+    """List the open defects, the most urgent first."""
+
+    queryset = OpenDefect.objects.none()
+    serializer_class = serializers.DefectSerializer
+    filterset_class = DefectFilter
+
+    def named(self, rows: list) -> Any:
+        prefetch_related_objects(rows, "crane", "phrase")
+        return with_items(rows)
+
+
+@needs(Ability.ANNOTATE)
+class Closing(generics.GenericAPIView):
+    serializer_class = serializers.ClosureSerializer
+
+    def post(self, request: ApiRequest, inspection_id: int, phrase_id: int) -> Response:
+        """Record that a defect was put right."""
+        finding, closure = self.finding(), validated(self.get_serializer(data=request.data))
+        stored = decisions.close_defect(*finding, request.user, **closure)
+        return Response(self.get_serializer(stored).data)
+
+    def delete(self, request: ApiRequest, inspection_id: int, phrase_id: int) -> Response:
+        """Open a closed defect again."""
+        decisions.reopen_defect(*self.finding(), request.user)
+        return Response(status=204)
+
+    def finding(self) -> tuple[Inspection, Phrase]:
+        inspection = get_object_or_404(Inspection, pk=self.kwargs["inspection_id"])
+        return inspection, get_object_or_404(Phrase, pk=self.kwargs["phrase_id"])
+
+
+urlpatterns = [
+    path("fleet/", FleetDetail.as_view(), name="reports-dashboard"),
+    path("equipment/", EquipmentList.as_view(), name="reports-cranes"),
+    path("equipment/<int:pk>/", EquipmentDetail.as_view(), name="reports-crane"),
+    path("defects/", DefectList.as_view(), name="reports-defects"),
+    path("defects/<int:inspection_id>/<int:phrase_id>/closure/", Closing.as_view(), name="reports-closure"),
+]

@@ -1,0 +1,73 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from inspections.records.api import ItemSerializer
+from mining.reports.freshness import Fleet
+from mining.reports.listings import CRANE_LISTINGS, DEFECT_LISTINGS
+from mining.reports.models import CraneState, OpenDefect
+from qizhongjixie.api.fields import StrictSerializer
+
+
+class FreshnessSerializer(serializers.Serializer):
+    """The fleet's figures are derived from the records, and on a large site follow them by a job."""
+
+    refreshed_at = serializers.DateTimeField(source="state.refreshed_at", allow_null=True)
+    is_out_of_date = serializers.SerializerMethodField()
+    job: Any = serializers.HyperlinkedRelatedField(
+        "api:jobs-detail", read_only=True, allow_null=True, help_text="The job that brings them up to date."
+    )
+
+    def get_is_out_of_date(self, fleet: Fleet) -> bool:
+        return fleet.job is not None
+
+
+class FleetSerializer(serializers.Serializer):
+    figures = FreshnessSerializer(source="*")
+    counts = serializers.SerializerMethodField()
+
+    def get_counts(self, fleet: Fleet) -> dict[str, int | None]:
+        """The size of each list that `show` can pick. Null where the records could not have put anything on it."""
+        return {key: fleet.known_count(key) for key in (*CRANE_LISTINGS, *DEFECT_LISTINGS)}
+
+
+class EquipmentSerializer(serializers.ModelSerializer):
+    url = serializers.HyperlinkedIdentityField("api:reports-crane")
+    equipment_code = serializers.CharField(source="code")
+    is_late = serializers.BooleanField()
+
+    class Meta:
+        model = CraneState
+        fields = (
+            *("id", "url", "equipment_code", "standing", "equipment_type", "owner", "maker", "made_on"),
+            *("inspections", "last_date", "last_verdict", "due_on", "is_late", "open_defects", "open_hazards"),
+        )
+
+
+class EquipmentDetailSerializer(EquipmentSerializer):
+    figures = FreshnessSerializer()
+
+    class Meta(EquipmentSerializer.Meta):
+        fields = (*EquipmentSerializer.Meta.fields, "figures")  # type: ignore[assignment]
+
+
+class DefectSerializer(serializers.ModelSerializer):
+    equipment = serializers.IntegerField(source="crane_id", allow_null=True)
+    equipment_code = serializers.CharField(source="crane.code", allow_null=True)
+    text = serializers.CharField(source="phrase.text")
+    item = ItemSerializer()
+    is_overdue = serializers.BooleanField()
+
+    class Meta:
+        model = OpenDefect
+        fields = (
+            *("equipment", "equipment_code", "inspection", "phrase", "text", "item", "is_graded"),
+            *("since", "times", "deadline", "is_overdue"),
+        )
+        extra_kwargs = {"is_graded": {"help_text": "If false, nobody has said whether it is a major hazard."}}
+
+
+class ClosureSerializer(StrictSerializer):
+    closed_on = serializers.DateField()
+    person = serializers.CharField(max_length=150, help_text="Who confirmed that it was put right.")
+    note = serializers.CharField(max_length=1000, allow_blank=True, default="")

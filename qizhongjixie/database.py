@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from django.apps import apps
 from django.conf import settings
 from django.core.management import call_command
 from django.db import DatabaseError, NotSupportedError, connection
@@ -33,8 +34,19 @@ def prepare_database() -> None:
 def migrate() -> None:
     executor = MigrationExecutor(connection)
     refuse_a_newer_database(executor.loader)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    if connection.features.can_rollback_ddl and not connection.introspection.table_names():
+        _create_tables(executor)
+    elif executor.migration_plan(executor.loader.graph.leaf_nodes()):
         call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+
+
+def _create_tables(executor: MigrationExecutor) -> None:
+    """Give an empty database today's tables in one transaction. Replaying the migrations takes ten times as long."""
+    applied = executor.recorder.Migration
+    with connection.schema_editor() as editor:
+        for model in (applied, *apps.get_models()):
+            editor.create_model(model)
+        applied.objects.bulk_create(applied(app=app, name=name) for app, name in sorted(executor.loader.graph.nodes))
 
 
 def refuse_a_newer_database(loader: MigrationLoader) -> None:

@@ -7,7 +7,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
-from qizhongjixie.database import LIBRARY_APPS
+from qizhongjixie.database import LIBRARY_APPS, migrate
 from qizhongjixie.models import FilePiece
 
 Migrations = list[tuple[str, str]]
@@ -43,6 +43,9 @@ def rebuild_at(loader: MigrationLoader, migrations: Migrations) -> None:
     with connection.constraint_checks_disabled(), connection.cursor() as cursor:
         for table in connection.introspection.table_names():
             cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)}")
+    if own(loader.graph.nodes) == sorted(migrations):
+        migrate()
+        return
     executor = MigrationExecutor(connection)
     # As a target, a migration that is applied already would mean going back to it.
     needed = {key for target in migrations for key in executor.loader.graph.forwards_plan(target)}

@@ -34,6 +34,7 @@ INSTALLED_APPS = [
     "qizhongjixie.accounts",
     "qizhongjixie.jobs",
     "inspections",
+    "inspections.uploads",
     "inspections.catalogue",
     "inspections.brakelogs",
     "mining.preprocessing",
@@ -160,8 +161,9 @@ REST_FRAMEWORK = {
     "DEFAULT_THROTTLE_CLASSES": ["rest_framework.throttling.UserRateThrottle"],
     "DEFAULT_THROTTLE_RATES": {"user": environment.rate("QZJX_API_RATE", "1200/minute")},
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
-    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "DEFAULT_PARSER_CLASSES": ["qizhongjixie.api.parsing.StorableJSONParser"],
+    "DEFAULT_FILTER_BACKENDS": ["qizhongjixie.api.filtering.FilterBackend"],
+    "DEFAULT_METADATA_CLASS": None,
     "DEFAULT_PAGINATION_CLASS": "qizhongjixie.api.paging.KeyPagination",
     "DEFAULT_SCHEMA_CLASS": "qizhongjixie.api.schema.SchemaWithErrors",
     "EXCEPTION_HANDLER": "qizhongjixie.api.errors.error_response",
@@ -170,12 +172,9 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "qizhongjixie",
     "VERSION": "1",
     "SCHEMA_PATH_PREFIX": "/api/v1",
-    "SERVE_INCLUDE_SCHEMA": False,
-    "ENUM_NAME_OVERRIDES": {"BrakeStatusEnum": "mining.brakes.serializers.STATUS_KEYS"},
+    # Choices stand where they are used: many fields are called status, and their lists would each need a name.
+    "POSTPROCESSING_HOOKS": [],
     "COMPONENT_SPLIT_REQUEST": True,
-    "SWAGGER_UI_DIST": "SIDECAR",
-    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
-    "SWAGGER_UI_SETTINGS": {"validatorUrl": None},
 }
 
 LOGGING = {

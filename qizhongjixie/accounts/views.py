@@ -17,6 +17,7 @@ from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.forms import AuditFilter, TokenForm, UserForm
 from qizhongjixie.accounts.models import AuditEvent, Token, User
 from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.accounts.tokens import issue_token
 from qizhongjixie.messages import Message
 from qizhongjixie.paging import key_page
 
@@ -39,10 +40,7 @@ def my_account(request: SignedInRequest) -> HttpResponse:
 def my_tokens(request: SignedInRequest) -> HttpResponse:
     form, secret = TokenForm(request.POST if request.method == "POST" else None), None
     if form.is_valid():
-        name = form.cleaned_data["name"]
-        with transaction.atomic():
-            secret = Token.issue(request.user, name)
-            audit.record(request.user, "token.create", Message("Made the API token %(name)s", name=name))
+        secret = issue_token(request.user, form.cleaned_data["name"], by=request.user)
         form = TokenForm()
     return render(
         request, "accounts/tokens.html", {"form": form, "secret": secret, "tokens": request.user.tokens.all()}

@@ -1,6 +1,9 @@
+import re
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+from rest_framework import serializers
 from rest_framework.pagination import BasePagination
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -9,16 +12,23 @@ from rest_framework.utils.urls import replace_query_param
 from qizhongjixie.paging import PAGE_ROWS, key_page
 
 LARGEST_PAGE = 1000
+_PAGE = re.compile(r"(?:last|(?:after|before):([0-9]{1,18}))?")
+
+
+def query_parameter(name: str, description: str, **schema: Any) -> dict[str, Any]:
+    return {"name": name, "in": "query", "description": description, "schema": {"type": "string"} | schema}
 
 
 class KeyPagination(BasePagination):
-    """The pages' own paging, in the view's `order` (by default, of id)."""
+    """The pages' own paging, in the view's `order` (by default, of id). Its `orders` maps other names to fields."""
 
     def paginate_queryset(self, queryset: QuerySet, request: Request, view: Any = None) -> list:  # type: ignore[override]
-        asked = request.query_params.get("page_size", "")
-        size = min(int(asked), LARGEST_PAGE) if asked.isdecimal() and len(asked) < 10 and int(asked) else PAGE_ROWS
+        _check_page(request.query_params.get("page", ""), queryset)
+        order = _asked(request, "order", serializers.ChoiceField(list(_orders(view))))
+        size = _asked(request, "page_size", serializers.IntegerField(min_value=1, max_value=LARGEST_PAGE))
+        field = _orders(view)[order] if order else getattr(view, "order", "pk")
         self.address = request.build_absolute_uri()
-        self.page = key_page(request, queryset, getattr(view, "order", "pk"), size=size)
+        self.page = key_page(request, queryset, field, size=size or PAGE_ROWS)
         return self.page.rows
 
     def get_paginated_response(self, data: Any) -> Response:
@@ -32,10 +42,29 @@ class KeyPagination(BasePagination):
         return {"type": "object", "required": list(properties), "properties": properties}
 
     def get_schema_operation_parameters(self, view: Any) -> list[dict[str, Any]]:
-        return [
-            {"name": name, "in": "query", "required": False, "description": text, "schema": {"type": kind}}
-            for name, kind, text in (
-                ("page", "string", "As `next` or `previous` gives it, or `last`."),
-                ("page_size", "integer", f"{PAGE_ROWS} by default, and at most {LARGEST_PAGE}."),
-            )
+        parameters = [
+            query_parameter("page", "As `next` or `previous` gives it, or `last`.", pattern=f"^{_PAGE.pattern}$"),
+            query_parameter("page_size", "", type="integer", minimum=1, maximum=LARGEST_PAGE, default=PAGE_ROWS),
         ]
+        if orders := _orders(view):
+            parameters.append(query_parameter("order", "With a minus sign, the highest first.", enum=list(orders)))
+        return parameters
+
+
+def _orders(view: Any) -> dict[str, str]:
+    return {sign + name: sign + field for name, field in getattr(view, "orders", {}).items() for sign in ("", "-")}
+
+
+def _asked(request: Request, name: str, field: serializers.Field) -> Any:
+    try:
+        return (value := request.query_params.get(name)) and field.run_validation(value)
+    except serializers.ValidationError as error:
+        raise serializers.ValidationError({name: error.detail}) from None
+
+
+def _check_page(page: str, rows: QuerySet) -> None:
+    """A page starts over where it cannot find its place. A program would then read the same rows twice."""
+    if not (match := _PAGE.fullmatch(page)):
+        raise serializers.ValidationError({"page": _("Pages have no numbers. Follow the address in “next”.")})
+    if match[1] and not rows.model._default_manager.filter(pk=int(match[1])).exists():
+        raise serializers.ValidationError({"page": _("The list has changed. Start again from its first page.")})

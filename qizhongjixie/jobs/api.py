@@ -1,4 +1,4 @@
-from django.core.exceptions import PermissionDenied
+import django_filters
 from django.urls import NoReverseMatch, Resolver404, resolve, reverse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, viewsets
@@ -10,7 +10,8 @@ from rest_framework.routers import SimpleRouter
 from qizhongjixie.accounts.access import needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.api.fields import MessageField
-from qizhongjixie.jobs.models import Job
+from qizhongjixie.api.views import ApiRequest, own
+from qizhongjixie.jobs.models import Job, Status
 
 
 class JobSerializer(serializers.ModelSerializer):
@@ -36,9 +37,13 @@ class JobSerializer(serializers.ModelSerializer):
         return self.context["request"].build_absolute_uri(path)
 
 
-def accepted(job: Job, request: Request) -> Response:
+class JobFilter(django_filters.FilterSet):
+    status = django_filters.ChoiceFilter(label="Status", choices=Status.choices)
+
+
+def accepted(job: Job, request: Request, serializer: type[JobSerializer] = JobSerializer) -> Response:
     """The answer to a request for long work. Document it with `responses={202: JobSerializer}`."""
-    data = JobSerializer(job, context={"request": request}).data
+    data = serializer(job, context={"request": request}).data
     return Response(data, status=202, headers={"Location": data["url"]})
 
 
@@ -48,20 +53,18 @@ class JobViewSet(viewsets.ReadOnlyModelViewSet):
 
     queryset = Job.objects.all()
     serializer_class = JobSerializer
-    filterset_fields = ("status",)
+    filterset_class = JobFilter
+    lookup_value_converter = "int"
     order = "-pk"
 
     @extend_schema(request=None, responses={202: JobSerializer})
     @action(detail=True, methods=["post"])
-    def cancel(self, request: Request, pk: str) -> Response:
+    def cancel(self, request: ApiRequest, pk: int) -> Response:
         """Ask a job to stop. Only whoever started it, or an administrator, may."""
-        job = self.get_object()
-        if not request.user.can_change(job.user_id):  # type: ignore[union-attr]
-            raise PermissionDenied
-        job.cancel()
+        own(request, self.get_object()).cancel()
         return accepted(self.get_object(), request)
 
 
-router = SimpleRouter()
+router = SimpleRouter(use_regex_path=False)
 router.register("jobs", JobViewSet, "jobs")
 urlpatterns = router.urls

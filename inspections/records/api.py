@@ -1,0 +1,130 @@
+"""The stored inspections, under /api/v1/."""
+
+from typing import Any
+
+from django.db.models import Prefetch, prefetch_related_objects
+from django.urls import path
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import generics, serializers
+
+from inspections.catalogue.attributes import ATTRIBUTES, State
+from inspections.catalogue.store import current_catalogue
+from inspections.items import item_of
+from inspections.models import Finding, Inspection
+from inspections.records import describing
+from inspections.records.filters import InspectionFilter
+from qizhongjixie.accounts.access import needs
+from qizhongjixie.accounts.roles import Ability
+
+STATES = {
+    State.PASS: "pass",
+    State.FAIL: "fail",
+    State.NOT_APPLICABLE: "not-applicable",
+    State.NOT_TESTED: "not-tested",
+}
+
+
+class ItemSerializer(serializers.Serializer):
+    key = serializers.CharField(help_text="It starts with `own:` if the catalogue lacks the item.")
+    name = serializers.CharField()
+    attribute = serializers.CharField(help_text="Empty if the item has not been placed.")
+    major_hazard = serializers.BooleanField()
+
+
+class FindingSerializer(serializers.Serializer):
+    phrase = serializers.IntegerField(source="phrase.pk", help_text="The same for every finding that is typed alike.")
+    text = serializers.CharField(source="phrase.text")
+    note = serializers.CharField(source="phrase.note")
+    clause = serializers.CharField(source="phrase.clause")
+    is_defect = serializers.BooleanField(source="phrase.is_defect")
+    rectified = serializers.BooleanField(source="phrase.rectified")
+    item = ItemSerializer()
+    row = serializers.IntegerField()
+
+
+class SourceSerializer(serializers.Serializer):
+    upload = serializers.IntegerField(source="upload_id")
+    file = serializers.SerializerMethodField()
+    sheet = serializers.CharField()
+    row = serializers.IntegerField()
+
+    def get_file(self, inspection: Inspection) -> str:
+        return inspection.file or inspection.upload.name
+
+
+class CheckedItemSerializer(serializers.Serializer):
+    text = serializers.CharField()
+    result = serializers.ChoiceField(list(STATES.values()))
+
+
+class InspectionSerializer(serializers.ModelSerializer):
+    url = serializers.HyperlinkedIdentityField("api:inspections-detail")
+    equipment = serializers.SerializerMethodField()
+    findings = FindingSerializer(source="placed", many=True)
+    source: Any = SourceSerializer(source="*")
+
+    class Meta:
+        model = Inspection
+        fields: tuple[str, ...] = (
+            *("id", "url", "equipment", *describing.FACTS),
+            *("verdict", "is_reinspection", "rectified", "findings", "source"),
+        )
+
+    def get_equipment(self, inspection: Inspection) -> int | None:
+        """The crane, after any merge of codes."""
+        crane = inspection.equipment
+        return (crane.merged_into_id or crane.pk) if crane else None
+
+
+class InspectionDetailSerializer(InspectionSerializer):
+    attributes = serializers.SerializerMethodField()
+    checklist = serializers.SerializerMethodField()
+
+    class Meta(InspectionSerializer.Meta):
+        fields = (*InspectionSerializer.Meta.fields, "is_current", "replaces", "attributes", "checklist")
+
+    @extend_schema_field(serializers.DictField(child=serializers.ChoiceField(list(STATES.values()))))
+    def get_attributes(self, inspection: Any) -> dict[str, str]:
+        sections = describing.sections_of(inspection, inspection.placed, inspection.listed)
+        return dict(zip(ATTRIBUTES, (STATES[section.state] for section in sections), strict=True))
+
+    @extend_schema_field(CheckedItemSerializer(many=True))
+    def get_checklist(self, inspection: Any) -> list[dict[str, str]]:
+        return [{"text": str(phrase), "result": STATES[state]} for phrase, state in inspection.listed]
+
+
+@needs(Ability.READ)
+class InspectionList(generics.ListAPIView):
+    """List the inspections in use, with their findings. By default they come in the order in which they were stored."""
+
+    queryset = Inspection.objects.current()
+    serializer_class = InspectionSerializer
+    filterset_class = InspectionFilter
+    orders = {"id": "pk", "date": "date"}
+
+    def paginate_queryset(self, queryset: Any) -> list:
+        page, catalogue = list(super().paginate_queryset(queryset) or ()), current_catalogue()
+        findings = Prefetch("findings", Finding.objects.select_related("phrase").order_by("pk"), to_attr="placed")
+        prefetch_related_objects(page, "upload", "equipment", findings)
+        for finding in (finding for inspection in page for finding in inspection.placed):
+            finding.item = item_of(finding.phrase, catalogue)
+        return page
+
+
+@needs(Ability.READ)
+class InspectionDetail(generics.RetrieveAPIView):
+    """Get one version of an inspection, with the result of each attribute and item."""
+
+    queryset = Inspection.objects.select_related("upload", "equipment", "checklist")
+    serializer_class = InspectionDetailSerializer
+
+    def get_object(self) -> Any:
+        inspection: Any = super().get_object()
+        inspection.placed, inspection.listed = describing.findings_of(inspection), describing.checklist_of(inspection)
+        return inspection
+
+
+urlpatterns = [
+    path("inspections/", InspectionList.as_view(), name="inspections-list"),
+    path("inspections/<int:pk>/", InspectionDetail.as_view(), name="inspections-detail"),
+]

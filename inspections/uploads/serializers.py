@@ -1,0 +1,179 @@
+import io
+from typing import Any
+
+from django.urls import reverse
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+from rest_framework.exceptions import ParseError
+
+from inspections.models import Understanding, Upload
+from inspections.sheets.answers import Answers
+from inspections.sheets.fields import CHOICE_NAMES, FIELDS, SHEET_CHOICE_NAMES, WORD_NAMES
+from inspections.sheets.preview import Preview
+from qizhongjixie.api.fields import MessageField, StrictSerializer, texts_field, username_field
+from qizhongjixie.api.parsing import StorableJSONParser
+from qizhongjixie.jobs.api import JobSerializer
+from qizhongjixie.jobs.models import Job
+
+
+def _meanings(choices: Any, help_text: str) -> serializers.DictField:
+    return serializers.DictField(child=serializers.ChoiceField(list(choices)), required=False, help_text=help_text)
+
+
+class AnswersSerializer(StrictSerializer):
+    """How to read a file. Each choice of a question, and each remedy of a problem, is one of these."""
+
+    columns = _meanings(FIELDS, "What each column holds, by its key or heading.")
+    words = _meanings(WORD_NAMES, "How each result word is read. The empty word is the blank cell.")
+    clauses = serializers.DictField(
+        child=serializers.CharField(max_length=200, allow_blank=True),
+        required=False,
+        help_text="The clause that was meant, by the clause as read.",
+    )
+    sheets = _meanings(SHEET_CHOICE_NAMES, "Whether to read each table, by its place.")
+    header_rows = texts_field(required=False, help_text="Each is 12, or SHEET:12.")
+    skip_rows = serializers.ListField(child=serializers.CharField(), required=False, help_text="As `header_rows`.")
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        single = {name: serializers.ChoiceField(list(names), required=False) for name, names in CHOICE_NAMES.items()}
+        return super().get_fields() | single
+
+    def validate(self, attrs: dict[str, Any]) -> Answers:
+        return Answers(**attrs)
+
+    def to_representation(self, instance: Answers | dict[str, Any]) -> dict[str, Any]:
+        return instance.to_json() if isinstance(instance, Answers) else instance
+
+
+class NewUploadSerializer(StrictSerializer):
+    file = serializers.FileField()
+    answers = serializers.CharField(required=False, allow_blank=True, help_text='As JSON: {"dates": "day-first"}')
+
+    def validate_answers(self, text: str) -> Answers:
+        try:
+            data = StorableJSONParser().parse(io.BytesIO(text.encode() or b"{}"))
+        except ParseError as error:
+            raise serializers.ValidationError(error.detail) from None
+        return AnswersSerializer().run_validation(data)
+
+
+class PlaceSerializer(serializers.Serializer):
+    file = serializers.CharField()
+    sheet = serializers.CharField()
+    row = serializers.IntegerField(help_text="0 for a whole sheet.")
+    column = serializers.CharField()
+
+
+class ChoiceSerializer(serializers.Serializer):
+    text = MessageField(source="label")
+    answers = AnswersSerializer()
+
+
+class QuestionSerializer(serializers.Serializer):
+    key = serializers.CharField()
+    text = MessageField()
+    count = serializers.IntegerField(help_text="The cells or rows that raise it.")
+    places = PlaceSerializer(many=True)
+    choices = ChoiceSerializer(many=True)
+
+
+class ProblemSerializer(serializers.Serializer):
+    text = MessageField()
+    place = PlaceSerializer()
+    remedy = AnswersSerializer(help_text="Empty if only mending the file will do.")
+
+
+class SkippedSerializer(serializers.Serializer):
+    place = PlaceSerializer()
+    reason = MessageField()
+    text = serializers.CharField()
+
+
+class ColumnSerializer(serializers.Serializer):
+    key = serializers.CharField()
+    letter = serializers.CharField()
+    heading = serializers.CharField()
+    field = serializers.CharField(help_text="What it is read as. Empty while in question.")
+    samples = texts_field()
+
+
+class WordSerializer(serializers.Serializer):
+    word = serializers.CharField()
+    reading = serializers.CharField(help_text="Empty while in question.")
+    count = serializers.IntegerField()
+
+
+class TableSerializer(serializers.Serializer):
+    place = serializers.CharField()
+    layout = serializers.CharField()
+    header_row = serializers.IntegerField()
+    rows = serializers.IntegerField()
+    inspections = serializers.IntegerField()
+    remembered = serializers.BooleanField(help_text="Earlier answers for the same headings were applied.")
+    columns = ColumnSerializer(many=True)
+    words = WordSerializer(many=True)
+
+
+class PreviewSerializer(serializers.Serializer):
+    """What was understood of a file. Each list holds only its first entries; the counts are whole."""
+
+    ready = serializers.BooleanField(help_text="There is no question and no problem.")
+    inspections = serializers.IntegerField()
+    questions = QuestionSerializer(many=True)
+    problems = ProblemSerializer(many=True)
+    problem_count = serializers.IntegerField()
+    tables = TableSerializer(many=True)
+    table_count = serializers.IntegerField()
+    skipped = SkippedSerializer(many=True)
+    skipped_count = serializers.IntegerField()
+    notes = serializers.ListField(child=MessageField())
+    lists_only_defects = serializers.BooleanField()
+
+
+class ChangeSerializer(serializers.Serializer):
+    id = serializers.IntegerField(help_text="The stored inspection.")
+    row = serializers.IntegerField()
+    differences = serializers.ListField(child=texts_field(), help_text="Each is [field, before, after].")
+
+
+class UploadSerializer(serializers.ModelSerializer):
+    """For a draft, the four counts say what importing it would do."""
+
+    url = serializers.HyperlinkedIdentityField("api:uploads-detail")
+    user = username_field()
+    job: Any = serializers.HyperlinkedRelatedField("api:jobs-detail", read_only=True, allow_null=True)
+
+    class Meta:
+        model = Upload
+        fields: tuple[str, ...] = (
+            *("id", "url", "name", "size", "checksum", "status", "user", "created_at", "job"),
+            *("new", "same", "changed", "duplicates"),
+        )
+
+
+class UploadDetailSerializer(UploadSerializer):
+    answers = AnswersSerializer()
+    preview = serializers.SerializerMethodField(help_text="Null until the file has been read.")
+    changes = ChangeSerializer(
+        source="understanding.changes", many=True, allow_null=True, help_text="The first that differ from stored ones."
+    )
+
+    class Meta(UploadSerializer.Meta):
+        fields = (*UploadSerializer.Meta.fields, "answers", "preview", "changes")
+
+    @extend_schema_field(PreviewSerializer(allow_null=True))
+    def get_preview(self, upload: Upload) -> Any:
+        understood: Understanding | None = getattr(upload, "understanding", None)
+        return understood and PreviewSerializer(Preview.from_json(understood.preview)).data
+
+
+class UploadJobSerializer(JobSerializer):
+    upload = serializers.SerializerMethodField()
+
+    class Meta(JobSerializer.Meta):
+        fields = (*JobSerializer.Meta.fields, "upload")  # type: ignore[assignment]
+
+    def get_upload(self, job: Job) -> str:
+        """Where the draft and its questions are, should the job fail."""
+        path = reverse("api:uploads-detail", args=[job.arguments["upload_id"]])
+        return self.context["request"].build_absolute_uri(path)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from django.db.models import BooleanField, CharField, DateField, Field, Q, QuerySet, TextField
+from django.db.models import BooleanField, CharField, DateField, Field, Max, Min, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 from pandas.api.types import union_categoricals
 
@@ -172,12 +172,9 @@ def _findings_near(ids: pd.Series, crane_id: int | None) -> QuerySet[Finding]:
     """At least these inspections' findings. Reading a range and dropping the rest is faster than a join."""
     if crane_id or ids.empty:
         return Finding.objects.filter(inspection__in=[0, *ids.tolist()])
-    # An import numbers its findings in the order of its inspections.
-    inside = Finding.objects.filter(inspection__gte=int(ids.min()), inspection__lte=int(ids.max())).values_list(
-        "pk", flat=True
-    )
-    first, last = inside.order_by("inspection", "pk").first(), inside.order_by("-inspection", "-pk").first()
-    return Finding.objects.filter(pk__range=(first or 0, last or 0))
+    inside = Finding.objects.filter(inspection__gte=int(ids.min()), inspection__lte=int(ids.max()))
+    bounds = inside.aggregate(first=Min("pk", default=0), last=Max("pk", default=0))
+    return Finding.objects.filter(pk__range=(bounds["first"], bounds["last"]))
 
 
 def _phrases(ids: set[int]) -> tuple[pd.DataFrame, list[FoundItem]]:

@@ -113,13 +113,17 @@ def _source_columns(upload: Upload, rows: pd.DataFrame) -> dict[str, np.ndarray]
 
 def _inspection_columns(keyed: Keyed) -> dict[str, np.ndarray]:
     rows, catalogue = keyed.records.inspections, current_catalogue()
-    rectified = [by_distinct(rows[name], catalogue.says_rectified, bool) for name in ("verdict", "reinspection_result")]
+    rectified = by_distinct(rows["verdict"], catalogue.says_rectified, bool) | by_distinct(
+        rows["reinspection_result"],
+        lambda text: catalogue.says_rectified(text) or catalogue.verdict(text) == "pass",
+        bool,
+    )
     columns = {name: rows[name].to_numpy(dtype=object) for name in (*TEXT_FIELDS, "results")}
     columns |= {name: iso_dates(rows[name], None) for name in DATE_FIELDS}
     columns |= {
         "verdict_text": columns["verdict"],
         "verdict": by_distinct(rows["verdict"], catalogue.verdict),
-        "rectified": rectified[0] | rectified[1],
+        "rectified": rectified,
         "is_reinspection": keyed.is_reinspection,
         "equipment": _or_null(_equipment_ids(keyed.keys)),
     }

@@ -47,7 +47,7 @@ RATES = {
 }  # fmt: skip
 PATTERNS = [
     Pattern(("rail_fastenings",), "rail_gnawing", 0.8),
-    Pattern(("wiring",), "height_limit", 0.7),
+    Pattern(("wiring",), "height_limit", 0.8),
     Pattern(("hydraulic_leak",), "structural_bolts", 0.75),
 ]
 YEARS = 8

@@ -27,7 +27,7 @@ from mining.trees import service as trees
 from mining.trees.models import TreeRun
 from qizhongjixie.exports import csv_chunks
 from qizhongjixie.jobs.progress import Progress
-from qizhongjixie.messages import Message
+from qizhongjixie.messages import Message, Refusal
 from qizhongjixie.translations import say
 from qizhongjixie.wording import count
 
@@ -40,6 +40,7 @@ class Analysis:
     dataset: Dataset
     rules: AssociationRun
     tree: TreeRun | None
+    why_no_tree: Message | None = None
 
     def notes(self) -> Iterator[Message]:
         """What was left out or needs care, so that nothing disappears unreported."""
@@ -75,8 +76,8 @@ class Analysis:
                 "Findings that have no attribute: %(count)s. --level item mines them under their own names.",
                 count=self.dataset.unplaced_findings,
             )
-        if self.tree is None:
-            yield Message("No inspection has a verdict, so no tree was trained.")
+        if self.why_no_tree:
+            yield Message("No tree was trained. %(reason)s", reason=self.why_no_tree)
 
     def to_json(self) -> dict[str, Any]:
         dataset = self.dataset
@@ -145,7 +146,6 @@ def analyse(
         dataset, level=level, min_support=min_support, min_confidence=min_confidence, progress=progress
     )
     try:
-        tree = trees.train(dataset, level=level, progress=progress)
-    except trees.NoVerdicts:
-        tree = None
-    return Analysis(uploads, dataset, rules, tree)
+        return Analysis(uploads, dataset, rules, trees.train(dataset, level=level, progress=progress))
+    except Refusal as refusal:
+        return Analysis(uploads, dataset, rules, None, refusal.message)

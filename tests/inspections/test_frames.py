@@ -63,3 +63,8 @@ def test_spellings_of_one_owner_count_as_one():
 def test_a_site_without_records_loads_as_nothing():
     records = load_records()
     assert (records.states.shape, len(records.defects), records.items) == ((0, 10), 0, [])
+
+
+def test_a_single_inspection_keeps_all_its_findings():
+    import_rows([{"report_no": "R1", "date": "2024-03-15", "finding": f"V{number}"} for number in range(28)])
+    assert len(load_records().defects) == 28

@@ -106,3 +106,9 @@ def test_a_file_read_again_with_other_answers_takes_its_earlier_place():
         import_files([ContentFile(content, name="a.csv")], Answers.from_options({"dates": order}))
     assert [str(inspection.date) for inspection in Inspection.objects.current()] == ["2024-03-04"]
     assert RecordsState.now().inspections == 1
+
+
+@pytest.mark.parametrize(("result", "rectified"), [("合格", True), ("复检合格", True), ("不合格", False), ("", False)])
+def test_a_passed_reinspection_marks_the_defects_rectified(result, rectified):
+    import_rows([ledger_row(1, "cab", reinspection_result=result)])
+    assert Inspection.objects.get().rectified is rectified

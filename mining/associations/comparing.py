@@ -55,7 +55,7 @@ def _sides(tables: Tables, by: str, first: Any, second: Any) -> list[np.ndarray]
         periods = np.array([first, second], dtype="datetime64[D]")
         sides = [(tables.dates >= start) & (tables.dates <= end) for start, end in periods]
     else:
-        sides = [named(first), named(second) if second else ~named(first) & ~named("")]
+        sides = [named(first) if first else ~named(second) & ~named(""), named(second)]
     if not all(side.any() for side in sides):
         raise Refusal(Message("One of the two sides has no inspections, so there is nothing to compare."))
     if (sides[0] & sides[1]).any():

@@ -161,18 +161,18 @@ class PeriodsForm(forms.Form):
 
 
 class GroupsForm(forms.Form):
-    first = forms.ChoiceField(label=_("Take as the baseline"))
-    second = forms.ChoiceField(label=_("Compare with it"), required=False)
+    second = forms.ChoiceField(label=_("Look at"))
+    first = forms.ChoiceField(label=_("Compare it with"), required=False)
 
     def __init__(self, data: Any, names: list[str]) -> None:
-        super().__init__(data, initial={"first": names[0], "second": names[1]})
+        super().__init__(data, initial={"second": names[0]})
         choices = [(name, name) for name in sorted(names)]
-        self.fields["first"].choices = choices  # type: ignore[attr-defined]
-        self.fields["second"].choices = [("", gettext("All the others")), *choices]  # type: ignore[attr-defined]
+        self.fields["second"].choices = choices  # type: ignore[attr-defined]
+        self.fields["first"].choices = [("", gettext("All the others")), *choices]  # type: ignore[attr-defined]
 
     def clean(self) -> None:
         if not self.errors and self.cleaned_data["first"] == self.cleaned_data["second"]:
-            self.add_error("second", gettext("Choose two different ones."))
+            self.add_error("first", gettext("Choose two different ones."))
 
     def sides(self) -> tuple[str, str]:
         return self.cleaned_data["first"], self.cleaned_data["second"]

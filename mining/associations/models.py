@@ -264,7 +264,7 @@ class Comparison(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.PROTECT, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
     by = models.CharField(max_length=20, choices=By.choices)
-    # A period is its first and last day. Any other side is a name, and an empty second one is all the others.
+    # A period is its first and last day. Any other side is a name, and an empty first one is all the others.
     first = models.JSONField()
     second = models.JSONField()
     first_inspections = models.PositiveIntegerField()

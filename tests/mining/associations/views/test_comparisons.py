@@ -38,11 +38,11 @@ def test_two_periods_show_which_rules_are_new_and_gone(changed, as_manager, as_i
 
 def test_an_owner_that_is_like_the_others_shows_no_change(changed, as_manager):
     for _ in range(2):
-        ask(as_manager, changed, "owner", {"first": "Works 0", "second": ""})
+        ask(as_manager, changed, "owner", {"first": "", "second": "Works 0"})
         page = text_of(as_manager, run_jobs().result_url)
     assert "No rule is new or gone" in page
     assert changed.rules.get(antecedents="|cab|").get_absolute_url() in page
-    assert list(Comparison.objects.values_list("first_inspections", "second_inspections")) == [(100, 200)]
+    assert list(Comparison.objects.values_list("first_inspections", "second_inspections")) == [(200, 100)]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from mining.associations.models import AssociationRule, AssociationRun, Mark
 from mining.associations.service import mark_rule
+from mining.preprocessing.options import Options
 from qizhongjixie.accounts.models import AuditEvent
 from tests.mining.associations.ledgers import downloaded, mined, text_of
 from tests.support import import_rows, ledger_row, run_jobs
@@ -44,6 +45,11 @@ def test_the_page_says_when_there_is_nothing_to_trust(as_inspector):
     import_rows([ledger_row(n, *["cab"] * (n % 4 > 0), *["track"] * (n % 3 > 0)) for n in range(120)])
     assert "There is no rule to trust" in text_of(as_inspector, mined().get_absolute_url())
     assert "No rule reaches the thresholds" in text_of(as_inspector, mined(min_support=0.9).get_absolute_url())
+
+
+def test_the_page_says_when_a_run_has_only_some_of_the_records(run, as_inspector):
+    assert "chosen records only" not in text_of(as_inspector, run.get_absolute_url())
+    assert "chosen records only" in text_of(as_inspector, mined(Options(owners=["Works 1"])).get_absolute_url())
 
 
 def test_a_list_of_unknown_findings_is_said_to_omit_clean_cranes_and_leads_to_mining_by_item(as_manager):

@@ -173,8 +173,8 @@ def _findings_near(ids: pd.Series, crane_id: int | None) -> QuerySet[Finding]:
     if crane_id or ids.empty:
         return Finding.objects.filter(inspection__in=[0, *ids.tolist()])
     inside = Finding.objects.filter(inspection__gte=int(ids.min()), inspection__lte=int(ids.max()))
-    bounds = inside.aggregate(first=Min("pk", default=0), last=Max("pk", default=0))
-    return Finding.objects.filter(pk__range=(bounds["first"], bounds["last"]))
+    bounds = inside.aggregate(first=Min("pk"), last=Max("pk"))
+    return Finding.objects.filter(pk__range=(bounds["first"] or 0, bounds["last"] or 0))
 
 
 def _phrases(ids: set[int]) -> tuple[pd.DataFrame, list[FoundItem]]:

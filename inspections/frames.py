@@ -215,10 +215,11 @@ def _apply_checklists(
         results = letters(frame["item_results"].iloc[members], len(phrase_ids))
         checked = (results == PASS) | (results == FAIL)
         unchecked[members] = True
-        for item, columns in listed.groupby("item").indices.items():
-            unchecked[members, np.searchsorted(listed_items, item)] = ~checked[:, columns].any(axis=1)
-        for attribute, columns in listed.groupby("attribute").indices.items():
-            if attribute != -1:
-                skipped = np.where((results[:, columns] == NOT_APPLICABLE).all(axis=1), NOT_APPLICABLE, NOT_TESTED)
-                states[members, attribute] = np.where(checked[:, columns].any(axis=1), PASS, skipped)
+        items, attributes = listed["item"].to_numpy(), listed["attribute"].to_numpy()
+        for item in np.unique(items):
+            unchecked[members, np.searchsorted(listed_items, item)] = ~checked[:, items == item].any(axis=1)
+        for attribute in np.unique(attributes[attributes >= 0]):
+            its = attributes == attribute
+            skipped = np.where((results[:, its] == NOT_APPLICABLE).all(axis=1), NOT_APPLICABLE, NOT_TESTED)
+            states[members, attribute] = np.where(checked[:, its].any(axis=1), PASS, skipped)
     return listed_items, unchecked

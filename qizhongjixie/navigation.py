@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.http import HttpRequest
-from django.urls import NoReverseMatch, resolve, reverse
+from django.urls import resolve, reverse
 from django.utils.translation import gettext_lazy as _
 
 from qizhongjixie.accounts.access import ability_for
+from qizhongjixie.accounts.roles import Ability
 
 MENU = [
     (
@@ -53,22 +54,19 @@ class Link(NamedTuple):
     path: str
     label: Any
     icon: str
-    ability: Any
+    ability: Ability | None
 
 
 @cache
 def _links() -> list[tuple[Any, list[Link]]]:
-    def link(name: str, label: Any, icon: str) -> Link | None:
-        try:
-            return Link(reverse(name), label, icon, ability_for(resolve(reverse(name)).func, "GET"))
-        except NoReverseMatch:
-            return None
+    def link(name: str, label: Any, icon: str) -> Link:
+        return Link(reverse(name), label, icon, ability_for(resolve(reverse(name)).func, "GET"))
 
-    return [(heading, list(filter(None, (link(*entry) for entry in entries)))) for heading, entries in MENU]
+    return [(heading, [link(*entry) for entry in entries]) for heading, entries in MENU]
 
 
 def site_context(request: HttpRequest) -> dict[str, Any]:
-    abilities = getattr(getattr(request, "user", None), "abilities", frozenset())
+    abilities: frozenset[Ability] = getattr(getattr(request, "user", None), "abilities", frozenset())
     menu = [(heading, [link for link in links if link.ability in abilities]) for heading, links in _links()]
     above = [link.path for _heading, links in menu for link in links if request.path.startswith(link.path)]
     return {

@@ -35,7 +35,7 @@ def hand_over(command: list[str | Path]) -> None:
     """Become `command`, so that signals reach it. Windows cannot, and waits for it instead."""
     if os.name == "nt":
         sys.exit(subprocess.call(command))
-    os.execv(command[0], command)
+    os.execv(command[0], tuple(command))
 
 
 def _has_pip(python: str | Path) -> bool:

@@ -160,4 +160,6 @@ def template(request: SignedInRequest) -> HttpResponse:
     from inspections.sheets.blank import blank_template
 
     disposition = content_disposition_header(as_attachment=True, filename=_("inspection-template") + ".xlsx")
-    return HttpResponse(blank_template(get_language()), content_type=XLSX, headers={"Content-Disposition": disposition})
+    return HttpResponse(
+        blank_template(get_language() or "en"), content_type=XLSX, headers={"Content-Disposition": disposition}
+    )

@@ -57,5 +57,7 @@ def _reinspections(fleet: Fleet, today: date) -> pd.DataFrame:
     again = fleet.inspections.assign(date=fleet.inspections["date"] + REINSPECTED_AFTER)
     skipped = again.index % again["verdict"].map({"fail": 2}).fillna(10) == 0
     chosen = again["verdict"].isin(["P2", "fail"]) & (again["date"] <= pd.Timestamp(today)) & ~skipped
-    again = again.assign(report_no=again["report_no"] + "-R", verdict="pass", deadline=pd.NaT, kind="re-inspection")
+    again = again.assign(report_no=again["report_no"] + "-R", verdict="pass", kind="re-inspection").drop(
+        columns="deadline"
+    )
     return layouts.checklist(replace(fleet, inspections=again, defects=fleet.defects & False))[chosen]

@@ -182,7 +182,7 @@ class Builder:
         listed = np.flatnonzero(np.isin(found, targets))
         unchecked = np.zeros((self.kept.sum(), len(listed)), dtype=bool)
         for column, item in enumerate(found[listed]):
-            unchecked[:, column] = self.records.unchecked[:, targets == item].all(axis=1)[self.kept]
+            unchecked[:, column] = self.records.unchecked[np.ix_(self.kept, targets == item)].all(axis=1)
         return listed, np.packbits(unchecked, axis=1)
 
 

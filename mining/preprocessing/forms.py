@@ -114,14 +114,13 @@ class OptionsForm(forms.Form):
         data, treated = self.cleaned_data, self._treated()
         ignored = treated.pop(IGNORE, [])
         chosen = ("equipment_types", "owners", "uploads", "attributes_left_out")
-        return Options(
+        values: dict[str, Any] = {
             **{name: sorted(data[name]) for name in chosen},
             **{name: data[name] for name in ("reinspections", "duplicates", "missing", "verdicts")},
-            **{name: str(data[name] or "") for name in ("date_from", "date_to")},  # type: ignore[arg-type]
-            rare_below=data["rare_below"] or 0,
-            ignored_items=ignored,
-            merged_items=sorted(treated.values()),
-        )
+            **{name: str(data[name] or "") for name in ("date_from", "date_to")},
+            "rare_below": data["rare_below"] or 0,
+        }
+        return Options(**values, ignored_items=ignored, merged_items=sorted(treated.values()))
 
     def _treated(self) -> dict[str, list[str]]:
         treated = defaultdict(list)

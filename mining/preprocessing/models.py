@@ -139,7 +139,7 @@ class BooleanRow(DatasetRow):
         return self.states
 
 
-def _fault_value() -> models.CharField:
+def _fault_value() -> "models.CharField[str | None, str | None]":
     return models.CharField(max_length=80, null=True)
 
 

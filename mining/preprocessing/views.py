@@ -76,7 +76,7 @@ def step_rows(request: SignedInRequest, pk: int, step: str) -> HttpResponse:
     if step not in dataset.steps:
         raise Http404
     [ids] = load_arrays(dataset.arrays.name, [f"step_{step}"]).values()
-    page = Paginator(ids, PAGE_ROWS).get_page(request.GET.get("page"))  # type: ignore[arg-type]
+    page = Paginator(ids, PAGE_ROWS).get_page(request.GET.get("page"))
     inspections = list(Inspection.objects.filter(pk__in=[*map(int, page)]).with_defects().order_by("date", "pk"))
     name_defects(inspections)
     context = {"dataset": dataset, "step": Step(step), "page": page, "inspections": inspections}

@@ -6,8 +6,30 @@ import sys
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
+USAGE = """\
+usage: qizhongjixie COMMAND [OPTIONS]
+
+Inspections and brakes
+  serve        serve the site; add --demo for a simulated fleet
+  analyze      import inspection files, mine rules and train a tree
+  forecast     list the cranes to inspect next
+  diagnose     diagnose a mine hoist's brake log
+  verify_run   check a stored run's rules against mlxtend
+
+Running a site
+  worker       run workers beside MySQL and Redis
+  backup       save all records and files into one archive
+  restore      load an archive into an empty site
+  reset_admin  get back in as an administrator
+  issue_token  print a new API token for a user
+
+`qizhongjixie COMMAND --help` gives a command's options; `qizhongjixie help` lists Django's commands too."""
+
 
 def main() -> None:
+    if sys.argv[1:] in ([], ["-h"], ["--help"]):
+        print(USAGE)
+        return
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "qizhongjixie.settings")
     if "--demo" in sys.argv[2:]:
         # The data folder is chosen with the settings, before any command reads its options.

@@ -43,8 +43,8 @@ class Trial:
         cases = self.cases[["outcome"]].assign(chance=self.chances[method])
         return [
             {
-                "from": band / BANDS,  # type: ignore[operator]
-                "to": (band + 1) / BANDS,  # type: ignore[operator]
+                "from": band / BANDS,
+                "to": (band + 1) / BANDS,
                 "inspections": len(members),
                 "defective": int(members["outcome"].sum()),
                 "forecast": round(float(members["chance"].mean()), PLACES),

@@ -1,6 +1,7 @@
 """Finding the defects that people have closed, whatever has happened to their records since."""
 
 from collections.abc import Collection
+from typing import Any
 
 from inspections.catalogue.models import Phrase
 from inspections.catalogue.store import current_catalogue
@@ -16,9 +17,11 @@ def closures_in_force(identities: Collection[int]) -> dict[tuple[int, str], Clos
     closures = Closure.objects.select_related("phrase", "user").order_by("pk")
     if len(identities) + len(corrected) <= MOST_PARAMETERS:
         closures = closures.filter(identity__in=[*identities, *corrected])
-    catalogue, in_force = current_catalogue(), {}
+    catalogue = current_catalogue()
+    in_force: dict[tuple[int, str], Closure] = {}
     for closure in closures:
-        key, identity = item_of(closure.phrase, catalogue).key, closure.identity
+        key = item_of(closure.phrase, catalogue).key
+        identity: int | None = closure.identity
         while identity is not None and in_force.get((identity, key)) != closure:
             in_force[identity, key] = closure
             identity = corrected.get(identity)
@@ -33,7 +36,7 @@ def item_key(phrase: Phrase) -> str:
     return item_of(phrase, current_catalogue()).key
 
 
-def _corrected_identities() -> dict[int, int]:
+def _corrected_identities() -> dict[Any, int]:
     """What each inspection became when its report number, crane or date was corrected."""
     corrections = Upload.objects.filter(retracts__isnull=False, status=Upload.Status.IMPORTED)
     versions = Inspection.objects.filter(upload__in=corrections).order_by("pk")

@@ -42,7 +42,7 @@ def close_defect(
         summary = Message("Closed the defect “%(defect)s” of %(where)s", **_about(inspection, phrase))
         audit.record(user, "defect.close", summary, after=details)
         if inspection.equipment_id:
-            _show(fleet, [_crane_id(inspection)])
+            _show(fleet, [_crane_id(inspection.equipment_id)])
         else:
             _drop_rows(fleet, inspection, phrase)
     return closure
@@ -57,7 +57,7 @@ def reopen_defect(inspection: Inspection, phrase: Phrase, user: User | None) -> 
             summary = Message("Reopened the defect “%(defect)s” of %(where)s", **_about(inspection, phrase))
             audit.record(user, "defect.reopen", summary, before=before)
         if inspection.equipment_id:
-            _show(fleet, [_crane_id(inspection)])
+            _show(fleet, [_crane_id(inspection.equipment_id)])
         else:
             fleet.version = 0  # there is no crane to derive again, so all must be
 
@@ -147,9 +147,8 @@ def _refuse_future(day: date) -> None:
         raise Refusal(Message("%(date)s has not come yet.", date=day))
 
 
-def _crane_id(inspection: Inspection) -> int:
-    equipment = Equipment.objects.get(pk=inspection.equipment_id)
-    return equipment.merged_into_id or equipment.pk
+def _crane_id(equipment_id: int) -> int:
+    return Equipment.objects.get(pk=equipment_id).merged_into_id or equipment_id
 
 
 def _about(inspection: Inspection, phrase: Phrase) -> dict[str, str]:

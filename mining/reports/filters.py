@@ -58,7 +58,7 @@ class ListingFilter(django_filters.FilterSet):
 class CraneFilter(ListingFilter):
     model = CraneState
     listings = CRANE_LISTINGS
-    orders = ("code", "last_date", "due_on", "open_defects", "risk")
+    orders: tuple[str, ...] = ("code", "last_date", "due_on", "open_defects", "risk")
 
     show = _show(CRANE_LISTINGS)
     search = django_filters.CharFilter(label=_("Code or owner"), method="by_name", max_length=410)

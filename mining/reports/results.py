@@ -28,7 +28,7 @@ class Results:
     def __init__(self, records: RecordSet) -> None:
         self.records = records
         self.rows = records.inspections
-        self.crane, ids = pd.factorize(self.rows["crane"].astype("Int64").replace(0, pd.NA))
+        self.crane, ids = pd.factorize(self.rows["crane"].where(self.rows["crane"] > 0))
         self.crane_ids = ids.to_numpy(dtype=np.int64)
         self.day = day_numbers(self.rows["date"])
         self.is_reinspection = self.rows["is_reinspection"].to_numpy()

@@ -16,22 +16,25 @@ MOST_VERDICTS = 7
 
 
 def segment_tables(results: Results) -> Iterator[pd.DataFrame]:
-    for dimension, groups in _groupings(results):
+    for dimension, codes, labels in _groupings(results):
         # The inspections that do not say are a group of their own, named "".
-        names = ["", *groups.categories.tolist()]
-        table = _figures(results, groups.codes.astype(np.int64) + 1, len(names))
+        names = ["", *labels]
+        table = _figures(results, codes.astype(np.int64) + 1, len(names))
         table = table.assign(dimension=dimension, name=names, id=[segment_id(dimension, name) for name in names])
         yield table[table["inspections"] + table["reinspections"] > 0]
 
 
-def _groupings(results: Results) -> Iterator[tuple[str, pd.Categorical]]:
-    yield Dimension.FLEET.value, pd.Categorical.from_codes(np.full(len(results.rows), -1), pd.Index([]))
+def _groupings(results: Results) -> Iterator[tuple[str, np.ndarray, list[str]]]:
+    """Each dimension, each inspection's group in it (-1 for none), and the groups' names."""
+    yield Dimension.FLEET.value, np.full(len(results.rows), -1), []
     for name in DETAILS:
-        yield name, results.details[name].array  # type: ignore[misc]
-    yield Dimension.AGE.value, pd.cut(results.age, [*AGE_BANDS.values(), np.inf], right=False, labels=list(AGE_BANDS))
-    for dimension, unit in ((Dimension.YEAR, "Y"), (Dimension.MONTH, "M")):
-        codes, periods = pd.factorize(results.rows["date"].to_numpy().astype(f"datetime64[{unit}]").astype("M8[s]"))
-        yield dimension.value, pd.Categorical.from_codes(codes, pd.Index(np.datetime_as_string(periods, unit)))
+        column = results.details[name].cat
+        yield name, column.codes.to_numpy(), column.categories.tolist()
+    bands = np.digitize(np.nan_to_num(results.age, nan=-1), list(AGE_BANDS.values())) - 1
+    yield Dimension.AGE.value, bands, list(AGE_BANDS)
+    for dimension, unit in ((Dimension.YEAR, "datetime64[Y]"), (Dimension.MONTH, "datetime64[M]")):
+        codes, starts = pd.factorize(results.rows["date"].to_numpy().astype(unit).astype("datetime64[s]"))
+        yield dimension.value, codes, [str(start) for start in starts.astype(unit)]
 
 
 def _figures(results: Results, group: np.ndarray, count: int) -> pd.DataFrame:
@@ -57,7 +60,7 @@ def _figures(results: Results, group: np.ndarray, count: int) -> pd.DataFrame:
             "reinspections": total(results.is_reinspection),
             "rated": total(rated),
             "defective": defective,
-            "rate": np.where(np.isnan(rate), None, rate),  # type: ignore[call-overload]
+            "rate": np.where(np.isnan(rate), None, rate),
             "cranes": np.bincount(pairs % count, minlength=count),
             "figures": [
                 json.dumps(dict(zip(("attributes", "faults", "verdicts"), part, strict=True))) for part in parts
@@ -77,18 +80,16 @@ def _faults(results: Results, group: np.ndarray, attribute_tested: np.ndarray) -
 
     groups, about = top["group"].to_numpy(), results.items.iloc[top["item"]]
     tested = attribute_tested[groups, about["attribute"]]
-    listed = np.flatnonzero(about["column"] >= 0)
-    for item, members in pd.Series(listed).groupby(top["item"].to_numpy()[listed]):
-        tested[members] = np.bincount(group[_ticked(results, int(item))], minlength=len(attribute_tested))[
-            groups[members]
-        ]
+    for item in np.intersect1d(top["item"], results.records.listed_items).tolist():
+        members = (top["item"] == item).to_numpy()
+        tested[members] = np.bincount(group[_ticked(results, item)], minlength=len(attribute_tested))[groups[members]]
     faults = np.column_stack([about["phrase"], top["found"], tested + top["unticked"]])
     return lists_by(groups, faults.tolist(), len(attribute_tested))
 
 
 def _ticked(results: Results, item: int) -> np.ndarray:
     """The rated inspections in which an item of some checklist was tested."""
-    attribute, column = results.items.loc[item, ["attribute", "column"]]
+    attribute, column = results.items[["attribute", "column"]].to_numpy()[item]
     ticked = results.is_rated & ~results.records.unchecked[:, column]
     return ticked & results.attribute_tested[:, attribute] if attribute >= 0 else ticked
 

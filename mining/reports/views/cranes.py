@@ -100,15 +100,16 @@ def _crane_page(request: SignedInRequest, equipment: Equipment, **forms: Any) ->
     from mining.reports.story import crane_story
 
     fleet, story = current_fleet(), crane_story(equipment.pk)
-    forecast = with_advice(CraneState.objects.in_service().filter(pk=equipment.pk, risk__isnull=False))
+    stored = CraneState.objects.in_service().filter(pk=equipment.pk, risk__isnull=False)
+    forecast, backtest = next(iter(with_advice(stored)), None), fleet.state.backtest
     context = {
         "fleet": fleet,
         "equipment": equipment,
         "aliases": equipment.aliases.order_by("code"),
         "story": story,
         "page": story and Paginator(story.visits, PAGE_ROWS).get_page(request.GET.get("page")),
-        "forecast": forecast and forecast[0],
-        "forecast_notes": forecast and [choice_sentence(fleet.state.backtest), *cautions(fleet.state.backtest)],
+        "forecast": forecast,
+        "forecast_notes": [choice_sentence(backtest), *cautions(backtest)] if forecast else [],
         "retirement_form": RetirementForm(),
         "merge_form": MergeForm(equipment),
     }

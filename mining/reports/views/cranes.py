@@ -1,8 +1,10 @@
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.forms import Form
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -39,34 +41,24 @@ def crane_list(request: SignedInRequest, fleet: Fleet) -> HttpResponseBase:
 @needs(Ability.READ)
 def crane_detail(request: SignedInRequest, pk: int) -> HttpResponse:
     equipment = get_object_or_404(Equipment, pk=pk)
-    return redirect(equipment) if equipment.merged_into_id else _crane_page(request, equipment)
+    return redirect(equipment) if equipment.merged_into_id else _crane_page(request, equipment, {})
 
 
 @needs(Ability.ANNOTATE)
-@require_POST
 def retire(request: SignedInRequest, pk: int) -> HttpResponse:
     equipment, form = get_object_or_404(Equipment, pk=pk), RetirementForm(request.POST)
-    if form.is_valid():
-        try:
-            decisions.retire_crane(equipment, form.cleaned_data["retired_on"], request.user)
-            return _done(request, equipment, _("The crane is retired."))
-        except Refusal as refusal:
-            form.add_error("retired_on", say(refusal.message))
-    return _crane_page(request, equipment, retirement_form=form, has_error=True)
+    decide = partial(decisions.retire_crane, equipment, user=request.user)
+    return _submit(request, equipment, "retirement_form", form, decide, _("The crane is retired."))
 
 
 @needs(Ability.ANNOTATE)
-@require_POST
 def merge(request: SignedInRequest, pk: int) -> HttpResponse:
     equipment = get_object_or_404(Equipment, pk=pk)
-    form = MergeForm(equipment, request.POST)
-    if form.is_valid():
-        try:
-            decisions.merge_cranes(form.cleaned_data["code"], equipment, request.user)
-            return _done(request, equipment, _("The two codes are now one crane."))
-        except Refusal as refusal:
-            form.add_error("code", say(refusal.message))
-    return _crane_page(request, equipment, merge_form=form, has_error=True)
+    form, decide = (
+        MergeForm(equipment, request.POST),
+        partial(decisions.merge_cranes, into=equipment, user=request.user),
+    )
+    return _submit(request, equipment, "merge_form", form, decide, _("The two codes are now one crane."))
 
 
 @needs(Ability.ANNOTATE)
@@ -79,6 +71,23 @@ def reinstate(request: SignedInRequest, pk: int) -> HttpResponse:
 @require_POST
 def unmerge(request: SignedInRequest, pk: int) -> HttpResponse:
     return _undo(request, pk, decisions.unmerge_crane, _("This code is a crane of its own again."))
+
+
+def _submit(
+    request: SignedInRequest, equipment: Equipment, name: str, form: Form, decide: Callable[[Any], None], success: Any
+) -> HttpResponse:
+    """Decide by the value of a form's one field, or show the crane's page with the form's error."""
+    # Switching language on the page that shows an error comes back to this address.
+    if request.method != "POST":
+        return redirect(equipment)
+    [field] = form.fields
+    if form.is_valid():
+        try:
+            decide(form.cleaned_data[field])
+            return _done(request, equipment, success)
+        except Refusal as refusal:
+            form.add_error(field, say(refusal.message))
+    return _crane_page(request, equipment, {name: form, "errors": form.errors[field]})
 
 
 def _undo(request: SignedInRequest, pk: int, decide: Callable[[Equipment, User], None], success: Any) -> HttpResponse:
@@ -96,7 +105,7 @@ def _done(request: SignedInRequest, equipment: Equipment, success: Any) -> HttpR
     return redirect("reports:crane", equipment.pk)
 
 
-def _crane_page(request: SignedInRequest, equipment: Equipment, **forms: Any) -> HttpResponse:
+def _crane_page(request: SignedInRequest, equipment: Equipment, refused: dict[str, Any]) -> HttpResponse:
     from mining.reports.story import crane_story
 
     fleet, story = current_fleet(), crane_story(equipment.pk)
@@ -113,4 +122,4 @@ def _crane_page(request: SignedInRequest, equipment: Equipment, **forms: Any) ->
         "retirement_form": RetirementForm(),
         "merge_form": MergeForm(equipment),
     }
-    return render(request, "reports/crane.html", context | forms)
+    return render(request, "reports/crane.html", context | refused)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sqlite3
 import subprocess
 import sys
 import uuid
@@ -29,6 +30,18 @@ class Site:
         """Run a command to its end."""
         return subprocess.run(self.command(*arguments), env=self.environment, capture_output=True, text=True)
 
+    def succeed(self, *arguments):
+        result = self.run(*arguments)
+        assert result.returncode == 0, result.stderr
+        return result.stdout
+
+    def refusal(self, *arguments):
+        """The message with which a command stops."""
+        result = self.run(*arguments)
+        assert result.returncode == 1, result.stderr
+        assert "Traceback" not in result.stderr
+        return result.stderr
+
     def start(self, *arguments, **options):
         self.processes.append(subprocess.Popen(self.command(*arguments), env=self.environment, **options))
         return self.processes[-1]
@@ -45,6 +58,13 @@ class Site:
                 return server
         raise AssertionError("the server stopped before it was ready")
 
+    def query(self, statement):
+        """Run SQL in an embedded site's database."""
+        with closing(
+            sqlite3.connect(self.folder / "qizhongjixie.sqlite3", timeout=300, isolation_level=None)
+        ) as database:
+            return database.execute(statement).fetchall()
+
     def stop(self):
         for process in self.processes:
             process.terminate()
@@ -53,7 +73,7 @@ class Site:
 
 
 @contextmanager
-def scratch_mysql_database():
+def scratch_mysql_database(charset="utf8mb4"):
     """The URL of an empty database on the server that QZJX_TEST_MYSQL_URL names."""
     url = urlsplit(os.environ.get("QZJX_TEST_MYSQL_URL", ""))
     if not url.hostname:
@@ -69,7 +89,7 @@ def scratch_mysql_database():
             server.query(statement)
 
     name = f"test_{uuid.uuid4().hex[:12]}"
-    execute(f"CREATE DATABASE {name} CHARACTER SET utf8mb4")
+    execute(f"CREATE DATABASE {name} CHARACTER SET {charset}")
     try:
         yield url._replace(path=f"/{name}").geturl()
     finally:

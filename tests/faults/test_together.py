@@ -1,0 +1,159 @@
+"""People and jobs that get in each other's way."""
+
+import os
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+from tests.faults.people import Person, new_rows
+from tests.faults.stages import NAMES
+from tests.faults.traps import COMPUTED, WRITTEN, eventually
+from tests.faults.work import Import, Preprocessing
+
+PAGES = ("/", "/inspections/", "/uploads/", "/datasets/", "/jobs/")
+
+
+def test_overlapping_files_imported_at_once_store_each_inspection_once(stage):
+    rows = new_rows(90)
+    people = stage.person, Person(stage.web.url, NAMES[1])
+    drafts = [stage.result(person.upload(part)) for person, part in zip(people, (rows[:60], rows[30:]), strict=True)]
+    jobs = []
+    # Both have read their files and seen that nothing is stored before either goes on.
+    for person, draft in zip(people, drafts, strict=True):
+        trap = stage.trap("import_upload", COMPUTED)
+        jobs.append(person.start_import(draft))
+        trap.caught()
+    trap.open()
+
+    assert [stage.result(job) for job in jobs] == drafts
+    assert stage.versions(rows) == (90, 90)
+    counted = stage.query(f"SELECT new, same FROM inspections_upload WHERE id IN {tuple(drafts)}")
+    assert sorted(counted) == [(30, 30), (60, 0)]
+
+
+def test_one_file_imported_by_two_people_at_once_is_one_upload(stage):
+    rows = new_rows()
+    people = stage.person, Person(stage.web.url, NAMES[1])
+    drafts = [stage.result(person.upload(rows)) for person in people]
+    jobs = []
+    for person, draft in zip(people, drafts, strict=True):
+        trap = stage.trap("import_upload", COMPUTED)
+        jobs.append(person.start_import(draft))
+        trap.caught()
+    trap.open()
+
+    assert len({stage.result(job) for job in jobs}) == 1
+    assert stage.versions(rows) == (60, 60)
+
+
+def test_a_run_whose_upload_is_withdrawn_meanwhile_is_whole_and_known_to_be_out_of_date(stage):
+    work = Preprocessing(stage)
+    trap = stage.trap(work.task, COMPUTED)
+    job = work.start()
+    trap.caught()
+
+    stage.result(stage.person.post(f"/uploads/{work.upload}/withdraw/"))
+    trap.open()
+
+    work.assert_stored_once(job)
+    assert stage.versions(work.rows) == (60, 0)
+    made_from = stage.value(f"SELECT records_version FROM preprocessing_dataset WHERE id = {stage.result(job)}")
+    assert made_from < stage.value("SELECT version FROM inspections_recordsstate")
+
+
+def test_a_job_cancelled_inside_its_transaction_stores_nothing(stage):
+    work = Import(stage)
+    trap = stage.trap(work.task, WRITTEN)
+    job = work.start()
+    trap.caught()
+
+    # On SQLite the request waits for the job's transaction, after leaving word in the data folder.
+    notes = set(stage.web.folder.glob("progress/*.djcache"))
+    with ThreadPoolExecutor() as pool:
+        cancelling = pool.submit(stage.person.post, f"/jobs/{job}/cancel/")
+        if hasattr(stage, "mysql"):
+            cancelling.result()
+        eventually(lambda: set(stage.web.folder.glob("progress/*.djcache")) - notes)
+        trap.open()
+
+    assert stage.outcome(job) == ("cancelled", "")
+    work.assert_nothing_is_visible()
+
+
+def test_a_job_run_again_after_its_draft_was_discarded_says_so(stage):
+    work = Import(stage)
+    trap = stage.trap(work.task, COMPUTED)
+    job = work.start()
+    worker = trap.caught()
+
+    stage.person.post(f"/uploads/{work.draft}/discard/")
+    os.kill(worker, signal.SIGKILL)
+
+    assert stage.outcome(job) == ("failed", "What this job was to work on has been deleted.")
+    work.assert_nothing_is_visible()
+
+
+def test_ten_people_upload_and_browse_at_once(stage):
+    common = new_rows(30)
+    files = [[*common, *new_rows(300)] for _ in NAMES]
+
+    def work(name, rows):
+        person = Person(stage.web.url, name)
+
+        def browse_until_done(job):
+            eventually(lambda: all(map(person.get, PAGES)) and stage.job(job, "finished_at"))
+            assert stage.job(job, "attempts") == 1
+            return stage.result(job)
+
+        browse_until_done(person.start_import(browse_until_done(person.upload(rows))))
+
+    with ThreadPoolExecutor(len(NAMES)) as pool:
+        list(pool.map(work, NAMES, files))
+
+    assert stage.versions([row for rows in files for row in rows]) == (3030, 3030)
+
+
+def test_pages_answer_while_an_import_holds_the_write_lock(embedded):
+    work = Import(embedded)
+    trap = embedded.trap(work.task, WRITTEN)
+    job = work.start()
+    trap.caught()
+
+    for page in (*PAGES, f"/jobs/{job}/", "/health/"):
+        assert work.rows[0]["report_no"] + "<" not in embedded.person.get(page)
+    trap.open()
+
+    work.assert_stored_once(job)
+
+
+def test_a_backup_neither_waits_for_an_import_nor_holds_half_of_it(stage, embedded_site, tmp_path):
+    work = Import(stage)
+    trap = stage.trap(work.task, WRITTEN)
+    job = work.start()
+    trap.caught()
+
+    stage.web.succeed("backup", tmp_path / "site.zip")
+    trap.open()
+    work.assert_stored_once(job)
+
+    embedded_site.succeed("restore", tmp_path / "site.zip")
+    query = embedded_site.query
+    assert query("SELECT COUNT(*) FROM xcjy_data") == [(work.before["xcjy_data"],)]
+    # The restored site takes the import up again.
+    embedded_site.start("worker", "--short", 0)
+    eventually(lambda: query(f"SELECT 1 FROM jobs_job WHERE id = {job} AND status = 'done'"))
+    assert query("SELECT COUNT(*) FROM xcjy_data") == [(work.before["xcjy_data"] + 60,)]
+
+
+def test_a_worker_started_by_celerys_own_command_does_the_work(distributed):
+    for supervisor in distributed.hosts.values():
+        supervisor.terminate()
+        supervisor.wait()
+    command = [sys.executable, "-m", "celery", "-A", "qizhongjixie", "worker"]
+    with subprocess.Popen(command, env=distributed.web.environment) as worker:
+        try:
+            work = Preprocessing(distributed)
+            work.assert_stored_once(work.start())
+        finally:
+            worker.kill()

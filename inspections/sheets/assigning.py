@@ -18,7 +18,7 @@ from inspections.sheets.columns import (
 from inspections.sheets.contents import Contents
 from inspections.sheets.fields import CRANE_FIELDS, FIELD_NAMES, NAMING_FIELDS
 from inspections.sheets.grid import combined_codes, last_marked
-from inspections.sheets.headings import attribute_named, heading_meaning, split_clause
+from inspections.sheets.headings import attribute_hinted, attribute_named, heading_meaning, split_clause
 from inspections.sheets.source import Source, SourceColumn
 from inspections.sheets.text import squeezed
 from inspections.sheets.unknown import doubt_or_ignore_rest, find_results
@@ -36,6 +36,7 @@ def assign(source: Source, answers: dict[str, str]) -> Assignment:
     answered = by_key(answers)
     assignment = Assignment(source, [_by_heading(column, answered) for column in source.columns])
     _settle_item_columns(assignment)
+    assignment.lists_items = bool(assignment.guessed(*ITEM_FIELDS))
     find_results(assignment)
     _settle_cranes(assignment)
     _settle_outcomes(assignment)
@@ -56,6 +57,10 @@ def _by_heading(column: SourceColumn, answered: dict[str, str]) -> Assigned:
         field = _under_section(heading.text, field, attribute, contents)
     elif not field and heading.sections:
         field, rank = heading_meaning(heading.sections[-1] + heading.text)
+    elif field == "other_inspection":
+        field = "ignore"
+    elif field == "ignore" and contents.counts and attribute_hinted(heading.text):
+        field = ""  # 轨道扣分数量 may be a result, though most headings that end so are not
     elif field == "finding" and contents.small_numbers and contents.share("0".__eq__):
         field = "ignore"  # how many findings there were
     elif field not in _MAY_HOLD_RESULTS and contents.plain_results and not _ABOUT_FOLLOW_UP.search(heading.text):
@@ -76,7 +81,7 @@ def _settle_item_columns(assignment: Assignment) -> None:
         guesses = {"section": contents.attributes, "kind": contents.kinds, "equipment_type": contents.crane_types}
         each.field, each.rank = next((field for field, fits in guesses.items() if fits), ""), 2
     for each in assignment.guessed("kind", "item_name"):
-        if each.contents.attributes:
+        if each.contents.attributes and not _has_subtitles(assignment, each):
             each.field = "section"
     for each in assignment.guessed("id", "serial", "item_name"):
         if each.contents.clauses and not each.column.is_label:
@@ -87,6 +92,13 @@ def _settle_item_columns(assignment: Assignment) -> None:
         each.field = "ignore" if assignment.of("item_name") else "item_name"
     for each in assignment.of("description"):
         each.field = _described(assignment, each.contents)
+
+
+def _has_subtitles(assignment: Assignment, each: Assigned) -> bool:
+    """Whether the column's cells often stand alone in their rows, as the titles of sections do."""
+    others = [other.column for other in assignment.all if other is not each and not other.column.is_label]
+    beside = np.any([column.cells.filled for column in others], axis=0)
+    return np.count_nonzero(each.column.cells.filled & ~beside) * 4 > each.contents.filled
 
 
 def _described(assignment: Assignment, contents: Contents) -> str:
@@ -102,6 +114,10 @@ def _settle_cranes(assignment: Assignment) -> None:
         numbered = each.contents.share(lambda text: any(map(str.isdigit, text))) > 0.8
         is_number = numbered and not assignment.of(*CRANE_FIELDS, "crane")
         each.field, each.rank = "crane" if is_number else "equipment_type", 3
+    for each in assignment.of("certificate"):
+        # Many firms call their report a certificate, and give a crane a new one each time.
+        is_report = assignment.of(*CRANE_FIELDS, "crane") and not assignment.of("report_no")
+        each.field, each.rank = "report_no" if is_report else "certificate_no", 3
     for each in sorted(assignment.of("crane"), key=lambda each: each.rank):
         # 1# is a different crane at each owner.
         local = assignment.of("owner") and each.contents.share(lambda text: len(text) <= LONGEST_LOCAL_NUMBER) > 0.5

@@ -7,7 +7,7 @@ import numpy as np
 
 from inspections.catalogue.attributes import ATTRIBUTES
 from inspections.sheets.contents import Contents
-from inspections.sheets.fields import FIELD_NAMES
+from inspections.sheets.fields import FIELD_NAMES, NAMING_FIELDS
 from inspections.sheets.grid import Column
 from inspections.sheets.inquiry import Inquiry
 from inspections.sheets.records import DATE_FIELDS, TEXT_FIELDS
@@ -18,6 +18,11 @@ IDENTITY_FIELDS = (*TEXT_FIELDS, *DATE_FIELDS)
 RESULT_FIELDS = ("item", *ATTRIBUTES)
 ITEM_FIELDS = ("item_name", "section", "clause")
 ANSWERED = -1  # the rank of the user's own word
+
+TRANSPOSED = Message(
+    "This sheet seems to have a column for each crane or day. Give each inspection a row instead: in Excel, copy "
+    "the table, then use Paste Special and Transpose."
+)
 
 
 class Doubt(NamedTuple):
@@ -45,6 +50,7 @@ class Assigned:
 class Assignment:
     source: Source
     all: list[Assigned]
+    lists_items: bool = False  # some column names an item in each row, whether or not it is used
 
     def of(self, *fields: str) -> list[Assigned]:
         return [each for each in self.all if each.field in fields]
@@ -61,6 +67,12 @@ class Assignment:
     @property
     def has_results(self) -> bool:
         return bool(self.of(*RESULT_FIELDS, "finding", "result"))
+
+    @property
+    def is_transposed(self) -> bool:
+        """Items run down the side, no row names an inspection, and several columns hold results."""
+        names_rows = any(not each.column.is_label for each in self.of(*NAMING_FIELDS, "date"))
+        return self.lists_items and not names_rows and len(self.guessed("item")) > 1
 
     def keep(self, rows: np.ndarray) -> None:
         self.source = self.source.keep(rows)

@@ -26,6 +26,7 @@ LARGEST_COUNT = 49  # of one defect in one inspection; statistics packages write
 _CRANE_TYPE = re.compile(
     "起重机|葫芦|升降机|提升机|[桥门塔]式|行车|crane|gantry|hoist|overhead|tower|jib", re.IGNORECASE
 )
+_TAG = re.compile(r"[A-Za-z]{1,6}[- ]?\d[\w-]*|\d+[#号]\w{0,4}")
 _KIND = re.compile("定期|首次|监督|复检|年检|定检|委托|periodic|initial|annual|routine|re-?inspection", re.IGNORECASE)
 
 
@@ -96,6 +97,15 @@ class Contents:
     @property
     def long_codes(self) -> bool:
         return self.share(lambda text: re.fullmatch(r"\d{17,21}", text)) > 0.5
+
+    @property
+    def recurring_codes(self) -> bool:
+        """Such as CR-07 or 3号, each met a few times, as cranes are."""
+        return 2 < self.distinct < self.filled and self.share(_TAG.fullmatch) > 0.9
+
+    @property
+    def names(self) -> bool:
+        return self.distinct > 1 and not self.states and self.share(lambda text: any(map(str.isalpha, text))) > 0.8
 
     @property
     def serial(self) -> bool:

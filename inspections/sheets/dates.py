@@ -5,6 +5,7 @@ import datetime
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -79,7 +80,7 @@ def read_dates(column: Column, order: DateOrder | None = None, *, partial: bool 
 
 def evident_order(texts: Iterable[str]) -> DateOrder | None:
     """The one order in which all these dates can be read."""
-    orders = _orders_that_fit(map(readings, texts))
+    orders = _orders_that_fit(map(readings, filterfalse(_ISO.fullmatch, texts)))
     return orders.pop() if len(orders) == 1 else None
 
 

@@ -16,7 +16,7 @@ from inspections.sheets.grid import ColumnBuilder, Grid
 from inspections.sheets.limits import MOST_CELLS, MOST_ROWS, check_table_size, damaged, no_table
 from qizhongjixie.messages import Message, Refusal
 
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5", "cp1252"]
 DELIMITERS = ",;\t|"
 HEAD_BYTES = 200_000
 HEAD_ROWS = 200

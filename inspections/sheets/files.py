@@ -8,8 +8,9 @@ from pathlib import PurePosixPath
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from inspections.sheets import limits
-from inspections.sheets.extent import check_ods, check_xls, check_xlsx
 from inspections.sheets.grid import Grid
+from inspections.sheets.ods import survey_ods
+from inspections.sheets.xlsx import survey_xlsx
 from qizhongjixie.messages import Message, Refusal
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".et", ".ods", ".docx", ".htm", ".html")
@@ -71,12 +72,13 @@ def _grids_of_one(name: str, data: bytes, numeric: bool) -> Iterator[Grid]:
         yield from _grids_of_office_file(name, data)
     elif data.startswith(_OLE):
         from inspections.sheets.workbooks import read_workbook
+        from inspections.sheets.xls import survey_xls
 
         if "EncryptedPackage".encode("utf-16-le") in data:
             raise limits.encrypted(name)
         if "WordDocument".encode("utf-16-le") in data and "Workbook".encode("utf-16-le") not in data:
             raise Refusal(Message("%(file)s is an old Word document. Save it as docx.", file=name))
-        check_xls(name, data)
+        survey_xls(name, data)
         yield from read_workbook(name, data)
     elif data.startswith(_NO_TABLE):
         raise limits.no_table(name)
@@ -99,10 +101,9 @@ def _grids_of_office_file(name: str, data: bytes) -> Iterator[Grid]:
     from inspections.sheets.workbooks import read_workbook
 
     if "xl/workbook.xml" in parts:
-        yield from read_workbook(name, data, has_merges=check_xlsx(name, archive))
+        yield from read_workbook(name, data, merges=None if survey_xlsx(name, archive) else [])
     elif "content.xml" in parts and "mimetype" in parts and b"spreadsheet" in archive.read("mimetype"):
-        check_ods(name, archive)
-        yield from read_workbook(name, data, has_merges=False)
+        yield from read_workbook(name, data, merges=survey_ods(name, archive))
     else:
         raise limits.no_table(name)
 

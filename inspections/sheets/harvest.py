@@ -9,11 +9,11 @@ import numpy as np
 
 from inspections.catalogue.attributes import ATTRIBUTES
 from inspections.sheets.clauses import mended_headings
-from inspections.sheets.columns import RESULT_FIELDS, Assignment
+from inspections.sheets.columns import RESULT_FIELDS, TRANSPOSED, Assignment
 from inspections.sheets.fields import WORD_NAMES
 from inspections.sheets.grid import Column, combined_codes, first_positions
 from inspections.sheets.headings import attribute_named
-from inspections.sheets.identity import check_length
+from inspections.sheets.identity import check_length, without_ditto
 from inspections.sheets.inquiry import Inquiry
 from inspections.sheets.items import Item, item_named, row_items
 from inspections.sheets.records import LONGEST_FINDING, WRITTEN
@@ -111,7 +111,7 @@ class Harvester:
         tells = ~described.each(says_nothing_found)
         has_item = self._of_items(any)
         answered = np.any([each.column.cells.filled for each in self.assignment.of("result")], axis=0)
-        text = Message("This row has a result, but names no item.")
+        text = Message("This row has a result, but names no item.") if self.source.header_row else TRANSPOSED
         for position in np.flatnonzero(~has_item & ~tells & answered & (levels >= PASS)):
             self.inquiry.object(self.source.place(position), text)
         # A description stands for a result that is missing, and for the item of a defect that names none.
@@ -175,7 +175,7 @@ class Harvester:
         columns = [each for each in self.assignment.of("finding") if not each.column.is_label]
         blank = np.ones(len(self.source), bool)
         for each in columns:
-            cells = each.column.cells
+            cells = without_ditto(each.column.cells)
             items = [item._replace(attribute=item.attribute or each.attribute) for item in self.items]
             repeated = np.zeros(len(cells), bool)
             if self.source.has_merges:  # a finding merged down several rows is one finding

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from inspections.catalogue.text import fold
 from inspections.sheets.text import letters, plain
 from inspections.sheets.vocabulary import ATTRIBUTE_END, ATTRIBUTE_HINTS, ATTRIBUTE_WORDS, MEANINGS
 
@@ -56,7 +57,8 @@ def attribute_named(text: str) -> str:
 
 def attribute_hinted(text: str) -> str:
     """The attribute that the text's first telling word hints at, or ""."""
-    found = [(match.start(), key) for key, hint in ATTRIBUTE_HINTS.items() if (match := re.search(hint, letters(text)))]
+    name = letters(fold(text))
+    found = [(match.start(), key) for key, hint in ATTRIBUTE_HINTS.items() if (match := re.search(hint, name))]
     return min(found, default=(0, ""))[1]
 
 
@@ -73,7 +75,8 @@ def _spellings(text: str) -> list[str]:
     """As it is; without units, numbering or a trailing count (问题2); and each half of a heading in two languages."""
     if len(text) > LONGEST_HEADING:
         return []
-    bare = letters(_NUMBERING.sub("", _BRACKETS.sub("", plain(text)).replace("&", "and")))
+    text = re.sub(r"(?<!\d)#", "no", fold(plain(text)))
+    bare = letters(_NUMBERING.sub("", _BRACKETS.sub("", text).replace("&", "and")))
     spellings = [letters(text), bare, re.sub(r"(?<=\D)(\d\d?|[一二三四五])$", "", bare)]
     chinese, latin = re.sub(r"[a-z\d]", "", bare), re.sub(r"[^a-z]", "", bare)
     if chinese and len(latin) > 1:

@@ -58,7 +58,7 @@ def read_identity(assignment: Assignment, order: DateOrder | None, inquiry: Inqu
     identity = Identity(texts, dates, np.zeros(len(source), bool))
     for field in (*TEXT_FIELDS, *DATE_FIELDS):
         if columns := [each.column for each in assignment.of(field)]:
-            column = replace(columns[0], cells=_without_ditto(Column.first_filled([each.cells for each in columns])))
+            column = replace(columns[0], cells=without_ditto(Column.first_filled([each.cells for each in columns])))
             if field in DATE_FIELDS:
                 _read_date(identity, field, source, column, order, inquiry)
             else:
@@ -66,7 +66,7 @@ def read_identity(assignment: Assignment, order: DateOrder | None, inquiry: Inqu
     return identity
 
 
-def _without_ditto(cells: Column) -> Column:
+def without_ditto(cells: Column) -> Column:
     marks = cells.codes_of(_DITTO, longest=13)
     return cells.take(last_marked(~np.isin(cells.codes, marks))) if marks else cells
 
@@ -106,7 +106,8 @@ def _without_damage(field: str, source: Source, column: SourceColumn, whole: str
     """Excel shows a long code as 4.17E+19, and saves it so or with zeros after the fifteenth digit."""
     cells = column.cells
     damaged = set(_EXPONENT.findall(whole)) if "." in whole or "+" in whole or "," in whole else set()
-    rounded = {text for text in cells.texts.tolist() if text.endswith("000") and _ROUNDED.fullmatch(text)}
+    before_zeros = (whole + "\n").split("000\n")[:-1]
+    rounded = set(filter(_ROUNDED.fullmatch, (text.rpartition("\n")[2] + "000" for text in before_zeros)))
     # A real code may end in zeros too, but not one in three.
     if len(rounded) > 1 and len(rounded) * 3 > sum(len(text) > EXACT_DIGITS for text in cells.texts):
         damaged |= rounded

@@ -9,7 +9,9 @@ from inspections.sheets.headings import Meaning
 from inspections.sheets.records import DATE_FIELDS, TEXT_FIELDS
 from inspections.sheets.words import is_result
 
-LABEL_MEANINGS = frozenset({*TEXT_FIELDS, *DATE_FIELDS, "outcome", "crane", "crane_name", "id", "finding"})
+LABEL_MEANINGS = frozenset(
+    {*TEXT_FIELDS, *DATE_FIELDS, "outcome", "crane", "crane_name", "certificate", "id", "finding"}
+)
 
 _INLINE = re.compile(r"([^:：\d]{1,40})[:：](.*)", re.DOTALL)
 _NEXT_LABEL = re.compile(
@@ -39,7 +41,7 @@ def labels_in(cells: list[str], row: int, meaning_of: MeaningOf) -> list[Label]:
         if not value and parts and not _is_label(parts[0][1], meaning_of, meaning):
             # Past an empty cell, a label that is of no use here (联系人) is still not the value.
             is_apart = parts[0][0] > index + 1 and len(parts) > 1
-            if not (is_apart and meaning_of(parts[0][1]).name in ("ignore", "other_date")):
+            if not (is_apart and meaning_of(parts[0][1]).name in ("ignore", "other_date", "other_inspection")):
                 value = parts.pop(0)[1]
         labels.append(Label(" ".join(text.split()), value.strip("_ "), meaning, row, has_colon))
     return labels

@@ -12,13 +12,13 @@ from inspections.sheets.grid import Grid
 from inspections.sheets.headings import split_clause
 from inspections.sheets.labels import LABEL_MEANINGS, Label, MeaningOf, has_plain_value, labels_in, opens_with_label
 from inspections.sheets.tables import HEADER_SEARCH_ROWS, find_header, header_score
-from inspections.sheets.words import is_result
+from inspections.sheets.words import are_choices, is_choice, is_mark, is_result
 
 FEW_TEXTS = 500
 WIDEST_LABEL_ROW = 8
 _KEY_LABELS = frozenset({*NAMING_FIELDS, "crane", "owner", "date"})
 _CLOSING_LABELS = frozenset({"verdict", "outcome", "finding", "deadline", "reinspection_result"})
-_WEAK = frozenset({"", "ignore", "other_date", "serial"})
+_WEAK = frozenset({"", "ignore", "other_date", "other_inspection", "serial"})
 
 
 @dataclass
@@ -78,7 +78,19 @@ class Outliner:
         return any(label.value and label.meaning.name in _KEY_LABELS for label in labels) and len(labels) > 1
 
     def _labels(self, position: int) -> list[Label]:
+        if self._heads_boxes(position):
+            return []
         return labels_in(self.grid.row(position), int(self.grid.rows[position]), self.meaning_of)
+
+    def _heads_boxes(self, position: int) -> bool:
+        """As in 项目 | 正常 | 异常 over ticks. Taken for anything else, a tick under 异常 would be a pass."""
+        row = self.grid.row(position)
+        boxes = [index for index, cell in enumerate(row) if is_choice(cell) and not is_mark(cell)]
+        if not are_choices(row[index] for index in boxes):
+            return False
+        following = range(position + 1, min(position + 4, len(self.grid)))
+        below = [self.grid.columns[index][at] for index in boxes for at in following]
+        return any(below) and sum(map(is_mark, below)) > 0.7 * len(below)
 
     def _labels_above(self, position: int, in_block: bool) -> list[Label]:
         """Before any header. "Date | Crew | Result | Shift" could be either, so the rows around it decide."""
@@ -137,6 +149,8 @@ class Outliner:
     def _is_header(self, position: int, first: bool) -> bool:
         """A later header must be plainer than the first, since it stands among data."""
         row = self.grid.row(position)
+        if first and self._heads_boxes(position):
+            return True
         cells = {cell for cell in row if cell}
         names = [name for cell in cells if self.recognises(cell) and (name := self.meaning_of(cell).name)]
         if header_score(row, self.recognises) < 2 or not set(names) - _WEAK or self._pairs_results(row):
@@ -145,7 +159,8 @@ class Outliner:
             below = self.grid.filled_counts[position + 1 : position + 2].sum()
             return len(cells) * 2 > below or len(names) > 2
         others = [name for name in names if name not in ATTRIBUTES and name not in _WEAK]
-        return len(names) * 3 > len(cells) * 2 and len(others) > 1
+        # 不合格 may head a column of findings, but beside 检验结论 it is the verdict.
+        return len(names) * 3 > len(cells) * 2 and len(others) - sum(map(is_result, cells)) > 1
 
     def _pairs_results(self, row: list[str]) -> bool:
         """As in 司机室 | 合格 | 轨道 | 不合格."""

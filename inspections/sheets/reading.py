@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from inspections.sheets.answers import Answers, split_row
 from inspections.sheets.assembly import assemble
 from inspections.sheets.assigning import assign
-from inspections.sheets.columns import Assignment
+from inspections.sheets.columns import TRANSPOSED, Assignment
 from inspections.sheets.conflicts import settle_conflicts
 from inspections.sheets.fields import NAMING_FIELDS, SHEET_CHOICE_NAMES, DateOrder
 from inspections.sheets.files import read_grids
@@ -101,7 +101,8 @@ def _sources(data: bytes, inquiry: Inquiry, report: Callable[[float], None]) -> 
                 inquiry.skip(sheet, NO_RESULTS)
             designs = tuple(sorted(source.signature for source in sources if source.is_form))
             for source in sources:
-                together[(designs, source.hidden) if source.is_form else len(together)].append(source)
+                design = (designs, source.hidden, *source.legend.items())
+                together[design if source.is_form else len(together)].append(source)
         report(0.6 * len(sheets) / (len(sheets) + 1))  # how many are to come is not known
     _check_sheets_exist(sheets, inquiry)
     return [joined(sources).with_keys() for sources in together.values()]
@@ -136,6 +137,9 @@ def _is_readable(assignment: Assignment, has_main: bool, inquiry: Inquiry) -> bo
             inquiry.ask_entry("sheets", name, text, {"skip": SHEET_CHOICE_NAMES["skip"]}, [sheet])
         else:
             inquiry.skip(sheet, NO_RESULTS)
+        return False
+    if assignment.is_transposed and not inquiry.answers.layout:
+        inquiry.object(sheet, TRANSPOSED)
         return False
     if is_wanted or not (source.hidden or (has_main and not named)):
         return True

@@ -1,14 +1,19 @@
 """A table's columns as they are meant, where print has split or repeated them."""
 
 from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 
+from inspections.catalogue.attributes import ATTRIBUTES
 from inspections.sheets.grid import Column, combined_codes, first_positions
+from inspections.sheets.headings import heading_meaning
 from inspections.sheets.source import SourceColumn
 from inspections.sheets.tables import Heading, Table
 from inspections.sheets.text import letters
-from inspections.sheets.words import MARKS, is_state, read_word, word_key
+from inspections.sheets.words import are_choices, is_choice, is_mark
+
+MOST_BOXES = 8
 
 
 def reshaped(table: Table) -> tuple[list[SourceColumn], np.ndarray]:
@@ -43,23 +48,35 @@ def _unfolded(columns: list[SourceColumn], rows: np.ndarray) -> tuple[list[Sourc
 
 
 def _with_ticks_as_words(columns: list[SourceColumn]) -> list[SourceColumn]:
-    """Columns headed Pass, Fail and N/A, with a mark in one of them, as one column of those words."""
-    boxes = [
+    """Neighbouring columns headed Pass, Fail and N/A, with a mark in one of them, as one column of those words."""
+    runs = [list(run) for _, run in groupby(columns, lambda column: (_is_box(column), column.heading.sections))]
+    are_boxes = [_is_box(run[0]) and _are_one_result([column.heading.text for column in run]) for run in runs]
+    return [
         column
-        for column in columns
-        if is_state(column.heading.text)
-        and all(word_key(text) in MARKS or text in "□☐" for text in column.cells.used(20))
+        for run, joins in zip(runs, are_boxes, strict=True)
+        for column in ([_ticked_words(run, is_only=sum(are_boxes) == 1)] if joins else run)
     ]
-    readings = [read_word(column.heading.text).reading for column in boxes]
-    if not {"pass", "fail"} <= set(readings) or len(set(readings)) < len(readings):
-        return columns
+
+
+def _is_box(column: SourceColumn) -> bool:
+    return is_choice(column.heading.text) and all(map(is_mark, column.cells.used(20)))
+
+
+def _are_one_result(headings: list[str]) -> bool:
+    return are_choices(headings) and len(set(headings)) == len(headings) <= MOST_BOXES
+
+
+def _ticked_words(boxes: list[SourceColumn], is_only: bool) -> SourceColumn:
+    """Of several results in a row, each goes by the heading above its boxes."""
     ticks = sum(column.cells.each(lambda text: text not in "□☐").astype(int) << bit for bit, column in enumerate(boxes))
     words = [
         " + ".join(column.heading.text for bit, column in enumerate(boxes) if pattern >> bit & 1)
         for pattern in range(2 ** len(boxes))
     ]
-    result = SourceColumn(Heading(boxes[0].heading.letter, "Item result"), Column.of(words, np.asarray(ticks)))
-    return [column for column in columns if all(column is not box for box in boxes)] + [result]
+    letter, _, sections, _ = boxes[0].heading
+    is_named = sections and (not is_only or heading_meaning(sections[-1]).name in ("outcome", "verdict", *ATTRIBUTES))
+    heading = Heading(letter, sections[-1], sections[:-1]) if is_named else Heading(letter, "Item result")
+    return SourceColumn(heading, Column.of(words, np.asarray(ticks)))
 
 
 def _with_whole_dates(columns: list[SourceColumn]) -> list[SourceColumn]:

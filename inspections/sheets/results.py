@@ -1,7 +1,8 @@
 """How each word in a table's result cells is read. What one word means can depend on the others beside it."""
 
 from collections import Counter
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from inspections.sheets.answers import by_key
 from inspections.sheets.contents import LARGEST_COUNT
 from inspections.sheets.fields import WORD_NAMES, WORD_STATES
 from inspections.sheets.inquiry import Inquiry
+from inspections.sheets.legends import yes_and_no
 from inspections.sheets.preview import MOST_QUESTIONS, MOST_WORDS, WordPreview
 from inspections.sheets.source import Source, SourceColumn
 from inspections.sheets.text import shortened, squeezed
@@ -21,6 +23,8 @@ STATES = ("", State.NOT_APPLICABLE, State.NOT_TESTED, State.PASS, State.FAIL)
 NOT_APPLICABLE, NOT_TESTED, PASS, FAIL = range(1, 5)
 _LEVELS = {reading: STATES.index(state) for reading, state in WORD_STATES.items()}
 SHORTEST_TEXT = 4
+
+Key = TypeVar("Key")
 
 
 class Cells(NamedTuple):
@@ -36,14 +40,10 @@ class WordReader:
 
     def __init__(self, source: Source, columns: list[SourceColumn], passed: np.ndarray, inquiry: Inquiry) -> None:
         self.source, self.passed, self.inquiry = source, passed, inquiry
-        self.answered = by_key(inquiry.answers.words)
-        self.counts: Counter[str] = Counter()
-        for column in columns:
-            self.counts.update(dict(zip(column.cells.texts, column.cells.counts.tolist(), strict=True)))
-        self.counts = +self.counts
-        self.tally: Counter[str] = Counter()
-        for text, count in self.counts.items():
-            self.tally[read_word(text).reading if text else "blank"] += count
+        stated = _true_and_false(columns, passed) | yes_and_no(column.heading.text for column in columns)
+        self.answered = stated | source.legend | by_key(inquiry.answers.words)
+        self.counts = _words_of(columns, slice(None))
+        self.tally = _tally(self.counts, lambda text: read_word(text).reading if text else "blank")
         self.has_counts = self.tally["number"] > self.tally["pass"] + self.tally["fail"]
         self.has_texts = self.tally["finding"] > max(self.tally["fail"], 2)  # the cells name the faults
         self.doubted = self._doubted_words(columns, passed)
@@ -94,9 +94,7 @@ class WordReader:
 
     def _doubted_words(self, columns: list[SourceColumn], passed: np.ndarray) -> set[str]:
         """Words with a usual meaning that this table gives reason to doubt."""
-        numbers: Counter[int | None] = Counter()
-        for text, count in self.counts.items():
-            numbers[whole_number(text)] += count
+        numbers = _tally(self.counts, whole_number)
         doubted = set()
         if self.has_counts and (not numbers[0] or _ones_look_like_passes(columns, passed, numbers)):
             doubted |= {str(number) for number in numbers if number is not None}
@@ -141,9 +139,29 @@ class WordReader:
 
 def _ones_look_like_passes(columns: list[SourceColumn], passed: np.ndarray, numbers: Counter[int | None]) -> bool:
     if passed.any():
-        numbers = Counter()
-        for column in columns:
-            counts = np.bincount(column.cells.codes[passed]).tolist()
-            for text, count in zip(column.cells.texts, counts, strict=False):
-                numbers[whole_number(text)] += count
+        numbers = _tally(_words_of(columns, passed), whole_number)
     return numbers[1] > numbers[0]
+
+
+def _true_and_false(columns: list[SourceColumn], passed: np.ndarray) -> dict[str, str]:
+    """Their readings, if the inspections that passed hold one of them throughout."""
+    if not any(column.cells.codes_of(("true", "false"), longest=5) for column in columns):
+        return {}
+    words = _tally(_words_of(columns, passed), str.lower)
+    if bool(words["true"]) == bool(words["false"]):
+        return {}
+    return {word: "pass" if words[word] else "fail" for word in ("true", "false")}
+
+
+def _words_of(columns: list[SourceColumn], rows: np.ndarray | slice) -> Counter[str]:
+    words: Counter[str] = Counter()
+    for cells in (column.cells.take(rows) for column in columns):
+        words.update(dict(zip(cells.texts, cells.counts.tolist(), strict=True)))
+    return +words
+
+
+def _tally(words: Counter[str], key: Callable[[str], Key]) -> Counter[Key]:
+    tally: Counter[Key] = Counter()
+    for text, count in words.items():
+        tally[key(text)] += count
+    return tally

@@ -14,6 +14,7 @@ from inspections.sheets.grid import Column, Grid, positions_of
 from inspections.sheets.headings import Meaning, heading_meaning
 from inspections.sheets.inquiry import Inquiry
 from inspections.sheets.labels import MeaningOf
+from inspections.sheets.legends import legend_in
 from inspections.sheets.outline import Outline, Outliner
 from inspections.sheets.preview import Place
 from inspections.sheets.reshaping import reshaped
@@ -22,6 +23,8 @@ from inspections.sheets.tables import MOST_HEADER_ROWS, TITLE, Table, row_text, 
 from inspections.sheets.text import letters, squeezed
 from inspections.sheets.words import is_result
 from qizhongjixie.messages import Message
+
+LEGEND_ROWS = 15
 
 _NAMES_CRANE = frozenset({*NAMING_FIELDS, "crane", "crane_name"})
 _NAMES_ROWS = _NAMES_CRANE | {"owner", "date"}
@@ -52,7 +55,14 @@ def sources_of(grid: Grid, inquiry: Inquiry) -> list[Source]:
     for position, labels in outline.labels.items():
         if labels and labels[0].row not in used and not any(source.is_form for source in sources):
             inquiry.skip(replace(sheet, row=int(grid.rows[position])), TITLE, row_text(grid, position))
-    return [replace(source, has_merges=bool(grid.merges), hidden=grid.hidden) for source in sources]
+    legend = _legend(grid)
+    return [replace(source, has_merges=bool(grid.merges), hidden=grid.hidden, legend=legend) for source in sources]
+
+
+def _legend(grid: Grid) -> dict[str, str]:
+    """A legend stands above or below the table, in a row of few cells."""
+    ends = {*range(min(len(grid), LEGEND_ROWS)), *range(max(len(grid) - LEGEND_ROWS, 0), len(grid))}
+    return legend_in(row_text(grid, at) for at in sorted(ends) if grid.filled_counts[at] <= 2)
 
 
 def _meanings_with(answered: dict[str, str]) -> MeaningOf:

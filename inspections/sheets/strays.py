@@ -1,5 +1,6 @@
 """Rows of a table that are no inspection or item, which shows only once the columns are known."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -35,6 +36,7 @@ def drop_stray_rows(assignment: Assignment, inquiry: Inquiry) -> None:
     if source.is_form:  # a form without findings is still an inspection
         has_rows = np.bincount(source.form_of, ~stray)[source.form_of] > 0
         stray &= has_rows | (np.diff(source.form_of, prepend=-1) == 0)
+    stray[0] |= _numbers_columns(source)
     skip_rows(source, stray if sections is None else stray & ~sections, NO_CONTENT, inquiry)
     if _ends_with_total(assignment) and not stray[-1]:
         stray[-1] = True
@@ -48,6 +50,12 @@ def skip_rows(source: Source, rows: np.ndarray, reason: Message, inquiry: Inquir
     for position in positions[:MOST_SKIPPED]:
         inquiry.skip(source.place(position), reason, source.row_text(position))
     inquiry.preview.skipped_count += len(positions[MOST_SKIPPED:])
+
+
+def _numbers_columns(source: Source) -> bool:
+    """Official tables number their columns in the row under the headings: 甲, 1, 2, 3 ..."""
+    numbers = list(map(int, re.findall(r"\b\d{1,4}\b", source.row_text(0))))
+    return len(numbers) >= max(4, len(source.columns) - 4) and numbers == list(range(1, len(numbers) + 1))
 
 
 def _filled(columns: list[Assigned], length: int) -> np.ndarray:

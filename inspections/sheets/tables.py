@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from inspections.catalogue.text import fold
 from inspections.sheets.dates import is_date
 from inspections.sheets.grid import Column, Grid, positions_of
 from inspections.sheets.text import column_letter, letters, plain, squeezed
+from inspections.sheets.words import are_choices
 from qizhongjixie.messages import Message
 
 HEADER_SEARCH_ROWS = 60
@@ -24,17 +26,19 @@ REPEATED_HEADER = Message("repeated header")
 _TOTAL = re.compile(
     r"((本页|本月|本年|全年|年度|\d+年|\d+月)?(合计|总计|小计|共计|累计|总数|汇总|平均值?|均值|最[大小]值)|(不?合格|缺陷)[率数]量?"
     r"|(grand|sub|page)?totals?|sum|average|mean|count)([:(（\d].*)?|共\d+[台条项份].*"
+    r"|.{1,30}(合计|总计|小计|totals?):?|(sub)?totals?(for|of|-).+"
 )
 _REMARK = re.compile(
     r"(备注|注|说明|附注|填表说明|(填表|制表|填报|编制|审核|审批|批准|校核|复核|检验|检查|记录|负责|经办|联系)(人员?|员|单位|日期|时间|机构)?"
     r"|.{0,8}(签字|签名|盖章|公章)\)?|日期|notes?|remarks?|legend|key|source|date|signature|signed(by)?|inspector"
     r"|(prepared|checked|approved|reviewed|inspected|compiled|printed|exported|generated)(by|on|at)?):.*"
+    r"|下次(检验|检查|检测)(日期|时间).*|next(inspection|examination)(date|due).*"
     r"|(填表|制表|审核|批准|校核)人?|\(?以下空白\)?|第\d+页.*|共\d+页.*|page\d+(of\d+)?|endof(report|list)|`{3}.*|[-=_*]{3,}"
 )
 _UNIT = re.compile(
     r"[(\[].{0,12}[)\]]|-|%|°c|[kmcμ]?(m|s|g|pa|n|v|a|w|ω|hz)|t|bar|min|h|m/s|吨|米|台|次|毫米|秒|units?|y+-m+-d+"
 )
-_VALUE = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?|[a-z]{0,6}[-\d]{6,}")
+_VALUE = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?|[a-z]{0,6}[-\d]{6,}", re.IGNORECASE)
 
 Recogniser = Callable[[str], bool]
 
@@ -150,7 +154,7 @@ def _continues_header(grid: Grid, whole: Grid, first: int, position: int, recogn
     leaves_gaps = any(upper and not lower and recognises(upper) for upper, lower in pairs)
     known = sum(map(recognises, cells))
     if len(set(cells)) * 2 <= len(cells):  # results repeat, and so do the same two headings under each section
-        return leaves_gaps and fills_gaps and known == len(cells)
+        return leaves_gaps and fills_gaps and (known == len(cells) or are_choices(cells))
     return (leaves_gaps and fills_gaps) or known > max(2, 0.75 * len(cells))
 
 
@@ -203,19 +207,20 @@ def _other_rows(body: Grid, header: list[list[str]], title: Grid) -> dict[int, M
     usual = np.median(body.filled_counts)
     suspects = np.flatnonzero((body.filled_counts < max(usual, 4)) | (np.arange(len(body)) >= len(body) - 10))
     first = Column.first_filled([column.take(suspects).compact() for column in body.columns]).compact()
-    totals = first.each(lambda text: bool(_TOTAL.fullmatch(squeezed(text[:60]))))
-    remarks = first.each(lambda text: bool(_REMARK.fullmatch(squeezed(text[:60]))))
-    reasons |= dict.fromkeys(suspects[remarks].tolist(), REMARK)
-    return reasons | dict.fromkeys([*suspects[totals].tolist(), *_subtotals(body)], TOTAL)
+    openings = first.mapped(lambda text: "" if _VALUE.fullmatch(text) else fold(squeezed(text[:60])))
+    reasons |= dict.fromkeys(suspects[openings.each(_REMARK.fullmatch)].tolist(), REMARK)
+    totals = [*suspects[openings.each(_TOTAL.fullmatch)].tolist(), *_subtotals(body)]
+    # A row with a date is no total: a firm may be called Total.
+    return reasons | {at: TOTAL for at in totals if not any(map(is_date, body.row(at)))}
 
 
 def _subtotals(body: Grid) -> list[int]:
-    """Rows with the bare word in any cell, and no date: a firm may be called Total."""
+    """Rows with the bare word in any cell."""
     found = np.zeros(len(body), bool)
     for column in body.columns:
         if codes := column.codes_of({"合计", "小计", "总计", "total", "subtotal"}, longest=8):
             found |= np.isin(column.codes, codes)
-    return [at for at in np.flatnonzero(found).tolist() if not any(map(is_date, body.row(at)))]
+    return np.flatnonzero(found).tolist()
 
 
 def _rows_like(body: Grid, row: list[str]) -> np.ndarray:

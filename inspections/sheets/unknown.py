@@ -29,6 +29,7 @@ def find_results(assignment: Assignment) -> None:
 
 
 def doubt_or_ignore_rest(assignment: Assignment) -> None:
+    _find_item_names(assignment)
     lists_rows = bool(assignment.of("finding", "result"))
     for each in assignment.all:
         is_used = each.field in FIELD_NAMES and (lists_rows or each.field not in (*ITEM_FIELDS, "note"))
@@ -37,6 +38,14 @@ def doubt_or_ignore_rest(assignment: Assignment) -> None:
             each.field = "" if each.doubt else "ignore"
         elif each.field == "note" and assignment.of(*RESULT_FIELDS):
             each.field = "ignore"
+
+
+def _find_item_names(assignment: Assignment) -> None:
+    """Results must be of something: of the one unknown column of words, if none is headed as items."""
+    if assignment.of("result") and not assignment.of("item_name", "section", "clause"):
+        worded = [each for each in assignment.of("") if each.contents.names and not each.column.is_label]
+        if len(worded) == 1:
+            worded[0].field = "item_name"
 
 
 def _holds_results(each: Assigned) -> bool:
@@ -68,7 +77,7 @@ def _find_checklist(assignment: Assignment, unknown: list[Assigned], found: list
     is_checklist = (
         len(found) + len(assignment.of("item")) >= SMALLEST_CHECKLIST
         and len(assignment.of(*ATTRIBUTES)) <= (len(found) if len(found) > 10 else min(len(found), SMALLEST_LEDGER - 1))
-        and not assignment.source.is_form
+        and (not assignment.source.is_form or assignment.lists_items)
     )
     by_code = is_checklist and len(coded.intersection(found)) >= max(SMALLEST_CHECKLIST, 0.8 * len(found))
     for each in unknown:
@@ -95,6 +104,6 @@ def _doubt(assignment: Assignment, each: Assigned) -> Doubt | None:
         return Doubt(Message("This column seems to hold results. Of what?"), (*offered, "verdict"))
     if contents.findings or (each.field in ITEM_FIELDS and not assignment.has_results):
         return Doubt(Message("This column seems to hold findings. Does it?"), ("finding", "note"))
-    if contents.long_codes and not assignment.of(*CRANE_FIELDS):
+    if (contents.long_codes or (not each.field and contents.recurring_codes)) and not assignment.of(*CRANE_FIELDS):
         return Doubt(Message("This column seems to hold codes of cranes. Does it?"), CRANE_FIELDS)
     return None

@@ -18,7 +18,7 @@ MEANINGS: dict[str, tuple[str, ...]] = {
         f"{_CHECK}?报告书?(编号|号码?|单号|代码)|({_INSPECTION})?(report|rpt){_NO}|{_INSPECTION}{_NO}",
         f"({_CHECK}|原始)?(记录|通知书|意见书)(编号|号)|{_CHECK}(编号|单号|流水号|号)|{_CHECK}?报告|report"
         "|record(no|number)",
-        f"(任务|工单|受理|业务|委托)单?(编号|号)|(job|workorder|case){_NO}",
+        f"(任务|工单|受理|业务|委托)单?(编号|号)|(job|workorder|wo|case){_NO}|workorder",
     ),
     "equipment_code": (
         f"(特种)?(设备|起重机械?)(代码|编码|识别码|唯一码|id)|{_CRANE}(code|id|identifier|identification)",
@@ -27,8 +27,9 @@ MEANINGS: dict[str, tuple[str, ...]] = {
     "registration_code": (f"(设备)?注册(代码|编号|编码|号|登记号)|({_CRANE})?(registration|reg){_NO}|registration",),
     "certificate_no": (
         "(设备)?(使用登记|使用|登记)证?(编号|号码?)|使用登记证"
-        f"|(use|usage|registration)?(certificate|cert|permit){_NO}",
+        f"|((use|usage|registration)(certificate|cert|permit)|permit){_NO}",
     ),
+    "certificate": (f"({_INSPECTION})?(certificate|cert){_NO}?|证书(编号|号)",),
     "internal_no": (
         f"(使用)?(单位内部?|厂内|内部|企业内部?|自|场内|本厂)(设备)?编号|(internal|inhouse|owners?|fleet){_NO}",
     ),
@@ -66,7 +67,7 @@ MEANINGS: dict[str, tuple[str, ...]] = {
         f"{_CHECK}(类别|类型|性质|种类)|{_INSPECTION}(type|kind|category|reason)|(type|kind)of{_INSPECTION}|kind",
     ),
     "date": (
-        f"(本次|现场|实际|定期)?{_CHECK}(开始|起止)?(日期|时间|日|年月日)|{_INSPECTION}(start)?(date|day|datetime)"
+        f"(本次|现场|实际|定期)?{_CHECK}(开始|起止)?(日期|时间|日|年月日)|{_INSPECTION}(start)?(date|day|datetime|dt)"
         f"|dateof(thorough)?{_INSPECTION}|date(inspected|examined|checked|tested)"
         "|(inspected|examined|checked|tested)(on|at|date)",
         f"日期|时间|年月日|date|datetime|(yearmonth)?day|{_CHECK}(结束|完成)(日期|时间)|{_INSPECTION}enddate"
@@ -88,7 +89,7 @@ MEANINGS: dict[str, tuple[str, ...]] = {
     "outcome": (
         f"{_CHECK}?(结论|判定|评定|评价)(意见|结果)?|{_INSPECTION}?(conclusion|outcome|decision|judge?ment"
         "|disposition)s?",
-        f"{_CHECK}?结果(判定)?|是否合格|合格与否|{_INSPECTION}?results?|passfail|passorfail",
+        f"({_CHECK}|实测|测量|测试)?结果(判定)?|是否合格|合格与否|{_INSPECTION}?results?|passfail|passorfail",
         f"{_CHECK}意见|处理意见|处理结果|{_CHECK}?状态|({_INSPECTION}|establishment)?status|condition"
         "|assessment|rating",
     ),
@@ -128,6 +129,10 @@ MEANINGS: dict[str, tuple[str, ...]] = {
         f"备注(说明|栏)?|说明|附注|注|(实测|测量|{_CHECK})(值|数据|记录|情况)"
         "|(inspectors?)?(remark|note|comment)s?|measured(value)?",
     ),
+    "other_inspection": (
+        "(上一?次|前次|上年度?|去年|下一?次|下期).{1,8}"
+        f"|(dateof)?(previous|prev|prior|last|next)(thorough)?{_INSPECTION}?(result|verdict|outcome|status|date|due)*",
+    ),
     "other_date": (
         ".{1,8}(日期|时间|有效期至?)|.{2,20}(date|time|timestamp)|date.{2,20}|.{3,12}ed(on|at)|.{0,16}(due|expiry)",
     ),
@@ -149,17 +154,17 @@ ATTRIBUTE_WORDS = {
     "environment": "(作业|工作|使用|运行|现场)?环境([及和与]?外观)?"
     "|外观([及和与]?(作业|工作)?环境|[及和与]?标[志识])?"
     "|(operating|operation|work|working|site)?environment((and)?appearance)?|appearance((and)?environment)?"
-    "|surroundings",
+    "|surroundings|env",
     "cab": "(司机|驾驶|操作|操纵)室|(drivers?|operators?|crane)?(cab|cabin)",
     "structure": "(主要)?(金属|钢|受力|主体)?结构件?|(metal|metallic|steel|main)?structures?"
-    "|structural(members|steel)?|steelwork",
+    "|structural(members|steel)?|steelwork|struct",
     "track": "(运行|起重机|大小车)?轨道|(crane|runway)?(tracks?|rails?|runways?)((and)?(rails?|tracks?))?",
     "components": "(主要|机械|关键)?(零部件|零件)|(主要|机械)部件"
     "|(main|major|key|mechanical|principal)(components?|parts)"
     "((and)?(components|parts))?|components|parts((and)?components)?",
     "electrical": "电[气器]([及和与]?控制)?(设备)?|电控|电[气器]设备[及和与]控制"
-    "|(electrical|electric|electrics)((and)?controls?)?(equipment)?",
-    "hydraulic": "液压(装置|传动)?|hydraulics?",
+    "|(electrical|electric|electrics|elec)((and)?controls?)?(equipment)?",
+    "hydraulic": "液压(装置|传动)?|hydraulics?|hydr?",
     "safety_devices": "安全(保护|防护)?([及和与]?(防护|保护))?(装置|设施)"
     "|安全(保护|防护)([及和与](防护|保护))?|(保护|防护)装置"
     "|safety((and)?(protection|protective|guarding))*(devices?|equipment|features|guards)?"
@@ -170,18 +175,19 @@ ATTRIBUTE_WORDS = {
 }
 ATTRIBUTE_END = (
     "(系统|systems?)?(的?(检查|审查|检验|核查|情况|状况|部分|类|方面)|checks?|inspection|review)?"
-    "(结果|结论|缺陷|问题|不合格|是否合格|results?|defects?)?"
+    "(结果|结论|(是否(存在|有)?|有无)?(缺陷|问题|隐患|故障|异常|不合格|不符合)([项个次条]?数量?|项)?|是否(合格|符合|正常|完好)"
+    "|results?|status|ok|pass(ed)?|(defects?|defective|faults?|fail(ed|ures?)?|findings?|issues?)(count|flag|found)?)?"
 )
 # Found anywhere in a heading, these only hint at an attribute.
 ATTRIBUTE_HINTS = {
     "documents": "文件|资料|档案|doc|record|paper|certificat",
-    "environment": "环境|外观|标[志识]|environ|appear|site|surround|signage",
+    "environment": "环境|外观|标[志识]|^env|environ|appear|site|surround|signage",
     "cab": "司机|驾驶|操[作纵]室|cab(?!le|inet)",
     "structure": "结构|主梁|struct|girder",
     "track": "轨|track|rail|runway",
-    "components": "零|部件|component|parts|mechani",
-    "electrical": "电|控制|electr|control",
-    "hydraulic": "液压|hydr",
-    "safety_devices": "安全|[保防]护|safe|protect",
+    "components": "零|部件|吊钩|钢丝绳|机械|component|parts|mech|rope|hook",
+    "electrical": "电|控制|elec|control",
+    "hydraulic": "液压|hyd",
+    "safety_devices": "安全|[保防]护|限位|safe|protect|limit",
     "operation_test": "试|运[行转]|test|trial",
 }

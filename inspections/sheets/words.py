@@ -1,9 +1,11 @@
 """What the word in a result cell says. Words are matched whole: 不合格 contains 合格."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from inspections.catalogue.text import fold
 from inspections.sheets.text import plain, squeezed
 
 TICKS = frozenset("√✓✔☑✅∨")
@@ -34,6 +36,7 @@ _READINGS |= dict.fromkeys(TICKS, "pass") | {"": "not-tested"}
 EITHER_WAY = frozenset({*"xynov是否有无○〇●", "yes", "no", "true", "false"})
 MARKS = TICKS | frozenset("x×✗✘☒●■○1yv*是")
 
+_YES_OR_NO = {"是": "yes", "y": "yes", "yes": "yes", "否": "no", "n": "no", "no": "no"}
 _NOTHING = re.compile(
     r"0?|暂?无|没有|(无|未发现|未见)(不合格|不符合|异常|问题|缺陷|隐患)项?目?"
     r"|none(found|noted)?|nil|null|nan|no((findings|issues|defects|deficiencies|violations)(found|noted)?)?"
@@ -98,7 +101,7 @@ def _leading_reading(first: str, rest: str) -> str:
 
 
 def word_key(text: str) -> str:
-    key = squeezed(text).strip("※*★").rstrip(".。!")
+    key = fold(squeezed(text)).strip("※*★").rstrip(".。!")
     return re.sub(r"(?<=[a-z])[-_](?=[a-z])", "", key).strip("()") or squeezed(text).strip("※*★")
 
 
@@ -129,16 +132,35 @@ def is_state(text: str) -> bool:
     return bool(text) and read_word(text).reading in _WORDS
 
 
+def is_mark(text: str) -> bool:
+    """Whether a cell under a heading such as Pass could be a box, ticked or not."""
+    return text in "□☐" or word_key(text) in MARKS
+
+
+def are_choices(headings: Iterable[str]) -> bool:
+    """Whether these could head the boxes of one result: Pass and Fail or Yes and No, and perhaps N/A."""
+    sides = [_side(heading) for heading in headings]
+    return "" not in sides and ({"pass", "fail"} <= set(sides) or {"yes", "no"} <= set(sides))
+
+
+def is_choice(heading: str) -> bool:
+    return bool(_side(heading))
+
+
+def _side(heading: str) -> str:
+    return read_word(heading).reading if is_state(heading) else _YES_OR_NO.get(word_key(heading), "")
+
+
 def says_nothing_found(text: str) -> bool:
     key = word_key(text) if len(text) <= 20 else text
     return bool(_NOTHING.fullmatch(key)) or _READINGS.get(key) in ("pass", "not-applicable")
 
 
 def tells_of_defect(text: str) -> bool:
-    return bool(_DEFECT_WORDS.search(text.casefold()))
+    return bool(_DEFECT_WORDS.search(fold(text)))
 
 
 def verdict_weight(text: str) -> int:
     """0 for a clean pass, more for a graver verdict, and -1 for a word that is not known here."""
-    key = squeezed(text)
+    key = fold(squeezed(text))
     return max((weight for weight, pattern in enumerate(_VERDICTS) if pattern.search(key)), default=-1)

@@ -13,17 +13,18 @@ from inspections.sheets.limits import MOST_SHEET_CELLS, check_table_size, damage
 CELLS_AT_ONCE = 250_000
 
 
-def read_workbook(name: str, data: bytes, *, has_merges: bool = True) -> Iterator[Grid]:
-    """`has_merges` costs a second pass over each sheet."""
+def read_workbook(name: str, data: bytes, *, merges: list[list[Merge]] | None = None) -> Iterator[Grid]:
+    """Without `merges` for the sheets in order, the library finds them, at the cost of a second pass."""
+    known = iter(merges or [])
     try:
         with calamine.load_workbook(io.BytesIO(data)) as workbook:
             for about in workbook.sheets_metadata:
                 if about.typ == calamine.SheetTypeEnum.WorkSheet:
-                    sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=has_merges)
-                    columns, merges = _columns(name, sheet), _merges(sheet) if has_merges else []
+                    sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=merges is None)
+                    columns, merged = _columns(name, sheet), _merges(sheet) if merges is None else next(known, [])
                     hidden = about.visible != calamine.SheetVisibleEnum.Visible
                     del sheet
-                    yield Grid.of(name, about.name, columns, merges=merges, hidden=hidden)
+                    yield Grid.of(name, about.name, columns, merges=merged, hidden=hidden)
     except calamine.PasswordError as error:
         raise encrypted(name) from error
     except BaseException as error:

@@ -89,8 +89,9 @@ class Catalogue:
 
 
 def verdict_wording(text: str) -> tuple[str, ...]:
-    """What two spellings of one verdict share. A sign such as ○ is its own wording."""
-    return words_only(text) or (text.strip(),)
+    """What two spellings of one verdict share. A sign such as ○ is its own wording, as is an unticked box."""
+    words = words_only(text)
+    return words if words and not {"□", "☐"} & set(text) else (text.strip(),)
 
 
 @cache

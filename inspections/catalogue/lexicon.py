@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from inspections.catalogue.contents import Catalogue, Rank, data_file, shipped_catalogue
+from inspections.catalogue.spelling import Speller
 from inspections.catalogue.text import is_chinese, located_units, spelt_out, units
 
 
@@ -27,8 +29,12 @@ class Role(StrEnum):
     NEGATION = auto()
     APPROVAL = auto()
     SOUNDNESS = auto()
+    PROVISION = auto()
+    EXEMPTION = auto()
     TOLERANCE = auto()
     DEGREE = auto()
+    COMPARISON = auto()
+    DOUBT = auto()
     FAILURE = auto()
     DAMAGE = auto()
     ELSEWHERE = auto()
@@ -51,6 +57,7 @@ class Thing:
     tells: bool = False
     stands_alone: bool = False
     last_resort: bool = False
+    major_hazard: bool = False
 
 
 class Word(NamedTuple):
@@ -64,13 +71,15 @@ class Word(NamedTuple):
     ends_phrase: bool
 
 
-_HARM = frozenset({Role.DAMAGE, Role.FAILURE, Role.NEGATION, Role.UNSEEN})
+_HARM = frozenset({Role.DAMAGE, Role.FAILURE, Role.COMPARISON, Role.DOUBT, Role.NEGATION, Role.UNSEEN})
 _MEANING = ""  # the key under which a node of the trie holds the word that ends there
 
 
 class Lexicon:
     def __init__(self, catalogue: Catalogue) -> None:
         self._trie: dict[str, Any] = {}
+        self._known: set[str] = set()
+        self._correctable: set[str] = set()
         self.things: dict[str, Thing] = {}
         self._learn([","], Role.COMMA)
         for role, listing in sorted(data_file("words").items(), key=lambda entry: list(Role).index(Role(entry[0]))):
@@ -79,8 +88,16 @@ class Lexicon:
         self._learn_items(catalogue)
 
     def read(self, text: str) -> list[Word]:
-        """From left to right, the longest known word each time."""
         found, spans = located_units(text)
+        spelt = [unit if len(unit) == 1 or unit in self._known else self._speller.meant(unit) for unit in found]
+        return self._words(spelt, spans)
+
+    @cached_property
+    def _speller(self) -> Speller:
+        return Speller(self._correctable)
+
+    def _words(self, found: list[str], spans: list[tuple[int, int]]) -> list[Word]:
+        """From left to right, the longest known word each time."""
         words: list[Word] = []
         first, count = 0, len(found)
         while first < count:
@@ -103,10 +120,16 @@ class Lexicon:
     def _learn(self, words: Iterable[str], role: Role, thing: Thing | None = None) -> None:
         """A word learnt again takes its later meaning."""
         for word in words:
-            node = self._trie
-            for unit in units(word):
+            node, spelt = self._trie, units(word)
+            self._known.update(spelt)
+            if thing or role in _HARM:  # a guess at the spelling never yields praise
+                self._correctable.update(filter(str.isalpha, spelt))
+            for unit in spelt:
                 node = node.setdefault(unit, {})
             node[_MEANING] = (role, thing)
+            if role is Role.NAME and len(spelt) == 2 and word.isascii():  # "ropeguide"
+                self._trie.setdefault("".join(spelt), {}).setdefault(_MEANING, (role, thing))
+                self._known.add("".join(spelt))
 
     def _learn_parts(self, catalogue: Catalogue) -> None:
         for key, entry in data_file("parts").items():
@@ -131,7 +154,9 @@ class Lexicon:
         for item in items:
             # A retired item's words still lead to its attribute, so that retiring it hides no defect.
             key, tells = item.key if item.key in catalogue.items else "", item.rank is Rank.OVERRIDING
-            self.things[item.key] = thing = Thing(item.key, item.rank, key, item.attribute, "", item.everyday, tells)
+            self.things[item.key] = thing = Thing(
+                item.key, item.rank, key, item.attribute, "", item.everyday, tells, major_hazard=item.major_hazard
+            )
             self._learn(item.symptoms, Role.DAMAGE, thing)
             if item.key in shipped:
                 self._learn(set(item.synonyms).intersection(shipped[item.key].synonyms), Role.NAME, thing)
@@ -139,8 +164,9 @@ class Lexicon:
         given = {item.key: set(shipped[item.key].words) if item.key in shipped else set() for item in items}
         names = [(name, item) for item in items for name in (item.name_zh, item.name_en) if name in given[item.key]]
         for name, item in sorted(names, key=lambda named: len(named[0])):
-            # Learnt whole, 大车轨道 would hide the rail from the 压板 that follows it.
-            if not item.combines or Role.UNKNOWN in self._roles(name):
+            # Learnt whole, 大车轨道 would hide the rail from the 压板 that follows it, and 啃轨 could not be denied.
+            roles = self._roles(name)
+            if roles != {Role.DAMAGE} and (not item.combines or Role.UNKNOWN in roles):
                 self._learn([name], Role.NAME, self.things[item.key])
 
         # A site's own words come last, and win. One such as 吊钩裂纹 must go on saying that something is wrong.
@@ -150,7 +176,7 @@ class Lexicon:
             self._learn([word], role, self.things[key])
 
     def _roles(self, text: str) -> set[Role]:
-        return {word.role for word in self.read(text)}
+        return {word.role for word in self._words(*located_units(text))}
 
 
 def _with_lists_of_harm(words: list[Word]) -> list[Word]:

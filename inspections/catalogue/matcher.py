@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from inspections.catalogue.clauses import ClauseIndex
 from inspections.catalogue.contents import Catalogue, Item
-from inspections.catalogue.judging import says_rectified, words_at_fault
+from inspections.catalogue.judging import words_at_fault
 from inspections.catalogue.lexicon import Lexicon, Word
 from inspections.catalogue.placing import Place, Placer
+from inspections.catalogue.rectifying import says_rectified
 from inspections.catalogue.splitting import Splitter
 from inspections.catalogue.suggesting import SimilarItems
 from inspections.catalogue.text import is_blank

@@ -74,3 +74,12 @@ class PendingEdit(models.Model):
 
     def __str__(self) -> str:
         return f"since {self.created_at}"
+
+
+class Release(models.Model):
+    """A shipped catalogue and matcher by which some of the stored records were read."""
+
+    fingerprint = models.CharField(max_length=64, unique=True)
+
+    def __str__(self) -> str:
+        return self.fingerprint

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 
 from inspections.catalogue.matcher import Match, Matcher
 from inspections.catalogue.models import Phrase, Settlement
+from inspections.catalogue.releases import note_this_release
 from inspections.catalogue.store import current_matcher
 from inspections.catalogue.text import wording_of
 from inspections.keys import folded, key_of
@@ -48,6 +49,7 @@ class Typed(NamedTuple):
 
 def phrase_ids(findings: Sequence[Typed], progress: Progress = SILENT) -> list[int]:
     """The phrase of each finding; new ones are matched and stored. Call it inside `changing_records`."""
+    note_this_release()
     keys = [finding.key for finding in findings]
     ids: dict[int, int] = {}
     for part in in_parts(keys):

@@ -12,7 +12,7 @@ MOST_UNKNOWN_BESIDE_DETAIL = 2
 MOST_UNKNOWN_BESIDE_EVERYDAY = 4
 MOST_UNKNOWN_PER_CRANE_WORD = 9
 
-_STATEMENTS = DENIALS | {Role.DAMAGE, Role.FAILURE}
+_STATEMENTS = DENIALS | {Role.DAMAGE, Role.FAILURE, Role.COMPARISON, Role.DOUBT}
 _ENDS_A_NAME = frozenset({Role.CONJUNCTION, Role.COMMA, Role.DAMAGE, Role.PREPOSITION})
 _NOWHERE = Thing("", Rank.DETAIL)
 
@@ -78,17 +78,17 @@ class Placer:
 
 
 def subject_of(words: Sequence[Word], hint: str = "") -> Thing:
-    """The thing at fault: the highest rank and, of equals, the end of the first compound name."""
-    best, best_score = _NOWHERE, (False, Rank.DETAIL, -len(words))
+    """The thing at fault: the highest rank; of equals, a major hazard or the end of the first compound name."""
+    best, best_score = _NOWHERE, (False, Rank.DETAIL, False, -len(words))
     aside, names_passed = False, 0
     for word in words:
         # "Cable rubbing on the brake" is about the cable, but "bolts on the brake" about the brake.
         if word.thing and not (aside and best.rank and word.thing.rank < Rank.OVERRIDING):
             hinted = bool(hint and word.thing.rank) and word.thing.attribute == hint
-            if (score := (hinted, word.thing.rank, -names_passed)) >= best_score:
+            if (score := (hinted, word.thing.rank, word.thing.major_hazard, -names_passed)) >= best_score:
                 best, best_score = word.thing, score
         if word.role is Role.LOCATIVE and Rank.DETAIL < best.rank < Rank.OVERRIDING:
-            best_score = (best_score[0], Rank.PLACE, -len(words))
+            best_score = (best_score[0], Rank.PLACE, False, -len(words))
         elif word.role in (Role.PREPOSITION, Role.CONSEQUENCE):
             aside = word is not words[0]
         elif word.role is Role.COMMA or (word.chinese and word.role in _STATEMENTS):

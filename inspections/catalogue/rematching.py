@@ -4,8 +4,8 @@ from collections import defaultdict
 from functools import cache
 
 from inspections.catalogue.contents import Catalogue
-from inspections.catalogue.models import PendingEdit
 from inspections.catalogue.phrases import changed_matches, store_matches, unsettled
+from inspections.catalogue.releases import note_all_read_again
 from inspections.catalogue.store import current_catalogue, current_matcher
 from inspections.models import Inspection, changing_records
 from qizhongjixie.accounts import audit
@@ -28,7 +28,7 @@ def rematch(user: User | None = None, progress: Progress = SILENT) -> None:
             for verdict, ids in verdicts.items():
                 for part in in_parts(ids):
                     Inspection.objects.filter(pk__in=part).update(verdict=verdict)
-            PendingEdit.objects.all().delete()
+            note_all_read_again()
             changed = {"phrases": len(matches), "verdicts": sum(map(len, verdicts.values()))}
             audit.record(user, "catalogue.rematch", Message("Read the stored records again"), after=changed)
             return

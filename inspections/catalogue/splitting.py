@@ -169,12 +169,12 @@ def _runs(words: Sequence[Word], line: str) -> Iterator[_Run]:
 
 
 def _starts_afresh(previous: Word, gap: str, word: Word) -> bool:
-    """A full stop; or Chinese findings with only a space, or nothing, between them."""
-    if gap.startswith((". ", "! ", ";", "；", "。", "\n")):
+    """A full stop or a dash; or Chinese findings with only a space, or nothing, between them."""
+    if gap.startswith((". ", "! ", ";", "；", "。", "\n", " - ", " – ", " — ")):
         return word.role is not Role.NUMBER
     if not (previous.chinese and word.chinese):
         return False
-    return gap.isspace() or (previous.role is Role.DAMAGE and word.role is Role.NAME)
+    return gap.isspace() or (previous.role is Role.DAMAGE and word.role in (Role.NAME, *DENIALS))
 
 
 def _next_statements(runs: Sequence[_Run]) -> list[_Run | None]:

@@ -1,5 +1,9 @@
+from typing import Any
+
+from celery.signals import worker_ready
 from django.urls import reverse
 
+from inspections.catalogue.releases import records_are_outdated
 from inspections.catalogue.rematching import rematch
 from qizhongjixie.accounts.models import User
 from qizhongjixie.jobs.models import Job, Queue
@@ -16,3 +20,10 @@ def rematch_records(progress: Progress, user: User | None) -> str:
 
 def start_rematch(user: User | None) -> Job:
     return rematch_records.enqueue(user, Message("Apply the catalogue to the stored records"), queue=Queue.SHORT)
+
+
+@worker_ready.connect
+def catch_up(**_: Any) -> None:
+    """After an upgrade, the first worker to start has the stored records read again."""
+    if records_are_outdated() and not rematch_records.unfinished().exists():
+        start_rematch(None)

@@ -21,7 +21,8 @@ from inspections.catalogue.forms import (
     VerdictForm,
 )
 from inspections.catalogue.labels import attribute_label, place_label
-from inspections.catalogue.models import PendingEdit, VerdictEdit
+from inspections.catalogue.models import VerdictEdit
+from inspections.catalogue.releases import records_are_outdated
 from inspections.catalogue.store import current_catalogue, current_matcher
 from inspections.catalogue.tasks import rematch_records, start_rematch
 from inspections.catalogue.text import fold, is_blank
@@ -35,7 +36,7 @@ from qizhongjixie.translations import say
 
 
 def _page(request: SignedInRequest, name: str, context: dict[str, Any]) -> HttpResponse:
-    pending = PendingEdit.objects.exists()
+    pending = records_are_outdated()
     job = rematch_records.unfinished().first() if pending else None
     return render(request, f"catalogue/{name}.html", {"tab": name, "pending": pending, "rematch_job": job, **context})
 

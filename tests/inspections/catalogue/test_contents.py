@@ -67,6 +67,11 @@ def test_no_word_has_two_meanings():
         ("基本合格", "基本合格"),
         ("Bypass", "Bypass"),
         ("○", "○"),
+        ("□合格", "□合格"),
+        ("检验结论：合格", "pass"),
+        ("整改后不合格", "fail"),
+        ("Not safe to use", "fail"),
+        ("未整改", "未整改"),
     ],
 )
 def test_a_verdict_is_read_as_a_whole(text, verdict):

@@ -39,10 +39,43 @@ UNPLACED = Match("", "", is_defect=True, rectified=False)
         ("鋼絲繩斷絲", "wire_rope"),
         ("ＨＯＯＫ　ＬＡＴＣＨ　ＭＩＳＳＩＮＧ", "hook_latch"),
         ("无 零 位 保 护", "zero_position_protection"),
+        ("大车运行至端部不能自动断电", "long_travel_limit"),
+        ("除制动器外未见异常", "brake"),
+        ("Emergancy stop broken", "emergency_stop"),
+        ("wire rpoe kinked", "wire_rope"),
+        ("Limit swich faulty", "travel_limit"),
+        ("Ropeguide broken", "rope_guide"),
     ],
 )
 def test_a_finding_goes_to_the_part_that_it_is_about(matcher, text, item):
     assert matcher.match(text) == Match(ITEMS[item].attribute, item, is_defect=True, rectified=False)
+
+
+@pytest.mark.parametrize(
+    ("text", "item"),
+    [
+        ("急停无法切断起升制动器", "emergency_stop"),
+        ("Pendant has no e-stop", "emergency_stop"),
+        ("起重量限制器限位开关损坏", "load_limiter"),
+        ("超载不断电", "load_limiter"),
+        ("力矩限制器行程开关损坏", "moment_limiter"),
+        ("LMI angle sensor faulty", "moment_limiter"),
+        ("防坠安全器制动距离超标", "anti_fall"),
+        ("大车防风制动器失效", "wind_lock"),
+        ("Storm anchor interlock bypassed", "wind_lock"),
+    ],
+)
+def test_a_major_hazard_is_not_lost_to_one_of_its_own_parts(matcher, text, item):
+    assert ITEMS[item].major_hazard
+    assert [matcher.match(piece).item for piece in matcher.split(text)] == [item]
+
+
+@pytest.mark.parametrize("language", ["zh", "en"])
+def test_an_items_name_as_a_checklist_heading_is_that_item(matcher, language):
+    for item in ITEMS.values():
+        for section in ("", item.attribute):
+            for heading in (item.name(language), f"3. {item.name(language).upper()}"):
+                assert matcher.match(heading, attribute=section, stated=True)[:2] == (item.attribute, item.key)
 
 
 def test_each_item_is_found_by_its_own_names_and_synonyms(matcher):
@@ -58,6 +91,8 @@ def test_each_item_is_found_by_its_own_names_and_synonyms(matcher):
         *("", "无", "—", "/", "未见异常", "主梁无裂纹、变形", "未见钢丝绳断丝", "缺陷：无", "吊钩无严重磨损"),
         *("吊钩磨损在允许范围内", "接地电阻2Ω，合格", "None", "Defects: none", "N/A", "No rope damage"),
         *("No cracks, wear or rust in girder", "No loose bolts", "Walkway clear", "Brakes OK"),
+        *("接地电阻小于4Ω，符合", "磨损未超过5%", "配有灭火器", "不存在啃轨现象", "焊缝未裂", "无需整改"),
+        *("无液压系统，此项不适用", "No outstanding defects", "Rope wear does not exceed limit"),
     ],
 )
 def test_plain_good_news_is_no_defect(matcher, text):
@@ -81,6 +116,8 @@ def test_plain_good_news_is_no_defect(matcher, text):
         *("钢丝绳，其余正常", "制动器正常，就是有点飘", "紧固螺栓", "×", "??", "No hook latch", "Extinguisher: none"),
         *("No wear indicator", "Oil present on brake", "Clear the walkway", "Brake barely working", "Brake no good"),
         *("Striker not hitting limit switch", "Brake OK?", "Hoist works backwards", "Ticking sound from gearbox"),
+        *("接地电阻12Ω，电缆完好", "接地电阻大于10Ω，其余合格", "除吊钩外均正常", "灭火器，无", "司机室装有电炉"),
+        *("门打开时仍可正常运行", "No leak test", "No horn - damaged", "Certificate N/A", "No anti-corrosion paint"),
     ],
 )
 def test_anything_short_of_plain_good_news_is_a_defect(matcher, text):
@@ -95,7 +132,7 @@ def test_no_item_is_sound_when_it_is_missing_or_damaged(matcher):
         if not item.symptoms and not item.combines
         for form in templates
     ]
-    assert [text for text in texts if not matcher.match(text).is_defect] == []
+    assert [text for text in texts if not matcher.match(text).is_defect] == ["无司机室"]  # worked from the floor
 
 
 @pytest.mark.parametrize(
@@ -114,6 +151,15 @@ def test_no_item_is_sound_when_it_is_missing_or_damaged(matcher):
         ("Brake badly adjusted", False),
         ("Fuse replaced with wire", False),
         ("Fixed ladder corroded", False),
+        ("Replaced worn rope", True),
+        ("制动器磨损，已更换，未见异常", True),
+        ("制动器磨损，未完全整改到位", False),
+        ("制动器磨损，部分已整改", False),
+        ("制动器磨损，已整改：否", False),
+        ("制动器磨损，已整改，复检不合格", False),
+        ("制动器磨损，整改完成后方可使用", False),
+        ("Brake worn, rectified: no", False),
+        ("Brake worn, none replaced", False),
     ],
 )
 def test_a_rectified_defect_is_still_a_defect(matcher, text, rectified):
@@ -123,6 +169,20 @@ def test_a_rectified_defect_is_still_a_defect(matcher, text, rectified):
 @pytest.mark.parametrize("text", ["V32", "详见附页", "螺栓松动", "视频监控无图像", "Kitchen lighting inadequate"])
 def test_what_cannot_be_placed_stays_a_defect(matcher, text):
     assert matcher.match(text) == UNPLACED
+
+
+@pytest.mark.parametrize("text", ["吊钩正常得离谱", "Brake OK on Tuesdays"])
+def test_good_news_that_unknown_words_may_qualify_is_left_to_a_person(matcher, text):
+    assert matcher.match(text) == UNPLACED
+
+
+@pytest.mark.parametrize("text", ["Table broken", "House damaged"])
+def test_a_short_word_is_not_respelt_as_a_part(matcher, text):
+    assert matcher.match(text) == UNPLACED
+
+
+def test_dashes_separate_findings(matcher):
+    assert matcher.split("no manual - cab glass broken - replaced") == ["no manual", "cab glass broken - replaced"]
 
 
 def test_a_section_places_vague_words_but_not_another_attributes_part(matcher):

@@ -1,5 +1,7 @@
 """The `qizhongjixie` command."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -30,6 +32,9 @@ def main() -> None:
     if sys.argv[1:] in ([], ["-h"], ["--help"]):
         print(USAGE)
         return
+    # Imports and bulk rows make millions of objects and hardly a cycle, so looking for cycles often is wasted time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "qizhongjixie.settings")
     if "--demo" in sys.argv[2:]:
         # The data folder is chosen with the settings, before any command reads its options.

@@ -24,10 +24,11 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *NETWORK_NAMES]
 TLS_PROXY = environment.tls_proxy()
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = bool(TLS_PROXY)
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if TLS_PROXY else 0
-SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = bool(TLS_PROXY)
+SECURE_HSTS_INCLUDE_SUBDOMAINS = bool(TLS_PROXY)
 # A site that answers only on loopback has no traffic for TLS to protect. Once it has a name, these warnings are real.
 _TLS_WARNINGS = ["security.W004", "security.W008", "security.W012", "security.W016"]
-SILENCED_SYSTEM_CHECKS = [] if NETWORK_NAMES else _TLS_WARNINGS
+# W021 asks for a place on the browsers' public HSTS list, which is no place for an intranet's name.
+SILENCED_SYSTEM_CHECKS = ["security.W021", *([] if NETWORK_NAMES else _TLS_WARNINGS)]
 
 INSTALLED_APPS = [
     "qizhongjixie",

@@ -22,6 +22,7 @@ from django.utils.deconstruct import deconstructible
 from qizhongjixie.models import FilePiece
 
 PIECE_BYTES = 1 << 20
+PINNED = "pinned-"
 STORED_NAME = re.compile(r"[\w-]+/[0-9a-f]{32}", re.ASCII)
 
 # For each file that exists, a function that yields its bytes piece by piece.
@@ -71,7 +72,9 @@ class FolderStorage(FileSystemStorage):
         for path in Path(self.location).glob("*/*"):
             name = f"{path.parent.name}/{path.name}"
             with suppress(FileNotFoundError):
-                if STORED_NAME.fullmatch(name) and self.get_modified_time(name) < moment:
+                # The links of a backup have their files' old dates. Those that a killed backup left go by its own.
+                dated = path.parent.name if name.startswith(PINNED) else name
+                if STORED_NAME.fullmatch(name) and self.get_modified_time(dated) < moment:
                     names.add(name)
         return names
 
@@ -79,7 +82,7 @@ class FolderStorage(FileSystemStorage):
     def pinned(self, names: Iterable[str]) -> Iterator[Readers]:
         """Keep files readable even if the site deletes them meanwhile."""
         Path(self.location).mkdir(exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix="pinned-", dir=self.location) as folder:
+        with tempfile.TemporaryDirectory(prefix=PINNED, dir=self.location) as folder:
             readers: Readers = {}
             for name in names:
                 link = Path(folder, uuid4().hex)

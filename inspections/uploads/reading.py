@@ -14,7 +14,7 @@ from inspections.uploads.foresight import changes_in, commonest_findings
 from inspections.uploads.service import discard
 from qizhongjixie.accounts.models import User
 from qizhongjixie.jobs.models import Status
-from qizhongjixie.jobs.progress import Progress
+from qizhongjixie.jobs.progress import Postponed, Progress
 from qizhongjixie.messages import Message, Refusal
 from qizhongjixie.storage import read_file
 
@@ -46,6 +46,7 @@ def import_draft(upload: Upload, user: User | None, progress: Progress) -> Uploa
     """Returns the upload that holds the records, which is an earlier one if the file was a repeat."""
     if upload.status != Upload.Status.DRAFT:
         return upload
+    _earlier_file_is_running(upload)
     reading = _read(upload, progress.part(0, 0.4, Message("Reading %(file)s", file=upload.name)))
     keyed = Keyed.of(reading.require_records())
     if upload.reading_key not in {None, keyed.reading_key}:
@@ -83,7 +84,17 @@ def _remember(preview: Preview, answers: Answers) -> None:
 
 def _wait_for_earlier_files(upload: Upload, progress: Progress) -> None:
     """Files chosen together are read side by side but stored in turn, so the last has its say where they overlap."""
-    earlier = Upload.objects.filter(batch=upload.batch, pk__lt=upload.pk, status=Upload.Status.DRAFT)
-    while upload.batch and earlier.filter(job__status=Status.RUNNING).exists():
+    while _earlier_file_is_running(upload):
         progress()
         time.sleep(0.02)
+
+
+def _earlier_file_is_running(upload: Upload) -> bool:
+    """If one has yet to start, or to start again, this job steps back: it may hold the only worker for that one."""
+    if not (upload.batch and upload.job_id):
+        return False
+    earlier = Upload.objects.filter(batch=upload.batch, pk__lt=upload.pk, status=Upload.Status.DRAFT)
+    statuses = set(earlier.filter(job__lt=upload.job_id).values_list("job__status", flat=True))
+    if Status.QUEUED in statuses:
+        raise Postponed
+    return Status.RUNNING in statuses

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from django.apps.registry import Apps, apps
 from django.db import connection, models
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
@@ -29,11 +30,14 @@ def tables_at(loader: MigrationLoader, migrations: Migrations) -> Tables:
 
 def is_empty(loader: MigrationLoader) -> bool:
     """Whether the database has nothing but what migrating puts there. Another program's tables count as something."""
-    applied = [key for key in loader.applied_migrations if key in loader.graph.nodes]
-    ours = _all_tables(loader, applied)
-    if {*connection.introspection.table_names()} - {*ours, MigrationRecorder.Migration._meta.db_table}:
-        return False
-    return not any(model._base_manager.exists() for model in ours.values() if model._meta.app_label not in LIBRARY_APPS)
+    present = {*connection.introspection.table_names()} - {MigrationRecorder.Migration._meta.db_table}
+    # Today's too, as an interrupted migration leaves tables on MySQL that it has not recorded.
+    ours = _by_table(apps) | _all_tables(
+        loader, [key for key in loader.applied_migrations if key in loader.graph.nodes]
+    )
+    return present <= {*ours} and not any(
+        ours[name]._base_manager.exists() for name in present if ours[name]._meta.app_label not in LIBRARY_APPS
+    )
 
 
 def rebuild_at(loader: MigrationLoader, migrations: Migrations) -> None:
@@ -54,5 +58,8 @@ def rebuild_at(loader: MigrationLoader, migrations: Migrations) -> None:
 
 
 def _all_tables(loader: MigrationLoader, migrations: Migrations) -> Tables:
-    apps = loader.graph.make_state(migrations).apps
-    return {model._meta.db_table: model for model in apps.get_models(include_auto_created=True)}
+    return _by_table(loader.graph.make_state(migrations).apps)
+
+
+def _by_table(registry: Apps) -> Tables:
+    return {model._meta.db_table: model for model in registry.get_models(include_auto_created=True)}

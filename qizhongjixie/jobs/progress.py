@@ -9,6 +9,10 @@ from django.db import transaction
 from qizhongjixie.messages import Message
 
 
+class Postponed(Exception):
+    """Raised by work that must follow a job which still waits. Its own job waits again, and loses no attempt."""
+
+
 def _nothing(*_: object) -> None:
     pass
 

@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from celery.signals import worker_init, worker_ready
@@ -27,7 +27,7 @@ TIDY_SECONDS = 6 * 3600
 class Sweeper:
     def __init__(self, queues: list[str]) -> None:
         self.queues = queues
-        self.sent_at: dict[tuple[int, int], float] = {}
+        self.sent_at: dict[tuple[int, datetime | None], float] = {}
         self.tidy_at = time.monotonic() + FIRST_TIDY_SECONDS
 
     def sweep(self) -> None:
@@ -49,7 +49,7 @@ class Sweeper:
         lease = settings.JOB_LEASE_SECONDS
         now, sent_at = time.monotonic(), {}
         for job in Job.objects.filter(status=Status.QUEUED, queue__in=self.queues).order_by("pk"):
-            key = (job.pk, job.attempts)
+            key = (job.pk, job.heartbeat_at)
             # Redis may have restarted empty since the last message, so a job that still waits is sent again.
             if key in self.sent_at and now - self.sent_at[key] < lease / 2:
                 sent_at[key] = self.sent_at[key]

@@ -16,7 +16,7 @@ from django.db.models.functions import Now
 
 from qizhongjixie.jobs.evicting import mark_connection
 from qizhongjixie.jobs.models import Job, Status
-from qizhongjixie.jobs.progress import Progress
+from qizhongjixie.jobs.progress import Postponed, Progress
 from qizhongjixie.jobs.slots import worker_name
 from qizhongjixie.messages import Message, Refusal
 
@@ -73,6 +73,8 @@ class Attempt:
             result_url = work(progress, self.job.user, **self.job.arguments)
         except Stopped:
             return partial(self.ours.end, Status.CANCELLED)
+        except Postponed:
+            return self._step_back
         except (OperationalError, InterfaceError) as error:
             logger.warning("Job %s lost the database: %s", self.job.pk, error)
             connection.close()
@@ -80,6 +82,10 @@ class Attempt:
         except Exception as error:
             return partial(self.ours.end, Status.FAILED, error=self._explain(error).to_json())
         return partial(self.ours.end, Status.DONE, progress=1, stage=None, result_url=result_url)
+
+    def _step_back(self) -> None:
+        self.ours.filter(cancel_requested=False).update(status=Status.QUEUED, attempts=F("attempts") - 1, stage=None)
+        self.ours.end(Status.CANCELLED)
 
     def _record(self, outcome: Callable[[], object]) -> None:
         """Wait for a database that is away or full: without it there is no other work to do."""

@@ -88,6 +88,9 @@ class Stage:
         error = self.job(job, "error")
         return self.job(job, "status"), str(Message.from_json(json.loads(error))) if error else ""
 
+    def settle(self):
+        eventually(lambda: not self.query("SELECT 1 FROM jobs_job WHERE finished_at IS NULL"), "every job")
+
     def result(self, job):
         """The number in the address of what the job made."""
         assert self.outcome(job) == ("done", "")

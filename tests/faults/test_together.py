@@ -10,6 +10,7 @@ from tests.faults.people import Person, new_rows
 from tests.faults.stages import NAMES
 from tests.faults.traps import COMPUTED, WRITTEN, eventually
 from tests.faults.work import Import, Preprocessing
+from tests.support import csv_bytes
 
 PAGES = ("/", "/inspections/", "/uploads/", "/datasets/", "/jobs/")
 
@@ -45,6 +46,24 @@ def test_one_file_imported_by_two_people_at_once_is_one_upload(stage):
 
     assert len({stage.result(job) for job in jobs}) == 1
     assert stage.versions(rows) == (60, 60)
+
+
+def test_of_files_chosen_together_the_last_has_its_say_though_the_first_lost_its_worker(stage):
+    rows = new_rows()
+    files = [("files", (f"{owner}.csv", csv_bytes([row | {"owner": owner} for row in rows]))) for owner in "AB"]
+    batch = stage.person.send("/uploads/", files=files).headers["Location"]
+    stage.settle()
+    trap = stage.trap("import_upload", COMPUTED)
+    stage.person.post(batch)
+    worker, last = trap.caught(), stage.value("SELECT MAX(id) FROM jobs_job")
+    eventually(lambda: stage.job(last, "status") == "running")
+
+    os.kill(worker, signal.SIGKILL)
+
+    assert [stage.outcome(job) for job in (last - 1, last)] == [("done", "")] * 2
+    assert stage.query(f"SELECT owner FROM xcjy_data WHERE is_current AND report_no = '{rows[0]['report_no']}'") == [
+        ("B",)
+    ]
 
 
 def test_a_run_whose_upload_is_withdrawn_meanwhile_is_whole_and_known_to_be_out_of_date(stage):
@@ -116,6 +135,9 @@ def test_ten_people_upload_and_browse_at_once(stage):
 
 def test_pages_answer_while_an_import_holds_the_write_lock(embedded):
     work = Import(embedded)
+    # The overview stores its figures when they are stale, and would wait for the lock to do so.
+    embedded.person.get("/")
+    embedded.settle()
     trap = embedded.trap(work.task, WRITTEN)
     job = work.start()
     trap.caught()

@@ -123,7 +123,7 @@ def test_the_deployment_check_is_clean_unless_the_site_has_a_name_and_no_tls(mys
     mysql_site.environment["QZJX_ALLOWED_HOSTS"] = "cranes.example.org"
     assert "SESSION_COOKIE_SECURE" in mysql_site.refusal(*check)
     mysql_site.environment["QZJX_TLS_PROXY"] = "127.0.0.1"
-    assert "no issues (0 silenced)" in mysql_site.succeed(*check)
+    assert "no issues (1 silenced)" in mysql_site.succeed(*check)
 
 
 def test_the_manual_names_every_variable():

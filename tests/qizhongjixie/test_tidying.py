@@ -39,6 +39,14 @@ def test_only_old_files_that_no_row_names_are_deleted(stored):
     assert [default_storage.exists(name) for name in names] == [True, False, True]
 
 
+def test_tidying_leaves_alone_what_a_backup_is_reading(stored):
+    name = stored(2)
+    Upload.objects.create(name="kept", file=name)
+    with default_storage.pinned([name]) as readers:
+        tidy()
+        assert b"".join(readers[name]()) == b"rows"
+
+
 def test_files_outlive_a_database_that_was_lost(stored):
     name = stored(2)
     tidy()

@@ -4,9 +4,11 @@ import pytest
 from django.db import OperationalError
 from django.utils import timezone
 
+from inspections.tasks import preview_upload
 from qizhongjixie.accounts.models import AuditEvent
 from qizhongjixie.jobs import recovery
 from qizhongjixie.jobs.models import Job, Status
+from qizhongjixie.jobs.progress import Postponed
 from qizhongjixie.jobs.running import run
 from qizhongjixie.messages import Message, Refusal
 from qizhongjixie.translations import say
@@ -104,6 +106,17 @@ def test_a_job_that_loses_the_database_is_tried_again_and_then_given_up(job):
         statuses.append(outcome(job)[0])
     assert statuses == [Status.QUEUED, Status.QUEUED, Status.FAILED]
     assert "gone away" in say(job.error)
+
+
+def test_a_postponed_job_waits_again_however_often(job):
+    for _ in range(5):
+        run(job.pk, raising(Postponed()))
+    assert (outcome(job)[0], job.attempts) == (Status.QUEUED, 0)
+
+
+def test_a_message_that_names_another_task_starts_nothing(job):
+    preview_upload.run(job.pk)
+    assert outcome(job)[0] == Status.QUEUED
 
 
 def test_the_sweep_releases_only_silent_jobs_and_sends_each_once(job, monkeypatch, settings):

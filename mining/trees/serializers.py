@@ -40,8 +40,8 @@ class TreeRunSerializer(serializers.ModelSerializer):
 
 class TreeRunDetailSerializer(TreeRunSerializer):
     columns = serializers.SerializerMethodField(help_text="What a prediction may give, with the values that were seen.")
-    items = ItemSerializer(source="items.values", many=True)
-    comparison = serializers.DictField(help_text="Each method's size, and its accuracy on cranes that it had not seen.")
+    items = serializers.SerializerMethodField()
+    comparison = serializers.SerializerMethodField()
     obstacle = MessageField(source="comparison.obstacle", allow_null=True, help_text="Why there is no accuracy.")
 
     class Meta(TreeRunSerializer.Meta):
@@ -50,6 +50,14 @@ class TreeRunDetailSerializer(TreeRunSerializer):
     @extend_schema_field(serializers.DictField(child=texts_field()))
     def get_columns(self, run: TreeRun) -> dict[str, list[str]]:
         return dict(run.inputs["columns"])
+
+    @extend_schema_field(ItemSerializer(many=True))
+    def get_items(self, run: TreeRun) -> Any:
+        return ItemSerializer(run.items.values(), many=True).data
+
+    def get_comparison(self, run: TreeRun) -> dict[str, Any]:
+        """Each method's size, and its accuracy on cranes that it had not seen."""
+        return {name: part for name, part in run.comparison.items() if name != "obstacle"}
 
 
 class ConditionSerializer(serializers.Serializer):

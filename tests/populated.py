@@ -1,0 +1,240 @@
+"""A small site that has one of everything, and an address for each of its URL patterns."""
+
+import io
+from datetime import date
+from types import SimpleNamespace
+from uuid import uuid4
+
+import xlsxwriter
+from django.core.files.base import ContentFile
+from django.urls import URLResolver, get_resolver, reverse
+from django.utils import timezone
+
+from inspections.brakelogs.models import Adjustment, Hoist, LabelSpan, LogUpload
+from inspections.catalogue import editing, settling
+from inspections.models import Equipment, Finding
+from inspections.uploads import service as uploading
+from mining.associations import service as associations
+from mining.associations.comparing import compare
+from mining.brakes import choosing, tasks
+from mining.brakes.diagnosing import diagnose_again
+from mining.brakes.models import Episode
+from mining.brakes.options import PretreatOptions, TrainOptions
+from mining.brakes.pretreating import pretreat
+from mining.brakes.training import train as train_brakes
+from mining.preprocessing.options import Options
+from mining.preprocessing.service import preprocess
+from mining.reports import decisions
+from mining.reports.freshness import current_fleet
+from mining.reports.models import Segment
+from mining.trees.service import train
+from qizhongjixie.accounts.models import Token, User
+from qizhongjixie.accounts.tokens import issue_token
+from qizhongjixie.jobs.progress import SILENT
+from qizhongjixie.messages import Message
+from qizhongjixie.storage import save_file
+from tests.mining.brakes.logs import imported
+from tests.support import PASSWORD, csv_bytes, import_rows, run_jobs
+
+ROLES = {
+    "inspector": "inspector",
+    "other_inspector": "inspector",
+    "manager": "manager",
+    "other_manager": "manager",
+    "admin": "admin",
+}
+
+
+def make_people(typed=str):
+    return {
+        name: User.objects.create_user(typed(name), PASSWORD, role=role, full_name=typed(name.title()))
+        for name, role in ROLES.items()
+    }
+
+
+def populate(people, typed=str):
+    """`typed` makes each text that a person would type. The inspector uploads, and the manager analyses."""
+    site = SimpleNamespace(**people)
+    site.verdict = typed("Referred")
+    _add_records(site, typed)
+    _add_decisions(site, typed)
+    _add_analyses(site, typed)
+    _add_brakes(site, typed)
+    current_fleet()
+    site.segment = Segment.objects.filter(dimension="owner").first()
+    issue_token(site.inspector, typed("script"), by=site.inspector)
+    site.token = Token.objects.filter(user=site.inspector).last()
+    site.job = tasks.diagnose_hoist.enqueue(
+        site.inspector, Message("%(name)s", name=typed("job")), hoist_id=site.hoist.pk
+    )
+    return site
+
+
+def _inspections(site, typed):
+    """Sixty cranes for three years. Findings 1 and 2 go together, and each kind of finding has its verdict."""
+    kinds = [
+        ("pass", ""),
+        ("P1", f"{typed('qqq')}\n{typed('zzz')}"),
+        (site.verdict, f"吊钩裂纹 {typed('x')}\n轨道松动"),
+    ]
+    details = ("owner", "maker", "equipment_type", "capacity", "span", "kind")
+    for number in range(180):
+        crane, year = divmod(number, 3)
+        verdict, finding = kinds[(crane + year) % 3]
+        yield (
+            {"report_no": typed(f"R{number}"), "equipment_code": typed(f"C{crane}"), "date": f"{2021 + year}-03-15"}
+            | {name: typed(f"{name} {crane % 2}") for name in details}
+            | {"verdict": verdict, "finding": finding, "deadline": f"{2021 + year}-04-15", typed("qx"): typed("y")}
+        )
+
+
+def _workbook(rows, sheet):
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"strings_to_formulas": False}) as book:
+        page = book.add_worksheet(sheet[:31])
+        for number, cells in enumerate([rows[0], *(row.values() for row in rows)]):
+            page.write_row(number, 0, list(cells))
+    return content.getvalue()
+
+
+def _add_records(site, typed):
+    from inspections.importing.files import import_files
+    from inspections.sheets.answers import Answers
+
+    rows = list(_inspections(site, typed))
+    file = ContentFile(_workbook(rows, typed("S").replace("/", "")), name=f"{typed('ledger').replace('/', '')}.xlsx")
+    [site.upload] = import_files([file], Answers(columns={typed("qx"): "ignore"}), site.inspector)
+    site.rows = [{name: value for name, value in row.items() if name != typed("qx")} for row in rows]
+    site.withdrawn = import_rows([site.rows[2] | {"report_no": typed("W1")}], site.inspector)
+    uploading.start_withdrawal(site.withdrawn, site.inspector)
+
+    site.batch = uuid4()
+    changing = [site.rows[1] | {"owner": typed("new owner")}, site.rows[2] | {"report_no": typed("D1")}]
+    doubtful = [{"report_no": typed("Q1"), "date": typed("soon"), "track": typed("hm"), typed("cab"): "0"}]
+    site.draft, site.doubtful = (
+        uploading.receive(ContentFile(csv_bytes(each), name=file.name[:-4] + "csv"), site.inspector, site.batch)
+        for each in (changing, doubtful)
+    )
+    for draft in (site.draft, site.doubtful):
+        uploading.start_preview(draft, site.inspector)
+    run_jobs()
+
+
+def _add_decisions(site, typed):
+    site.finding = Finding.objects.filter(phrase__text__contains="qqq").first()
+    site.inspection, site.phrase = site.finding.inspection, site.finding.phrase
+    site.crane = site.inspection.equipment
+    settling.settle(site.phrase, settling.OWN_NAME, site.manager)
+    item = {"name_en": typed("Gizmo"), "name_zh": typed("甲乙丙"), "attribute": "cab", "severity": 2}
+    item |= {"major_hazard": True, "synonyms": [typed("widgetry")], "clauses": {}}
+    site.item = editing.save_item(None, item, site.admin)
+    editing.map_verdict(typed("Fine"), "pass", site.admin)
+    run_jobs()
+    closure = {"closed_on": date(2024, 1, 1), "person": typed("Li"), "note": typed("mended")}
+    decisions.close_defect(site.inspection, site.phrase, site.manager, **closure)
+    site.alias, into = Equipment.objects.order_by("-pk")[:2]
+    decisions.merge_cranes(site.alias, into, site.manager)
+
+
+def _add_analyses(site, typed):
+    site.dataset = preprocess(Options(owners=[typed("owner 0"), typed("owner 1")]), site.manager)
+    thresholds = associations.site_thresholds()._asdict()
+    site.run = associations.mine(site.dataset, level="item", user=site.manager, **thresholds)
+    associations.mark_rule(site.manager, site.run.rules.first(), "confirmed", typed("so it is"))
+    site.comparison = compare(site.run, "owner", typed("owner 0"), typed("owner 1"), site.manager, SILENT)
+    site.tree = train(site.dataset, level="item", user=site.manager)
+    site.leaf = site.tree.rules.first().leaf
+
+
+def _add_brakes(site, typed):
+    site.hoist = Hoist(name=typed("Main shaft"))
+    choosing.add_hoist(site.hoist, site.inspector)
+    readings = [
+        {"clearance": 1.5 + n % 7 / 100, typed("probe"): n % 2 + n % 5 / 10, "fault": ["ok", typed("worn")][n % 2]}
+        for n in range(60)
+    ]
+    name = f"{typed('log').replace('/', '')}.csv"
+    site.log = imported(site.hoist, csv_bytes(readings), site.inspector, name)
+    site.span = LabelSpan(log=site.log, first=1, last=1, label=typed("worn"), user=site.manager)
+    site.adjustment = Adjustment(hoist=site.hoist, at=timezone.now(), user=site.manager)
+    for note in (site.span, site.adjustment):
+        choosing.add_note(note)
+    site.pretreatment = pretreat(site.hoist, PretreatOptions([site.log.pk]), site.manager)
+    site.model = train_brakes(site.pretreatment, TrainOptions(["ok"]), site.manager)
+    choosing.activate(site.hoist, site.model, site.manager)
+    diagnose_again(site.hoist)
+    site.episode = Episode.objects.first()
+    choosing.acknowledge(site.hoist, [site.episode.pk], typed("seen"), site.manager)
+
+    file = save_file("brake-uploads", ContentFile(csv_bytes([readings[1] | {"clearance": typed("wide")}])))
+    site.log_draft = LogUpload.objects.create(hoist=site.hoist, name=name, file=file, user=site.inspector)
+    tasks.read_log.enqueue(site.inspector, Message("Read"), upload_id=site.log_draft.pk, then_import=False)
+    run_jobs()
+
+
+def url_patterns(resolver=None, namespace=""):
+    """Every pattern of the site, by its full name."""
+    found = {}
+    for entry in (resolver or get_resolver()).url_patterns:
+        if isinstance(entry, URLResolver):
+            found |= url_patterns(entry, f"{namespace}{entry.namespace}:" if entry.namespace else namespace)
+        else:
+            assert entry.name, f"{entry} needs a name"
+            found[namespace + entry.name] = entry
+    return found
+
+
+# What the `pk` of a pattern names. The longest beginning of its name decides.
+SUBJECTS = {
+    "token": ["accounts:revoke"],
+    "inspector": ["accounts:user"],
+    "job": ["jobs:", "api:jobs"],
+    "draft": ["uploads:", "api:uploads"],
+    "upload": ["uploads:withdraw", "api:uploads-withdraw"],
+    "withdrawn": ["uploads:restore", "api:uploads-restore"],
+    "inspection": ["inspections:", "uploads:correct", "api:inspections"],
+    "phrase": ["catalogue:"],
+    "dataset": ["preprocessing:", "api:preprocessing", "associations:new", "associations:count", "trees:new"],
+    "run": ["associations:", "api:associations"],
+    "tree": ["trees:", "api:trees"],
+    "crane": ["reports:", "api:reports"],
+    "alias": ["reports:unmerge"],
+    "segment": ["reports:segment"],
+    "hoist": ["brakes:", "brakes:logs", "brakes:models", "api:hoist"],
+    "log": ["brakes:log", "brakes:download", "brakes:original", "brakes:withdraw", "api:brake"],
+    "log_draft": ["brakes:preview"],
+    "adjustment": ["brakes:remove_adjustment"],
+    "span": ["brakes:remove_span"],
+    "pretreatment": ["brakes:pretreatment"],
+    "model": ["brakes:model"],
+    "episode": ["api:episode"],
+}
+
+
+def addresses(site=None, number=1):
+    """An address for every pattern. Without a site, each id is `number`."""
+    words = {"batch": site.batch if site else uuid4(), "key": site.item if site else "nothing"}
+    words |= {"step": "duplicates", "dimension": "owner"}
+    return {
+        name: reverse(
+            name,
+            kwargs={
+                part: words.get(part) or (_id(site, name, part) if site else number)
+                for part in pattern.pattern.converters
+            },
+        )
+        for name, pattern in url_patterns().items()
+    }
+
+
+def _id(site, name, part):
+    if part == "number":
+        return site.leaf if "trees" in name else site.comparison.pk if "comparison" in name else 1
+    if part != "pk":
+        return getattr(site, part.removesuffix("_id")).pk
+    fitting = [(len(start), key) for key, starts in SUBJECTS.items() for start in starts if name.startswith(start)]
+    return getattr(site, max(fitting)[1]).pk
+
+
+def body_of(response):
+    return b"".join(response.streaming_content) if response.streaming else response.content

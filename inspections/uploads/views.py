@@ -59,11 +59,10 @@ def _receive(request: SignedInRequest) -> HttpResponse:
             continue
         if upload.status == Upload.Status.DRAFT:
             jobs.append(service.start_preview(upload, request.user))
-        elif len(files) == 1:
-            messages.info(request, _("This very file has been imported already, so nothing was added."))
+            continue
+        messages.info(request, _("%(file)s has been imported already, so nothing was added.") % {"file": file.name})
+        if len(files) == 1:
             return redirect(upload)
-    if repeats := len(files) - len(jobs):
-        messages.info(request, _("Files not added, as already imported or too large: %(count)s.") % {"count": repeats})
     if len(jobs) == 1:
         return redirect(jobs[0])
     return redirect("uploads:batch", batch) if jobs else redirect("uploads:list")

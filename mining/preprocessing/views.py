@@ -62,6 +62,7 @@ def dataset_detail(request: SignedInRequest, pk: int) -> HttpResponse:
         "dataset": dataset,
         "attributes": [(name, failed, tested, failed / tested if tested else None) for name, failed, tested in counts],
         "verdicts": [(verdict, verdict_name(verdict), count) for verdict, count in dataset.verdicts[:20]],
+        "without_verdict": dataset.inspections - sum(count for _verdict, count in dataset.verdicts),
         "steps": [(step, dataset.steps[step]) for step in Step if dataset.steps.get(step)],
         "parameters": presenting.settings_of(dataset.settings),
     }

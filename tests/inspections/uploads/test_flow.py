@@ -3,6 +3,7 @@ import re
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from inspections.catalogue.models import Phrase
 from inspections.models import Inspection, Upload
 from inspections.sheets import limits
 from qizhongjixie.accounts.models import User
@@ -71,6 +72,30 @@ def test_a_corrected_file_shows_what_changes(as_inspector, inspector):
     upload = send(as_inspector, [ledger_row(1, "cab", verdict="P2"), ledger_row(2), ledger_row(3)])
     assert (upload.new, upload.same, upload.changed) == (1, 1, 1)
     assert "Verdict: P1 → <strong>P2</strong>" in as_inspector.get(upload.get_absolute_url()).text
+
+
+def written(findings):
+    return {"report_no": "R1", "equipment_code": "C1", "date": "2024-03-15", "findings": findings, "verdict": "P1"}
+
+
+def test_a_defect_that_is_now_written_in_words_is_not_shown_as_gone(as_inspector, inspector):
+    import_rows([ledger_row(1, "track", "cab")], inspector)
+    [change] = send(as_inspector, [written("rail clips loose; wire rope broken")]).understanding.changes
+    states = [difference for difference in change["differences"] if difference[0] != "finding"]
+    assert states == [["cab", "F", "P"], ["components", "P", "F"]]
+
+
+def test_the_preview_places_findings_as_the_review_queue_answered(as_inspector, as_manager, inspector):
+    import_rows([written("zorble wibbly")], inspector)
+    as_manager.post(f"{Phrase.objects.get().get_absolute_url()}settle/", {"answer": "rail_fastenings"})
+    [finding] = send(as_inspector, [written("zorble wibbly") | {"report_no": "R2"}]).understanding.findings
+    assert (finding["attribute"], finding["item"]) == ("track", "rail_fastenings")
+
+
+def test_of_files_sent_together_a_repeat_is_named(as_inspector):
+    press(as_inspector, send(as_inspector, [ledger_row(1)]), {"import": ""})
+    send(as_inspector, [ledger_row(2)], [ledger_row(1)])
+    assert "1.csv has been imported already" in as_inspector.get("/uploads/").text
 
 
 def test_only_an_admin_imports_a_change_to_someone_elses_inspection(as_inspector, as_admin):

@@ -35,6 +35,11 @@ def test_parameters_come_back_in_the_form_and_steps_open_their_rows(as_manager):
     assert [row.report_no for row in as_manager.get(f"{address}steps/out_of_scope/").context["inspections"]] == ["R2"]
 
 
+def test_the_verdicts_add_up_to_the_inspections(as_manager):
+    import_rows([ledger_row(3, verdict=""), ledger_row(4)])
+    assert 'No verdict</td><td class="number">1<' in as_manager.get(preprocess(Options()).get_absolute_url()).text
+
+
 def test_one_item_alone_is_no_merge(as_manager):
     assert "at least one more item" in as_manager.post("/datasets/new/", DEFAULTS | {"item-cab": "A"}).text
 

@@ -71,6 +71,8 @@ class VerdictVocabulary(Vocabulary):
             return gettext("“%(name)s” not applicable") % {"name": name}
         if value in self._without_named_faults:
             return gettext("a defect in “%(name)s”") % {"name": name}
+        if value in ATTRIBUTE_NAMES:
+            return gettext("an unnamed defect in “%(name)s”") % {"name": name}
         # An attribute's value is its most severe fault, so the rule does not count every inspection with this one.
         return gettext("“%(fault)s” as the worst in “%(name)s”") % {"fault": self.category_name(value), "name": name}
 

@@ -12,7 +12,7 @@ from django.utils.html import strip_tags
 
 from mining.trees.service import train
 from tests.mining.trees.fleets import dataset_of, findings_rows, ledger
-from tests.support import ROOT
+from tests.support import ROOT, import_rows, ledger_row
 
 TABS = ["detail", "rules", "accuracy", "predict", "unusual"]
 
@@ -45,6 +45,13 @@ def test_a_rule_does_not_claim_the_inspections_in_which_a_graver_fault_hid_its_o
     rows = findings_rows((20, "P1", "缓冲器损坏"), (15, "P2", "缓冲器损坏", "急停开关失效"), (30, "pass", "无"))
     page = words(as_inspector.get(url("rules", train(dataset_of(rows), level="attribute"))))
     assert "Of 20 inspections with “Buffers” as the worst in “Safety devices”, 20 (100%)" in page
+
+
+def test_a_bare_mark_among_named_faults_is_an_unnamed_defect(as_inspector):
+    import_rows([ledger_row(1000 + number, "safety_devices") for number in range(20)], name="marks.csv")
+    rows = findings_rows((15, "P2", "急停开关失效"), (30, "pass", "无"))
+    page = words(as_inspector.get(url("rules", train(dataset_of(rows), level="attribute"))))
+    assert "Of 20 inspections with an unnamed defect in “Safety devices”, 20 (100%)" in page
 
 
 @pytest.mark.parametrize(

@@ -49,6 +49,12 @@ def test_a_report_that_says_rectified_closes_its_own_defects():
     assert open_items() == [("B", "emergency_stop")]
 
 
+def test_a_passed_reinspection_on_the_same_row_closes_its_defects():
+    results = {"A": "合格", "B": "不合格"}
+    import_rows([written(code, "2024-05-01", STOP, reinspection_result=text) for code, text in results.items()])
+    assert open_items() == [("B", "emergency_stop")]
+
+
 def test_a_bad_verdict_with_no_findings_is_no_clean_result():
     import_rows([written("A", "2023-05-01", STOP), written("A", "2024-05-01", verdict="不合格")])
     assert open_items() == [("A", "emergency_stop")]

@@ -44,7 +44,8 @@ def _create_tables(executor: MigrationExecutor) -> None:
     """Give an empty database today's tables in one transaction. Replaying the migrations takes ten times as long."""
     applied = executor.recorder.Migration
     with connection.schema_editor() as editor:
-        for model in (applied, *apps.get_models()):
+        editor.create_model(applied)
+        for model in apps.get_models():
             editor.create_model(model)
         applied.objects.bulk_create(applied(app=app, name=name) for app, name in sorted(executor.loader.graph.nodes))
 
@@ -103,7 +104,7 @@ def _advice(error: DatabaseError) -> Message:
     if connection.vendor == "sqlite":
         return Message("Check the data folder, %(folder)s.", folder=settings.DATA_DIR)
     unreachable = Message("Check that MySQL is running, and the host and port in DATABASE_URL.")
-    return MYSQL_ADVICE.get(error.args[0], unreachable)  # type: ignore[call-overload]
+    return MYSQL_ADVICE.get(error.args[0], unreachable)
 
 
 def _mysql_problem() -> Message | None:

@@ -165,8 +165,8 @@ class Lexicon:
         names = [(name, item) for item in items for name in (item.name_zh, item.name_en) if name in given[item.key]]
         for name, item in sorted(names, key=lambda named: len(named[0])):
             # Learnt whole, 大车轨道 would hide the rail from the 压板 that follows it, and 啃轨 could not be denied.
-            roles = self._roles(name)
-            if roles != {Role.DAMAGE} and (not item.combines or Role.UNKNOWN in roles):
+            read_as = self._roles(name)
+            if read_as != {Role.DAMAGE} and (not item.combines or Role.UNKNOWN in read_as):
                 self._learn([name], Role.NAME, self.things[item.key])
 
         # A site's own words come last, and win. One such as 吊钩裂纹 must go on saying that something is wrong.

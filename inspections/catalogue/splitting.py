@@ -159,7 +159,9 @@ def _runs(words: Sequence[Word], line: str) -> Iterator[_Run]:
             brackets = max(0, brackets + sum(map(gap.count, "(（")) - sum(map(gap.count, ")）")))
         lists_harm = denied and word.role is Role.CONJUNCTION and following and following.role is Role.DAMAGE
         separates = word.role in _SEPARATORS and not brackets and not lists_harm
-        if run.words and (separates or (not brackets and previous and _starts_afresh(previous, gap, word))):
+        denies_again = denied and word.chinese and word.role in DENIALS and previous and previous.role is Role.NAME
+        afresh = previous and (denies_again or _starts_afresh(previous, gap, word))
+        if run.words and (separates or (afresh and not brackets)):
             yield run
             run, denied = _Run(), False
         (run.separators if separates else run.words).append(word)

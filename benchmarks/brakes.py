@@ -11,7 +11,9 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from uuid import uuid4
 
 import numpy as np
 import pandas as pd
@@ -61,23 +63,22 @@ def contenders(readings: Readings, folder: Path) -> dict[str, Callable[[], objec
     tree.fit(pd.DataFrame(readings.channels)[features][:20_000], np.array(labels.names)[labels.codes[:20_000]])
     (folder / "tree.pickle").write_bytes(pickle.dumps(tree))
 
-    def run(*arguments: object, site: str = "site") -> None:
+    def run(*arguments: object, site: str = "empty") -> None:
         variables = os.environ | {"QZJX_DATA_DIR": str(folder / site), "DATABASE_URL": "", "REDIS_URL": ""}
-        with (folder / "output").open("wb") as output:
-            command = [sys.executable, *map(str, arguments)]
-            subprocess.run(command, cwd=folder, env=variables, stdout=output, stderr=subprocess.PIPE, check=True)
+        command = [sys.executable, *map(str, arguments)]
+        subprocess.run(
+            command, cwd=folder, env=variables, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True
+        )
 
     def ours(*options: str) -> None:
-        # A log that is already stored would not be stored again.
-        shutil.rmtree(folder / "site", ignore_errors=True)
-        shutil.copytree(folder / "empty", folder / "site")
-        run(ROOT / "manage.py", "diagnose", "log.csv", *options)
+        # A new site each time: a log that is already stored would not be stored again.
+        site = shutil.copytree(folder / "empty", folder / uuid4().hex)
+        run(ROOT / "manage.py", "diagnose", "log.csv", *options, site=site.name)
 
     def script(kept: str) -> None:
-        (folder / "script.sqlite3").unlink(missing_ok=True)
-        run("-c", SCRIPT, "log.csv", "tree.pickle", "script.sqlite3", kept)
+        run("-c", SCRIPT, "log.csv", "tree.pickle", uuid4().hex, kept)
 
-    run(ROOT / "manage.py", "migrate", "--skip-checks", site="empty")
+    run(ROOT / "manage.py", "migrate", "--skip-checks")
     return {
         "diagnose": ours,
         "diagnose --json": lambda: ours("--json"),
@@ -86,18 +87,30 @@ def contenders(readings: Readings, folder: Path) -> dict[str, Callable[[], objec
     }
 
 
+def wall_and_cpu(works: dict[str, Callable[[], object]], rounds: int) -> tuple[dict[str, float], dict[str, float]]:
+    """The best of each. On a busy machine only processor time can be compared."""
+    cpu: dict[str, float] = {}
+
+    def metered(name: str) -> None:
+        before = sum(os.times()[2:4])
+        works[name]()
+        cpu[name] = min(cpu.get(name, np.inf), sum(os.times()[2:4]) - before)
+
+    return interleaved({name: partial(metered, name) for name in works}, rounds, patience=60), cpu
+
+
 def print_speed(count: int, rounds: int) -> None:
     rows = []
     for name, make in {
-        "summaries, 4 channels": lambda: simulator.simulate_summaries(count, seed=0),
-        "raw log, 34 channels and a time": lambda: raw_log(count),
+        "Summaries, 4 channels": lambda: simulator.simulate_summaries(count, seed=0),
+        "Raw log, 34 channels and a time": lambda: raw_log(count),
     }.items():
         with tempfile.TemporaryDirectory() as folder:
-            times = interleaved(contenders(make(), Path(folder)), rounds, patience=40)
-        rows.append(
-            [name, *(f"{taken:.1f} s" for taken in times.values()), f"{times['script'] / times['diagnose']:.1f}x"]
-        )
-    print(markdown_table([f"{count:,} simulated readings", *times, "script / diagnose"], rows))
+            measured = wall_and_cpu(contenders(make(), Path(folder)), rounds)
+        for clock, times in zip(("wall", "processor"), measured, strict=True):
+            ratio = times["script"] / times["diagnose"]
+            rows.append([name, clock, *(f"{taken:.1f} s" for taken in times.values()), f"{ratio:.1f}x"])
+    print(markdown_table([f"{count:,} simulated readings", "Time", *times, "script / diagnose"], rows))
 
 
 def learned_from(readings: Readings, heading: str) -> Learned:

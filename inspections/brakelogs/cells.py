@@ -41,9 +41,9 @@ class CellReader:
         quantity = channel(column.key).quantity
         own_units = self._own_units(column, quantity) if units else {}
         if None in own_units:
-            unreadable |= own_units.pop(None)
+            unreadable = unreadable | own_units.pop(None)
         if unreadable.any():
-            values[unreadable] = np.nan
+            values = np.where(unreadable, np.nan, values)
             self._unreadable(column, unreadable)
         if quantity is None:
             return values

@@ -35,7 +35,16 @@ class LogColumn:
 
     @cached_property
     def numbers(self) -> Numbers:
-        return read_numbers(self.cells, self.decimal or None)
+        if self.cells.parsed is None:
+            return read_numbers(self.cells, self.decimal or None)
+        # Only a few cells of a long log are text. Plain numbers among them join the rest in place: copying every
+        # column would take a tenth of the import.
+        written = np.flatnonzero(self.cells.codes)
+        found = read_numbers(self.cells.take(written), self.decimal or None)
+        values = self.cells.parsed.copy() if found.units else self.cells.parsed
+        unreadable, ambiguous = np.zeros((2, len(self.cells)), bool)
+        values[written], unreadable[written], ambiguous[written] = found[:3]
+        return Numbers(values, unreadable, ambiguous, found.units)
 
     @property
     def key(self) -> str:

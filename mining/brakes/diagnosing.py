@@ -1,6 +1,9 @@
 """Diagnose logs and store the result. Pages, jobs, the API and the command all come through here."""
 
 import json
+import operator
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +26,7 @@ from mining.brakes.models import Diagnosis, Episode, rulebook_of
 from mining.brakes.present import present_state
 from mining.brakes.shoes import PhasedLog
 from mining.brakes.wear import days_of, trend_points
+from mining.engine.threads import map_in_threads
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
 from qizhongjixie.arrays import load_arrays, save_arrays
@@ -62,8 +66,11 @@ def import_log(
     """Store readings with their diagnosis, and `content` if the upload has no file yet. A repeat adds nothing."""
     hoist, readings = upload.hoist, found.settled()
     progress.part(0, 0.6, Message("Diagnosing"))
-    log = storing.new_log(hoist, upload.name, found, user)
-    result = _diagnose(readings, Basis.of(hoist), log.summaries)
+    steps: list[Callable[[], Any]] = [
+        partial(_diagnose, readings, Basis.of(hoist), found.summaries),
+        partial(storing.new_log, hoist, upload.name, found, user),  # hashes every reading
+    ]
+    result, log = map_in_threads(operator.call, steps)
     progress.part(0.6, 1, Message("Storing the log"))
     with progress.publishing():
         hoist.lock()

@@ -51,14 +51,11 @@ def _faults(log: PhasedLog, rulebook: Rulebook, verdicts: Verdicts) -> Iterator[
     """A fault of the station or of a disc is one episode, however many shoes show it."""
     shown: dict[tuple[str, str], np.ndarray] = defaultdict(lambda: np.zeros(len(log), bool))
     for part, fired, states in zip(log.parts, verdicts.rules, verdicts.states, strict=True):
-        faulty = np.flatnonzero(states == State.FAULT)
-        numbers = fired[faulty]
-        kinds = defaultdict(list)
-        for number in np.flatnonzero(np.bincount(numbers)):
+        faulty = states == State.FAULT
+        for number in np.flatnonzero(np.bincount(fired[faulty])).tolist():
             rule = rulebook.rules[number]
-            kinds[log.narrowest_place(frozenset().union(*rulebook.grounds(rule)), part), rule.label].append(number)
-        for kind, its_rules in kinds.items():
-            shown[kind][faulty[np.isin(numbers, its_rules)]] = True
+            place = log.narrowest_place(frozenset().union(*rulebook.grounds(rule)), part)
+            shown[place, rule.label] |= faulty & (fired == number)
     for place in dict.fromkeys(place for place, _ in shown):
         states = verdicts.states[[place in log.places_of(part) for part in log.parts]]
         waiting = ((states == State.CARRIED) | (states == State.CHANGING)).any(axis=0)
@@ -75,7 +72,8 @@ def _alarms(log: PhasedLog, verdicts: Verdicts) -> Iterator[_Trouble]:
 
 
 def _hits_and_pauses(hit: np.ndarray, judged: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return np.flatnonzero(hit), np.diff(np.flatnonzero(hit[judged | hit])) - 1
+    hits = np.flatnonzero(hit)
+    return hits, np.diff(hits if judged.all() else np.flatnonzero(hit[judged | hit])) - 1
 
 
 def _stretches(log: PhasedLog, trouble: _Trouble, pause: int) -> Iterator[Stretch]:

@@ -14,7 +14,6 @@ from mining.engine.trees.comparison import Progress
 
 MOST_CASES = 50_000
 RARE = 500  # a label keeps this many cases, however the others are thinned
-STRAY = 3  # readings in a row
 
 
 class Learned(NamedTuple):
@@ -38,17 +37,6 @@ class KMeansCodes:
         return pd.DataFrame(codes, index=frame.index).mask(frame.isna())
 
 
-class LogFolds(BlockedFolds):
-    """A file sorted by label is still that with a few wrong labels strewn through it."""
-
-    def sorted_by_label(self, labels: np.ndarray) -> bool:
-        ordered = labels if self.moments is None else labels[self.moments.argsort(kind="stable")]
-        lengths = np.diff(np.flatnonzero(np.diff(ordered, prepend=-1, append=-1)))
-        lasting = ordered[np.repeat(lengths > STRAY, lengths)]
-        mostly = len(lasting) >= 0.85 * len(labels) and len(np.unique(lasting)) == len(np.unique(labels))
-        return super().sorted_by_label(labels) or (mostly and BlockedFolds().sorted_by_label(lasting))
-
-
 def learn(
     frame: pd.DataFrame,
     labels: np.ndarray,
@@ -63,7 +51,7 @@ def learn(
     ranges, offered = _ranges(frame), len(frame)
     kept = _thinned(labels)
     frame, labels = frame.iloc[kept].reset_index(drop=True), labels[kept]
-    folds = LogFolds(None if times is None else times[kept])
+    folds = BlockedFolds(None if times is None else times[kept])
     kmeans = Contender("kmeans", lambda rows: KMeansCodes.fit(rows, k), "kc45")
     # More blocks hide less of a short history from each tree; a long one needs no more than five.
     blocks = 10 if 100 <= len(labels) <= 10_000 else 5

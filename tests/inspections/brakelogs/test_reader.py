@@ -73,6 +73,12 @@ def test_a_doubt_names_its_cause_and_what_settles_it(content, expected, answer):
     assert settled_by == answer
 
 
+@pytest.mark.parametrize("cell", ["ERR", "inf", "3.4e+38"])
+def test_a_bad_cell_far_down_a_long_log_is_named(cell):
+    message, _ = problem(read("clearance,runout\n" + "1.5,0.3\n" * 900 + f"1.5,{cell}\n"))
+    assert f"Row 902, column “runout”: “{cell}”" in message
+
+
 def test_unreadable_cells_become_reported_gaps_on_request():
     found = read("clearance,runout\nERR,0.3\nn/a,0.3\n", unreadable_as_gaps=True)
     assert np.isnan(found.readings.channels["clearance"]).all()

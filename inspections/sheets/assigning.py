@@ -21,13 +21,13 @@ from inspections.sheets.grid import combined_codes, last_marked
 from inspections.sheets.headings import attribute_hinted, attribute_named, heading_meaning, split_clause
 from inspections.sheets.source import Source, SourceColumn
 from inspections.sheets.text import squeezed
-from inspections.sheets.unknown import doubt_or_ignore_rest, find_results
+from inspections.sheets.unknown import doubt_or_ignore_rest, find_item_names, find_results
 from qizhongjixie.messages import Message
 
 LONGEST_LOCAL_NUMBER = 9
 
 _MAY_HOLD_RESULTS = frozenset(
-    {*ATTRIBUTES, "outcome", "verdict", "result", "reinspection_result", "finding", "note", "description"}
+    {*ATTRIBUTES, "flag", "outcome", "verdict", "result", "reinspection_result", "finding", "note", "description"}
 )
 _ABOUT_FOLLOW_UP = re.compile("^是否|整改|复[检查]|审[核批]|处理|状态")
 
@@ -39,6 +39,7 @@ def assign(source: Source, answers: dict[str, str]) -> Assignment:
     assignment.lists_items = bool(assignment.guessed(*ITEM_FIELDS))
     find_results(assignment)
     _settle_cranes(assignment)
+    find_item_names(assignment)
     _settle_outcomes(assignment)
     for field in IDENTITY_FIELDS:
         _keep_surest(assignment, field)
@@ -59,7 +60,7 @@ def _by_heading(column: SourceColumn, answered: dict[str, str]) -> Assigned:
         field, rank = heading_meaning(heading.sections[-1] + heading.text)
     elif field == "other_inspection":
         field = "ignore"
-    elif field == "ignore" and contents.counts and attribute_hinted(heading.text):
+    elif field == "ignore" and attribute_hinted(heading.text) and contents.counts and contents.share("0".__eq__):
         field = ""  # 轨道扣分数量 may be a result, though most headings that end so are not
     elif field == "finding" and contents.small_numbers and contents.share("0".__eq__):
         field = "ignore"  # how many findings there were
@@ -90,6 +91,9 @@ def _settle_item_columns(assignment: Assignment) -> None:
             each.field = "ignore"
     for each in assignment.of("requirement"):
         each.field = "ignore" if assignment.of("item_name") else "item_name"
+    for each in assignment.of("flag"):
+        is_only_result = not assignment.of(*RESULT_FIELDS, "finding", "result")
+        each.field = "result" if is_only_result and assignment.of(*ITEM_FIELDS) else "ignore"
     for each in assignment.of("description"):
         each.field = _described(assignment, each.contents)
 
@@ -136,6 +140,9 @@ def _settle_outcomes(assignment: Assignment) -> None:
     """A result is an item's where the rows are items, and otherwise the inspection's."""
     is_form = assignment.source.is_form
     lists_items = assignment.of(*ITEM_FIELDS) and not assignment.of(*RESULT_FIELDS)
+    if assignment.of(*RESULT_FIELDS) and not assignment.of(*ITEM_FIELDS):
+        for each in assignment.guessed("result"):
+            each.field = "outcome"
     for each in assignment.of("outcome"):
         contents, in_table = each.contents, not each.column.is_label
         of_item = lists_items and in_table and (is_form or not contents.verdicts)

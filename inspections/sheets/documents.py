@@ -73,6 +73,7 @@ def _add_docx_table(table: Any, rows: list[list[str]], merges: dict[tuple[int, i
     for row in _children(table, "w:tr"):
         number = len(rows) + 1
         cells = [""] * min(row.grid_before, MOST_COLUMNS)
+        nested: list[Any] = []
         for cell in _children(row, "w:tc"):
             left, across = len(cells), max(cell.grid_span, 1)
             if left + across > MOST_COLUMNS:
@@ -80,8 +81,12 @@ def _add_docx_table(table: Any, rows: list[list[str]], merges: dict[tuple[int, i
             if cell.vMerge != "continue" or left not in tops:
                 tops[left] = number
             merges[tops[left], left] = Merge(tops[left], left, number, left + across - 1)
-            cells += ["\n".join(map(_paragraph_text, cell.iter(qn("w:p")))), *[""] * (across - 1)]
+            cells += ["\n".join(map(_paragraph_text, _children(cell, "w:p"))), *[""] * (across - 1)]
+            nested += _children(cell, "w:tbl")
         rows.append(cells)
+        for inner in nested:  # a table inside a cell follows that cell's row
+            tops.clear()
+            _add_docx_table(inner, rows, merges)
 
 
 def _children(element: Any, *tags: str) -> Iterator[Any]:

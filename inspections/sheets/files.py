@@ -102,6 +102,8 @@ def _grids_of_office_file(name: str, data: bytes) -> Iterator[Grid]:
 
     if "xl/workbook.xml" in parts:
         yield from read_workbook(name, data, merges=None if survey_xlsx(name, archive) else [])
+    elif "encrypted-package" in parts:  # as newer LibreOffice saves it
+        raise limits.encrypted(name)
     elif "content.xml" in parts and "mimetype" in parts and b"spreadsheet" in archive.read("mimetype"):
         yield from read_workbook(name, data, merges=survey_ods(name, archive))
     else:

@@ -13,7 +13,7 @@ from inspections.sheets.columns import RESULT_FIELDS, TRANSPOSED, Assignment
 from inspections.sheets.fields import WORD_NAMES
 from inspections.sheets.grid import Column, combined_codes, first_positions
 from inspections.sheets.headings import attribute_named
-from inspections.sheets.identity import check_length, without_ditto
+from inspections.sheets.identity import check_length
 from inspections.sheets.inquiry import Inquiry
 from inspections.sheets.items import Item, item_named, row_items
 from inspections.sheets.records import LONGEST_FINDING, WRITTEN
@@ -25,6 +25,8 @@ from qizhongjixie.messages import Message
 WRITTEN_LEVEL = len(STATES)
 FINDING_STATES = (*map(str, STATES), WRITTEN)
 SHORT_FINDING = 4  # characters of Chinese; "磨损" does not say what is worn
+NO_ITEM = Message("This row has a result, but names no item.")
+SHIFTED = Message("This row has its result in the column of items. Give its table the headings of the one above.")
 
 
 @dataclass
@@ -111,9 +113,10 @@ class Harvester:
         tells = ~described.each(says_nothing_found)
         has_item = self._of_items(any)
         answered = np.any([each.column.cells.filled for each in self.assignment.of("result")], axis=0)
-        text = Message("This row has a result, but names no item.") if self.source.header_row else TRANSPOSED
-        for position in np.flatnonzero(~has_item & ~tells & answered & (levels >= PASS)):
-            self.inquiry.object(self.source.place(position), text)
+        self._object(
+            ~has_item & ~tells & answered & (levels >= PASS), NO_ITEM if self.source.header_row else TRANSPOSED
+        )
+        self._object(~answered & self._of_items(lambda item: is_result(item.text)), SHIFTED)
         # A description stands for a result that is missing, and for the item of a defect that names none.
         is_text = tells & (~answered | (~has_item & (levels == FAIL)))
         levels[is_text] = PASS
@@ -127,6 +130,10 @@ class Harvester:
         self._add_written(remarks, np.flatnonzero(written), self.items, self.item_of)
         self._add_written(described, np.flatnonzero(is_text), self.items, self.item_of)
         self._list_checklists(has_text)
+
+    def _object(self, rows: np.ndarray, text: Message) -> None:
+        for position in np.flatnonzero(rows):
+            self.inquiry.object(self.source.place(position), text)
 
     def _row_results(self) -> tuple[np.ndarray, np.ndarray, Column]:
         """Reports have a result (a word or a measurement) and then a conclusion, which may span several rows."""
@@ -175,7 +182,7 @@ class Harvester:
         columns = [each for each in self.assignment.of("finding") if not each.column.is_label]
         blank = np.ones(len(self.source), bool)
         for each in columns:
-            cells = without_ditto(each.column.cells)
+            cells = each.column.cells
             items = [item._replace(attribute=item.attribute or each.attribute) for item in self.items]
             repeated = np.zeros(len(cells), bool)
             if self.source.has_merges:  # a finding merged down several rows is one finding

@@ -8,18 +8,18 @@ import numpy as np
 from inspections.sheets.columns import Assignment
 from inspections.sheets.dates import NO_DATE, evident_order, read_dates, readings
 from inspections.sheets.fields import FIELD_NAMES, NAMING_FIELDS, DateOrder
-from inspections.sheets.grid import EXACT_DIGITS, Column, last_marked
+from inspections.sheets.grid import EXACT_DIGITS, Column
 from inspections.sheets.inquiry import Inquiry
 from inspections.sheets.records import DATE_FIELDS, LONGEST_FIELD, TEXT_FIELDS
 from inspections.sheets.source import Source, SourceColumn
 from inspections.sheets.text import letters
-from inspections.sheets.words import ticked
+from inspections.sheets.words import has_empty_box, ticked
 from qizhongjixie.messages import Message
 
 # A placeholder must not become a code that many cranes share.
 _MISSING = NO_DATE | {"／", "暂无", "未登记", "未注册", "待定", "n.a.", "nan", "tbd", "#n/a", "#ref!", "#value!", "?"}
+_CHOSEN_FIELDS = ("kind", "verdict", "reinspection_result", "equipment_type")
 _STATED_ORDERS = {"ddmmyy": DateOrder.DAY_FIRST, "mmddyy": DateOrder.MONTH_FIRST}
-_DITTO = frozenset({"同上", "〃", '"', "″", "ditto", "same as above"})
 _WRAPPED = re.compile(r"""^(?:="(.*)"|['‘’`](.+)|(\d+)\.0+)$""")
 _EXPONENT = re.compile(r"^\d(?:[.,]\d+)?[eE]\+\d\d$|^\d[.,]\d+[eE]\d\d$", re.MULTILINE)
 _WHOLE_EXPONENT = re.compile(r"(\d)\.(\d+)[eE]\+?(\d\d)")
@@ -58,7 +58,7 @@ def read_identity(assignment: Assignment, order: DateOrder | None, inquiry: Inqu
     identity = Identity(texts, dates, np.zeros(len(source), bool))
     for field in (*TEXT_FIELDS, *DATE_FIELDS):
         if columns := [each.column for each in assignment.of(field)]:
-            column = replace(columns[0], cells=without_ditto(Column.first_filled([each.cells for each in columns])))
+            column = replace(columns[0], cells=Column.first_filled([each.cells for each in columns]))
             if field in DATE_FIELDS:
                 _read_date(identity, field, source, column, order, inquiry)
             else:
@@ -66,16 +66,11 @@ def read_identity(assignment: Assignment, order: DateOrder | None, inquiry: Inqu
     return identity
 
 
-def without_ditto(cells: Column) -> Column:
-    marks = cells.codes_of(_DITTO, longest=13)
-    return cells.take(last_marked(~np.isin(cells.codes, marks))) if marks else cells
-
-
 def _read_text(field: str, source: Source, column: SourceColumn, inquiry: Inquiry) -> Column:
     cells = column.cells.without(column.cells.codes_of(_MISSING, longest=7))
     # Each check is one search through all the distinct texts, of which there may be a million.
     whole = "\n".join(cells.texts.tolist())
-    if "□" in whole or "☐" in whole:
+    if field in _CHOSEN_FIELDS and has_empty_box(whole):
         cells = cells.mapped(ticked)
     if field in NAMING_FIELDS:
         if (not whole.isascii() and _WIDE.search(whole)) or any(sign in whole for sign in "='‘’`., "):

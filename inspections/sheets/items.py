@@ -32,6 +32,8 @@ def row_items(assignment: Assignment, groups: np.ndarray, inquiry: Inquiry) -> t
     source, is_checklist = assignment.source, bool(assignment.of("result"))
     sections = assignment.cells("section")
     names = assignment.cells("item_name")
+    if len(names) > 1 and np.sum([cells.filled for cells in names], axis=0).max() == 1:
+        names = [Column.first_filled(names)]  # a form's tables, each with its own heading for the items
     if is_checklist and not source.has_merges:
         outer = sections + names[:-1] if names else sections[:-1]
         filled_down = [_filled_down(cells, groups) for cells in outer]

@@ -7,13 +7,14 @@ from typing import NamedTuple
 from inspections.sheets.dates import is_date
 from inspections.sheets.headings import Meaning
 from inspections.sheets.records import DATE_FIELDS, TEXT_FIELDS
-from inspections.sheets.words import is_result
+from inspections.sheets.words import has_empty_box, is_result
 
 LABEL_MEANINGS = frozenset(
     {*TEXT_FIELDS, *DATE_FIELDS, "outcome", "crane", "crane_name", "certificate", "id", "finding"}
 )
 
 _INLINE = re.compile(r"([^:：\d]{1,40})[:：](.*)", re.DOTALL)
+_BOX = re.compile("[□☐☑■☒]")
 _NEXT_LABEL = re.compile(
     r"(?:\s{2,}|[\t\n\u3000;；])\s*(?=[^\s:：\d][^:：\d\t\n]{0,24}[:：])|\s(?=[\u4e00-\u9fff]{2,8}[:：])"
 )
@@ -36,13 +37,15 @@ def labels_in(cells: list[str], row: int, meaning_of: MeaningOf) -> list[Label]:
     while parts:
         index, part = parts.pop(0)
         text, value, has_colon = _split(part)
-        if (meaning := meaning_of(text)).name not in LABEL_MEANINGS:
+        if (meaning := meaning_of(text)).name not in LABEL_MEANINGS or (is_result(text) and not has_colon):
             continue
         if not value and parts and not _is_label(parts[0][1], meaning_of, meaning):
             # Past an empty cell, a label that is of no use here (联系人) is still not the value.
             is_apart = parts[0][0] > index + 1 and len(parts) > 1
             if not (is_apart and meaning_of(parts[0][1]).name in ("ignore", "other_date", "other_inspection")):
                 value = parts.pop(0)[1]
+                while parts and _BOX.search(value) and _BOX.search(parts[0][1]):  # a cell for each choice
+                    value += " " + parts.pop(0)[1]
         labels.append(Label(" ".join(text.split()), value.strip("_ "), meaning, row, has_colon))
     return labels
 
@@ -80,4 +83,6 @@ def _is_label(part: str, meaning_of: MeaningOf, after: Meaning) -> bool:
     name = meaning_of(text).name
     if has_colon:
         return not value or (bool(name) and after.name != "finding")
-    return name in LABEL_MEANINGS and not is_result(part) and sum(map(str.isdigit, part)) == 0
+    return (
+        name in LABEL_MEANINGS and not is_result(part) and not has_empty_box(part) and sum(map(str.isdigit, part)) == 0
+    )

@@ -9,6 +9,8 @@ from inspections.sheets.words import is_state, read_word, word_key
 
 _MARK = r"""["“'‘(]?(?P<mark>n/?[ait]|yes|no|ok|ng|空白|空格|blank|[a-z\d是否有无]|[^\w\s"“”'‘’(),;:、。.=])["”'’)]?"""
 _MARK_FIRST = re.compile(rf"(?<![a-z\d./-]){_MARK}\s*(?:表示|代表|为|=|:|[-—–]+|\bmeans\b|\bindicates\b)\s*")
+_SIGN_FIRST = re.compile(r"(?<![a-z\d])([√✓×✗○●△▲/])(?=\w)")
+_BOX = re.compile("[□☐]")
 _MARK_LAST = re.compile(rf"(?P<meaning>\w+?)[的则请]*[打划画填][上写]?{_MARK}(?![a-z\d])")
 _END = re.compile(r"[,;:、。.)]|\s{2}")
 _DEFECT = re.compile(
@@ -29,6 +31,8 @@ def legend_in(lines: Iterable[str]) -> dict[str, str]:
     for line in lines:
         line = fold(plain(line[:500]))
         _, *parts = _MARK_FIRST.split(line)
+        if len(signs := _SIGN_FIRST.split(line)[1:]) > max(len(parts), 2) and not _BOX.search(line):
+            parts = signs
         explained = [(mark, _END.split(rest)[0]) for mark, rest in zip(parts[::2], parts[1::2], strict=True)]
         for mark, meaning in explained + [(match["mark"], match["meaning"]) for match in _MARK_LAST.finditer(line)]:
             if reading := _reading(meaning.strip("\"“”'‘’ ")):

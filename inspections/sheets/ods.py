@@ -1,14 +1,15 @@
 """A look through an ods file before it is loaded: how far each sheet reaches, and which cells are merged."""
 
 import re
-from collections.abc import Iterator
-from typing import IO
 from zipfile import ZipFile
 
 from inspections.sheets.extent import Extent, check_extent, pieces
 from inspections.sheets.grid import Merge
+from inspections.sheets.limits import encrypted
 
-_SHEET_OR_ROW = re.compile(rb"<table:table(?=[\s/>]|-row[\s/>])")
+MANIFEST = "META-INF/manifest.xml"
+
+_SHEET_OR_ROW = re.compile(rb"<table:table(-row)?(?=[\s/>])")
 _CELL = re.compile(rb"<table:(?:covered-)?table-cell([^>]*)")
 _COUNT = re.compile(rb"""number-(\w+-\w+)\s*=\s*["']\+?0*(\d{1,12})""")
 _VALUE = re.compile(rb"office:(?:\w+-)?value")
@@ -16,24 +17,21 @@ _VALUE = re.compile(rb"office:(?:\w+-)?value")
 
 def survey_ods(name: str, archive: ZipFile) -> list[list[Merge]]:
     """The merged cells of each sheet, which the workbook library does not report."""
-    sheets: list[_Sheet] = []
+    if MANIFEST in archive.namelist() and b"encryption-data" in archive.read(MANIFEST):
+        raise encrypted(name)
+    sheets = [_Sheet()]  # the first takes whatever comes before any sheet
     with archive.open("content.xml") as stream:
-        for part in _parts(stream):
-            if part.startswith(b"<table:table") and not part.startswith(b"<table:table-"):
-                sheets.append(_Sheet())
-            elif sheets:
-                sheets[-1].add(part)
+        for piece in pieces(stream, b"<table:table-row"):
+            rest, *parts = _SHEET_OR_ROW.split(piece)
+            sheets[-1].add_cells(rest)
+            for is_row, xml in zip(parts[::2], parts[1::2], strict=True):
+                if is_row:
+                    sheets[-1].add_row(xml)
+                else:
+                    sheets.append(_Sheet())
     for sheet in sheets:
         check_extent(name, sheet.extent)
-    return [sheet.merges for sheet in sheets]
-
-
-def _parts(stream: IO[bytes]) -> Iterator[bytes]:
-    """Each opens a sheet or a row, or goes on with a very long row."""
-    for piece in pieces(stream, b"<table:table-row"):
-        rest, *parts = _SHEET_OR_ROW.split(piece)
-        yield rest
-        yield from (b"<table:table" + part for part in parts)
+    return [sheet.merges for sheet in sheets[1:]]
 
 
 class _Sheet:
@@ -44,15 +42,17 @@ class _Sheet:
         self.merges: list[Merge] = []
         self._top = self._bottom = self._column = 0
 
-    def add(self, xml: bytes) -> None:
-        if xml.startswith(b"<table:table-row"):
-            repeats = _counts(xml.partition(b">")[0]).get(b"rows-repeated", 1)
-            self._top, self._bottom, self._column = self._bottom + 1, self._bottom + repeats, 0
+    def add_row(self, xml: bytes) -> None:
+        repeats = _counts(xml.partition(b">")[0]).get(b"rows-repeated", 1)
+        self._top, self._bottom, self._column = self._bottom + 1, self._bottom + repeats, 0
+        self.add_cells(xml)
+
+    def add_cells(self, xml: bytes) -> None:
         last = filled = 0
         for cell in _CELL.findall(xml):
             left = self._column
             self._column += self._width(cell) if b"number-" in cell else 1
-            if b"value-type" in cell or _VALUE.search(cell):
+            if _VALUE.search(cell):
                 last, filled = self._column, filled + self._column - left
         if filled:  # a repeated row counts once: a million copies of one row are as stray as one far cell
             self.extent = self.extent.reaching(self._bottom, last, filled)

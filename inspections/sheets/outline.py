@@ -1,5 +1,6 @@
 """Which rows of a grid are headers and which hold a form's labels. The rest are data, titles or remarks."""
 
+import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -11,14 +12,15 @@ from inspections.sheets.fields import NAMING_FIELDS
 from inspections.sheets.grid import Grid
 from inspections.sheets.headings import split_clause
 from inspections.sheets.labels import LABEL_MEANINGS, Label, MeaningOf, has_plain_value, labels_in, opens_with_label
-from inspections.sheets.tables import HEADER_SEARCH_ROWS, find_header, header_score
-from inspections.sheets.words import are_choices, is_choice, is_mark, is_result
+from inspections.sheets.tables import HEADER_SEARCH_ROWS, find_header, header_score, row_text
+from inspections.sheets.words import is_choice, is_mark, is_result, tells_of_defect
 
 FEW_TEXTS = 500
 WIDEST_LABEL_ROW = 8
 _KEY_LABELS = frozenset({*NAMING_FIELDS, "crane", "owner", "date"})
 _CLOSING_LABELS = frozenset({"verdict", "outcome", "finding", "deadline", "reinspection_result"})
 _WEAK = frozenset({"", "ignore", "other_date", "other_inspection", "serial"})
+_NUMBERED = re.compile(r"[(（]?\d{1,2}([.、)）．]|\s\s)\s*\D|[①-⑳•·]")
 
 
 @dataclass
@@ -57,7 +59,23 @@ class Outliner:
             likeliest = find_header(self.grid, self.recognises)
             outline = Outline([] if likeliest is None or self._is_data(likeliest) else [likeliest])
         self._outline_rest(outline, outline.headers[0] + 1 if outline.headers else HEADER_SEARCH_ROWS)
+        for position, labels in list(outline.labels.items()):
+            if labels and labels[-1].meaning.name == "finding":
+                self._continue_findings(outline, position)
         return outline
+
+    def _continue_findings(self, outline: Outline, start: int) -> None:
+        """A list under the label 存在问题 may go on in the paragraphs or rows below it."""
+        *others, label = outline.labels[start]
+        lines = [label.value]
+        for position in range(start + 1, len(self.grid)):
+            row, text = self.grid.row(position), row_text(self.grid, position)
+            is_entry = _NUMBERED.match(text) or tells_of_defect(text) or (not row[0] and self.grid.row(start)[0])
+            if position in outline.labels or position in outline.headers or not is_entry or any(map(is_result, row)):
+                break
+            lines.append(text)
+            outline.labels[position] = []
+        outline.labels[start] = [*others, label._replace(value="\n".join(lines).strip())]
 
     def _is_data(self, position: int) -> bool:
         row = self.grid.row(position)
@@ -85,12 +103,12 @@ class Outliner:
     def _heads_boxes(self, position: int) -> bool:
         """As in 项目 | 正常 | 异常 over ticks. Taken for anything else, a tick under 异常 would be a pass."""
         row = self.grid.row(position)
-        boxes = [index for index, cell in enumerate(row) if is_choice(cell) and not is_mark(cell)]
-        if not are_choices(row[index] for index in boxes):
+        if not any(is_choice(cell) and not is_mark(cell) for cell in row):
             return False
-        following = range(position + 1, min(position + 4, len(self.grid)))
-        below = [self.grid.columns[index][at] for index in boxes for at in following]
-        return any(below) and sum(map(is_mark, below)) > 0.7 * len(below)
+        below = zip(*(self.grid.row(at) for at in range(position + 1, min(position + 3, len(self.grid)))), strict=True)
+        stacks = [(cell, marks) for cell, marks in zip(row, below, strict=False) if not is_mark(cell)]
+        boxes = [(cell, marks) for cell, marks in stacks if all(map(is_mark, marks))]
+        return len(boxes) > 1 and any(is_choice(cell) for cell, _ in boxes) and any(any(marks) for _, marks in boxes)
 
     def _labels_above(self, position: int, in_block: bool) -> list[Label]:
         """Before any header. "Date | Crew | Result | Shift" could be either, so the rows around it decide."""
@@ -101,7 +119,8 @@ class Outliner:
         if all(label.has_colon for label in labels):
             return labels
         values = [label for label in labels if label.value]
-        if len(cells) > WIDEST_LABEL_ROW or any(map(self._heads_results, values)):
+        is_numbered = self.meaning_of(cells[0]).name == "serial" and self.meaning_of(cells[-1]).name
+        if len(cells) > WIDEST_LABEL_ROW or is_numbered or any(map(self._heads_results, values)):
             return []
         if len(values) * 2 <= len(labels):
             known = [self.meaning_of(cell).name != "" for cell in self.grid.row(position)]
@@ -114,7 +133,8 @@ class Outliner:
 
     def _heads_results(self, label: Label) -> bool:
         name = self.meaning_of(label.value).name
-        return not label.has_colon and (name in ATTRIBUTES or name in ("item_name", "clause", "note"))
+        is_beside_findings = label.meaning.name == "finding" and name == "ignore" and not tells_of_defect(label.value)
+        return not label.has_colon and (is_beside_findings or name in (*ATTRIBUTES, "item_name", "clause", "note"))
 
     def _labels_over_values(self, position: int) -> list[Label]:
         """A row of labels with their values beneath, where an item table follows."""
@@ -127,7 +147,10 @@ class Outliner:
         if not any(self._is_header(at, first=False) and self.grid.row(at) != row for at in following):
             return []
         number = int(self.grid.rows[position + 1])
-        cells = zip(row, self.grid.row(position + 1), meanings, strict=True)
+        values = self.grid.row(position + 1)
+        if all(self.meaning_of(value).name in LABEL_MEANINGS for value in values if value):
+            values = [""] * len(row)  # two rows of labels that were never filled in
+        cells = zip(row, values, meanings, strict=True)
         return [Label(text, value, meaning, number, False) for text, value, meaning in cells if meaning.name in names]
 
     def _labels_below(self, position: int, columns: set[str]) -> list[Label]:
@@ -149,15 +172,15 @@ class Outliner:
     def _is_header(self, position: int, first: bool) -> bool:
         """A later header must be plainer than the first, since it stands among data."""
         row = self.grid.row(position)
-        if first and self._heads_boxes(position):
-            return True
         cells = {cell for cell in row if cell}
         names = [name for cell in cells if self.recognises(cell) and (name := self.meaning_of(cell).name)]
+        if (first or "item_name" in names) and self._heads_boxes(position):
+            return True
         if header_score(row, self.recognises) < 2 or not set(names) - _WEAK or self._pairs_results(row):
             return False
         if first:
             below = self.grid.filled_counts[position + 1 : position + 2].sum()
-            return len(cells) * 2 > below or len(names) > 2
+            return self.grid.filled_counts[position] * 2 > below or len(names) > 2
         others = [name for name in names if name not in ATTRIBUTES and name not in _WEAK]
         # 不合格 may head a column of findings, but beside 检验结论 it is the verdict.
         return len(names) * 3 > len(cells) * 2 and len(others) - sum(map(is_result, cells)) > 1
@@ -165,8 +188,11 @@ class Outliner:
     def _pairs_results(self, row: list[str]) -> bool:
         """As in 司机室 | 合格 | 轨道 | 不合格."""
         cells = [cell for cell in row if cell]
-        pairs = [self.meaning_of(name).name in ATTRIBUTES and is_result(word) for name, word in pairwise(cells)]
+        pairs = [self._is_item(name) and is_result(word) for name, word in pairwise(cells)]
         return sum(pairs) * 3 >= len(cells)
+
+    def _is_item(self, text: str) -> bool:
+        return self.meaning_of(text).name in ("", *ATTRIBUTES) and not is_result(text)
 
     def _candidates(self, start: int) -> np.ndarray:
         """The few rows that are worth a look: those with a heading or a label where data should be."""

@@ -1,25 +1,36 @@
 """A table's columns as they are meant, where print has split or repeated them."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
 
 from inspections.catalogue.attributes import ATTRIBUTES
-from inspections.sheets.grid import Column, combined_codes, first_positions
+from inspections.sheets.grid import Column, combined_codes, first_positions, last_marked
 from inspections.sheets.headings import heading_meaning
 from inspections.sheets.source import SourceColumn
 from inspections.sheets.tables import Heading, Table
 from inspections.sheets.text import letters
-from inspections.sheets.words import are_choices, is_choice, is_mark
+from inspections.sheets.words import are_choices, is_choice, is_mark, is_result
 
 MOST_BOXES = 8
+
+_DITTO = frozenset({"同上", "〃", '"', "″", "ditto", "same as above"})
 
 
 def reshaped(table: Table) -> tuple[list[SourceColumn], np.ndarray]:
     """The columns, and the sheet's number for each of their rows."""
     columns, rows = _unfolded(_distinct_columns(table), table.body.rows)
-    return _with_whole_dates(_with_ticks_as_words(columns)), rows
+    columns = [replace(column, cells=_without_ditto(column.cells)) for column in columns]
+    for may_head in (_may_be_choice, is_choice):
+        columns = _with_ticks_as_words(columns, may_head)
+    return _with_whole_dates(columns), rows
+
+
+def _without_ditto(cells: Column) -> Column:
+    marks = cells.codes_of(_DITTO, longest=13)
+    return cells.take(last_marked(~np.isin(cells.codes, marks))) if marks else cells
 
 
 def _distinct_columns(table: Table) -> list[SourceColumn]:
@@ -36,21 +47,28 @@ def _distinct_columns(table: Table) -> list[SourceColumn]:
 
 
 def _unfolded(columns: list[SourceColumn], rows: np.ndarray) -> tuple[list[SourceColumn], np.ndarray]:
-    """A table printed in two halves, side by side, as one."""
-    half = len(columns) // 2
-    names = [letters(column.heading.text) for column in columns]
-    if half < 2 or names[:half] != names[half:]:
+    """A table printed in several parts, side by side, as one."""
+    names = [(letters(column.heading.text), column.heading.sections) for column in columns]
+    repeats = (width for width in range(2, len(names) // 2 + 1) if names[:width] * (len(names) // width) == names)
+    if not (width := next(repeats, 0)):
         return columns, rows
-    pairs = zip(columns[:half], columns[half:], strict=True)
-    whole = [SourceColumn(left.heading, Column.joined([left.cells, right.cells])) for left, right in pairs]
+    whole = [
+        SourceColumn(columns[at].heading, Column.joined([column.cells for column in columns[at::width]]))
+        for at in range(width)
+    ]
     filled = np.flatnonzero(np.any([column.cells.filled for column in whole], axis=0))
-    return [replace(column, cells=column.cells.take(filled)) for column in whole], np.tile(rows, 2)[filled]
+    rows = np.tile(rows, len(names) // width)[filled]
+    return [replace(column, cells=column.cells.take(filled)) for column in whole], rows
 
 
-def _with_ticks_as_words(columns: list[SourceColumn]) -> list[SourceColumn]:
+def _with_ticks_as_words(columns: list[SourceColumn], may_head: Callable[[str], bool]) -> list[SourceColumn]:
     """Neighbouring columns headed Pass, Fail and N/A, with a mark in one of them, as one column of those words."""
-    runs = [list(run) for _, run in groupby(columns, lambda column: (_is_box(column), column.heading.sections))]
-    are_boxes = [_is_box(run[0]) and _are_one_result([column.heading.text for column in run]) for run in runs]
+
+    def is_box(column: SourceColumn) -> bool:
+        return may_head(column.heading.text) and all(map(is_mark, column.cells.used(20)))
+
+    runs = [list(run) for _, run in groupby(columns, lambda column: (is_box(column), column.heading.sections))]
+    are_boxes = [is_box(run[0]) and _are_one_result(run) for run in runs]
     return [
         column
         for run, joins in zip(runs, are_boxes, strict=True)
@@ -58,17 +76,26 @@ def _with_ticks_as_words(columns: list[SourceColumn]) -> list[SourceColumn]:
     ]
 
 
-def _is_box(column: SourceColumn) -> bool:
-    return is_choice(column.heading.text) and all(map(is_mark, column.cells.used(20)))
+def _may_be_choice(heading: str) -> bool:
+    return is_choice(heading) or (bool(heading) and not heading_meaning(heading).name)
 
 
-def _are_one_result(headings: list[str]) -> bool:
-    return are_choices(headings) and len(set(headings)) == len(headings) <= MOST_BOXES
+def _are_one_result(boxes: list[SourceColumn]) -> bool:
+    """Headings that are not known, as in Good | Monitor | Replace, count only if no row has two marks."""
+    headings = [column.heading.text for column in boxes]
+    if not 1 < len(set(headings)) == len(headings) <= MOST_BOXES:
+        return False
+    most_marks = np.sum([_ticks(column) for column in boxes], axis=0).max(initial=0)
+    return are_choices(headings) or (most_marks == 1 and any(map(is_result, headings)))
+
+
+def _ticks(box: SourceColumn) -> np.ndarray:
+    return box.cells.each(lambda text: text not in "□☐")
 
 
 def _ticked_words(boxes: list[SourceColumn], is_only: bool) -> SourceColumn:
     """Of several results in a row, each goes by the heading above its boxes."""
-    ticks = sum(column.cells.each(lambda text: text not in "□☐").astype(int) << bit for bit, column in enumerate(boxes))
+    ticks = sum(_ticks(column).astype(int) << bit for bit, column in enumerate(boxes))
     words = [
         " + ".join(column.heading.text for bit, column in enumerate(boxes) if pattern >> bit & 1)
         for pattern in range(2 ** len(boxes))

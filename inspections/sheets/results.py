@@ -15,7 +15,16 @@ from inspections.sheets.legends import yes_and_no
 from inspections.sheets.preview import MOST_QUESTIONS, MOST_WORDS, WordPreview
 from inspections.sheets.source import Source, SourceColumn
 from inspections.sheets.text import shortened, squeezed
-from inspections.sheets.words import TICKS, Word, read_word, says_nothing_found, whole_number, word_key
+from inspections.sheets.words import (
+    TICKS,
+    Word,
+    is_result,
+    is_state,
+    read_word,
+    says_nothing_found,
+    whole_number,
+    word_key,
+)
 from qizhongjixie.messages import Message
 
 # Where several cells speak of one attribute, the highest of these holds. 0 is "nothing said".
@@ -23,6 +32,7 @@ STATES = ("", State.NOT_APPLICABLE, State.NOT_TESTED, State.PASS, State.FAIL)
 NOT_APPLICABLE, NOT_TESTED, PASS, FAIL = range(1, 5)
 _LEVELS = {reading: STATES.index(state) for reading, state in WORD_STATES.items()}
 SHORTEST_TEXT = 4
+FEWEST_WITNESSES = 2
 
 Key = TypeVar("Key")
 
@@ -111,7 +121,22 @@ class WordReader:
             doubted.add("")  # only the defects are marked
         if ticks and ticks == marks < self.tally["blank"]:
             doubted |= {"", *TICKS}  # a few ticks among blanks may mark the defects
-        return doubted
+        return doubted | self._contradicted(columns, passed)
+
+    def _contradicted(self, columns: list[SourceColumn], passed: np.ndarray) -> set[str]:
+        """Words that the verdicts speak against."""
+        if passed.sum() < FEWEST_WITNESSES:
+            return set()
+        in_passed = _words_of(columns, passed)
+        readings = _tally(in_passed, lambda text: read_word(text).reading)
+        if readings["fail"] > max(readings["pass"], len(columns)):  # here a cross says "nothing found"
+            return {word_key(text) for text in self.counts if is_result(text)}
+        if self.tally["fail"] or self.tally["finding"] or self.tally["number"] or (~passed).sum() < FEWEST_WITNESSES:
+            return set()
+        # Nothing reads as a defect, so a mark that only the other inspections have, most of them, may be one.
+        marks = {text for text in self.counts.keys() - in_passed.keys() if is_state(text)}
+        marked = [column.cells.each(marks.__contains__)[~passed] for column in columns]
+        return set(map(word_key, marks)) if marks and np.any(marked, axis=0).mean() > 0.8 else set()
 
     def _ask(self, column: SourceColumn, code: int, count: int) -> None:
         self._asked += 1

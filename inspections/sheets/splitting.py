@@ -21,10 +21,11 @@ from inspections.sheets.reshaping import reshaped
 from inspections.sheets.source import Source
 from inspections.sheets.tables import MOST_HEADER_ROWS, TITLE, Table, row_text, table_at
 from inspections.sheets.text import letters, squeezed
-from inspections.sheets.words import is_result
+from inspections.sheets.words import is_result, tells_of_defect
 from qizhongjixie.messages import Message
 
 LEGEND_ROWS = 15
+UNPLACED = Message("This row seems to describe a defect, but stands under no heading or label for findings.")
 
 _NAMES_CRANE = frozenset({*NAMING_FIELDS, "crane", "crane_name"})
 _NAMES_ROWS = _NAMES_CRANE | {"owner", "date"}
@@ -60,9 +61,10 @@ def sources_of(grid: Grid, inquiry: Inquiry) -> list[Source]:
 
 
 def _legend(grid: Grid) -> dict[str, str]:
-    """A legend stands above or below the table, in a row of few cells."""
+    """A legend stands above or below the table, in a row of few cells or with equals signs."""
     ends = {*range(min(len(grid), LEGEND_ROWS)), *range(max(len(grid) - LEGEND_ROWS, 0), len(grid))}
-    return legend_in(row_text(grid, at) for at in sorted(ends) if grid.filled_counts[at] <= 2)
+    lines = {at: row_text(grid, at) for at in sorted(ends)}
+    return legend_in(line for at, line in lines.items() if grid.filled_counts[at] <= 2 or "=" in line)
 
 
 def _meanings_with(answered: dict[str, str]) -> MeaningOf:
@@ -94,7 +96,11 @@ def _tables(grid: Grid, outline: Outline, outliner: Outliner, forms: list[Form],
         kept[position] = False
         inquiry.skip(Place(grid.file, grid.sheet, int(grid.rows[position])), TITLE, row_text(grid, position))
     if not outline.headers:
-        yield table_without_header(grid.take(kept))
+        table = table_without_header(grid.take(kept))
+        for row, _, text in table.skipped:
+            if tells_of_defect(text):
+                inquiry.object(Place(grid.file, grid.sheet, row), UNPLACED)
+        yield table
         return
     headers = _distinct_headers(grid, outline.headers)
     for header, (start, end) in zip(headers, pairwise([0, *headers[1:], len(grid)]), strict=True):

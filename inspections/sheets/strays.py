@@ -8,6 +8,7 @@ import numpy as np
 from inspections.sheets.columns import IDENTITY_FIELDS, RESULT_FIELDS, Assigned, Assignment
 from inspections.sheets.contents import Contents
 from inspections.sheets.dates import readings
+from inspections.sheets.fields import NAMING_FIELDS
 from inspections.sheets.grid import Column, last_marked
 from inspections.sheets.headings import attribute_named
 from inspections.sheets.inquiry import Inquiry
@@ -18,6 +19,10 @@ from inspections.sheets.words import whole_number
 from qizhongjixie.messages import Message
 
 NO_CONTENT = Message("holds no inspection")
+CANCELLED = Message("is marked as cancelled")
+
+_CANCELLED = frozenset({"作废", "已作废", "取消", "已取消", "void", "cancelled", "canceled"})
+_FIGURE = re.compile(r"[\d.,]*%?")
 
 
 def drop_stray_rows(assignment: Assignment, inquiry: Inquiry) -> None:
@@ -36,11 +41,14 @@ def drop_stray_rows(assignment: Assignment, inquiry: Inquiry) -> None:
     if source.is_form:  # a form without findings is still an inspection
         has_rows = np.bincount(source.form_of, ~stray)[source.form_of] > 0
         stray &= has_rows | (np.diff(source.form_of, prepend=-1) == 0)
+    stray |= _unfilled_forms(assignment, telling)
     stray[0] |= _numbers_columns(source)
     skip_rows(source, stray if sections is None else stray & ~sections, NO_CONTENT, inquiry)
-    if _ends_with_total(assignment) and not stray[-1]:
-        stray[-1] = True
-        inquiry.skip(source.place(len(source) - 1), TOTAL, source.row_text(len(source) - 1))
+    totals = _statistics(assignment, identity)
+    totals[-1] |= _ends_with_total(assignment)
+    for rows, reason in ((totals, TOTAL), (_cancelled(source, ~telling), CANCELLED)):
+        skip_rows(source, rows & ~stray, reason, inquiry)
+        stray |= rows
     if stray.any():
         assignment.keep(~stray)
 
@@ -50,6 +58,13 @@ def skip_rows(source: Source, rows: np.ndarray, reason: Message, inquiry: Inquir
     for position in positions[:MOST_SKIPPED]:
         inquiry.skip(source.place(position), reason, source.row_text(position))
     inquiry.preview.skipped_count += len(positions[MOST_SKIPPED:])
+
+
+def _unfilled_forms(assignment: Assignment, telling: np.ndarray) -> np.ndarray:
+    """The rows of a template kept among the filled forms: no result, and no report, crane or date."""
+    used = np.any([telling, *(cells.filled for cells in assignment.cells(*NAMING_FIELDS, "date"))], axis=0)
+    form_of = assignment.source.form_of
+    return np.bincount(form_of, used)[form_of] == 0
 
 
 def _numbers_columns(source: Source) -> bool:
@@ -83,6 +98,27 @@ def _section_rows(assignment: Assignment, alone: np.ndarray) -> np.ndarray | Non
     assignment.source = replace(source, columns=[*source.columns, column])
     assignment.all.append(Assigned(column, Contents(names), "section"))
     return is_section | numbered
+
+
+def _cancelled(source: Source, without_results: np.ndarray) -> np.ndarray:
+    rows = np.zeros(len(source), bool)
+    for cells in (column.cells.take(without_results).compact() for column in source.columns if not column.is_label):
+        rows[without_results] |= np.isin(cells.codes, cells.codes_of(_CANCELLED, longest=9))
+    return rows
+
+
+def _statistics(assignment: Assignment, identity: np.ndarray) -> np.ndarray:
+    """Rows of counts or shares under any name: they have numbers other than 0 and 1, and no identity but that name."""
+    rows = identity <= 1
+    columns = [cells.take(rows).compact() for cells in assignment.cells(*RESULT_FIELDS)]
+    if len(columns) < 2 or np.median(identity) < 3:
+        return np.zeros_like(rows)
+    numeric = np.all([cells.each(_FIGURE.fullmatch) for cells in columns], axis=0)
+    beyond_flags = np.any(
+        [cells.filled & cells.each(lambda text: whole_number(text) not in (0, 1)) for cells in columns], axis=0
+    )
+    rows[np.flatnonzero(rows)] = numeric & beyond_flags
+    return rows
 
 
 def _ends_with_total(assignment: Assignment) -> bool:

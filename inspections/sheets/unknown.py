@@ -29,7 +29,6 @@ def find_results(assignment: Assignment) -> None:
 
 
 def doubt_or_ignore_rest(assignment: Assignment) -> None:
-    _find_item_names(assignment)
     lists_rows = bool(assignment.of("finding", "result"))
     for each in assignment.all:
         is_used = each.field in FIELD_NAMES and (lists_rows or each.field not in (*ITEM_FIELDS, "note"))
@@ -40,9 +39,10 @@ def doubt_or_ignore_rest(assignment: Assignment) -> None:
             each.field = "ignore"
 
 
-def _find_item_names(assignment: Assignment) -> None:
+def find_item_names(assignment: Assignment) -> None:
     """Results must be of something: of the one unknown column of words, if none is headed as items."""
-    if assignment.of("result") and not assignment.of("item_name", "section", "clause"):
+    results = assignment.of("result", "outcome") if assignment.source.is_form else assignment.of("result")
+    if any(not each.column.is_label for each in results) and not assignment.of(*ITEM_FIELDS, "finding"):
         worded = [each for each in assignment.of("") if each.contents.names and not each.column.is_label]
         if len(worded) == 1:
             worded[0].field = "item_name"

@@ -1,9 +1,9 @@
 """The headings and labels that are known, as patterns over their `letters`: lower case, no spaces or signs."""
 
 _NO = "(no|nr|num|number|id|code|ref|reference)"
-_CHECK = "(检验|检查|检测|定检|年检|点检|巡检|监检|检验检测)"
+_CHECK = "(检验|检查|检测|定检|年检|点检|巡检|监检|受检|自检|月检|排查|抽查|巡查|检验检测)"
 _INSPECTION = "(inspection|insp|examination|exam|survey|check|test|audit|visit)"
-_CRANE = "(equipment|equip|eq|crane|asset|machine|device|hoist|plant|appliance)"
+_CRANE = "(lifting)?(equipment|equip|eq|crane|asset|machine|device|hoist|plant|appliance)"
 _DEFECT = "(问题|缺陷|隐患|不合格|不符合|故障|异常|缺项)"
 _FAULT = (
     "(finding|defect|deficienc(y|ie)|violation|infraction|fault|issue|problem|non(conformit(y|ie)"
@@ -15,13 +15,13 @@ _FAULT = (
 # The meanings that are no field (`outcome`, `crane`, `id`, `category` ...) are settled by the cells under them.
 MEANINGS: dict[str, tuple[str, ...]] = {
     "report_no": (
-        f"{_CHECK}?报告书?(编号|号码?|单号|代码)|({_INSPECTION})?(report|rpt){_NO}|{_INSPECTION}{_NO}",
-        f"({_CHECK}|原始)?(记录|通知书|意见书)(编号|号)|{_CHECK}(编号|单号|流水号|号)|{_CHECK}?报告|report"
-        "|record(no|number)",
+        f"{_CHECK}?报告[书单]?(编号|号码?|单号|代码)|({_INSPECTION})?(report|rpt){_NO}|{_INSPECTION}{_NO}",
+        f"({_CHECK}|原始)?(记录|通知书|意见书|文书)单?(编号|号)|{_CHECK}(编号|单号|流水号|号)|{_CHECK}?报告|report"
+        "|(record|doc|document|ticket)(no|number)",
         f"(任务|工单|受理|业务|委托)单?(编号|号)|(job|workorder|wo|case){_NO}|workorder",
     ),
     "equipment_code": (
-        f"(特种)?(设备|起重机械?)(代码|编码|识别码|唯一码|id)|{_CRANE}(code|id|identifier|identification)",
+        f"(特种)?(设备|起重机械?)(唯一)?(代码|编码|识别码|唯一码|唯一编号|id)|{_CRANE}(code|id|identifier|identification)",
         "(establishment|site|facility|premises|unit)(id|code|no|number)",
     ),
     "registration_code": (f"(设备)?注册(代码|编号|编码|号|登记号)|({_CRANE})?(registration|reg){_NO}|registration",),
@@ -34,7 +34,7 @@ MEANINGS: dict[str, tuple[str, ...]] = {
         f"(使用)?(单位内部?|厂内|内部|企业内部?|自|场内|本厂)(设备)?编号|(internal|inhouse|owners?|fleet){_NO}",
     ),
     "crane": (
-        "(设备|起重机械?|行车|天车|吊车|塔机|资产)(编号|号|位号)|机号|位号"
+        "(设备|起重机械?|行车|天车|吊车|塔机|资产)(编号|编码|号|位号)|机号|位号"
         f"|({_CRANE}|unit)(no|nr|num|number|ref|tag)|tag{_NO}",
         f"(产品|出厂|制造)(编号|号)|({_CRANE})?serial(no|number)",
     ),
@@ -67,11 +67,11 @@ MEANINGS: dict[str, tuple[str, ...]] = {
         f"{_CHECK}(类别|类型|性质|种类)|{_INSPECTION}(type|kind|category|reason)|(type|kind)of{_INSPECTION}|kind",
     ),
     "date": (
-        f"(本次|现场|实际|定期)?{_CHECK}(开始|起止)?(日期|时间|日|年月日)|{_INSPECTION}(start)?(date|day|datetime|dt)"
+        f"(本次|现场|实际|实施|定期)?{_CHECK}(开始|起止)?(日期|时间|日|年月日)|{_INSPECTION}(start)?(date|day|datetime|dt)"
         f"|dateof(thorough)?{_INSPECTION}|date(inspected|examined|checked|tested)"
-        "|(inspected|examined|checked|tested)(on|at|date)",
+        "|(inspected|examined|checked|tested|surveyed|visited)(on|at|date)|inspected|examined",
         f"日期|时间|年月日|date|datetime|(yearmonth)?day|{_CHECK}(结束|完成)(日期|时间)|{_INSPECTION}enddate"
-        "|发现(日期|时间)|datefound",
+        "|发现(日期|时间)|datefound|(date)?(completed|performed)(on)?",
         "(报告|签发|出具)(日期|时间)|(report|issue)date|dateof(report|issue)",
     ),
     "deadline": (
@@ -80,32 +80,39 @@ MEANINGS: dict[str, tuple[str, ...]] = {
         "|(rectify|correct|fix)by",
     ),
     "reinspection_result": (
-        f"(复检|复查|复验)(结果|结论|情况)|(re{_INSPECTION}|followup)(result|verdict|outcome|conclusion)",
+        f"(复检|复查|复验|整改验收|验收)(结果|结论|情况)|(re{_INSPECTION}|followup)(result|verdict|outcome|conclusion)",
     ),
     "verdict": (
-        f"(综合|总体?|最终|整机|整体|初检|初次|本次){_CHECK}?(结论|结果|判定|评定|评价)|verdict|(overall|final){_INSPECTION}?"
-        f"(result|verdict|outcome|status|assessment|conclusion|rating)|{_INSPECTION}verdict|overall",
+        f"(综合|总体?|最终|整机|整体){_CHECK}?(结论|结果|判定|评定|评价)|总评|verdict"
+        f"|(overall|final){_INSPECTION}?"
+        f"(result|verdict|outcome|status|assessment|conclusion|rating|condition)|{_INSPECTION}verdict|overall",
     ),
     "outcome": (
-        f"{_CHECK}?(结论|判定|评定|评价)(意见|结果)?|{_INSPECTION}?(conclusion|outcome|decision|judge?ment"
-        "|disposition)s?",
+        f"(初检|初次|本次){_CHECK}?(结论|结果|判定|评定|评价)|"
+        f"{_CHECK}?(结论|判定|评定|评价)(意见|结果|判定)?|{_INSPECTION}?(conclusion|outcome|decision|judge?ment"
+        "|disposition|determination)s?",
         f"({_CHECK}|实测|测量|测试)?结果(判定)?|是否合格|合格与否|{_INSPECTION}?results?|passfail|passorfail",
         f"{_CHECK}意见|处理意见|处理结果|{_CHECK}?状态|({_INSPECTION}|establishment)?status|condition"
         "|assessment|rating",
     ),
     "result": ("(单项|项目|分项|子项)(结论|结果|判定|评定)|item(result|status|verdict|outcome)",),
+    "flag": (f"(是否(存在|有|发现)?|有无){_DEFECT}|是否(正常|完好|符合(要求)?)",),
     "finding": (
-        f"{_CHECK}?(中?发现|存在|查出|现场)?的?(主要|安全|设备)?{_DEFECT}(项目?|点|事项)?([及和与]?(内容"
+        f"(本次)?{_CHECK}?(中?发现|存在|查出|现场)?的?(主要|安全|设备|一般|严重|重大|其他)?{_DEFECT}(项目?|点|事项)?"
+        "([及和与]?(内容|简述|概述|原因"
         "|描述|情况|说明|记录|详情|明细|名称|现象|"
         "汇总|清单|摘要|(整改|处理)?(意见|建议|要求|措施)|类目"
         f"|{_DEFECT}))*|{_CHECK}发现|[需待应]?整改(项目?|内容|事项)"
-        f"|({_INSPECTION}|main|major|listof|(description|details?|nature)of)?{_FAULT}"
-        "(found|noted|identified|observed|details?|descriptions?|desc|text|list|summary|cited|name)?",
+        f"|({_INSPECTION}|main|major|minor|critical|other|listof|"
+        f"(description|details?|nature)of)?{_FAULT}"
+        "(found|noted|identified|observed|details?|descriptions?|desc|text|list|summary|cited|name)?"
+        "((and|or)?(remarks?|comments?|notes?|observations?|recommendations?))?"
+        "|items?(requiring|needing)(attention|repair|action)",
         f"{_FAULT}{_NO}|{_DEFECT}(代码|编码)",
     ),
     "item_name": (
         f"{_CHECK}?(项目|项|内容|子项目?|分项|细目)(名称)?([及和与]其?内容)?|({_CHECK}|缺陷|问题)?(部位|部件)(名称)?"
-        f"|({_INSPECTION}|checklist)?(item|point|checkpoint)s?(name|description|inspected|checked)?"
+        f"|({_INSPECTION}|checklist)?(item|point|checkpoint)s?(name|description|inspected|checked|examined|tested)?"
         "|component|part|check",
     ),
     "requirement": (
@@ -181,13 +188,13 @@ ATTRIBUTE_END = (
 # Found anywhere in a heading, these only hint at an attribute.
 ATTRIBUTE_HINTS = {
     "documents": "文件|资料|档案|doc|record|paper|certificat",
-    "environment": "环境|外观|标[志识]|^env|environ|appear|site|surround|signage",
-    "cab": "司机|驾驶|操[作纵]室|cab(?!le|inet)",
-    "structure": "结构|主梁|struct|girder",
+    "environment": "环境|外观|标[志识]|^env|environ|appear|site|area|surround|signage",
+    "cab": "司机|驾驶|操[作纵]室|cab(?!le|inet)|operator",
+    "structure": "结构|构件|主梁|struct|girder",
     "track": "轨|track|rail|runway",
     "components": "零|部件|吊钩|钢丝绳|机械|component|parts|mech|rope|hook",
     "electrical": "电|控制|elec|control",
-    "hydraulic": "液压|hyd",
+    "hydraulic": "液压|油路|hyd",
     "safety_devices": "安全|[保防]护|限位|safe|protect|limit",
-    "operation_test": "试|运[行转]|test|trial",
+    "operation_test": "试|运[行转]|test|trial|operation|function",
 }

@@ -12,17 +12,17 @@ TICKS = frozenset("√✓✔☑✅∨")
 _WORDS = {
     "pass": "▽ ∇ 合格 符合 符合要求 符合规定 正常 良好 完好 好 通过 有效 齐全 满足 满足要求 达标 无异常 "
     "无问题 无缺陷 无隐患 未见异常 "
-    "未发现问题 未发现异常 未发现缺陷 资料确认符合 确认符合 pass passed p ok okay good s sat satisfactory "
+    "未发现 未发现问题 未发现异常 未发现缺陷 资料确认符合 确认符合 pass passed p ok o.k okay good s sat satisfactory "
     "acceptable accepted "
     "compliant complies conform conforms conforming normal fine serviceable qualified inorder nodefect "
-    "nodefects nofault",
+    "nodefects nofault nodefectsfound 良 优 meets",
     "fail": "× ✗ ✘ ✕ ✖ ╳ ☒ ❌ ⨯ 不合格 不符合 不符 不符合要求 不符合规定 异常 不正常 不良 不通过 未通过 "
     "不满足 不满足要求 不达标 有缺陷 有问题 "
     "有隐患 缺陷 故障 需整改 待整改 整改 限期整改 已整改 整改后合格 整改合格 复检合格 复检不合格 整改后复检 "
     "整改后符合 fail failed fails f "
     "ng nok notok u unsat unsatisfactory unacceptable defect defective deficient faulty fault bad noncompliant "
     "notcompliant nonconforming nonconform abnormal rejected unqualified unserviceable rectified repaired "
-    "needsrepair",
+    "needsrepair poor 差 存在缺陷 发现缺陷 发现问题 defectfound defectsfound attentionrequired repairrequired",
     "not-applicable": "/ \\ - -- --- — —— – ― 无此项 无此项目 无该项 不适用 不涉及 无此装置 n/a na n.a "
     "notapplicable notfitted",
     "not-tested": "△ δ 未检 未检测 未检验 未检查 未测 未测试 未试验 未做 未查 无法检测 无法检验 无法检查 "
@@ -41,6 +41,13 @@ _NOTHING = re.compile(
     r"0?|暂?无|没有|(无|未发现|未见)(不合格|不符合|异常|问题|缺陷|隐患)项?目?"
     r"|none(found|noted)?|nil|null|nan|no((findings|issues|defects|deficiencies|violations)(found|noted)?)?"
 )
+_NEGATED_PASS = re.compile(
+    "[不未](达标|合格|符合|满足|完好|齐全)(要求|规定|标准)?"
+    "|(does)?not(conform|comply|meet|pass(ed)?|satisfactory|acceptable|good|serviceable)"
+)
+_EMPTY_BRACKETS = re.compile(r"[(（\[][ \u3000]*[)）\]]")
+_TICKED_BRACKETS = re.compile(r"[(（\[]\s*[√✓✔xX]\s*[)）\]]")
+_SMALL_PRINT = re.compile("本(报告|通知|记录|证书|意见)|涂改|this (report|certificate|notice)")
 _TICKED = re.compile(r"[☑■☒✓✔√⊠▣]\s*([^☑■☒✓✔√⊠▣□☐]+)")
 _WITH_REMARK = re.compile(
     r"(.{1,16}?)\s*(?:[(\[:,;]|\s-\s|\s(?![a-z])|(?<=[^a-z])\s|(?<=[×√✓✗]))\s*(.+?)[)\]]?", re.DOTALL
@@ -79,6 +86,10 @@ def read_word(text: str) -> Word:
     key = word_key(text)
     if key in _READINGS:
         return Word(_READINGS[key])
+    if _NEGATED_PASS.fullmatch(key):
+        return Word("fail")
+    if key[-1:] in "√✓×✗" and (reading := _READINGS.get(key[:-1])) == _READINGS.get(key[-1:]):
+        return Word(reading or "")
     if whole_number(text) is not None:
         return Word("number")
     if _MEASUREMENT.fullmatch(key):
@@ -115,11 +126,16 @@ def whole_number(text: str) -> int | None:
 
 def ticked(text: str) -> str:
     """Of "☑合格 □不合格" only 合格, and nothing if no box is ticked."""
-    if "□" not in text and "☐" not in text:
+    if not has_empty_box(text):
         return text
+    text = _TICKED_BRACKETS.sub("☑", _EMPTY_BRACKETS.sub("□", text))
     if text.rstrip()[-1] in "□☐☑■☒":  # each box follows its word
         text = re.sub(r"([^□☐☑■☒]+)([□☐☑■☒])", r"\2\1", text)
     return " + ".join(choice.strip() for choice in _TICKED.findall(text))
+
+
+def has_empty_box(text: str) -> bool:
+    return "□" in text or "☐" in text or bool(_EMPTY_BRACKETS.search(text))
 
 
 def is_result(text: str) -> bool:
@@ -157,7 +173,8 @@ def says_nothing_found(text: str) -> bool:
 
 
 def tells_of_defect(text: str) -> bool:
-    return bool(_DEFECT_WORDS.search(fold(text)))
+    text = fold(text)
+    return bool(_DEFECT_WORDS.search(text)) and not _SMALL_PRINT.search(text)
 
 
 def verdict_weight(text: str) -> int:

@@ -20,13 +20,15 @@ def survey_xls(name: str, data: bytes) -> None:
     try:
         with olefile.OleFileIO(io.BytesIO(data)) as container:
             streams = [container.openstream(part).read() for part in ("Workbook", "Book") if container.exists(part)]
-        if not streams:
-            raise no_table(name)
-        extents = list(_extents(name, streams[0]))
-    except (OSError, struct.error, IndexError, OverflowError) as error:
+    except (OSError, ValueError, struct.error, IndexError, OverflowError) as error:
         raise damaged(name) from error
-    for extent in extents:
-        check_extent(name, extent)
+    if not streams:
+        raise no_table(name)
+    try:
+        for extent in _extents(name, streams[0]):
+            check_extent(name, extent)
+    except struct.error as error:
+        raise damaged(name) from error
 
 
 def _extents(name: str, stream: bytes) -> Iterator[Extent]:

@@ -3,6 +3,7 @@
 import csv
 import datetime
 import io
+import re
 import zipfile
 
 import docx
@@ -55,8 +56,8 @@ def as_xls(rows):
     return saved(workbook)
 
 
-def as_ods(rows, gap=0):
-    """`gap` empty rows stand before the last."""
+def as_ods(rows, gap=0, spans=None):
+    """`gap` empty rows stand before the last. `spans` gives (rows, columns) by (row number, column index)."""
     document, sheet = opendocument.OpenDocumentSpreadsheet(), table.Table(name="Main")
     for number, row in enumerate(rows, 1):
         if gap and number == len(rows):
@@ -64,8 +65,11 @@ def as_ods(rows, gap=0):
             empty.addElement(table.TableCell())
             sheet.addElement(empty)
         line = table.TableRow()
-        for value in row:
+        for index, value in enumerate(row):
             cell = table.TableCell(valuetype="string") if value != "" else table.TableCell()
+            if span := (spans or {}).get((number, index)):
+                cell.setAttribute("numberrowsspanned", span[0])
+                cell.setAttribute("numbercolumnsspanned", span[1])
             if value != "":
                 cell.addElement(text.P(text=str(value)))
             line.addElement(cell)
@@ -99,6 +103,15 @@ def as_zip(files):
         for name, data in files.items():
             archive.writestr(name, data)
     return output.getvalue()
+
+
+def patched(data, part, pattern, replacement):
+    """An office file with a pattern replaced in one of its parts."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    parts[part], count = re.subn(pattern, replacement, parts[part])
+    assert count
+    return as_zip(parts)
 
 
 FORMATS = {"csv": as_csv, "xlsx": as_xlsx, "xls": as_xls, "ods": as_ods, "docx": as_docx, "html": as_html}

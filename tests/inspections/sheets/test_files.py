@@ -12,7 +12,7 @@ from inspections.sheets.files import read_grids
 from inspections.sheets.numbers import read_numbers
 from inspections.sheets.tables import find_table
 from qizhongjixie.messages import Refusal
-from tests.inspections.sheets.making import FORMATS, as_csv, as_ods, as_xls, as_xlsx, as_zip, saved
+from tests.inspections.sheets.making import FORMATS, as_csv, as_ods, as_xls, as_xlsx, as_zip, patched, saved
 
 ROWS = [
     ["报告编号", "使用单位", "问题"],
@@ -181,3 +181,66 @@ def test_what_is_no_table_is_refused_with_its_cause(data, cause):
 def test_a_file_past_the_size_limit_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "LARGEST_FILE", limits.MEGABYTE)
     assert "larger than 1 MB" in refusal(b"a,b\n" * limits.MEGABYTE)
+
+
+SHEET = "xl/worksheets/sheet1.xml"
+
+
+def test_big5_text_is_read():
+    rows = [["報告編號", "設備代碼", "檢驗結論"], ["R1", "C1", "不合格"]]
+    assert cells(as_csv(rows, encoding="big5")) == dict(enumerate(rows, 1))
+
+
+def test_cells_merged_in_an_ods_sheet_are_filled_in():
+    rows = [["head", "", ""], ["down", "across", ""], ["", "", "x"]]
+    (grid,) = read_grids("file", as_ods(rows, spans={(2, 0): (2, 1), (2, 1): (1, 2)}))
+    assert [grid.unmerged().row(at) for at in (1, 2)] == [["down", "across", "across"], ["down", "", "x"]]
+
+
+def test_a_table_inside_a_cell_follows_that_row():
+    document = docx.Document()
+    outer = document.add_table(2, 2)
+    outer.cell(0, 0).text, outer.cell(1, 0).text = "above", "below"
+    for cell, text in zip(outer.cell(0, 1).add_table(1, 2).rows[0].cells, "ab", strict=True):
+        cell.text = text
+    assert cells(saved(document)) == {1: ["above", ""], 2: ["a", "b"], 3: ["below", ""]}
+
+
+@pytest.mark.parametrize(
+    ("pattern", "replacement"),
+    [(rb' r="\w+"', b""), (rb'dimension ref="[^"]+', b'dimension ref="A1:XFD1048576')],
+    ids=["no references", "false dimensions"],
+)
+def test_a_small_xlsx_sheet_is_read_whatever_it_declares(pattern, replacement):
+    assert cells(patched(as_xlsx([["a", "b"], ["c", "d"]]), SHEET, pattern, replacement))[2] == ["c", "d"]
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        (b'<row r="9000">' + b"<c/>" * 999 + b"<c><v>1</v></c></row>", "row 9000 and column ALL"),
+        (b"<row/>" * 9_000 + b"<row>" + b"<c/>" * 999 + b"<c><v>1</v></c></row>", "row 9002 and column ALL"),
+        (b'<row><c s="0" r="ALL9000"><v>1</v></c></row>', "row 9000 and column ALL"),
+        (b'<row><c r="ZZZZZZ4000000000"><v>1</v></c></row>', "damaged"),
+    ],
+    ids=["cells without references", "rows without references", "a late reference", "an impossible reference"],
+)
+def test_a_far_xlsx_cell_is_found_however_it_is_written(row, cause):
+    assert cause in refusal(patched(as_xlsx([["a"]]), SHEET, b"</sheetData>", row + b"</sheetData>"))
+
+
+def test_an_xls_sheet_is_measured_by_its_cells_and_not_by_what_it_declares():
+    data = as_xls([["a"]])
+    cell, size = data.rindex(b"\xfd\x00\x0a\x00") + 4, data.index(b"\x00\x02\x0e\x00") + 8
+    assert "row 65536 and column IV" in refusal(data[:cell] + b"\xff\xff\xff\x00" + data[cell + 4 :])
+    assert "damaged" in refusal(data[:size] + b"\xff\xff\xff\x7f" + data[size + 4 :])
+
+
+def test_an_ods_row_repeated_past_all_reason_is_refused():
+    repeated = b'<table:table-row table:number-rows-repeated="900000">'
+    assert "stray cell" in refusal(patched(as_ods(ROWS[:1]), "content.xml", b"<table:table-row>", repeated))
+
+
+def test_an_encrypted_ods_file_is_refused():
+    data = patched(as_ods(ROWS), "META-INF/manifest.xml", b"(?=</manifest:manifest>)", b"<manifest:encryption-data/>")
+    assert "password" in refusal(data)

@@ -163,3 +163,64 @@ def test_only_the_clause_that_follows_nine_is_doubted():
 
 def test_rows_of_a_form_that_were_not_used_are_reported():
     assert skipped(form(1))[0] == (1, "title")
+
+
+LABELS = "报告编号：R1|设备代码：C1\n"
+
+
+def test_a_failing_verdict_is_no_header():
+    sheet = "\n".join(form(number).replace("限期整改", "不合格") for number in (1, 2))
+    assert column(sheet, "verdict") == ["不合格", "不合格"]
+
+
+@pytest.mark.parametrize("header", ["检查内容|符合|不符合|无此项", "点检部位及要点|正常|异常|处理"])
+def test_a_tick_under_a_word_for_a_defect_is_a_defect(header):
+    assert findings(f"{LABELS}{header}\n吊钩|√\n钢丝绳||√", "state", "text") == [("F", "钢丝绳")]
+
+
+def test_a_tick_under_an_unknown_choice_is_a_question():
+    assert questions(f"{LABELS}Component|Good|Monitor|Replace\nHook|✓\nRope|||✓") == ["words:replace"]
+
+
+def test_a_table_printed_in_three_parts_is_read_whole():
+    sheet = f"{LABELS}项目|结论|项目|结论|项目|结论\n吊钩|合格|滑轮|不合格|卷筒|合格\n车轮|合格|护罩|合格|制动器|不合格"
+    assert sorted(findings(sheet, "text")) == [("制动器",), ("滑轮",)]
+
+
+def test_findings_go_on_in_the_lines_under_their_label():
+    data = as_docx(
+        "设备代码：C1", "存在问题：", "1、轨距偏差大", "2、钢丝绳断丝", "请按期报送材料。", "检验结论：不合格"
+    )
+    assert findings(data, "text") == [("1、轨距偏差大\n2、钢丝绳断丝",)]
+    assert findings(f"{LABELS}存在问题|钢丝绳断丝\n|轨距偏差大", "text") == [("钢丝绳断丝\n轨距偏差大",)]
+
+
+def test_a_defect_under_no_label_is_a_problem():
+    (problem,) = read(f"{LABELS}存在问题|无\n检验结论|合格\n另：钢丝绳断丝").preview.problems
+    assert problem.place.row == 4
+
+
+def test_findings_may_be_grouped_under_lines_that_name_their_crane():
+    sheet = "序号|问题描述|整改要求\n设备代码：C1\n1|钢丝绳断丝|更换\n设备代码：C2\n1|压板松动|紧固"
+    assert findings(sheet, "inspection", "text") == [(0, "钢丝绳断丝"), (1, "压板松动")]
+
+
+@pytest.mark.parametrize("boxes", ["合格（ ） 不合格（√）", "□合格|☑不合格", "[ ] 合格  [x] 不合格"])
+def test_a_verdict_may_be_ticked_in_brackets_or_across_cells(boxes):
+    assert column(f"{LABELS}{ITEMS.format(cab='合格')}\n检验结论|{boxes}", "verdict") == ["不合格"]
+
+
+def test_small_print_is_no_finding():
+    assert findings(f"{LABELS}存在问题|无\n注：本通知书涂改无效。") == []
+
+
+def test_a_second_table_with_other_columns_is_not_read_under_the_first_header():
+    sheet = f"{LABELS}序号|检验项目|检验结果\n1|吊钩|合格\n2|滑轮|合格\n3|卷筒|合格\n"
+    (problem,) = read(f"{sheet}名目|所见\n空载试验|不合格").preview.problems
+    assert problem.place.row == 7
+    assert findings(f"{sheet}部位|正常|异常\n制动器||√", "text") == [("制动器",)]
+
+
+def test_an_unfilled_template_among_forms_is_no_inspection():
+    template = rows_of(f"报告编号||使用单位|\n设备代码||检验日期|\n{HEADER}\n1|司机室|B3 灭火器\n检验结论")
+    assert column(as_xlsx(template, Filled=rows_of(form(1))), "report_no") == ["R1"]

@@ -263,3 +263,53 @@ def test_further_rows_of_findings_belong_to_the_ledger_row_above(merges):
     data = as_xlsx(rows_of("报告编号|轨道|存在问题\nR1|×|压板松动\n||接头开裂\nR2|√|无"), merges)
     assert findings(data) == [(0, "F", ""), (0, "W", "压板松动"), (0, "W", "接头开裂")]
     assert states(data, "track") == "FP"
+
+
+COUNTS = "报告编号|设备代码|检验日期|轨道问题数|液壓系統\nR1|C1|2020-03-14|0|1\n{}\nR2|C2|2020-03-15|2|0"
+
+
+@pytest.mark.parametrize(
+    "row", ["一车间小计|||1|1", "Bay 1 Total|||0|1", "检验台数|||12|12", "|% of cranes||8%|0", "R9|作废"]
+)
+def test_subtotals_statistics_and_cancelled_rows_are_reported_and_left_out(row):
+    sheet = COUNTS.format(row)
+    assert (states(sheet, "track"), states(sheet, "hydraulic")) == ("PF", "FP")
+    assert [number for number, _ in skipped(sheet)] == [3]
+
+
+def test_the_row_that_numbers_the_columns_is_no_inspection():
+    assert states("报告编号|轨道|液压|电气|司机室\n甲|1|2|3|4\nR1|0|0|1|0", "track") == "P"
+
+
+def test_a_firm_called_total_is_no_total():
+    assert column("Client|Date|Track\nTotal|2020-03-14|OK", "owner") == ["Total"]
+
+
+def test_each_attribute_may_have_its_own_boxes():
+    sheet = "报告编号|轨道||液压|\n|符合|不符合|符合|不符合\nR1|√|||√\nR2||√|√|"
+    assert (states(sheet, "track"), states(sheet, "hydraulic")) == ("PF", "FP")
+
+
+def test_the_result_of_another_inspection_is_ignored():
+    assert column("报告编号|上次检验结论|轨道|检验结论\nR1|合格|×|不合格", "verdict") == ["不合格"]
+
+
+def test_a_certificate_beside_a_crane_is_its_report():
+    assert fields_of("Certificate Ref|Unit #|Track\nA1|CR-1|OK") == {
+        "Certificate Ref": "report_no",
+        "Unit #": "equipment_code",
+        "Track": "track",
+    }
+
+
+def test_recurring_codes_under_an_unknown_heading_may_be_cranes():
+    assert questions("对象|轨道\nQ-1|√\nQ-2|×\nQ-3|√\nQ-1|√") == ["columns:对象"]
+
+
+def test_a_column_per_crane_is_refused_with_advice():
+    (problem,) = read("检查项目|1#|2#|3#\n吊钩|√|×|√\n钢丝绳|√|√|√").preview.problems
+    assert "Transpose" in str(problem.text)
+
+
+def test_boxes_beside_the_attributes_are_the_verdict():
+    assert column("报告编号|轨道|合格|不合格\nR1|√|√|\nR2|×||√", "verdict") == ["合格", "不合格"]

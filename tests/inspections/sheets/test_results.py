@@ -90,3 +90,24 @@ def test_the_preview_counts_each_word():
         ("√", "pass", 2),
         ("×", "fail", 1),
     ]
+
+
+@pytest.mark.parametrize("word", ["未达标", "Does not conform", "不合格×", "異常"])
+def test_a_negated_pass_and_other_spellings_of_a_defect_are_defects(word):
+    assert states(ledger("合格√", word), "track") == "PF"
+
+
+def test_the_inspections_that_passed_settle_true_and_false():
+    assert states(ledger("TRUE", "FALSE", verdicts="合格 不合格"), "track") == "PF"
+    assert states(ledger("TRUE", "FALSE", verdicts="不合格 合格"), "track") == "FP"
+    assert questions(ledger("TRUE", "FALSE")) == ["words:true", "words:false"]
+
+
+@pytest.mark.parametrize(("clean", "marked", "asked"), [("√", "△", "△"), ("/", "√", "√"), ("×", "√", "×")])
+def test_a_mark_that_the_verdicts_contradict_is_questioned(clean, marked, asked):
+    sheet = ledger(clean, clean, marked, marked, verdicts="合格 合格 限期整改 不合格")
+    assert f"words:{asked}" in questions(sheet)
+
+
+def test_a_ditto_mark_repeats_the_result_above():
+    assert states(ledger("×", "〃", "√", "同上"), "track") == "FFPP"

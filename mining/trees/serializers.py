@@ -57,7 +57,7 @@ class TreeRunDetailSerializer(TreeRunSerializer):
 
     def get_comparison(self, run: TreeRun) -> dict[str, Any]:
         """Each method's size, and its accuracy on cranes that it had not seen."""
-        return {name: part for name, part in run.comparison.items() if name != "obstacle"}
+        return {name: part for name, part in (run.comparison or {}).items() if name != "obstacle"}
 
 
 class ConditionSerializer(serializers.Serializer):

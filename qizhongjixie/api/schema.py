@@ -14,7 +14,7 @@ class SchemaWithErrors(AutoSchema):
     def get_summary(self) -> str:
         return super().get_description().partition("\n")[0].partition(". ")[0].removesuffix(".")
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         ability = ability_for(self.view, self.method)
         roles = ", ".join(role for role, abilities in ABILITIES.items() if ability in abilities)
         return f"{super().get_description()}\n\nRoles: {roles}."

@@ -160,7 +160,7 @@ class CellReader:
             )
             self._object(column, ambiguous, Message("could have the day or the month first"), "date_order")
             return self._complete(column, times, np.isnat(times) & ~ambiguous)
-        moments = moments.where((moments.year >= FIRST_YEAR) & (moments.year <= LAST_YEAR))
+        moments = pd.DatetimeIndex(moments.where((moments.year >= FIRST_YEAR) & (moments.year <= LAST_YEAR)))
         times = moments.tz_convert(ZoneInfo(self.zone)).tz_localize(None).to_numpy()
         return self._complete(column, times, np.isnat(times))
 

@@ -57,7 +57,8 @@ def delete(request: SignedInRequest, pk: int) -> HttpResponse:
 @needs(Ability.READ)
 def dataset_detail(request: SignedInRequest, pk: int) -> HttpResponse:
     dataset = get_object_or_404(Dataset, pk=pk)
-    counts = [(name, dataset.defective[key], dataset.tested[key]) for key, name in ATTRIBUTE_NAMES.items()]
+    kept = {key: name for key, name in ATTRIBUTE_NAMES.items() if key not in dataset.settings.attributes_left_out}
+    counts = [(name, dataset.defective[key], dataset.tested[key]) for key, name in kept.items()]
     context = {
         "dataset": dataset,
         "attributes": [(name, failed, tested, failed / tested if tested else None) for name, failed, tested in counts],
@@ -114,6 +115,7 @@ def categorical_table(request: SignedInRequest, pk: int) -> HttpResponseBase:
     page = key_page(request, stored, "pk", dataset.classified)
     names = presenting.fault_names(dataset, (getattr(row, key) for row in page for key in ATTRIBUTES))
     for row in page:
+        row.verdict_name = verdict_name(row.verdict)
         values = [getattr(row, key) for key in ATTRIBUTES]
         row.cells = [(names[value], value not in {None, NO_FAULT, NOT_APPLICABLE}) for value in values]
     context = {"dataset": dataset, "page": page, "attributes": ATTRIBUTE_NAMES.values()}

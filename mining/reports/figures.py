@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from inspections.catalogue.attributes import ATTRIBUTE_NAMES, VERDICT_NAMES
+from inspections.items import FoundItem
 from inspections.models import verdict_name
 from mining.reports.freshness import Fleet
 from mining.reports.models import AGE_BANDS, Dimension, Segment, segment_id
@@ -76,7 +77,16 @@ def attributes_say_something(fleet: Fleet) -> bool:
 def commonest_faults(segment: Segment) -> list[Rate]:
     faults = segment.figures["faults"]
     items = items_of(phrase for phrase, *_counts in faults)
-    return [Rate(items[phrase].name, found, tested, items[phrase].major_hazard) for phrase, found, tested in faults]
+    return [
+        Rate(_fault_name(items[phrase]), found, tested, items[phrase].major_hazard) for phrase, found, tested in faults
+    ]
+
+
+def _fault_name(item: FoundItem) -> str:
+    """A bare mark counts fewer inspections than its whole attribute, so the two must not share a name."""
+    if item.key == item.attribute:
+        return _("%(attribute)s: a defect that is not named") % {"attribute": item.name}
+    return item.name
 
 
 def months_up_to(month: str, number: int) -> list[str]:

@@ -40,6 +40,16 @@ def test_the_verdicts_add_up_to_the_inspections(as_manager):
     assert 'No verdict</td><td class="number">1<' in as_manager.get(preprocess(Options()).get_absolute_url()).text
 
 
+def test_an_attribute_that_is_left_out_is_not_shown_as_free_of_defects(as_manager):
+    page = as_manager.get(preprocess(Options(attributes_left_out=["cab"])).get_absolute_url()).text
+    assert ("<td>Track</td>" in page, "<td>Cab</td>" in page) == (True, False)
+
+
+def test_the_categorical_table_names_verdicts_in_the_readers_language(as_manager):
+    address = f"{preprocess(Options()).get_absolute_url()}categorical/"
+    assert "限期整改" in as_manager.get(address, headers={"accept-language": "zh-hans"}).text
+
+
 def test_one_item_alone_is_no_merge(as_manager):
     assert "at least one more item" in as_manager.post("/datasets/new/", DEFAULTS | {"item-cab": "A"}).text
 

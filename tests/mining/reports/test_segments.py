@@ -21,7 +21,7 @@ def test_rates_leave_out_reinspections_and_what_was_not_tested_or_did_not_apply(
     whole = figures.whole_fleet()
     assert (whole.inspections, whole.reinspections, whole.defective, whole.cranes) == (4, 1, 1, 4)
     assert figures.Rate("Hydraulic system", 1, 2) in figures.attribute_rates(whole)
-    assert figures.commonest_faults(whole) == [figures.Rate("Hydraulic system", 1, 2)]
+    assert figures.commonest_faults(whole) == [figures.Rate("Hydraulic system: a defect that is not named", 1, 2)]
 
 
 def test_every_groups_figures_agree_with_counting_the_simulated_fleet():

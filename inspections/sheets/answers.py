@@ -22,7 +22,7 @@ _CHOICE_HELP = {
     "dates": "the order of dates such as 04/11/2020",
     "bad_dates": "inspections whose date cannot be read: import them without one, or leave them out",
     "damaged_codes": "codes that Excel has cut to 15 digits: treat them as missing, or keep them",
-    "conflicts": "one inspection entered twice with different results",
+    "conflicts": "one inspection entered twice in different ways",
 }
 _ALLOWED: dict[str, Collection[str]] = {"columns": FIELDS, "words": WORD_NAMES, "sheets": SHEET_CHOICE_NAMES}
 _ROW = re.compile(r"(?:(.*):)?([1-9]\d{0,8})", re.DOTALL)

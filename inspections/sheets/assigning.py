@@ -102,7 +102,7 @@ def _has_subtitles(assignment: Assignment, each: Assigned) -> bool:
     """Whether the column's cells often stand alone in their rows, as the titles of sections do."""
     others = [other.column for other in assignment.all if other is not each and not other.column.is_label]
     beside = np.any([column.cells.filled for column in others], axis=0)
-    return np.count_nonzero(each.column.cells.filled & ~beside) * 4 > each.contents.filled
+    return int(np.count_nonzero(each.column.cells.filled & ~beside)) * 4 > each.contents.filled
 
 
 def _described(assignment: Assignment, contents: Contents) -> str:

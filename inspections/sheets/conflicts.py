@@ -1,8 +1,9 @@
-"""One inspection entered twice with different results. Exact repeats are left for the importer to count."""
+"""One inspection entered twice in different ways. Exact repeats are left for the importer to count."""
 
 import numpy as np
 import pandas as pd
 
+from inspections.keys import all_folded
 from inspections.sheets.assembly import results_of
 from inspections.sheets.fields import CRANE_FIELDS
 from inspections.sheets.grid import combined_codes
@@ -10,7 +11,6 @@ from inspections.sheets.inquiry import Inquiry
 from inspections.sheets.preview import MOST_PLACES, Place
 from inspections.sheets.records import DATE_FIELDS, TEXT_FIELDS, Records
 from inspections.sheets.results import STATES
-from inspections.sheets.text import squeezed
 from inspections.sheets.words import verdict_weight
 from qizhongjixie.messages import Message
 
@@ -25,7 +25,7 @@ def settle_conflicts(records: Records, inquiry: Inquiry) -> Records:
     if not choice:
         first = groups.index[groups == groups.iloc[0]]
         text = Message(
-            "The same inspection (report number, crane, date and kind) is at %(other)s too, with different results.",
+            "The same inspection (report number, crane, date and kind) is at %(other)s too, but the entries differ.",
             other=_places(records, first[-1:])[0].message,
         )
         inquiry.ask_choice("conflicts", text, _places(records, earlier[:MOST_PLACES]), groups.nunique())
@@ -40,9 +40,11 @@ def settle_conflicts(records: Records, inquiry: Inquiry) -> Records:
 def _conflicts(records: Records) -> pd.Series:
     """A group number for each inspection in conflict, indexed by its position."""
     rows = records.inspections
-    if not (repeated := rows["report_no"].duplicated(keep=False)).any():
+    if not (repeated := _folded(rows["report_no"]).duplicated(keep=False)).any():
         return pd.Series()
-    rows = rows.loc[repeated, ["report_no", *CRANE_FIELDS, "owner", "date", "kind", "results", "verdict"]]
+    # Compared as the importer compares them, which would keep both of two entries that differ in anything.
+    rows = rows.loc[repeated, [*TEXT_FIELDS, *DATE_FIELDS, "results", "checklist"]]
+    rows = rows.assign(**{field: _folded(rows[field]) for field in ("report_no", *CRANE_FIELDS, "owner", "kind")})
     crane, level = rows[CRANE_FIELDS[-1]].to_numpy().copy(), np.zeros(len(rows), int)
     for index, field in enumerate(reversed(CRANE_FIELDS[:-1]), 1):
         has = rows[field].to_numpy() != ""
@@ -57,13 +59,16 @@ def _conflicts(records: Records) -> pd.Series:
     return groups[_contents(records, rows.loc[groups.index]).groupby(groups).transform("nunique") > 1]
 
 
+def _folded(column: pd.Series) -> pd.Series:
+    return pd.Series(all_folded(column.tolist()), column.index, dtype=object)
+
+
 def _contents(records: Records, rows: pd.DataFrame) -> pd.Series:
-    """A hash of what each of these inspections found."""
+    """A hash of all that each of these inspections says."""
     findings = records.findings[records.findings["inspection"].isin(rows.index)]
-    hashes = pd.util.hash_pandas_object(findings[["state", "text", "clause", "attribute"]], index=False)
+    hashes = pd.util.hash_pandas_object(findings[["state", "text", "note", "clause", "attribute"]], index=False)
     found = hashes.groupby(findings["inspection"]).sum().reindex(rows.index, fill_value=0)
-    verdicts = rows["verdict"].map({text: squeezed(text) for text in rows["verdict"].unique()})
-    content = pd.DataFrame({"results": rows["results"], "verdict": verdicts, "found": found})
+    content = rows.assign(found=found, **{field: _folded(rows[field]) for field in TEXT_FIELDS})
     return pd.util.hash_pandas_object(content, index=False)
 
 

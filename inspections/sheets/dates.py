@@ -13,9 +13,9 @@ import pandas as pd
 
 from inspections.sheets.fields import DateOrder
 from inspections.sheets.grid import Column
+from inspections.sheets.records import FIRST_YEAR, LAST_YEAR
 from inspections.sheets.text import plain
 
-FIRST_YEAR, LAST_YEAR = 1930, 2100
 EXCEL_EPOCH = datetime.datetime(1899, 12, 30)
 SERIALS = range(20_000, 73_000)  # 1954 to 2099: smaller numbers are likelier years or counts
 NO_DATE = frozenset(

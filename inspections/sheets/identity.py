@@ -101,8 +101,8 @@ def _without_damage(field: str, source: Source, column: SourceColumn, whole: str
     """Excel shows a long code as 4.17E+19, and saves it so or with zeros after the fifteenth digit."""
     cells = column.cells
     damaged = set(_EXPONENT.findall(whole)) if "." in whole or "+" in whole or "," in whole else set()
-    before_zeros = (whole + "\n").split("000\n")[:-1]
-    rounded = set(filter(_ROUNDED.fullmatch, (text.rpartition("\n")[2] + "000" for text in before_zeros)))
+    ends = (match.end() for match in re.finditer("000$", whole, re.MULTILINE))
+    rounded = set(filter(_ROUNDED.fullmatch, (whole[whole.rfind("\n", 0, end) + 1 : end] for end in ends)))
     # A real code may end in zeros too, but not one in three.
     if len(rounded) > 1 and len(rounded) * 3 > sum(len(text) > EXACT_DIGITS for text in cells.texts):
         damaged |= rounded

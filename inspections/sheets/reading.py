@@ -33,6 +33,8 @@ class Reading:
 
     records: Records | None
     preview: Preview
+    # By the option and the name that it gives, the answers that are about no column or sheet of this file.
+    unfitting: dict[tuple[str, str], Message]
 
     def require_records(self) -> Records:
         if self.records is None:
@@ -54,15 +56,20 @@ def read_inspections(
     *,
     remembered: Callable[[str], Answers | None] | None = None,
     progress: Callable[[float], None] | None = None,
+    one_of_several: bool = False,
 ) -> Reading:
     """Raises `Refusal` if the file cannot be opened.
 
     `remembered` gives the answers kept for a table's signature; `answers` override them. `progress` gets 0 to 1.
+    With `one_of_several`, an answer that fits nothing here is no problem, as it may be about another file.
     """
     report = progress or (lambda share: None)
     inquiry = Inquiry(name, answers or Answers())
-    tables = [_table(source, remembered, inquiry) for source in _sources(data, inquiry, report)]
-    _check_headings_exist(tables, inquiry)
+    sources, sheets = _sources(data, inquiry, report)
+    tables = [_table(source, remembered, inquiry) for source in sources]
+    unfitting = _missing_sheets(sheets, inquiry) | _missing_headings(tables, inquiry)
+    for text in [] if one_of_several else unfitting.values():
+        inquiry.object(Place(name), text)
     readable = _readable(tables, inquiry)
     parts: list[Part] = []
     for index, (table, order) in enumerate(zip(readable, _date_orders(readable), strict=True)):
@@ -78,11 +85,11 @@ def read_inspections(
     preview.inspections = 0 if records is None else len(records.inspections)
     _show_tables([table.shown for table in tables], preview)
     report(1.0)
-    return Reading(records if preview.ready else None, preview)
+    return Reading(records if preview.ready else None, preview, unfitting)
 
 
-def _sources(data: bytes, inquiry: Inquiry, report: Callable[[float], None]) -> list[Source]:
-    """In file order, with all forms of one design joined where the first of them is."""
+def _sources(data: bytes, inquiry: Inquiry, report: Callable[[float], None]) -> tuple[list[Source], list[Place]]:
+    """In file order, with all forms of one design joined where the first of them is; and the file's sheets."""
     together: dict[object, list[Source]] = defaultdict(list)
     sheets, rows = [], 0
 
@@ -104,8 +111,7 @@ def _sources(data: bytes, inquiry: Inquiry, report: Callable[[float], None]) -> 
                 design = (designs, source.hidden, *source.legend.items())
                 together[design if source.is_form else len(together)].append(source)
         report(0.6 * len(sheets) / (len(sheets) + 1))  # how many are to come is not known
-    _check_sheets_exist(sheets, inquiry)
-    return [joined(sources).with_keys() for sources in together.values()]
+    return [joined(sources).with_keys() for sources in together.values()], sheets
 
 
 def _table(source: Source, remembered: Callable[[str], Answers | None] | None, inquiry: Inquiry) -> _Table:
@@ -170,24 +176,27 @@ def _note_only_defects(table: _Table, part: Part, inquiry: Inquiry) -> None:
         inquiry.note(part.source.sheets[0], text)
 
 
-def _check_headings_exist(tables: list[_Table], inquiry: Inquiry) -> None:
+def _missing_headings(tables: list[_Table], inquiry: Inquiry) -> dict[tuple[str, str], Message]:
     columns = [column for table in tables for column in table.shown.columns]
     known = {squeezed(name) for column in columns for name in (column.key, column.heading, f"[{column.letter}]")}
-    # A heading on a sheet that is left out cannot be checked.
-    for heading in [] if "skip" in inquiry.answers.sheets.values() else inquiry.answers.columns:
-        if squeezed(heading) not in known:
-            headings = list(dict.fromkeys(column.key for column in columns))[:40]
-            text = Message(
-                'There is no column "%(heading)s". The headings are: %(all)s.', heading=heading, all=headings
-            )
-            inquiry.object(Place(inquiry.file), text)
+    headings = list(dict.fromkeys(column.key for column in columns))[:40]
+    return {
+        ("column", name): Message(
+            'There is no column "%(heading)s". The headings are: %(all)s.', heading=name, all=headings
+        )
+        for name in inquiry.answers.columns
+        # A heading on a sheet that is left out cannot be checked.
+        if squeezed(name) not in known and "skip" not in inquiry.answers.sheets.values()
+    }
 
 
-def _check_sheets_exist(sheets: list[Place], inquiry: Inquiry) -> None:
+def _missing_sheets(sheets: list[Place], inquiry: Inquiry) -> dict[tuple[str, str], Message]:
     answers = inquiry.answers
-    for name in {*answers.sheets, *(split_row(row)[0] for row in answers.header_rows + answers.skip_rows)} - {""}:
-        if not any(inquiry.is_named(sheet, name) for sheet in sheets):
-            inquiry.object(Place(inquiry.file), Message('There is no sheet "%(name)s".', name=name))
+    return {
+        ("sheet", name): Message('There is no sheet "%(name)s".', name=name)
+        for name in (*answers.sheets, *(split_row(row)[0] for row in answers.header_rows + answers.skip_rows))
+        if name and not any(inquiry.is_named(sheet, name) for sheet in sheets)
+    }
 
 
 def _nothing_found(tables: list[_Table]) -> Message:

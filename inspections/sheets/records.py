@@ -22,6 +22,7 @@ TEXT_FIELDS = (
     "reinspection_result",
 )
 DATE_FIELDS = ("date", "made_on", "deadline")
+FIRST_YEAR, LAST_YEAR = 1930, 2100
 LONGEST_FIELD = 200
 LONGEST_FINDING = 4000
 

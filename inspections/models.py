@@ -170,8 +170,8 @@ class InspectionQuerySet(models.QuerySet["Inspection"]):
         return self.filter(is_current=True)
 
     def of_crane(self, crane_id: int) -> "InspectionQuerySet":
-        codes = Equipment.objects.filter(models.Q(pk=crane_id) | models.Q(merged_into=crane_id))
-        return self.filter(equipment__in=list(codes.values_list("pk", flat=True)))
+        aliases = Equipment.objects.filter(merged_into=crane_id).values_list("pk", flat=True)
+        return self.filter(equipment__in=[crane_id, *aliases])
 
     def with_defects(self) -> "InspectionQuerySet":
         defects = Finding.objects.filter(phrase__is_defect=True).select_related("phrase").order_by("pk")

@@ -12,24 +12,30 @@ from inspections.sheets.answers import Answers
 from inspections.sheets.reading import read_inspections
 from qizhongjixie.accounts.models import User
 from qizhongjixie.jobs.progress import SILENT, Progress
-from qizhongjixie.messages import Message
+from qizhongjixie.messages import Message, Refusal
 
 
 def import_files(
     files: Sequence[File], answers: Answers | None = None, user: User | None = None, progress: Progress = SILENT
 ) -> list[Upload]:
     """Import all the files or, if any is refused, none."""
-    read = []
+    read, unfitting = [], []
     for number, file in enumerate(files):
         upload = draft_of(file, user)
         reading_progress = progress.part(
             number / len(files) / 2, (number + 1) / len(files) / 2, Message("Reading %(file)s", file=upload.name)
         )
         file.seek(0)
-        reading = read_inspections(upload.name, file.read(), answers, progress=reading_progress)
+        reading = read_inspections(
+            upload.name, file.read(), answers, progress=reading_progress, one_of_several=len(files) > 1
+        )
+        unfitting.append(reading.unfitting)
         upload.lists_only_defects = reading.preview.lists_only_defects
         upload.answers = answers.to_json() if answers else {}
         read.append((upload, file, reading.preview, Keyed.of(reading.require_records())))
+    for answer, text in unfitting[0].items():
+        if all(answer in others for others in unfitting):
+            raise Refusal(text)
 
     uploads = []
     storing = progress.part(0.5, 1, Message("Storing the inspections"))

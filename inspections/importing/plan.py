@@ -8,7 +8,8 @@ from django.db.models import QuerySet
 
 from inspections.catalogue.store import current_catalogue
 from inspections.importing.identity import Keys, by_distinct, keys_of
-from inspections.models import Inspection
+from inspections.importing.versions import retracted_versions
+from inspections.models import Inspection, Upload
 from inspections.sheets.records import Records
 from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.roles import Ability
@@ -37,7 +38,7 @@ class Keyed:
 
 @dataclass(frozen=True)
 class Plan:
-    """Masks over the file's inspections. `stored_id` is the current version of each, or 0."""
+    """Masks over the file's inspections. `stored_id` is the stored version of each, or 0."""
 
     stored_id: np.ndarray
     new: np.ndarray
@@ -51,13 +52,25 @@ class Plan:
         return {name: int(mask.sum()) for name, mask in masks.items()}
 
 
-def plan_import(keyed: Keyed) -> Plan:
+def plan_import(keyed: Keyed, *, is_typed: bool = False) -> Plan:
+    """What a person types is always stored, even if only its letter case is new."""
     keys = keyed.keys
     stored_id, stored_content = look_up(Inspection.objects.current(), "identity", keys.identity, "content").T
+    if not is_typed:
+        _find_retracted(keys, stored_id, stored_content)
     duplicate = pd.Series(keys.identity).duplicated().to_numpy()
     known = (stored_id > 0) & ~duplicate
-    same = known & (stored_content == keys.content)
+    same = known & (stored_content == keys.content) & (not is_typed)
     return Plan(stored_id, new=~known & ~duplicate, same=same, changed=known & ~same, duplicate=duplicate)
+
+
+def _find_retracted(keys: Keys, stored_id: np.ndarray, stored_content: np.ndarray) -> None:
+    """A row that is as it was before someone corrected its number, crane or date is that earlier version, not new."""
+    retracted = retracted_versions(Upload.objects.filter(status=Upload.Status.IMPORTED))
+    id_of = {version: pk for pk, version in retracted.items()}
+    for row in np.flatnonzero((stored_id == 0) & np.isin(keys.identity, [identity for identity, _ in id_of])):
+        if pk := id_of.get((keys.identity[row], keys.content[row])):
+            stored_id[row], stored_content[row] = pk, keys.content[row]
 
 
 def check_may_change(plan: Plan, user: User | None) -> None:

@@ -15,7 +15,8 @@ def draft_of(content: File, user: User | None) -> Upload:
     checksum = hashlib.sha256()
     for chunk in content.chunks():
         checksum.update(chunk)
-    name = PureWindowsPath(content.name or "").name[-255:]
+    # A name in another encoding than the system's arrives with lone surrogates, which no database takes.
+    name = PureWindowsPath(content.name or "").name[-255:].encode(errors="replace").decode()
     return Upload(name=name, size=content.size, checksum=checksum.hexdigest(), user=user)
 
 

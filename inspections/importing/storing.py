@@ -40,7 +40,7 @@ def import_records(
         if twin := upload.imported_twin():
             _replace(twin, user, state)
 
-        plan = plan_import(keyed)
+        plan = plan_import(keyed, is_typed=not upload.checksum)
         check_may_change(plan, user)
         replaced = np.where(plan.changed, plan.stored_id, 0)
         if corrects and corrects.identity != keyed.keys.identity[0]:

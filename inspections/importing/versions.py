@@ -10,20 +10,41 @@ from qizhongjixie.accounts.models import User
 from qizhongjixie.bulk import in_parts, read_batches
 from qizhongjixie.messages import Message, Refusal
 
-RETRACTED = 0
-
 
 def latest_versions(uploads: QuerySet[Upload]) -> np.ndarray:
     """The ids of the inspections that would be current if these were the only uploads."""
     own = _integers(Inspection.objects.filter(upload__in=uploads), "identity", "upload")
     repeated = _integers(Repeat.objects.filter(upload__in=uploads), "inspection", "inspection__identity", "upload")
-    retracted = uploads.exclude(retracts=None).values_list("retracts", "pk")
-    retractions = np.array([(RETRACTED, *retraction) for retraction in retracted], dtype=np.int64).reshape(-1, 3)
-
-    sightings = pd.DataFrame(np.concatenate([own, repeated[:, 1:], retractions]), columns=["id", "identity", "upload"])
+    sightings = pd.DataFrame(np.concatenate([own, repeated[:, 1:]]), columns=["id", "identity", "upload"])
     sightings["sequence"] = sightings["upload"].map(dict(uploads.values_list("pk", "sequence")))
-    latest = sightings.sort_values(["sequence", "id"]).drop_duplicates("identity", keep="last")["id"].to_numpy()
-    return latest[latest != RETRACTED]
+
+    # A later file that still has the old row takes no correction back, or both would count.
+    sightings = sightings[~sightings["id"].isin(retracted_versions(uploads))]
+    return sightings.sort_values(["sequence", "id"]).drop_duplicates("identity", keep="last")["id"].to_numpy()
+
+
+def retracted_versions(uploads: QuerySet[Upload]) -> dict[int, tuple[int, int]]:
+    """By id, the identity and content of each version from before these uploads corrected its number, crane or date."""
+    retracted_at, versions = _retractions(uploads), {}
+    for part in in_parts(list(retracted_at)):
+        rows = Inspection.objects.filter(identity__in=part).values_list("pk", "identity", "content", "upload__sequence")
+        versions |= {pk: (key, content) for pk, key, content, sequence in rows if sequence < retracted_at[key]}
+    return versions
+
+
+def _retractions(uploads: QuerySet[Upload]) -> dict[int, int]:
+    """When each identity was last retracted. A correction stands for those that it builds on, withdrawn or not."""
+    standing = set(uploads.filter(checksum="").values_list("pk", flat=True))
+    typed = Inspection.objects.filter(upload__in=Upload.objects.filter(checksum="")).order_by("-upload")
+    retracted_at: dict[int, int] = {}
+    for upload, builds_on, identity, sequence in typed.values_list(
+        "upload", "replaces__upload", "upload__retracts", "upload__sequence"
+    ):
+        if upload in standing:
+            standing.add(builds_on)
+            if identity is not None:
+                retracted_at.setdefault(identity, sequence)
+    return retracted_at
 
 
 def set_current(ids: np.ndarray, *, current: bool) -> None:
@@ -42,8 +63,19 @@ def restore(upload: Upload, user: User | None) -> None:
     with changing_records() as state:
         if twin := upload.imported_twin():
             raise Refusal(Message("The same file has since been imported as %(file)s.", file=twin.name))
+        if _has_rival(upload):
+            raise Refusal(Message("That inspection has been corrected in another way. Withdraw that correction first."))
         if _move(upload, Upload.Status.WITHDRAWN, Upload.Status.IMPORTED, state):
             _audit(upload, user, "upload.restore", Message("Restored %(file)s", file=upload.name), "withdrawn")
+
+
+def _has_rival(upload: Upload) -> bool:
+    """Two corrections of one version would both count if they gave it different numbers, cranes or dates."""
+    mine = None if upload.checksum else Inspection.objects.filter(upload=upload).exclude(replaces=None).first()
+    if mine is None:
+        return False
+    typed = Upload.objects.filter(checksum="", status=Upload.Status.IMPORTED)
+    return Inspection.objects.filter(upload__in=typed, replaces=mine.replaces).exclude(identity=mine.identity).exists()
 
 
 def _move(upload: Upload, before: Upload.Status, after: Upload.Status, state: RecordsState) -> bool:

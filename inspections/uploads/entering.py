@@ -1,5 +1,7 @@
 """Storing a typed inspection as an upload of one row, so that it is versioned and can be withdrawn like any other."""
 
+from typing import Any
+
 import pandas as pd
 from django.db import transaction
 
@@ -9,8 +11,9 @@ from inspections.importing.identity import FINDING_FIELDS
 from inspections.importing.plan import Keyed, plan_import
 from inspections.importing.storing import import_records
 from inspections.models import Inspection, Upload
+from inspections.records.describing import FACTS
 from inspections.sheets.records import DATE_FIELDS, TEXT_FIELDS, WRITTEN, Records
-from inspections.uploads.entry_form import OTHER, EntryForm, line_of
+from inspections.uploads.entry_form import OTHER, EntryForm, field_of, line_of
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
 from qizhongjixie.messages import Message, Refusal
@@ -18,10 +21,10 @@ from qizhongjixie.messages import Message, Refusal
 
 @transaction.atomic
 def enter(form: EntryForm, user: User) -> Inspection:
-    keyed, original = Keyed.of(_records(form)), form.original
+    keyed, original = _keyed(form), form.original
     if original and not Inspection.objects.current().filter(pk=original.pk).exists():
         raise Refusal(Message("This inspection has been corrected or withdrawn meanwhile. Open it again."))
-    if (stored_id := plan_import(keyed).stored_id[0]) and not (original and original.pk == stored_id):
+    if (stored_id := plan_import(keyed, is_typed=True).stored_id[0]) and not (original and original.pk == stored_id):
         raise Refusal(
             Message("An inspection with this report number, crane and date is stored already. Correct that one.")
         )
@@ -36,8 +39,17 @@ def enter(form: EntryForm, user: User) -> Inspection:
     return Inspection.objects.current().get(identity=keyed.keys.identity[0])
 
 
-def _records(form: EntryForm) -> Records:
-    data = form.cleaned_data
+def _keyed(form: EntryForm) -> Keyed:
+    keyed = Keyed.of(_records(form, form.cleaned_data))
+    if form.original:
+        # Kept conflicts and equal anonymous rows are numbered apart, so their facts alone do not give their identities.
+        with_earlier_facts = form.cleaned_data | {name: form.initial[name] for name in FACTS}
+        if Keyed.of(_records(form, with_earlier_facts)).keys.identity[0] == keyed.keys.identity[0]:
+            keyed.keys.identity[0] = form.original.identity
+    return keyed
+
+
+def _records(form: EntryForm, data: dict[str, Any]) -> Records:
     inspection = {name: data["verdict_text" if name == "verdict" else name] for name in TEXT_FIELDS}
     inspection |= {"file": "", "sheet": "", "row": 1, "results": "".join(data[key] for key in ATTRIBUTES)}
     inspections = pd.DataFrame([inspection | {"checklist": 0 if form.checklist else -1}])
@@ -52,14 +64,14 @@ def _records(form: EntryForm) -> Records:
 
 def _findings(form: EntryForm) -> list[tuple]:
     """A line that was left alone stays the finding that it was, with its clause and remark."""
-    earlier = {line_of(finding.phrase): finding.phrase for finding in form.findings}
+    earlier = {(field_of(finding), line_of(finding.phrase)): finding.phrase for finding in form.findings}
     findings = []
     for key in (*ATTRIBUTES, OTHER):
         lines = form.lines(key)
         if not lines and form.cleaned_data.get(key) == State.FAIL:
             lines = [""]
         for line in lines:
-            if line and (phrase := earlier.get(line)) and (key == OTHER or phrase.is_defect):
+            if line and (phrase := earlier.get((key, line))):
                 findings.append(_cell(phrase, State.FAIL.value if phrase.stated else WRITTEN))
             else:
                 findings.append((line, "", "", "", WRITTEN) if key == OTHER else (line, "", "", key, State.FAIL.value))

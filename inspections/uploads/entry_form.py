@@ -11,6 +11,7 @@ from inspections.catalogue.models import Phrase
 from inspections.models import Inspection
 from inspections.records import describing
 from inspections.sheets.fields import CRANE_FIELDS
+from inspections.sheets.records import DATE_FIELDS, FIRST_YEAR, LAST_YEAR
 from qizhongjixie.forms import DateInput
 from qizhongjixie.translations import say
 
@@ -20,6 +21,11 @@ OTHER = "other"
 
 def line_of(phrase: Phrase) -> str:
     return " ".join(f"{phrase.clause} {phrase.text} {phrase.note}".split())
+
+
+def field_of(finding: describing.PlacedFinding) -> str:
+    """The attribute beside which the form shows a finding, or `OTHER`."""
+    return finding.item.attribute if finding.phrase.is_defect and finding.item.attribute else OTHER
 
 
 def _findings_field(label: str) -> forms.CharField:
@@ -33,7 +39,7 @@ class EntryForm(forms.ModelForm):
     class Meta:
         model = Inspection
         fields = describing.FACTS
-        widgets = dict.fromkeys(("date", "made_on", "deadline"), DateInput)
+        widgets = dict.fromkeys(DATE_FIELDS, DateInput)
         help_texts = {"kind": _("Such as periodic, or re-inspection.")}
 
     def __init__(self, data: Any, original: Inspection | None) -> None:
@@ -64,8 +70,7 @@ class EntryForm(forms.ModelForm):
         for section in describing.sections_of(original, self.findings, self.checklist):
             self.initial[section.key] = section.state.value
             self.initial[f"{section.key}_findings"] = _lines(section.defects)
-        others = [finding for finding in self.findings if not (finding.phrase.is_defect and finding.item.attribute)]
-        self.initial[f"{OTHER}_findings"] = _lines(others)
+        self.initial[f"{OTHER}_findings"] = _lines([each for each in self.findings if field_of(each) == OTHER])
 
     def identity_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in describing.FACTS]
@@ -82,6 +87,10 @@ class EntryForm(forms.ModelForm):
         data = self.cleaned_data
         if not self.original and not any(data.get(name) for name in CRANE_FIELDS):
             self.add_error("equipment_code", gettext("Give one of the crane's codes or numbers."))
+        for name in DATE_FIELDS:
+            if data.get(name) and not FIRST_YEAR <= data[name].year <= LAST_YEAR:
+                years = {"first": FIRST_YEAR, "last": LAST_YEAR}
+                self.add_error(name, gettext("The year must be from %(first)s to %(last)s.") % years)
         for key in ATTRIBUTE_NAMES:
             if self.lines(key) and data.get(key) not in {None, State.FAIL}:
                 self.add_error(key, gettext("Choose “Defect”, or remove the findings beside it."))

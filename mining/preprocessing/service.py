@@ -27,6 +27,10 @@ from qizhongjixie.messages import Message, Refusal
 
 
 def preprocess(options: Options, user: User | None = None, progress: Progress = SILENT) -> Dataset:
+    uploads = Upload.objects.filter(status=Upload.Status.IMPORTED)
+    uploads = uploads.filter(pk__in=options.uploads) if options.uploads else uploads
+    if options.uploads and not uploads.exists():
+        raise Refusal(Message("The chosen uploads have been withdrawn. Restore them, or choose others."))
     records = load_records(options.uploads, progress=progress.part(0, 0.4, Message("Reading the inspections")))
     progress.part(0.4, 0.5, Message("Making the tables"))
     builder = Builder(records, options)
@@ -34,15 +38,13 @@ def preprocess(options: Options, user: User | None = None, progress: Progress = 
     if not len(tables):
         raise Refusal(_why_empty(builder.affected))
 
-    uploads = Upload.objects.filter(status=Upload.Status.IMPORTED)
-    uploads = uploads.filter(pk__in=options.uploads) if options.uploads else uploads
     affected = {Step.DUPLICATES: _duplicated(uploads, tables), **builder.affected}
     arrays = tables.to_arrays() | {f"step_{step}": ids for step, ids in affected.items()}
-    fingerprint = _fingerprint(options, arrays)
+    lists_only_defects = _lists_only_defects(uploads, tables, records.inspections["upload"].to_numpy()[builder.kept])
+    fingerprint = _fingerprint(options, arrays | {"lists_only_defects": np.array(lists_only_defects)})
     if existing := _reused(fingerprint, records.version):
         return existing
 
-    kept_uploads = records.inspections["upload"][builder.kept].unique().tolist()
     dataset = Dataset(
         options=options.to_json(),
         fingerprint=fingerprint,
@@ -50,9 +52,7 @@ def preprocess(options: Options, user: User | None = None, progress: Progress = 
         user=user,
         equipment=int(np.count_nonzero(records.inspections["crane"][builder.kept].unique())),
         steps={step: len(ids) for step, ids in affected.items()},
-        lists_only_defects=not {
-            *Upload.objects.filter(lists_only_defects=True).values_list("pk", flat=True)
-        }.isdisjoint(kept_uploads),
+        lists_only_defects=lists_only_defects,
         **_figures(tables),
     )
     try:
@@ -77,6 +77,16 @@ def _why_empty(affected: dict[Step, np.ndarray]) -> Message:
 def _duplicated(uploads: QuerySet[Upload], tables: Tables) -> np.ndarray:
     ids = Repeat.objects.filter(upload__in=uploads, is_duplicate=True).values_list("inspection", flat=True)
     return np.intersect1d(np.array(ids, dtype=np.int64), tables.inspection_ids) if ids else np.empty(0, np.int64)
+
+
+def _lists_only_defects(uploads: QuerySet[Upload], tables: Tables, first_uploads: np.ndarray) -> bool:
+    """Whether some inspection is known only from such lists, whichever upload happened to store it first."""
+    if not uploads.filter(lists_only_defects=True).exists():
+        return False
+    whole = uploads.filter(lists_only_defects=False)
+    repeated = np.array(Repeat.objects.filter(upload__in=whole).values_list("inspection", flat=True), dtype=np.int64)
+    stored_by_whole = np.isin(first_uploads, list(whole.values_list("pk", flat=True)))
+    return not (stored_by_whole | np.isin(tables.inspection_ids, repeated)).all()
 
 
 def _fingerprint(options: Options, arrays: dict[str, np.ndarray]) -> str:

@@ -67,7 +67,10 @@ class Analysis:
                 yield Message(
                     "Earlier inspections that %(file)s corrects: %(count)s.", file=upload.name, count=upload.changed
                 )
-        if left_out := self.dataset.steps.get(Step.REINSPECTIONS):
+        left_out = self.dataset.steps.get(Step.REINSPECTIONS, 0)
+        if shared := sum(upload.inspection_count for upload in self.uploads) - self.dataset.inspections - left_out:
+            yield Message("Inspections that another of these files has too, counted once: %(count)s.", count=shared)
+        if left_out:
             yield Message(
                 "Re-inspections, stored but not counted: %(count)s. --reinspections counts them.", count=left_out
             )

@@ -68,3 +68,9 @@ def test_a_site_without_records_loads_as_nothing():
 def test_a_single_inspection_keeps_all_its_findings():
     import_rows([{"report_no": "R1", "date": "2024-03-15", "finding": f"V{number}"} for number in range(28)])
     assert len(load_records().defects) == 28
+
+
+def test_a_crane_that_does_not_exist_has_no_inspections(as_admin):
+    import_rows([ledger_row(1)])
+    assert load_records(crane_id=10**9).inspections.empty
+    assert as_admin.get("/inspections/", {"crane": 10**9}).context["page"].total == 0

@@ -1,6 +1,7 @@
 import pytest
 from django.core.files.base import ContentFile
 
+from inspections.catalogue.attributes import ATTRIBUTES
 from inspections.importing.files import import_files
 from inspections.models import Equipment, Finding, Inspection, RecordsState, Upload
 from inspections.sheets.answers import Answers
@@ -112,3 +113,43 @@ def test_a_file_read_again_with_other_answers_takes_its_earlier_place():
 def test_a_passed_reinspection_marks_the_defects_rectified(result, rectified):
     import_rows([ledger_row(1, "cab", reinspection_result=result)])
     assert Inspection.objects.get().rectified is rectified
+
+
+@pytest.mark.parametrize(
+    "again",
+    [
+        {"maker": "Acme"},
+        {"deadline": "2024-04-15"},
+        {"report_no": "r 1", "cab": 1},
+        {"equipment_code": "ｃ1", "cab": 1},
+    ],
+)
+def test_an_inspection_entered_twice_in_any_two_ways_is_never_doubled_unasked(again):
+    rows = [ledger_row(1), ledger_row(1) | again]
+    with pytest.raises(Refusal, match="--conflicts"):
+        import_rows(rows)
+    import_files([ContentFile(csv_bytes(rows), name="a.csv")], Answers(conflicts="last"))
+    assert Inspection.objects.count() == 1
+
+
+def test_a_file_name_that_is_no_unicode_is_still_stored():
+    assert import_rows([ledger_row(1)], name="\udcbc\udcec 2024.csv").name == "?? 2024.csv"
+
+
+def test_stored_keys_never_change():
+    """Another key for the same row would double every inspection that a site uploads again after an upgrade."""
+    ledger = ledger_row(1, "track", owner="港务 公司", made_on="2010-05-01")
+    import_rows([ledger, ledger_row(1, kind="复检", date="2024-04-01")])
+    import_rows([{"owner": "Acme", "internal_no": "1#", "date": "2024-03-15", "findings": "Hook latch missing"}])
+    checklist = csv_bytes([{"report_no": "R3", "date": "2024-03-15", "吊钩": "×", "钢丝绳": "√", "制动器": "/"}])
+    items = Answers(columns=dict.fromkeys(["吊钩", "钢丝绳", "制动器"], "item"))
+    import_files([ContentFile(checklist, name="checklist.csv")], items)
+    import_rows([dict.fromkeys(ATTRIBUTES, 0) | {"cab": 1}] * 2)
+    assert list(Inspection.objects.order_by("pk").values_list("identity", "content", "equipment__key")) == [
+        (8931275740562833189, -8187310374303330250, -717670849855719485),
+        (440226795588447308, 8396517497385658947, -717670849855719485),
+        (-481654905757144494, 3869432518895218679, 2498391201326977224),
+        (70378836108112489, -3245477883009909538, None),
+        (-3794595291327717448, -3794595291327717448, None),
+        (7401550929390897291, -3794595291327717448, None),
+    ]

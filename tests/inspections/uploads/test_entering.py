@@ -1,13 +1,19 @@
+import itertools
+
 import pytest
+from django.core.files.base import ContentFile
 
 from inspections.catalogue.attributes import ATTRIBUTES
 from inspections.frames import load_records
-from inspections.importing.versions import withdraw
+from inspections.importing.files import import_files
+from inspections.importing.versions import restore, withdraw
 from inspections.models import Inspection, RecordsState
+from inspections.sheets.answers import Answers
 from mining.demo import layouts
 from mining.demo.fleet import simulate_fleet
 from qizhongjixie.accounts.models import AuditEvent
-from tests.support import import_rows, ledger_row
+from qizhongjixie.messages import Refusal
+from tests.support import csv_bytes, import_rows, ledger_row
 
 pytestmark = pytest.mark.django_db
 
@@ -18,6 +24,12 @@ def correct(client, inspection, **changes):
     address = f"/uploads/correct/{inspection.pk}/"
     shown = {field.name: field.value() or "" for field in client.get(address).context["form"]}
     return client.post(address, shown | changes)
+
+
+def in_use(field):
+    values = sorted(map(str, Inspection.objects.current().values_list(field, flat=True)))
+    assert RecordsState.now().inspections == len(values)
+    return values
 
 
 def test_a_typed_inspection_is_stored_with_its_findings(as_inspector):
@@ -36,6 +48,8 @@ def test_a_typed_inspection_is_stored_with_its_findings(as_inspector):
         ({"equipment_code": ""}, "codes or numbers"),
         ({"cab": ""}, "required"),
         ({"cab": "F"}, "stored already"),
+        ({"date": "0024-03-15"}, "from 1930 to 2100"),
+        ({"deadline": "2924-03-15"}, "from 1930 to 2100"),
     ],
 )
 def test_a_doubtful_entry_is_sent_back(as_inspector, change, reason):
@@ -72,3 +86,84 @@ def test_a_correction_leaves_the_rest_of_a_checklist_as_it_was(as_admin):
 def test_an_inspector_does_not_correct_anothers_inspection(as_inspector, admin):
     import_rows([ledger_row(1)], admin)
     assert as_inspector.post(f"/uploads/correct/{Inspection.objects.get().pk}/", CLEAN).status_code == 403
+
+
+def test_a_ledger_that_still_has_the_wrong_date_does_not_double_a_corrected_inspection(as_admin):
+    first = import_rows([ledger_row(1, "track")])
+    correct(as_admin, Inspection.objects.get(), date="2024-03-16")
+    correction = Inspection.objects.current().get().upload
+    longer = import_rows([ledger_row(1, "track"), ledger_row(2, date="2024-04-01")])
+    assert (longer.new, longer.same, in_use("date")) == (1, 1, ["2024-03-16", "2024-04-01"])
+    withdraw(first, None)
+    assert in_use("date") == ["2024-03-16", "2024-04-01"]
+    withdraw(correction, None)
+    assert in_use("date") == ["2024-03-15", "2024-04-01"]
+    restore(correction, None)
+    assert in_use("date") == ["2024-03-16", "2024-04-01"]
+
+
+def test_the_crane_that_was_named_by_mistake_can_still_get_its_own_inspection(as_admin):
+    as_admin.post("/uploads/enter/", CLEAN)
+    correct(as_admin, Inspection.objects.get(), equipment_code="C2")
+    as_admin.post("/uploads/enter/", CLEAN)
+    withdraw(import_rows([ledger_row(9)]), None)
+    assert in_use("equipment_code") == ["C1", "C2"]
+
+
+@pytest.mark.parametrize(
+    "dates", [("2024-03-16", "2024-03-17"), ("2024-03-16", "2024-03-16"), ("2024-03-16", "2024-03-15")]
+)
+def test_however_corrections_are_withdrawn_the_latest_in_use_is_the_only_version(as_admin, dates):
+    uploads = [import_rows([ledger_row(1, owner="0")])]
+    for number, day in enumerate(dates, start=1):
+        correct(as_admin, Inspection.objects.current().get(), date=day, owner=str(number))
+        uploads.append(Inspection.objects.current().get().upload)
+    for wanted in itertools.product([False, True], repeat=3):
+        for upload, is_wanted in zip(uploads, wanted, strict=True):
+            (restore if is_wanted else withdraw)(upload, None)
+        assert in_use("owner") == [str(number) for number in range(3) if wanted[number]][-1:]
+
+
+def test_a_correction_is_not_restored_beside_another_of_the_same_inspection(as_admin):
+    import_rows([ledger_row(1)])
+    original = Inspection.objects.get()
+    correct(as_admin, original, date="2024-03-16")
+    withdraw(first := Inspection.objects.current().get().upload, None)
+    correct(as_admin, original, date="2024-03-17")
+    with pytest.raises(Refusal, match="another way"):
+        restore(first, None)
+    assert in_use("date") == ["2024-03-17"]
+
+
+def test_either_of_two_kept_conflicts_can_be_corrected(as_admin):
+    content = csv_bytes([ledger_row(1, "cab"), ledger_row(1, "track")])
+    import_files([ContentFile(content, name="a.csv")], Answers(conflicts="both"))
+    for original in list(Inspection.objects.order_by("-pk")):
+        correct(as_admin, original, maker=f"Maker {original.row}")
+    assert in_use("maker") == ["Maker 2", "Maker 3"]
+
+
+def test_equal_anonymous_inspections_can_be_corrected_alike(as_admin):
+    import_rows([dict.fromkeys(ATTRIBUTES, 0) | {"cab": 1}] * 2)
+    for original in list(Inspection.objects.all()):
+        correct(as_admin, original, track="F")
+    assert in_use("results") == ["PPFPFPPPPP"] * 2
+
+
+def test_a_correction_of_letter_case_alone_is_stored(as_admin):
+    as_admin.post("/uploads/enter/", CLEAN | {"owner": "acme"})
+    correct(as_admin, Inspection.objects.get(), owner="ACME")
+    assert in_use("owner") == ["ACME"]
+
+
+def test_a_correction_keeps_the_same_words_under_two_attributes_apart(as_admin):
+    typed = {"cab": "F", "cab_findings": "损坏", "track": "F", "track_findings": "损坏"}
+    as_admin.post("/uploads/enter/", CLEAN | typed)
+    correct(as_admin, Inspection.objects.get(), owner="Acme")
+    assert load_records().states.tobytes() == b"PPFPFPPPPP"
+
+
+def test_an_unplaced_finding_can_be_moved_under_an_attribute(as_admin):
+    as_admin.post("/uploads/enter/", CLEAN | {"other_findings": "V7"})
+    correct(as_admin, Inspection.objects.get(), other_findings="", cab="F", cab_findings="V7")
+    assert load_records().states.tobytes() == b"PPFPPPPPPP"

@@ -1,5 +1,6 @@
 import pytest
 
+from inspections.importing.versions import withdraw
 from inspections.models import Inspection
 from mining.preprocessing.models import BooleanRow, CategoricalRow, Dataset
 from mining.preprocessing.options import Options
@@ -157,3 +158,12 @@ def test_an_empty_result_is_refused_with_its_cause(findings):
     with pytest.raises(Refusal, match="chosen dates"):
         preprocess(Options(date_from="2030-01-01"))
     assert not Dataset.objects.exists()
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_scope_of_withdrawn_uploads_is_refused_as_such(count):
+    uploads = [import_rows([ledger_row(number)]) for number in range(count + 1)][:count]
+    for upload in uploads:
+        withdraw(upload, None)
+    with pytest.raises(Refusal, match="withdrawn"):
+        preprocess(Options(uploads=[upload.pk for upload in uploads]))

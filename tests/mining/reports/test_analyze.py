@@ -101,3 +101,29 @@ def test_a_refusal_names_its_cause_and_stores_nothing(tmp_path, options, cause):
     with pytest.raises(CommandError, match=cause):
         analyze(file, *(option.format(file=file) for option in options))
     assert not Upload.objects.exists()
+
+
+def test_an_answer_need_fit_only_one_of_several_files(tmp_path):
+    files = saved(tmp_path, [ledger_row(1, Zq="Acme")], "a.csv"), saved(tmp_path, [ledger_row(2)], "b.csv")
+    with pytest.raises(CommandError, match="Nowhere"):
+        analyze(*files, "--column", "Zq=owner", "--column", "Nowhere=maker")
+    assert analyze(*files, "--column", "Zq=owner", "--sheet", "a.csv=read")["inspections"] == 2
+    assert sorted(Inspection.objects.values_list("owner", flat=True)) == ["", "Acme"]
+
+
+def test_inspections_that_several_files_share_are_reported(tmp_path):
+    files, told = (saved(tmp_path, ROWS[:3], "a.csv"), saved(tmp_path, ROWS[1:4], "b.csv")), io.StringIO()
+    call_command("analyze", *files, stdout=io.StringIO(), stderr=told)
+    assert "counted once: 2." in told.getvalue()
+
+
+@pytest.mark.parametrize("order", [("whole", "defects"), ("defects", "whole")])
+def test_a_list_of_defects_only_is_known_as_one_whatever_else_is_stored(tmp_path, order):
+    texts = ["Hook latch missing", "Rail clips loose", "Wire rope kinked", ""]
+    rows = [
+        {"report_no": f"R{number}", "date": "2024-03-15", "finding": finding}
+        for number, text in enumerate(texts)
+        for finding in ([text, "V7"] if text else [""])
+    ]
+    files = {"whole": saved(tmp_path, rows, "whole.csv"), "defects": saved(tmp_path, rows[:-1], "defects.csv")}
+    assert {name: analyze(files[name])["lists_only_defects"] for name in order} == {"whole": False, "defects": True}

@@ -1,4 +1,5 @@
 from pathlib import Path
+from types import ModuleType
 
 from django.apps import AppConfig
 from django.conf import settings
@@ -10,10 +11,13 @@ from qizhongjixie.translations import compile_if_stale
 class SiteConfig(AppConfig):
     name = "qizhongjixie"
 
-    def ready(self) -> None:
-        from qizhongjixie import checks  # noqa: F401 - registers them
-
+    def __init__(self, app_name: str, app_module: ModuleType | None) -> None:
+        # Not in ready(): importing the models loads the default language, and Django keeps what it first loads.
+        super().__init__(app_name, app_module)
         try:
             compile_if_stale(Path(settings.LOCALE_PATHS[0]))
         except OSError as error:
             raise WrongSetting(unusable_folder(settings.DATA_DIR, error)) from None
+
+    def ready(self) -> None:
+        from qizhongjixie import checks  # noqa: F401 - registers them

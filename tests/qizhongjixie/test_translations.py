@@ -31,3 +31,9 @@ def test_a_stored_message_is_read_in_the_readers_language():
     assert say(stored) == "Imported Cab, 100%(x)s"
     with translation.override("zh-hans"):
         assert say(stored) == "导入了 司机室, 100%(x)s"
+
+
+def test_a_chinese_site_speaks_chinese_from_its_first_start(embedded_site):
+    embedded_site.environment |= {"QZJX_LANGUAGE": "zh", "PYTHONUTF8": "1"}
+    code = "from django.utils.translation import gettext; print(ascii(gettext('Overview')))"
+    assert embedded_site.run("shell", "-v0", "-c", code).stdout.strip() == ascii("总览")

@@ -38,7 +38,7 @@ def refresh_fleet(progress: Progress = SILENT) -> None:
     backtest, forecast_columns = _forecast(results)
 
     storing = progress.part(0.7, 1, Message("Storing the figures"))
-    with progress.publishing(), changing_fleet() as fleet:
+    with changing_fleet() as fleet, progress.publishing():
         if fleet.version >= results.records.version:
             return
         for model in (OpenDefect, CraneState, Segment):

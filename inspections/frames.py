@@ -58,15 +58,6 @@ class RecordSet:
     listed_items: np.ndarray
     unchecked: np.ndarray
 
-    def originals(self) -> np.ndarray:
-        """For each re-inspection, the position of the crane's latest inspection up to that day; otherwise -1."""
-        rows = self.inspections
-        again = rows["is_reinspection"].to_numpy()
-        in_turn = rows.sort_values(["date", "is_reinspection"], kind="stable").index.to_numpy()
-        ordinary = pd.Series(np.where(again[in_turn], np.nan, in_turn), index=in_turn)
-        latest = ordinary.groupby(rows["crane"].to_numpy()[in_turn]).ffill().sort_index().fillna(-1)
-        return np.where(again & (rows["crane"] > 0), latest.to_numpy(dtype=np.int64), -1)
-
 
 def load_records(
     upload_ids: Sequence[int] = (), *, crane_id: int | None = None, progress: Progress = SILENT

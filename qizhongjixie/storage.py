@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import cast
 from uuid import uuid4
 
@@ -37,6 +37,17 @@ def save_file(folder: str, content: File) -> str:
 def read_file(name: str) -> bytes:
     with default_storage.open(name) as stored:
         return stored.read()
+
+
+def delete_on_commit(names: Iterable[str]) -> None:
+    """Files go only once the rows that named them have."""
+    doomed = list(names)
+    transaction.on_commit(lambda: list(map(default_storage.delete, doomed)), robust=True)
+
+
+def storable_name(name: str) -> str:
+    """A file's name, for its row. One in another encoding than the system's has surrogates, which no database takes."""
+    return PureWindowsPath(name).name[-255:].encode(errors="replace").decode()
 
 
 def site_storage() -> "FolderStorage | DatabaseStorage":

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
-from inspections.brakelogs.files import delete_on_commit
 from inspections.brakelogs.models import Batch, Hoist, SensorLog, StoredColumn, digest, moment_of
 from inspections.brakelogs.reader import Understanding
 from inspections.brakelogs.readings import Readings
 from qizhongjixie.accounts.models import User
 from qizhongjixie.arrays import save_arrays
 from qizhongjixie.messages import Message, Refusal
+from qizhongjixie.storage import delete_on_commit
 
 LONGEST_FEED = 20_000  # each batch rewrites its feed
 

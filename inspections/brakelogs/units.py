@@ -54,7 +54,3 @@ _BY_SPELLING = {squeezed(word): unit for unit in UNITS for word in (unit.symbol,
 
 def unit_named(text: str) -> Unit | None:
     return _BY_SPELLING.get(squeezed(text))
-
-
-def units_of(base: str) -> list[Unit]:
-    return [unit for unit in UNITS if unit.base == base]

@@ -1,13 +1,12 @@
 """Keeping an uploaded file, before anything is read from it."""
 
 import hashlib
-from pathlib import PureWindowsPath
 
 from django.core.files.base import File
 
 from inspections.models import Upload
 from qizhongjixie.accounts.models import User
-from qizhongjixie.storage import save_file
+from qizhongjixie.storage import save_file, storable_name
 
 
 def draft_of(content: File, user: User | None) -> Upload:
@@ -15,8 +14,7 @@ def draft_of(content: File, user: User | None) -> Upload:
     checksum = hashlib.sha256()
     for chunk in content.chunks():
         checksum.update(chunk)
-    # A name in another encoding than the system's arrives with lone surrogates, which no database takes.
-    name = PureWindowsPath(content.name or "").name[-255:].encode(errors="replace").decode()
+    name = storable_name(content.name or "")
     return Upload(name=name, size=content.size, checksum=checksum.hexdigest(), user=user)
 
 

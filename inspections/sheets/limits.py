@@ -1,5 +1,7 @@
 """How much one file may hold, and the refusals of one that cannot be opened."""
 
+from pathlib import Path
+
 from qizhongjixie.messages import Message, Refusal
 
 MEGABYTE = 2**20
@@ -23,6 +25,13 @@ def check_file_size(name: str, size: int, largest: int = LARGEST_FILE) -> None:
                 limit=largest // MEGABYTE,
             )
         )
+
+
+def read_input(path: Path, largest: int = LARGEST_FILE) -> bytes:
+    with path.open("rb") as file:
+        content = file.read(largest + 1)
+    check_file_size(path.name, len(content), largest)
+    return content
 
 
 def check_table_size(name: str, rows: int, columns: int, most_cells: int = MOST_CELLS) -> None:

@@ -1,10 +1,8 @@
 """What a person does with a draft. Pages and API call these; the reading itself is a job."""
 
-from functools import partial
 from uuid import UUID
 
 from django.core.files.base import File
-from django.core.files.storage import default_storage
 from django.db import transaction
 
 from inspections.importing.receiving import draft_of, keep
@@ -16,6 +14,7 @@ from qizhongjixie.accounts.models import User
 from qizhongjixie.jobs.models import Job, Queue
 from qizhongjixie.jobs.queueing import JobTask
 from qizhongjixie.messages import Message, Refusal
+from qizhongjixie.storage import delete_on_commit
 
 LARGEST_SHORT_JOB = 2 * MEGABYTE
 
@@ -38,7 +37,7 @@ def start_preview(upload: Upload, user: User, answers: Answers | None = None) ->
         Upload.objects.filter(pk=upload.pk).update(answers=answers.to_json())
     Upload.objects.filter(pk=upload.pk).update(reading_key=None)
     Understanding.objects.filter(upload=upload).delete()
-    return _start(preview_upload, upload, user, Message("Read %(file)s", file=upload.name))
+    return start_job(preview_upload, upload, user, Message("Read %(file)s", file=upload.name))
 
 
 @transaction.atomic
@@ -46,7 +45,7 @@ def start_import(upload: Upload, user: User) -> Job:
     running = _lock_draft(upload).job
     if running and running.task == import_upload.name and not running.is_finished:
         return running
-    return _start(import_upload, upload, user, Message("Import %(file)s", file=upload.name))
+    return start_job(import_upload, upload, user, Message("Import %(file)s", file=upload.name))
 
 
 def start_withdrawal(upload: Upload, user: User) -> Job:
@@ -63,7 +62,7 @@ def start_restoral(upload: Upload, user: User) -> Job:
 def discard(upload: Upload) -> None:
     """Delete a draft and its file. What has been imported can only be withdrawn."""
     _lock_draft(upload).delete()
-    transaction.on_commit(partial(default_storage.delete, upload.file.name))
+    delete_on_commit([str(upload.file)])
 
 
 def _lock_draft(upload: Upload) -> Upload:
@@ -73,8 +72,8 @@ def _lock_draft(upload: Upload) -> Upload:
     return stored
 
 
-def _start(task: JobTask, upload: Upload, user: User, title: Message) -> Job:
+def start_job(task: JobTask, upload: Upload, user: User, title: Message) -> Job:
     queue = Queue.SHORT if upload.size <= LARGEST_SHORT_JOB else Queue.LONG
     job = task.enqueue(user, title, queue=queue, upload_id=upload.pk)
-    Upload.objects.filter(pk=upload.pk).update(job=job)
+    Upload.objects.filter(pk=upload.pk, status=Upload.Status.DRAFT).update(job=job)
     return job

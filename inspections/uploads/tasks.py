@@ -6,9 +6,9 @@ from django.db import transaction
 
 from inspections.models import Understanding, Upload
 from inspections.sheets.preview import Preview
-from inspections.uploads.service import LARGEST_SHORT_JOB
+from inspections.uploads.service import start_job
 from qizhongjixie.accounts.models import User
-from qizhongjixie.jobs.models import Job, Queue
+from qizhongjixie.jobs.models import Job
 from qizhongjixie.jobs.progress import Progress
 from qizhongjixie.jobs.queueing import JobTask
 from qizhongjixie.messages import Message, Refusal
@@ -19,10 +19,7 @@ MOST_ANSWERS_NAMED = 5
 @transaction.atomic
 def start_import_at_once(upload: Upload, user: User) -> Job:
     """For a file that is in use already, the job only leads to that upload: a script needs no second path."""
-    queue = Queue.SHORT if upload.size <= LARGEST_SHORT_JOB else Queue.LONG
-    job = import_at_once.enqueue(user, Message("Import %(file)s", file=upload.name), queue=queue, upload_id=upload.pk)
-    Upload.objects.filter(pk=upload.pk, status=Upload.Status.DRAFT).update(job=job)
-    return job
+    return start_job(import_at_once, upload, user, Message("Import %(file)s", file=upload.name))
 
 
 @JobTask

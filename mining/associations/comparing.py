@@ -7,11 +7,11 @@ import numpy as np
 from mining.associations.building import judge_all, rule_key
 from mining.associations.models import AssociationRun, Comparison
 from mining.associations.search import Search, as_tuples
-from mining.associations.service import fingerprint_of
 from mining.engine.trust.changes import Difference, Side, differences
 from mining.engine.trust.columns import pack
 from mining.engine.trust.judging import Judge
 from mining.engine.trust.outcomes import Change, Rule, Standing
+from mining.fingerprints import fingerprint_of
 from mining.preprocessing.tables import Tables
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User

@@ -3,7 +3,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from django.conf import settings
-from django.db import models, transaction
+from django.db import models
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
 from django.urls import reverse
@@ -16,6 +16,7 @@ from mining.associations.options import Settings
 from mining.engine.trust.outcomes import Change, Rule, Standing, Tally, Within
 from mining.preprocessing.models import Dataset
 from mining.preprocessing.options import Level
+from qizhongjixie.storage import delete_on_commit
 
 KEY_MARK = "|"
 STANDING_NAMES = {
@@ -118,7 +119,7 @@ class AssociationRun(models.Model):
 @receiver(post_delete, sender=AssociationRun)
 def _delete_evidence(instance: AssociationRun, **_: Any) -> None:
     # A signal, as runs also go when their dataset does.
-    transaction.on_commit(lambda: instance.evidence.delete(save=False))
+    delete_on_commit([str(instance.evidence)] if instance.evidence else [])
 
 
 class Mark(models.Model):

@@ -1,7 +1,5 @@
 """Mining a dataset into a run, and what else changes runs, marks and the site's thresholds."""
 
-import hashlib
-import json
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
@@ -12,6 +10,7 @@ from django.utils import timezone
 from mining.associations.models import AssociationRule, AssociationRun, Mark, SiteThresholds
 from mining.associations.options import Settings, Thresholds
 from mining.engine.thresholds import checked_confidence, checked_support
+from mining.fingerprints import fingerprint_of
 from mining.preprocessing.models import Dataset
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
@@ -123,10 +122,6 @@ def mark_rule(user: User, rule: AssociationRule, status: str, note: str = "") ->
         marks.delete()
     summary = Message("Changed the mark on the rule %(rule)s", rule=str(rule))
     audit.record(user, "rule.mark", summary, before=before, after=after)
-
-
-def fingerprint_of(*parts: Any) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
 def _reused(fingerprint: str) -> AssociationRun | None:

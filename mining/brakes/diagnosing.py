@@ -12,7 +12,6 @@ from django.db import transaction
 
 from inspections.brakelogs import storing
 from inspections.brakelogs.channels import channel
-from inspections.brakelogs.files import delete_on_commit
 from inspections.brakelogs.limits import Check
 from inspections.brakelogs.models import Hoist, LogUpload, SensorLog, moment_of
 from inspections.brakelogs.reader import Understanding
@@ -33,7 +32,7 @@ from qizhongjixie.arrays import load_arrays, save_arrays
 from qizhongjixie.bulk import in_parts
 from qizhongjixie.jobs.progress import SILENT, Progress
 from qizhongjixie.messages import Message
-from qizhongjixie.storage import save_file
+from qizhongjixie.storage import delete_on_commit, save_file
 
 _EPISODE_FIELDS = ["last", "last_row", "ended", "moment", "readings", "limit", "peak"]
 _ACKNOWLEDGEMENT = {"acknowledged_by": None, "acknowledged_at": None, "note": ""}

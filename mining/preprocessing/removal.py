@@ -1,12 +1,10 @@
-from functools import partial
-
-from django.core.files.storage import default_storage
 from django.db import transaction
 
 from mining.preprocessing.models import Dataset
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
 from qizhongjixie.messages import Message
+from qizhongjixie.storage import delete_on_commit
 
 
 @transaction.atomic
@@ -15,5 +13,5 @@ def delete_dataset(dataset: Dataset, user: User) -> None:
     audit.record(
         user, "dataset.delete", Message("Deleted dataset %(number)s", number=dataset.pk), before=dataset.options
     )
-    transaction.on_commit(partial(default_storage.delete, dataset.arrays.name))
+    delete_on_commit([str(dataset.arrays)])
     dataset.delete()

@@ -1,12 +1,11 @@
 """Training a tree of verdicts on a dataset."""
 
-import hashlib
-import json
 from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
 
 from inspections.items import OWN_PREFIX
+from mining.fingerprints import fingerprint_of
 from mining.preprocessing.models import Dataset
 from mining.preprocessing.options import Level
 from mining.trees.models import SEED, Algorithm, TreeRun
@@ -116,4 +115,4 @@ def _cases(dataset: Dataset, level: str) -> "Cases":
 
 
 def _fingerprint(dataset: Dataset, options: dict[str, str]) -> str:
-    return hashlib.sha256(json.dumps([dataset.fingerprint, options, SEED], sort_keys=True).encode()).hexdigest()
+    return fingerprint_of(dataset.fingerprint, options, SEED)

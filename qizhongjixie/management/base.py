@@ -1,7 +1,6 @@
 """What all of the product's commands share."""
 
 import json
-from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
@@ -43,11 +42,3 @@ class SiteCommand(BaseCommand):
     def write_json(self, result: Any) -> None:
         # ASCII, so that no console's code page can alter it.
         self.stdout.write(json.dumps(result, allow_nan=False))
-
-
-def read_input(path: Path, most_bytes: int) -> bytes:
-    with path.open("rb") as file:
-        content = file.read(most_bytes + 1)
-    if len(content) > most_bytes:
-        raise Refusal(Message("%(file)s is larger than the limit of %(mb)s MB.", file=path.name, mb=most_bytes >> 20))
-    return content

@@ -48,11 +48,8 @@ def test_an_inspections_page_agrees_with_the_columns():
 def test_a_reinspection_is_linked_to_its_cranes_latest_inspection():
     days = [("2022-01-10", "定期检验"), ("2024-01-10", "定期检验"), ("2024-01-10", "复检"), ("2026-01-10", "定期检验")]
     import_rows([ledger_row(n, equipment_code="C", date=day, kind=kind) for n, (day, kind) in enumerate(days)])
-    records = load_records()
-    ids = records.inspections["id"].tolist()
     again, original = (Inspection.objects.get(report_no=name) for name in ("R2", "R1"))
     assert again.original() == original
-    assert {ids[row]: ids[to] for row, to in enumerate(records.originals()) if to >= 0} == {again.pk: original.pk}
 
 
 def test_spellings_of_one_owner_count_as_one():

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mining.engine.threads import map_in_threads
 from mining.engine.trees import columns
 from mining.engine.trees.columns import Attribute
 from mining.engine.trees.kernels.layout import Array, Coded
 from mining.engine.trees.kernels.ranking import rank
-from mining.engine.trees.threads import in_threads
 from qizhongjixie.messages import Message, Refusal
 
 MAX_CLASSES = 256
@@ -53,7 +53,7 @@ def encode(frame: pd.DataFrame, labels: Any) -> Table:
     if len(label_codes) != len(frame):
         raise Refusal(Message("There are %(rows)s rows but %(labels)s labels.", rows=len(frame), labels=len(labels)))
     named = columns.named_columns(frame).items()
-    encoded = in_threads(_encode_column, named, worthwhile=len(frame) >= _WORTH_THREADS)
+    encoded = map_in_threads(_encode_column, list(named), parallel=len(frame) >= _WORTH_THREADS)
     attributes = tuple(attribute for attribute, _, _ in encoded)
     positions = [positions for _, positions, _ in encoded]
     levels = [len(values) for _, _, values in encoded]

@@ -1,25 +1,19 @@
-"""Plain threads, for kernels that release the interpreter lock."""
+"""Growing trees on plain threads, while the caller reports their progress."""
 
-import os
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
 from functools import partial
 from typing import TypeVar
+
+from mining.engine.threads import thread_count
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 # Each thread holds its own sorted copy of the numeric columns, so more of them would cost too much memory.
-_THREADS = min(os.cpu_count() or 1, 4)
+_THREADS = min(thread_count(), 4)
 _SECONDS_BETWEEN_REPORTS = 0.2
-
-
-def in_threads(work: Callable[[Item], Result], items: Iterable[Item], *, worthwhile: bool) -> list[Result]:
-    if not worthwhile:
-        return [work(item) for item in items]
-    with ThreadPoolExecutor(_THREADS) as pool:
-        return list(pool.map(work, items))
 
 
 def in_threads_reporting(

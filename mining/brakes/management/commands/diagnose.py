@@ -10,15 +10,16 @@ from inspections.brakelogs.answers import Answers, Problem
 from inspections.brakelogs.headings import OTHER_LABEL
 from inspections.brakelogs.models import LONGEST_NAME, Hoist, LogUpload, digest
 from inspections.sheets.fields import DateOrder
-from inspections.sheets.limits import LARGEST_LOG
+from inspections.sheets.limits import LARGEST_LOG, read_input
 from inspections.sheets.text import shortened, squeezed
 from mining.brakes.choosing import activate
 from mining.brakes.faults import usual_normal_labels
 from mining.brakes.models import BrakeModel, active_model, model_json, model_name, rulebook_of
 from mining.brakes.options import METHODS, PretreatOptions, TrainOptions
 from mining.brakes.states import STATUSES
-from qizhongjixie.management.base import SiteCommand, read_input
+from qizhongjixie.management.base import SiteCommand
 from qizhongjixie.messages import Message, Refusal
+from qizhongjixie.storage import storable_name
 from qizhongjixie.translations import say
 from qizhongjixie.wording import count, percent
 
@@ -93,19 +94,19 @@ class Command(SiteCommand):
     def _read(self, path: Path, answers: Answers, known: list[str]) -> Source:
         from inspections.brakelogs.reader import read_log
 
-        content = read_input(path, LARGEST_LOG)
-        found = read_log(path.name, content, answers, settings.TIME_ZONE, known)
+        name, content = storable_name(path.name), read_input(path, LARGEST_LOG)
+        found = read_log(name, content, answers, settings.TIME_ZONE, known)
         if found.problems:
             problems = " ".join(say(_with_option(problem)) for problem in found.problems[:PROBLEMS_LISTED])
-            raise Refusal(Message("%(file)s: %(problem)s", file=path.name, problem=problems))
+            raise Refusal(Message("%(file)s: %(problem)s", file=name, problem=problems))
         for note in found.notes:
-            self.tell(Message("%(file)s: %(problem)s", file=path.name, problem=note))
-        return Source(path.name, content, found)
+            self.tell(Message("%(file)s: %(problem)s", file=name, problem=note))
+        return Source(name, content, found)
 
     def _import(self, hoist: Hoist, source: Source, answers: Answers) -> tuple[Any, "Outcomes"]:
         from mining.brakes.diagnosing import import_log
 
-        upload = LogUpload(hoist=hoist, name=source.name[:255], answers=asdict(answers))
+        upload = LogUpload(hoist=hoist, name=source.name, answers=asdict(answers))
         return import_log(upload, source.found, None, content=source.content)
 
     def _train(self, hoist: Hoist, source: Source, answers: Answers, options: TrainOptions) -> BrakeModel:

@@ -5,10 +5,10 @@ from typing import Any
 from django.core.files.base import ContentFile
 
 from inspections.sheets.answers import Answers
-from inspections.sheets.limits import LARGEST_FILE
+from inspections.sheets.limits import read_input
 from mining.engine.thresholds import checked_confidence, checked_support
 from mining.preprocessing.options import Level
-from qizhongjixie.management.base import SiteCommand, read_input
+from qizhongjixie.management.base import SiteCommand
 from qizhongjixie.messages import Message, Refusal
 
 
@@ -31,7 +31,7 @@ class Command(SiteCommand):
             "min_confidence": checked_confidence(options["min_confidence"]),
         }
         answers = Answers.from_options(options)
-        contents = [ContentFile(read_input(path, LARGEST_FILE), name=path.name) for path in files]
+        contents = [ContentFile(read_input(path), name=path.name) for path in files]
         if boolean_table:
             _check_output(boolean_table, files)
 

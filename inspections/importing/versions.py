@@ -25,10 +25,11 @@ def latest_versions(uploads: QuerySet[Upload]) -> np.ndarray:
 
 def retracted_versions(uploads: QuerySet[Upload]) -> dict[int, tuple[int, int]]:
     """By id, the identity and content of each version from before these uploads corrected its number, crane or date."""
-    retracted_at, versions = _retractions(uploads), {}
+    retracted_at = _retractions(uploads)
+    versions: dict[int, tuple[int, int]] = {}
     for part in in_parts(list(retracted_at)):
         rows = Inspection.objects.filter(identity__in=part).values_list("pk", "identity", "content", "upload__sequence")
-        versions |= {pk: (key, content) for pk, key, content, sequence in rows if sequence < retracted_at[key]}
+        versions |= {pk: (key, content) for pk, key, content, sequence in rows if (sequence or 0) < retracted_at[key]}
     return versions
 
 
@@ -42,7 +43,7 @@ def _retractions(uploads: QuerySet[Upload]) -> dict[int, int]:
     ):
         if upload in standing:
             standing.add(builds_on)
-            if identity is not None:
+            if identity is not None and sequence:
                 retracted_at.setdefault(identity, sequence)
     return retracted_at
 

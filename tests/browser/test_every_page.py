@@ -67,13 +67,6 @@ def faults_of(page, axe):
     return [f"{urlsplit(page.url).path} {fault}" for fault in faults]
 
 
-def draft_with_a_question(page, site, language):
-    page.goto(f"{site.url}/uploads/")
-    content = csv_bytes([ledger_row(language, "track", date="04/11/2020"), ledger_row(2, date="05/11/2020")])
-    with page.expect_navigation(url=lambda url: resolve(urlsplit(url).path).view_name == "uploads:detail"):
-        page.set_input_files("[name=files]", {"name": "ledger.csv", "mimeType": "text/csv", "buffer": content})
-
-
 @pytest.mark.parametrize("language", ["en", "zh-hans"])
 def test_every_kind_of_page_is_sound_and_accessible(axe, page, demo, language):
     errors = []
@@ -85,8 +78,6 @@ def test_every_kind_of_page_is_sound_and_accessible(axe, page, demo, language):
     faults = faults_of(page, axe)
     sign_in(page, demo)
     waiting = [page.url, *(demo.url + path for path in UNLINKED)]
-    draft_with_a_question(page, demo, language)
-    faults += faults_of(page, axe)
 
     seen = set()
     for address in waiting:
@@ -103,6 +94,38 @@ def test_every_kind_of_page_is_sound_and_accessible(axe, page, demo, language):
 
     assert faults + errors == []
     assert len({name for name, *_ in seen}) > 60
+
+
+@pytest.mark.parametrize("language", ["en", "zh-hans"])
+def test_so_are_the_pages_that_only_an_action_leads_to(axe, page, demo, language):
+    def files(*contents):
+        return [{"name": f"{n}.csv", "mimeType": "text/csv", "buffer": each} for n, each in enumerate(contents)]
+
+    def faults_at(name):
+        page.wait_for_url(lambda url: kind_of(url)[0] == name)
+        page.wait_for_selector("main [hx-trigger*=every]", state="detached")  # no job is running any more
+        return faults_of(page, axe)
+
+    page.context.add_cookies([{"name": "django_language", "value": language, "url": demo.url}])
+    sign_in(page, demo)
+    doubtful, faults = csv_bytes([ledger_row(1, "track", date="04/11/2020"), ledger_row(2, date="05/11/2020")]), []
+    sent = {
+        "uploads:detail": files(doubtful),
+        "uploads:batch": files(doubtful, b"a"),
+        "jobs:detail": files(b"%PDF-1.7"),
+    }
+    for name, chosen in sent.items():
+        page.goto(f"{demo.url}/uploads/")
+        page.set_input_files("[name=files]", chosen)
+        faults += faults_at(name)
+
+    page.goto(f"{demo.url}/rules/1/compare/")
+    page.locator("main form[action^='?by'] .btn-primary").click()
+    faults += faults_at("associations:comparison")
+    page.goto(f"{demo.url}/brakes/1/logs/")
+    page.set_input_files("[name=file]", files(b"X1,residual\n860,off\n1500,0.4\n"))
+    page.locator("main form[enctype] .btn-primary").click()
+    assert faults + faults_at("brakes:preview") == []
 
 
 def test_the_api_reference_makes_a_real_request(page, demo):

@@ -48,6 +48,8 @@ class RecordSet:
     - `states` has a letter for each inspection and attribute: `PASS`, `FAIL`, `NOT_APPLICABLE` or `NOT_TESTED`.
     - `listed_items` are the positions of the items that any checklist lists. `unchecked` has a column for each, true
       where an inspection has a checklist on which that item is absent, not applicable or not tested.
+    - `could_report` has a column for unnamed defects and one for named items. A ledger that only ticks attributes
+      cannot show which item failed, so it belongs in no item's rate; nor an itemised upload in an unnamed defect's.
     """
 
     version: int
@@ -57,6 +59,7 @@ class RecordSet:
     states: np.ndarray
     listed_items: np.ndarray
     unchecked: np.ndarray
+    could_report: np.ndarray
 
 
 def load_records(
@@ -138,7 +141,17 @@ def _load(version: int, upload_ids: Sequence[int], crane_id: int | None, progres
     placed = found[found["attribute"] >= 0]
     states[placed["inspection"], placed["attribute"]] = FAIL
     defects = found[["inspection", "item", "phrase", "rectified"]]
-    return RecordSet(version, frame, defects, items, states, listed_items, unchecked)
+    return RecordSet(
+        version, frame, defects, items, states, listed_items, unchecked, _could_report(frame, defects, items)
+    )
+
+
+def _could_report(frame: pd.DataFrame, defects: pd.DataFrame, items: list[FoundItem]) -> np.ndarray:
+    upload, uploads = pd.factorize(frame["upload"])
+    is_named = np.array([item.is_named for item in items], dtype=np.int64)
+    reported = np.zeros((len(uploads), 2), dtype=bool)
+    reported[upload[defects["inspection"]], is_named[defects["item"]]] = True
+    return (reported | ~reported.any(axis=1, keepdims=True))[upload]
 
 
 def _one_spelling(column: pd.Series) -> pd.Categorical:

@@ -31,6 +31,11 @@ class FoundItem(NamedTuple):
         return in_language(self)
 
     @property
+    def is_named(self) -> bool:
+        """False for the defect of a whole attribute."""
+        return self.key != self.attribute
+
+    @property
     def plain_key(self) -> str:
         """How programs are told of it: by its key, or by its own name if the catalogue lacks it."""
         return self.name_en if self.key.startswith(OWN_PREFIX) else self.key

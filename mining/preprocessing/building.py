@@ -173,6 +173,7 @@ class Builder:
             item_indices=(cells % width).astype(np.int32),
             listed_items=listed_items,
             unchecked=unchecked,
+            could_report=self.records.could_report[kept],
             labels=labels,
         )
 

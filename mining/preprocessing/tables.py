@@ -44,6 +44,7 @@ class Tables:
     # As in `RecordSet`, with each row of `unchecked` packed into bits.
     listed_items: np.ndarray
     unchecked: np.ndarray
+    could_report: np.ndarray
     labels: dict[str, Any]
 
     def __len__(self) -> int:
@@ -77,11 +78,12 @@ class Tables:
         attribute_tested = (self.states == b"P") | (self.states == b"F")
         if level == Level.ATTRIBUTE:
             return attribute_tested[:, list(columns)]
-        tested = np.ones((len(self), len(columns)), dtype=bool, order="F")
+        tested = np.empty((len(self), len(columns)), dtype=bool, order="F")
         listed = {item: bit for bit, item in enumerate(self.listed_items.tolist())}
         for number, column in enumerate(columns):
+            tested[:, number] = self.could_report[:, int(self.items[column].is_named)]
             if attribute := self.items[column].attribute:
-                tested[:, number] = attribute_tested[:, ATTRIBUTES.index(attribute)]
+                tested[:, number] &= attribute_tested[:, ATTRIBUTES.index(attribute)]
             if (bit := listed.get(column)) is not None:
                 tested[:, number] &= self.unchecked[:, bit // 8] & (0x80 >> bit % 8) == 0
         return tested | self.defects(level, columns)

@@ -46,7 +46,7 @@ class Results:
                 "attribute": np.array([place.get(item.attribute, -1) for item in items], dtype=np.int64),
                 "severity": np.array([item.severity for item in items], dtype=np.int64),
                 "is_major": np.array([item.major_hazard for item in items], dtype=bool),
-                "is_whole_attribute": np.array([item.key in place for item in items], dtype=bool),
+                "is_whole_attribute": np.array([not item.is_named for item in items], dtype=bool),
                 "column": pd.Index(self.records.listed_items).get_indexer(pd.RangeIndex(len(items))),
                 "phrase": phrases.reindex(range(len(items)), fill_value=0).to_numpy(),
             }

@@ -47,7 +47,7 @@ def _figures(results: Results, group: np.ndarray, count: int) -> pd.DataFrame:
     pairs = pd.unique((results.crane * count + group)[results.crane >= 0])
     parts = zip(
         np.dstack([found, tested]).tolist(),
-        _faults(results, group, np.column_stack([tested, total(rated)])),
+        _faults(results, group, count),
         _verdicts(results, group, count),
         strict=True,
     )
@@ -69,8 +69,8 @@ def _figures(results: Results, group: np.ndarray, count: int) -> pd.DataFrame:
     )
 
 
-def _faults(results: Results, group: np.ndarray, attribute_tested: np.ndarray) -> list[list]:
-    """Each group's commonest items, as [phrase, found, tested]. The last column counts for items of no attribute."""
+def _faults(results: Results, group: np.ndarray, count: int) -> list[list]:
+    """Each group's commonest items, as [phrase, found, tested]."""
     found = results.sightings[results.is_rated[results.sightings["inspection"]]]
     rows, items = found["inspection"].to_numpy(), found["item"].to_numpy()
     # A remark can report an item that the form's own list left unticked. It was evidently looked at.
@@ -79,19 +79,21 @@ def _faults(results: Results, group: np.ndarray, attribute_tested: np.ndarray) -
     top = top.sort_values(["group", "found"], ascending=[True, False], kind="stable").groupby("group").head(MOST_FAULTS)
 
     groups, about = top["group"].to_numpy(), results.items.iloc[top["item"]]
-    tested = attribute_tested[groups, about["attribute"]]
-    for item in np.intersect1d(top["item"], results.records.listed_items).tolist():
-        members = (top["item"] == item).to_numpy()
-        tested[members] = np.bincount(group[_ticked(results, item)], minlength=len(attribute_tested))[groups[members]]
+    tested = np.zeros(len(top), dtype=np.int64)
+    for members in about.groupby(["attribute", "is_whole_attribute", "column"]).indices.values():
+        counted = _counted(results, about.index[members[0]])
+        tested[members] = np.bincount(group[counted], minlength=count)[groups[members]]
     faults = np.column_stack([about["phrase"], top["found"], tested + top["unticked"]])
-    return lists_by(groups, faults.tolist(), len(attribute_tested))
+    return lists_by(groups, faults.tolist(), count)
 
 
-def _ticked(results: Results, item: int) -> np.ndarray:
-    """The rated inspections in which an item of some checklist was tested."""
-    attribute, column = results.items[["attribute", "column"]].to_numpy()[item]
-    ticked = results.is_rated & ~results.records.unchecked[:, column]
-    return ticked & results.attribute_tested[:, attribute] if attribute >= 0 else ticked
+def _counted(results: Results, item: int) -> np.ndarray:
+    """The rated inspections in which an item was tested, and could have been reported."""
+    records, (attribute, column) = results.records, results.items[["attribute", "column"]].iloc[item]
+    counted = results.is_rated & records.could_report[:, int(records.items[item].is_named)]
+    if column >= 0:
+        counted &= ~records.unchecked[:, column]
+    return counted & results.attribute_tested[:, attribute] if attribute >= 0 else counted
 
 
 def _verdicts(results: Results, group: np.ndarray, count: int) -> list[list]:

@@ -167,3 +167,10 @@ def test_a_scope_of_withdrawn_uploads_is_refused_as_such(count):
         withdraw(upload, None)
     with pytest.raises(Refusal, match="withdrawn"):
         preprocess(Options(uploads=[upload.pk for upload in uploads]))
+
+
+def test_a_ledger_of_attributes_is_in_no_items_rate(findings):
+    import_rows([ledger_row(11, "components"), ledger_row(12)])
+    tables = preprocess(Options()).tables()
+    keys = [item.key for item in tables.items]
+    assert tables.tested("item", [keys.index("hook_latch"), keys.index("components")]).sum(axis=0).tolist() == [5, 2]

@@ -61,3 +61,10 @@ def test_a_dimension_that_no_record_states_is_not_shown():
     current_fleet()
     assert sorted(map(str, figures.largest_groups(Dimension.OWNER, 5))) == ["Not stated", "Port"]
     assert figures.largest_groups(Dimension.MAKER, 5) == []
+
+
+def test_a_ledger_of_attributes_is_in_no_items_rate():
+    import_rows([visit("C1", "2024-05-01", "components"), visit("C2", "2024-05-01"), visit("C3", "2024-05-01")])
+    import_rows([{"equipment_code": "C4", "date": "2024-05-01", "findings": "Hook latch missing"}])
+    current_fleet()
+    assert sorted(fault.tested for fault in figures.commonest_faults(figures.whole_fleet())) == [1, 3]

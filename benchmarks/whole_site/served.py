@@ -76,7 +76,7 @@ def _by_page(visitor: Visitor, file: Path) -> list[Callable[[], object]]:
 
 def _by_api(visitor: Visitor, file: Path) -> list[Callable[[], object]]:
     return [
-        lambda: visitor.call("uploads/", files={"file": (file.name, file.read_bytes())}, data={"import": "true"}),
+        lambda: visitor.call("uploads/import/", files={"file": (file.name, file.read_bytes())}),
         partial(visitor.call, "datasets/", json={}),
         partial(visitor.call, "association-runs/", json={"dataset": 1}),
         partial(visitor.call, "tree-runs/", json={"dataset": 1}),

@@ -89,7 +89,8 @@ class CellReader:
         small = (bare > 0) & (bare <= 1)
         if column.unit is FRACTION or not small.any():
             return
-        if column.unit is None and not (bare > 1).any():
+        # Nothing but 1 could as well be a shoe that hardly touches.
+        if column.unit is None and not (bare > 1).any() and (bare[small] < 1).any():
             column.unit = FRACTION
             self.notes.append(Message("Column “%(column)s” holds fractions: 0.85 is read as 85%%.", column=column.name))
         elif not self.raw or not (bare > 1).any():

@@ -84,7 +84,7 @@ QUANTITIES = {
         ),
         Quantity(
             "idle_time", Message("Idle-motion time"), "s", "shoe", 10,
-            f"{_SHOE}idle(motion)?time|{_ZH_SHOE}(空动|空行程)时间",
+            f"{_SHOE}idle(motion|stroke|travel)?time|{_ZH_SHOE}(空动|空行程)时间",
         ),
     )
 }  # fmt: skip

@@ -157,7 +157,9 @@ def _by_cells(column: LogColumn, guess: bool) -> str:
     steps, whole = np.diff(values), bool((values == np.rint(values)).all())
     if whole and 1 < len(np.unique(values)) <= min(MOST_NUMBERED_LABELS, len(values) // 4):
         return OTHER_LABEL
-    counts_up = (steps > 0).all() or (steps < 0).all() or (whole and (steps >= 0).all() and steps.any())
+    # A rounded clock repeats itself, but unlike a few levels in rising order it has many values.
+    never_falls = (steps >= 0).all() and np.count_nonzero(steps) >= (1 if whole else MOST_NUMBERED_LABELS)
+    counts_up = (steps > 0).all() or (steps < 0).all() or never_falls
     return IGNORE if counts_up and len(values) >= (5 if whole else 12) else CHANNEL
 
 

@@ -13,13 +13,22 @@ TIME, LABEL, OTHER_LABEL, SHOE, CHANNEL, IGNORE = "time", "label", "other_label"
 _ROLES = {
     TIME: "(sample|record(ed)?|log|reading)?(date)?(time(stamp)?|date)(utc|local)?|ts?|recordedat|elapsed(time)?"
     "|(采集|采样|记录|监测)?(日期)?(时间戳?|日期|时刻)",
-    LABEL: "f|(fault|failure)(type|code|label|class|mode|name)?|label|class|diagnosis|target|decision(attribute)?"
-    "|故障(类型|类别|代码|编号|名称|标签|模式)?|标签|类别|诊断(结果|结论)?|决策属性",
+    LABEL: "f|(fault|failure)(type|code|label|class|category|mode|name)?|label|class|diagnosis|target"
+    "|decision(attribute)?|故障(类型|类别|种类|代码|编号|名称|标签|模式)?|标签|类别|诊断(结果|结论)?|决策属性",
     SHOE: "(brake)?shoe(no|number|id)?|闸瓦(编?号|序号)?",
-    IGNORE: "no|nr|id|index|idx|seq(uence)?|unnamed|(row|line|sample|cycle|record|reading|serial)(no|number|id|index)?"
-    "|序号|编号|行号|(样本|循环|记录)(编?号|序号|次数)?",
+    IGNORE: "no|nr|id|index|idx|seq(uence)?|unnamed|(elapsed|time|operating|running)?(hours|minutes|seconds)"
+    "|(row|line|sample|cycle|record|reading|serial|run|test|trip|batch)(no|num|number|id|index|count(er)?)?"
+    "|序号|编号|行号|(样本|循环|记录|试验|测试)(编?号|序号|次数)?|(累计)?(提升次数|运行(时间|时长|小时数?))",
 }
-_TELLING_WORDS = re.compile("clearance|residual|contact|runout|swing|间隙|残压|接触|偏摆")
+# A column that may have a limit must never pass for just another number.
+_TELLING_WORDS = re.compile(
+    "clearance|(?<!me)gap|resid|contact(?!or)|runout|swing|wobble|deflection|(idle|dead|lag)[a-z]*time|idlemotion"
+    "|间隙|残压|残余|接触(?!器)|贴合|偏摆|跳动|摆动|空动|空行程"
+)
+_MEASURED = re.compile(
+    "^(measured|actual|average|avg|mean|实测|实际|平均)|(value|reading|average|avg|mean|(实测|测量|平均)?值)$"
+)
+_SCALED = re.compile(r"[×*]\s*\d")
 _BRACKETED = re.compile(r"[(\[【]([^()\[\]【】]*)[)\]】]")
 _X_NUMBER = re.compile(r"(?<![a-z])x\d+")
 
@@ -41,13 +50,20 @@ def read_heading(heading: str) -> Meaning:
     letters = re.sub(r"[\W\d_]", "", re.sub(r"第(?=\d)|(?<=\d)\s*号|\bno\.?(?=\s*\d)", "", words))
     if not letters:
         return Meaning(IGNORE if text == "#" else "", unit, doubtful=bool(_X_NUMBER.search(text)))
-    # A heading in both languages is known by either.
-    for name in (letters, re.sub("[a-z]", "", letters), re.sub("[^a-z]", "", letters)):
-        if meaning := _meaning(name, numbers):
-            return Meaning(meaning, unit)
-        if not (re.search("[a-z]{4}", letters) and re.search("[^a-z]{2}", letters)):
-            break
-    return Meaning("", unit, doubtful=bool(_TELLING_WORDS.search(letters)))
+    meaning = "" if _SCALED.search(words) else _meaning(letters, numbers) or _bilingual_meaning(letters, numbers)
+    return Meaning(meaning, unit, doubtful=not meaning and bool(_TELLING_WORDS.search(letters)))
+
+
+def _bilingual_meaning(letters: str, numbers: list[int]) -> str:
+    """Where a limit is at stake both names must be known: the other word may be an unknown unit, or "maximum"."""
+    names = re.sub("[a-z]", "", letters), re.sub("[^a-z]", "", letters)
+    if len(names[0]) < 2 or len(names[1]) < 2:
+        return ""
+    chinese, english = (_meaning(name, list(dict.fromkeys(numbers))) for name in names)
+    if chinese and english:
+        return chinese if chinese == english else ""
+    may_be_unit = len(names[1]) < 4
+    return "" if may_be_unit or _TELLING_WORDS.search(letters) else chinese or english
 
 
 def _without_unit(text: str) -> tuple[str, Unit | None]:
@@ -61,13 +77,12 @@ def _without_unit(text: str) -> tuple[str, Unit | None]:
 
 
 def _meaning(name: str, numbers: list[int]) -> str:
-    name = re.sub("(value|值)$", "", name)
     for quantity in QUANTITIES.values():
-        if re.fullmatch(quantity.pattern, name):
+        if re.fullmatch(quantity.pattern, _MEASURED.sub("", name)):
             if not numbers:
                 return quantity.key
             if quantity.part and len(numbers) == 1 and 1 <= numbers[0] <= MOST_SHOES:
                 return f"{quantity.key}_{numbers[0]}"
     if numbers and name != "unnamed":
         return ""
-    return next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, name)), "")
+    return next((role for role, pattern in _ROLES.items() if re.fullmatch(f"({pattern})(value|值)?", name)), "")

@@ -1,7 +1,7 @@
 """Read a brake log, from a file or from records. Whatever is in doubt becomes a problem, never a guess."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from inspections.brakelogs.channels import PHASE_CHANNELS, channel
 from inspections.brakelogs.columns import LogColumn, column_problems, understand_columns
 from inspections.brakelogs.headings import IGNORE, LABEL, OTHER_LABEL, SHOE, TIME, read_heading
 from inspections.brakelogs.readings import Readings
+from inspections.brakelogs.units import unit_named
 from inspections.sheets.files import read_grids
 from inspections.sheets.grid import Column, Grid
 from inspections.sheets.limits import check_table_size
@@ -78,7 +79,7 @@ def _tables(name: str, data: bytes) -> dict[str, Table]:
     tables = {}
     for grid in read_grids(name, data, numeric=True):
         table = find_table(grid, _is_heading) if len(grid) and not grid.hidden else None
-        if table and len(table.body):
+        if table and len(table.body) and len((table := _with_units(table)).body):
             tables["/".join(filter(None, [grid.file.removeprefix(name).lstrip("/"), grid.sheet]))] = table
     if not tables:
         raise Refusal(Message("%(file)s has no row of headings with readings under it.", file=name))
@@ -88,6 +89,16 @@ def _tables(name: str, data: bytes) -> dict[str, Table]:
         if any(channel(read_heading(heading.text).key).quantity for heading in table.headings)
     }
     return logs or tables
+
+
+def _with_units(table: Table) -> Table:
+    """Move a first row that gives the channels' units into the headings. `find_table` knows only everyday units."""
+    pairs = list(zip(table.headings, table.body.row(0), strict=True))
+    stated = [cell for heading, cell in pairs if cell.strip("-") and channel(read_heading(heading.text).key).quantity]
+    if not stated or not all(map(unit_named, stated)) or any(heading.unit for heading in table.headings):
+        return table
+    headings = [heading._replace(unit=cell if unit_named(cell) else "") for heading, cell in pairs]
+    return replace(table, headings=headings, body=table.body.take(slice(1, None)))
 
 
 def _is_heading(text: str) -> bool:

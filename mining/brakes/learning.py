@@ -14,6 +14,7 @@ from mining.engine.trees.comparison import Progress
 
 MOST_CASES = 50_000
 RARE = 500  # a label keeps this many cases, however the others are thinned
+WILD = 10  # a value this many spans beyond the bulk of every label is a dead sensor's
 
 
 class Learned(NamedTuple):
@@ -48,7 +49,7 @@ def learn(
     progress: Progress = lambda fraction: None,
 ) -> Learned:
     """The cases are in order of time or of their files, and are held out in contiguous blocks."""
-    ranges, offered = _ranges(frame), len(frame)
+    ranges, offered = _ranges(frame, labels), len(frame)
     kept = _thinned(labels)
     frame, labels = frame.iloc[kept].reset_index(drop=True), labels[kept]
     folds = BlockedFolds(None if times is None else times[kept])
@@ -85,13 +86,19 @@ def _thinned(labels: np.ndarray) -> np.ndarray:
     return np.sort(np.concatenate(kept))
 
 
-def _ranges(frame: pd.DataFrame) -> dict[str, tuple[float, float]]:
+def _ranges(frame: pd.DataFrame, labels: np.ndarray) -> dict[str, tuple[float, float]]:
     """Each feature's range, widened on both sides by half of itself, or by a tenth of its level if that is more."""
-    ranges = {}
-    for feature, values in frame.items():
-        low, high = float(values.min()), float(values.max())
+    ranges, kept = {}, _thinned(labels)
+    by_label = frame.iloc[kept].groupby(labels[kept])
+    lows, highs = by_label.quantile(0.05, "higher").min(), by_label.quantile(0.95, "lower").max()
+    for feature in frame.columns:
+        values = frame[feature]
+        reach = (highs[feature] - lows[feature]) * WILD
+        tame = values[values.between(lows[feature] - reach, highs[feature] + reach)] if reach > 0 else values
+        low, high = float(tame.min()), float(tame.max())
         margin = max((high - low) / 2, abs(low + high) / 20) or 1
-        ranges[str(feature)] = (low - margin, high + margin)
+        highest = max(high, 100) if feature == "contact_area" else np.inf
+        ranges[feature] = (low - margin, min(high + margin, highest))
     return ranges
 
 

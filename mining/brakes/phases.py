@@ -21,7 +21,7 @@ def find_phases(channels: dict[str, np.ndarray], setup: Setup) -> np.ndarray | N
             applied, released = _settled(applied, pressure), _settled(released, -pressure)
         if speed is not None:
             moving, standing, blind = np.abs(speed) > STANDSTILL, np.abs(speed) <= STANDSTILL, np.isnan(pressure)
-            applied = (applied & ~moving) | (blind & standing)
+            applied = (applied & ~moving) | (blind & standing) | _never_vented(pressure, standing, setup)
             released |= blind & moving
     elif speed is not None:
         applied, released = np.abs(speed) <= STANDSTILL, np.abs(speed) > STANDSTILL
@@ -33,6 +33,11 @@ def find_phases(channels: dict[str, np.ndarray], setup: Setup) -> np.ndarray | N
 def _brake_line(channels: dict[str, np.ndarray], setup: Setup) -> np.ndarray | None:
     """The pressure that works the brake. A station's supply may stay high whatever the brake does."""
     present = [key for key in PRESSURES if key in channels and not np.isnan(channels[key]).all()]
+    if "speed" in channels:
+        # A gauge that is mostly low while the hoist runs does not hold the brake open, whatever its name.
+        moving = np.abs(channels["speed"]) > STANDSTILL
+        opening = [key for key in present if (channels[key][moving] <= setup.applied_below).sum() * 2 <= moving.sum()]
+        present = [key for key in opening if (channels[key] <= setup.applied_below).any()] or present
     for key in present:
         if (channels[key] <= setup.applied_below).any() and (channels[key] >= setup.released_above).any():
             return channels[key]
@@ -40,6 +45,16 @@ def _brake_line(channels: dict[str, np.ndarray], setup: Setup) -> np.ndarray | N
         return None
     supply = present[0] != "brake_pressure" and not (channels[present[0]] < setup.released_above).any()
     return None if supply and "speed" in channels else channels[present[0]]
+
+
+def _never_vented(pressure: np.ndarray, standing: np.ndarray, setup: Setup) -> np.ndarray:
+    """Stops in which the pressure comes to rest halfway: the brake is on, against a gross residual pressure."""
+    starts, stops = runs(standing)
+    vented = np.append(0, np.cumsum(pressure <= setup.applied_below))
+    stuck = vented[stops] == vented[starts]
+    halfway = covered(starts[stuck], stops[stuck], len(pressure)) & (pressure < setup.released_above)
+    level = halfway[1:] & halfway[:-1] & (np.abs(np.diff(pressure)) <= RAMP)
+    return np.append(level, False) | np.append(False, level)
 
 
 def _settled(inside: np.ndarray, level: np.ndarray) -> np.ndarray:

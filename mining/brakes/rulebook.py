@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 
 from inspections.brakelogs.channels import OTHER, channel
 from inspections.brakelogs.limits import amount
-from mining.brakes.faults import NORMAL
+from mining.brakes.faults import NORMAL, fault_for
 from qizhongjixie.messages import Message
 
 
@@ -76,7 +76,10 @@ class Rulebook:
         return list(dict.fromkeys(condition.feature for rule in self.rules for condition in rule.conditions))
 
     def is_fault(self, rule: Rule) -> bool:
-        return bool(self.normal_labels) and rule.label not in self.normal_labels
+        """The paper's faults are faults even where no label is known to be healthy."""
+        if self.normal_labels:
+            return rule.label not in self.normal_labels
+        return (fault := fault_for(rule.label)) is not None and fault.code != NORMAL
 
     def grounds(self, rule: Rule) -> set[frozenset[str]]:
         """Why a fault's rule is not a normal one: for each normal rule, the features that rule it out."""

@@ -14,6 +14,7 @@ from mining.engine.series import runs
 HELD_FROM = 5  # the median of this many last measurements is held, so that one spike or gap is not
 NO_CONTACT = 5  # per cent: what a contact sensor reads while the shoe is off the disc
 VENTED = 0.05  # MPa
+KEPT = 0.75  # a kept residual pressure reads at least this share of its level at a stop
 
 
 class PhasedLog:
@@ -23,6 +24,7 @@ class PhasedLog:
         self.readings, self.setup = readings, setup
         self.phases = None if summaries else find_phases(readings.channels, setup)
         self._masks: dict[str, np.ndarray] = {}
+        self._levels: dict[tuple[str, str], float] = {}
         self._held: dict[str, np.ndarray] = {}
 
     def __len__(self) -> int:
@@ -67,16 +69,21 @@ class PhasedLog:
             return self._mask("")
         feature, values = channel(key).feature, self.readings.channels[key]
         if feature == "contact_area":
-            return self._mask("applied") | (values > NO_CONTACT)
-        if feature == "residual_pressure" and self._is_latched(values):
+            latched = self._level(key, "released") > NO_CONTACT
+            return self._mask("") if latched else self._mask("applied") | (values > NO_CONTACT)
+        if feature == "residual_pressure" and self._is_latched(key):
             return self._mask("")
         phase = {"clearance": "released", "runout": "turning", "residual_pressure": "applied", "force": "applied"}
         return self._mask(phase.get(feature, ""))
 
     def checked(self, check: Check) -> np.ndarray:
         """Where a limit holds. Standing still can only lower a clearance or a runout, so too much always counts."""
-        always = check.side == "above" and channel(check.channel).feature in {"clearance", "runout"}
-        return self._mask("") if always else self.meaningful(check.channel)
+        feature, meaningful = channel(check.channel).feature, self.meaningful(check.channel)
+        if self.phases is None or check.side != "above":
+            return meaningful
+        if feature == "residual_pressure" and self._level(check.channel, "released") < self.setup.applied_below:
+            return meaningful | self._mask("released")  # this gauge does not show the working pressure
+        return self._mask("") if feature in {"clearance", "runout"} else meaningful
 
     def measured(self, key: str) -> np.ndarray:
         """The channel, with a gap wherever it means nothing."""
@@ -112,11 +119,20 @@ class PhasedLog:
             return np.abs(self.readings.channels["speed"]) > STANDSTILL
         return np.asarray(self.phases) == (APPLIED if name == "applied" else RELEASED)
 
-    def _is_latched(self, residual: np.ndarray) -> bool:
-        """Whether a log without one stop still gives the residual pressure, as the figure of some earlier stop."""
-        if self._mask("applied").any() or np.isnan(residual).all():
-            return False
-        return bool(VENTED < np.nanmedian(residual) < self.setup.released_above)
+    def _is_latched(self, key: str) -> bool:
+        """Whether the residual pressure is a figure kept from the last stop, and so neither the line's nor vented."""
+        parked = self._level(key, "applied")
+        if np.isnan(parked):
+            return VENTED < self._level(key, "") < self.setup.released_above
+        return max(VENTED, parked * KEPT) < self._level(key, "released") < self.setup.applied_below
+
+    def _level(self, key: str, phase: str) -> float:
+        """What a channel typically reads in a phase, from an even sample of it; NaN if it never does."""
+        if (key, phase) not in self._levels:
+            values = self.readings.channels[key]
+            found = values[self._mask(phase) & ~np.isnan(values)]
+            self._levels[key, phase] = float(np.median(found[:: len(found) // 10_000 + 1])) if len(found) else np.nan
+        return self._levels[key, phase]
 
 
 def hold(values: np.ndarray, meaningful: np.ndarray) -> np.ndarray:

@@ -45,6 +45,16 @@ Shoe no. | shoe |
 cycle | ignore |
 Unnamed: 0 | ignore |
 序号 | ignore |
+Measured residual pressure (mbar) | residual_pressure | mbar
+contact_area_avg | contact_area |
+闸瓦间隙实测值(丝) | clearance | 0.01 mm
+闸瓦间隙3 Clearance 3 (thou) | clearance_3 | mil
+Idle stroke time (seconds) | idle_time | s
+cycle_count | ignore |
+运行时间 | ignore |
+Contactor current | |
+制动力(kgf) | |
+序号 No. | ignore |
 PS1_mean | |
 TS1 | |
 """
@@ -68,3 +78,12 @@ def test_an_x_number_or_a_near_miss_is_never_guessed(heading):
 )
 def test_a_converted_value_is_exactly_the_one_that_a_rule_names(value, unit, stored):
     assert unit_named(unit).convert(np.array([value], float))[0] == stored
+
+
+@pytest.mark.parametrize(
+    "heading",
+    ["Gap left", "idle_time_max", "Dead time", "贴合度", "空动时间A", "间隙×10", "残压(torr)", "Clearance 上限"],
+)
+def test_what_may_have_a_limit_never_passes_for_another_channel_or_unit(heading):
+    found = read_heading(heading)
+    assert (found.key, found.doubtful) == ("", True)

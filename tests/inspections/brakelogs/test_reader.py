@@ -33,6 +33,7 @@ def problem(found):
         "clearance;residual pressure;contact area;swing offset\n0,86;0,43;0,85;0,34\n1,5;0,51;0,57;-0,3",
         "gap (μm)\tresidual (bar)\tcontact\trunout\n860\t4.3\t85%\t0.34 mm\n\n1500\t5.1\t57 %\t300μm\n",
         'Hoist 2\nNo,clearance,residual,contact,runout\n,mm,kPa,%,mm\n1,"0,86",430,85,.34\n2,"1,5",510,57,.3\n',
+        "主井,,,\nclearance,residual,contact,runout\num,兆帕,%,丝\n860,0.43,85,34\n1500,0.51,57,30\n",
         "序号,闸瓦间隙（mm）,液压站残压,接触面积,偏摆\n1,０.８６,0.43,85,0.34\n2,1.5,0.51,57,0.3\n".encode("gb18030"),
     ],
 )
@@ -54,6 +55,7 @@ def test_x_numbers_are_a_question_until_answered():
         ("clearance,runout\n1.5,0.3\n1.5 bar,0.3\n", "Row 3, column “clearance”", "unreadable_as_gaps"),
         ("clearance,runout\n1.5,inf\n", "Row 2, column “runout”", "unreadable_as_gaps"),
         ("clearance,contact\n1.5,85\n1.5,0.3\n", "Row 3, column “contact”: “0.3” could be a fraction", "columns"),
+        ("clearance,contact\n1.5,1\n", "could be a fraction", "columns"),
         ("clearance,contact (%)\n1.5,0.85\n", "could be a fraction", "columns"),
         ("clearance,runout\n860,0.3\n1500,0.3\n1400,0.2\n", "“860” is too large for mm", "columns"),
         ("clearance,residual\n1.5,4 bar\n1.5,4.1\n", "Row 3, column “residual”: “4.1” has no unit", "columns"),
@@ -148,3 +150,8 @@ def test_the_hydraulic_rig_has_68_channels_and_five_labels(shared):
     found = read((shared / "data/sensors/hydraulic_cycles.csv").read_bytes())
     assert (len(found.readings), len(found.readings.channels), found.label) == (2205, 68, "")
     assert list(found.readings.labels) == ["cooler", "valve", "pump_leak", "accumulator", "unstable"]
+
+
+def test_a_rounded_clock_is_no_channel():
+    lines = [f"{n // 4 / 10},{np.sin(n):.3f}" for n in range(100)]
+    assert list(channels(read("\n".join(["uptime,vibration", *lines])))) == ["other:vibration"]

@@ -118,3 +118,17 @@ def test_the_quick_json_says_what_each_reading_says_alone(monkeypatch):
     expected = [each.to_json() for each in outcomes.describe(range(len(readings)))]
     assert json.loads("".join(printing.readings_json(outcomes))) == expected
     assert max(len(each["alarms"]) for each in expected) > 2
+
+
+def test_the_papers_faults_are_faults_without_a_healthy_label(diagnose):
+    train = table(TABLE_6, "clearance,residual,contact,runout,F")
+    assert set(column(diagnose(table(UNLABELLED), train=train), "status")) == {"fault"}
+
+
+def test_a_dead_sensor_in_training_makes_no_wild_reading_familiar(diagnose):
+    noise = np.random.default_rng(0).random((80, 3)).round(2)
+    rows = [[n % 2 * 5 + a, 40 + b, 70 + 25 * c, ["normal", "rough"][n % 2]] for n, (a, b, c) in enumerate(noise)]
+    rows[10][1] = -9999
+    content = table([(0.5, 40.5, 80), (0.5, -300, 80), (0.5, 40.5, 104)], "vibration,load,contact")
+    result = diagnose(content, train=table(rows, "vibration,load,contact,fault"))
+    assert column(result, "status") == ["normal", "unknown", "unknown"]

@@ -136,3 +136,24 @@ def test_a_spike_at_the_end_of_a_run_is_reported_but_not_held():
 
 def test_a_rulebook_survives_storage():
     assert Rulebook.from_json(LABORATORY.to_json()) == LABORATORY
+
+
+def test_one_stop_among_summaries_hides_no_residual_pressure_or_contact():
+    log = healthy_but(speed=[0, 6, 6, 6], residual_pressure=[0.4, 0.4, 0.9, 0.4], contact_area=[80, 80, 80, 3])
+    assert states(log) == [State.NORMAL, State.NORMAL, State.FAULT, State.ALARM]
+
+
+def test_a_return_line_that_drains_while_running_is_no_fault_but_keeps_its_limit():
+    log = healthy_but(speed=[0, 6, 6, 6], residual_pressure=[0.4, 0.1, 0.1, 0.9])
+    assert states(log) == [*[State.NORMAL] * 3, State.ALARM]
+
+
+def test_a_stop_in_which_the_pressure_sticks_halfway_is_a_residual_pressure_fault():
+    line = [0.4, 2, 2, 5.5, 5.5, 2, 2]  # the first pause is the driver's, before setting off
+    log = healthy_but(speed=[0, 0, 0, 6, 6, 0, 0], brake_pressure=line, residual_pressure=line)
+    assert states(log) == [State.NORMAL, *[State.CHANGING] * 2, *[State.NORMAL] * 2, *[State.FAULT] * 2]
+
+
+def test_a_gauge_that_rises_as_the_brake_is_applied_does_not_tell_the_phase():
+    log = healthy_but(speed=[0, 6], clearance=[0, 1.5], brake_pressure=[5, 0.4], release_pressure=[0.4, 5])
+    assert states(log) == [State.NORMAL] * 2

@@ -96,9 +96,9 @@ def test_spans_label_a_log_and_a_new_span_makes_a_new_version(hoist):
 
 def test_other_labels_and_left_out_channels_are_never_features(hoist):
     rows = [(n, n % 2, n % 2 + 0.5, n % 2 + n % 5 / 10, ["F7", "F1"][n % 2]) for n in range(60)]
-    log = imported(hoist, table(rows, "sample,valve,leak,wobble index,fault"))
+    log = imported(hoist, table(rows, "sample,valve,leak,noise index,fault"))
     model = train(pretreat(hoist, PretreatOptions([log.pk]), None), TrainOptions(["F7"], ["other:leak"]), None)
-    assert list(model.rulebook.ranges) == ["other:wobble index"]
+    assert list(model.rulebook.ranges) == ["other:noise index"]
 
 
 def test_the_demo_hoist_has_seven_rules_a_faulty_shoe_and_wear(admin):

@@ -116,7 +116,7 @@ class Command(SiteCommand):
         log = self._import(hoist, source, answers)[0]
         model = train(pretreat(hoist, PretreatOptions([log.pk]), None), options, None, self.progress())
         if not options.normal_labels:
-            self.tell(Message("No label is known to mean normal, so every status is unknown. Name one with --normal."))
+            self.tell(Message("No label is known to mean normal, so no status is normal. Name one with --normal."))
         if model.is_weak:
             self.tell(Message("This model has not proved itself on held-out readings. Do not rely on it."))
         return model

@@ -1,5 +1,6 @@
 """What the catalogue holds, and the copy of it that ships in data/. No Django."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,11 +9,13 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from inspections.catalogue.attributes import ATTRIBUTES
-from inspections.catalogue.text import is_blank, spelt_out, words_only
+from inspections.catalogue.attributes import ATTRIBUTES, VERDICT_NAMES
+from inspections.catalogue.text import in_each_language, is_blank, spelt_out, words_only
 
 DATA = Path(__file__).parent / "data"
 EDITIONS = {"2008": "TSG Q7015-2008", "2016": "TSG Q7015-2016", "2023": "TSG 51-2023"}
+
+_PERIOD = re.compile(r"\d+ ?(个?(工作)?[天日月]内?|days?\b)", re.IGNORECASE)
 
 Clauses = Mapping[str, tuple[str, ...]]
 
@@ -70,11 +73,17 @@ class Catalogue:
 
     def verdict(self, text: str) -> str:
         """`pass`, `P1`, `P2` or `fail`; "" for a blank or a dash; else the text, as a verdict of its own."""
-        return "" if is_blank(text) else self._verdict_by_wording.get(verdict_wording(text)) or text.strip()
+        if is_blank(text):
+            return ""
+        known = self._verdict_by_wording.get(verdict_wording(text))
+        if known is None:
+            known = self._bilingual_verdict(text) or self._verdict_with_period(text)
+        return known or text.strip()
 
     def says_rectified(self, text: str) -> bool:
         """Whether a verdict or a re-inspection's result says that defects were found and then put right."""
-        return words_only(text) in _rectified_wordings()
+        chinese = in_each_language(text)[0] if self.verdict(text) in VERDICT_NAMES else text
+        return words_only(chinese) in _rectified_wordings()
 
     def is_reinspection(self, kind: str) -> bool:
         return _holds(kind, "reinspection") and not _holds(kind, "not_reinspection")
@@ -82,6 +91,16 @@ class Catalogue:
     def inspection_interval_months(self, equipment_type: str) -> int | None:
         name = _spaced(equipment_type)
         return next((months for word, months in _intervals_longest_first() if word in name), None)
+
+    def _bilingual_verdict(self, text: str) -> str:
+        """The Chinese decides unless the English differs. A pass needs both: 合格 (conditional) is none."""
+        chinese, *english = (self._verdict_by_wording.get(verdict_wording(part), "") for part in in_each_language(text))
+        return chinese if english == [chinese] or (english == [""] and chinese != "pass") else ""
+
+    def _verdict_with_period(self, text: str) -> str:
+        """限期整改（30天） is P1, but a pass for thirty days is no plain pass."""
+        verdict = self._verdict_by_wording.get(verdict_wording(_PERIOD.sub("", text)), "")
+        return "" if verdict == "pass" else verdict
 
     @cached_property
     def _verdict_by_wording(self) -> dict[tuple[str, ...], str]:

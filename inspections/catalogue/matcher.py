@@ -11,6 +11,7 @@ from inspections.catalogue.judging import words_at_fault
 from inspections.catalogue.lexicon import Lexicon, Word
 from inspections.catalogue.placing import Place, Placer
 from inspections.catalogue.rectifying import says_rectified
+from inspections.catalogue.sections import failed_section
 from inspections.catalogue.splitting import Splitter
 from inspections.catalogue.suggesting import SimilarItems
 from inspections.catalogue.text import is_blank
@@ -52,6 +53,8 @@ class Matcher:
         # A clause cited without words is a finding; a dash is none.
         is_defect = stated or (bool(clause and not text) if is_blank(text) else at_fault is not None)
         place = self._placer.place(words if at_fault is None else at_fault, hint)
+        if (section := failed_section(text)) and place.attribute != section and not hint:
+            place = Place(section)
         if remark:
             place = self._narrowed(place, words, remark)
         if not place.item and place.attribute == by_clause.attribute:

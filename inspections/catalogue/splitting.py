@@ -9,10 +9,13 @@ from inspections.catalogue.judging import BAD_NEWS, DENIALS, GOOD_NEWS, words_at
 from inspections.catalogue.lexicon import Lexicon, Role, Word
 from inspections.catalogue.listing import EDGES, line_spans, numbered_entries, without_bullet
 from inspections.catalogue.placing import Placer, subject_of
+from inspections.catalogue.sections import failed_section
 
 LONGEST_RUN = 40  # only so many words of a growing finding are looked at again, so that time stays linear
 
 _CODES = re.compile(r"[A-Za-z]{1,3}\d[\d.]*(?:\s*[,，、]\s*[A-Za-z]{1,3}\d[\d.]*)+")
+_BETWEEN_SECTIONS = re.compile("[、,，/+]")
+_IN_A_NAME = frozenset({Role.NAME, Role.FILLER, Role.NUMBER})
 _SEPARATORS = frozenset({Role.COMMA, Role.CONJUNCTION, Role.CONTRAST})
 _STATEMENTS = DENIALS | GOOD_NEWS | BAD_NEWS | {Role.DAMAGE, Role.NOTHING}
 _FOLLOW_UPS = frozenset({Role.REMEDY, Role.RECTIFICATION, Role.CONSEQUENCE})
@@ -55,7 +58,7 @@ class Splitter:
         lines = [line for entry in numbered_entries(text) for line in self._lines(entry)]
         if len(lines) > 1 and lines[0].endswith((":", "：")):
             lines = self._under_heading(lines[0], lines[1:])
-        return [finding for line in lines for finding in self._findings(line)]
+        return [finding for line in lines for finding in self._listed_sections(line) or self._findings(line)]
 
     def _under_heading(self, heading: str, lines: list[str]) -> list[str]:
         """存在问题： is dropped, but 制动器： says what each line is about."""
@@ -74,6 +77,24 @@ class Splitter:
         words = next(_runs(self._lexicon.read(line), line), _Run()).words
         opening = next((word for word in words if word.role is not Role.FILLER), None)
         return opening is not None and opening.role in _FOLLOW_UPS and not self._placer.place(words).attribute
+
+    def _listed_sections(self, line: str) -> list[str]:
+        """The names in a line that only lists failed sections. The 和 of 作业环境和外观 parts nothing."""
+        if failed_section(line):
+            return [line]
+        if not line.isascii() and all(map(failed_section, line.split())):
+            return line.split()
+        names = list(filter(None, map(str.strip, _BETWEEN_SECTIONS.split(line))))
+        others = [name for name in names if not failed_section(name)]
+        sections = len(names) - len(others)
+        if not sections or any(_Run(self._lexicon.read(name)).states_something for name in others):
+            return []
+        # Before a comma, one section may only say where the rest is.
+        return names if sections > 1 or "、" in line or all(map(self._only_names_an_item, others)) else []
+
+    def _only_names_an_item(self, text: str) -> bool:
+        words = self._lexicon.read(text)
+        return all(word.role in _IN_A_NAME for word in words) and bool(self._placer.place(words).item)
 
     def _findings(self, line: str) -> list[str]:
         if _CODES.fullmatch(line):

@@ -10,6 +10,8 @@ _MARKS = "、,/&+×✗✘√✓✔?"
 _UNIT = re.compile(rf"[\u3400-\u9fff]|[^\W\d_\u3400-\u9fff]+(?:'[a-z]+)?|\d+(?:\.\d+)*|[{_MARKS}]")
 _CODE_NUMBER = re.compile(r"(?:\b[a-z]{1,3}|第|\b(?:item|code|clause|sec|section|rule)\.? ?)(\d+(?:\.\d+)*)")
 _CHOICE = re.compile(r"\(([^()]*)\)")
+_CHINESE_SPAN = re.compile(r"[\u3400-\u9fff](?:.*[\u3400-\u9fff])?", re.DOTALL)
+_BETWEEN_LANGUAGES = " \n/|()[]-–—,:."
 _VARIANTS = {"’": "'"}
 
 
@@ -47,6 +49,16 @@ def is_blank(text: str) -> bool:
 def fold(text: str) -> str:
     """Lower case, half width and simplified characters, with the same length."""
     return text.lower() if text.isascii() else text.translate(_FOLDS)
+
+
+def in_each_language(text: str) -> tuple[str, ...]:
+    """Of 合格/Pass or "Pass (合格)" the Chinese and then the English, folded. Of any other text, only itself."""
+    folded = fold(text)
+    if chinese := _CHINESE_SPAN.search(folded):
+        sides = [side.strip(_BETWEEN_LANGUAGES) for side in (folded[: chinese.start()], folded[chinese.end() :])]
+        if not all(sides) and any(map(str.isalpha, english := "".join(sides))):
+            return chinese[0], english
+    return (text,)
 
 
 @lru_cache(maxsize=50_000)

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from inspections.catalogue.attributes import ATTRIBUTES
+from inspections.catalogue.sections import failed_section
 from inspections.sheets.clauses import mended_headings
 from inspections.sheets.columns import RESULT_FIELDS, TRANSPOSED, Assignment
 from inspections.sheets.fields import WORD_NAMES
 from inspections.sheets.grid import Column, combined_codes, first_positions
-from inspections.sheets.headings import attribute_named
 from inspections.sheets.identity import check_length
 from inspections.sheets.inquiry import Inquiry
 from inspections.sheets.items import Item, item_named, row_items
@@ -248,7 +248,7 @@ def _written(text: str, item: Item) -> tuple[int, Item]:
     if len(text) <= 40:
         if any(item) and is_result(text):
             return FAIL, item
-        if attribute := attribute_named(text):
+        if attribute := failed_section(text):
             return FAIL, Item(attribute=attribute)
         is_short = len(text.split()) <= 2 if text.isascii() else len(text) <= SHORT_FINDING
         if is_short and item.text != item.clause and item.text[:2].casefold() not in text.casefold():

@@ -4,9 +4,10 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from inspections.catalogue.sections import SECTION, attribute_of, without_numbering
 from inspections.catalogue.text import fold
 from inspections.sheets.text import letters, plain
-from inspections.sheets.vocabulary import ATTRIBUTE_END, ATTRIBUTE_HINTS, ATTRIBUTE_WORDS, MEANINGS
+from inspections.sheets.vocabulary import ATTRIBUTE_END, ATTRIBUTE_HINTS, MEANINGS
 
 LONGEST_HEADING = 80
 
@@ -15,10 +16,8 @@ _MEANING_PATTERNS = [
     for meaning, patterns in MEANINGS.items()
     for rank, pattern in enumerate(patterns)
 ]
-_ATTRIBUTE_CHOICES = "|".join(f"(?P<{key}>{words})" for key, words in ATTRIBUTE_WORDS.items())
-_ATTRIBUTE_PATTERN = re.compile(f"(?:{_ATTRIBUTE_CHOICES}){ATTRIBUTE_END}")
+_ATTRIBUTE_PATTERN = re.compile(SECTION + ATTRIBUTE_END)
 _BRACKETS = re.compile(r"[(\[【].*?[)\]】]")
-_NUMBERING = re.compile(r"^[\s※*★]*(\(?[a-z]?\d+(\.\d+)*[).、:_ -]*|\(?[一二三四五六七八九十]+[).、 ]|[ivx]+[.)、] ?)")
 _CLAUSE = re.compile(
     r"[\s※*★]*(?:([A-D]\d{1,2}(?:\.\d{1,2})*|\d{1,2}(?:\.\d{1,2})+)(?![\d.]*[a-z%倍吨米]|\d)|\d{1,2}(?=[ 、]|\.\D))"
     r"[\s.、:)_-]*"
@@ -51,7 +50,7 @@ def attribute_named(text: str) -> str:
     """The attribute's key if the text is no more than its name, else ""."""
     for spelling in _spellings(text):
         if match := _ATTRIBUTE_PATTERN.fullmatch(spelling):
-            return next(key for key in ATTRIBUTE_WORDS if match[key])
+            return attribute_of(match)
     return ""
 
 
@@ -76,7 +75,7 @@ def _spellings(text: str) -> list[str]:
     if len(text) > LONGEST_HEADING:
         return []
     text = re.sub(r"(?<!\d)#", "no", fold(plain(text)))
-    bare = letters(_NUMBERING.sub("", _BRACKETS.sub("", text).replace("&", "and")))
+    bare = letters(without_numbering(_BRACKETS.sub("", text).replace("&", "and")))
     spellings = [letters(text), bare, re.sub(r"(?<=\D)(\d\d?|[一二三四五])$", "", bare)]
     chinese, latin = re.sub(r"[a-z\d]", "", bare), re.sub(r"[^a-z]", "", bare)
     if chinese and len(latin) > 1:

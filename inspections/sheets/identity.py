@@ -17,7 +17,8 @@ from inspections.sheets.words import has_empty_box, ticked
 from qizhongjixie.messages import Message
 
 # A placeholder must not become a code that many cranes share.
-_MISSING = NO_DATE | {"／", "暂无", "未登记", "未注册", "待定", "n.a.", "nan", "tbd", "#n/a", "#ref!", "#value!", "?"}
+_MISSING = NO_DATE | {"／", "暂无", "未登记", "未注册", "n.a.", "nan", "#n/a", "#ref!", "#value!", "?"}
+_UNDECIDED = frozenset({"待定", "tbd"})  # no code or name, but a verdict of its own
 _CHOSEN_FIELDS = ("kind", "verdict", "reinspection_result", "equipment_type")
 _STATED_ORDERS = {"ddmmyy": DateOrder.DAY_FIRST, "mmddyy": DateOrder.MONTH_FIRST}
 _WRAPPED = re.compile(r"""^(?:="(.*)"|['‘’`](.+)|(\d+)\.0+)$""")
@@ -67,7 +68,8 @@ def read_identity(assignment: Assignment, order: DateOrder | None, inquiry: Inqu
 
 
 def _read_text(field: str, source: Source, column: SourceColumn, inquiry: Inquiry) -> Column:
-    cells = column.cells.without(column.cells.codes_of(_MISSING, longest=7))
+    missing = _MISSING if field in ("verdict", "reinspection_result") else _MISSING | _UNDECIDED
+    cells = column.cells.without(column.cells.codes_of(missing, longest=7))
     # Each check is one search through all the distinct texts, of which there may be a million.
     whole = "\n".join(cells.texts.tolist())
     if field in _CHOSEN_FIELDS and has_empty_box(whole):

@@ -14,6 +14,9 @@ LABEL_MEANINGS = frozenset(
 )
 
 _INLINE = re.compile(r"([^:：\d]{1,40})[:：](.*)", re.DOTALL)
+_CODE_LABEL = re.compile(r"^\D*([码号]|\b(code|id|no|number)\W*)$", re.IGNORECASE)
+_EQUIPMENT_CODE = re.compile(r"\d{20,21}")
+_OF_THE_INSPECTION = re.compile("^(?!.*(有效|due|expir)).*(检[验查测]|inspect|examin)", re.IGNORECASE)
 _BOX = re.compile("[□☐☑■☒]")
 _NEXT_LABEL = re.compile(
     r"(?:\s{2,}|[\t\n\u3000;；])\s*(?=[^\s:：\d][^:：\d\t\n]{0,24}[:：])|\s(?=[\u4e00-\u9fff]{2,8}[:：])"
@@ -37,7 +40,8 @@ def labels_in(cells: list[str], row: int, meaning_of: MeaningOf) -> list[Label]:
     while parts:
         index, part = parts.pop(0)
         text, value, has_colon = _split(part)
-        if (meaning := meaning_of(text)).name not in LABEL_MEANINGS or (is_result(text) and not has_colon):
+        meaning = label_meaning(text, value or (parts[0][1] if parts else ""), meaning_of)
+        if meaning.name not in LABEL_MEANINGS or (is_result(text) and not has_colon):
             continue
         if not value and parts and not _is_label(parts[0][1], meaning_of, meaning):
             # Past an empty cell, a label that is of no use here (联系人) is still not the value.
@@ -48,6 +52,16 @@ def labels_in(cells: list[str], row: int, meaning_of: MeaningOf) -> list[Label]:
                     value += " " + parts.pop(0)[1]
         labels.append(Label(" ".join(text.split()), value.strip("_ "), meaning, row, has_colon))
     return labels
+
+
+def label_meaning(text: str, value: str, meaning_of: MeaningOf) -> Meaning:
+    """An unknown label of what looks like an equipment code or the inspection's date is kept, to be asked about."""
+    meaning = meaning_of(text)
+    if not meaning.name and _EQUIPMENT_CODE.fullmatch(value) and _CODE_LABEL.search(text):
+        return Meaning("id")
+    if meaning.name == "other_date" and _OF_THE_INSPECTION.search(text) and is_date(value):
+        return Meaning("date", 1)
+    return meaning
 
 
 def opens_with_label(text: str, meaning_of: MeaningOf) -> bool:

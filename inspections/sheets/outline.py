@@ -11,7 +11,15 @@ from inspections.sheets.dates import is_date
 from inspections.sheets.fields import NAMING_FIELDS
 from inspections.sheets.grid import Grid
 from inspections.sheets.headings import split_clause
-from inspections.sheets.labels import LABEL_MEANINGS, Label, MeaningOf, has_plain_value, labels_in, opens_with_label
+from inspections.sheets.labels import (
+    LABEL_MEANINGS,
+    Label,
+    MeaningOf,
+    has_plain_value,
+    label_meaning,
+    labels_in,
+    opens_with_label,
+)
 from inspections.sheets.tables import HEADER_SEARCH_ROWS, find_header, header_score, row_text
 from inspections.sheets.words import is_choice, is_mark, is_result, tells_of_defect
 
@@ -139,8 +147,7 @@ class Outliner:
     def _labels_over_values(self, position: int) -> list[Label]:
         """A row of labels with their values beneath, where an item table follows."""
         row = self.grid.row(position)
-        meanings = [self.meaning_of(cell) for cell in row]
-        names = {meaning.name for meaning in meanings} - _WEAK
+        names = {self.meaning_of(cell).name for cell in row} - _WEAK
         following = range(position + 2, min(position + 5, len(self.grid)))
         if len(names) < 2 or not names <= LABEL_MEANINGS - {"finding"}:
             return []
@@ -150,8 +157,11 @@ class Outliner:
         values = self.grid.row(position + 1)
         if all(self.meaning_of(value).name in LABEL_MEANINGS for value in values if value):
             values = [""] * len(row)  # two rows of labels that were never filled in
-        cells = zip(row, values, meanings, strict=True)
-        return [Label(text, value, meaning, number, False) for text, value, meaning in cells if meaning.name in names]
+        labels = (
+            Label(text, value, label_meaning(text, value, self.meaning_of), number, False)
+            for text, value in zip(row, values, strict=True)
+        )
+        return [label for label in labels if label.meaning.name in LABEL_MEANINGS]
 
     def _labels_below(self, position: int, columns: set[str]) -> list[Label]:
         """Under a header with these `columns`, where an item may be called 额定起重量 and a finding open with 缺陷："""

@@ -8,7 +8,8 @@ _DEFECT = "(问题|缺陷|隐患|不合格|不符合|故障|异常|缺项)"
 _FAULT = (
     "(finding|defect|deficienc(y|ie)|violation|infraction|fault|issue|problem|non(conformit(y|ie)"
     "|conformance|compliance)"
-    "|discrepanc(y|ie)|hazard|observation|failure|faileditem|anomal(y|ie))s?"
+    "|discrepanc(y|ie)|hazard|observation|failure|failed(item|section|check)|(item|section|check)s?failed|areas?ofconcern"
+    "|anomal(y|ie))s?"
 )
 
 # Each meaning has patterns from surest to least sure; of two columns with one meaning, the surer is taken.
@@ -24,7 +25,9 @@ MEANINGS: dict[str, tuple[str, ...]] = {
         f"(特种)?(设备|起重机械?)(唯一)?(代码|编码|识别码|唯一码|唯一编号|id)|{_CRANE}(code|id|identifier|identification)",
         "(establishment|site|facility|premises|unit)(id|code|no|number)",
     ),
-    "registration_code": (f"(设备)?注册(代码|编号|编码|号|登记号)|({_CRANE})?(registration|reg){_NO}|registration",),
+    "registration_code": (
+        f"((特种)?设备|起重机械?)?注册(代码|编号|编码|号|登记号)|({_CRANE})?(registration|reg){_NO}|registration",
+    ),
     "certificate_no": (
         "(设备)?(使用登记|使用|登记)证?(编号|号码?)|使用登记证"
         f"|((use|usage|registration)(certificate|cert|permit)|permit){_NO}",
@@ -40,7 +43,7 @@ MEANINGS: dict[str, tuple[str, ...]] = {
     ),
     "crane_name": (f"(设备|起重机械?|产品|行车)(名称)?|{_CRANE}(name|description)?",),
     "owner": (
-        "(设备)?(使用|受检|被检|被检查)(单位|企业)(名称)?|(crane|equipment)?(owner|user)(name|company"
+        "(设备)?(使用|受检|被检|被检查)(单位|企业)(名称)?|(crane|equipment|site)?(owner(user)?|user)(name|company"
         "|organi[sz]ation)?"
         "|(using|operating)(unit|company)",
         "(产权|所属|委托|申请|报检)(单位|企业)(名称)?|(单位|企业|公司|用户|客户)名称|用户|客户|业主|企业|使用方"
@@ -67,10 +70,11 @@ MEANINGS: dict[str, tuple[str, ...]] = {
         f"{_CHECK}(类别|类型|性质|种类)|{_INSPECTION}(type|kind|category|reason)|(type|kind)of{_INSPECTION}|kind",
     ),
     "date": (
-        f"(本次|现场|实际|实施|定期)?{_CHECK}(开始|起止)?(日期|时间|日|年月日)|{_INSPECTION}(start)?(date|day|datetime|dt)"
+        f"(本次|现场|实际|实施|定期)?{_CHECK}(开始|起止|实施)?(日期|时间|日|年月日)|{_INSPECTION}(start)?(date|day|datetime|dt)"
         f"|dateof(thorough)?{_INSPECTION}|date(inspected|examined|checked|tested)"
         "|(inspected|examined|checked|tested|surveyed|visited)(on|at|date)|inspected|examined",
         f"日期|时间|年月日|date|datetime|(yearmonth)?day|{_CHECK}(结束|完成)(日期|时间)|{_INSPECTION}enddate"
+        f"|{_INSPECTION}(completed|performed|done|carriedout)(on)?"
         "|发现(日期|时间)|datefound|(date)?(completed|performed)(on)?",
         "(报告|签发|出具)(日期|时间)|(report|issue)date|dateof(report|issue)",
     ),
@@ -98,7 +102,7 @@ MEANINGS: dict[str, tuple[str, ...]] = {
     "result": ("(单项|项目|分项|子项)(结论|结果|判定|评定)|item(result|status|verdict|outcome)",),
     "flag": (f"(是否(存在|有|发现)?|有无){_DEFECT}|是否(正常|完好|符合(要求)?)",),
     "finding": (
-        f"(本次)?{_CHECK}?(中?发现|存在|查出|现场)?的?(主要|安全|设备|一般|严重|重大|其他)?{_DEFECT}(项目?|点|事项)?"
+        f"(本次)?{_CHECK}?(中?发现|存在|查出|现场)?的?(主要|安全|设备|一般|严重|重大|其他)?{_DEFECT}(的?项目?|大项|点|事项)?"
         "([及和与]?(内容|简述|概述|原因"
         "|描述|情况|说明|记录|详情|明细|名称|现象|"
         "汇总|清单|摘要|(整改|处理)?(意见|建议|要求|措施)|类目"
@@ -149,39 +153,14 @@ MEANINGS: dict[str, tuple[str, ...]] = {
         "|.{0,8}(人员?|员|电话|手机|地址|地点|机构|部门|科室|型号|规格|依据|措施|建议|费用?|金额|等级|级别|程度|数量?"
         "|率|年份|年度|月份|年限|周期|区域|区县|街道|邮编|签字|签名|照片|附件|高度|速度|信用代码|车间|天气|温度)"
         "|.{0,20}(inspector|examiner|address|phone|location|model|severity|priority|count|total|score|actions?"
-        "|recommendations?|fee|edby|email|city|district|latitude|longitude)"
+        "|recommendations?|fee|edby|email|city|district|region|latitude|longitude)"
         "|(number|no|count)of.{2,20}|total.{2,12}|risk(level)?|year|month|age|zip|signature|weather|department"
         "|rectified|corrected|fixed|closed",
     ),
 }
 
-ATTRIBUTE_WORDS = {
-    "documents": "(技术|随机|设备|安全技术)?(文件|资料|档案|文档)([及和与]?(资料|文件|记录|档案))?"
-    "|(tech|technical)?(documents?|documentation|docs|files?|records|paperwork)((and)?records)?",
-    "environment": "(作业|工作|使用|运行|现场)?环境([及和与]?外观)?"
-    "|外观([及和与]?(作业|工作)?环境|[及和与]?标[志识])?"
-    "|(operating|operation|work|working|site)?environment((and)?appearance)?|appearance((and)?environment)?"
-    "|surroundings|env",
-    "cab": "(司机|驾驶|操作|操纵)室|(drivers?|operators?|crane)?(cab|cabin)",
-    "structure": "(主要)?(金属|钢|受力|主体)?结构件?|(metal|metallic|steel|main)?structures?"
-    "|structural(members|steel)?|steelwork|struct",
-    "track": "(运行|起重机|大小车)?轨道|(crane|runway)?(tracks?|rails?|runways?)((and)?(rails?|tracks?))?",
-    "components": "(主要|机械|关键)?(零部件|零件)|(主要|机械)部件"
-    "|(main|major|key|mechanical|principal)(components?|parts)"
-    "((and)?(components|parts))?|components|parts((and)?components)?",
-    "electrical": "电[气器]([及和与]?控制)?(设备)?|电控|电[气器]设备[及和与]控制"
-    "|(electrical|electric|electrics|elec)((and)?controls?)?(equipment)?",
-    "hydraulic": "液压(装置|传动)?|hydraulics?|hydr?",
-    "safety_devices": "安全(保护|防护)?([及和与]?(防护|保护))?(装置|设施)"
-    "|安全(保护|防护)([及和与](防护|保护))?|(保护|防护)装置"
-    "|safety((and)?(protection|protective|guarding))*(devices?|equipment|features|guards)?"
-    "|(protective|protection)devices?",
-    "operation_test": "(整机)?(性能|运行|运转|功能|操作)([及和与]?(性能|运行))?(试验|测试|实验)|试运[行转]|试验|试车"
-    "|(operation|operational|operating|performance|functional|function|running|run)(tests?|testing|trials?)"
-    "|(test|trial)run",
-}
+# What may follow an attribute's name over its column of results.
 ATTRIBUTE_END = (
-    "(系统|systems?)?(的?(检查|审查|检验|核查|情况|状况|部分|类|方面)|checks?|inspection|review)?"
     "(结果|结论|(是否(存在|有)?|有无)?(缺陷|问题|隐患|故障|异常|不合格|不符合)([项个次条]?数量?|项)?|是否(合格|符合|正常|完好)"
     "|results?|status|ok|pass(ed)?|(defects?|defective|faults?|fail(ed|ures?)?|findings?|issues?)(count|flag|found)?)?"
 )

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from inspections.catalogue.text import fold
+from inspections.catalogue.text import fold, in_each_language
 from inspections.sheets.text import plain, squeezed
 
 TICKS = frozenset("√✓✔☑✅∨")
@@ -22,9 +22,10 @@ _WORDS = {
     "整改后符合 fail failed fails f "
     "ng nok notok u unsat unsatisfactory unacceptable defect defective deficient faulty fault bad noncompliant "
     "notcompliant nonconforming nonconform abnormal rejected unqualified unserviceable rectified repaired "
-    "needsrepair poor 差 存在缺陷 发现缺陷 发现问题 defectfound defectsfound attentionrequired repairrequired",
-    "not-applicable": "/ \\ - -- --- — —— – ― 无此项 无此项目 无该项 不适用 不涉及 无此装置 n/a na n.a "
-    "notapplicable notfitted",
+    "needsrepair poor 差 存在缺陷 发现缺陷 发现问题 defectfound defectsfound attentionrequired repairrequired "
+    "needsattention requiresattention requiresrepair actionrequired",
+    "not-applicable": "/ \\ - -- --- — —— – ― 无此项 无此项目 无该项 不适用 不涉及 无此装置 本机无此项 无此机构 "
+    "n/a na n.a notapplicable notfitted",
     "not-tested": "△ δ 未检 未检测 未检验 未检查 未测 未测试 未试验 未做 未查 无法检测 无法检验 无法检查 "
     "待检 不具备条件 不具备检验条件 n/t nt "
     "n/i nottested untested notchecked unchecked notinspected notexamined notdone notassessed skipped",
@@ -65,9 +66,9 @@ _DEFECT_WORDS = re.compile(
 _VERDICTS = [  # from the mildest
     re.compile(pattern)
     for pattern in (
-        r"^(合格|通过|pass(ed)?|ok|satisfactory)\W*$",
+        r"^((检验|检查)?(合格|通过)|pass(ed)?|ok|satisfactory|accepted|approved)\W*$",
         "限期|整改后合格|复检合格|^p1|condition|rectify",
-        "复检$|复查$|^p2|re-?inspect",
+        "(复[检查验]|重新检验)$|^p2|re-?inspect",
         r"^(复检)?不合格|停用|停止使用|^fail",
     )
 ]
@@ -86,10 +87,10 @@ def read_word(text: str) -> Word:
     key = word_key(text)
     if key in _READINGS:
         return Word(_READINGS[key])
+    if shared := _bilingual_reading(text) or _marked_reading(key):
+        return Word(shared)
     if _NEGATED_PASS.fullmatch(key):
         return Word("fail")
-    if key[-1:] in "√✓×✗" and (reading := _READINGS.get(key[:-1])) == _READINGS.get(key[-1:]):
-        return Word(reading or "")
     if whole_number(text) is not None:
         return Word("number")
     if _MEASUREMENT.fullmatch(key):
@@ -97,6 +98,20 @@ def read_word(text: str) -> Word:
     if (parts := _WITH_REMARK.fullmatch(plain(text))) and (reading := _leading_reading(parts[1], parts[2])):
         return Word(reading, "" if word_key(parts[2]) in _READINGS else parts[2])
     return Word("finding", text) if tells_of_defect(text) else Word("")
+
+
+def _bilingual_reading(text: str) -> str:
+    """What both halves of 合格/Pass say, if they agree."""
+    readings = {_READINGS.get(word_key(part), "") for part in in_each_language(text)}
+    return readings.pop() if len(readings) == 1 else ""
+
+
+def _marked_reading(key: str) -> str:
+    """What a word and the sign before or after it both say: 合格√, /无此项."""
+    for sign, word in ((key[:1], key[1:]), (key[-1:], key[:-1])):
+        if not sign.isalpha() and sign in _READINGS and _READINGS[sign] == _READINGS.get(word):
+            return _READINGS[sign]
+    return ""
 
 
 def _leading_reading(first: str, rest: str) -> str:
@@ -179,5 +194,5 @@ def tells_of_defect(text: str) -> bool:
 
 def verdict_weight(text: str) -> int:
     """0 for a clean pass, more for a graver verdict, and -1 for a word that is not known here."""
-    key = fold(squeezed(text))
-    return max((weight for weight, pattern in enumerate(_VERDICTS) if pattern.search(key)), default=-1)
+    keys = [fold(squeezed(part)) for part in in_each_language(text)]
+    return max((weight for weight, pattern in enumerate(_VERDICTS) if any(map(pattern.search, keys))), default=-1)

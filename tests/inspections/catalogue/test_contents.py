@@ -78,8 +78,27 @@ def test_a_verdict_is_read_as_a_whole(text, verdict):
     assert CATALOGUE.verdict(text) == verdict
 
 
+@pytest.mark.parametrize(
+    ("verdict", "texts"),
+    {
+        "pass": "合格/Pass|Pass (合格)|合格 PASSED",
+        "P1": "限期整改/Rectify|限期整改（P1）|限期内整改|限期整改（30天）|整改后合格/Rectified",
+        "P2": "整改后复检/Re-inspect|整改后需复检|整改后重新检验|不合格，整改后复检|Re-inspection needed",
+        "fail": "不合格/Fail|Fail 不合格",
+    }.items(),
+)
+def test_a_verdict_may_be_in_two_languages_or_give_a_period(verdict, texts):
+    assert {text: CATALOGUE.verdict(text) for text in texts.split("|")} == dict.fromkeys(texts.split("|"), verdict)
+
+
+@pytest.mark.parametrize("text", ["合格/Fail", "不合格/Pass", "合格 (conditional)", "基本合格/Pass", "合格（30天）"])
+def test_a_qualified_pass_or_two_languages_that_differ_are_a_verdict_of_their_own(text):
+    assert CATALOGUE.verdict(text) == text
+
+
 def test_only_a_pass_after_repair_says_rectified():
     assert all(map(CATALOGUE.says_rectified, ["复检合格", "整改后合格", "已整改", "Passed on re-inspection"]))
+    assert CATALOGUE.says_rectified("整改后合格/Rectified")
     assert not any(map(CATALOGUE.says_rectified, ["合格", "复检不合格", "未整改", "整改后复检", "Not rectified", ""]))
 
 

@@ -224,3 +224,20 @@ def test_a_second_table_with_other_columns_is_not_read_under_the_first_header():
 def test_an_unfilled_template_among_forms_is_no_inspection():
     template = rows_of(f"报告编号||使用单位|\n设备代码||检验日期|\n{HEADER}\n1|司机室|B3 灭火器\n检验结论")
     assert column(as_xlsx(template, Filled=rows_of(form(1))), "report_no") == ["R1"]
+
+
+@pytest.mark.parametrize(
+    "block",
+    ["报告编号|R1|特设识别代码|{code}\n检验日期|2020-03-14", "报告编号|特设识别代码|检验日期\nR1|{code}|2020-03-14"],
+)
+def test_an_equipment_code_under_an_unknown_label_is_asked_about(block):
+    code = "41705929420180000017"
+    sheet = f"{block.format(code=code)}\n{ITEMS.format(cab='合格')}"
+    assert questions(sheet) == ["columns:特设识别代码"]
+    assert column(sheet, "equipment_code", columns={"特设识别代码": "equipment_code"}) == [code]
+
+
+def test_a_date_under_an_unknown_label_is_asked_about_only_if_the_form_has_no_other():
+    sheet = f"报告编号|R1|到场检验的日期|2020-03-14\n{ITEMS.format(cab='合格')}"
+    assert questions(sheet) == ["columns:到场检验的日期"]
+    assert column(f"检验日期：2020-03-15\n{sheet}", "date") == ["2020-03-15"]

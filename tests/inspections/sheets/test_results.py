@@ -1,7 +1,7 @@
 import pytest
 
 from inspections.sheets.words import read_word
-from tests.inspections.sheets.making import findings, questions, read, states
+from tests.inspections.sheets.making import column, findings, questions, read, states
 
 
 def ledger(*cells, verdicts=""):
@@ -12,14 +12,15 @@ def ledger(*cells, verdicts=""):
 @pytest.mark.parametrize(
     ("reading", "words"),
     {
-        "pass": "√|✔|合 格|符合要求|▽|PASS|Ok.|Sat|Ｓ|※合格|☑合格 □不合格|合格☑ 不合格□|3.2Ω 合格|合格(3.2Ω)",
+        "pass": "√|✔|合 格|符合要求|▽|PASS|Ok.|Sat|Ｓ|※合格|☑合格 □不合格|合格☑ 不合格□|3.2Ω 合格|合格(3.2Ω)"
+        "|合格/Pass|OK (符合)|√符合|合格√",
         "fail": "×|不合格|不 符 合|Unsat|U|Not OK|Non-compliant|复检合格|整改后合格"
-        "|□合格 ■不合格|不合格（压板松动）|Fail - worn|×磨损",
-        "not-applicable": "/|／|—|无此项|N/A|n.a.|Not applicable",
+        "|□合格 ■不合格|不合格（压板松动）|Fail - worn|×磨损|不合格/Fail|Needs attention",
+        "not-applicable": "/|／|—|无此项|N/A|n.a.|Not applicable|不适用/N/A|/无此项|本机无此项",
         "not-tested": "|△|未检测|无法检测|Not tested|※|□合格 □不合格",
         "measurement": "12Ω|0.5 MΩ|≤4欧|3.5",
         "finding": "压板松动|rail clip loose",
-        "": "X|Yes|无|基本合格|待定|○|#N/A|合格/不合格|☑合格 ☑不合格",
+        "": "X|Yes|无|基本合格|待定|○|#N/A|合格/不合格|合格/Fail|☑合格 ☑不合格",
     }.items(),
 )
 def test_words_are_matched_whole(reading, words):
@@ -111,3 +112,18 @@ def test_a_mark_that_the_verdicts_contradict_is_questioned(clean, marked, asked)
 
 def test_a_ditto_mark_repeats_the_result_above():
     assert states(ledger("×", "〃", "√", "同上"), "track") == "FFPP"
+
+
+def test_an_undecided_verdict_is_kept_but_an_undecided_code_is_missing():
+    sheet = "报告编号|设备代码|轨道|检验结论\nR1|待定|√|待定\nR2|TBD|√|TBD\nR3|C3|√|/"
+    assert column(sheet, "verdict") == ["待定", "TBD", ""]
+    assert column(sheet, "equipment_code") == ["", "", "C3"]
+
+
+def test_only_a_bare_section_among_findings_skips_the_matcher():
+    sheet = "报告编号|Failed sections\nR1|性能试验\nR2|Track OK\nR3|司机室（灭火器缺失）"
+    assert findings(sheet, "text", "attribute") == [
+        ("", "operation_test"),
+        ("Track OK", ""),
+        ("司机室（灭火器缺失）", ""),
+    ]

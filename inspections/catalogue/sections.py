@@ -30,7 +30,7 @@ _NAMES = {
     "(andguards)?"
     "|(protective|protection)devices?",
     "operation_test": "(整机)?(性能|运行|运转|功能|操作)([及和与]?(性能|运行))?(试验|测试|实验)|试运[行转]|试验|试车"
-    "|性能(?=检)"
+    "|(运行|整机)?性能(?=检)"
     "|(operation|operational|operating|perf(ormance)?|functional|function|running|run)(tests?|testing|trials?)"
     "|(test|trial)run",
 }

@@ -23,7 +23,7 @@ SPELLINGS = {
     "electrical": "电气系统|电气及控制|Electrical & control|Electrics",
     "hydraulic": "液压|Hydraulics",
     "safety_devices": "安全保护和防护装置检查|安全装置|Safety and protection devices",
-    "operation_test": "性能试验|运行试验|Performance test|Functional tests|试验检查情况|B10 性能检验",
+    "operation_test": "性能试验|运行试验|Performance test|Functional tests|试验检查情况|B10 性能检验|运行性能检验",
     "ignore": "检验员|联系电话|问题数量|整改措施|Inspector|Severity|Number of defects",
     "": "钢丝绳|V32|大车轨道压板|Wire rope",
 }

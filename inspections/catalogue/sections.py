@@ -1,6 +1,7 @@
 """The names that forms give the ten attributes, as patterns over their letters: lower case, no spaces or signs."""
 
 import re
+from functools import lru_cache
 
 from inspections.catalogue.text import fold, in_each_language
 
@@ -58,6 +59,7 @@ def attribute_of(match: re.Match[str] | None) -> str:
     return next(key for key in _NAMES if match[key]) if match else ""
 
 
+@lru_cache(maxsize=256)  # splitting and matching ask about one text in turn
 def failed_section(finding: str) -> str:
     """The attribute's key if a finding says no more than its name, in one language or both, or that it failed."""
     if len(finding) > LONGEST_NAME:

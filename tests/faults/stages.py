@@ -26,6 +26,15 @@ def parent_of(pid):
     return int(Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[1])
 
 
+def children_of(parent):
+    children = set()
+    for folder in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            if parent_of(folder.name) == parent:
+                children.add(int(folder.name))
+    return children
+
+
 class Stage:
     def __init__(self, folder, **variables):
         self.folder, self.port, self.traps, self.frozen = folder, free_port(), [], []
@@ -120,10 +129,13 @@ class Embedded(Stage):
         return self.web.query(statement)
 
     def crash_host_of(self, worker):
+        """The other worker goes first, or it could take the job over in its last moment."""
+        others = children_of(self.server.pid) - {worker}
         self.server.kill()
         self.server.wait()
-        with suppress(ProcessLookupError):
-            os.kill(worker, signal.SIGKILL)
+        for pid in (*others, worker):
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
 
     def freeze_host_of(self, worker):
         # Holding the write lock, so that the worker is not frozen in the middle of a heartbeat.

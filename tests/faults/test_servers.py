@@ -7,7 +7,7 @@ import pytest
 from celery import Celery
 
 from tests.faults.people import new_rows
-from tests.faults.traps import ABANDONED, COMPUTED, WRITTEN
+from tests.faults.traps import ABANDONED, COMPUTED, SAVING, WRITTEN
 from tests.faults.work import Import, Preprocessing
 from tests.support import csv_bytes
 
@@ -136,7 +136,7 @@ def test_an_import_that_cannot_commit_for_want_of_room_is_done_once_there_is_som
 def test_preprocessing_that_cannot_write_its_file_fails_with_the_reason_and_leaves_nothing(embedded):
     work = Preprocessing(embedded)
     files = set(embedded.web.folder.glob("files/*/*"))
-    trap = embedded.trap(work.task, COMPUTED)
+    trap = embedded.trap(work.task, SAVING)
     job = work.start()
     held = embedded.trap(work.task, ABANDONED)
 

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 COMPUTED = "computed"  # The result is in memory, and its transaction has not begun.
+SAVING = "saving"  # Its rows are written, and its file is about to be.
 WRITTEN = "written"  # Every row is written, and none is committed.
 CONFIRMED = "confirmed"  # As WRITTEN, and the job's own row is locked for the commit.
 COMMITTED = "committed"  # The result is stored, and the job is not marked as done.
@@ -49,11 +50,16 @@ class Trap:
 
 
 def lay_traps():
+    from django.core.files.storage import Storage
     from django.db import transaction
 
     from qizhongjixie.jobs.progress import Progress
 
-    publishing, begin = Progress.publishing, transaction.Atomic.__enter__
+    publishing, begin, save = Progress.publishing, transaction.Atomic.__enter__, Storage.save
+
+    def trapped_save(*arguments):
+        _reach(SAVING)
+        return save(*arguments)
 
     def trapped_begin(atomic):
         if not transaction.get_connection().in_atomic_block:
@@ -74,7 +80,7 @@ def lay_traps():
             _reach(ABANDONED)
             raise
 
-    Progress.publishing, transaction.Atomic.__enter__ = trapped, trapped_begin
+    Progress.publishing, transaction.Atomic.__enter__, Storage.save = trapped, trapped_begin, trapped_save
 
 
 def _reach(moment):

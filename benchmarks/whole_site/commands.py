@@ -10,7 +10,8 @@ from benchmarks.whole_site.bench import LAYOUTS, Bench, command_cost, cost, show
 LARGEST_FILE_OF = {"finding_list": 500_000, "checklist": 500_000}
 XLSX_ROWS = 100_000
 FEW_ROWS = 240
-OWN_PACKAGES = ("qizhongjixie", "inspections", "mining", "benchmarks")
+# What `analyze` imports for a CSV file. Numba imports scipy.linalg when it loads its first kernel.
+LIBRARIES = ("pandas", "numba", "scipy.linalg", "chardet", "clevercsv", "django_filters")
 
 
 def analyze(bench: Bench) -> None:
@@ -60,12 +61,7 @@ def against_its_imports(bench: Bench) -> None:
             command_cost(site, "analyze", ledger, "--json")
 
     with bench.site("sqlite") as site:
-        site.environment["PYTHONPROFILEIMPORTTIME"] = "1"
-        lines = site.run("analyze", ledger, "--json").stderr.splitlines()
-        del site.environment["PYTHONPROFILEIMPORTTIME"]
-        used = [line.rpartition("|")[2].strip() for line in lines if line.startswith("import time:")][1:]
-        libraries = [name for name in used if name.partition(".")[0] not in OWN_PACKAGES]
-        importing = [sys.executable, "-m", f"{__package__}.import_only", *libraries]
+        importing = [sys.executable, "-m", f"{__package__}.import_only", *LIBRARIES]
         contenders = {
             "importing its libraries": lambda: cost(importing),
             "`analyze`, empty site": ours,

@@ -1,11 +1,14 @@
 """Import the modules named, and nothing else."""
 
 import sys
-from contextlib import suppress
 from importlib import import_module
 
+import django
+from django.conf import settings
+
 if __name__ == "__main__":
+    # Some of Django's modules can be imported only once it is set up.
+    settings.configure(INSTALLED_APPS=[f"django.contrib.{name}" for name in ("auth", "contenttypes", "sessions")])
+    django.setup()
     for name in sys.argv[1:]:
-        # The list has optional modules that were tried and missed, and Django's that need a configured site.
-        with suppress(Exception):
-            import_module(name)
+        import_module(name)

@@ -40,9 +40,10 @@ def waiting_phrases() -> QuerySet[Phrase]:
 
 def tallies(phrases: QuerySet[Phrase], *, by: str = "wording") -> list[Tally]:
     """A tally for each value of `by`. Phrases that no current inspection has are left out."""
-    uses = _uses()
+    chosen = phrases.values_list("pk", by)
+    uses = _uses() if chosen else {}
     groups: dict[int, list[int]] = {}
-    for pk, group in phrases.values_list("pk", by):
+    for pk, group in chosen:
         if pk in uses:
             groups.setdefault(group, []).append(pk)
 

@@ -17,7 +17,7 @@ from tests.sites import Site
 
 STEPS = ("upload and import", "preprocess", "mine", "train")
 DATASET = {"duplicates": "exact", "missing": "keep", "verdicts": "all"}
-MANY_FILES, ROWS_IN_MANY = 8, 80_000
+MANY_FILES, ROWS_IN_MANY = 8, 200_000
 BUSY_ROWS = 100_000
 WATCHED = ("/inspections/", "/uploads/", "/datasets/")
 
@@ -106,11 +106,13 @@ def pages_during_a_job(bench: Bench) -> None:
                 times.setdefault(path, []).append(visitor.get(visitor.root + path).elapsed.total_seconds())
 
         idle, busy = {}, {}
-        for _ in range(50):
-            look(idle)
         visitor.upload(large, partial(look, busy))
         visitor.submit("/datasets/new/", DATASET, meanwhile=partial(look, busy))
         visitor.submit("/trees/new/1/", {"level": "item", "algorithm": "tuned"}, meanwhile=partial(look, busy))
+        # Last, when no worker is still loading its kernels.
+        _let_workers_start()
+        for _ in range(50):
+            look(idle)
     rows = []
     for path in WATCHED:
         calm, loaded, slow = (
@@ -133,6 +135,7 @@ def two_workers(bench: Bench) -> None:
     for workers in (1, 2):
         with bench.site("mysql") as site:
             visitor = Visitor(site, "--processes", workers, "--short", 0)
+            visitor.upload(bench.file(1000, suffix="xlsx", parts=4))  # so that each worker has loaded the reader
             _let_workers_start()
             start = time.perf_counter()
             batch = visitor.submit(

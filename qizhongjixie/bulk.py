@@ -23,12 +23,20 @@ def insert_columns(
     length = max(len(column) for column in columns.values() if _is_column(column))
     quote = connection.ops.quote_name
     names = ", ".join(quote(model._meta.get_field(name).column) for name in columns)  # type: ignore[union-attr,arg-type]
-    statement = f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({', '.join(['%s'] * len(columns))})"
+    insert, marks = (
+        f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ",
+        f"({', '.join(['%s'] * len(columns))})",
+    )
+    # MySQL's driver joins rows into long statements by itself. SQLite's does not, and is twice as fast if we do.
+    joined = MOST_PARAMETERS // len(columns) if connection.vendor == "sqlite" else 1
     with connection.cursor() as cursor:
         for start in range(0, length, BATCH_ROWS):
             stop = min(start + BATCH_ROWS, length)
-            batch = [_part(column, start, stop) for column in columns.values()]
-            cursor.executemany(statement, list(zip(*batch, strict=True)))
+            rest = stop - (stop - start) % joined
+            for first, last, rows in ((start, rest, joined), (rest, stop, 1)):
+                if first < last:
+                    cells = [iter(_part(column, first, last)) for column in columns.values()] * rows
+                    cursor.executemany(insert + ", ".join([marks] * rows), list(zip(*cells, strict=True)))
             if progress:
                 progress(stop / length)
 

@@ -27,7 +27,14 @@ def against_the_driver(store: Callable[[], object]) -> tuple[float, float]:
 
     def note(execute: Callable, statement: str, rows: Any, many: bool, context: Any) -> Any:
         if many:
-            batches.append((statement.replace("%s", "?") if connection.vendor == "sqlite" else statement, rows))
+            # The driver gets plain rows, however many of them our statement joins.
+            head, _, marks = statement.partition(" VALUES ")
+            one_row = marks[: marks.index(")") + 1]
+            width = one_row.count("%s")
+            plain = [joined[at : at + width] for joined in rows for at in range(0, len(joined), width)]
+            batches.append(
+                (f"{head} VALUES {one_row.replace('%s', '?' if connection.vendor == 'sqlite' else '%s')}", plain)
+            )
         return execute(statement, rows, many, context)
 
     def replay() -> None:

@@ -1,11 +1,12 @@
 """What is timed over HTTP against a running site: the main job, pages during a job, and two workers against one."""
 
+import os
 import re
 import statistics
 import time
 from collections.abc import Callable
 from functools import partial
-from itertools import product
+from itertools import pairwise, product
 from pathlib import Path
 from typing import Any
 
@@ -137,24 +138,28 @@ def two_workers(bench: Bench) -> None:
             visitor = Visitor(site, "--processes", workers, "--short", 0)
             visitor.upload(bench.file(1000, suffix="xlsx", parts=4))  # so that each worker has loaded the reader
             _let_workers_start()
-            start = time.perf_counter()
-            batch = visitor.submit(
-                "/uploads/",
-                files=[("files", (path.name, path.read_bytes())) for path in files],
-                meanwhile=_as_the_page_polls,
-            )
-            read = time.perf_counter()
+            contents = [("files", (path.name, path.read_bytes())) for path in files]
+            marks = [_clocks()]
+            batch = visitor.submit("/uploads/", files=contents, meanwhile=_as_the_page_polls)
+            marks.append(_clocks())
             visitor.submit(batch, meanwhile=_as_the_page_polls)
-            times.append((read - start, time.perf_counter() - read, time.perf_counter() - start))
+            marks.append(_clocks())
+            times.append([(end[0] - start[0], end[1] - start[1]) for start, end in pairwise(marks)])
     rows = [
-        [step, f"{one:.1f} s", f"{two:.1f} s", f"{one / two:.2f}x"]
-        for step, one, two in zip(("preview", "import", "both"), *times, strict=True)
+        [step, f"{one:.1f} s", f"{two:.1f} s", f"{one / two:.2f}x", f"{busy_one / one:.2f}, {busy_two / two:.2f}"]
+        for step, (one, busy_one), (two, busy_two) in zip(("send and preview", "import"), *times, strict=True)
     ]
     show(
         f"{MANY_FILES} workbooks, {ROWS_IN_MANY:,} inspections in all, on MySQL",
-        ["", "One worker", "Two", "Faster by"],
+        ["", "One worker", "Two", "Faster by", "Cores in use"],
         rows,
     )
+
+
+def _clocks() -> tuple[float, float]:
+    """The time, and the processor time that the whole machine has used."""
+    user, nice, system = map(int, Path("/proc/stat").read_text().split()[1:4])
+    return time.perf_counter(), (user + nice + system) / os.sysconf("SC_CLK_TCK")
 
 
 def _as_the_page_polls() -> None:

@@ -19,11 +19,12 @@ PARTS = {
     "start": commands.against_its_imports,
     "storing": in_process.storing,
     "analyze": commands.analyze,
+    # Before the parts that hold files in memory, as a child's peak memory starts from its parent's.
+    "commands": commands.other_commands,
     "pages": in_process.pages,
     "busy": served.pages_during_a_job,
     "workers": served.two_workers,
     "http": served.main_job,
-    "commands": commands.other_commands,
 }
 
 

@@ -23,10 +23,8 @@ def insert_columns(
     length = max(len(column) for column in columns.values() if _is_column(column))
     quote = connection.ops.quote_name
     names = ", ".join(quote(model._meta.get_field(name).column) for name in columns)  # type: ignore[union-attr,arg-type]
-    insert, marks = (
-        f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ",
-        f"({', '.join(['%s'] * len(columns))})",
-    )
+    insert = f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES "
+    marks = f"({', '.join(['%s'] * len(columns))})"
     # MySQL's driver joins rows into long statements by itself. SQLite's does not, and is twice as fast if we do.
     joined = MOST_PARAMETERS // len(columns) if connection.vendor == "sqlite" else 1
     with connection.cursor() as cursor:

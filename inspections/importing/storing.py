@@ -31,11 +31,10 @@ def import_records(
     That is an earlier one if the same file was imported before and read the same way; the draft then stays a draft.
     Read another way, it takes the earlier one's place. `corrects` is the inspection that a one-row upload replaces.
     """
-    if holder := _holder(upload, keyed):
+    if holder := _holder(upload, Upload.objects.get(pk=upload.pk), keyed):
         return holder
     with progress.publishing(), changing_records() as state:
-        Upload.objects.select_for_update().get(pk=upload.pk)
-        if holder := _holder(upload, keyed):
+        if holder := _holder(upload, Upload.objects.select_for_update().get(pk=upload.pk), keyed):
             return holder
         if twin := upload.imported_twin():
             _replace(twin, user, state)
@@ -60,8 +59,8 @@ def import_records(
     return upload
 
 
-def _holder(upload: Upload, keyed: Keyed) -> Upload | None:
-    stored = Upload.objects.get(pk=upload.pk)
+def _holder(upload: Upload, stored: Upload, keyed: Keyed) -> Upload | None:
+    """The upload that holds these records already, if any. `stored` is `upload` as the database has it now."""
     if stored.status != Upload.Status.DRAFT:
         return stored
     if stored.answers != upload.answers:

@@ -1,7 +1,5 @@
-import threading
 from typing import Any
 
-from celery.signals import worker_ready
 from django.core.exceptions import PermissionDenied
 
 from mining.associations import service
@@ -10,7 +8,7 @@ from mining.associations.options import Settings
 from mining.preprocessing.models import Dataset
 from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.jobs.models import Job, Queue
+from qizhongjixie.jobs.models import Job
 from qizhongjixie.jobs.progress import Progress
 from qizhongjixie.jobs.queueing import JobTask
 from qizhongjixie.messages import Message
@@ -63,21 +61,3 @@ def compare(progress: Progress, user: User | None, *, run: int, by: str, first: 
     from mining.associations import comparing
 
     return comparing.compare(AssociationRun.objects.get(pk=run), by, first, second, user, progress).get_absolute_url()
-
-
-@worker_ready.connect
-def start_warming(sender: Any, **_: Any) -> None:
-    # A worker for short jobs never mines, and compiling would slow its previews.
-    if Queue.LONG not in sender.app.amqp.queues.consume_from:
-        return
-    # Imported here and not in the thread: a job that starts meanwhile could meet a half-imported library.
-    import pandas  # noqa: F401
-
-    from mining.engine import rules
-    from mining.engine.trust import judging
-
-    def warm() -> None:
-        rules.warm_up()
-        judging.warm_up()
-
-    threading.Thread(target=warm, name="warm-associations", daemon=True).start()

@@ -1,12 +1,9 @@
-import threading
 from typing import Any
-
-from celery.signals import worker_ready
 
 from mining.preprocessing.models import Dataset
 from mining.trees import service
 from qizhongjixie.accounts.models import User
-from qizhongjixie.jobs.models import Job, Queue
+from qizhongjixie.jobs.models import Job
 from qizhongjixie.jobs.progress import Progress
 from qizhongjixie.jobs.queueing import JobTask
 from qizhongjixie.messages import Message
@@ -41,16 +38,3 @@ def evaluate_fold(progress: Progress, user: User | None, *, dataset_id: int, **o
     dataset = Dataset.objects.get(pk=dataset_id)
     service.help_to_train(dataset, progress=progress, **options)
     return dataset.get_absolute_url()
-
-
-@worker_ready.connect
-def warm_the_kernels(sender: Any, **_: Any) -> None:
-    # A worker for short jobs trains nothing, and a second compilation would only slow the first.
-    if Queue.LONG in sender.app.amqp.queues.consume_from:
-        threading.Thread(target=_warm_up, name="warm-trees", daemon=True).start()
-
-
-def _warm_up() -> None:
-    from mining.engine.trees import warm_up
-
-    warm_up()

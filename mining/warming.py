@@ -1,0 +1,26 @@
+"""A worker compiles the engine's kernels as it starts, so that the first analysis need not wait for them."""
+
+import threading
+from typing import Any
+
+from celery.signals import worker_ready
+
+from qizhongjixie.jobs.models import Queue
+
+
+@worker_ready.connect
+def start_warming(sender: Any, **_: Any) -> None:
+    # A worker for short jobs neither mines nor trains, and compiling would slow its previews.
+    if Queue.LONG not in sender.app.amqp.queues.consume_from:
+        return
+    # Imported here and not in the thread: a job that starts meanwhile could meet a half-imported library.
+    import pandas  # noqa: F401
+
+    from mining.engine import rules, trees
+    from mining.engine.trust import judging
+
+    def warm() -> None:
+        for part in (rules, judging, trees):
+            part.warm_up()
+
+    threading.Thread(target=warm, name="warming", daemon=True).start()

@@ -55,7 +55,7 @@ def simulated_file(inspections: int) -> tuple[str, bytes]:
 def accuracy(file: Path | None) -> None:
     """The site's own back-test; then, with the records cut short, each crane's first inspection after the cut."""
     from inspections.frames import load_records
-    from mining.forecast.service import outcomes
+    from mining.reports.forecasting import outcomes
     from mining.reports.results import Results
 
     with imported(*((file.name, file.read_bytes()) if file else simulated_file(10_000))):

@@ -43,7 +43,6 @@ INSTALLED_APPS = [
     "mining.trees",
     "mining.brakes",
     "mining.reports",
-    "mining.forecast",
     "mining.demo",
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -17,6 +17,5 @@ urlpatterns = [
     path("rules/", include("mining.associations.urls")),
     path("trees/", include("mining.trees.urls")),
     path("brakes/", include("mining.brakes.urls")),
-    path("inspect-next/", include("mining.forecast.urls")),
     path("", include("mining.reports.urls")),
 ]

@@ -1,1 +1,1 @@
-"""Which cranes to inspect next: the chance of a defect at each one's next inspection."""
+"""Which cranes to inspect next: the chance of a defect at each one's next inspection. No Django."""

@@ -1,4 +1,4 @@
-"""Choosing a predictor on one period, and scoring all of them on a later one. No Django."""
+"""Choosing a predictor on one period, and scoring all of them on a later one."""
 
 from dataclasses import dataclass
 from typing import Any

@@ -1,4 +1,4 @@
-"""The items to check first on each crane. No Django."""
+"""The items to check first on each crane."""
 
 import numpy as np
 import pandas as pd

@@ -1,4 +1,4 @@
-"""What was known of a crane before each of its inspections. No Django."""
+"""What was known of a crane before each of its inspections."""
 
 import numpy as np
 import pandas as pd

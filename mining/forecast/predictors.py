@@ -1,4 +1,4 @@
-"""The model and the two simple rules that it must beat. Each learns from cases whose outcome is known. No Django."""
+"""The model and the two simple rules that it must beat. Each learns from cases whose outcome is known."""
 
 from typing import Protocol
 

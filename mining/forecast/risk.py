@@ -1,4 +1,4 @@
-"""Each crane's chance of a defect at its next inspection, and the reasons. No Django."""
+"""Each crane's chance of a defect at its next inspection, and the reasons."""
 
 from typing import Any, NamedTuple
 

@@ -1,4 +1,4 @@
-"""The forecast in sentences. No Django, and nothing numeric to import."""
+"""The forecast in sentences. It imports nothing numeric."""
 
 from typing import Any
 
@@ -55,6 +55,11 @@ def _history_sentence(found: int, seen: int, latest: int) -> Message:
             "Defects at %(found)s of its %(seen)s inspections; the latest was clean.", found=found, seen=seen
         )
     return Message("None of its %(seen)s inspections found a defect.", seen=seen)
+
+
+def notes(backtest: dict[str, Any]) -> list[Message]:
+    """What should be read beside the chances."""
+    return [choice_sentence(backtest), *cautions(backtest)]
 
 
 def choice_sentence(backtest: dict[str, Any]) -> Message:

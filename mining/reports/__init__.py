@@ -1,1 +1,1 @@
-"""What a safety manager reads: the overview, each crane, and the monthly report."""
+"""What a safety manager reads: the overview, each crane, which to inspect next, and the monthly report."""

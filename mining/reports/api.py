@@ -1,4 +1,4 @@
-"""The fleet, its cranes and their open defects, under /api/v1/."""
+"""The fleet, its cranes, their open defects and the forecast, under /api/v1/."""
 
 from functools import cached_property
 from typing import Any
@@ -14,10 +14,10 @@ from rest_framework.serializers import Serializer
 from inspections.catalogue.models import Phrase
 from inspections.models import Equipment, Inspection
 from mining.reports import decisions, serializers
-from mining.reports.filters import CraneFilter, DefectFilter, ListingFilter
+from mining.reports.filters import CraneFilter, DefectFilter, ListingFilter, RiskFilter
 from mining.reports.freshness import Fleet, current_fleet
 from mining.reports.models import CraneState, OpenDefect
-from mining.reports.naming import with_items
+from mining.reports.naming import with_advice, with_items
 from qizhongjixie.accounts.access import needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.api.filtering import checked
@@ -112,6 +112,25 @@ class DefectList(FleetList):
         return with_items(rows)
 
 
+@figures_or_job(serializers.ForecastSerializer(many=True))
+class ForecastList(FleetList):
+    """List the cranes in service, the riskiest first. The back-test says how far to trust the order."""
+
+    queryset = CraneState.objects.none()
+    serializer_class = serializers.ForecastSerializer
+    filterset_class = RiskFilter
+
+    def named(self, rows: list) -> Any:
+        return with_advice(rows)
+
+
+@figures_or_job(serializers.BacktestSerializer())
+class Backtest(FleetView):
+    """Get the forecast's record on past inspections, against two simple rules."""
+
+    serializer_class = serializers.BacktestSerializer
+
+
 @needs(Ability.ANNOTATE)
 class Closing(generics.GenericAPIView):
     serializer_class = serializers.ClosureSerializer
@@ -138,4 +157,6 @@ urlpatterns = [
     path("equipment/<int:pk>/", EquipmentDetail.as_view(), name="reports-crane"),
     path("defects/", DefectList.as_view(), name="reports-defects"),
     path("defects/<int:inspection_id>/<int:phrase_id>/closure/", Closing.as_view(), name="reports-closure"),
+    path("forecast/", ForecastList.as_view(), name="forecast-next"),
+    path("forecast/backtest/", Backtest.as_view(), name="forecast-backtest"),
 ]

@@ -85,7 +85,7 @@ def _catch_up(fleet: FleetState, results: Results, cranes: pd.DataFrame) -> None
 
 def _forecast(results: Results) -> tuple[dict[str, Any], dict[str, Any]]:
     # Closing a defect comes through this module too, and should not wait for scikit-learn to load.
-    from mining.forecast.service import forecast_fleet
+    from mining.reports.forecasting import forecast_fleet
 
     forecast = forecast_fleet(results)
     phrases = results.items["phrase"].to_numpy()[forecast.checks["item"]]

@@ -3,10 +3,12 @@ from typing import Any
 from rest_framework import serializers
 
 from inspections.records.api import ItemSerializer
+from mining.forecast.wording import notes
 from mining.reports.freshness import Fleet
 from mining.reports.listings import CRANE_LISTINGS, DEFECT_LISTINGS
 from mining.reports.models import CraneState, OpenDefect
 from qizhongjixie.api.fields import StrictSerializer
+from qizhongjixie.translations import say
 
 
 class FreshnessSerializer(serializers.Serializer):
@@ -71,3 +73,32 @@ class ClosureSerializer(StrictSerializer):
     closed_on = serializers.DateField()
     person = serializers.CharField(max_length=150, help_text="Who confirmed that it was put right.")
     note = serializers.CharField(max_length=1000, allow_blank=True, default="")
+
+
+class ReasonSerializer(serializers.Serializer):
+    sentence = serializers.CharField()
+    direction = serializers.IntegerField(help_text="1 if it raises the risk, -1 if it lowers it, and otherwise 0.")
+
+
+class CheckSerializer(serializers.Serializer):
+    item = ItemSerializer()
+    times = serializers.IntegerField(help_text="How often it was found on this crane.")
+
+
+class ForecastSerializer(serializers.Serializer):
+    equipment = serializers.IntegerField(source="pk")
+    equipment_code = serializers.CharField(source="code")
+    due_on = serializers.DateField(allow_null=True)
+    risk = serializers.FloatField(allow_null=True, help_text="The chance that its next inspection finds a defect.")
+    reasons = ReasonSerializer(source="why", many=True)
+    check_first = CheckSerializer(source="checks", many=True)
+
+
+class BacktestSerializer(serializers.Serializer):
+    figures = FreshnessSerializer(source="*")
+    notes = serializers.SerializerMethodField()
+    backtest = serializers.DictField(source="state.backtest", help_text="As `qizhongjixie forecast --json` prints it.")
+
+    def get_notes(self, fleet: Fleet) -> list[str]:
+        """Which method gives the chances, and what to beware of."""
+        return [say(note) for note in notes(fleet.state.backtest)] if fleet.has_figures else []

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from mining.reports.views import cranes, defects, monthly, overview
+from mining.reports.views import cranes, defects, forecast, monthly, overview
 
 fleet_patterns = [
     path("overview/", overview.dashboard, name="dashboard"),
@@ -18,6 +18,15 @@ fleet_patterns = [
     path("cranes/defects/<int:inspection_id>/<int:phrase_id>/reopen/", defects.reopen, name="reopen"),
     path("report/", monthly.monthly, name="monthly"),
 ]
+forecast_patterns = [
+    path("", forecast.inspect_next, name="next"),
+    path("checklist/", forecast.checklist, name="checklist"),
+    path("backtest/", forecast.backtest, name="backtest"),
+]
 
-# The first page belongs to the whole site, and so has no namespace.
-urlpatterns = [path("", overview.home, name="home"), path("", include((fleet_patterns, "reports")))]
+urlpatterns = [
+    # The first page belongs to the whole site, and so has no namespace.
+    path("", overview.home, name="home"),
+    path("", include((fleet_patterns, "reports"))),
+    path("inspect-next/", include((forecast_patterns, "forecast"))),
+]

@@ -15,7 +15,6 @@ urlpatterns = [
     path("", include("mining.associations.api")),
     path("", include("mining.trees.api")),
     path("", include("mining.reports.api")),
-    path("", include("mining.forecast.api")),
     path("", include("mining.brakes.api")),
     re_path("", no_such_address, name="missing"),
 ]

@@ -3,8 +3,8 @@ from datetime import date
 import pytest
 
 from inspections.models import Equipment
-from mining.forecast.service import forecast_report
 from mining.reports import decisions, freshness
+from mining.reports.forecasting import forecast_report
 from tests.api.conftest import error_of
 from tests.support import import_rows, ledger_row
 

@@ -37,7 +37,7 @@ def inspect_next(fleet: Fleet) -> Iterator[Flowable]:
     if not head.rows:
         return
     yield from heading(_("Inspect next"), SECTION, room=160)
-    yield paragraph(" ".join(map(say, [wording.choice_sentence(backtest), *wording.cautions(backtest)])))
+    yield paragraph(" ".join(map(say, wording.notes(backtest))))
     columns = [(_("Crane"), 23, CELL), (_("Chance of a defect"), 10, NUMBER), (_("Reasons"), 32, CELL)]
     yield table(
         [*columns, (_("Check first"), 35, CELL)],

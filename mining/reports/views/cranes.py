@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from inspections.models import Equipment
-from mining.forecast.wording import cautions, choice_sentence
+from mining.forecast.wording import notes
 from mining.reports import decisions
 from mining.reports.downloads import cranes_table
 from mining.reports.filters import CraneFilter
@@ -110,7 +110,7 @@ def _crane_page(request: SignedInRequest, equipment: Equipment, refused: dict[st
 
     fleet, story = current_fleet(), crane_story(equipment.pk)
     stored = CraneState.objects.in_service().filter(pk=equipment.pk, risk__isnull=False)
-    forecast, backtest = next(iter(with_advice(stored)), None), fleet.state.backtest
+    forecast = next(iter(with_advice(stored)), None)
     context = {
         "fleet": fleet,
         "equipment": equipment,
@@ -118,7 +118,7 @@ def _crane_page(request: SignedInRequest, equipment: Equipment, refused: dict[st
         "story": story,
         "page": story and Paginator(story.visits, PAGE_ROWS).get_page(request.GET.get("page")),
         "forecast": forecast,
-        "forecast_notes": [choice_sentence(backtest), *cautions(backtest)] if forecast else [],
+        "forecast_notes": notes(fleet.state.backtest) if forecast else [],
         "retirement_form": RetirementForm(),
         "merge_form": MergeForm(equipment),
     }

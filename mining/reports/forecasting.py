@@ -11,7 +11,7 @@ from mining.forecast.checklist import check_first
 from mining.forecast.history import PEERS
 from mining.forecast.lists import lists_by
 from mining.forecast.risk import forecast_risks
-from mining.forecast.wording import cautions, choice_sentence, reason_sentence
+from mining.forecast.wording import notes, reason_sentence
 from mining.reports.cranes import crane_table
 from mining.reports.models import Standing
 from mining.reports.results import Results
@@ -71,9 +71,8 @@ def forecast_report(progress: Progress = SILENT) -> dict[str, Any]:
         )
         if standing == Standing.IN_SERVICE
     ]
-    notes = [choice_sentence(forecast.backtest), *cautions(forecast.backtest)]
     return {
-        "backtest": forecast.backtest | {"notes": [str(note) for note in notes]},
+        "backtest": forecast.backtest | {"notes": [str(note) for note in notes(forecast.backtest)]},
         "equipment": sorted(equipment, key=lambda crane: (-crane["risk"], crane["equipment_code"])),
     }
 

@@ -4,7 +4,7 @@ from typing import Any
 from inspections.catalogue.attributes import ATTRIBUTE_NAMES
 from inspections.catalogue.store import current_catalogue
 from inspections.items import in_language
-from mining.forecast.wording import cautions, choice_sentence, period_sentence, scores
+from mining.forecast.wording import notes, period_sentence, scores
 from qizhongjixie.management.base import SiteCommand
 from qizhongjixie.messages import Message
 from qizhongjixie.translations import say
@@ -18,7 +18,7 @@ class Command(SiteCommand):
         parser.add_argument("--json", action="store_true", help="print JSON, with the reasons")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from mining.forecast.service import forecast_report
+        from mining.reports.forecasting import forecast_report
 
         report = forecast_report(self.progress())
         if not report["equipment"]:
@@ -30,7 +30,7 @@ class Command(SiteCommand):
 
     def _print(self, report: dict[str, Any]) -> None:
         backtest = report["backtest"]
-        lines = [say(note) for note in (choice_sentence(backtest), *cautions(backtest))]
+        lines = [say(note) for note in notes(backtest)]
         if backtest["enough_history"]:
             lines.append(say(period_sentence(backtest)))
             lines += [

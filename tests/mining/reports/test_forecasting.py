@@ -8,8 +8,8 @@ from django.db import transaction
 
 from mining.demo import layouts
 from mining.demo.fleet import simulate_fleet
-from mining.forecast.service import forecast_report
 from mining.reports.decisions import retire_crane
+from mining.reports.forecasting import forecast_report
 from mining.reports.freshness import current_fleet
 from mining.reports.models import CraneState
 from tests.mining.reports.fleet import ROPE, STOP, crane, visit, written

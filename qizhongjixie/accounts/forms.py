@@ -9,19 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from qizhongjixie.accounts.models import Token, User
 from qizhongjixie.accounts.roles import Role
-
-# The subjects of audit events, each with the first words of its actions.
-SUBJECTS = {
-    "records": (_("Uploads and inspections"), ("upload", "inspection")),
-    "catalogue": (_("Catalogue and review queue"), ("catalogue", "finding")),
-    "analysis": (
-        _("Datasets, runs and thresholds"),
-        ("dataset", "association", "comparison", "thresholds", "rule", "tree"),
-    ),
-    "fleet": (_("Cranes and defects"), ("crane", "defect")),
-    "brakes": (_("Hoist brakes"), ("hoist", "brake", "episode")),
-    "accounts": (_("Users and tokens"), ("user", "token")),
-}
+from qizhongjixie.accounts.trail import Topic, subjects
 
 
 class UserForm(forms.ModelForm):
@@ -45,6 +33,8 @@ class UserForm(forms.ModelForm):
         if self.instance.pk:
             self.fields["new_password"].required = False
             self.fields["new_password"].help_text = gettext("Leave it empty to keep the present one.")
+        else:
+            self.fields["new_password"].help_text = password_validation.password_validators_help_text_html()
 
     def clean_username(self) -> str:
         return User.normalize_username(self.cleaned_data["username"])
@@ -72,12 +62,8 @@ class AuditFilter(django_filters.FilterSet):
     user = django_filters.ModelChoiceFilter(
         label=_("Who"), queryset=User.objects.order_by("username"), empty_label=_("Any")
     )
-    subject = django_filters.ChoiceFilter(
-        label=_("What"),
-        choices=[(key, name) for key, (name, _words) in SUBJECTS.items()],
-        method="about",
-        empty_label=_("Any"),
-    )
+    topic = django_filters.ChoiceFilter(label=_("What"), choices=Topic.choices, method="about", empty_label=_("Any"))
 
-    def about(self, events: QuerySet, name: str, subject: str) -> QuerySet:
-        return events.filter(action__regex=f"^({'|'.join(SUBJECTS[subject][1])})")
+    def about(self, events: QuerySet, name: str, topic: str) -> QuerySet:
+        names = [name for name, subject in subjects().items() if subject.topic == topic]
+        return events.filter(action__regex=f"^({'|'.join(names)})[.]")

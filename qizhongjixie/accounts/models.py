@@ -99,3 +99,7 @@ class AuditEvent(models.Model):
 
     def __str__(self) -> str:
         return f"{self.action} at {self.at}"
+
+    @property
+    def subject(self) -> str:
+        return self.action.partition(".")[0]

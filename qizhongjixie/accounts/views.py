@@ -1,6 +1,3 @@
-import json
-from typing import Any
-
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.forms import PasswordChangeForm
@@ -18,6 +15,7 @@ from qizhongjixie.accounts.forms import AuditFilter, TokenForm, UserForm
 from qizhongjixie.accounts.models import AuditEvent, Token, User
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.accounts.tokens import issue_token
+from qizhongjixie.accounts.trail import with_changes
 from qizhongjixie.messages import Message
 from qizhongjixie.paging import key_page
 
@@ -74,6 +72,7 @@ def edit_user(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
         user = _save_user(form, request.user)
         if user == request.user:
             update_session_auth_hash(request, user)
+        messages.success(request, _("The user %(name)s has been saved.") % {"name": user.username})
         return redirect("accounts:users")
     return render(request, "accounts/user.html", {"form": form, "tokens": edited.tokens.all() if edited else ()})
 
@@ -88,7 +87,7 @@ def _save_user(form: UserForm, editor: User) -> User:
     if password := form.cleaned_data["new_password"]:
         user.set_password(password)
         reset(username=user.username)
-        after["password"] = "***"
+        after["new_password"] = "***"
     user.save()
     if is_new:
         audit.record(editor, "user.create", Message("Added the user %(name)s", name=user.username), after=after)
@@ -102,14 +101,4 @@ def _save_user(form: UserForm, editor: User) -> User:
 def audit_trail(request: SignedInRequest) -> HttpResponse:
     filters = AuditFilter(request.GET, AuditEvent.objects.prefetch_related("user"))
     page = key_page(request, filters.qs if filters.is_valid() else filters.queryset.none())
-    for event in page:
-        before, after = event.before or {}, event.after or {}
-        names = [name for name in {**before, **after} if _shown(before.get(name)) != _shown(after.get(name))]
-        event.values = [(name, _shown(before.get(name)), _shown(after.get(name))) for name in names]
-    return render(request, "accounts/audit.html", {"form": filters.form, "page": page})
-
-
-def _shown(value: Any) -> str:
-    if value is None or value == []:
-        return ""
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return render(request, "accounts/audit.html", {"form": filters.form, "page": page, "events": with_changes(page)})

@@ -40,8 +40,8 @@ def test_an_added_user_signs_in_and_the_trail_never_has_the_password(client, as_
 def test_the_trail_shows_who_changed_what_from_what(as_admin, as_manager, inspector):
     change = {"username": "inspector", "role": "manager", "is_active": "on"}
     as_admin.post(f"/accounts/users/{inspector.pk}/", change)
-    assert "inspector → manager" in as_manager.get("/accounts/audit/?subject=accounts").text
-    assert "inspector → manager" not in as_manager.get("/accounts/audit/?subject=records").text
+    assert "Inspector → Safety manager" in as_manager.get("/accounts/audit/?topic=accounts").text
+    assert "Inspector → Safety manager" not in as_manager.get("/accounts/audit/?topic=records").text
 
 
 @pytest.mark.parametrize("change", [{"role": "manager", "is_active": "on"}, {"role": "admin"}])

@@ -1,0 +1,43 @@
+from django.utils.translation import gettext as _
+
+from inspections.catalogue.audited import item_namer
+from mining.associations.models import Comparison, Mark
+from mining.associations.options import as_percent
+from mining.preprocessing.options import Level
+from qizhongjixie.accounts.trail import Detail, Details, Topic, among, describes, each
+
+
+@describes(Topic.ANALYSIS, "association_run", "thresholds")
+def settings() -> Details:
+    items = each(item_namer())
+    return {
+        "level": Detail(_("Look for rules"), among(Level.choices)),
+        "min_support": Detail(_("Minimum support (%)"), _percent),
+        "min_confidence": Detail(_("Minimum confidence (%)"), _percent),
+        "max_len": Detail(_("Most items in a rule")),
+        "antecedents": Detail(_("Only these on the “if” side"), items),
+        "consequents": Detail(_("Only these on the “then” side"), items),
+    }
+
+
+@describes(Topic.ANALYSIS, "comparison")
+def comparisons() -> Details:
+    return {
+        "by": Detail(_("Compared"), among(Comparison.By.choices)),
+        "second": Detail(_("Look at"), _side),
+        "first": Detail(_("Compare it with"), _side),
+    }
+
+
+@describes(Topic.ANALYSIS, "rule")
+def marks() -> Details:
+    return {"status": Detail(_("Manager's mark"), among(Mark.Status.choices)), "note": Detail(_("Note"))}
+
+
+def _percent(share: float) -> str:
+    # MySQL's JSON may have changed the last digit.
+    return f"{as_percent(float(f'{share:.15g}')):f}"
+
+
+def _side(name_or_period: str | list[str]) -> str:
+    return name_or_period if isinstance(name_or_period, str) else " – ".join(name_or_period)

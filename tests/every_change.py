@@ -1,0 +1,108 @@
+"""A site on which people have made every kind of change, so that it has every kind of audit event."""
+
+import io
+from datetime import date
+
+from django.core.management import call_command
+from django.urls import reverse
+from django.utils import timezone
+
+from inspections.brakelogs.limits import Bounds
+from inspections.brakelogs.models import Adjustment, LabelSpan
+from inspections.catalogue import editing, settling
+from inspections.models import Equipment, Finding, Inspection
+from inspections.records.vocabulary import known_items
+from mining.associations import service as associations
+from mining.associations.comparing import compare
+from mining.brakes import choosing
+from mining.preprocessing.options import Options
+from mining.preprocessing.removal import delete_dataset
+from mining.preprocessing.service import preprocess
+from mining.reports import decisions
+from mining.trees import service as trees
+from qizhongjixie.accounts.models import Token
+from tests.api.conftest import Program
+from tests.conftest import client_of
+from tests.inspections.uploads.test_entering import correct
+from tests.populated import make_people, populate
+from tests.support import PASSWORD, run_jobs
+
+
+def site_with_every_change():
+    site = populate(make_people())
+    for change in (_accounts, _records, _catalogue, _fleet, _analyses, _brakes):
+        change(site)
+        run_jobs()
+    return site
+
+
+def _accounts(site):
+    admin, user = client_of(site.admin), {"username": "li", "role": "inspector", "new_password": PASSWORD}
+    admin.post(reverse("accounts:new_user"), user | {"is_active": "on"})
+    admin.post(reverse("accounts:user", args=[site.other_inspector.pk]), user | {"username": "wu", "role": "manager"})
+    passwords = dict.fromkeys(["old_password", "new_password1", "new_password2"], PASSWORD)
+    client_of(site.other_manager).post(reverse("accounts:password"), passwords)
+    Token.issue(site.admin, "mislaid")
+    admin.post(reverse("accounts:revoke", args=[site.admin.tokens.get().pk]))
+    call_command("reset_admin", "li", stdout=io.StringIO())
+
+
+def _records(site):
+    changes = {"date": "2022-03-16", "verdict_text": "P2", "cab": "F", "cab_findings": "Window cracked"}
+    correct(client_of(site.admin), Inspection.objects.current().get(report_no="R91"), **changes)
+
+
+def _catalogue(site):
+    phrase = Finding.objects.filter(phrase__text__contains="zzz").first().phrase
+    settling.settle(phrase, "hook_latch", site.manager)
+    settling.unsettle(phrase, site.manager)
+    changes = {"severity": 1, "retired": True, "synonyms": ["thingummy"], "clauses": {"2016": ["B1", "B2"]}}
+    editing.save_item(site.item, changes, site.admin)
+    item = {"name_en": "Gadget", "name_zh": "丁戊己", "attribute": "cab", "severity": 2, "major_hazard": False}
+    editing.reset_item(editing.save_item(None, item | {"synonyms": [], "clauses": {}}, site.admin), site.admin)
+
+
+def _fleet(site):
+    finding = Finding.objects.filter(inspection__report_no="R2", inspection__is_current=True).first()
+    decisions.close_defect(finding.inspection, finding.phrase, site.manager, closed_on=date(2024, 1, 2), person="Li")
+    decisions.reopen_defect(finding.inspection, finding.phrase, site.manager)
+    retired, alias, into = (Equipment.objects.get(code=code) for code in ("C10", "C11", "C12"))
+    decisions.retire_crane(retired, date(2024, 1, 3), site.manager)
+    decisions.merge_cranes(alias, into, site.manager)
+    decisions.unmerge_crane(alias, site.manager)
+
+
+def _analyses(site):
+    own = sorted(item.key for item in known_items() if item.name_en in {"qqq", "zzz"})
+    options = Options(
+        date_from="2021-01-01",
+        uploads=[site.upload.pk],
+        merged_items=[own],
+        ignored_items=["hook_latch"],
+        attributes_left_out=["safety_devices"],
+        duplicates="same_day",
+    )
+    dataset = preprocess(options, site.manager)
+    associations.keep_thresholds(site.admin, 0.073, 0.7)
+    limits = {"max_len": 2, "antecedents": ["track"], "consequents": ["components"]}
+    run = associations.mine(dataset, level="attribute", min_support=0.073, min_confidence=0.7, **limits)
+    compare(run, "period", ["2021-01-01", "2021-12-31"], ["2022-01-01", "2023-12-31"], site.manager)
+    associations.delete_run(site.manager, run)
+    trees.delete_run(trees.train(dataset, algorithm="c45", user=site.manager), site.manager)
+    delete_dataset(dataset, site.admin)
+
+
+def _brakes(site):
+    limits = site.hoist.limits | {"clearance": Bounds(0.5, 1.8), "other:probe": Bounds(highest=9)}
+    site.hoist.shoes_per_disc = 6
+    choosing.configure(site.hoist, limits, site.admin)
+    for withdrawn in (True, False):
+        choosing.set_withdrawn(site.log, withdrawn, site.admin)
+    for note in (
+        LabelSpan(log=site.log, first=2, last=2, label="worn", user=site.manager),
+        Adjustment(hoist=site.hoist, at=timezone.now(), user=site.manager),
+    ):
+        choosing.add_note(note)
+        choosing.remove_note(note, site.manager)
+    readings = [{"clearance": 1.5, "probe": 0}, {"clearance": 2.5, "probe": 1}]
+    Program(site.inspector).post(f"hoists/{site.hoist.pk}/readings/", {"readings": readings})

@@ -46,7 +46,7 @@ RULES = [
         preprocessing:boolean preprocessing:categorical preprocessing:step associations:latest associations:list
         associations:detail associations:all associations:charts associations:download associations:rule_download
         associations:comparison associations:comparison_download trees:latest trees:list trees:detail trees:rules
-        trees:accuracy trees:mcnemar trees:leaf trees:unusual trees:predict brakes:check brakes:download
+        trees:accuracy trees:leaf trees:unusual trees:predict brakes:check brakes:download
         brakes:original forecast:next forecast:checklist forecast:backtest reports:dashboard reports:freshness
         reports:segments reports:segment reports:defects reports:cranes reports:crane reports:monthly
         api:schema api:docs api:jobs-list api:jobs-detail api:uploads-file api:inspections-list api:inspections-detail

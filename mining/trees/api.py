@@ -3,7 +3,6 @@
 from functools import cached_property
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics
@@ -16,6 +15,7 @@ from mining.trees.models import DecisionRule, TreeRun
 from mining.trees.prediction import predict
 from mining.trees.tasks import start_training
 from mining.trees.verdict_words import VerdictVocabulary
+from mining.trees.views import run_or_404
 from qizhongjixie.accounts.access import needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.api.filtering import checked
@@ -57,7 +57,7 @@ class RunDetail(generics.RetrieveAPIView):
 class TreePart(generics.GenericAPIView):
     @cached_property
     def vocabulary(self) -> VerdictVocabulary:
-        return VerdictVocabulary(get_object_or_404(TreeRun.objects.of_inspections(), pk=self.kwargs["pk"]))
+        return VerdictVocabulary(run_or_404(self.kwargs["pk"]))
 
 
 class RuleList(TreePart):

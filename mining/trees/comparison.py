@@ -1,6 +1,5 @@
 """A run's held-out figures (the brake paper's Table 10), for templates/trees/_comparison.html."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -10,6 +9,7 @@ from typing import Any
 from django.http import HttpRequest, StreamingHttpResponse
 from django.utils.translation import gettext
 
+from mining.engine.mcnemar import mcnemar_p
 from mining.trees.models import Algorithm
 from mining.trees.vocabulary import Vocabulary
 from qizhongjixie.exports import table_response
@@ -18,7 +18,6 @@ Json = dict[str, Any]
 
 CRITERIA = (Algorithm.KC45.value, Algorithm.C45.value)
 SIGNIFICANCE = 0.05
-STANDARD_ERRORS = 1.96  # the same level, for a normal variable
 
 
 class Standing(StrEnum):
@@ -95,10 +94,7 @@ class Comparison:
 
     @property
     def pairs(self) -> list[Json]:
-        return [
-            pair | {"first": self.names[pair["first"]], "second": self.names[pair["second"]]}
-            for pair in self.report["pairs"]
-        ]
+        return list(map(self._pair, self.report["pairs"]))
 
     @property
     def curve(self) -> list[Json]:
@@ -176,6 +172,12 @@ class Comparison:
             "subset_accuracy": subset and subset["accuracy"][key],
         }
 
+    def _pair(self, pair: Json) -> Json:
+        first, second = self.names[pair["first"]], self.names[pair["second"]]
+        p = mcnemar_p(pair["only_first_right"], pair["only_second_right"])
+        leader = first if pair["only_first_right"] > pair["only_second_right"] else second
+        return pair | {"first": first, "second": second, "p": p, "better": leader if p < SIGNIFICANCE else None}
+
     def _score(self, labels: Sequence[Any]) -> Score:
         confusion, totals = self.report["models"][self.used]["confusion"], self.report["class_counts"]
         places = [self.report["classes"].index(label) for label in labels]
@@ -187,16 +189,8 @@ class Comparison:
         return Score(cases, counted, right, self.outcomes[commonest].name, totals[commonest], standing)
 
 
-def mcnemar(pair: Json) -> Json:
-    """The exact test of one of a report's pairs. It loads mlxtend, so a page fetches it after everything else."""
-    from mining.engine.trees import mcnemar_p
-
-    p = mcnemar_p(pair)
-    return {"p": p, "differs": p < SIGNIFICANCE, "first_wins": pair["only_first_right"] > pair["only_second_right"]}
-
-
 def _standing(*, gained: int, lost: int) -> Standing:
-    """McNemar's test in its normal form, on the cases that only the tree, or only the baseline, gets right."""
+    """From the cases that only the tree, and only the baseline, gets right."""
     if gained <= lost:
         return Standing.NO_BETTER
-    return Standing.BETTER if gained - lost - 1 > STANDARD_ERRORS * math.sqrt(gained + lost) else Standing.UNSURE
+    return Standing.BETTER if mcnemar_p(gained, lost) < SIGNIFICANCE else Standing.UNSURE

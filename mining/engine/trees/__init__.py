@@ -1,10 +1,11 @@
 """C4.5, K_C4.5 and the tuned tree. Only `estimators` imports scikit-learn."""
 
+from mining.engine.mcnemar import mcnemar_p
 from mining.engine.trees.building import build
 from mining.engine.trees.columns import Attribute
 from mining.engine.trees.comparison import Comparison, Contender, Model, Study, compare
 from mining.engine.trees.folds import BlockedFolds, Folds, GroupedFolds
-from mining.engine.trees.measures import combine_folds, mcnemar_p
+from mining.engine.trees.measures import combine_folds
 from mining.engine.trees.table import Table, encode
 from mining.engine.trees.tree import Predictions, Tree
 from mining.engine.trees.tuning import Tuned, tune

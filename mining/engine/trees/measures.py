@@ -36,13 +36,6 @@ def combine_folds(outline: Json, folds: Iterable[Json]) -> Json:
     }
 
 
-def mcnemar_p(pair: Json) -> float:
-    """The exact two-sided p that one of a report's `pairs` of models are equally accurate."""
-    from mlxtend.evaluate import mcnemar  # takes over a second to import
-
-    return float(mcnemar(np.array([[0, pair["only_first_right"]], [pair["only_second_right"], 0]]), exact=True)[1])
-
-
 def _baseline(classes: list[Any], counts: list[int]) -> Json:
     return {"label": classes[counts.index(max(counts))], "accuracy": max(counts) / sum(counts)}
 

@@ -1,17 +1,18 @@
 import pytest
 
-from mining.trees.comparison import Comparison, mcnemar
+from mining.trees.comparison import Comparison
 from mining.trees.models import TreeRun
 from mining.trees.vocabulary import Vocabulary
 
 
-def comparison_of(confusion):
+def comparison_of(confusion, pairs=()):
     classes = ["pass", "P1", "P2"]
     report = {
         "classes": classes,
         "class_counts": list(map(sum, confusion)),
         "obstacle": None,
-        "models": {"tuned": {"confusion": confusion}},
+        "models": {"tuned": {"confusion": confusion}, "c45": {}},
+        "pairs": pairs,
         "subset": {"classes": classes[1:]},
     }
     return Comparison(Vocabulary(TreeRun(outcomes=classes, comparison=report)), "tuned")
@@ -38,7 +39,11 @@ def test_the_easy_passes_do_not_count_towards_telling_p1_from_p2():
     assert (subset.right, subset.cases, subset.baseline, subset.standing) == (30, 40, "P1", "no_better")
 
 
-@pytest.mark.parametrize(("first", "second", "p"), [(0, 0, 1), (0, 6, 2 / 2**6), (9, 1, 2 * 11 / 2**10)])
-def test_mcnemars_p_is_the_exact_one(first, second, p):
-    result = mcnemar({"only_first_right": first, "only_second_right": second})
-    assert result == {"p": pytest.approx(p), "differs": p < 0.05, "first_wins": first > second}
+@pytest.mark.parametrize(
+    ("first", "second", "p", "better"),
+    [(0, 0, 1, None), (5, 0, 2 / 2**5, None), (0, 6, 2 / 2**6, "Tuned tree"), (9, 1, 2 * 11 / 2**10, "C4.5")],
+)
+def test_a_method_is_called_better_only_by_mcnemars_exact_test(first, second, p, better):
+    stored = {"first": "c45", "second": "tuned", "only_first_right": first, "only_second_right": second}
+    (pair,) = comparison_of([], [stored]).pairs
+    assert (pair["p"], pair["better"]) == (pytest.approx(p), better)

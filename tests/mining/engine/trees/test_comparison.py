@@ -6,7 +6,6 @@ import threading
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import binomtest
 from sklearn import metrics
 
 from mining.engine.trees import (
@@ -18,7 +17,6 @@ from mining.engine.trees import (
     combine_folds,
     compare,
     encode,
-    mcnemar_p,
     tune,
 )
 from qizhongjixie.messages import Message
@@ -132,11 +130,6 @@ def test_progress_rises_to_one_on_the_callers_thread_and_cancels_by_raising(n_ro
 
     with pytest.raises(InterruptedError):
         compare(frame, verdicts, progress=cancel)
-
-
-def test_mcnemars_p_is_the_exact_binomial():
-    assert mcnemar_p({"only_first_right": 3, "only_second_right": 12}) == pytest.approx(binomtest(3, 15).pvalue)
-    assert mcnemar_p({"only_first_right": 0, "only_second_right": 0}) == 1
 
 
 def test_after_warming_up_a_comparison_compiles_nothing_and_imports_no_slow_library():

@@ -5,20 +5,21 @@ from itertools import groupby
 from typing import Any
 
 from django.core.paginator import Page, Paginator
-from django.http import Http404, HttpResponse, HttpResponseBase
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from mining.trees.comparison import Comparison, mcnemar
+from mining.trees.comparison import Comparison
 from mining.trees.drawing import drawing
 from mining.trees.forms import DifferenceFilter, FindingsForm, RuleFilter
-from mining.trees.models import LEAST_CASES, TreeRun
+from mining.trees.models import LEAST_CASES
 from mining.trees.prediction import OTHER_FAULT, Prediction, Step, predict
 from mining.trees.records import CLEAR_SHARE, Record, Records, records_of_leaf, unusual_records
 from mining.trees.rules import rule_table, rules_download, worded
 from mining.trees.verdict_words import VerdictVocabulary
+from mining.trees.views import run_or_404
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.exports import table_response
@@ -59,15 +60,6 @@ def accuracy(request: SignedInRequest, pk: int) -> HttpResponseBase:
 
 
 @needs(Ability.READ)
-def mcnemar_tests(request: SignedInRequest, pk: int) -> HttpResponse:
-    """The cells that a comparison fetches last, for any run: also one of hoist brakes."""
-    report = get_object_or_404(TreeRun.objects.only("comparison"), pk=pk).comparison
-    if not report:
-        raise Http404
-    return render(request, "trees/_mcnemar.html", {"tests": list(map(mcnemar, report["pairs"]))})
-
-
-@needs(Ability.READ)
 def leaf(request: SignedInRequest, pk: int, number: int) -> HttpResponseBase:
     words = _words(pk)
     rule = get_object_or_404(words.run.rules, leaf=number)
@@ -102,7 +94,7 @@ def try_findings(request: SignedInRequest, pk: int) -> HttpResponse:
 
 
 def _words(pk: int) -> VerdictVocabulary:
-    return VerdictVocabulary(get_object_or_404(TreeRun.objects.of_inspections().select_related("dataset"), pk=pk))
+    return VerdictVocabulary(run_or_404(pk))
 
 
 def _page(request: SignedInRequest, words: VerdictVocabulary, name: str, **context: Any) -> HttpResponse:

@@ -14,6 +14,7 @@ from mining.trees import service
 from mining.trees.forms import TrainingForm
 from mining.trees.models import MOST_ITEMS, TreeRun
 from mining.trees.tasks import start_training
+from mining.trees.views import run_or_404
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.paging import PAGE_ROWS
@@ -51,7 +52,7 @@ def new(request: SignedInRequest, pk: int) -> HttpResponse:
 @needs(Ability.ANALYSE)
 @require_POST
 def rerun(request: SignedInRequest, pk: int) -> HttpResponse:
-    run = get_object_or_404(TreeRun.objects.of_inspections(), pk=pk)
+    run = run_or_404(pk)
     assert run.dataset
     return redirect(start_training(run.dataset, request.user, refresh=True, **run.options))
 
@@ -59,7 +60,7 @@ def rerun(request: SignedInRequest, pk: int) -> HttpResponse:
 @needs(Ability.ANALYSE)
 @require_POST
 def delete(request: SignedInRequest, pk: int) -> HttpResponse:
-    run = get_object_or_404(TreeRun.objects.of_inspections(), pk=pk)
+    run = run_or_404(pk)
     if not request.user.can_change(run.user_id):
         raise PermissionDenied
     service.delete_run(run, request.user)

@@ -1,16 +1,19 @@
 """Moving whole columns into and out of the database, at the driver's own speed."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import repeat
+from itertools import islice
 from typing import Any, TypeVar
 
 from django.db import connection, models
+from django.db.backends.utils import CursorWrapper
 
 T = TypeVar("T")
 
 BATCH_ROWS = 20_000
 # SQLite builds before 3.32 allow 999 parameters in a statement.
 MOST_PARAMETERS = 900
+# Far below any `max_allowed_packet`; longer statements are no quicker.
+STATEMENT_BYTES = 1 << 17
 
 
 def insert_columns(
@@ -20,23 +23,46 @@ def insert_columns(
 
     Values go to the driver as they are: dates as ISO text, JSON as its text, and NULL as None.
     """
-    length = max(len(column) for column in columns.values() if _is_column(column))
+    [length] = {len(column) for column in columns.values() if _is_column(column)}
     quote = connection.ops.quote_name
     names = ", ".join(quote(model._meta.get_field(name).column) for name in columns)  # type: ignore[union-attr,arg-type]
     insert = f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES "
-    marks = f"({', '.join(['%s'] * len(columns))})"
-    # MySQL's driver joins rows into long statements by itself. SQLite's does not, and is twice as fast if we do.
-    joined = MOST_PARAMETERS // len(columns) if connection.vendor == "sqlite" else 1
+    for start in range(0, length, BATCH_ROWS):
+        stop = min(start + BATCH_ROWS, length)
+        insert_batch(insert, [_part(column, start, stop) for column in columns.values()])
+        if progress:
+            progress(stop / length)
+
+
+def insert_batch(insert: str, columns: Sequence[Sequence[Any]]) -> None:
+    """`insert` is a statement up to its rows."""
     with connection.cursor() as cursor:
-        for start in range(0, length, BATCH_ROWS):
-            stop = min(start + BATCH_ROWS, length)
-            rest = stop - (stop - start) % joined
-            for first, last, rows in ((start, rest, joined), (rest, stop, 1)):
-                if first < last:
-                    cells = [iter(_part(column, first, last)) for column in columns.values()] * rows
-                    cursor.executemany(insert + ", ".join([marks] * rows), list(zip(*cells, strict=True)))
-            if progress:
-                progress(stop / length)
+        if connection.vendor == "sqlite":
+            _insert_bound(cursor, insert, columns)
+        else:
+            _insert_quoted(cursor, insert, columns)
+
+
+def _insert_bound(cursor: CursorWrapper, insert: str, columns: Sequence[Sequence[Any]]) -> None:
+    """SQLite is twice as fast with many rows in a statement."""
+    marks = f"({', '.join(['%s'] * len(columns))})"
+    cells = [iter(column) for column in columns]
+    joined = MOST_PARAMETERS // len(columns)
+    whole, rest = divmod(len(columns[0]), joined)
+    for statements, rows in ((whole, joined), (1, rest)):
+        if statements and rows:
+            values = list(islice(zip(*cells * rows, strict=False), statements))
+            cursor.executemany(insert + ", ".join([marks] * rows), values)
+
+
+def _insert_quoted(cursor: CursorWrapper, insert: str, columns: Sequence[Sequence[Any]]) -> None:
+    """MySQL's driver writes each cell into the statement. Having it quote each distinct value once is far quicker."""
+    literal = connection.connection.literal
+    quoted = (map({value: literal(value) for value in set(column)}.__getitem__, column) for column in columns)
+    rows = list(map(b",".join, zip(*quoted, strict=True)))
+    joined = max(STATEMENT_BYTES // max(map(len, rows)), 1)
+    for start in range(0, len(rows), joined):
+        cursor.execute(b"%s(%s)" % (insert.encode(), b"),(".join(rows[start : start + joined])))  # type: ignore[arg-type]
 
 
 def read_batches(rows: models.QuerySet, fields: Sequence[Any]) -> Iterator[list[tuple]]:
@@ -75,8 +101,8 @@ def _is_column(value: Any) -> bool:
     return hasattr(value, "__len__") and not isinstance(value, str | bytes)
 
 
-def _part(column: Any, start: int, stop: int) -> Any:
+def _part(column: Any, start: int, stop: int) -> Sequence[Any]:
     if not _is_column(column):
-        return repeat(column, stop - start)
+        return [column] * (stop - start)
     part = column[start:stop]
     return part.tolist() if hasattr(part, "tolist") else part

@@ -10,6 +10,7 @@ from django.core.management import call_command
 from django.db import DatabaseError, NotSupportedError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 
 from qizhongjixie.environment import LOCK_WAIT_SECONDS
 from qizhongjixie.messages import Message, Refusal
@@ -34,20 +35,34 @@ def prepare_database() -> None:
 def migrate() -> None:
     executor = MigrationExecutor(connection)
     refuse_a_newer_database(executor.loader)
-    if connection.features.can_rollback_ddl and not connection.introspection.table_names():
+    if not executor.loader.applied_migrations and _has_only_bare_tables():
+        drop_all_tables()
         _create_tables(executor)
     elif executor.migration_plan(executor.loader.graph.leaf_nodes()):
         call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
 
 
+def drop_all_tables() -> None:
+    with connection.constraint_checks_disabled(), connection.cursor() as cursor:
+        for table in connection.introspection.table_names():
+            cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)}")
+
+
+def _has_only_bare_tables() -> bool:
+    """None at all, or empty ones of ours: MySQL cannot roll back a first start that was interrupted."""
+    present = set(connection.introspection.table_names())
+    ours = {model._meta.db_table: model for model in apps.get_models(include_auto_created=True)}
+    ours[MigrationRecorder.Migration._meta.db_table] = MigrationRecorder.Migration
+    return present <= set(ours) and not any(ours[table]._base_manager.exists() for table in present)
+
+
 def _create_tables(executor: MigrationExecutor) -> None:
-    """Give an empty database today's tables in one transaction. Replaying the migrations takes ten times as long."""
+    """Give an empty database today's tables. Replaying the migrations takes several times as long."""
     applied = executor.recorder.Migration
     with connection.schema_editor() as editor:
-        editor.create_model(applied)
-        for model in apps.get_models():
+        for model in (applied, *apps.get_models()):
             editor.create_model(model)
-        applied.objects.bulk_create(applied(app=app, name=name) for app, name in sorted(executor.loader.graph.nodes))
+    applied.objects.bulk_create(applied(app=app, name=name) for app, name in sorted(executor.loader.graph.nodes))
 
 
 def refuse_a_newer_database(loader: MigrationLoader) -> None:

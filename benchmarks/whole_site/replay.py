@@ -5,10 +5,12 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from unittest.mock import patch
 
 import django
 from django.db import connection, transaction
+
+from qizhongjixie import bulk
 
 ROUNDS = 3
 
@@ -23,27 +25,19 @@ def rolled_back(work: Callable[[], object]) -> float:
 
 
 def against_the_driver(store: Callable[[], object]) -> tuple[float, float]:
-    batches = []
-
-    def note(execute: Callable, statement: str, rows: Any, many: bool, context: Any) -> Any:
-        if many:
-            # The driver gets plain rows, however many of them our statement joins.
-            head, _, marks = statement.partition(" VALUES ")
-            one_row = marks[: marks.index(")") + 1]
-            width = one_row.count("%s")
-            plain = [joined[at : at + width] for joined in rows for at in range(0, len(joined), width)]
-            batches.append(
-                (f"{head} VALUES {one_row.replace('%s', '?' if connection.vendor == 'sqlite' else '%s')}", plain)
-            )
-        return execute(statement, rows, many, context)
+    with patch.object(bulk, "insert_batch", wraps=bulk.insert_batch) as noted:
+        rolled_back(store)
+    mark = "?" if connection.vendor == "sqlite" else "%s"
+    batches = [
+        (f"{insert}({', '.join([mark] * len(columns))})", list(zip(*columns, strict=True)))
+        for (insert, columns), _ in noted.call_args_list
+    ]
 
     def replay() -> None:
         cursor = connection.connection.cursor()
         for statement, rows in batches:
             cursor.executemany(statement, rows)
 
-    with connection.execute_wrapper(note):
-        rolled_back(store)
     # The rows name their upload or dataset, which the replay leaves out.
     with connection.constraint_checks_disabled():
         times = [(rolled_back(store), rolled_back(replay)) for _ in range(ROUNDS)]

@@ -8,7 +8,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
-from qizhongjixie.database import LIBRARY_APPS, migrate
+from qizhongjixie.database import LIBRARY_APPS, drop_all_tables, migrate
 from qizhongjixie.models import FilePiece
 
 Migrations = list[tuple[str, str]]
@@ -44,9 +44,7 @@ def rebuild_at(loader: MigrationLoader, migrations: Migrations) -> None:
     """Give an empty database the tables of these migrations."""
     if own(loader.applied_migrations) == sorted(migrations):
         return
-    with connection.constraint_checks_disabled(), connection.cursor() as cursor:
-        for table in connection.introspection.table_names():
-            cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)}")
+    drop_all_tables()
     if own(loader.graph.nodes) == sorted(migrations):
         migrate()
         return

@@ -8,8 +8,11 @@ import sys
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
+from qizhongjixie import __version__
+
 USAGE = """\
 usage: qizhongjixie COMMAND [OPTIONS]
+       qizhongjixie --version
 
 Inspections and brakes
   serve        serve the site; add --demo for a simulated fleet
@@ -24,6 +27,7 @@ Running a site
   restore      load an archive into an empty site
   reset_admin  get back in as an administrator
   issue_token  print a new API token for a user
+  tidy         delete files, jobs and sessions that nothing needs
 
 `qizhongjixie COMMAND --help` gives a command's options; `qizhongjixie help` lists Django's commands too."""
 
@@ -31,6 +35,9 @@ Running a site
 def main() -> None:
     if sys.argv[1:] in ([], ["-h"], ["--help"]):
         print(USAGE)
+        return
+    if sys.argv[1:] in (["--version"], ["version"]):
+        print(__version__)
         return
     # Imports and bulk rows make millions of objects and hardly a cycle, so looking for cycles often is wasted time.
     gc.set_threshold(100_000)

@@ -6,6 +6,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from django.db import OperationalError
 
+from qizhongjixie import __version__
 from qizhongjixie.database import prepare_database
 from qizhongjixie.jobs.progress import Progress
 from qizhongjixie.messages import Message, Refusal
@@ -28,6 +29,9 @@ class SiteCommand(BaseCommand):
             raise CommandError(say(Message("The database could not be used: %(cause)s", cause=error))) from None
         except OSError as error:
             raise CommandError(f"{error.filename}: {error.strerror}" if error.filename else error) from None
+
+    def get_version(self) -> str:
+        return __version__
 
     def prepare(self) -> None:
         prepare_database()

@@ -58,7 +58,7 @@ class RuleList(generics.ListAPIView):
     serializer_class = serializers.AssociationRuleSerializer
     filterset_class = RuleFilter
     order = "number"
-    orders = ORDERS
+    orders = {field: field for field in ORDERS}
 
     def filter_queryset(self, queryset: Any) -> Any:
         return checked(RuleFilter(self.request.query_params, run_or_404(self.kwargs["pk"]))).rules

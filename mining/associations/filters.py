@@ -7,14 +7,8 @@ from django.utils.translation import gettext_lazy as _
 
 from mining.associations.models import STANDING_NAMES, AssociationRun, Mark, RuleQuerySet, joined_keys
 
-ORDERS = {
-    "count": "count",
-    "support": "support",
-    "confidence": "tested_confidence",
-    "lift": "tested_lift",
-    "p": "p_value",
-    "length": "length",
-}
+# `number` puts them by standing, and then the strongest first.
+ORDERS = ("number", "length", "count", "support", "confidence", "lift", "tested_confidence", "tested_lift", "p_value")
 
 
 class RuleFilter(django_filters.FilterSet):
@@ -56,5 +50,4 @@ class RuleFilter(django_filters.FilterSet):
         return rules.marked(status)
 
     def ordered(self, rules: QuerySet, _name: str, order: str) -> QuerySet:
-        name = order.removeprefix("-")
-        return rules.order_by(order.replace(name, ORDERS[name]), "number")
+        return rules.order_by(order, "number")

@@ -111,6 +111,20 @@ class AssociationRun(models.Model):
     def settings(self) -> Settings:
         return Settings.checked(self.level, self.min_support, self.min_confidence, **self.limits)
 
+    @property
+    def has_chosen_records(self) -> bool:
+        scope = self.dataset.settings
+        return any((scope.uploads, scope.date_from, scope.date_to, scope.owners, scope.equipment_types))
+
+    @property
+    def has_chosen_items(self) -> bool:
+        return bool(self.limits["antecedents"] or self.limits["consequents"])
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether its rules speak for less than the whole fleet and all its defects."""
+        return self.has_chosen_records or self.has_chosen_items
+
     @cached_property
     def items(self) -> dict[str, FoundItem]:
         return {fields[0]: FoundItem(*fields) for fields in self.found_items}

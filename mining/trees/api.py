@@ -62,7 +62,7 @@ class TreePart(generics.GenericAPIView):
 
 class RuleList(TreePart):
     queryset = DecisionRule.objects.none()
-    filter_fields = {name: RuleFilter.base_fields[name] for name in ("verdict", "defect", "confidence")}
+    filter_fields = {name: RuleFilter.base_fields[name] for name in ("verdict", "defect", "min_percent")}
     order = "-cases"
 
     @extend_schema(responses=serializers.DecisionRuleSerializer(many=True))

@@ -33,7 +33,7 @@ class TrainingForm(forms.Form):
 class RuleFilter(forms.Form):
     verdict = forms.ChoiceField(label=_("Verdict"), required=False)
     defect = forms.ChoiceField(label=_("With this defect"), required=False)
-    confidence = forms.IntegerField(label=_("Holds in at least (%)"), required=False, min_value=0, max_value=100)
+    min_percent = forms.IntegerField(label=_("Holds in at least (%)"), required=False, min_value=0, max_value=100)
     thin = forms.BooleanField(label=_("Also rules with too few inspections"), required=False)
 
     def __init__(self, data: Any, vocabulary: VerdictVocabulary) -> None:
@@ -56,9 +56,9 @@ class RuleFilter(forms.Form):
             rules = rules.filter(outcome=wanted["verdict"])
         if wanted["defect"]:
             rules = rules.filter(mentions__contains=wanted["defect"])
-        if wanted["confidence"]:
+        if wanted["min_percent"]:
             # In whole numbers, so that 7 of 25 reaches 28%.
-            rules = rules.alias(spare=F("correct") * 100 - F("cases") * wanted["confidence"]).filter(spare__gte=0)
+            rules = rules.alias(spare=F("correct") * 100 - F("cases") * wanted["min_percent"]).filter(spare__gte=0)
         return rules
 
     def shown(self) -> QuerySet[DecisionRule]:

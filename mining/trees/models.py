@@ -34,7 +34,7 @@ class TreeRunQuerySet(models.QuerySet["TreeRun"]):
 
     def latest_first(self) -> "TreeRunQuerySet":
         """Without any bulky column, as MySQL cannot sort rows that carry one."""
-        return self.defer("tree", "comparison", "inputs").order_by("-dataset__used_at", "-pk")
+        return self.defer("tree", "comparison", "inputs").order_by("-used_at", "-pk")
 
 
 class TreeRun(models.Model):
@@ -55,6 +55,8 @@ class TreeRun(models.Model):
     rule_count = models.PositiveIntegerField(default=0)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.PROTECT, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
+    # When it was last asked for.
+    used_at = models.DateTimeField(default=timezone.now, db_index=True)
 
     objects = TreeRunQuerySet.as_manager()
 
@@ -79,7 +81,7 @@ class TreeRun(models.Model):
 
 
 class Evidence(models.Model):
-    """The cases that met some conditions, and the outcome that the tree names for them."""
+    """The cases that met some conditions, and their commonest outcome."""
 
     outcome = models.CharField(max_length=200)
     # Where cases with gaps are shared between branches, counts can be fractional.

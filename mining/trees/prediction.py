@@ -1,6 +1,6 @@
 """The likely verdict for one inspection's findings, and the path that leads to it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -49,31 +49,44 @@ def predict(run: TreeRun, findings: Mapping[str, str | None]) -> Prediction:
     values = _checked(run, findings)
     tree = Tree.from_json(run.tree)
     found = tree.classify(pd.DataFrame({name: pd.Categorical([value]) for name, value in values.items()}, index=[0]))
-
-    path = []
-    for condition in tree.rule(found.leaf[0]).conditions:
-        path.append(Step(condition.attribute, values[condition.attribute]))
-        if condition.category != path[-1].value:
-            break
-    rule = run.rules.filter(leaf=found.leaf[0]).first()
-    is_blend = bool(found.met_gap[0])
-    verdict, probabilities = None, {}
-    if rule and not rule.is_thin and not found.met_unseen[0]:
-        shares = found.probabilities[0].tolist() if is_blend else [n / rule.cases for n in rule.outcome_counts]
-        verdict, probabilities = str(found.labels[0]), dict(zip(run.outcomes, shares, strict=True))
-
+    path, is_blend = _path(tree.rule(found.leaf[0]).conditions, values), bool(found.met_gap[0])
     defects = [Step(name, value) for name, value in values.items() if value and value not in CLEAN]
+    hazards = _major_hazards(run, defects)
+
+    # A hazard is often too rare for the tree to ask about, and would then get the verdict of cranes without it.
+    overlooks_hazards = bool(hazards) and hazards.keys().isdisjoint(path)
+    rule = None if found.met_unseen[0] or overlooks_hazards else run.rules.filter(leaf=found.leaf[0]).first()
+    verdict, probabilities = None, {}
+    if rule and not rule.is_thin:
+        shares = found.probabilities[0].tolist() if is_blend else [n / rule.cases for n in rule.outcome_counts]
+        verdict = str(found.labels[0]) if is_blend else rule.outcome
+        probabilities = dict(zip(run.outcomes, shares, strict=True))
+
     asked = set(run.inputs["tested"]) if is_blend else {step.column for step in path}
-    keys = [step.column if run.level == Level.ITEM else step.value for step in defects]
     return Prediction(
         verdict=verdict,
         probabilities=probabilities,
         path=path,
-        rule=None if is_blend or found.met_unseen[0] else rule,
+        rule=None if is_blend else rule,
         is_blend=is_blend,
         unasked=[step for step in defects if step.column not in asked],
-        major_hazards=[key for key in keys if key in run.items and run.items[key].major_hazard],
+        major_hazards=list(hazards.values()),
     )
+
+
+def _path(conditions: Iterable[Any], values: Mapping[str, str | None]) -> list[Step]:
+    path = []
+    for condition in conditions:
+        path.append(Step(condition.attribute, values[condition.attribute]))
+        if condition.category != path[-1].value:
+            break
+    return path
+
+
+def _major_hazards(run: TreeRun, defects: list[Step]) -> dict[Step, str]:
+    """The defects that are major hazards, each with its item's key."""
+    keys = {step: step.column if run.level == Level.ITEM else str(step.value) for step in defects}
+    return {step: key for step, key in keys.items() if key in run.items and run.items[key].major_hazard}
 
 
 def _checked(run: TreeRun, findings: Mapping[str, Any]) -> dict[str, str | None]:

@@ -105,7 +105,9 @@ class StepSerializer(serializers.Serializer):
 
 
 class PredictionSerializer(serializers.Serializer):
-    verdict = serializers.CharField(allow_null=True, help_text="Null where the tree has too few like cases to say.")
+    verdict = serializers.CharField(
+        allow_null=True, help_text="Null where the tree has too few like cases, or does not ask about a major hazard."
+    )
     probabilities = serializers.DictField(child=serializers.FloatField())
     path = StepSerializer(many=True)
     rule = DecisionRuleSerializer(allow_null=True)

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
+from django.utils import timezone
 
 from inspections.items import OWN_PREFIX
 from mining.fingerprints import fingerprint_of
@@ -45,7 +46,9 @@ def train(
     """The level is by default the dataset's natural one. With `offer`, other workers may evaluate some folds."""
     options = {"level": Level(level or dataset.natural_level).value, "algorithm": Algorithm(algorithm).value}
     fingerprint = _fingerprint(dataset, options)
-    if existing := TreeRun.objects.filter(fingerprint=fingerprint).first():
+    same = TreeRun.objects.filter(fingerprint=fingerprint)
+    same.update(used_at=timezone.now())
+    if existing := same.first():
         return existing
 
     progress.part(0, 0.05, Message("Reading the tables"))

@@ -60,6 +60,8 @@ def _nodes(tree: "Tree", drawn: list["DrawnNode"], leaf_counts: Counts) -> list[
         last.setdefault(node.parent, last.setdefault(node.node, position))
         if node.parent is not None:
             counts[node.parent] = [round(sum(pair), 6) for pair in zip(counts[node.parent], own, strict=True)]
+        # Not always the tree's own label, which the cases with gaps can outvote.
+        named = max((tree.classes.index(node.label), *range(len(own))), key=own.__getitem__)
         nodes.append(
             TreeNode(
                 number=node.node,
@@ -71,9 +73,9 @@ def _nodes(tree: "Tree", drawn: list["DrawnNode"], leaf_counts: Counts) -> list[
                 attribute=node.attribute,
                 leaves=leaves[node.node],
                 empty_branches=empty_branches[node.node],
-                outcome=str(node.label),
+                outcome=str(tree.classes[named]),
                 cases=round(sum(own), 6),
-                correct=own[tree.classes.index(node.label)],
+                correct=own[named],
                 outcome_counts=own,
             )
         )

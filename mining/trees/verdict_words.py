@@ -54,7 +54,7 @@ class VerdictVocabulary(Vocabulary):
 
     def ordinary_phrase(self, conditions: Sequence[Condition], *, in_full: bool) -> str:
         if not self.by_item and len(conditions) == len(ATTRIBUTE_NAMES):
-            return gettext("no defect in any attribute")
+            return gettext("all ten attributes tested and no defect")
         if in_full:
             template = gettext("no finding of %(names)s") if self.by_item else gettext("no defect in %(names)s")
             names = [gettext("“%(name)s”") % {"name": self.name(each["attribute"])} for each in conditions]

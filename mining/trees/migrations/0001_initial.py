@@ -40,6 +40,7 @@ class Migration(migrations.Migration):
                 ('cases', models.PositiveIntegerField(default=0)),
                 ('rule_count', models.PositiveIntegerField(default=0)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('used_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
                 ('dataset', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='tree_runs', to='preprocessing.dataset')),
                 ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
             ],

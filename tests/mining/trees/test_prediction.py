@@ -50,6 +50,14 @@ def test_items_go_by_the_names_in_the_rules_and_a_major_hazard_is_always_named()
     assert predict(run, {"Zork": "yes", hazard: "yes"}).major_hazards == [hazard]
 
 
+@pytest.mark.parametrize(("cases", "verdict"), [(1, None), (15, "fail")])
+def test_a_major_hazard_gets_a_verdict_only_from_inspections_that_had_it(cases, verdict):
+    rows = findings_rows((30, "P1", "Zork"), (40, "pass", "无"), (cases, "fail", "急停开关失效"))
+    run = train(dataset_of(rows), level="item")
+    prediction = predict(run, {run.dataset.items.get(major_hazard=True).key: "yes"})
+    assert (prediction.verdict, prediction.rule and prediction.rule.outcome) == (verdict, verdict)
+
+
 @pytest.mark.parametrize("findings", [{"wings": "ok"}, {"cab": "track"}, {"cab": ["ok"]}, {"cab": ""}])
 def test_an_unknown_column_or_value_is_refused(run, findings):
     with pytest.raises(Refusal, match="This tree"):

@@ -58,6 +58,14 @@ def test_each_rules_counts_and_records_are_what_the_categorical_table_holds_desp
     assert sum(rule.cases for rule in run.rules.all()) == run.nodes.get(depth=0).cases < run.cases == 400
 
 
+def test_a_rule_names_the_commonest_verdict_of_its_own_inspections_and_not_that_of_untested_ones():
+    untested = [ledger_row(200 + number, verdict="P2", track="未检测") for number in range(90)]
+    run = train(
+        dataset_of(ledger((12, "P1", "track"), (8, "pass", "track"), (100, "pass")) + untested), algorithm="c45"
+    )
+    assert summary(run)[("track",)] == ("P1", 12, 20)
+
+
 def test_identical_work_is_reused_and_other_work_is_not(dataset, run):
     assert train(dataset, level="attribute") == run
     assert train(dataset, level="attribute", algorithm="c45") != run

@@ -5,6 +5,7 @@ import openpyxl
 import pytest
 from django.urls import reverse
 
+from mining.associations.filters import ORDERS
 from mining.associations.models import AssociationRule, AssociationRun, Mark
 from mining.associations.service import mark_rule
 from mining.preprocessing.options import Options
@@ -52,6 +53,11 @@ def test_the_page_says_when_a_run_has_only_some_of_the_records(run, as_inspector
     assert "chosen records only" in text_of(as_inspector, mined(Options(owners=["Works 1"])).get_absolute_url())
 
 
+def test_a_run_of_chosen_records_or_items_is_partial(run):
+    runs = [run, mined(Options(date_from="2022-01-01")), mined(consequents=["track"])]
+    assert [each.is_partial for each in runs] == [False, True, True]
+
+
 def test_a_list_of_unknown_findings_is_said_to_omit_clean_cranes_and_leads_to_mining_by_item(as_manager):
     import_findings("V1", "V2")
     page = text_of(as_manager, mined().get_absolute_url())
@@ -75,6 +81,17 @@ def test_rules_are_filtered_by_either_side_and_sorted(run, as_inspector):
     assert len(listed(as_inspector, run, item="track")) == 4
     assert listed(as_inspector, run, order="-length")[0].startswith("Cab + ")
     assert listed(as_inspector, run, item="no such item") == []
+
+
+@pytest.mark.parametrize("order", ORDERS)
+def test_rules_are_sorted_by_the_very_figure_that_is_named(as_inspector, order):
+    # Half the fleet has no hydraulics, so the figures of all inspections and of the tested ones run differently.
+    kinds = [["cab", "hydraulic"]] * 18 + [["cab"]] * 2 + [["hydraulic"]] * 9 + [[]] * 20
+    rows = [ledger_row(number, *defects) for number, defects in enumerate(kinds)]
+    import_rows(rows + [ledger_row(100 + number, "cab", hydraulic="无此项") for number in range(20)])
+    page = as_inspector.get(url("all", mined(min_confidence=0)), {"order": f"-{order}"}).context["page"]
+    first, second = (getattr(rule, order) for rule in page)
+    assert first >= second
 
 
 def test_the_charts_follow_the_filter_and_count_the_pairs(run, as_inspector):

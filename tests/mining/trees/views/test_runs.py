@@ -26,6 +26,12 @@ def test_a_manager_trains_a_tree_in_a_job(as_manager, dataset, manager):
     assert run.get_absolute_url() in as_manager.get(reverse("trees:list")).text
 
 
+def test_the_menu_opens_the_tree_that_was_last_asked_for(as_manager, dataset, run):
+    train(dataset, algorithm="c45")
+    train(dataset, **run.options)
+    assert as_manager.get(reverse("trees:latest")).url == run.get_absolute_url()
+
+
 def test_a_dataset_without_verdicts_says_so_and_starts_nothing(as_manager):
     url = reverse("trees:new", args=[dataset_of(ledger((3, "", "cab"))).pk])
     assert "no verdicts to learn from" in as_manager.post(url, {"level": "item", "algorithm": "c45"}).text

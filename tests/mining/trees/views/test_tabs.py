@@ -10,6 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils.html import strip_tags
 
+from inspections.catalogue.attributes import ATTRIBUTES
 from mining.trees.service import train
 from tests.mining.trees.fleets import dataset_of, findings_rows, ledger
 from tests.support import ROOT, import_rows, ledger_row
@@ -47,6 +48,13 @@ def test_a_rule_does_not_claim_the_inspections_in_which_a_graver_fault_hid_its_o
     assert "Of 20 inspections with “Buffers” as the worst in “Safety devices”, 20 (100%)" in page
 
 
+def test_the_rule_of_clean_inspections_does_not_claim_those_in_which_an_attribute_did_not_apply(as_inspector):
+    rows = ledger(*((12, "P1", attribute) for attribute in ATTRIBUTES), (200, "pass"))
+    rows += [ledger_row(1000 + number, hydraulic="无此项") for number in range(30)]
+    page = words(as_inspector.get(url("rules", train(dataset_of(rows), algorithm="c45"))))
+    assert "Of 200 inspections with all ten attributes tested and no defect" in page
+
+
 def test_a_bare_mark_among_named_faults_is_an_unnamed_defect(as_inspector):
     import_rows([ledger_row(1000 + number, "safety_devices") for number in range(20)], name="marks.csv")
     rows = findings_rows((15, "P2", "急停开关失效"), (30, "pass", "无"))
@@ -63,9 +71,9 @@ def test_a_bare_mark_among_named_faults_is_an_unnamed_defect(as_inspector):
         ({"order": "nonsense", "page": "x"}, [60, 40, 30]),
         ({"verdict": "P1"}, [40]),
         ({"defect": "[safety_devices=safety_devices]"}, [30]),
-        ({"confidence": 97}, [60, 40]),
-        ({"confidence": 100}, [60]),
-        ({"confidence": "most"}, []),
+        ({"min_percent": 97}, [60, 40]),
+        ({"min_percent": 100}, [60]),
+        ({"min_percent": "most"}, []),
     ],
 )
 def test_rules_are_sorted_and_filtered_alike_on_the_page_and_in_the_download(as_inspector, run, query, cases):

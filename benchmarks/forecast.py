@@ -1,128 +1,103 @@
-"""Print the figures of docs/methods/forecast.md and fleet.md.
-
-python -m benchmarks.forecast accuracy [FILE]    # a file of inspections, or else a simulated fleet
-python -m benchmarks.forecast speed [INSPECTIONS...]
-"""
+"""Print the figures of docs/methods/forecast.md, for a file of inspections or else a simulated fleet."""
 
 import argparse
 import os
 import tempfile
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import django
 import numpy as np
+import pandas as pd
 from django.core.files.base import ContentFile
-from django.db import transaction
 from sklearn.metrics import roc_auc_score
 
-from benchmarks.timing import environment, markdown_table, milliseconds
+from benchmarks.timing import environment, markdown_table
 from mining.demo import layouts
 from mining.demo.fleet import simulate_fleet
+from mining.forecast.checklist import MOST_ITEMS
 from mining.forecast.history import cases_of, visits_of
 from mining.forecast.predictors import PREDICTORS
 from mining.forecast.risk import forecast_risks
 
-INSPECTIONS_PER_CRANE = 5.4
-CUTS = (0.5, 0.65, 0.8)
-PAGES = (
-    *("/overview/", "/overview/defects/", "/overview/defects/?show=overdue&page=last", "/cranes/"),
-    *("/cranes/?order=-open_defects&page=last", "/cranes/?show=due_soon", "/cranes/1/", "/inspect-next/"),
-    *("/inspect-next/?page=last", "/inspect-next/?show=due_soon", "/inspect-next/checklist/", "/report/?month=all"),
-)
-
-
-@contextmanager
-def imported(name: str, content: bytes) -> Iterator[None]:
-    from inspections.importing.files import import_files
-
-    with transaction.atomic():
-        import_files([ContentFile(content, name=name)])
-        yield
-        transaction.set_rollback(True)
-
-
-def simulated_file(inspections: int) -> tuple[str, bytes]:
-    from django.utils import timezone
-
-    fleet = simulate_fleet(round(inspections / INSPECTIONS_PER_CRANE), seed=7, until=timezone.localdate())
-    return "simulated.csv", layouts.free_text(fleet).to_csv(index=False).encode()
-
-
-def accuracy(file: Path | None) -> None:
-    """The site's own back-test; then, with the records cut short, each crane's first inspection after the cut."""
-    from inspections.frames import load_records
-    from mining.reports.forecasting import outcomes
+if TYPE_CHECKING:
     from mining.reports.results import Results
 
-    with imported(*((file.name, file.read_bytes()) if file else simulated_file(10_000))):
-        results = Results(load_records())
-    inspections, cranes = outcomes(results), len(results.crane_ids)
-    shown = forecast_risks(inspections, cranes).backtest
+CRANES = 1850
+# The shares of the inspections that come before each cut.
+CUTS = (0.5, 0.65, 0.8)
+
+
+def results_of(file: ContentFile) -> "Results":
+    from inspections.frames import load_records
+    from inspections.importing.files import import_files
+    from mining.reports.results import Results
+    from qizhongjixie.database import prepare_database
+
+    prepare_database()
+    import_files([file])
+    return Results(load_records())
+
+
+def before(results: "Results", day: int) -> "Results":
+    """The records are in order of date, so cranes and items keep their numbers."""
+    records, kept = results.records, int((results.day < day).sum())
+    rows = {name: getattr(records, name)[:kept] for name in ("inspections", "states", "unchecked", "could_report")}
+    return type(results)(replace(records, defects=records.defects[records.defects["inspection"] < kept], **rows))
+
+
+def risk_scores(past: pd.DataFrame, coming: pd.DataFrame) -> list[object]:
+    cases, found = cases_of(visits_of(past)), coming.groupby("crane")["defective"].max()
+    asked = cases[cases["outcome"].isna() & cases["crane"].isin(found.index)]
+    known, truth = cases.dropna(subset="outcome").sort_values("day"), found[asked["crane"]].to_numpy()
+    chances = [learn(known).predict(asked) for learn in PREDICTORS.values()]
+    scores = [f"{roc_auc_score(truth, each):.3f} / {np.mean((each - truth) ** 2):.3f}" for each in chances]
+    return [len(truth), *scores, forecast_risks(past, past["crane"].max() + 1).backtest["method"]]
+
+
+def checklist_scores(results: "Results", past: "Results", coming: pd.DataFrame) -> list[object]:
+    """The share of the coming defects that a crane's first items name, and that the fleet's commonest do."""
+    from mining.reports.forecasting import first_checks
+
+    found = results.sightings.join(coming["crane"], on="inspection", how="inner")[["crane", "item"]].drop_duplicates()
+    listed = first_checks(past).groupby("crane").head(MOST_ITEMS)
+    commonest = past.sightings["item"].value_counts().index[:MOST_ITEMS]
+    return [len(found), f"{len(found.merge(listed)) / len(found):.1%}", f"{found['item'].isin(commonest).mean():.1%}"]
+
+
+def report(results: "Results") -> None:
+    """The site's own back-test; then, with the records cut short, each crane's first visit after the cut."""
+    from mining.reports.forecasting import outcomes
+
+    inspections = outcomes(results).query("crane >= 0")
+    shown = forecast_risks(inspections, len(results.crane_ids)).backtest
     scores = [f"{shown[name]['auc']:.3f} / {shown[name]['brier']:.3f}" for name in PREDICTORS]
-    rows = [[f"Back-test from {shown['first_date']}", shown["inspections"], *scores, shown["method"]]]
+    risks, checklists = [[f"Back-test from {shown['first_date']}", shown["inspections"], *scores, shown["method"]]], []
     for day in inspections["day"].quantile(CUTS, interpolation="lower"):
-        past = inspections[inspections["day"] < day]
-        cases = cases_of(visits_of(past))
-        found = visits_of(inspections[inspections["day"] >= day]).groupby("crane")["defective"].first()
-        coming = cases[cases["outcome"].isna() & cases["crane"].isin(found.index)]
-        known, truth = cases.dropna(subset="outcome").sort_values("day"), found[coming["crane"]].to_numpy()
-        chances = [learn(known).predict(coming) for learn in PREDICTORS.values()]
-        scores = [f"{roc_auc_score(truth, each):.3f} / {np.mean((each - truth) ** 2):.3f}" for each in chances]
-        method = forecast_risks(past, cranes).backtest["method"]
-        rows.append([f"Cut at {np.datetime64(day, 'D')}", len(truth), *scores, method])
-    print(markdown_table(["AUC / Brier", "Inspections", *PREDICTORS, "Chosen"], rows))
-
-
-def cpu_seconds(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
-
-
-def speed(sizes: list[int]) -> None:
-    from django.test import Client
-
-    from mining.reports.refresh import refresh_fleet
-    from qizhongjixie.accounts.models import User
-
-    client = Client(SERVER_NAME="localhost")
-    client.force_login(User.objects.create_user("benchmark"))
-
-    def view(path: str) -> None:
-        if (status := client.get(path).status_code) != 200:
-            raise RuntimeError(f"{path} answered {status}")
-
-    with imported(*simulated_file(500)):
-        refresh_fleet()  # loads the libraries
-    columns = []
-    for size in sizes:
-        with imported(*simulated_file(size)):
-            refresh = cpu_seconds(refresh_fleet)
-            columns.append([refresh, *(min(cpu_seconds(partial(view, path)) for _ in range(5)) for path in PAGES)])
-    rows = [[name, *map(milliseconds, times)] for name, *times in zip(["Refresh", *PAGES], *columns, strict=True)]
-    print(markdown_table(["CPU ms", *(f"{size:,}" for size in sizes)], rows))
+        name, past = f"Cut at {np.datetime64(day, 'D')}", inspections[inspections["day"] < day]
+        later = inspections[(inspections["day"] >= day) & inspections["crane"].isin(past["crane"])]
+        coming = later[later["day"] == later.groupby("crane")["day"].transform("min")]
+        risks.append([name, *risk_scores(past, coming)])
+        checklists.append([name, *checklist_scores(results, before(results, day), coming)])
+    print(markdown_table(["AUC / Brier", "Inspections", *PREDICTORS, "In use"], risks), end="\n\n")
+    print(markdown_table(["Named", "Defects", "Check first", "The fleet's commonest"], checklists), end="\n\n")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    commands = parser.add_subparsers(dest="command", required=True)
-    commands.add_parser("accuracy").add_argument("file", nargs="?", type=Path)
-    commands.add_parser("speed").add_argument("sizes", nargs="*", type=int, default=[1_000, 100_000, 1_000_000])
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.forecast", description=__doc__)
+    parser.add_argument("file", nargs="?", type=Path)
+    parser.add_argument("--seed", type=int, default=1, help="of the simulated fleet")
     options = parser.parse_args()
+    if options.file:
+        file = ContentFile(options.file.read_bytes(), name=options.file.name)
+    else:
+        table = layouts.free_text(simulate_fleet(CRANES, options.seed))
+        file = ContentFile(table.to_csv(index=False).encode(), name="simulated.csv")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         os.environ.update(DJANGO_SETTINGS_MODULE="qizhongjixie.settings", QZJX_DATA_DIR=folder, DATABASE_URL="")
         django.setup()
-        from qizhongjixie.database import prepare_database
-
-        prepare_database()
-        if options.command == "accuracy":
-            accuracy(options.file)
-        else:
-            speed(options.sizes)
+        report(results_of(file))
     print(environment("django", "pandas", "scikit-learn"))
 
 

@@ -3,11 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from mining.forecast.history import FADING, OWN_PRIOR
+from mining.forecast.history import FADING
 
 MOST_ITEMS = 5
 # More than are listed, as some will not apply to a given crane.
 COMMON_ITEMS = 8
+# How many imagined inspections at its type's rate stand beside a crane's own findings. One finding of a rare item says
+# little: with much less than this, real records are forecast worse than by listing the fleet's commonest defects.
+TYPE_PRIOR = 16
 
 
 def check_first(found: pd.DataFrame, cranes: pd.DataFrame, items: pd.DataFrame, lacks: np.ndarray) -> pd.DataFrame:
@@ -31,7 +34,7 @@ def check_first(found: pd.DataFrame, cranes: pd.DataFrame, items: pd.DataFrame, 
     listed = pd.concat([own, _common(typical, types, items, lacks)]).drop_duplicates(["crane", "item"])
     listed = listed.assign(
         is_hazard=items["is_major"].to_numpy()[listed["item"]] & (listed["times"] > 0),
-        score=(listed["weight"] + OWN_PRIOR * listed["rate"]).round(9),
+        score=(listed["weight"] + TYPE_PRIOR * listed["rate"]).round(9),
         severity=items["severity"].to_numpy()[listed["item"]],
     )
     order = np.lexsort([listed["item"], -listed["severity"], -listed["score"], ~listed["is_hazard"], listed["crane"]])

@@ -6,7 +6,7 @@ from datetime import date
 import pandas as pd
 from django.core.files.base import ContentFile
 from django.db import transaction
-from django.utils import translation
+from django.utils import timezone, translation
 
 from inspections.importing.files import import_files
 from mining.associations.service import mine, site_thresholds
@@ -26,7 +26,7 @@ REINSPECTED_AFTER = pd.Timedelta(days=20)
 
 
 def load_demo(progress: Progress) -> None:
-    today = date.today()
+    today = timezone.localdate()
     fleet = simulate_fleet(CRANES, SEED, until=today, chinese=translation.get_language() == "zh-hans")
     table = pd.concat([_periodic(fleet, today), _reinspections(fleet, today)])
     files = [

@@ -27,7 +27,7 @@ def visits_of(inspections: pd.DataFrame) -> pd.DataFrame:
     `inspections` has `crane` and `PEERS` as codes (`UNKNOWN` for a blank), `day` as a number, `defective`, the count of
     `defects`, their highest `severity`, and the crane's `age` in years (NaN if unknown).
     """
-    return inspections.groupby(["crane", "day"], as_index=False).max()
+    return inspections[inspections["crane"] != UNKNOWN].groupby(["crane", "day"], as_index=False).max()
 
 
 def cases_of(visits: pd.DataFrame) -> pd.DataFrame:

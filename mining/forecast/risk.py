@@ -26,9 +26,9 @@ class Risks(NamedTuple):
 
 
 def forecast_risks(inspections: pd.DataFrame, cranes: int) -> Risks:
-    """For cranes numbered from 0. `inspections` is as `visits_of` takes it; a crane with none gets the fleet's rate."""
+    """For cranes numbered from 0. One with no visit gets the rate of all `inspections`, as `visits_of` takes them."""
     visits = visits_of(inspections)
-    found, seen = int(visits["defective"].sum()), len(visits)
+    found, seen = int(inspections["defective"].sum()), len(inspections)
     risk = np.full(cranes, (found + 1) / (seen + 2))
     reasons = [[["no_history", 0, found, seen]]] * cranes
     if visits.empty:

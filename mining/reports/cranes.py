@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from django.db.models import QuerySet
 
 from inspections.frames import read_frame
 from inspections.models import Equipment
@@ -15,22 +16,15 @@ from qizhongjixie.bulk import MOST_PARAMETERS
 
 def crane_table(results: Results) -> pd.DataFrame:
     """A row for each crane, by its number in the results."""
-    ids, rows = results.crane_ids, results.rows
-    stored = (
-        Equipment.objects.filter(pk__in=ids.tolist()) if 0 < len(ids) <= MOST_PARAMETERS else Equipment.objects.all()
-    )
-    equipment = read_frame(stored, ["code", "retired_on"]).set_index("id").loc[ids]
-    details, latest = results.details.iloc[results.last], rows.iloc[results.latest]
-    # A crane that was inspected after it was retired is evidently at work again.
-    is_retired = equipment["retired_on"].notna().to_numpy() & ~(
-        latest["date"].to_numpy() > equipment["retired_on"].to_numpy()
-    )
+    ids = results.crane_ids
+    codes = read_frame(_equipment(ids), ["code"]).set_index("id")["code"].reindex(ids)
+    details, latest = results.details.iloc[results.last], results.rows.iloc[results.latest]
     ordinary = results.crane[(results.crane >= 0) & ~results.is_reinspection]
     return pd.DataFrame(
         {
             "id": ids,
-            "code": equipment["code"].to_numpy(dtype=object),
-            "standing": np.where(is_retired, Standing.RETIRED.value, Standing.IN_SERVICE.value),
+            "code": codes.to_numpy(dtype=object),
+            "standing": standings(results),
             **{name: details[name].to_numpy(dtype=object, na_value="") for name in DETAILS},
             "made_on": details["made_on"].to_numpy(),
             "inspections": np.bincount(ordinary, minlength=len(ids)),
@@ -39,6 +33,15 @@ def crane_table(results: Results) -> pd.DataFrame:
             "due_on": due_dates(results),
         }
     )
+
+
+def standings(results: Results) -> np.ndarray:
+    """Each crane's `Standing`. One that was (re-)inspected after it was retired is evidently at work again."""
+    retired = read_frame(_equipment(results.crane_ids).exclude(retired_on=None), ["retired_on"]).set_index("id")
+    retired_on = retired["retired_on"].reindex(results.crane_ids).to_numpy()
+    last_seen = results.rows["date"].groupby(results.crane).max().drop(-1, errors="ignore").to_numpy()
+    is_retired = ~np.isnat(retired_on) & ~(last_seen > retired_on)
+    return np.where(is_retired, Standing.RETIRED.value, Standing.IN_SERVICE.value)
 
 
 def state_tables(follow_up: FollowUp, cranes: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -66,3 +69,8 @@ def state_tables(follow_up: FollowUp, cranes: pd.DataFrame) -> tuple[pd.DataFram
     # Without a crane no later inspection could close a defect, so only a major hazard is worth listing.
     in_service = np.append(cranes["standing"] == Standing.IN_SERVICE.value, False)[crane]
     return cranes, defects[in_service | (~has_crane & is_major)]
+
+
+def _equipment(ids: np.ndarray) -> QuerySet[Equipment]:
+    """At least these."""
+    return Equipment.objects.filter(pk__in=ids.tolist()) if 0 < len(ids) <= MOST_PARAMETERS else Equipment.objects.all()

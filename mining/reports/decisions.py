@@ -109,16 +109,14 @@ def unmerge_crane(alias: Equipment, user: User | None) -> None:
 
 
 def _set_retirement(crane: Equipment, day: date | None, user: User | None, action: str, summary: Message) -> None:
-    with changing_records() as records, changing_fleet() as fleet:
+    # No dataset, rate or forecast depends on retirement, so the records keep their version.
+    with changing_fleet() as fleet:
         _refuse_merged(crane)
         if crane.retired_on != day:
             audit.record(user, action, summary, before={"retired_on": crane.retired_on}, after={"retired_on": day})
             crane.retired_on = day
             crane.save(update_fields=["retired_on"])
             _show(fleet, [crane.pk])
-        # No rate or forecast depends on retirement, so figures that were current still are.
-        if fleet.version == records.version - 1:
-            fleet.version = records.version
 
 
 def _show(fleet: FleetState, crane_ids: Iterable[int], *, keep_forecast: bool = True) -> None:

@@ -36,10 +36,10 @@ def risks_table(cranes: QuerySet) -> Table:
 
 
 def defects_table(defects: QuerySet) -> Table:
-    yes, no = _("Yes"), _("No")
+    yes, no, not_known = _("Yes"), _("No"), _("Not known")
 
     def hazard(defect: OpenDefect) -> str:
-        return yes if defect.item.major_hazard else no if defect.is_graded else _("Not known")
+        return yes if defect.item.major_hazard else no if defect.is_graded else not_known
 
     columns: dict[str, Callable[[OpenDefect], Any]] = {
         _("Equipment code"): lambda defect: defect.crane.code if defect.crane else "",
@@ -54,7 +54,7 @@ def defects_table(defects: QuerySet) -> Table:
         _("Report number"): lambda defect: defect.inspection.report_no,
         _("Times found"): lambda defect: defect.times,
         _("Deadline"): lambda defect: defect.deadline,
-        _("Overdue"): lambda defect: yes if defect.is_overdue else no,
+        _("Overdue"): lambda defect: yes if defect.is_overdue else no if defect.deadline else not_known,
     }
     return _table(columns, defects.described(), with_items)  # type: ignore[attr-defined]
 
@@ -78,11 +78,11 @@ def _crane_columns() -> dict[str, Callable[[CraneState], Any]]:
         _("Equipment code"): lambda crane: crane.code,
         _("Owner"): lambda crane: crane.owner,
         _("Crane type"): lambda crane: crane.equipment_type,
-        _("Chance of a defect"): lambda crane: crane.risk,
+        _("Chance of a defect"): lambda crane: None if crane.is_retired else crane.risk,
         _("Open major hazards"): lambda crane: crane.open_hazards,
         _("Open defects"): lambda crane: crane.open_defects,
         _("Latest inspection"): lambda crane: crane.last_date,
-        _("Next due"): lambda crane: crane.due_on,
+        _("Next due"): lambda crane: None if crane.is_retired else crane.due_on,
     }
 
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from inspections.catalogue.attributes import ATTRIBUTE_NAMES, VERDICT_NAMES
 from inspections.items import FoundItem
 from inspections.models import verdict_name
-from mining.reports.freshness import Fleet
+from mining.reports.freshness import BLIND_SPOTS, Fleet
 from mining.reports.models import AGE_BANDS, Dimension, Segment, segment_id
 from mining.reports.naming import items_of
 from qizhongjixie.translations import say
@@ -139,6 +139,10 @@ def gaps(fleet: Fleet) -> dict[str, str]:
         "undated": _("Records with no date: %(number)s. They are in no timeline or forecast, and close no defect."),
         "no_verdict": _("Records with no verdict: %(number)s."),
         "untested": _("Inspections with no result for any item: %(number)s. They are in no rate."),
+        "unexplained": _(
+            "Inspections with a verdict of P1, P2 or fail but no finding: %(number)s. They count as having a defect, "
+            "but under no attribute and in no list of open defects."
+        ),
         "unplaced": _(
             "Defects with no attribute yet: %(number)s. They count among the faults under their own wording, but in no "
             "attribute's rate."
@@ -158,6 +162,11 @@ def gaps(fleet: Fleet) -> dict[str, str]:
             "Some files list only the inspections that found defects, so the rates are probably too high."
         )
     return found
+
+
+def blind_spot(fleet: Fleet, key: str) -> str:
+    """What keeps a list from being complete, to be said beside it so that an empty one reassures nobody wrongly."""
+    return gaps(fleet).get(BLIND_SPOTS[key][0], "") if key in BLIND_SPOTS else ""
 
 
 def methods() -> list[str]:

@@ -20,6 +20,12 @@ def _show(listings: dict[str, Listing], *keys: str) -> django_filters.ChoiceFilt
     return django_filters.ChoiceFilter(label=_("Show"), choices=choices, empty_label=None, method="by_listing")
 
 
+def _is_named(text: str, crane: str = "") -> Q:
+    """The text is in the crane's code, a code merged into it, or its owner. `crane` is the lookup that leads to it."""
+    merged = Equipment.objects.filter(merged_into__isnull=False, code__icontains=text).values("merged_into")
+    return Q((f"{crane}code__icontains", text)) | Q((f"{crane}owner__icontains", text)) | Q((f"{crane}pk__in", merged))
+
+
 class ListingFilter(django_filters.FilterSet):
     """`show` picks one of `listings`, by default the first; the other filters narrow it."""
 
@@ -68,8 +74,7 @@ class CraneFilter(ListingFilter):
     crane = IdFilter("pk", widget=forms.HiddenInput)
 
     def by_name(self, rows: QuerySet, name: str, text: str) -> QuerySet:
-        merged = Equipment.objects.filter(merged_into__isnull=False, code__icontains=text).values("merged_into")
-        return rows.filter(Q(code__icontains=text) | Q(owner__icontains=text) | Q(pk__in=merged))
+        return rows.filter(_is_named(text))
 
     def by_segment(self, rows: QuerySet, name: str, pk: int) -> QuerySet:
         segment = Segment.objects.filter(pk=pk, dimension__in=CRANE_GROUPINGS).first()
@@ -94,4 +99,4 @@ class DefectFilter(ListingFilter):
     crane = IdFilter("crane_id", widget=forms.HiddenInput)
 
     def by_name(self, rows: QuerySet, name: str, text: str) -> QuerySet:
-        return rows.filter(Q(crane__code__icontains=text) | Q(crane__owner__icontains=text))
+        return rows.filter(_is_named(text, "crane__"))

@@ -130,5 +130,4 @@ class FollowUp:
 
     @cached_property
     def _hides_its_defects(self) -> np.ndarray:
-        """The verdict says that something was wrong, but no finding says what."""
-        return self.results.is_adverse & ~self._has_passed & (self.results.defect_counts == 0)
+        return self.results.is_unexplained & ~self._has_passed

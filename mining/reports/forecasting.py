@@ -8,7 +8,7 @@ import pandas as pd
 from inspections.frames import NOT_APPLICABLE, load_records
 from inspections.models import Upload
 from mining.forecast.checklist import check_first
-from mining.forecast.history import PEERS
+from mining.forecast.history import PEERS, UNKNOWN
 from mining.forecast.lists import lists_by
 from mining.forecast.risk import forecast_risks
 from mining.forecast.wording import notes, reason_sentence
@@ -34,24 +34,42 @@ class Forecast(NamedTuple):
 def forecast_fleet(results: Results) -> Forecast:
     risks = forecast_risks(outcomes(results), len(results.crane_ids))
     one_sided = Upload.objects.filter(status=Upload.Status.IMPORTED, lists_only_defects=True).exists()
-    return Forecast(risks.backtest | {"lists_only_defects": one_sided}, risks.risk, risks.reasons, _checks(results))
+    return Forecast(
+        risks.backtest | {"lists_only_defects": one_sided}, risks.risk, risks.reasons, first_checks(results)
+    )
 
 
 def outcomes(results: Results) -> pd.DataFrame:
-    """The inspections that a forecast learns from: dated, of a known crane, no re-inspection, and testing something."""
+    """The inspections that a forecast learns from. An undated one has no place in its crane's history."""
     rows, sightings = results.rows, results.sightings
     severity = np.zeros(len(rows), dtype=np.int64)
     np.maximum.at(severity, sightings["inspection"], results.items["severity"].to_numpy()[sightings["item"]])
     columns = {
-        "crane": results.crane,
+        "crane": np.where(rows["date"].notna(), results.crane, UNKNOWN),
         "day": results.day,
-        "defective": (results.defect_counts > 0) | results.is_adverse,
+        "defective": results.is_defective,
         "defects": results.defect_counts,
         "severity": severity,
         "age": results.age,
         **{peers: results.details[peers].cat.codes.to_numpy(dtype=np.int64) for peers in PEERS},
     }
-    return pd.DataFrame(columns)[results.is_rated & (results.crane >= 0) & rows["date"].notna().to_numpy()]
+    return pd.DataFrame(columns)[results.is_rated]
+
+
+def first_checks(results: Results) -> pd.DataFrame:
+    """As `check_first` gives them."""
+    latest, seen = results.latest, results.sightings["inspection"].to_numpy()
+    found = pd.DataFrame({"crane": results.crane[seen], "item": results.sightings["item"], "turn": results.turn[seen]})
+    found = found[found["crane"] >= 0].drop_duplicates()
+    turns = results.turn[results.last]
+    cranes = pd.DataFrame(
+        {
+            "equipment_type": results.details["equipment_type"].cat.codes.to_numpy()[results.last],
+            "inspections": np.maximum(turns, 1),
+        }
+    )
+    found["back"] = turns[found["crane"]] - found["turn"]
+    return check_first(found, cranes, results.items, results.records.states[latest] == NOT_APPLICABLE)
 
 
 def forecast_report(progress: Progress = SILENT) -> dict[str, Any]:
@@ -75,18 +93,3 @@ def forecast_report(progress: Progress = SILENT) -> dict[str, Any]:
         "backtest": forecast.backtest | {"notes": [str(note) for note in notes(forecast.backtest)]},
         "equipment": sorted(equipment, key=lambda crane: (-crane["risk"], crane["equipment_code"])),
     }
-
-
-def _checks(results: Results) -> pd.DataFrame:
-    latest, seen = results.latest, results.sightings["inspection"].to_numpy()
-    found = pd.DataFrame({"crane": results.crane[seen], "item": results.sightings["item"], "turn": results.turn[seen]})
-    found = found[found["crane"] >= 0].drop_duplicates()
-    turns = results.turn[results.last]
-    cranes = pd.DataFrame(
-        {
-            "equipment_type": results.details["equipment_type"].cat.codes.to_numpy()[results.last],
-            "inspections": np.maximum(turns, 1),
-        }
-    )
-    found["back"] = turns[found["crane"]] - found["turn"]
-    return check_first(found, cranes, results.items, results.records.states[latest] == NOT_APPLICABLE)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
+from mining.reports.figures import blind_spot
 from mining.reports.freshness import Fleet
 from mining.reports.models import CraneQuerySet, CraneState, DefectQuerySet, OpenDefect, Standing
 from mining.reports.naming import with_items
@@ -40,18 +41,19 @@ class Head(NamedTuple):
     title: Any
     rows: list
     total: int | None
+    blind_spot: str
 
 
 def defect_head(fleet: Fleet, key: str, most: int) -> Head:
     listing = DEFECT_LISTINGS[key]
     rows = ordered(listing.narrow(OpenDefect.objects.described()), listing.order)[:most]
-    return Head(key, listing.title, with_items(rows), fleet.known_count(key))
+    return Head(key, listing.title, with_items(rows), fleet.known_count(key), blind_spot(fleet, key))
 
 
 def crane_head(fleet: Fleet, key: str, most: int, order: str = "") -> Head:
     listing = CRANE_LISTINGS[key]
     rows = ordered(listing.narrow(CraneState.objects.all()), order or listing.order)[:most]
-    return Head(key, listing.title, list(rows), fleet.known_count(key))
+    return Head(key, listing.title, list(rows), fleet.known_count(key), blind_spot(fleet, key))
 
 
 def ordered(rows: QuerySet, order: str) -> QuerySet:

@@ -13,7 +13,7 @@ from inspections.frames import load_records
 from inspections.importing.identity import iso_dates
 from inspections.models import Equipment, RecordsState
 from mining.reports.counts import recounting, tally
-from mining.reports.cranes import crane_table, state_tables
+from mining.reports.cranes import crane_table, standings, state_tables
 from mining.reports.follow_up import FollowUp
 from mining.reports.models import CraneState, FleetState, OpenDefect, Segment, changing_fleet
 from mining.reports.results import Results
@@ -43,8 +43,8 @@ def refresh_fleet(progress: Progress = SILENT) -> None:
             return
         for model in (OpenDefect, CraneState, Segment):
             model.objects.all().delete()
-        # Closures are read under the lock, so that none made meanwhile is lost.
-        cranes, defects = state_tables(follow_up, cranes)
+        # Closures and retirements are read under the lock, so that none made meanwhile is lost.
+        cranes, defects = state_tables(follow_up, cranes.assign(standing=standings(results)))
         _insert(CraneState, cranes.assign(**forecast_columns).sort_values("id"), storing.part(0, 0.5))
         _insert(OpenDefect, defects, storing.part(0.5, 0.9))
         _insert(Segment, segments, storing.part(0.9, 1))
@@ -52,7 +52,7 @@ def refresh_fleet(progress: Progress = SILENT) -> None:
         fleet.coverage, fleet.backtest = _coverage(results), backtest
         fleet.counts = tally(CraneState.objects.all(), OpenDefect.objects.all())
         if RecordsState.now().version != fleet.version:
-            _catch_up(fleet, results, cranes)
+            _catch_up(fleet, results)
 
 
 def refresh_cranes(fleet: FleetState, crane_ids: Iterable[int], *, keep_forecast: bool) -> None:
@@ -72,15 +72,13 @@ def refresh_cranes(fleet: FleetState, crane_ids: Iterable[int], *, keep_forecast
                 crane.update(**forecast)
 
 
-def _catch_up(fleet: FleetState, results: Results, cranes: pd.DataFrame) -> None:
-    """Show the merges and retirements that were made while the figures were being derived."""
+def _catch_up(fleet: FleetState, results: Results) -> None:
+    """Show the merges that were made while the figures were being derived."""
     rows = results.rows
     moved = rows.loc[rows["equipment"] != rows["crane"], ["equipment", "crane"]].drop_duplicates()
     merges = set(map(tuple, moved.to_numpy().tolist()))
     merges ^= set(Equipment.objects.exclude(merged_into=None).values_list("pk", "merged_into"))
     refresh_cranes(fleet, {crane for merge in merges for crane in merge}, keep_forecast=False)
-    changed = cranes["standing"] != crane_table(results)["standing"]
-    refresh_cranes(fleet, cranes.loc[changed, "id"].tolist(), keep_forecast=True)
 
 
 def _forecast(results: Results) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -105,6 +103,7 @@ def _coverage(results: Results) -> dict[str, Any]:
         "no_crane": int((results.crane < 0).sum()),
         "no_verdict": int((results.rows["verdict"] == "").sum()),
         "untested": int((~results.tested_something & ~results.is_reinspection).sum()),
+        "unexplained": int((results.is_unexplained & results.is_rated).sum()),
         "defects": len(attributes),
         "unplaced": int((attributes < 0).sum()),
     }

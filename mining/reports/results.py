@@ -32,7 +32,6 @@ class Results:
         self.crane_ids = ids.to_numpy(dtype=np.int64)
         self.day = day_numbers(self.rows["date"])
         self.is_reinspection = self.rows["is_reinspection"].to_numpy()
-        self.is_adverse = self.rows["verdict"].isin(ADVERSE_VERDICTS).to_numpy()
         self.has_checklist = self.rows["checklist"].to_numpy() > 0
         self.attribute_tested = (records.states == PASS) | (records.states == FAIL)
 
@@ -63,6 +62,15 @@ class Results:
     @cached_property
     def defect_counts(self) -> np.ndarray:
         return np.bincount(self.sightings["inspection"], minlength=len(self.rows))
+
+    @cached_property
+    def is_unexplained(self) -> np.ndarray:
+        """The verdict says that something was wrong, but no finding says what."""
+        return self.rows["verdict"].isin(ADVERSE_VERDICTS).to_numpy() & (self.defect_counts == 0)
+
+    @cached_property
+    def is_defective(self) -> np.ndarray:
+        return (self.defect_counts > 0) | self.is_unexplained
 
     @cached_property
     def tested_something(self) -> np.ndarray:

@@ -52,7 +52,7 @@ def _figures(results: Results, group: np.ndarray, count: int) -> pd.DataFrame:
         strict=True,
     )
     with np.errstate(invalid="ignore"):
-        defective = total(rated & (results.defect_counts > 0))
+        defective = total(rated & results.is_defective)
         rate = defective / total(rated)
     return pd.DataFrame(
         {
@@ -99,7 +99,7 @@ def _counted(results: Results, item: int) -> np.ndarray:
 def _verdicts(results: Results, group: np.ndarray, count: int) -> list[list]:
     """Each group's [verdict, inspections], for the fleet's commonest verdicts."""
     verdicts = results.rows["verdict"][~results.is_reinspection]
-    uses = verdicts[verdicts != ""].value_counts()
+    uses = verdicts.value_counts().drop("", errors="ignore")
     commonest = sorted(zip(-uses.to_numpy(), uses.index.tolist(), strict=True))[:MOST_VERDICTS]
     verdicts = verdicts[verdicts.isin([verdict for _, verdict in commonest])]
     sizes = verdicts.groupby([group[verdicts.index], verdicts], observed=True).size()

@@ -6,7 +6,6 @@ from django.utils.translation import gettext as _
 from reportlab.platypus import Flowable
 
 from mining.forecast import wording
-from mining.reports.figures import gaps
 from mining.reports.freshness import Fleet
 from mining.reports.listings import Head, crane_head, defect_head
 from mining.reports.models import OpenDefect
@@ -24,12 +23,12 @@ def open_and_due(fleet: Fleet) -> Iterator[Flowable]:
         return
     hazards = defect_head(fleet, "major", MOST_HAZARDS)
     yield from heading(_("Open and due today"), SECTION, room=_room_for(hazards) + 50)
-    yield from _defects(hazards, fleet, "ungraded")
+    yield from _defects(hazards)
     if fleet.has_cranes:
-        yield from _defects(defect_head(fleet, "repeated", MOST_ROWS), fleet)
-        yield from _defects(defect_head(fleet, "overdue", MOST_ROWS), fleet, "no_deadline")
+        for key in ("repeated", "overdue"):
+            yield from _defects(defect_head(fleet, key, MOST_ROWS))
         for key in ("late", "due_soon"):
-            yield from _cranes(crane_head(fleet, key, MOST_ROWS), fleet)
+            yield from _cranes(crane_head(fleet, key, MOST_ROWS))
 
 
 def inspect_next(fleet: Fleet) -> Iterator[Flowable]:
@@ -38,9 +37,9 @@ def inspect_next(fleet: Fleet) -> Iterator[Flowable]:
         return
     yield from heading(_("Inspect next"), SECTION, room=160)
     yield paragraph(" ".join(map(say, wording.notes(backtest))))
-    columns = [(_("Crane"), 23, CELL), (_("Chance of a defect"), 10, NUMBER), (_("Reasons"), 32, CELL)]
+    columns = [(_("Crane"), 19, CELL), (_("Chance of a defect"), 10, NUMBER), (_("Reasons"), 39, CELL)]
     yield table(
-        [*columns, (_("Check first"), 35, CELL)],
+        [*columns, (_("Check first"), 32, CELL)],
         [
             [
                 f"{crane.code} {crane.owner}",
@@ -62,14 +61,13 @@ def inspect_next(fleet: Fleet) -> Iterator[Flowable]:
         )
 
 
-def _defects(head: Head, fleet: Fleet, gap: str = "") -> Iterator[Flowable]:
+def _defects(head: Head) -> Iterator[Flowable]:
     yield from _title(head)
     about = [(_("Crane"), 23, CELL), (_("Owner"), 20, CELL), (_("Defective item"), 23, CELL)]
     progress = [(_("Open since"), 13, NUMBER), (_("Times found"), 9.5, NUMBER), (_("Deadline"), 12, NUMBER)]
     if head.rows:
         yield table(about + progress, list(map(_cells, head.rows)))
     yield from _rest(head)
-    yield from _gap(fleet, gap)
 
 
 def _cells(defect: OpenDefect) -> list:
@@ -78,7 +76,7 @@ def _cells(defect: OpenDefect) -> list:
     return [crane, owner, defect.item.name, defect.since or "—", defect.times, defect.deadline or "—"]
 
 
-def _cranes(head: Head, fleet: Fleet) -> Iterator[Flowable]:
+def _cranes(head: Head) -> Iterator[Flowable]:
     yield from _title(head)
     columns = [(_("Crane"), 22, CELL), (_("Owner"), 27, CELL), (_("Crane type"), 22, CELL)]
     if head.rows:
@@ -90,7 +88,6 @@ def _cranes(head: Head, fleet: Fleet) -> Iterator[Flowable]:
             ],
         )
     yield from _rest(head)
-    yield from _gap(fleet, "no_due_date")
 
 
 def _title(head: Head) -> list[Flowable]:
@@ -104,12 +101,9 @@ def _room_for(head: Head) -> int:
 
 
 def _rest(head: Head) -> Iterator[Flowable]:
+    """What the list leaves out."""
     if (head.total or 0) > len(head.rows):
         shown = {"shown": len(head.rows), "total": count(head.total)}
         yield paragraph(_("These are the first %(shown)s of %(total)s. The site has the whole table.") % shown, NOTE)
-
-
-def _gap(fleet: Fleet, key: str) -> Iterator[Flowable]:
-    """What keeps a list from being complete, said beside it so that a 0 reassures nobody wrongly."""
-    if sentence := gaps(fleet).get(key):
-        yield paragraph(sentence, NOTE)
+    if head.blind_spot:
+        yield paragraph(head.blind_spot, NOTE)

@@ -200,6 +200,10 @@ def _rules() -> Iterator[Flowable]:
     if not (run := AssociationRun.latest()):
         yield paragraph(_("The records have not been mined for rules yet."))
         return
+    if run.is_partial:
+        yield paragraph(
+            _("These rules come from chosen records or items only, so they may not hold for the whole fleet."), WARNING
+        )
     if run.dataset.is_out_of_date:
         yield paragraph(_("The records have changed since these rules were mined."), WARNING)
     rules = trusted_sentences(run, MOST_RULES)

@@ -9,6 +9,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import render
 
 from mining.reports.downloads import Table
+from mining.reports.figures import blind_spot
 from mining.reports.filters import ListingFilter
 from mining.reports.freshness import Fleet, current_fleet
 from mining.reports.listings import ordered
@@ -36,8 +37,14 @@ def with_figures(title: Any) -> Callable[[View], View]:
 
 
 def listing_context(request: SignedInRequest, fleet: Fleet, filters: ListingFilter) -> dict[str, Any]:
-    page = key_page(request, filters.rows, filters.order, filters.total(fleet))
-    return {"fleet": fleet, "form": filters.form, "listing": filters.listing, "order": filters.order, "page": page}
+    return {
+        "fleet": fleet,
+        "form": filters.form,
+        "listing": filters.listing,
+        "blind_spot": blind_spot(fleet, filters.shown),
+        "order": filters.order,
+        "page": key_page(request, filters.rows, filters.order, filters.total(fleet)),
+    }
 
 
 def download(

@@ -7,6 +7,8 @@ from inspections.importing.plan import Keyed
 from inspections.importing.storing import import_records
 from inspections.models import Inspection, Upload, changing_records
 from inspections.sheets.reading import read_inspections
+from mining.preprocessing.options import Options
+from mining.preprocessing.service import preprocess
 from mining.reports import decisions, refresh
 from mining.reports.counts import tally
 from mining.reports.freshness import current_fleet
@@ -123,10 +125,19 @@ def test_retiring_takes_a_crane_off_the_lists_at_once_and_can_be_undone(manager,
     assert_counts_are_right()
 
 
-def test_a_retired_crane_that_is_inspected_again_is_in_service():
+def test_retiring_a_crane_changes_no_dataset_and_puts_none_out_of_date():
+    import_rows([written("A", "2024-05-01", STOP), written("B", "2024-05-01", ROPE)])
+    dataset = preprocess(Options())
+    decisions.retire_crane(crane("A"), date(2024, 7, 1), None)
+    assert not dataset.is_out_of_date
+    assert preprocess(Options()) == dataset
+
+
+@pytest.mark.parametrize("kind", ["定期检验", "复检"])
+def test_a_retired_crane_that_is_inspected_again_is_in_service(kind):
     import_rows([written("A", "2024-05-01")])
     decisions.retire_crane(crane("A"), date(2024, 7, 1), None)
-    import_rows([written("A", "2025-05-01", STOP)])
+    import_rows([written("A", "2025-05-01", STOP, kind=kind)])
     assert open_items() == [("A", "emergency_stop")]
 
 
@@ -163,7 +174,8 @@ def test_a_crane_in_service_cannot_vanish_into_a_retired_one():
         decisions.merge_cranes(crane("A"), crane("B"), None)
 
 
-def test_decisions_made_while_a_refresh_runs_are_not_lost(monkeypatch, grow):
+@pytest.mark.parametrize("merges", [False, True])
+def test_decisions_made_while_a_refresh_runs_are_not_lost(monkeypatch, grow, merges):
     import_rows([written(code, "2024-05-01", STOP) for code in "ABC"])
     hazard = next(defect for defect in open_defects() if defect.crane.code == "A")
     import_rows([written("D", "2025-05-01")])
@@ -173,11 +185,12 @@ def test_decisions_made_while_a_refresh_runs_are_not_lost(monkeypatch, grow):
     def decide_meanwhile(results):
         close(hazard)
         decisions.retire_crane(crane("B"), date(2024, 7, 1), None)
-        decisions.merge_cranes(crane("C"), crane("D"), None)
+        if merges:
+            decisions.merge_cranes(crane("C"), crane("D"), None)
         return forecast(results)
 
     monkeypatch.setattr(refresh, "_forecast", decide_meanwhile)
     refresh.refresh_fleet()
-    assert not OpenDefect.objects.exists()
-    assert sorted(CraneState.objects.in_service().values_list("code", flat=True)) == ["A", "D"]
+    assert [defect.crane.code for defect in OpenDefect.objects.all()] == ([] if merges else ["C"])
+    assert {each.code for each in CraneState.objects.in_service()} == set("AD" if merges else "ACD")
     assert_counts_are_right()

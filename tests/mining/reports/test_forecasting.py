@@ -36,9 +36,16 @@ def test_every_crane_in_service_is_listed_even_with_too_little_history():
     import_rows([written("A", "2024-05-01", ROPE), written("undated", ""), written("gone", "2020-05-01")])
     retire_crane(crane("gone"), date(2021, 1, 1), None)
     report = json.loads(printed("--json"))
-    assert [(each["equipment_code"], each["risk"]) for each in report["equipment"]] == [("A", 0.6667), ("undated", 0.5)]
+    assert [(each["equipment_code"], each["risk"]) for each in report["equipment"]] == [("A", 0.6667), ("undated", 0.4)]
     assert "too little history" in report["backtest"]["notes"][0]
     assert "67%  A  Wire rope" in printed()
+
+
+def test_with_no_dates_at_all_each_crane_gets_the_rate_of_the_inspections_that_there_are():
+    import_rows([visit(f"C{number}", "", *["cab"] * (number > 0)) for number in range(8)])
+    first = by_code()["C0"]
+    assert first["risk"] == 0.8
+    assert first["reasons"][0].endswith("the fleet's rate: 7 of 8.")
 
 
 def test_reinspections_are_no_outcomes():
@@ -59,6 +66,12 @@ def test_past_hazards_are_checked_first_then_recent_defects_then_the_types_commo
     rows = [written("A", "2020-05-01", f"{STOP}；缓冲器损坏"), written("A", "2024-05-01", ROPE)]
     import_rows([*rows, written("B", "2024-05-01", "灭火器过期")])
     assert by_code()["A"]["check_first"] == ["emergency_stop", "wire_rope", "buffers", "cab_extinguisher"]
+
+
+def test_a_defect_that_is_common_on_the_type_outranks_a_rare_one_that_the_crane_had_once():
+    others = [visit(f"C{number}", "2024-05-01", *["track"] * (number % 3 == 0)) for number in range(30)]
+    import_rows([visit("A", "2024-05-01", "cab"), *others])
+    assert by_code()["A"]["check_first"] == ["track", "cab"]
 
 
 def test_nothing_is_suggested_that_the_crane_does_not_have():

@@ -86,3 +86,11 @@ def test_a_month_without_inspections_still_has_a_report_and_a_bad_one_gets_the_f
     import_rows([visit("A", "2020-05-01")])
     assert "no inspection with results" in text_of(report(as_manager, f"{days_ahead(0):%Y-%m}"))
     assert as_manager.get(reverse("reports:monthly"), {"month": "0000-13"}).context["form"].errors
+
+
+@pytest.mark.parametrize("owners", [(), ("Port",)])
+def test_rules_from_part_of_the_fleet_do_not_pass_for_the_whole(as_manager, owners):
+    import_rows([visit("A", "2024-05-01", "cab", owner="Port"), visit("B", "2024-05-01", owner="Steel")])
+    mine(preprocess(Options(owners=owners)), level="attribute", min_support=0.05, min_confidence=0.6)
+    for text in (text_of(report(as_manager)), as_manager.get(reverse("reports:dashboard")).text):
+        assert ("chosen records or items only" in text) == bool(owners)

@@ -7,7 +7,7 @@ from mining.demo.fleet import simulate_fleet
 from mining.reports import figures
 from mining.reports.freshness import current_fleet
 from mining.reports.models import Dimension, Segment
-from tests.mining.reports.fleet import visit
+from tests.mining.reports.fleet import ROPE, visit, written
 from tests.support import import_rows
 
 pytestmark = pytest.mark.django_db
@@ -53,7 +53,11 @@ def test_the_timeline_shows_empty_months_and_counts_inspections_without_a_verdic
     import_rows([visit("A", "2023-11-20", "cab"), visit("B", "2024-01-20"), visit("C", "2024-01-21", verdict="")])
     timeline = figures.fleet_timeline(current_fleet())
     assert [period.name for period in timeline.periods] == ["2023-11", "2023-12", "2024-01"]
-    assert list(timeline.series.values()) == [[0, 0, 1], [1, 0, 0], [0, 0, 1]]
+    assert timeline.series == {
+        "Pass": [0, 0, 1],
+        "P1: rectify by a deadline": [1, 0, 0],
+        "Other or no verdict": [0, 0, 1],
+    }
 
 
 def test_a_dimension_that_no_record_states_is_not_shown():
@@ -68,3 +72,11 @@ def test_a_ledger_of_attributes_is_in_no_items_rate():
     import_rows([{"equipment_code": "C4", "date": "2024-05-01", "findings": "Hook latch missing"}])
     current_fleet()
     assert sorted(fault.tested for fault in figures.commonest_faults(figures.whole_fleet())) == [1, 3]
+
+
+def test_a_failed_inspection_that_lists_no_finding_is_not_counted_as_clean():
+    day = "2024-05-01"
+    import_rows([written("A", day, ROPE), written("B", day, verdict="不合格"), written("C", day)])
+    gaps, whole = figures.gaps(current_fleet()), figures.whole_fleet()
+    assert (whole.defective, whole.rated) == (2, 3)
+    assert "but no finding: 1." in gaps["unexplained"]

@@ -1,5 +1,6 @@
 import csv
 import io
+from datetime import date
 
 import openpyxl
 import pytest
@@ -7,6 +8,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from mining.reports.decisions import merge_cranes, retire_crane
 from mining.reports.freshness import current_fleet
 from mining.reports.models import Closure, segment_id
 from tests.mining.reports.fleet import ROPE, STOP, crane, open_defects, open_items, visit, written
@@ -135,3 +137,33 @@ def test_the_printed_checklist_has_open_defects_first_and_each_item_once(as_insp
     page = as_inspector.get(reverse("forecast:checklist"), {"crane": crane("A").pk}).text
     assert page.count("Emergency stop") == 1
     assert page.index("Emergency stop") < page.index("Wire rope")
+
+
+@pytest.mark.parametrize(
+    ("name", "show", "reason"),
+    [
+        ("reports:defects", "major", "could be a major hazard"),
+        ("reports:defects", "overdue", "never show as overdue"),
+        ("reports:cranes", "late", "never show as due"),
+        ("forecast:next", "due_soon", "never show as due"),
+    ],
+)
+def test_a_list_that_the_records_cannot_fill_says_why_it_is_empty(as_manager, name, show, reason):
+    import_rows([visit("A", "2020-05-01", "safety_devices")])
+    assert reason in as_manager.get(reverse(name), {"show": show}).text
+    assert reason not in as_manager.get(reverse(name)).text
+
+
+def test_downloads_claim_no_more_than_the_pages(as_manager):
+    import_rows([written(code, "2024-05-01", ROPE, equipment_type="Tower crane") for code in "AB"])
+    retire_crane(crane("B"), date(2024, 7, 1), None)
+    [defect] = downloaded(as_manager.get(reverse("reports:defects"), {"format": "csv"}))
+    [retired] = downloaded(as_manager.get(reverse("reports:cranes"), {"format": "csv", "show": "retired"}))
+    assert (defect["Overdue"], retired["Next due"], retired["Chance of a defect"]) == ("Not known", "", "")
+
+
+def test_open_defects_are_found_by_a_code_that_was_merged_away(as_manager):
+    import_rows([written("old", "2024-05-01", STOP), written("new", "2023-05-01"), written("B", "2024-05-01", STOP)])
+    merge_cranes(crane("old"), crane("new"), None)
+    page = as_manager.get(reverse("reports:defects"), {"search": "old"}).context["page"]
+    assert [defect.crane.code for defect in page] == ["new"]

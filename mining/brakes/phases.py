@@ -4,29 +4,28 @@ import numpy as np
 
 from inspections.brakelogs.channels import PRESSURES
 from inspections.brakelogs.limits import Setup
+from inspections.brakelogs.readings import Readings
+from mining.brakes.ramps import Trace, falling, resting_below
 from mining.engine.series import covered, runs
 
 CHANGING, APPLIED, RELEASED = 0, 1, 2
 STANDSTILL = 0.05  # m/s
-RAMP = 0.05  # MPa from one reading to the next
+LEVEL = 0.05  # MPa from one reading to the next
 
 
-def find_phases(channels: dict[str, np.ndarray], setup: Setup) -> np.ndarray | None:
+def find_phases(readings: Readings, setup: Setup) -> np.ndarray | None:
     """The phase of each reading, or None where nothing tells it. With a gap in pressure, speed decides."""
-    speed, pressure = channels.get("speed"), _brake_line(channels, setup)
-    if pressure is not None:
-        applied, released = pressure <= setup.applied_below, pressure >= setup.released_above
-        # Where no reading was ever caught halfway, they are too far apart for a change between two to be a ramp.
-        if (~applied & ~released & ~np.isnan(pressure)).any():
-            applied, released = _settled(applied, pressure), _settled(released, -pressure)
-        if speed is not None:
-            moving, standing, blind = np.abs(speed) > STANDSTILL, np.abs(speed) <= STANDSTILL, np.isnan(pressure)
-            applied = (applied & ~moving) | (blind & standing) | _never_vented(pressure, standing, setup)
-            released |= blind & moving
-    elif speed is not None:
+    speed, pressure = readings.channels.get("speed"), _brake_line(readings.channels, setup)
+    applied, released = np.zeros((2, len(readings)), bool)
+    if speed is not None:
         applied, released = np.abs(speed) <= STANDSTILL, np.abs(speed) > STANDSTILL
-    else:
+    elif pressure is None:
         return None
+    if pressure is not None:
+        known = ~np.isnan(pressure)
+        standing, moving, trace = applied[known], released[known], _trace(readings, pressure, known)
+        low, high = _low_and_high(trace, setup)
+        applied[known], released[known] = (low & ~moving) | _never_vented(trace, standing, setup), high
     return applied * np.int8(APPLIED) + released * np.int8(RELEASED)
 
 
@@ -47,24 +46,27 @@ def _brake_line(channels: dict[str, np.ndarray], setup: Setup) -> np.ndarray | N
     return None if supply and "speed" in channels else channels[present[0]]
 
 
-def _never_vented(pressure: np.ndarray, standing: np.ndarray, setup: Setup) -> np.ndarray:
+def _trace(readings: Readings, pressure: np.ndarray, known: np.ndarray) -> Trace:
+    times, shoes = readings.times, readings.shoes
+    seconds = None if times is None else (times[known] - times[0]) / np.timedelta64(1, "s")
+    return Trace(pressure[known], seconds, 1 if shoes is None else len(np.unique(shoes)))
+
+
+def _low_and_high(trace: Trace, setup: Setup) -> tuple[np.ndarray, np.ndarray]:
+    low, high = trace.level <= setup.applied_below, trace.level >= setup.released_above
+    # Where no reading was ever caught halfway, they are too far apart for a change between two to be a ramp.
+    if (low | high).all():
+        return low, high
+    return resting_below(trace, setup.applied_below), resting_below(trace.upside_down(), -setup.released_above)
+
+
+def _never_vented(trace: Trace, standing: np.ndarray, setup: Setup) -> np.ndarray:
     """Stops in which the pressure comes to rest halfway: the brake is on, against a gross residual pressure."""
-    starts, stops = runs(standing)
+    pressure, (starts, stops) = trace.level, runs(standing)
     vented = np.append(0, np.cumsum(pressure <= setup.applied_below))
     stuck = vented[stops] == vented[starts]
     halfway = covered(starts[stuck], stops[stuck], len(pressure)) & (pressure < setup.released_above)
-    level = halfway[1:] & halfway[:-1] & (np.abs(np.diff(pressure)) <= RAMP)
+    if halfway.any():
+        halfway &= ~falling(trace, setup.released_above)
+    level = halfway[1:] & halfway[:-1] & (np.abs(np.diff(pressure)) <= LEVEL)
     return np.append(level, False) | np.append(False, level)
-
-
-def _settled(inside: np.ndarray, level: np.ndarray) -> np.ndarray:
-    """`inside` without the ends of each stretch, where `level` is still falling into it or already rising out."""
-    steps = np.diff(level, prepend=np.nan, append=np.nan)
-    ramp = np.zeros(len(inside), bool)
-    padded = np.pad(inside, 1, constant_values=True)
-    # The last reading of a fall has arrived, and the first of a rise has not left.
-    starts, stops = runs(inside & padded[2:] & (steps[1:] < -RAMP))
-    ramp |= covered(starts[~padded[starts]], stops[~padded[starts]], len(inside))
-    starts, stops = runs(inside & padded[:-2] & (steps[:-1] > RAMP))
-    ramp |= covered(starts[~padded[stops + 1]], stops[~padded[stops + 1]], len(inside))
-    return inside & ~ramp

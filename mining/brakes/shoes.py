@@ -22,7 +22,7 @@ class PhasedLog:
 
     def __init__(self, readings: Readings, setup: Setup, summaries: bool = False) -> None:
         self.readings, self.setup = readings, setup
-        self.phases = None if summaries else find_phases(readings.channels, setup)
+        self.phases = None if summaries else find_phases(readings, setup)
         self._masks: dict[str, np.ndarray] = {}
         self._levels: dict[tuple[str, str], float] = {}
         self._held: dict[str, np.ndarray] = {}

@@ -28,11 +28,11 @@ TABLE_6 = [
 ]
 
 
-def log_of(shoes=None, **channels):
+def log_of(shoes=None, times=None, **channels):
     """Single values stand for whole columns, and None for a column that the log lacks."""
     given = {key: values for key, values in channels.items() if values is not None}
     columns = np.broadcast_arrays(*(np.atleast_1d(np.array(values, float)) for values in given.values()))
-    readings = Readings(np.arange(len(columns[0])), dict(zip(given, map(np.array, columns), strict=True)))
+    readings = Readings(np.arange(len(columns[0])), dict(zip(given, map(np.array, columns), strict=True)), times)
     readings.shoes = None if shoes is None else np.array(shoes)
     return PhasedLog(readings, Setup())
 

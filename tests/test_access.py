@@ -52,7 +52,7 @@ RULES = [
         api:schema api:docs api:jobs-list api:jobs-detail api:uploads-file api:inspections-list api:inspections-detail
         api:preprocessing-boolean api:preprocessing-categorical api:preprocessing-items api:associations-rules
         api:trees-rules api:reports-dashboard api:reports-cranes api:reports-crane api:reports-defects
-        api:forecast-next api:forecast-backtest api:hoist-detail api:hoist-logs api:hoist-episodes
+        api:forecast-next api:forecast-backtest api:hoist-logs api:hoist-episodes
         api:brake-diagnoses""",
     ),
     (SIGNED_IN, UPLOADERS, "uploads:list uploads:batch brakes:hoists brakes:logs api:uploads-list api:hoist-list"),
@@ -80,15 +80,15 @@ RULES = [
         api:associations-mark api:reports-closure api:episode-acknowledgement""",
     ),
     (MANAGERS, NOBODY, "accounts:audit associations:count"),
-    (ANALYST, ANALYST, "associations:delete trees:delete"),
+    (ANALYST, ANALYST, "associations:delete trees:delete brakes:model_delete"),
     (SIGNED_IN, ANALYST, "api:associations-detail api:trees-detail"),
-    (SIGNED_IN, ADMIN, "catalogue:verdicts brakes:limits api:thresholds api:preprocessing-detail"),
+    (SIGNED_IN, ADMIN, "catalogue:verdicts brakes:limits api:thresholds api:preprocessing-detail api:hoist-detail"),
     (ADMIN, NOBODY, "accounts:users"),
     (
         ADMIN,
         ADMIN,
         """accounts:new_user accounts:user catalogue:new catalogue:edit catalogue:retire catalogue:reinstate
-        catalogue:reset catalogue:import catalogue:rematch preprocessing:delete""",
+        catalogue:reset catalogue:import catalogue:rematch preprocessing:delete brakes:delete""",
     ),
 ]
 TABLE = {name: (readers, changers) for readers, changers, names in RULES for name in names.split()}

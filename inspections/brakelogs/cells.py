@@ -140,9 +140,12 @@ class CellReader:
                     times = times + self._clock(clocks[0])
                 return times.astype("M8[ms]")
         if columns:
-            self.notes.append(
-                Message("Column “%(column)s” has no dates, so the rows stay in file order.", column=columns[0].name)
+            message = Message(
+                "Column “%(column)s” has no dates, so the rows stay in file order. "
+                "If its numbers are a spreadsheet's dates, format them as dates or head the column “date”.",
+                column=columns[0].name,
             )
+            self.notes.append(message)
         return None
 
     def _dates(self, column: LogColumn) -> np.ndarray | None:

@@ -16,7 +16,7 @@ from inspections.sheets.grid import Column
 from inspections.sheets.numbers import Numbers, read_numbers
 from inspections.sheets.tables import Heading, Table
 from inspections.sheets.text import shortened, squeezed
-from qizhongjixie.messages import Message
+from qizhongjixie.messages import Message, Refusal
 
 MOST_LABELS = 100
 MOST_NUMBERED_LABELS = 12
@@ -81,6 +81,15 @@ def understand_columns(table: Table, answers: Answers, known: Collection[str], g
         columns.append(column)
     _keep_one_label(columns)
     return columns
+
+
+def check_answered(answers: Answers, columns: list[LogColumn]) -> None:
+    """An answer under a misspelt heading would leave its column read some other way."""
+    used = {column.answered for column in columns}
+    for heading in answers.columns:
+        if squeezed(heading) not in used:
+            names = list(dict.fromkeys(column.name for column in columns))
+            raise Refusal(Message("No column is headed “%(text)s”. There are: %(all)s.", text=heading, all=names))
 
 
 def column_problems(columns: list[LogColumn]) -> Iterator[Problem]:

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from inspections.brakelogs.channels import channel, place_name
 from inspections.brakelogs.limits import DEFAULT_LIMITS, Bounds, Setup
 from inspections.sheets.text import squeezed
-from qizhongjixie.messages import Message
+from qizhongjixie.messages import Message, Refusal
 from qizhongjixie.translations import say
 
 if TYPE_CHECKING:
@@ -37,6 +37,7 @@ class Hoist(models.Model):
     applied_below = models.FloatField(_("Applied at or below (MPa)"), default=_USUAL.applied_below)
     released_above = models.FloatField(_("Released at or above (MPa)"), default=_USUAL.released_above)
     shoes_per_disc = models.PositiveSmallIntegerField(_("Shoes on each disc"), default=_USUAL.shoes_per_disc)
+    last_model_version = models.PositiveIntegerField(default=0, editable=False)  # a deleted one is never given again
 
     objects = HoistQuerySet.as_manager()
 
@@ -70,7 +71,8 @@ class Hoist(models.Model):
 
     def lock(self) -> None:
         """Until the transaction ends, nobody else stores anything for this hoist."""
-        list(Hoist.objects.select_for_update().filter(pk=self.pk).values_list("pk"))
+        if not list(Hoist.objects.select_for_update().filter(pk=self.pk).values_list("pk")):
+            raise Refusal(Message("Hoist %(hoist)s has been deleted.", hoist=self.name))
 
 
 class Limit(models.Model):
@@ -144,6 +146,12 @@ class SensorLog(models.Model):
         if self.name:
             return Message("%(name)s", name=self.name)
         return Message("API batches to %(time)s", time=f"{timezone.localtime(self.moment):%Y-%m-%d %H:%M}")
+
+    def twin(self) -> "SensorLog | None":
+        """Another file in use that has the same readings."""
+        return (
+            self.hoist.logs.current().filter(fingerprint=self.fingerprint).exclude(name="").exclude(pk=self.pk).first()
+        )
 
     def channels(self) -> list[str]:
         keys = self.columns.exclude(name__startswith="@").order_by("pk").values_list("name", flat=True)

@@ -48,6 +48,7 @@ def _preview(found: Understanding) -> dict[str, Any]:
         "problems": [problem._asdict() | {"message": problem.message.to_json()} for problem in found.problems],
         "notes": [note.to_json() for note in found.notes],
         "sheets": found.sheets,
+        "sheet": found.sheet,
     }
 
 

@@ -35,6 +35,7 @@ class Understanding:
     problems: list[Problem] = field(default_factory=list)
     notes: list[Message] = field(default_factory=list)
     sheets: list[str] = field(default_factory=list)
+    sheet: str = ""  # the one that was read
 
     def settled(self) -> Readings:
         """The readings, or a refusal with the first problem."""
@@ -53,14 +54,16 @@ class Understanding:
 def read_log(name: str, data: bytes, answers: Answers, zone: str, known: Collection[str] = ()) -> Understanding:
     """`zone` is the site's time zone, and `known` the hoist's channels so far."""
     tables = _tables(name, data)
-    sheet = answers.sheet if answers.sheet in tables else next(iter(tables))
+    logs = [sheet for sheet, table in tables.items() if _names_a_channel(table)] or list(tables)
+    sheet = answers.sheet if answers.sheet in tables else logs[0]
     found = _understand(name, tables[sheet], answers, zone, known, guess=True)
-    if len(tables) > 1:
-        found.sheets = list(tables)
-        if answers.sheet not in tables:
-            message = Message("The file has several tables: %(sheets)s. Which one is the log?", sheets=found.sheets)
-            found.problems.insert(0, Problem(message, "sheet"))
-            found.readings = None
+    found.sheets, found.sheet = list(tables), sheet
+    if sheet and sheet != answers.sheet and (answers.sheet or len(logs) > 1):
+        message = Message("Which sheet is the log? The file has: %(sheets)s.", sheets=found.sheets)
+        found.problems.insert(0, Problem(message, "sheet"))
+        found.readings = None
+    elif others := [other for other in tables if other != sheet]:
+        found.notes.append(Message("These sheets are left out: %(sheets)s.", sheets=others))
     return found
 
 
@@ -75,7 +78,7 @@ def read_records(records: list[dict[str, Any]], answers: Answers, zone: str) -> 
 
 
 def _tables(name: str, data: bytes) -> dict[str, Table]:
-    """The file's tables, by sheet: only those that name a brake channel, if any does."""
+    """The file's tables, by sheet."""
     tables = {}
     for grid in read_grids(name, data, numeric=True):
         table = find_table(grid, _is_heading) if len(grid) and not grid.hidden else None
@@ -83,12 +86,11 @@ def _tables(name: str, data: bytes) -> dict[str, Table]:
             tables["/".join(filter(None, [grid.file.removeprefix(name).lstrip("/"), grid.sheet]))] = table
     if not tables:
         raise Refusal(Message("%(file)s has no row of headings with readings under it.", file=name))
-    logs = {
-        sheet: table
-        for sheet, table in tables.items()
-        if any(channel(read_heading(heading.text).key).quantity for heading in table.headings)
-    }
-    return logs or tables
+    return tables
+
+
+def _names_a_channel(table: Table) -> bool:
+    return any(channel(read_heading(heading.text).key).quantity for heading in table.headings)
 
 
 def _with_units(table: Table) -> Table:

@@ -15,12 +15,14 @@ from rest_framework.response import Response
 
 from inspections.brakelogs.answers import Answers
 from inspections.brakelogs.models import Hoist, SensorLog
-from mining.brakes import choosing, serializers
+from mining.brakes import choosing, removal, serializers
 from mining.brakes.basis import Basis
 from mining.brakes.models import Diagnosis, Episode, model_json
 from qizhongjixie.accounts.access import needs
 from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.api.filtering import refuse_stray_parameters
 from qizhongjixie.api.paging import LARGEST_PAGE
+from qizhongjixie.api.views import ApiRequest, validated
 from qizhongjixie.paging import PAGE_ROWS
 from qizhongjixie.translations import say
 
@@ -34,11 +36,6 @@ class PositionPaging(PageNumberPagination):
     page_size = PAGE_ROWS
     page_size_query_param = "page_size"
     max_page_size = LARGEST_PAGE
-
-
-def _valid(serializer: Any) -> dict[str, Any]:
-    serializer.is_valid(raise_exception=True)
-    return serializer.validated_data
 
 
 def _diagnosed(outcomes: "Outcomes", positions: Iterable[int]) -> list[dict[str, Any]]:
@@ -62,7 +59,7 @@ class HoistList(generics.ListCreateAPIView):
         choosing.add_hoist(serializer.instance, self.request.user)  # type: ignore[arg-type]
 
 
-@needs(Ability.READ)
+@needs(Ability.READ, to_change=Ability.CONFIGURE)
 class HoistState(generics.GenericAPIView):
     """A hoist's model, and each shoe's state at the end of its latest log."""
 
@@ -85,6 +82,14 @@ class HoistState(generics.GenericAPIView):
             }
         )
 
+    @extend_schema(parameters=[serializers.ConfirmationSerializer], responses={204: None})
+    def delete(self, request: ApiRequest, pk: int) -> Response:
+        """Delete a hoist with its withdrawn logs and its models. Refused while any of its logs is in use."""
+        hoist = get_object_or_404(Hoist, pk=pk)
+        name = validated(serializers.ConfirmationSerializer(data=request.query_params))["name"]
+        removal.delete_hoist(hoist, name, request.user)
+        return Response(status=204)
+
 
 @needs(Ability.UPLOAD)
 class Batches(generics.GenericAPIView):
@@ -93,13 +98,15 @@ class Batches(generics.GenericAPIView):
     serializer_class = serializers.BatchSerializer
 
     @extend_schema(responses={200: serializers.ReceiptSerializer, 201: serializers.ReceiptSerializer})
-    def post(self, request: Any, pk: int) -> Response:
+    def post(self, request: ApiRequest, pk: int) -> Response:
+        from inspections.brakelogs.columns import check_answered
         from inspections.brakelogs.reader import read_records
         from mining.brakes.diagnosing import receive_batch
 
-        hoist, batch = get_object_or_404(Hoist, pk=pk), _valid(self.get_serializer(data=request.data))
+        hoist, batch = get_object_or_404(Hoist, pk=pk), validated(self.get_serializer(data=request.data))
         answers = Answers(batch["columns"], summaries=batch["summaries"])
         found = read_records(batch["readings"], answers, settings.TIME_ZONE)
+        check_answered(answers, found.columns)
         receipt = receive_batch(hoist, found, batch["batch_id"], request.user)
         readings = _diagnosed(receipt.outcomes, receipt.positions)
         body = {"log": receipt.log.pk, "notes": [say(note) for note in found.notes], "readings": readings}
@@ -125,12 +132,14 @@ class DiagnosisList(generics.GenericAPIView):
     serializer_class = serializers.DiagnosedSerializer
     pagination_class = PositionPaging
     filter_backends = ()
+    own_parameters = ("status",)
 
     @extend_schema(parameters=[serializers.StatusSerializer], responses=serializers.DiagnosedSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
         from mining.brakes.diagnosing import load_outcomes
 
-        status = _valid(serializers.StatusSerializer(data=request.query_params)).get("status", "")
+        refuse_stray_parameters(request, self, ["page", "page_size"])
+        status = validated(serializers.StatusSerializer(data=request.query_params)).get("status", "")
         outcomes = load_outcomes(get_object_or_404(SensorLog, pk=pk))
         positions: Any = outcomes.positions(status, range(len(outcomes.readings)))
         return self.get_paginated_response(_diagnosed(outcomes, self.paginate_queryset(positions) or []))
@@ -144,9 +153,10 @@ class EpisodeList(generics.ListAPIView):
     queryset = Episode.objects.none()
     serializer_class = serializers.EpisodeSerializer
     order = "-moment"
+    own_parameters = ("open",)
 
     def get_queryset(self) -> QuerySet[Episode]:
-        only_open = _valid(serializers.OpenSerializer(data=self.request.query_params))["open"]
+        only_open = validated(serializers.OpenSerializer(data=self.request.query_params))["open"]
         return choosing.episodes_of(get_object_or_404(Hoist, pk=self.kwargs["pk"]), only_open=only_open)
 
 
@@ -157,8 +167,8 @@ class Acknowledgement(generics.GenericAPIView):
     serializer_class = serializers.AcknowledgementSerializer
 
     @extend_schema(responses=serializers.EpisodeSerializer)
-    def post(self, request: Any, pk: int) -> Response:
-        episode, note = get_object_or_404(Episode, pk=pk), _valid(self.get_serializer(data=request.data))["note"]
+    def post(self, request: ApiRequest, pk: int) -> Response:
+        episode, note = get_object_or_404(Episode, pk=pk), validated(self.get_serializer(data=request.data))["note"]
         choosing.acknowledge(episode.log.hoist, [pk], note, request.user)
         episode.refresh_from_db()
         return Response(serializers.EpisodeSerializer(episode).data)

@@ -21,7 +21,8 @@ class _WithLimits(Details):
 
 @describes(Topic.BRAKES, "hoist")
 def hoists() -> Details:
-    return _WithLimits(of_form(SettingsForm.base_fields))
+    deleted = {"logs": Detail(_("Withdrawn logs")), "models": Detail(_("Trained models"))}
+    return _WithLimits(of_form(SettingsForm.base_fields) | deleted)
 
 
 @describes(Topic.BRAKES, "brakelog", "labelspan", "adjustment")

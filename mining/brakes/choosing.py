@@ -6,12 +6,12 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from inspections.brakelogs.limits import DEFAULT_LIMITS, Bounds
+from inspections.brakelogs.limits import DEFAULT_LIMITS, Bounds, Setup
 from inspections.brakelogs.models import Adjustment, Hoist, LabelSpan, Limit, SensorLog
 from mining.brakes.models import BrakeModel, Episode, active_model, model_name
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
-from qizhongjixie.messages import Message
+from qizhongjixie.messages import Message, Refusal
 
 
 @transaction.atomic
@@ -22,8 +22,8 @@ def activate(hoist: Hoist, model: BrakeModel | None, user: User | None) -> None:
     if before == model:
         return
     BrakeModel.objects.filter(active_for=hoist).update(active_for=None)
-    if model:
-        BrakeModel.objects.filter(pk=model.pk).update(active_for=hoist)
+    if model and not BrakeModel.objects.filter(pk=model.pk).update(active_for=hoist):
+        raise Refusal(Message("%(model)s has been deleted.", model=model.name))
     audit.record(
         user,
         "brakemodel.activate",
@@ -60,7 +60,7 @@ def configure(hoist: Hoist, limits: dict[str, Bounds], user: User) -> None:
     """Save a hoist's changed name and setup, and its limits. The logs are then stale until diagnosed again."""
     hoist.lock()
     before = _settings(Hoist.objects.get(pk=hoist.pk))
-    hoist.save()
+    hoist.save(update_fields=["name", "key", *Setup._fields])
     hoist.own_limits.all().delete()
     Limit.objects.bulk_create(
         Limit(hoist=hoist, feature=feature, **bounds._asdict())
@@ -84,7 +84,11 @@ def add_hoist(hoist: Hoist, user: User) -> None:
 
 @transaction.atomic
 def set_withdrawn(log: SensorLog, withdrawn: bool, user: User) -> None:
-    SensorLog.objects.filter(pk=log.pk).update(withdrawn=withdrawn)
+    log.hoist.lock()
+    if not withdrawn and log.name and (twin := log.twin()):
+        raise Refusal(Message("The same readings are in use as %(log)s, and would count twice.", log=twin.title))
+    if not SensorLog.objects.filter(pk=log.pk).exclude(withdrawn=withdrawn).update(withdrawn=withdrawn):
+        return
     if withdrawn:
         audit.record(user, "brakelog.withdraw", Message("Withdrew the brake log %(log)s", log=log.title))
     else:

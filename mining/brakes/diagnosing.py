@@ -73,7 +73,7 @@ def import_log(
     progress.part(0.6, 1, Message("Storing the log"))
     with progress.publishing():
         hoist.lock()
-        if twin := hoist.logs.current().filter(fingerprint=log.fingerprint).exclude(name="").first():
+        if twin := log.twin():
             log = twin
         else:
             storing.save_log(log, readings)
@@ -104,15 +104,18 @@ def receive_batch(hoist: Hoist, found: Understanding, batch_id: str, user: User 
 def diagnose_again(hoist: Hoist, progress: Progress = SILENT) -> None:
     """Bring every log up to the hoist's present model and limits, the latest first."""
     basis = Basis.of(hoist)
-    logs = list(stale_logs(hoist, basis))
+    diagnose_logs(list(stale_logs(hoist, basis)), basis, progress)
+
+
+def diagnose_logs(logs: list[SensorLog], basis: Basis, progress: Progress) -> None:
     for done, log in enumerate(logs):
         progress.part(done / len(logs), 1, Message("Diagnosing %(log)s", log=log.title))
         result = _diagnose(log.readings(), basis, log.summaries)
         with progress.publishing():
-            hoist.lock()
+            log.hoist.lock()
             # A batch or another job may have brought a newer diagnosis meanwhile.
             unchanged = SensorLog.objects.filter(pk=log.pk, size=len(result.outcomes.readings)).exists()
-            if unchanged and Basis.of(Hoist.objects.get(pk=hoist.pk)).key == basis.key:
+            if unchanged and Basis.of(Hoist.objects.get(pk=log.hoist_id)).key == basis.key:
                 _store(log, result)
 
 

@@ -110,7 +110,7 @@ class Diagnosis(models.Model):
     """What a model and the limits make of a log. It is replaced when either of them, or the log, changes."""
 
     log = models.OneToOneField(SensorLog, on_delete=models.CASCADE, related_name="diagnosis")
-    model = models.ForeignKey(BrakeModel, null=True, on_delete=models.CASCADE, related_name="diagnoses")
+    model = models.ForeignKey(BrakeModel, null=True, on_delete=models.RESTRICT, related_name="diagnoses")
     basis = models.CharField(max_length=64)  # of the model, the limits and the hoist's setup
     counts = models.JSONField()  # of readings, by status
     pause = models.PositiveIntegerField()  # the most sound readings in a row within one episode

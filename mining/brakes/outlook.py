@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from django.core.cache import cache
-from django.db.models import Count, Max
 from django.utils import timezone
 
 from inspections.brakelogs.channels import place_name
@@ -37,7 +36,7 @@ def wear_by_shoe(hoist: Hoist) -> list[dict[str, Any]]:
             shoes.append(_shown(place, assess_wear(np.array(points[place]), since, limit)) | {"adjusted": adjusted})
         return shoes
 
-    key = digest("wear", hoist.pk, diagnoses.aggregate(Max("pk"), Count("pk"), Max("log__moment")), adjustments, limit)
+    key = digest("wear", hoist.pk, sorted(diagnoses.values_list("verdicts")), adjustments, limit)
     return cache.get_or_set(key, assess) or []
 
 

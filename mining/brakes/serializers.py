@@ -8,14 +8,14 @@ from inspections.brakelogs.models import Hoist, SensorLog
 from mining.brakes.forms.hoists import HoistForm
 from mining.brakes.models import Episode
 from mining.brakes.states import STATUSES
-from qizhongjixie.translations import say
+from qizhongjixie.api.fields import MessageField, StrictSerializer
 
 STATUS_KEYS = list(STATUSES)
 LARGEST_BATCH = 10_000
 LONGEST_CELL = 200
 
 
-class HoistSerializer(serializers.ModelSerializer):
+class HoistSerializer(StrictSerializer, serializers.ModelSerializer):
     class Meta:
         model = Hoist
         fields = ["id", "name"]
@@ -87,7 +87,7 @@ def _is_cell(value: Any) -> bool:
     return value is None or type(value) in {int, float}
 
 
-class BatchSerializer(serializers.Serializer):
+class BatchSerializer(StrictSerializer):
     batch_id = serializers.CharField(
         max_length=200,
         default="",
@@ -117,7 +117,7 @@ class LogSerializer(serializers.ModelSerializer):
 
 
 class EpisodeSerializer(serializers.ModelSerializer):
-    title = serializers.SerializerMethodField()
+    title = MessageField()
     acknowledged_by: Any = serializers.StringRelatedField(allow_null=True)
 
     class Meta:
@@ -127,11 +127,8 @@ class EpisodeSerializer(serializers.ModelSerializer):
             *("first_row", "last_row", "started", "ended", "acknowledged_by", "acknowledged_at", "note"),
         ]
 
-    def get_title(self, episode: Episode) -> str:
-        return say(episode.title)
 
-
-class AcknowledgementSerializer(serializers.Serializer):
+class AcknowledgementSerializer(StrictSerializer):
     note = serializers.CharField(max_length=500, allow_blank=True, default="")
 
 
@@ -141,3 +138,7 @@ class StatusSerializer(serializers.Serializer):
 
 class OpenSerializer(serializers.Serializer):
     open = serializers.BooleanField(default=False, help_text="Only those not yet acknowledged.")
+
+
+class ConfirmationSerializer(serializers.Serializer):
+    name = serializers.CharField(help_text="The hoist's name, so that a wrong id deletes nothing.")

@@ -1,6 +1,9 @@
+from django.urls import reverse
+
 from inspections.brakelogs.files import discard
 from inspections.brakelogs.models import Hoist, LogUpload
-from mining.brakes.models import Pretreatment
+from mining.brakes import removal
+from mining.brakes.models import BrakeModel, Pretreatment
 from mining.brakes.options import PretreatOptions, TrainOptions
 from qizhongjixie.accounts.models import User
 from qizhongjixie.jobs.progress import Progress
@@ -54,3 +57,10 @@ def train_model(progress: Progress, user: User | None, *, pretreatment_id: int, 
     return train(
         Pretreatment.objects.get(pk=pretreatment_id), TrainOptions(**options), user, progress
     ).get_absolute_url()
+
+
+@JobTask
+def delete_model(progress: Progress, user: User | None, *, hoist_id: int, model_id: int) -> str:
+    if model := BrakeModel.objects.filter(pk=model_id).first():
+        removal.delete_model(model, user, progress)
+    return reverse("brakes:models", args=[hoist_id])

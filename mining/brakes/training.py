@@ -1,13 +1,12 @@
-"""Train a new version of a hoist's model, and choose which version is in use."""
+"""Train a new version of a hoist's model."""
 
 import json
 from dataclasses import asdict
 
 import numpy as np
 import pandas as pd
-from django.db.models import Max
 
-from inspections.brakelogs.models import digest
+from inspections.brakelogs.models import Hoist, digest
 from inspections.brakelogs.readings import Labels
 from mining.brakes.cases import ANY_PART, training_cases
 from mining.brakes.learning import learn
@@ -42,7 +41,7 @@ def train(
         )
         model = BrakeModel.objects.create(
             hoist=hoist,
-            version=(hoist.brake_models.aggregate(last=Max("version"))["last"] or 0) + 1,
+            version=_next_version(hoist),
             pretreatment=pretreatment,
             run=run,
             stored_rulebook=json.dumps(learned.rulebook.to_json()),
@@ -52,6 +51,13 @@ def train(
         summary = Message("Trained version %(version)s for hoist %(hoist)s", version=model.version, hoist=hoist.name)
         audit.record(user, "brakemodel.train", summary, after=asdict(options))
     return model
+
+
+def _next_version(hoist: Hoist) -> int:
+    hoist.refresh_from_db(fields=["last_model_version"])
+    hoist.last_model_version += 1
+    hoist.save(update_fields=["last_model_version"])
+    return hoist.last_model_version
 
 
 def _cases(materials: list[Material], options: TrainOptions) -> tuple[pd.DataFrame, np.ndarray, np.ndarray | None]:

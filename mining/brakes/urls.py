@@ -10,6 +10,7 @@ urlpatterns = [
     path("<int:pk>/check/", hoists.check_reading, name="check"),
     path("<int:pk>/limits/", hoists.limits, name="limits"),
     path("<int:pk>/refresh/", hoists.refresh, name="refresh"),
+    path("<int:pk>/delete/", hoists.delete, name="delete"),
     path("<int:pk>/logs/", uploads.log_list, name="logs"),
     path("<int:pk>/models/", training.model_list, name="models"),
     path("<int:pk>/models/laboratory/", training.use_laboratory_model, name="use_laboratory"),
@@ -22,4 +23,5 @@ urlpatterns = [
     path("spans/<int:pk>/remove/", logs.remove_span, name="remove_span"),
     path("pretreatments/<int:pk>/", training.pretreatment_detail, name="pretreatment"),
     path("models/<int:pk>/", training.model_detail, name="model"),
+    path("models/<int:pk>/delete/", training.delete_model, name="model_delete"),
 ]

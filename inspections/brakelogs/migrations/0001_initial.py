@@ -22,6 +22,7 @@ class Migration(migrations.Migration):
                 ('applied_below', models.FloatField(default=1.5, verbose_name='Applied at or below (MPa)')),
                 ('released_above', models.FloatField(default=3.0, verbose_name='Released at or above (MPa)')),
                 ('shoes_per_disc', models.PositiveSmallIntegerField(default=4, verbose_name='Shoes on each disc')),
+                ('last_model_version', models.PositiveIntegerField(default=0, editable=False)),
             ],
         ),
         migrations.CreateModel(

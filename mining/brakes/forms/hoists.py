@@ -1,6 +1,8 @@
+from datetime import datetime, timedelta
 from typing import Any
 
 from django import forms
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -10,6 +12,8 @@ from inspections.brakelogs.headings import CHANNEL
 from inspections.brakelogs.limits import Bounds
 from inspections.brakelogs.models import Hoist
 from qizhongjixie.translations import say
+
+CLOCK_SLACK = timedelta(minutes=10)
 
 
 def feature_label(feature: str) -> str:
@@ -76,6 +80,12 @@ class SettingsForm(HoistForm):
             self.add_error("shoes_per_disc", _("A disc has at least one shoe."))
 
 
+class DeleteForm(forms.Form):
+    name = forms.CharField(
+        label=gettext_lazy("Type the hoist's name to confirm"), widget=forms.TextInput({"autocomplete": "off"})
+    )
+
+
 class AdjustmentForm(forms.Form):
     place = forms.ChoiceField(label=gettext_lazy("Shoe"), required=False)
     at = moment_field(gettext_lazy("Adjusted at"))
@@ -84,6 +94,12 @@ class AdjustmentForm(forms.Form):
         super().__init__(data)
         places = [channel(key).place for key in hoist.channels() if channel(key).feature == "clearance"]
         self.fields["place"].choices = place_choices(places, _("All shoes"))  # type: ignore[attr-defined]
+
+    def clean_at(self) -> datetime:
+        """A mistyped year would leave every reading out of the wear."""
+        if self.cleaned_data["at"] > timezone.now() + CLOCK_SLACK:
+            raise forms.ValidationError(_("This time is in the future."))
+        return self.cleaned_data["at"]
 
 
 class AcknowledgeForm(forms.Form):

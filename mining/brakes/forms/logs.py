@@ -64,12 +64,13 @@ class PreviewForm(forms.Form):
     )
 
     def __init__(self, data: Any, upload: LogUpload) -> None:
-        super().__init__(data, initial=upload.answers)
         self.preview, self.given = upload.preview or {}, Answers(**upload.answers)
+        super().__init__(data, initial=upload.answers | {"sheet": self.preview["sheet"]})
         self.fields["sheet"].choices = [(name, name) for name in self.preview["sheets"]]  # type: ignore[attr-defined]
         asked = {problem["answer"] for problem in self.preview["problems"]}
         asked |= {name for name, answer in upload.answers.items() if answer}
         asked |= {"summaries"} if self.preview["has_phases"] else set()
+        asked |= {"sheet"} if len(self.preview["sheets"]) > 1 else set()
         self.options = [name for name in self.fields if name in asked]
         for column in self.preview["columns"]:
             self._add_column(column)

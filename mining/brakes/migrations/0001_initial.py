@@ -40,7 +40,7 @@ class Migration(migrations.Migration):
                 ('digest', models.FileField(upload_to='')),
                 ('wear', models.TextField()),
                 ('log', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='diagnosis', to='brakelogs.sensorlog')),
-                ('model', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='diagnoses', to='brakes.brakemodel')),
+                ('model', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='diagnoses', to='brakes.brakemodel')),
             ],
         ),
         migrations.CreateModel(

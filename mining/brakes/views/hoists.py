@@ -9,14 +9,15 @@ from django.views.decorators.http import require_POST
 
 from inspections.brakelogs.channels import channel
 from inspections.brakelogs.models import Adjustment, Hoist, SensorLog
-from mining.brakes import choosing
+from mining.brakes import choosing, removal
 from mining.brakes.basis import Basis
-from mining.brakes.forms.hoists import AcknowledgeForm, AdjustmentForm, HoistForm, ReadingForm, SettingsForm
+from mining.brakes.forms.hoists import AcknowledgeForm, AdjustmentForm, DeleteForm, HoistForm, ReadingForm, SettingsForm
 from mining.brakes.models import Diagnosis
 from mining.brakes.states import STATUSES
 from mining.brakes.views.showing import channel_charts, charted_features, diagnose_again, render_tab
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.messages import Message, Refusal
 from qizhongjixie.paging import PAGE_ROWS, key_page
 from qizhongjixie.translations import say
 
@@ -129,7 +130,23 @@ def limits(request: SignedInRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         choosing.configure(form.instance, form.limits(), request.user)
         return diagnose_again(request, form.instance)
-    return render_tab(request, "limits", Hoist.objects.get(pk=pk), "limits", form=form)
+    hoist = Hoist.objects.get(pk=pk)  # the form has written what was typed into its own
+    return render_tab(request, "limits", hoist, "limits", form=form)
+
+
+@needs(Ability.CONFIGURE)
+def delete(request: SignedInRequest, pk: int) -> HttpResponse:
+    hoist = get_object_or_404(Hoist, pk=pk)
+    form = DeleteForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            removal.delete_hoist(hoist, form.cleaned_data["name"], request.user)
+        except Refusal as refusal:
+            form.add_error("name", say(refusal.message))
+        else:
+            messages.success(request, say(Message("Hoist %(hoist)s has been deleted.", hoist=hoist.name)))
+            return redirect("brakes:hoists")
+    return render_tab(request, "delete", hoist, "limits", form=form, in_use=hoist.logs.current().count())
 
 
 @needs(Ability.READ)

@@ -1,6 +1,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
@@ -125,4 +126,15 @@ def model_detail(request: SignedInRequest, pk: int) -> HttpResponseBase:
         drawing=drawing(request, words),
         comparison=comparison,
         rules=rule_rows(model.rulebook),
+        may_delete=request.user.can(Ability.ANALYSE) and request.user.can_change(model.run.user_id),
     )
+
+
+@needs(Ability.ANALYSE)
+@require_POST
+def delete_model(request: SignedInRequest, pk: int) -> HttpResponse:
+    model = get_object_or_404(BrakeModel, pk=pk)
+    if not request.user.can_change(model.run.user_id):
+        raise PermissionDenied
+    title = Message("Delete from hoist %(hoist)s: %(model)s", hoist=model.hoist.name, model=model.name)
+    return redirect(tasks.delete_model.enqueue(request.user, title, hoist_id=model.hoist_id, model_id=pk))

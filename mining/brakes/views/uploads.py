@@ -53,7 +53,7 @@ def preview(request: SignedInRequest, pk: int) -> HttpResponse:
     form = PreviewForm(request.POST if request.method == "POST" else None, upload)
     if form.is_valid():
         # Another sheet has other columns, which the user has yet to see.
-        same_sheet = form.answers["sheet"] == upload.answers.get("sheet", "")
+        same_sheet = form.answers["sheet"] in {"", upload.preview["sheet"]}
         LogUpload.objects.filter(pk=pk).update(answers=form.answers)
         return _read(request, upload, then_import="import" in request.POST and same_sheet)
     return render_tab(request, "preview", upload.hoist, "logs", upload=upload, preview=upload.preview, form=form)

@@ -135,6 +135,23 @@ def test_a_workbook_with_merged_headings_and_two_logs():
     assert channels(read(saved.getvalue(), sheet="March")) == expected
 
 
+def test_the_sheet_that_is_named_is_read_and_no_other():
+    book = openpyxl.Workbook()
+    for sheet, heading in ((book.active, "clearance"), (book.create_sheet("Logger"), "X1")):
+        for row in ([heading, "load"], [1.5, 3.5], [1.4, 3.1]):
+            sheet.append(row)
+    book.save(saved := io.BytesIO())
+    assert [str(note) for note in read(saved.getvalue()).notes] == ["These sheets are left out: Logger."]
+    assert "runout" in channels(read(saved.getvalue(), sheet="Logger", columns={"X1": "runout"}))
+    assert problem(read(saved.getvalue(), sheet="Loger"))[1] == "sheet"
+
+
+def test_a_spreadsheets_serial_times_are_read_under_the_heading_that_the_note_asks_for():
+    rows = ",clearance\n45717.25,1.5\n45718.5,1.4"
+    assert "head the column “date”" in str(read("time" + rows).notes[0])
+    assert read("date" + rows).readings.time_text(1) == "2025-03-02 12:00:00"
+
+
 def test_records_are_read_as_a_file_is():
     found = read_records([{"clearance (um)": 860, "load": 3}, {"clearance (um)": 1500, "load": 4}], Answers(), "UTC")
     assert channels(found) == {"clearance": [0.86, 1.5], "other:load": [3, 4]}

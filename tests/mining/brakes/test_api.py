@@ -3,6 +3,7 @@ from django.core.files.storage import default_storage
 
 from inspections.brakelogs import storing
 from inspections.brakelogs.models import SensorLog, StoredColumn
+from mining.brakes.models import Episode
 from tests.mining.brakes.logs import HEALTHY
 
 PARKED = HEALTHY | {"clearance": 0, "speed": 0}
@@ -109,3 +110,20 @@ def test_only_an_uploader_adds_hoists_and_never_two_of_a_name(as_inspector, as_m
         return client.post("/api/v1/hoists/", {"name": name}, content_type="application/json").status_code
 
     assert [add(as_manager, "No. 1"), add(as_inspector, "No. 1"), add(as_inspector, "no.１")] == [403, 201, 400]
+
+
+def test_an_unknown_key_in_a_body_is_refused(send, as_admin, hoist):
+    send(HEALTHY | {"runout": 0.9})
+    bodies = {
+        "hoists/": {"name": "Other"},
+        f"hoists/{hoist.pk}/readings/": {"readings": [HEALTHY]},
+        f"episodes/{Episode.objects.first().pk}/acknowledgement/": {},
+    }
+    for path, body in bodies.items():
+        refused = as_admin.post(f"/api/v1/{path}", body | {"summary": True}, content_type="application/json")
+        assert (refused.status_code, list(refused.json()["error"]["fields"])) == (400, ["summary"])
+
+
+def test_a_unit_given_under_a_misspelt_heading_is_refused(send):
+    refused = send({"runout": 0.4}, columns={"runuot": "runout (cm)"})
+    assert "No column is headed “runuot”" in refused.json()["error"]["message"]

@@ -189,3 +189,26 @@ def test_the_download_has_every_reading(as_manager, hoist):
     log = imported(hoist, table([row[:4] for row in TABLE_6]))
     text = b"".join(as_manager.get(url("download", log), {"format": "csv"}).streaming_content).decode("utf-8-sig")
     assert [row["Fault"] for row in csv.DictReader(io.StringIO(text))] == [row[4] for row in TABLE_6]
+
+
+def test_the_wear_follows_which_logs_are_withdrawn(as_admin, hoist):
+    first, second, _ = (imported(hoist, table([(f"2025-01-0{day}", 1.5)], "date,clearance")) for day in (1, 2, 3))
+    days = []
+    for log in (first, second):
+        as_admin.post(url("withdraw", log))
+        days.append(as_admin.get(url("hoist", hoist)).context["wear"][0]["since"].day)
+        as_admin.post(url("withdraw", log), {"restore": ""})
+    assert days == [2, 1]
+
+
+def test_an_adjustment_in_the_future_is_refused(as_manager, hoist):
+    imported(hoist, table([("2025-01-01", 1.5)], "date,clearance"))
+    assert "in the future" in as_manager.post(url("hoist", hoist), {"at": "2205-01-01T08:00"}).text
+
+
+def test_a_log_is_not_restored_beside_its_own_readings(as_admin, hoist):
+    log = imported(hoist, FAULTY)
+    as_admin.post(url("withdraw", log))
+    again = imported(hoist, FAULTY, name="again.csv")
+    assert "would count twice" in as_admin.post(url("withdraw", log), {"restore": ""}, follow=True).text
+    assert list(hoist.logs.current()) == [again]

@@ -68,6 +68,7 @@ class Command(SiteCommand):
         parser.add_argument("--summaries", action="store_true", help="each row sums up a cycle, whatever its channels")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        from inspections.brakelogs.columns import check_answered
         from mining.brakes.diagnosing import diagnose_again
 
         answers, name = _answers(options), options["hoist"].strip()[:LONGEST_NAME]
@@ -77,7 +78,7 @@ class Command(SiteCommand):
         source = self._read(
             options["file"], answers, [*known, *(training.found.settled().channels if training else [])]
         )
-        _check_headings(answers, [source, training])
+        check_answered(answers, [*source.found.columns, *(training.found.columns if training else [])])
         lesson = (
             TrainOptions(_normal_labels(training, options["normal"]), method=options["method"]) if training else None
         )
@@ -158,15 +159,6 @@ def _answers(options: dict[str, Any]) -> Answers:
 def _with_option(problem: Problem) -> Message:
     option = OPTIONS.get(problem.answer, f'--column "{problem.heading or "HEADING"}=FIELD"')
     return Message("%(problem)s Settle it in the file, or with %(option)s.", problem=problem.message, option=option)
-
-
-def _check_headings(answers: Answers, sources: list[Source | None]) -> None:
-    names = [column.name for source in sources if source for column in source.found.columns]
-    used = {column.answered for source in sources if source for column in source.found.columns}
-    for heading in answers.columns:
-        if squeezed(heading) not in used:
-            headings = list(dict.fromkeys(names))
-            raise Refusal(Message("No column is headed “%(text)s”. There are: %(all)s.", text=heading, all=headings))
 
 
 def _normal_labels(source: Source, named: list[str]) -> list[str]:

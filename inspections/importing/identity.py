@@ -23,6 +23,11 @@ class Keys(NamedTuple):
     identity: np.ndarray
     content: np.ndarray
 
+    @property
+    def of_all(self) -> int:
+        """One key for all that the rows say, in any order."""
+        return int(_mixed(_mixed(self.identity) + self.content).sum())
+
 
 def by_distinct(column: pd.Series, change: Callable, dtype: type = object) -> np.ndarray:
     """`change` of each value, called once for each distinct one."""

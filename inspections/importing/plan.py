@@ -10,6 +10,8 @@ from inspections.catalogue.store import current_catalogue
 from inspections.importing.identity import Keys, by_distinct, keys_of
 from inspections.importing.versions import retracted_versions
 from inspections.models import Inspection, Upload
+from inspections.sheets.inquiry import located
+from inspections.sheets.preview import Place
 from inspections.sheets.records import Records
 from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.roles import Ability
@@ -33,7 +35,7 @@ class Keyed:
 
     @property
     def reading_key(self) -> int:
-        return int(self.keys.content.sum() ^ self.keys.identity.sum())
+        return self.keys.of_all
 
 
 @dataclass(frozen=True)
@@ -57,20 +59,37 @@ def plan_import(keyed: Keyed, *, is_typed: bool = False) -> Plan:
     keys = keyed.keys
     stored_id, stored_content = look_up(Inspection.objects.current(), "identity", keys.identity, "content").T
     if not is_typed:
-        _find_retracted(keys, stored_id, stored_content)
+        _find_retracted(keyed, stored_id, stored_content)
     duplicate = pd.Series(keys.identity).duplicated().to_numpy()
     known = (stored_id > 0) & ~duplicate
     same = known & (stored_content == keys.content) & (not is_typed)
     return Plan(stored_id, new=~known & ~duplicate, same=same, changed=known & ~same, duplicate=duplicate)
 
 
-def _find_retracted(keys: Keys, stored_id: np.ndarray, stored_content: np.ndarray) -> None:
+def _find_retracted(keyed: Keyed, stored_id: np.ndarray, stored_content: np.ndarray) -> None:
     """A row that is as it was before someone corrected its number, crane or date is that earlier version, not new."""
-    retracted = retracted_versions(Upload.objects.filter(status=Upload.Status.IMPORTED))
+    keys, retracted = keyed.keys, retracted_versions(Upload.objects.filter(status=Upload.Status.IMPORTED))
     id_of = {version: pk for pk, version in retracted.items()}
     for row in np.flatnonzero((stored_id == 0) & np.isin(keys.identity, [identity for identity, _ in id_of])):
         if pk := id_of.get((keys.identity[row], keys.content[row])):
             stored_id[row], stored_content[row] = pk, keys.content[row]
+        elif not np.isin(_corrections_of(int(keys.identity[row])), keys.identity).any():
+            raise Refusal(_still_uncorrected(keyed.records.inspections.iloc[row]))
+
+
+def _corrections_of(identity: int) -> list[int]:
+    """In a file that has one of these too, a row with the old identity is another inspection."""
+    corrections = Upload.objects.filter(retracts=identity)
+    return list(Inspection.objects.filter(upload__in=corrections).values_list("identity", flat=True))
+
+
+def _still_uncorrected(row: pd.Series) -> Message:
+    """As a new inspection it would count twice, and as a new version it would undo the correction."""
+    text = Message(
+        "This inspection's report number, crane or date was corrected on this site. The file still has the old one, "
+        "and other changes too. Make the same correction in the file, or withdraw the correction under Uploads."
+    )
+    return located(Place(row["file"], row["sheet"], int(row["row"])), text)
 
 
 def check_may_change(plan: Plan, user: User | None) -> None:

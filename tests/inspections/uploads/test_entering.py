@@ -102,6 +102,23 @@ def test_a_ledger_that_still_has_the_wrong_date_does_not_double_a_corrected_insp
     assert in_use("date") == ["2024-03-16", "2024-04-01"]
 
 
+def test_a_row_with_the_wrong_date_and_other_changes_is_refused_until_the_file_is_corrected_too(as_admin):
+    import_rows([ledger_row(1, "track")])
+    correct(as_admin, Inspection.objects.get(), date="2024-03-16")
+    with pytest.raises(Refusal, match=r"row 3.*was corrected on this site"):
+        import_rows([ledger_row(2), ledger_row(1, "track", "cab")])
+    assert in_use("date") == ["2024-03-16"]
+    import_rows([ledger_row(1, "track", "cab", date="2024-03-16")])
+    assert in_use("results") == ["PPFPFPPPPP"]
+
+
+def test_a_corrected_file_may_have_another_inspection_of_the_crane_that_was_named_by_mistake(as_admin):
+    import_rows([ledger_row(1, "track", report_no="")])
+    correct(as_admin, Inspection.objects.get(), equipment_code="C2")
+    import_rows([ledger_row(2, "track", report_no=""), ledger_row(1, "cab", report_no="")])
+    assert in_use("equipment_code") == ["C1", "C2"]
+
+
 def test_the_crane_that_was_named_by_mistake_can_still_get_its_own_inspection(as_admin):
     as_admin.post("/uploads/enter/", CLEAN)
     correct(as_admin, Inspection.objects.get(), equipment_code="C2")

@@ -47,6 +47,7 @@ def against_the_driver(store: Callable[[], object]) -> tuple[float, float]:
 
 def main(path: Path) -> dict[str, tuple[float, float]]:
     from inspections.frames import load_records
+    from inspections.importing.findings import read_ahead
     from inspections.importing.plan import Keyed
     from inspections.importing.storing import import_records
     from inspections.models import Upload
@@ -60,9 +61,10 @@ def main(path: Path) -> dict[str, tuple[float, float]]:
 
     prepare_database()
     keyed = Keyed.of(read_inspections(path.name, path.read_bytes()).require_records())
+    wordings = read_ahead(keyed, SILENT)
 
     def store_import() -> None:
-        import_records(Upload.objects.create(name=path.name), keyed, None)
+        import_records(Upload.objects.create(name=path.name), keyed, None, wordings=wordings)
 
     def store_dataset() -> None:
         dataset = Dataset(

@@ -4,18 +4,45 @@ import sys
 from dataclasses import replace
 from datetime import date
 
-from mining.demo import layouts
-from mining.demo.fleet import simulate_fleet
+import numpy as np
+import pandas as pd
 
-if __name__ == "__main__":
-    size, seed, layout, *paths = sys.argv[1:]
-    fleet = simulate_fleet(int(size) // 5, int(seed), until=date.today())
+from inspections.catalogue.contents import shipped_catalogue
+from mining.demo import layouts
+from mining.demo.fleet import Fleet, simulate_fleet
+from tests.support import ROOT
+
+SHARE_WITH_A_PLACE = 0.1
+
+
+def varied_text(fleet: Fleet, seed: int) -> pd.DataFrame:
+    """Free text in the matcher's 3,000 test wordings. One finding in ten also names one of 1,000 places."""
+    chance = np.random.default_rng(seed)
+    sets = sorted((ROOT / "tests/inspections/catalogue/phrases").glob("*.tsv"))
+    wordings = pd.concat(pd.read_csv(path, sep="\t", quoting=3) for path in sets).groupby("expected")["phrase"]
+    cells, counts = np.full(len(fleet.defects), "", dtype=object), np.zeros(len(fleet.defects), dtype=int)
+    for key, found in fleet.defects.items():
+        rows = np.flatnonzero(found)
+        texts = chance.choice(wordings.get_group(shipped_catalogue().items[key].attribute).to_numpy(object), len(rows))
+        placed = chance.random(len(rows)) < SHARE_WITH_A_PLACE
+        texts[placed] += [f" (#{place})" for place in chance.integers(1000, size=placed.sum())]
+        counts[rows] += 1
+        cells[rows] += counts[rows].astype(str).astype(object) + ". " + texts + "\n"
+    return fleet.inspections.assign(findings=cells)
+
+
+def main(size: int, seed: int, layout: str, paths: list[str]) -> None:
+    fleet = simulate_fleet(size // 5, seed, until=date.today())
     tables = ("inspections", "defects", "applies", "tested")
-    fleet = replace(fleet, **{name: getattr(fleet, name).tail(int(size)) for name in tables})
-    table = getattr(layouts, layout)(fleet)
+    fleet = replace(fleet, **{name: getattr(fleet, name).tail(size) for name in tables})
+    table = varied_text(fleet, seed) if layout == "varied_text" else getattr(layouts, layout)(fleet)
     for number, path in enumerate(paths):
         part = table.iloc[len(table) * number // len(paths) : len(table) * (number + 1) // len(paths)]
         if path.endswith(".xlsx"):
             part.to_excel(path, index=False, engine="xlsxwriter")
         else:
             part.to_csv(path, index=False)
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]), int(sys.argv[2]), sys.argv[3], sys.argv[4:])

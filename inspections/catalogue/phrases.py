@@ -1,7 +1,8 @@
 """Storing each distinct finding once, with its place in the catalogue."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -47,16 +48,34 @@ class Typed(NamedTuple):
         return matcher.match(self.text, clause=self.clause, attribute=self.section, note=self.note, stated=stated)
 
 
-def phrase_ids(findings: Sequence[Typed], progress: Progress = SILENT) -> list[int]:
+class Wordings:
+    """Splits and matches each text once, so that an import can do both before it takes the lock."""
+
+    def __init__(self) -> None:
+        self.matcher = matcher = current_matcher()
+        self.split = cache(matcher.split)
+        self.match = cache(lambda typed: typed.match(matcher))
+
+    def if_current(self) -> "Wordings":
+        """These, or fresh ones if the catalogue has been edited since."""
+        return self if self.matcher is current_matcher() else Wordings()
+
+
+def stored_ids(findings: Iterable[Typed]) -> dict[Typed, int]:
+    """The phrase of each finding that has one."""
+    by_key = {finding.key: finding for finding in findings}
+    rows = (Phrase.objects.filter(key__in=part).values_list("key", "pk") for part in in_parts(list(by_key)))
+    return {by_key[key]: pk for part in rows for key, pk in part}
+
+
+def phrase_ids(findings: Sequence[Typed], wordings: Wordings, progress: Progress = SILENT) -> list[int]:
     """The phrase of each finding; new ones are matched and stored. Call it inside `changing_records`."""
     note_this_release()
-    keys = [finding.key for finding in findings]
-    ids: dict[int, int] = {}
-    for part in in_parts(keys):
-        ids.update(Phrase.objects.filter(key__in=part).values_list("key", "pk"))
-    if new := {key: finding for key, finding in zip(keys, findings, strict=True) if key not in ids}:
-        ids.update(_store(new, progress))
-    return [ids[key] for key in keys]
+    distinct = dict.fromkeys(findings)
+    ids = stored_ids(distinct)
+    if new := [finding for finding in distinct if finding not in ids]:
+        ids |= _store(new, wordings.if_current(), progress)
+    return [ids[finding] for finding in findings]
 
 
 def changed_matches(phrases: QuerySet[Phrase], matcher: Matcher, progress: Progress = SILENT) -> dict[int, Match]:
@@ -86,15 +105,15 @@ def unsettled() -> QuerySet[Phrase]:
     return Phrase.objects.exclude(wording__in=Settlement.objects.values("wording"))
 
 
-def _store(new: dict[int, Typed], progress: Progress) -> dict[int, int]:
-    matcher, first_id, rows = current_matcher(), next_id(Phrase), []
+def _store(new: list[Typed], wordings: Wordings, progress: Progress) -> dict[Typed, int]:
+    first_id, rows = next_id(Phrase), []
     answers = Settlement.objects.values_list("wording", "attribute", "item", "is_defect")
     settled = {wording: answer for wording, *answer in answers}
-    for number, (key, typed) in enumerate(new.items()):
+    for number, typed in enumerate(new):
         progress(number / len(new))
-        wording, match = typed.wording, typed.match(matcher)
+        wording, match = typed.wording, wordings.match(typed)
         place = (*settled[wording], match.rectified) if wording in settled else match
-        rows.append((first_id + number, key, wording, *typed, *place))
+        rows.append((first_id + number, typed.key, wording, *typed, *place))
     fields = ("id", "key", "wording", *Typed._fields, *Match._fields)
     insert_columns(Phrase, dict(zip(fields, zip(*rows, strict=True), strict=True)))
-    return {key: pk for pk, key in enumerate(new, first_id)}
+    return {typed: pk for pk, typed in enumerate(new, first_id)}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from inspections.catalogue.contents import Rank
 from inspections.catalogue.judging import BAD_NEWS, DENIALS, GOOD_NEWS, words_at_fault
@@ -12,6 +13,7 @@ from inspections.catalogue.placing import Placer, subject_of
 from inspections.catalogue.sections import failed_section
 
 LONGEST_RUN = 40  # only so many words of a growing finding are looked at again, so that time stays linear
+REMEMBERED_LINES = 30_000
 
 _CODES = re.compile(r"[A-Za-z]{1,3}\d[\d.]*(?:\s*[,，、]\s*[A-Za-z]{1,3}\d[\d.]*)+")
 _BETWEEN_SECTIONS = re.compile("[、,，/+]")
@@ -53,12 +55,15 @@ class Splitter:
     def __init__(self, lexicon: Lexicon, placer: Placer) -> None:
         self._lexicon = lexicon
         self._placer = placer
+        # Hardly two cells are alike, but their entries are.
+        self._lines_of = lru_cache(REMEMBERED_LINES)(self._lines)
+        self._findings_of = lru_cache(REMEMBERED_LINES)(self._findings)
 
     def split(self, text: str) -> list[str]:
-        lines = [line for entry in numbered_entries(text) for line in self._lines(entry)]
+        lines = [line for entry in numbered_entries(text) for line in self._lines_of(entry)]
         if len(lines) > 1 and lines[0].endswith((":", "：")):
             lines = self._under_heading(lines[0], lines[1:])
-        return [finding for line in lines for finding in self._listed_sections(line) or self._findings(line)]
+        return [finding for line in lines for finding in self._findings_of(line)]
 
     def _under_heading(self, heading: str, lines: list[str]) -> list[str]:
         """存在问题： is dropped, but 制动器： says what each line is about."""
@@ -97,6 +102,8 @@ class Splitter:
         return all(word.role in _IN_A_NAME for word in words) and bool(self._placer.place(words).item)
 
     def _findings(self, line: str) -> list[str]:
+        if sections := self._listed_sections(line):
+            return sections
         if _CODES.fullmatch(line):
             return re.split(r"\s*[,，、]\s*", line)
         words = self._lexicon.read(line)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django.core.files.base import File
 
+from inspections.importing.findings import read_ahead
 from inspections.importing.plan import Keyed
 from inspections.importing.receiving import draft_of, keep
 from inspections.importing.storing import import_records
@@ -27,12 +28,13 @@ def import_files(
         )
         file.seek(0)
         reading = read_inspections(
-            upload.name, file.read(), answers, progress=reading_progress, one_of_several=len(files) > 1
+            upload.name, file.read(), answers, progress=reading_progress.part(0, 0.7), one_of_several=len(files) > 1
         )
         unfitting.append(reading.unfitting)
         upload.lists_only_defects = reading.preview.lists_only_defects
         upload.answers = answers.to_json() if answers else {}
-        read.append((upload, file, reading.preview, Keyed.of(reading.require_records())))
+        keyed = Keyed.of(reading.require_records())
+        read.append((upload, file, reading.preview, keyed, read_ahead(keyed, reading_progress.part(0.7, 1))))
     for answer, text in unfitting[0].items():
         if all(answer in others for others in unfitting):
             raise Refusal(text)
@@ -40,9 +42,10 @@ def import_files(
     uploads = []
     storing = progress.part(0.5, 1, Message("Storing the inspections"))
     with progress.publishing():
-        for number, (upload, file, preview, keyed) in enumerate(read):
+        for number, (upload, file, preview, keyed, wordings) in enumerate(read):
             upload.save()
-            holder = import_records(upload, keyed, user, storing.part(number / len(read), (number + 1) / len(read)))
+            share = storing.part(number / len(read), (number + 1) / len(read))
+            holder = import_records(upload, keyed, user, share, wordings=wordings)
             if holder.pk == upload.pk:
                 Understanding.objects.create(upload=holder, preview=preview.to_json(), is_ready=True)
                 keep(holder, file)

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from inspections.catalogue.attributes import State
-from inspections.catalogue.phrases import Typed, phrase_ids
-from inspections.catalogue.store import current_matcher
+from inspections.catalogue.phrases import Typed, Wordings, phrase_ids, stored_ids
 from inspections.importing.identity import FINDING_FIELDS, distinct_rows
+from inspections.importing.plan import Keyed, plan_import
 from inspections.keys import key_of
 from inspections.models import Checklist, Finding
 from inspections.sheets.records import WRITTEN, Records
@@ -16,18 +16,32 @@ from qizhongjixie.jobs.progress import Progress
 ITEM_FIELDS = ["text", "clause", "attribute"]
 
 
-def split_findings(cells: list[tuple], progress: Progress) -> list[list[Typed]]:
+def read_ahead(keyed: Keyed, progress: Progress) -> Wordings:
+    """Split and match what an import is likely to store. Under the lock, that would hold up every other writer."""
+    wordings, cells = Wordings(), keyed.records.findings
+    cells = cells[cells["state"] == WRITTEN]
+    if len(cells):
+        plan = plan_import(keyed)
+        cells = cells[(plan.new | plan.changed)[cells["inspection"]]]
+        split = split_findings(distinct_rows(cells[FINDING_FIELDS])[1], wordings, progress.part(0, 0.6))
+        findings, matching = {finding for cell in split for finding in cell}, progress.part(0.6, 1)
+        for number, finding in enumerate(findings.difference(stored_ids(findings))):
+            matching(number / len(findings))
+            wordings.match(finding)
+    return wordings
+
+
+def split_findings(cells: list[tuple], wordings: Wordings, progress: Progress) -> list[list[Typed]]:
     """The findings in each distinct cell, which has the values of `FINDING_FIELDS`."""
-    split = current_matcher().split
     findings = []
     for number, (text, note, clause, section, state) in enumerate(cells):
         progress(number / len(cells))
-        pieces = split(text) if state == WRITTEN and text else [text]
+        pieces = wordings.split(text) if state == WRITTEN and text else [text]
         findings.append([Typed(piece, note, clause, section, stated=state != WRITTEN) for piece in pieces])
     return findings
 
 
-def store_findings(records: Records, inspection_ids: np.ndarray, progress: Progress) -> None:
+def store_findings(records: Records, inspection_ids: np.ndarray, wordings: Wordings, progress: Progress) -> None:
     """`inspection_ids` is 0 for each inspection that is not being stored."""
     cells = records.findings
     owner = inspection_ids[cells["inspection"].to_numpy(dtype=np.int64)]
@@ -35,8 +49,8 @@ def store_findings(records: Records, inspection_ids: np.ndarray, progress: Progr
     if not wanted.any():
         return
     codes, distinct = distinct_rows(cells.loc[wanted, FINDING_FIELDS])
-    pieces = split_findings(distinct, progress.part(0, 0.1))
-    ids = phrase_ids([piece for cell in pieces for piece in cell], progress.part(0.1, 0.3))
+    pieces = split_findings(distinct, wordings, progress.part(0, 0.1))
+    ids = phrase_ids([piece for cell in pieces for piece in cell], wordings, progress.part(0.1, 0.3))
 
     piece_counts = np.array([len(cell) for cell in pieces])
     counts = piece_counts[codes]
@@ -73,7 +87,7 @@ def checklist_columns(records: Records) -> dict[str, np.ndarray]:
 
 
 def _checklist_id(items: list[tuple]) -> int:
-    phrases = phrase_ids([Typed(text, "", clause, section, stated=True) for text, clause, section in items])
+    phrases = phrase_ids([Typed(text, "", clause, section, stated=True) for text, clause, section in items], Wordings())
     return Checklist.objects.get_or_create(key=key_of(*map(str, phrases)), defaults={"phrases": phrases})[0].pk
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from inspections.catalogue.phrases import Wordings
 from inspections.catalogue.store import current_catalogue
 from inspections.importing.findings import checklist_columns, store_findings
 from inspections.importing.identity import NO_CRANE, Keys, by_distinct, iso_dates
@@ -24,6 +25,7 @@ def import_records(
     user: User | None,
     progress: Progress = SILENT,
     *,
+    wordings: Wordings | None = None,
     corrects: Inspection | None = None,
 ) -> Upload:
     """Store what was read from a saved draft, and return the upload that now holds it.
@@ -48,7 +50,7 @@ def import_records(
             state.inspections -= versions.update(is_current=False)
             replaced[plan.new] = corrects.pk
         set_current(plan.stored_id[plan.changed], current=False)
-        _store(upload, keyed, plan, replaced, progress)
+        _store(upload, keyed, plan, replaced, wordings or Wordings(), progress)
 
         state.inspections += plan.counts["new"]
         upload.status, upload.sequence, upload.reading_key = Upload.Status.IMPORTED, state.version, keyed.reading_key
@@ -82,7 +84,9 @@ def _replace(twin: Upload, user: User | None, state: RecordsState) -> None:
     state.refresh_from_db()
 
 
-def _store(upload: Upload, keyed: Keyed, plan: Plan, replaced: np.ndarray, progress: Progress) -> None:
+def _store(
+    upload: Upload, keyed: Keyed, plan: Plan, replaced: np.ndarray, wordings: Wordings, progress: Progress
+) -> None:
     stored = plan.new | plan.changed
     new_ids = np.where(stored, next_id(Inspection) - 1 + stored.cumsum(), 0)
     source = _source_columns(upload, keyed.records.inspections)
@@ -93,7 +97,7 @@ def _store(upload: Upload, keyed: Keyed, plan: Plan, replaced: np.ndarray, progr
         columns = {name: column[stored] for name, column in columns.items()}
         insert_columns(Inspection, columns | {"upload": upload.pk}, progress.part(0, 0.6))
         _learn_values(columns)
-        store_findings(keyed.records, new_ids, progress.part(0.6, 0.95))
+        store_findings(keyed.records, new_ids, wordings, progress.part(0.6, 0.95))
     if not stored.all():
         ids = pd.Series(np.where(stored, new_ids, plan.stored_id))
         first_ids = ids.groupby(keyed.keys.identity).transform("first").to_numpy()

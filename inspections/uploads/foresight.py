@@ -9,7 +9,7 @@ import pandas as pd
 from inspections.catalogue.attributes import ATTRIBUTES, State
 from inspections.catalogue.matcher import Match
 from inspections.catalogue.models import Phrase, Settlement
-from inspections.catalogue.phrases import Typed
+from inspections.catalogue.phrases import Typed, Wordings
 from inspections.catalogue.store import current_matcher
 from inspections.importing.findings import split_findings
 from inspections.importing.identity import FINDING_FIELDS, distinct_rows
@@ -65,7 +65,7 @@ def _differences(before: Inspection, after: pd.Series, pieces: list[Typed]) -> l
 
 
 def _pieces(cells: list[tuple]) -> list[Typed]:
-    return list(dict.fromkeys(piece for cell in split_findings(cells, SILENT) for piece in cell))
+    return list(dict.fromkeys(piece for cell in split_findings(cells, Wordings(), SILENT) for piece in cell))
 
 
 def _places(pieces: list[Typed]) -> list[Place]:

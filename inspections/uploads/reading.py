@@ -4,6 +4,7 @@ import time
 
 from django.db import transaction
 
+from inspections.importing.findings import read_ahead
 from inspections.importing.plan import Keyed, plan_import
 from inspections.importing.storing import import_records
 from inspections.models import RememberedAnswers, Understanding, Upload
@@ -47,16 +48,17 @@ def import_draft(upload: Upload, user: User | None, progress: Progress) -> Uploa
     if upload.status != Upload.Status.DRAFT:
         return upload
     _earlier_file_is_running(upload)
-    reading = _read(upload, progress.part(0, 0.4, Message("Reading %(file)s", file=upload.name)))
+    reading = _read(upload, progress.part(0, 0.3, Message("Reading %(file)s", file=upload.name)))
     keyed = Keyed.of(reading.require_records())
     if upload.reading_key not in {None, keyed.reading_key}:
         raise Refusal(Message("The remembered corrections have changed since the preview. Read the file again."))
+    wordings = read_ahead(keyed, progress.part(0.3, 0.4))
     storing = progress.part(0.4, 1, Message("Storing the inspections"))
     _wait_for_earlier_files(upload, storing)
 
     upload.lists_only_defects = reading.preview.lists_only_defects
     with transaction.atomic():
-        holder = import_records(upload, keyed, user, storing)
+        holder = import_records(upload, keyed, user, storing, wordings=wordings)
         if holder.pk != upload.pk:
             discard(upload)
             return holder

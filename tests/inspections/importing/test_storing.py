@@ -2,10 +2,15 @@ import pytest
 from django.core.files.base import ContentFile
 
 from inspections.catalogue.attributes import ATTRIBUTES
+from inspections.catalogue.models import ItemEdit
 from inspections.importing.files import import_files
+from inspections.importing.findings import read_ahead
+from inspections.importing.plan import Keyed
+from inspections.importing.storing import import_records
 from inspections.models import Equipment, Finding, Inspection, RecordsState, Upload
 from inspections.sheets.answers import Answers
-from qizhongjixie.jobs.progress import Progress
+from inspections.sheets.reading import read_inspections
+from qizhongjixie.jobs.progress import SILENT, Progress
 from qizhongjixie.messages import Refusal
 from tests.support import csv_bytes, import_rows, ledger_row
 
@@ -107,6 +112,22 @@ def test_a_file_read_again_with_other_answers_takes_its_earlier_place():
         import_files([ContentFile(content, name="a.csv")], Answers.from_options({"dates": order}))
     assert [str(inspection.date) for inspection in Inspection.objects.current()] == ["2024-03-04"]
     assert RecordsState.now().inspections == 1
+
+
+def test_rows_without_number_crane_or_date_can_be_read_again_in_another_way():
+    content = csv_bytes([dict.fromkeys(ATTRIBUTES, 0) | {"cab": 1, "owner": "Acme"}])
+    for meaning in ("owner", "maker"):
+        import_files([ContentFile(content, name="a.csv")], Answers(columns={"owner": meaning}))
+    assert list(Inspection.objects.current().values_list("owner", "maker")) == [("", "Acme")]
+
+
+def test_an_edit_of_the_catalogue_after_findings_were_read_ahead_still_places_them():
+    content = csv_bytes([{"report_no": "R1", "date": "2024-03-15", "findings": "Zorbler cracked"}])
+    keyed = Keyed.of(read_inspections("a.csv", content).require_records())
+    wordings = read_ahead(keyed, SILENT)
+    ItemEdit.objects.create(key="hook", changes={"synonyms": ["zorbler"]})
+    import_records(Upload.objects.create(name="a.csv"), keyed, None, wordings=wordings)
+    assert Finding.objects.get().phrase.item == "hook"
 
 
 @pytest.mark.parametrize(("result", "rectified"), [("合格", True), ("复检合格", True), ("不合格", False), ("", False)])

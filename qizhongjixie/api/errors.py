@@ -52,7 +52,8 @@ def error_response(error: Exception, context: dict[str, Any]) -> Response:
 @needs(Ability.PUBLIC)
 @csrf_exempt
 def no_such_address(request: HttpRequest) -> JsonResponse:
-    return JsonResponse(_body("not_found", _("The API has no such address. Addresses end in a slash."), {}), status=404)
+    message = _("The API has no such address. Addresses end in a slash, and /api/v1/docs/ lists them.")
+    return JsonResponse(_body("not_found", message, {}), status=404)
 
 
 def _as_api_error(error: Exception) -> exceptions.APIException:

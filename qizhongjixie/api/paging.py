@@ -9,20 +9,18 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
+from qizhongjixie.api.filtering import query_parameter, refuse_stray_parameters
 from qizhongjixie.paging import PAGE_ROWS, key_page
 
 LARGEST_PAGE = 1000
 _PAGE = re.compile(r"(?:last|(?:after|before):([0-9]{1,18}))?")
 
 
-def query_parameter(name: str, description: str, **schema: Any) -> dict[str, Any]:
-    return {"name": name, "in": "query", "description": description, "schema": {"type": "string"} | schema}
-
-
 class KeyPagination(BasePagination):
     """The pages' own paging, in the view's `order` (by default, of id). Its `orders` maps other names to fields."""
 
     def paginate_queryset(self, queryset: QuerySet, request: Request, view: Any = None) -> list:  # type: ignore[override]
+        refuse_stray_parameters(request, view, [each["name"] for each in self.get_schema_operation_parameters(view)])
         _check_page(request.query_params.get("page", ""), queryset)
         order = _asked(request, "order", serializers.ChoiceField(list(_orders(view))))
         size = _asked(request, "page_size", serializers.IntegerField(min_value=1, max_value=LARGEST_PAGE))

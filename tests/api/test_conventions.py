@@ -1,6 +1,7 @@
 """What holds for every endpoint."""
 
 import io
+import re
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -90,6 +91,23 @@ def test_a_job_is_cancelled_and_then_has_no_result(managing):
 @pytest.mark.parametrize("query", ["page=2", "page=after:999999", "page_size=0", "page_size=1001", "order=owner"])
 def test_paging_that_cannot_be_followed_is_refused_rather_than_started_over(managing, query):
     assert list(error_of(managing.get(f"inspections/?{query}"))["fields"]) == [query.partition("=")[0]]
+
+
+def test_every_list_refuses_a_parameter_that_it_would_ignore_and_knows_those_of_the_reference():
+    site = populate(make_people())
+    program = Program(site.manager)
+    reference = {re.sub(r"{\w+}", "N", path): each for path, each in program.read("schema/")["paths"].items()}
+    lists = 0
+    for address in addresses(site).values():
+        operation = reference.get(re.sub(r"/\d+(?=/)", "/N", address), {}).get("get", {})
+        documented = {each["name"] for each in operation.get("parameters", ()) if each["in"] == "query"}
+        if documented:
+            lists += 1
+            path = address.removeprefix("/api/v1/")
+            [refusal] = error_of(program.get(f"{path}?ownr=North"))["fields"]["ownr"]
+            assert {*refusal.removesuffix(".").partition(": ")[2].split(", ")} == documented, path
+            assert "only once" in error_of(program.get(f"{path}?page_size=1&page_size=2"))["message"]
+    assert lists >= 18
 
 
 def test_the_last_page_leads_back_to_the_first(managing):

@@ -111,9 +111,13 @@ def _unlike(name: str, example: str) -> WrongSetting:
     )
 
 
+def named_folder() -> Path:
+    return Path(text("QZJX_DATA_DIR") or user_data_path("qizhongjixie", appauthor=False)).expanduser().resolve()
+
+
 def data_folder() -> Path:
     """The folder for records and files. The demo's lies inside it, so the two never share a table."""
-    folder = Path(text("QZJX_DATA_DIR") or user_data_path("qizhongjixie", appauthor=False)).expanduser().resolve()
+    folder = named_folder()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if flag("QZJX_DEMO"):

@@ -10,6 +10,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+# The last has the version.
+INSTALLED_FROM = ("requirements.txt", "pyproject.toml", "qizhongjixie/__init__.py")
 
 
 def prepare(*extras: str) -> Path:
@@ -20,12 +22,13 @@ def prepare(*extras: str) -> Path:
         # Debian's Python has no ensurepip, so where the system has a pip of its own, that one is used.
         venv.create(ENVIRONMENT, clear=True, symlinks=os.name != "nt", with_pip=not _has_pip(sys.executable))
 
-    pins = b"".join((ROOT / name).read_bytes() for name in ("requirements.txt", "pyproject.toml"))
+    pins = b"".join((ROOT / name).read_bytes() for name in INSTALLED_FROM)
     stamps = [
         ENVIRONMENT / f"{part}-{hashlib.sha256(pins + bytes(ROOT)).hexdigest()[:12]}" for part in ("site", *extras)
     ]
     if not all(stamp.exists() for stamp in stamps):
         _install(extras)
+        _forget_compiled_kernels()
         for stamp in stamps:
             stamp.touch()
     return PYTHON
@@ -41,6 +44,12 @@ def hand_over(command: list[str | Path]) -> None:
 def _has_pip(python: str | Path) -> bool:
     # `pip --python`, which installs into another environment, came with pip 22.3.
     return subprocess.run([python, "-m", "pip", "--python", python, "--version"], capture_output=True).returncode == 0
+
+
+def _forget_compiled_kernels() -> None:
+    """Numba sees a change in a kernel's own file, but would go on running the old code that it calls in another."""
+    for compiled in ROOT.glob("[!.]*/**/__pycache__/*.nb[ic]"):
+        compiled.unlink()
 
 
 def _install(extras: tuple[str, ...]) -> None:

@@ -14,6 +14,8 @@ from contextlib import contextmanager
 
 from django.conf import settings
 
+from qizhongjixie import environment
+
 # The second worker takes only short jobs, so that a preview never waits behind a province's import.
 EMBEDDED_WORKERS = ("long,short", "short")
 RESTART_SECONDS = 1
@@ -46,9 +48,11 @@ def pulse_for_supervisor() -> None:
 
 def _keep_alive(queues: str, stop: threading.Event) -> None:
     command = [sys.executable, "-m", "qizhongjixie", "worker", "--supervised", "--queues", queues]
+    # Python and Celery both import from the working folder, so that must be this code's and not the user's.
+    folder, variables = settings.PACKAGE_DIR.parent, os.environ | {"QZJX_DATA_DIR": str(environment.named_folder())}
     while not stop.is_set():
         with subprocess.Popen(
-            command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, start_new_session=True
+            command, cwd=folder, env=variables, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, start_new_session=True
         ) as worker:
             _Watch(worker).until_dead_or_frozen(stop)
         stop.wait(RESTART_SECONDS)

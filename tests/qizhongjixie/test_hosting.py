@@ -61,6 +61,13 @@ def test_an_administrator_who_is_demoted_disabled_and_locked_gets_back_in(client
         call_command("reset_admin", "two words")
 
 
+@pytest.mark.django_db
+def test_a_mistyped_name_is_said_to_have_become_a_new_administrator(capsys):
+    for is_new in (True, False):
+        call_command("reset_admin", "admn")
+        assert ("has been added" in capsys.readouterr().err) == is_new
+
+
 def test_compose_has_no_default_password_and_publishes_only_the_site_on_loopback():
     text = (ROOT / "compose.yaml").read_text()
     services = yaml.safe_load(text)["services"]

@@ -26,6 +26,8 @@ class Command(SiteCommand):
                 file=file,
             )
         )
+        if not saved.rows:
+            self.tell(Message("This site is empty. If yours is not, check QZJX_DATA_DIR and DATABASE_URL."))
         if saved.lost_files:
             self.tell(
                 Message("These files are gone from the site, and so are not in it: %(names)s", names=saved.lost_files)

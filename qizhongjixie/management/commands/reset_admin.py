@@ -35,6 +35,8 @@ class Command(SiteCommand):
         forget_failed_sign_ins(username=name)
         summary = Message("Reset the administrator %(name)s from the command line", name=name)
         audit.record(None, "user.reset", summary, before=before, after={"role": user.role, "is_active": True})
+        if before is None:
+            self.tell(Message("There was no user %(name)s, so one has been added.", name=name))
         self.stdout.write(
             say(Message("Sign in as %(name)s with the password %(password)s", name=name, password=password))
         )

@@ -130,6 +130,10 @@ def test_the_backup_of_an_empty_site_does_not_replace_a_real_one(archive):
         back_up(archive)
 
 
+def test_backing_up_the_wrong_folder_says_that_it_is_empty(embedded_site, tmp_path):
+    assert "This site is empty" in embedded_site.run("backup", tmp_path / "site.zip").stderr
+
+
 def test_a_backup_that_fails_leaves_the_earlier_one_and_nothing_else(upload, tmp_path, monkeypatch):
     back_up(tmp_path / "site.zip")
     earlier = (tmp_path / "site.zip").read_bytes()

@@ -41,7 +41,8 @@ RULES = [
         SIGNED_IN,
         NOBODY,
         """home jobs:list jobs:detail uploads:template uploads:file inspections:list inspections:download
-        inspections:detail catalogue:items catalogue:item catalogue:trial catalogue:download catalogue:review
+        inspections:total inspections:detail
+        catalogue:items catalogue:item catalogue:trial catalogue:download catalogue:review
         catalogue:answered catalogue:search catalogue:phrase preprocessing:list preprocessing:detail
         preprocessing:boolean preprocessing:categorical preprocessing:step associations:latest associations:list
         associations:detail associations:all associations:charts associations:download associations:rule_download

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from django.core.cache import cache
 from django.db.models import Count, Max, QuerySet
@@ -41,10 +41,10 @@ def waiting_phrases() -> QuerySet[Phrase]:
 def tallies(phrases: QuerySet[Phrase], *, by: str = "wording") -> list[Tally]:
     """A tally for each value of `by`. Phrases that no current inspection has are left out."""
     chosen = phrases.values_list("pk", by)
-    uses = _uses() if chosen else {}
+    uses = _uses(phrases, {pk for pk, _ in chosen})
     groups: dict[int, list[int]] = {}
     for pk, group in chosen:
-        if pk in uses:
+        if uses[pk][0]:
             groups.setdefault(group, []).append(pk)
 
     def tally(ids: list[int]) -> Tally:
@@ -82,13 +82,14 @@ def described(page: Sequence[Tally], *, suggest: bool = False) -> list[Group]:
     ]
 
 
-def _uses() -> dict[int, tuple[int, int]]:
+def _uses(phrases: QuerySet[Phrase], ids: set[int]) -> dict[int, tuple[int, int]]:
     """Each phrase's findings and last inspection. Only uploads change these, so an answer costs no new count."""
-
-    def count() -> dict[int, tuple[int, int]]:
-        rows = Finding.objects.filter(inspection__is_current=True).values_list("phrase")
-        return {pk: (findings, last) for pk, findings, last in rows.annotate(Count("pk"), Max("inspection"))}
-
     uploads = Upload.objects.filter(status=Upload.Status.IMPORTED).order_by("pk").values_list("pk", "sequence")
     key = f"phrase-uses:{sha256(repr(list(uploads)).encode()).hexdigest()}"
-    return cast("dict[int, tuple[int, int]]", cache.get_or_set(key, count, timeout=None))
+    uses: dict[int, tuple[int, int]] = cache.get(key, {})
+    if missing := ids - uses.keys():
+        rows = Finding.objects.filter(phrase__in=phrases, inspection__is_current=True).values_list("phrase")
+        uses |= dict.fromkeys(missing, (0, 0))
+        uses |= {pk: (findings, last) for pk, findings, last in rows.annotate(Count("pk"), Max("inspection"))}
+        cache.set(key, uses, timeout=None)
+    return uses

@@ -8,11 +8,13 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from inspections.catalogue.attributes import ATTRIBUTE_NAMES
-from inspections.models import Finding, Repeat, verdict_name
+from inspections.models import Finding, Repeat, Upload, verdict_name
 from inspections.records.vocabulary import known_verdicts
 from qizhongjixie.filters import IdFilter
 from qizhongjixie.forms import DateInput
 from qizhongjixie.translations import say
+
+LARGEST_SORTED_UPLOAD = 5000
 
 
 def _verdicts() -> list[tuple[str, str]]:
@@ -44,8 +46,11 @@ class InspectionFilter(django_filters.FilterSet):
         return rows.filter(Exists(defects))
 
     def by_upload(self, rows: QuerySet, name: str, upload: int) -> QuerySet:
-        repeated = Repeat.objects.filter(upload=upload).values("inspection")
-        return rows.filter(Q(upload=upload) | Q(pk__in=repeated))
+        repeats = Repeat.objects.filter(upload=upload)
+        if (chosen := Upload.objects.filter(pk=upload).first()) and chosen.inspection_count > LARGEST_SORTED_UPLOAD:
+            # Walking the list in its order fills a page sooner than sorting all of the upload's rows.
+            return rows.filter(Q(upload=upload) | Exists(repeats.filter(inspection=OuterRef("pk"))))
+        return rows.filter(Q(upload=upload) | Q(pk__in=repeats.values("inspection")))
 
     def by_crane(self, rows: Any, name: str, crane: int) -> QuerySet:
         return rows.of_crane(crane)

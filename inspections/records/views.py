@@ -1,9 +1,11 @@
 from collections.abc import Iterator
+from dataclasses import replace
 
 from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
@@ -17,6 +19,8 @@ from qizhongjixie.bulk import model_batches
 from qizhongjixie.exports import table_response
 from qizhongjixie.paging import key_page
 
+MOST_COUNTED_AT_ONCE = 20_000
+
 
 def _filtered(request: SignedInRequest) -> tuple[InspectionFilter, QuerySet[Inspection]]:
     filters = InspectionFilter(request.GET, Inspection.objects.current())
@@ -29,12 +33,20 @@ def inspection_list(request: SignedInRequest) -> HttpResponse:
     filters, rows = _filtered(request)
     stored = RecordsState.now().inspections
     order = "date" if request.GET.get("order") == "date" else "-date"
-    total = count_of(rows) if filters.form.has_changed() else stored
+    total: int | None = stored
+    if filters.form.has_changed():
+        total = count_of(rows) if stored <= MOST_COUNTED_AT_ONCE else None
     page = key_page(request, rows.with_defects(), order, total)  # type: ignore[attr-defined]
+    if not (page.previous or page.next):
+        page = replace(page, total=len(page))
     describing.name_defects(page)
-    return render(
-        request, "inspections/list.html", {"form": filters.form, "page": page, "order": order, "stored": stored}
-    )
+    context = {"form": filters.form, "page": page, "order": order, "stored": stored}
+    return render(request, "inspections/list.html", context | {"total_url": reverse("inspections:total")})
+
+
+@needs(Ability.READ)
+def inspection_total(request: SignedInRequest) -> HttpResponse:
+    return render(request, "partials/total.html", {"total": count_of(_filtered(request)[1])})
 
 
 @needs(Ability.READ)

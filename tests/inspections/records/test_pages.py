@@ -1,6 +1,9 @@
+import re
+
 import pytest
 
 from inspections.models import Inspection
+from inspections.records import filters, views
 from tests.support import import_rows, ledger_row
 
 
@@ -32,6 +35,24 @@ def upload(db):
 def test_the_list_is_filtered_and_counted(as_manager, upload, query, reports):
     page = as_manager.get("/inspections/", query).context["page"]
     assert ([row.report_no for row in page], page.total) == (reports.split(), len(reports.split()))
+
+
+def test_on_a_large_site_the_total_follows_the_page(as_manager, monkeypatch):
+    monkeypatch.setattr(views, "MOST_COUNTED_AT_ONCE", 10)
+    import_rows([ledger_row(number, "cab" if number < 60 else "track") for number in range(70)])
+    page = as_manager.get("/inspections/?defect=cab&page=last").text
+    assert "in all" not in page
+    [address] = re.findall(r'hx-get="([^"]*)"', page)
+    assert as_manager.get(address).text.strip() == "60 in all"
+    assert "10 in all" in as_manager.get("/inspections/?defect=track").text
+
+
+@pytest.mark.parametrize("largest_sorted", [0, 100])
+def test_an_uploads_list_has_what_it_only_repeated(as_manager, upload, monkeypatch, largest_sorted):
+    monkeypatch.setattr(filters, "LARGEST_SORTED_UPLOAD", largest_sorted)
+    later = import_rows([ledger_row(1, "track", date="2023-05-01", owner="North"), ledger_row(4)])
+    page = as_manager.get("/inspections/", {"upload": later.pk}).context["page"]
+    assert [row.report_no for row in page] == ["R4", "R1"]
 
 
 def test_an_inspection_shows_its_source_and_keeps_markup_as_text(as_manager, upload):

@@ -1,8 +1,11 @@
 """How numbers are written, on pages and in reports alike."""
 
+# Halves round up, as in Excel and SPSS. Python takes them to the even digit, or holds them as slightly less than half.
+_HALF_UP = 1 + 1e-14
+
 
 def count(value: float | None) -> str:
-    return "—" if value is None else f"{round(value):,}"
+    return "—" if value is None else f"{round(value * _HALF_UP):,}"
 
 
 def percent(share: float | None, places: int = 0) -> str:
@@ -14,4 +17,4 @@ def percent(share: float | None, places: int = 0) -> str:
         return f"<{step:.{places}f}%"
     if 100 - step < share * 100 < 100:
         return f">{100 - step:.{places}f}%"
-    return f"{share * 100:.{places}f}%"
+    return f"{share * 100 * _HALF_UP:.{places}f}%"

@@ -202,7 +202,7 @@ def _rules() -> Iterator[Flowable]:
         return
     if run.is_partial:
         yield paragraph(
-            _("These rules come from chosen records or items only, so they may not hold for the whole fleet."), WARNING
+            _("The latest mining was of chosen records or items only, and may not speak for the whole fleet."), WARNING
         )
     if run.dataset.is_out_of_date:
         yield paragraph(_("The records have changed since these rules were mined."), WARNING)

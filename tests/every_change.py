@@ -8,13 +8,16 @@ from django.urls import reverse
 from django.utils import timezone
 
 from inspections.brakelogs.limits import Bounds
-from inspections.brakelogs.models import Adjustment, LabelSpan
+from inspections.brakelogs.models import Adjustment, Hoist, LabelSpan
 from inspections.catalogue import editing, settling
 from inspections.models import Equipment, Finding, Inspection
 from inspections.records.vocabulary import known_items
 from mining.associations import service as associations
 from mining.associations.comparing import compare
 from mining.brakes import choosing
+from mining.brakes import removal as brake_removal
+from mining.brakes.options import TrainOptions
+from mining.brakes.training import train as train_brakes
 from mining.preprocessing.options import Options
 from mining.preprocessing.removal import delete_dataset
 from mining.preprocessing.service import preprocess
@@ -106,3 +109,6 @@ def _brakes(site):
         choosing.remove_note(note, site.manager)
     readings = [{"clearance": 1.5, "probe": 0}, {"clearance": 2.5, "probe": 1}]
     Program(site.inspector).post(f"hoists/{site.hoist.pk}/readings/", {"readings": readings})
+    spare = train_brakes(site.pretreatment, TrainOptions(["ok"], ["clearance"], "c45"), site.manager)
+    brake_removal.delete_model(spare, site.manager)
+    brake_removal.delete_hoist(Hoist.objects.create(name="Mistyped"), "Mistyped", site.admin)

@@ -43,8 +43,8 @@ class Check(NamedTuple):
         found = channel(self.channel)
         values = {"name": found.name, "value": amount(value, found.unit, 9), "limit": amount(self.limit, found.unit)}
         if self.side == "above":
-            return Message("%(name)s %(value)s is above the limit of %(limit)s", **values)
-        return Message("%(name)s %(value)s is below the limit of %(limit)s", **values)
+            return Message("%(name)s is %(value)s, above the limit of %(limit)s", **values)
+        return Message("%(name)s is %(value)s, below the limit of %(limit)s", **values)
 
 
 def checks_for(keys: list[str], limits: dict[str, Bounds]) -> list[Check]:

@@ -159,7 +159,7 @@ def _spread_over_shoes(name: str, readings: Readings) -> dict[str, np.ndarray]:
 def _notes(table: Table, found: Understanding) -> list[Message]:
     notes = [
         Message("Row %(row)s is left out (%(reason)s): %(text)s", row=row, reason=reason, text=shortened(text))
-        for row, reason, text in table.skipped[:MOST_NOTES]
+        for row, reason, text, *_ in table.skipped[:MOST_NOTES]
     ]
     if len(table.skipped) > MOST_NOTES:
         notes.append(Message("%(count)s more such rows are left out.", count=len(table.skipped) - MOST_NOTES))

@@ -107,7 +107,7 @@ def test_own_labels_are_not_rated_until_one_is_named_normal(diagnose):
 def test_a_named_hoist_lends_its_limits_and_keeps_the_log(diagnose, hoist):
     Limit.objects.create(hoist=hoist, feature="clearance", highest=1.4)
     text = diagnose(table([(1.5, 0.4, 80, 0.3)]), "--hoist=main SHAFT", as_json=False)
-    assert "Row 2  Over a limit  Shoe clearance 1.5 mm is above the limit of 1.4 mm" in text
+    assert "Row 2  Over a limit  Shoe clearance is 1.5 mm, above the limit of 1.4 mm" in text
     assert Episode.objects.get().log.hoist == hoist
 
 

@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from benchmarks.timing import environment
-from benchmarks.whole_site import commands, in_process, served
+from benchmarks.whole_site import commands, features, in_process, load
 from benchmarks.whole_site.bench import Bench, command_cost
 
 PARTS = {
@@ -22,9 +22,9 @@ PARTS = {
     # Before the parts that hold files in memory, as a child's peak memory starts from its parent's.
     "commands": commands.other_commands,
     "pages": in_process.pages,
-    "busy": served.pages_during_a_job,
-    "workers": served.two_workers,
-    "http": served.main_job,
+    "busy": load.pages_during_a_job,
+    "workers": load.two_workers,
+    "http": features.every_feature,
 }
 
 

@@ -17,8 +17,6 @@ from benchmarks.timing import markdown_table
 from tests.sites import Site, scratch_mysql_database
 from tests.support import ROOT
 
-LAYOUTS = ("ledger", "free_text", "finding_list", "checklist")
-
 
 class Cost(NamedTuple):
     seconds: float
@@ -95,3 +93,10 @@ def in_own_process(module: str, environment: Any, *arguments: Any) -> Any:
 
 def show(title: str, headings: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     print(f"\n### {title}\n\n{markdown_table(headings, rows)}", flush=True)
+
+
+def show_by_site(title: str, figures: dict[tuple[str, int], dict[str, object]]) -> None:
+    """A column for each database and size, and a row for each kind of work."""
+    kinds = next(iter(figures.values()))
+    rows = [[kind, *(column[kind] for column in figures.values())] for kind in kinds]
+    show(title, ["", *(f"{database} {size:,}" for database, size in figures)], rows)

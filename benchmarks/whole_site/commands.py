@@ -1,55 +1,57 @@
 """Whole processes: each command at each size, and `analyze` against its yardsticks."""
 
+import math
 import sys
+from collections import defaultdict
 from itertools import product
 
 from benchmarks.timing import interleaved
-from benchmarks.whole_site.bench import LAYOUTS, Bench, command_cost, cost, show
+from benchmarks.whole_site.bench import Bench, command_cost, cost, show, show_by_site
 
-# A larger list of findings, or checklist, would pass the limits of one file.
-LARGEST_FILE_OF = {"finding_list": 500_000, "checklist": 500_000}
-XLSX_ROWS = 100_000
+# With the most inspections that go into one file, which has a limit of 200 MB.
+OTHER_LAYOUTS = {"free_text": 10**6, "varied_text": 10**6, "finding_list": 500_000, "checklist": 500_000}
+XLSX_ROWS, SCRIPT_ROUNDS = 100_000, 3
 FEW_ROWS = 240
 # What `analyze` imports for a CSV file. Numba imports scipy.linalg when it loads its first kernel.
 LIBRARIES = ("pandas", "numba", "scipy.linalg", "chardet", "clevercsv", "django_filters")
 
 
 def analyze(bench: Bench) -> None:
-    rows = []
+    costs = {}
     for database, size in product(bench.databases, bench.sizes):
-        costs = {"ledger": bench.analysed_site(database, size)[1]}
-        for layout in LAYOUTS[1:]:
-            if size <= LARGEST_FILE_OF.get(layout, size):
-                with bench.site(database) as site:
-                    costs[layout] = command_cost(site, "analyze", *bench.file(size, layout), "--json")
-        ratio = f"{costs['free_text'].seconds / costs['ledger'].seconds:.2f}x"
-        rows.append([database, f"{size:,}", *(costs.get(layout, "—") for layout in LAYOUTS), ratio])
-    show("`analyze` on CSV, into an empty site", ["Database", "Inspections", *LAYOUTS, "free text / ledger"], rows)
+        costs[database, size] = column = {"ledger": bench.analysed_site(database, size)[1]}
+        for layout, most_rows in OTHER_LAYOUTS.items():
+            with bench.site(database) as site:
+                files = bench.file(size, layout, parts=math.ceil(size / most_rows))
+                column[layout] = command_cost(site, "analyze", *files, "--json")
+        for layout in ("free_text", "varied_text"):
+            column[f"{layout} / ledger"] = f"{column[layout].seconds / column['ledger'].seconds:.2f}x"
+    show_by_site("`analyze` on CSV, into an empty site", costs)
 
 
 def other_commands(bench: Bench) -> None:
-    rows = []
+    costs = {}
     for database, size in product(bench.databases, bench.sizes):
         site, archive = bench.analysed_site(database, size)[0], bench.folder / f"{database}-{size}.zip"
-        costs = [command_cost(site, *words) for words in (["forecast", "--json"], ["verify_run"], ["backup", archive])]
+        commands = (["forecast", "--json"], ["verify_run"], ["backup", archive])
+        costs[database, size] = column = {words[0]: command_cost(site, *words) for words in commands}
         with bench.site(database) as empty:
-            costs.append(command_cost(empty, "restore", archive))
+            column["restore"] = command_cost(empty, "restore", archive)
         archive.unlink()
-        rows.append([database, f"{size:,}", *costs])
-    show("Other commands", ["Database", "Inspections", "forecast", "verify_run", "backup", "restore"], rows)
+        column["diagnose"] = command_cost(site, "diagnose", *bench.file(size, "brake_log"), "--json")
+    show_by_site("Other commands", costs)
 
 
 def against_a_script(bench: Bench) -> None:
     [workbook] = bench.file(XLSX_ROWS, suffix="xlsx")
-
-    def ours(database: str) -> None:
-        with bench.site(database) as site:
-            command_cost(site, "analyze", workbook, "--json")
-
-    contenders = {database: lambda database=database: ours(database) for database in bench.databases}
-    contenders["script"] = lambda: cost([sys.executable, "-m", f"{__package__}.peer_script", workbook])
-    best = interleaved(contenders, rounds=2, patience=60)
-    rows = [[name, f"{best[name]:.1f} s", f"{best['script'] / best[name]:.2f}x"] for name in best]
+    times = defaultdict(list)
+    for _ in range(SCRIPT_ROUNDS):
+        times["script"].append(cost([sys.executable, "-m", f"{__package__}.peer_script", workbook]))
+        for database in bench.databases:
+            with bench.site(database) as site:
+                times[database].append(command_cost(site, "analyze", workbook, "--json"))
+    best = {name: min(costs) for name, costs in times.items()}
+    rows = [[name, taken, f"{best['script'].seconds / taken.seconds:.2f}x"] for name, taken in best.items()]
     show(f"An xlsx ledger of {XLSX_ROWS:,} rows", ["", "Whole process", "Times faster than the script"], rows)
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import django
+from django.core.cache import cache
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
@@ -18,6 +19,10 @@ ROUNDS = 7
 LINK = re.compile(r'(?:href|hx-get)="([/?][^"#]*)"')
 DOWNLOAD = re.compile(r"format=|/static/|/download/|/file/|/template/|/export/|/api/v1/(docs|schema)")
 LIVE_COUNT = "/rules/new/1/count/?level=attribute&min_support=5&min_confidence=60"
+# Filters that many rows pass; then those that few do, for which the whole table is read.
+FILTERS = ("upload=1", "defect=cab", "verdict=P2", "search=Port", "date_to=2023-01-01", "crane=5", "search=QZ-00007")
+FILTERED = [f"{root}/inspections/?{query}" for root in ("", "/api/v1") for query in FILTERS]
+FILTERED += ["/cranes/?search=QZ-00007", "/overview/defects/?search=QZ-00007"]
 
 
 def api_addresses() -> Iterator[str]:
@@ -30,6 +35,8 @@ def api_addresses() -> Iterator[str]:
 
 
 def kind_of(address: str) -> str | None:
+    if address in FILTERED:
+        return address
     path, _, query = address.partition("?")
     try:
         name = resolve(path).view_name
@@ -41,6 +48,7 @@ def kind_of(address: str) -> str | None:
 def measure(client: Client, address: str) -> tuple[Any, list[float]]:
     times = []
     for _ in range(ROUNDS):
+        cache.clear()  # or a count would be timed only once
         start = time.perf_counter()
         response = client.get(address)
         times.append(time.perf_counter() - start)
@@ -60,7 +68,7 @@ def main() -> dict[str, list[float]]:
     admin = User.objects.get_or_create(username="benchmark", role="admin")[0]
     client.force_login(admin, "django.contrib.auth.backends.ModelBackend")
 
-    waiting, seen, figures = deque(["/overview/", LIVE_COUNT, *api_addresses()]), set(), {}
+    waiting, seen, figures = deque(["/overview/", LIVE_COUNT, *FILTERED, *api_addresses()]), set(), {}
     while waiting:
         address = waiting.popleft()
         if DOWNLOAD.search(address) or (kind := kind_of(address)) in seen or kind is None:

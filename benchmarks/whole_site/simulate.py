@@ -1,13 +1,15 @@
-"""Write a simulated fleet: SIZE SEED LAYOUT FILE..., its rows shared out between the files."""
+"""Write a simulated fleet or brake log: SIZE SEED LAYOUT FILE..., its rows shared out between the files."""
 
 import sys
 from dataclasses import replace
 from datetime import date
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from inspections.catalogue.contents import shipped_catalogue
+from mining.brakes import simulator
 from mining.demo import layouts
 from mining.demo.fleet import Fleet, simulate_fleet
 from tests.support import ROOT
@@ -32,6 +34,11 @@ def varied_text(fleet: Fleet, seed: int) -> pd.DataFrame:
 
 
 def main(size: int, seed: int, layout: str, paths: list[str]) -> None:
+    if layout == "brake_log":
+        readings = simulator.simulate_summaries(size, seed)
+        del readings.labels[simulator.LABEL]
+        Path(paths[0]).write_bytes(simulator.as_csv(readings))
+        return
     fleet = simulate_fleet(size // 5, seed, until=date.today())
     tables = ("inspections", "defects", "applies", "tested")
     fleet = replace(fleet, **{name: getattr(fleet, name).tail(size) for name in tables})

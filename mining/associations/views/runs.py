@@ -37,7 +37,8 @@ def latest(request: SignedInRequest) -> HttpResponse:
     if run := AssociationRun.latest():
         return redirect(run)
     dataset = Dataset.objects.order_by("-used_at").values_list("pk", flat=True).first()
-    return render(request, "associations/none.html", {"dataset": dataset})
+    context = {"dataset": dataset, "records_version": RecordsState.now().version}
+    return render(request, "associations/none.html", context)
 
 
 @needs(Ability.READ)

@@ -31,6 +31,8 @@ def import_findings(*names):
 
 
 def test_with_no_run_the_page_leads_to_the_next_step(as_manager):
+    assert "No inspections yet" in text_of(as_manager, reverse("associations:latest"))
+    import_rows([ledger_row(1)])
     assert reverse("preprocessing:new") in text_of(as_manager, reverse("associations:latest"))
 
 

@@ -168,7 +168,8 @@ def _add_brakes(site, typed):
 
     file = save_file("brake-uploads", ContentFile(csv_bytes([readings[1] | {"clearance": typed("wide")}])))
     site.log_draft = LogUpload.objects.create(hoist=site.hoist, name=name, file=file, user=site.inspector)
-    tasks.read_log.enqueue(site.inspector, Message("Read"), upload_id=site.log_draft.pk, then_import=False)
+    title = Message("%(name)s", name=name)
+    tasks.read_log.enqueue(site.inspector, title, upload_id=site.log_draft.pk, then_import=False)
     run_jobs()
 
 

@@ -79,14 +79,6 @@ def read_batches(rows: models.QuerySet, fields: Sequence[Any]) -> Iterator[list[
         last = batch[-1][0]
 
 
-def model_batches(rows: models.QuerySet) -> Iterator[list[Any]]:
-    """The rows in order of id, in batches that can be prefetched for."""
-    last = 0
-    while batch := list(rows.filter(pk__gt=last).order_by("pk")[:MOST_PARAMETERS]):
-        yield batch
-        last = batch[-1].pk
-
-
 def in_parts(values: Sequence[T]) -> Iterator[Sequence[T]]:
     """`values` in parts short enough for an `IN` clause."""
     return (values[start : start + MOST_PARAMETERS] for start in range(0, len(values), MOST_PARAMETERS))

@@ -6,6 +6,7 @@ import re
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any
 
@@ -40,9 +41,8 @@ def table_response(name: str, kind: str, headings: Sequence[Any], rows: Rows) ->
 def csv_chunks(headings: Sequence[Any], rows: Rows, *, keep_digits: bool = False) -> Iterator[str]:
     """CSV text. With `keep_digits`, a code that Excel would turn into another number ends in a tab, and stays text."""
 
-    def cell(value: Any) -> Any:
-        if not isinstance(value, str):
-            return value
+    @lru_cache(maxsize=10_000)
+    def guarded(value: str) -> str:
         if _FORMULA.match(value):
             return f"'{value}"
         return f"{value}\t" if keep_digits and _DIGITS_THAT_EXCEL_ALTERS.fullmatch(value) else value
@@ -50,7 +50,7 @@ def csv_chunks(headings: Sequence[Any], rows: Rows, *, keep_digits: bool = False
     remaining = chain([[str(heading) for heading in headings]], rows)
     while batch := list(islice(remaining, 5000)):
         text = io.StringIO()
-        csv.writer(text).writerows([cell(value) for value in row] for row in batch)
+        csv.writer(text).writerows([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in batch)
         yield text.getvalue()
 
 

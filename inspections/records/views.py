@@ -1,4 +1,3 @@
-from collections.abc import Iterator
 from dataclasses import replace
 
 from django.db.models import Q, QuerySet
@@ -6,16 +5,13 @@ from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
-from django.utils.text import capfirst
-from django.utils.translation import gettext as _
 
 from inspections.models import Inspection, RecordsState
-from inspections.records import describing
+from inspections.records import describing, download
 from inspections.records.filters import InspectionFilter
 from inspections.records.vocabulary import count_of
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.bulk import model_batches
 from qizhongjixie.exports import table_response
 from qizhongjixie.paging import key_page
 
@@ -51,19 +47,8 @@ def inspection_total(request: SignedInRequest) -> HttpResponse:
 
 @needs(Ability.READ)
 def inspection_download(request: SignedInRequest) -> HttpResponseBase:
-    labels = [capfirst(Inspection._meta.get_field(name).verbose_name) for name in describing.FACTS]  # type: ignore[union-attr]
-    headings = [*labels, _("Defects"), _("File"), _("Sheet"), _("Row")]
-    rows = _filtered(request)[1].with_defects().prefetch_related("upload")  # type: ignore[attr-defined]
-
-    def cells() -> Iterator[list]:
-        for batch in model_batches(rows):
-            describing.name_defects(batch)
-            for inspection in batch:
-                source = (inspection.file or inspection.upload.name, inspection.sheet, inspection.row)
-                defects = "; ".join(item.name for item in inspection.items)
-                yield [*(getattr(inspection, name) for name in describing.FACTS), defects, *source]
-
-    return table_response("inspections", request.GET.get("format", "csv"), headings, cells())
+    rows = download.rows_of(_filtered(request)[1])
+    return table_response("inspections", request.GET.get("format", "csv"), download.headings(), rows)
 
 
 @needs(Ability.READ)

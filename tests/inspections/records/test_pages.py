@@ -1,9 +1,11 @@
+import csv
 import re
 
 import pytest
 
 from inspections.models import Inspection
 from inspections.records import filters, views
+from qizhongjixie import bulk
 from tests.support import import_rows, ledger_row
 
 
@@ -59,6 +61,15 @@ def test_an_inspection_shows_its_source_and_keeps_markup_as_text(as_manager, upl
     page = as_manager.get(Inspection.objects.get(report_no="R2").get_absolute_url()).text
     assert "inspections.csv</a> › row 3" in page
     assert "&lt;b&gt;South" in page
+
+
+def test_the_download_names_each_item_once_in_every_batch(as_manager, monkeypatch):
+    monkeypatch.setattr(bulk, "BATCH_ROWS", 1)
+    findings = ["Hook latch missing; Wire rope kinked; Hook latch bent", "No defects found", "Zorbler cracked"] * 4
+    import_rows([{"report_no": n, "date": "2024-03-15", "findings": text} for n, text in enumerate(findings, 1)])
+    text = b"".join(as_manager.get("/inspections/download/").streaming_content).decode()
+    defects = [row["Defects"] for row in csv.DictReader(text.splitlines())]
+    assert defects == ["Hook latch; Wire rope", "", "Zorbler cracked"] * 4
 
 
 def test_the_download_has_the_filtered_rows(as_manager, upload):

@@ -1,0 +1,43 @@
+"""Inspections as the rows of a table. No model is made of them, which would take five times as long."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+
+from inspections.catalogue.models import Phrase
+from inspections.catalogue.store import current_catalogue
+from inspections.items import FoundItem, item_of
+from inspections.models import Finding, Inspection
+from inspections.records.describing import FACTS
+from qizhongjixie.bulk import in_parts, read_batches
+
+
+def headings() -> list[Any]:
+    labels = [capfirst(Inspection._meta.get_field(name).verbose_name) for name in FACTS]  # type: ignore[union-attr]
+    return [*labels, _("Defects"), _("File"), _("Sheet"), _("Row")]
+
+
+def rows_of(inspections: QuerySet[Inspection]) -> Iterator[list[Any]]:
+    for batch in read_batches(inspections, [*FACTS, "file", "upload__name", "sheet", "row"]):
+        defects = _defects(inspections.filter(pk__range=(batch[0][0], batch[-1][0])))
+        for pk, *facts, member, file, sheet, row in batch:
+            yield [*facts, "; ".join(defects[pk].values()), member or file, sheet, row]
+
+
+def _defects(inspections: QuerySet[Inspection]) -> dict[int, dict[FoundItem, str]]:
+    """By inspection, the name of each distinct item that has a defect."""
+    findings = Finding.objects.filter(inspection__in=inspections, phrase__is_defect=True)
+    found = sorted(findings.values_list("pk", "inspection", "phrase"))
+    catalogue, named = current_catalogue(), {}
+    for part in in_parts(list({phrase for _pk, _inspection, phrase in found})):
+        for phrase in Phrase.objects.filter(pk__in=part):
+            item = item_of(phrase, catalogue)
+            named[phrase.pk] = {item: item.name}
+    defects: dict[int, dict[FoundItem, str]] = defaultdict(dict)
+    for _pk, inspection, phrase_id in found:
+        defects[inspection] |= named[phrase_id]
+    return defects

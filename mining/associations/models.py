@@ -113,8 +113,7 @@ class AssociationRun(models.Model):
 
     @property
     def has_chosen_records(self) -> bool:
-        scope = self.dataset.settings
-        return any((scope.uploads, scope.date_from, scope.date_to, scope.owners, scope.equipment_types))
+        return bool(self.dataset.settings.uploads) or self.dataset.settings.filters_inspections
 
     @property
     def has_chosen_items(self) -> bool:
@@ -123,7 +122,7 @@ class AssociationRun(models.Model):
     @property
     def is_partial(self) -> bool:
         """Whether its rules speak for less than the whole fleet and all its defects."""
-        return self.has_chosen_records or self.has_chosen_items
+        return self.has_chosen_items or not self.dataset.is_of_all_records
 
     @cached_property
     def items(self) -> dict[str, FoundItem]:

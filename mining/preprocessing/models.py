@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 
 from inspections.catalogue.attributes import ATTRIBUTES
 from inspections.items import FoundItem, in_language
-from inspections.models import Inspection, RecordsState
+from inspections.models import Inspection, RecordsState, Upload
 from mining.preprocessing.options import Level, Options
 
 if TYPE_CHECKING:
@@ -75,6 +75,13 @@ class Dataset(models.Model):
     @property
     def is_out_of_date(self) -> bool:
         return self.records_version != RecordsState.now().version
+
+    @property
+    def is_of_all_records(self) -> bool:
+        """`analyze` names its uploads even when the site has no others."""
+        chosen = self.settings
+        others = Upload.objects.filter(status=Upload.Status.IMPORTED).exclude(pk__in=chosen.uploads)
+        return not (chosen.filters_inspections or (chosen.uploads and others.exists()))
 
     @property
     def natural_level(self) -> Level:

@@ -47,6 +47,10 @@ class Options:
     missing: str = Missing.KEEP.value
     verdicts: str = Verdicts.ALL.value
 
+    @property
+    def filters_inspections(self) -> bool:
+        return any((self.date_from, self.date_to, self.owners, self.equipment_types))
+
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
 

@@ -1,10 +1,12 @@
 """The whole main job in one call: import, preprocess, mine and train."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from django.core.files.base import File
 from django.utils.translation import gettext as _
 
@@ -144,7 +146,10 @@ def analyse(
 ) -> Analysis:
     uploads = list(dict.fromkeys(import_files(files, answers, progress=progress)))
     options = Options(uploads=sorted(upload.pk for upload in uploads), reinspections=reinspections)
-    dataset = preprocess(options, progress=progress)
+    with ThreadPoolExecutor(1) as background:
+        # Preprocessing mostly waits for the database, and the engine takes a second to load.
+        background.submit(_load_the_engine)
+        dataset = preprocess(options, progress=progress)
     rules = associations.mine(
         dataset, level=level, min_support=min_support, min_confidence=min_confidence, progress=progress
     )
@@ -152,3 +157,9 @@ def analyse(
         return Analysis(uploads, dataset, rules, trees.train(dataset, level=level, progress=progress))
     except Refusal as refusal:
         return Analysis(uploads, dataset, rules, None, refusal.message)
+
+
+def _load_the_engine() -> None:
+    from mining.engine import fp_growth
+
+    fp_growth(np.ones((1, 1), dtype=bool), min_support=1)

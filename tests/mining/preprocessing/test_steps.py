@@ -174,3 +174,11 @@ def test_a_ledger_of_attributes_is_in_no_items_rate(findings):
     tables = preprocess(Options()).tables()
     keys = [item.key for item in tables.items]
     assert tables.tested("item", [keys.index("hook_latch"), keys.index("components")]).sum(axis=0).tolist() == [5, 2]
+
+
+def test_a_dataset_of_every_upload_is_of_all_records_until_another_comes(db):
+    dataset = preprocess(Options(uploads=[import_rows([ledger_row(1)]).pk]))
+    assert dataset.is_of_all_records
+    assert not preprocess(Options(date_from="2020-01-01")).is_of_all_records
+    import_rows([ledger_row(2)])
+    assert not dataset.is_of_all_records

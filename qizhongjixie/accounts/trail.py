@@ -14,6 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from qizhongjixie.accounts.models import AuditEvent
 from qizhongjixie.messages import Message
 from qizhongjixie.translations import say
+from qizhongjixie.wording import count
 
 
 class Topic(models.TextChoices):
@@ -106,6 +107,8 @@ def _detail(details: Details, key: str) -> Detail:
 def _text(value: Any) -> str:
     if isinstance(value, bool):
         return gettext("Yes") if value else gettext("No")
+    if isinstance(value, int):
+        return count(value)
     if isinstance(value, list):
         return ", ".join(map(_text, value))
     return say(value) if isinstance(value, Message) else str(value)

@@ -23,7 +23,7 @@ class FilterBackend(BaseFilterBackend):
     def get_schema_operation_parameters(self, view: Any) -> list[dict[str, Any]]:
         return [
             query_parameter(name, "" if field.widget.is_hidden else str(field.label), **_schema(field, choices))
-            for name, (field, choices) in _filters(type(view)).items()
+            for name, (field, choices) in _filters(view.__class__).items()
         ]
 
 
@@ -43,7 +43,7 @@ def refuse_stray_parameters(request: Request, view: Any, paging: Iterable[str]) 
 
     Parameters that a view reads and documents by itself are its `own_parameters`.
     """
-    known = [*_filters(type(view)), *getattr(view, "own_parameters", ()), *paging]
+    known = [*_filters(view.__class__), *getattr(view, "own_parameters", ()), *paging]
     for name, values in request.query_params.lists():
         if name not in known:
             message = _("There is no such parameter. The parameters are: %(names)s.") % {"names": ", ".join(known)}

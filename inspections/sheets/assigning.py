@@ -20,15 +20,14 @@ from inspections.sheets.fields import CRANE_FIELDS, FIELD_NAMES, NAMING_FIELDS
 from inspections.sheets.grid import combined_codes, last_marked
 from inspections.sheets.headings import attribute_hinted, attribute_named, heading_meaning, split_clause
 from inspections.sheets.source import Source, SourceColumn
-from inspections.sheets.text import squeezed
+from inspections.sheets.text import letters, squeezed
 from inspections.sheets.unknown import doubt_or_ignore_rest, find_item_names, find_results
 from qizhongjixie.messages import Message
-
-LONGEST_LOCAL_NUMBER = 9
 
 _MAY_HOLD_RESULTS = frozenset(
     {*ATTRIBUTES, "flag", "outcome", "verdict", "result", "reinspection_result", "finding", "note", "description"}
 )
+_REINSPECTION = re.compile("复[检查验](情况|记录)?|reinspection|followup")
 _ABOUT_FOLLOW_UP = re.compile("^是否|整改|复[检查]|审[核批]|处理|状态")
 
 
@@ -56,6 +55,10 @@ def _by_heading(column: SourceColumn, answered: dict[str, str]) -> Assigned:
     field, rank = heading_meaning(heading.text)
     if attribute:
         field = _under_section(heading.text, field, attribute, contents)
+    elif any(heading_meaning(section).name == "other_inspection" for section in heading.sections):
+        field = "ignore"
+    elif any(_REINSPECTION.fullmatch(letters(section)) for section in heading.sections):
+        field = "reinspection_result" if field in ("outcome", "verdict", "reinspection_result") else "ignore"
     elif not field and heading.sections:
         field, rank = heading_meaning(heading.sections[-1] + heading.text)
     elif field == "other_inspection":
@@ -123,8 +126,7 @@ def _settle_cranes(assignment: Assignment) -> None:
         is_report = assignment.of(*CRANE_FIELDS, "crane") and not assignment.of("report_no")
         each.field, each.rank = "report_no" if is_report else "certificate_no", 3
     for each in sorted(assignment.of("crane"), key=lambda each: each.rank):
-        # 1# is a different crane at each owner.
-        local = assignment.of("owner") and each.contents.share(lambda text: len(text) <= LONGEST_LOCAL_NUMBER) > 0.5
+        local = assignment.of("owner") and each.contents.local_numbers
         each.field = "internal_no" if local or assignment.of("equipment_code") else "equipment_code"
         each.rank += 2
     for each in assignment.of("id"):

@@ -9,9 +9,12 @@ from inspections.catalogue.attributes import ATTRIBUTES
 from inspections.sheets.contents import Contents
 from inspections.sheets.fields import FIELD_NAMES, NAMING_FIELDS
 from inspections.sheets.grid import Column
+from inspections.sheets.headings import heading_meaning
 from inspections.sheets.inquiry import Inquiry
 from inspections.sheets.records import DATE_FIELDS, TEXT_FIELDS
 from inspections.sheets.source import Source, SourceColumn
+from inspections.sheets.text import plain
+from inspections.sheets.vocabulary import CRANE_NUMBER
 from qizhongjixie.messages import Message
 
 IDENTITY_FIELDS = (*TEXT_FIELDS, *DATE_FIELDS)
@@ -20,8 +23,8 @@ ITEM_FIELDS = ("item_name", "section", "clause")
 ANSWERED = -1  # the rank of the user's own word
 
 TRANSPOSED = Message(
-    "This sheet seems to have a column for each crane or day. Give each inspection a row instead: in Excel, copy "
-    "the table, then use Paste Special and Transpose."
+    "The items have several results each. If there is a column for each crane or day, head it with the crane's "
+    "number (1#, Crane 1) or the whole date. Keep one such table to a sheet, with no other results or findings."
 )
 
 
@@ -69,10 +72,19 @@ class Assignment:
         return bool(self.of(*RESULT_FIELDS, "finding", "result"))
 
     @property
+    def local_numbers(self) -> list[Assigned]:
+        """The columns of numbers such as 1#, which stand for the equipment code while no owner is known."""
+        guessed = self.guessed("equipment_code")
+        return [
+            each for each in guessed if heading_meaning(each.heading).name == "crane" and each.contents.local_numbers
+        ]
+
+    @property
     def is_transposed(self) -> bool:
         """Items run down the side, no row names an inspection, and several columns hold results."""
         names_rows = any(not each.column.is_label for each in self.of(*NAMING_FIELDS, "date"))
-        return self.lists_items and not names_rows and len(self.guessed("item")) > 1
+        cranes = [each for each in self.of("") if CRANE_NUMBER.fullmatch(plain(each.heading))]
+        return self.lists_items and not names_rows and len(self.guessed("item") + cranes) > 1
 
     def keep(self, rows: np.ndarray) -> None:
         self.source = self.source.keep(rows)

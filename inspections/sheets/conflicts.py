@@ -3,10 +3,12 @@
 import numpy as np
 import pandas as pd
 
+from inspections.catalogue.contents import shipped_catalogue
 from inspections.keys import all_folded
 from inspections.sheets.assembly import results_of
 from inspections.sheets.fields import CRANE_FIELDS
-from inspections.sheets.grid import combined_codes
+from inspections.sheets.grid import Column, combined_codes
+from inspections.sheets.grouping import completed
 from inspections.sheets.inquiry import Inquiry
 from inspections.sheets.preview import MOST_PLACES, Place
 from inspections.sheets.records import DATE_FIELDS, TEXT_FIELDS, Records
@@ -44,19 +46,33 @@ def _conflicts(records: Records) -> pd.Series:
         return pd.Series()
     # Compared as the importer compares them, which would keep both of two entries that differ in anything.
     rows = rows.loc[repeated, [*TEXT_FIELDS, *DATE_FIELDS, "results", "checklist"]]
-    rows = rows.assign(**{field: _folded(rows[field]) for field in ("report_no", *CRANE_FIELDS, "owner", "kind")})
+    rows = rows.assign(**{field: _folded(rows[field]) for field in ("report_no", *CRANE_FIELDS, "owner")})
     crane, level = rows[CRANE_FIELDS[-1]].to_numpy().copy(), np.zeros(len(rows), int)
     for index, field in enumerate(reversed(CRANE_FIELDS[:-1]), 1):
         has = rows[field].to_numpy() != ""
         crane[has], level[has] = rows[field].to_numpy()[has], index
     known = (rows["report_no"].to_numpy() != "") | ((crane != "") & rows["date"].notna().to_numpy())
     owner = np.where(level == 0, rows["owner"].to_numpy(), "")
-    parts = (rows["report_no"], crane, level, owner, rows["date"], rows["kind"])
-    groups = pd.Series(combined_codes([pd.factorize(part)[0] + 1 for part in parts]), rows.index)[known]
+    report, kind = _codes(rows["report_no"].to_numpy()), _kinds(records.inspections.loc[repeated, "kind"])
+    cranes = (combined_codes([_codes(crane), level, _codes(owner)]) + 1) * ((crane != "") | (owner != ""))
+    days = pd.factorize(rows["date"])[0] + 1
+    # A second sheet about the same reports, such as one that follows up their defects, may leave either out.
+    parts = [report, completed(cranes, report), completed(days, report), kind]
+    groups = pd.Series(combined_codes(parts), rows.index)[known]
     groups = groups[groups.duplicated(keep=False)]
     if groups.empty:
         return groups
     return groups[_contents(records, rows.loc[groups.index]).groupby(groups).transform("nunique") > 1]
+
+
+def _kinds(kinds: pd.Series) -> np.ndarray:
+    """Only a re-inspection is another kind: 定检 and 定期检验 are one."""
+    return Column.of(kinds.tolist()).each(shipped_catalogue().is_reinspection)
+
+
+def _codes(texts: np.ndarray) -> np.ndarray:
+    """0 where blank."""
+    return (pd.factorize(texts)[0] + 1) * (texts != "")
 
 
 def _folded(column: pd.Series) -> pd.Series:

@@ -21,6 +21,7 @@ from inspections.sheets.words import (
 )
 
 SAMPLE = 200
+LONGEST_LOCAL_NUMBER = 9
 LARGEST_COUNT = 49  # of one defect in one inspection; statistics packages write 99 for a missing value
 
 _CRANE_TYPE = re.compile(
@@ -97,6 +98,11 @@ class Contents:
     @property
     def long_codes(self) -> bool:
         return self.share(lambda text: re.fullmatch(r"\d{17,21}", text)) > 0.5
+
+    @property
+    def local_numbers(self) -> bool:
+        """Such as 1#, which is a different crane at each owner."""
+        return self.share(lambda text: len(text) <= LONGEST_LOCAL_NUMBER) > 0.5
 
     @property
     def recurring_codes(self) -> bool:

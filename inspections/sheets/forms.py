@@ -1,20 +1,23 @@
 """The forms on one sheet: which labels belong together, and an item table that has no header."""
 
 from dataclasses import dataclass, field
+from itertools import dropwhile
 
 import numpy as np
 
 from inspections.sheets.fields import NAMING_FIELDS
 from inspections.sheets.grid import Column, Grid
-from inspections.sheets.headings import attribute_named
+from inspections.sheets.headings import attribute_named, heading_meaning
 from inspections.sheets.labels import Label
 from inspections.sheets.outline import Outline
 from inspections.sheets.source import SourceColumn
 from inspections.sheets.tables import TITLE, Heading, Skipped, Table, row_text
 from inspections.sheets.text import letters
+from inspections.sheets.vocabulary import ITEM_HEADING, RESULT_HEADING
 from inspections.sheets.words import is_state
 
-_IDENTIFYING = frozenset({*NAMING_FIELDS, "crane", "date", "owner", "id"})
+_NAMING = frozenset({*NAMING_FIELDS, "crane", "date"})
+_IDENTIFYING = _NAMING | {"owner", "id"}
 
 
 @dataclass
@@ -31,6 +34,16 @@ class Form:
             self.labels[name] = known._replace(value=f"{known.value}\n{label.value}".strip())
         elif not known or not known.value:
             self.labels[name] = label
+        elif label.value and label.meaning.name in ("verdict", "outcome"):  # if they differ, that is a question
+            self.labels.setdefault(f"{name}2", label._replace(text=f"{label.text} (2)"))
+
+    def is_ended_by(self, label: Label, passed_rows: bool) -> bool:
+        """With no other rows between them, only the form's first label ends it, or the name of another inspection."""
+        known = self.labels.get(letters(label.text))
+        if not known or _is_signature(label):
+            return False
+        renames = label.meaning.name in _NAMING and known.value not in ("", label.value)
+        return passed_rows or renames or known is next(iter(self.labels.values()))
 
     def differs_from(self, other: "Form") -> bool:
         shared = [(label, other.labels[name]) for name, label in self.labels.items() if name in other.labels]
@@ -38,15 +51,13 @@ class Form:
 
 
 def forms_in(grid: Grid, outline: Outline) -> list[Form]:
-    """A label met again, past some other rows, opens the next page; a page about another inspection, the next form."""
+    """A label met again opens the next page; a page about another inspection, the next form."""
     pages = [Form(0)]
     passed_rows, previous = False, -1
     for position, labels in sorted(outline.labels.items()):
         passed_rows |= position > previous + 1 and bool(pages[-1].labels)
         previous = position
-        if passed_rows and any(
-            letters(label.text) in pages[-1].labels and not _is_signature(label) for label in labels
-        ):
+        if any(pages[-1].is_ended_by(label, passed_rows) for label in labels):
             pages.append(Form(int(grid.rows[position])))
             passed_rows = False
         for label in labels:
@@ -77,24 +88,45 @@ def label_columns(forms: list[Form], form_of: np.ndarray) -> list[SourceColumn]:
 def table_without_header(grid: Grid) -> Table:
     """Items and results side by side, as many pairs to a row as there are. A second result has no item."""
     pairs, rows, skipped = [], [], []
-    for position, number in enumerate(grid.rows.tolist()):
-        found = _pairs([cell for cell in grid.row(position) if cell])
+    for position, (number, found) in enumerate(zip(grid.rows.tolist(), _pairs_by_row(grid), strict=True)):
         pairs += found
         rows += [number] * len(found)
         if not found:
             skipped.append(Skipped(number, TITLE, row_text(grid, position)))
     columns = [Column.of([pair[side] for pair in pairs]) for side in (0, 1)]
     body = Grid(grid.file, grid.sheet, columns, np.array(rows, np.int32))
-    return Table(grid.take(slice(0)), 0, [Heading("A", "Item"), Heading("B", "Item result")], body, skipped)
+    return Table(grid.take(slice(0)), 0, [Heading("A", ITEM_HEADING), Heading("B", RESULT_HEADING)], body, skipped)
+
+
+def _pairs_by_row(grid: Grid) -> list[list[tuple[str, str]]]:
+    """In an unbroken list of items and results, an unknown word is a result too, to be asked about."""
+    rows = [_cells(grid.row(position)) for position in range(len(grid))]
+    found = list(map(_pairs, rows))
+    lists = ((np.diff(grid.rows, prepend=0) > 1) | (np.array(list(map(len, rows))) != 2)).cumsum()
+    with_results = {number for number, row, pairs in zip(lists, rows, found, strict=True) if pairs and len(row) == 2}
+    return [
+        [(row[0], row[1])] if not pairs and number in with_results and _may_be_item(row) else pairs
+        for number, row, pairs in zip(lists, rows, found, strict=True)
+    ]
+
+
+def _may_be_item(row: list[str]) -> bool:
+    return len(row) == 2 and not heading_meaning(row[0]).name
+
+
+def _cells(row: list[str]) -> list[str]:
+    """Without the row's number. A paragraph is parted at its colon."""
+    cells = list(dropwhile(str.isdigit, filter(None, row)))
+    if len(cells) == 1:
+        cells = cells[0].replace("：", ":").split(":", 1)
+    return list(filter(None, map(str.strip, cells)))
 
 
 def _pairs(cells: list[str]) -> list[tuple[str, str]]:
-    if len(cells) == 1:
-        cells = cells[0].replace("：", ":").split(":", 1)
     pairs: list[tuple[str, str]] = []
     name = ""
-    for cell in map(str.strip, cells):
-        if (is_state(cell) and (name or pairs)) or (attribute_named(name) and cell == cells[-1].strip()):
+    for cell in cells:
+        if (is_state(cell) and (name or pairs)) or (attribute_named(name) and cell == cells[-1]):
             pairs.append((name, cell))
             name = ""
         elif not cell.isdigit():

@@ -1,7 +1,7 @@
 """A sheet's cells, held by column as codes into distinct texts, so that work is done once for each text."""
 
 import datetime
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import zip_longest
@@ -81,10 +81,16 @@ class Column:
             self, codes=self.codes[positions], parsed=None if self.parsed is None else self.parsed[positions]
         )
 
-    def codes_of(self, words: Container[str], longest: int) -> list[int]:
-        """The codes of these lower-case words, in any case. `longest` spares a look at every longer text."""
-        short = np.flatnonzero(np.fromiter(map(len, self.texts), int, len(self.texts)) <= longest)[1:]
-        return [code for code, text in zip(short.tolist(), self.texts[short], strict=True) if text.lower() in words]
+    def codes_of(self, words: Iterable[str]) -> list[int]:
+        """The codes of these words: as given, in capitals, or with initial capitals."""
+        texts = self.texts.tolist()
+        spellings = {spell(word) for word in words if word for spell in (str, str.upper, str.title, str.capitalize)}
+        return [texts.index(word) for word in spellings.intersection(texts)]
+
+    def holds(self, words: Iterable[str]) -> np.ndarray:
+        """For each cell, whether it is one of these words."""
+        codes = self.codes_of(words)
+        return np.isin(self.codes, codes) if codes else np.zeros(len(self), bool)
 
     def without(self, codes: list[int]) -> Self:
         """With these texts made blank."""

@@ -95,13 +95,13 @@ def _by_key(identity: Identity, needs_name: bool) -> np.ndarray:
     starts[1:] |= (report[1:] != 0) & (report[last_marked(report != 0)][:-1] == 0)
     runs, first = starts.cumsum() - 1, np.flatnonzero(starts)
     report, *others = (np.maximum.reduceat(codes, first) for codes in keys)
-    others = [_completed(codes, report) for codes in others]
+    others = [completed(codes, report) for codes in others]
     nameless = ~np.logical_or.reduceat(identity.named, first) & needs_name
     groups = combined_codes([report, *others[:-1], np.where(nameless, np.arange(len(first)) + 1, 0)])
-    return combined_codes([groups, _completed(others[-1], groups + 1)])[runs]
+    return combined_codes([groups, completed(others[-1], groups + 1)])[runs]
 
 
-def _completed(codes: np.ndarray, owners: np.ndarray) -> np.ndarray:
+def completed(codes: np.ndarray, owners: np.ndarray) -> np.ndarray:
     """Blanks filled with the one value, if there is only one, that the same owner has elsewhere. Owner 0 is none."""
     filled = codes != 0
     if filled.all() or not filled.any():

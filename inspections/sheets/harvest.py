@@ -19,7 +19,7 @@ from inspections.sheets.items import Item, item_named, row_items
 from inspections.sheets.records import LONGEST_FINDING, WRITTEN
 from inspections.sheets.results import FAIL, NOT_TESTED, PASS, STATES, WordReader
 from inspections.sheets.source import SourceColumn
-from inspections.sheets.words import is_result, is_state, says_nothing_found
+from inspections.sheets.words import is_result, is_state, points_elsewhere, says_nothing_found, tells_of_defect
 from qizhongjixie.messages import Message
 
 WRITTEN_LEVEL = len(STATES)
@@ -71,8 +71,22 @@ class Harvester:
             if each.column.is_label:
                 self._add_written(each.column.cells, self.firsts, [Item()], np.zeros_like(self.item_of))
         levels = self.harvest.levels
-        levels[levels == 0] = NOT_TESTED if self.assignment.of(*RESULT_FIELDS, "result") else PASS
+        if self.assignment.of(*RESULT_FIELDS, "result"):
+            levels[levels == 0] = NOT_TESTED
+        else:
+            levels[:] = np.where(self._with_findings_elsewhere(), NOT_TESTED, PASS)
         return self.harvest
+
+    def _with_findings_elsewhere(self) -> np.ndarray:
+        """For each inspection, whether it only says 详见附页, so that no attribute is known to have passed."""
+        rows = np.any([cells.each(points_elsewhere) for cells in self.assignment.cells("finding")], axis=0)
+        if rows.any():
+            text = Message(
+                "Where the findings are kept elsewhere, as here, the attributes count as not tested (%(count)s).",
+                count=int(rows.sum()),
+            )
+            self.inquiry.note(self.source.places(rows)[0], text)
+        return np.bincount(self.groups, rows) > 0
 
     def _columns_of_results(self) -> None:
         checklist = self.assignment.of("item")
@@ -120,7 +134,7 @@ class Harvester:
         # A description stands for a result that is missing, and for the item of a defect that names none.
         is_text = tells & (~answered | (~has_item & (levels == FAIL)))
         levels[is_text] = PASS
-        self._note_described_passes(tells & ~is_text & (levels == PASS))
+        self._note_described_passes((tells | self.notes.each(tells_of_defect)) & ~is_text & (levels == PASS))
         attribute_of = self._of_items(lambda item: ATTRIBUTES.index(item.attribute) if item.attribute else -1)
         known = attribute_of >= 0
         np.maximum.at(self.harvest.levels, (attribute_of[known], self.groups[known]), levels[known])
@@ -217,6 +231,8 @@ class Harvester:
 
     def _add_written(self, cells: Column, at: np.ndarray, items: list[Item], item_of: np.ndarray) -> None:
         at = at[~cells.take(at).compact().each(says_nothing_found)]
+        if self.assignment.of(*RESULT_FIELDS, "result"):  # which are what 详见附页 points to
+            at = at[~cells.take(at).compact().each(points_elsewhere)]
         if not len(at):
             return
         codes = combined_codes([cells.codes[at], item_of[at]])

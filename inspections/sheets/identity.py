@@ -7,20 +7,38 @@ import numpy as np
 
 from inspections.sheets.columns import Assignment
 from inspections.sheets.dates import NO_DATE, evident_order, read_dates, readings
-from inspections.sheets.fields import FIELD_NAMES, NAMING_FIELDS, DateOrder
+from inspections.sheets.fields import CRANE_FIELDS, FIELD_NAMES, NAMING_FIELDS, DateOrder
 from inspections.sheets.grid import EXACT_DIGITS, Column
 from inspections.sheets.inquiry import Inquiry
+from inspections.sheets.legends import yes_and_no
 from inspections.sheets.records import DATE_FIELDS, LONGEST_FIELD, TEXT_FIELDS
 from inspections.sheets.source import Source, SourceColumn
 from inspections.sheets.text import letters
-from inspections.sheets.words import has_empty_box, ticked
+from inspections.sheets.words import has_empty_box, ticked, word_key
 from qizhongjixie.messages import Message
 
 # A placeholder must not become a code that many cranes share.
-_MISSING = NO_DATE | {"／", "暂无", "未登记", "未注册", "n.a.", "nan", "#n/a", "#ref!", "#value!", "?"}
+_MISSING = NO_DATE | {
+    "／",
+    "暂无",
+    "未登记",
+    "未注册",
+    "n.a.",
+    "nan",
+    "NaN",
+    "NaT",
+    "#n/a",
+    "#ref!",
+    "#value!",
+    "#div/0!",
+    "#name?",
+    "?",
+}
 _UNDECIDED = frozenset({"待定", "tbd"})  # no code or name, but a verdict of its own
 _CHOSEN_FIELDS = ("kind", "verdict", "reinspection_result", "equipment_type")
 _STATED_ORDERS = {"ddmmyy": DateOrder.DAY_FIRST, "mmddyy": DateOrder.MONTH_FIRST}
+_VERDICT_WORDS = {False: {"pass": "合格", "fail": "不合格"}, True: {"pass": "Pass", "fail": "Fail"}}  # by `isascii`
+_SEVERAL = re.compile(r"\d[#号]?\s*[、，;；]\s*[A-Za-z-]*\d")
 _WRAPPED = re.compile(r"""^(?:="(.*)"|['‘’`](.+)|(\d+)\.0+)$""")
 _EXPONENT = re.compile(r"^\d(?:[.,]\d+)?[eE]\+\d\d$|^\d[.,]\d+[eE]\d\d$", re.MULTILINE)
 _WHOLE_EXPONENT = re.compile(r"(\d)\.(\d+)[eE]\+?(\d\d)")
@@ -69,11 +87,17 @@ def read_identity(assignment: Assignment, order: DateOrder | None, inquiry: Inqu
 
 def _read_text(field: str, source: Source, column: SourceColumn, inquiry: Inquiry) -> Column:
     missing = _MISSING if field in ("verdict", "reinspection_result") else _MISSING | _UNDECIDED
-    cells = column.cells.without(column.cells.codes_of(missing, longest=7))
+    cells = column.cells.without(column.cells.codes_of(missing))
     # Each check is one search through all the distinct texts, of which there may be a million.
     whole = "\n".join(cells.texts.tolist())
     if field in _CHOSEN_FIELDS and has_empty_box(whole):
         cells = cells.mapped(ticked)
+    if field == "verdict" and (stated := yes_and_no([column.heading.text])):
+        cells = cells.mapped(lambda text: _VERDICT_WORDS[text.isascii()].get(stated.get(word_key(text), ""), text))
+    if field in CRANE_FIELDS and any(sign in whole for sign in "、，;；"):
+        for position in np.flatnonzero(cells.each(_SEVERAL.search)):
+            text = Message("This cell names several cranes. Give each its own row.")
+            inquiry.object(source.place(position, column), text)
     if field in NAMING_FIELDS:
         if (not whole.isascii() and _WIDE.search(whole)) or any(sign in whole for sign in "='‘’`., "):
             cells = cells.mapped(_bare_code)

@@ -27,6 +27,7 @@ class Inquiry:
     file: str
     answers: Answers
     preview: Preview = field(default_factory=Preview)
+    lists_skipped: bool = True
 
     def with_remembered(self, remembered: Answers) -> "Inquiry":
         return replace(self, answers=remembered.memorable() | self.answers)
@@ -78,6 +79,8 @@ class Inquiry:
             self.preview.problems.append(Problem(place, text, Answers(skip_rows=[row] if place.row else [])))
 
     def skip(self, place: Place, reason: Message, text: str = "") -> None:
+        if not self.lists_skipped:
+            return
         self.preview.skipped_count += 1
         if len(self.preview.skipped) < MOST_SKIPPED or (not place.row and len(self.preview.skipped) < 2 * MOST_SKIPPED):
             self.preview.skipped.append(SkippedRow(place, reason, shortened(text, 120)))

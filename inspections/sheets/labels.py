@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 from inspections.sheets.dates import is_date
 from inspections.sheets.headings import Meaning
 from inspections.sheets.records import DATE_FIELDS, TEXT_FIELDS
-from inspections.sheets.words import has_empty_box, is_result
+from inspections.sheets.words import has_empty_box, is_result, is_state, may_be_verdict, tells_of_defect, word_key
 
 LABEL_MEANINGS = frozenset(
     {*TEXT_FIELDS, *DATE_FIELDS, "outcome", "crane", "crane_name", "certificate", "id", "finding"}
@@ -21,6 +22,9 @@ _BOX = re.compile("[□☐☑■☒]")
 _NEXT_LABEL = re.compile(
     r"(?:\s{2,}|[\t\n\u3000;；])\s*(?=[^\s:：\d][^:：\d\t\n]{0,24}[:：])|\s(?=[\u4e00-\u9fff]{2,8}[:：])"
 )
+
+_ABOUT_VERDICT = re.compile("结论|意见|[评判审鉴]定|verdict|conclusion|(safe|fit) (to|for)", re.IGNORECASE)
+_ABOUT_FINDINGS = re.compile("问题|缺陷|隐患|整改|defect|deficienc|rectif|finding", re.IGNORECASE)
 
 MeaningOf = Callable[[str], Meaning]
 
@@ -62,6 +66,27 @@ def label_meaning(text: str, value: str, meaning_of: MeaningOf) -> Meaning:
     if meaning.name == "other_date" and _OF_THE_INSPECTION.search(text) and is_date(value):
         return Meaning("date", 1)
     return meaning
+
+
+def unknown_labels(cells: list[str], meaning_of: MeaningOf, among_items: bool) -> dict[str, Meaning]:
+    """Those of one row that stand before a verdict or a finding. `among_items`, their own words must hint at it."""
+    parts = [_split(part) for cell in cells if cell for part in _parts(cell, meaning_of)]
+    found, is_value = {}, False
+    for (text, value, _), (following, _, _) in pairwise([*parts, ("", "", False)]):
+        name, stands_alone = meaning_of(text).name, not value
+        is_open = not is_value and name in ("", "note") and not is_state(text) and any(map(str.isalpha, text))
+        if is_open and (meaning := _suggested(text, value or following, among_items and not name)):
+            found[text] = Meaning(meaning)
+        is_value = not is_value and stands_alone and (bool(name) or text in found)
+    return found
+
+
+def _suggested(text: str, value: str, needs_hint: bool) -> str:
+    if _ABOUT_VERDICT.search(text) and word_key(value) in ("yes", "no", "是", "否"):
+        return "verdict"
+    if may_be_verdict(value) and (not needs_hint or _ABOUT_VERDICT.search(text)):
+        return "verdict"
+    return "finding" if tells_of_defect(value) and (not needs_hint or _ABOUT_FINDINGS.search(text)) else ""
 
 
 def opens_with_label(text: str, meaning_of: MeaningOf) -> bool:

@@ -10,7 +10,7 @@ from inspections.catalogue.attributes import ATTRIBUTES
 from inspections.sheets.dates import is_date
 from inspections.sheets.fields import NAMING_FIELDS
 from inspections.sheets.grid import Grid
-from inspections.sheets.headings import split_clause
+from inspections.sheets.headings import Meaning, split_clause
 from inspections.sheets.labels import (
     LABEL_MEANINGS,
     Label,
@@ -19,16 +19,24 @@ from inspections.sheets.labels import (
     label_meaning,
     labels_in,
     opens_with_label,
+    unknown_labels,
 )
 from inspections.sheets.tables import HEADER_SEARCH_ROWS, find_header, header_score, row_text
-from inspections.sheets.words import is_choice, is_mark, is_result, tells_of_defect
+from inspections.sheets.text import plain
+from inspections.sheets.vocabulary import FIRM
+from inspections.sheets.words import is_choice, is_mark, is_result, may_be_verdict, tells_of_defect
 
 FEW_TEXTS = 500
+LONGEST_FORM = 1_000  # rows
 WIDEST_LABEL_ROW = 8
 _KEY_LABELS = frozenset({*NAMING_FIELDS, "crane", "owner", "date"})
 _CLOSING_LABELS = frozenset({"verdict", "outcome", "finding", "deadline", "reinspection_result"})
 _WEAK = frozenset({"", "ignore", "other_date", "other_inspection", "serial"})
 _NUMBERED = re.compile(r"[(（]?\d{1,2}([.、)）．]|\s\s)\s*\D|[①-⑳•·]")
+_CLOSING = re.compile(
+    r"[:：]|^(请|以[上下]|特此|本|第|共|[一二三四五六七八九十]、|please|this |page )|[签盖公]章|签[字名]|sign(ed|at)",
+    re.IGNORECASE,
+)
 
 
 @dataclass
@@ -49,6 +57,29 @@ class Outliner:
         return (not is_result(text) or name == "finding") if name else bool(split_clause(text)[0])
 
     def outline(self, header_row: int | None) -> Outline:
+        """An unknown label of a verdict or a finding is outlined like a known one, so that it is asked about."""
+        outline, known = self._outline(header_row), self.meaning_of
+        if unknown := self._unknown_labels(outline):
+            return Outliner(self.grid, lambda text: unknown.get(text) or known(text))._outline(header_row)
+        return outline
+
+    def _unknown_labels(self, outline: Outline) -> dict[str, Meaning]:
+        header = outline.headers[0] if outline.headers else 0
+        is_ledger = outline.headers and not self._meanings(header).isdisjoint(_KEY_LABELS)
+        if is_ledger or not any(label.meaning.name in _KEY_LABELS for row in outline.labels.values() for label in row):
+            return {}
+        found: dict[str, Meaning] = {}
+        for position in range(min(len(self.grid), LONGEST_FORM)):
+            row = self.grid.row(position)
+            is_outside = position < header or bool(outline.labels.get(position))
+            if is_outside or not outline.headers or self.grid.filled_counts[position] <= 2:
+                found |= unknown_labels(row, self.meaning_of, among_items=not (is_outside and outline.headers))
+        return found
+
+    def _meanings(self, position: int) -> set[str]:
+        return {self.meaning_of(cell).name for cell in self.grid.row(position)}
+
+    def _outline(self, header_row: int | None) -> Outline:
         outline = Outline()
         given = int(np.searchsorted(self.grid.rows, header_row)) if header_row else None
         for position in range(min(len(self.grid), HEADER_SEARCH_ROWS) if given is None else given):
@@ -70,7 +101,17 @@ class Outliner:
         for position, labels in list(outline.labels.items()):
             if labels and labels[-1].meaning.name == "finding":
                 self._continue_findings(outline, position)
+            elif labels and labels[-1].meaning.name in ("verdict", "outcome") and not labels[-1].value:
+                self._continue_verdict(outline, position)
         return outline
+
+    def _continue_verdict(self, outline: Outline, start: int) -> None:
+        """In a document, the verdict may be the paragraph under its label."""
+        if start + 1 < len(self.grid) and not outline.labels.get(start + 1) and self.grid.filled_counts[start + 1] == 1:
+            text = row_text(self.grid, start + 1)
+            if may_be_verdict(text.rstrip("。.")) or "合格" in text:
+                outline.labels[start][-1] = outline.labels[start][-1]._replace(value=text)
+                outline.labels[start + 1] = []
 
     def _continue_findings(self, outline: Outline, start: int) -> None:
         """A list under the label 存在问题 may go on in the paragraphs or rows below it."""
@@ -79,11 +120,16 @@ class Outliner:
         for position in range(start + 1, len(self.grid)):
             row, text = self.grid.row(position), row_text(self.grid, position)
             is_entry = _NUMBERED.match(text) or tells_of_defect(text) or (not row[0] and self.grid.row(start)[0])
+            if not is_entry and not label.value and not any(map(_NUMBERED.match, lines)):
+                is_entry = self.grid.filled_counts[position] == 1 and not self._closes_list(text)
             if position in outline.labels or position in outline.headers or not is_entry or any(map(is_result, row)):
                 break
             lines.append(text)
             outline.labels[position] = []
         outline.labels[start] = [*others, label._replace(value="\n".join(lines).strip())]
+
+    def _closes_list(self, text: str) -> bool:
+        return bool(_CLOSING.search(text) or self.meaning_of(text).name or FIRM.fullmatch(plain(text)) or is_date(text))
 
     def _is_data(self, position: int) -> bool:
         row = self.grid.row(position)
@@ -91,7 +137,7 @@ class Outliner:
 
     def _outline_rest(self, outline: Outline, start: int) -> None:
         first = self.grid.row(outline.headers[0]) if outline.headers else None
-        columns = {self.meaning_of(cell).name for cell in first or []}
+        columns = self._meanings(outline.headers[0]) if outline.headers else set()
         for position in self._candidates(start).tolist():
             if labels := self._labels_below(position, columns):
                 outline.labels[position] = labels
@@ -137,7 +183,8 @@ class Outliner:
         around = [column[at] for at in (position - 1, position + 1) if 0 <= at < len(self.grid)]
         stacked = in_block or any(opens_with_label(text, self.meaning_of) for text in around)
         known_values = any(self.meaning_of(label.value).name not in _WEAK for label in values)
-        return labels if any(map(has_plain_value, values)) or (stacked and not known_values) else []
+        are_codes = len(cells) == 2 * sum(any(map(str.isdigit, label.value)) for label in values) > 2
+        return labels if any(map(has_plain_value, values)) or ((stacked or are_codes) and not known_values) else []
 
     def _heads_results(self, label: Label) -> bool:
         name = self.meaning_of(label.value).name
@@ -147,7 +194,7 @@ class Outliner:
     def _labels_over_values(self, position: int) -> list[Label]:
         """A row of labels with their values beneath, where an item table follows."""
         row = self.grid.row(position)
-        names = {self.meaning_of(cell).name for cell in row} - _WEAK
+        names = self._meanings(position) - _WEAK
         following = range(position + 2, min(position + 5, len(self.grid)))
         if len(names) < 2 or not names <= LABEL_MEANINGS - {"finding"}:
             return []
@@ -165,8 +212,13 @@ class Outliner:
 
     def _labels_below(self, position: int, columns: set[str]) -> list[Label]:
         """Under a header with these `columns`, where an item may be called 额定起重量 and a finding open with 缺陷："""
-        labels = [label for label in self._labels(position) if label.value]
         cells = [cell for cell in self.grid.row(position) if cell]
+        may_go_on = len(cells) == 1 and columns.isdisjoint(_KEY_LABELS)  # in the lines below it
+        labels = [
+            label
+            for label in self._labels(position)
+            if label.value or (may_go_on and label.meaning.name in _CLOSING_LABELS)
+        ]
         if not labels or len(cells) > WIDEST_LABEL_ROW or any(map(self._heads_results, labels)):
             return []
         if self._is_header(position, first=False) or labels[0].meaning.name in columns & {"finding"}:
@@ -177,7 +229,8 @@ class Outliner:
         first = self.meaning_of(name).name
         if first in _CLOSING_LABELS:
             return [] if is_result(name) else labels
-        return labels if first in LABEL_MEANINGS and not any(map(is_result, cells[1:2])) else []
+        is_label = first in LABEL_MEANINGS or (first in ("other_date", "ignore") and all(map(has_plain_value, labels)))
+        return labels if is_label and not any(map(is_result, cells[1:2])) else []
 
     def _is_header(self, position: int, first: bool) -> bool:
         """A later header must be plainer than the first, since it stands among data."""
@@ -186,11 +239,14 @@ class Outliner:
         names = [name for cell in cells if self.recognises(cell) and (name := self.meaning_of(cell).name)]
         if (first or "item_name" in names) and self._heads_boxes(position):
             return True
-        if header_score(row, self.recognises) < 2 or not set(names) - _WEAK or self._pairs_results(row):
+        is_weak = {self.meaning_of(cell).name for cell in cells if not is_result(cell)} <= _WEAK
+        if is_weak or header_score(row, self.recognises) < 2 or self._pairs_results(row):
             return False
         if first:
             below = self.grid.filled_counts[position + 1 : position + 2].sum()
             return self.grid.filled_counts[position] * 2 > below or len(names) > 2
+        if len(names) == len(cells) and self.meaning_of(row[0]).name == "serial":
+            return True
         others = [name for name in names if name not in ATTRIBUTES and name not in _WEAK]
         # 不合格 may head a column of findings, but beside 检验结论 it is the verdict.
         return len(names) * 3 > len(cells) * 2 and len(others) - sum(map(is_result, cells)) > 1

@@ -12,6 +12,7 @@ from inspections.sheets.headings import heading_meaning
 from inspections.sheets.source import SourceColumn
 from inspections.sheets.tables import Heading, Table
 from inspections.sheets.text import letters
+from inspections.sheets.vocabulary import RESULT_HEADING
 from inspections.sheets.words import are_choices, is_choice, is_mark, is_result
 
 MOST_BOXES = 8
@@ -23,14 +24,15 @@ def reshaped(table: Table) -> tuple[list[SourceColumn], np.ndarray]:
     """The columns, and the sheet's number for each of their rows."""
     columns, rows = _unfolded(_distinct_columns(table), table.body.rows)
     columns = [replace(column, cells=_without_ditto(column.cells)) for column in columns]
+    columns = _with_boxes_together(columns)
     for may_head in (_may_be_choice, is_choice):
         columns = _with_ticks_as_words(columns, may_head)
     return _with_whole_dates(columns), rows
 
 
 def _without_ditto(cells: Column) -> Column:
-    marks = cells.codes_of(_DITTO, longest=13)
-    return cells.take(last_marked(~np.isin(cells.codes, marks))) if marks else cells
+    marks = cells.holds(_DITTO)
+    return cells.take(last_marked(~marks)) if marks.any() else cells
 
 
 def _distinct_columns(table: Table) -> list[SourceColumn]:
@@ -59,6 +61,22 @@ def _unfolded(columns: list[SourceColumn], rows: np.ndarray) -> tuple[list[Sourc
     filled = np.flatnonzero(np.any([column.cells.filled for column in whole], axis=0))
     rows = np.tile(rows, len(names) // width)[filled]
     return [replace(column, cells=column.cells.take(filled)) for column in whole], rows
+
+
+def _with_boxes_together(columns: list[SourceColumn]) -> list[SourceColumn]:
+    """☑合格 and □不合格, each in a cell of its own under one heading, as one cell."""
+    kept = columns[:1]
+    for column in columns[1:]:
+        left, right = kept[-1].cells, column.cells
+        if column.heading.text in ("", kept[-1].heading.text) and _holds_boxes(right) and _holds_boxes(left):
+            kept[-1] = replace(kept[-1], cells=Column.of((left.cells() + " " + right.cells()).tolist()))
+        else:
+            kept.append(column)
+    return kept
+
+
+def _holds_boxes(cells: Column) -> bool:
+    return any(len(text) > 1 and text[0] in "□☐☑■☒" for text in cells.used(20))
 
 
 def _with_ticks_as_words(columns: list[SourceColumn], may_head: Callable[[str], bool]) -> list[SourceColumn]:
@@ -102,7 +120,7 @@ def _ticked_words(boxes: list[SourceColumn], is_only: bool) -> SourceColumn:
     ]
     letter, _, sections, _ = boxes[0].heading
     is_named = sections and (not is_only or heading_meaning(sections[-1]).name in ("outcome", "verdict", *ATTRIBUTES))
-    heading = Heading(letter, sections[-1], sections[:-1]) if is_named else Heading(letter, "Item result")
+    heading = Heading(letter, sections[-1], sections[:-1]) if is_named else Heading(letter, RESULT_HEADING)
     return SourceColumn(heading, Column.of(words, np.asarray(ticks)))
 
 

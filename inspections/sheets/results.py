@@ -121,6 +121,9 @@ class WordReader:
             doubted.add("")  # only the defects are marked
         if ticks and ticks == marks < self.tally["blank"]:
             doubted |= {"", *TICKS}  # a few ticks among blanks may mark the defects
+        doubted |= {mark for mark, reading in self.source.legend.items() if not reading}
+        if "g" in map(word_key, self.counts):
+            doubted |= {"f", "p"}  # Fair and Poor, beside Good
         return doubted | self._contradicted(columns, passed)
 
     def _contradicted(self, columns: list[SourceColumn], passed: np.ndarray) -> set[str]:
@@ -170,7 +173,7 @@ def _ones_look_like_passes(columns: list[SourceColumn], passed: np.ndarray, numb
 
 def _true_and_false(columns: list[SourceColumn], passed: np.ndarray) -> dict[str, str]:
     """Their readings, if the inspections that passed hold one of them throughout."""
-    if not any(column.cells.codes_of(("true", "false"), longest=5) for column in columns):
+    if not any(column.cells.codes_of(("true", "false")) for column in columns):
         return {}
     words = _tally(_words_of(columns, passed), str.lower)
     if bool(words["true"]) == bool(words["false"]):

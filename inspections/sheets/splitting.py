@@ -8,6 +8,8 @@ import numpy as np
 
 from inspections.catalogue.attributes import ATTRIBUTES
 from inspections.sheets.answers import by_key
+from inspections.sheets.asides import without_asides
+from inspections.sheets.crosswise import forms_across
 from inspections.sheets.fields import NAMING_FIELDS, Layout
 from inspections.sheets.forms import Form, forms_in, label_columns, table_without_header
 from inspections.sheets.grid import Column, Grid, positions_of
@@ -18,14 +20,15 @@ from inspections.sheets.legends import legend_in
 from inspections.sheets.outline import Outline, Outliner
 from inspections.sheets.preview import Place
 from inspections.sheets.reshaping import reshaped
-from inspections.sheets.source import Source
-from inspections.sheets.tables import MOST_HEADER_ROWS, TITLE, Table, row_text, table_at
-from inspections.sheets.text import letters, squeezed
+from inspections.sheets.source import Source, SourceColumn
+from inspections.sheets.strays import UNPLACED
+from inspections.sheets.tables import MOST_HEADER_ROWS, TITLE, Heading, Table, row_text, table_at
+from inspections.sheets.text import letters, plain, squeezed
+from inspections.sheets.vocabulary import CRANE_LABEL, CRANE_NUMBER, FIRM, OWNER_LABEL
 from inspections.sheets.words import is_result, tells_of_defect
 from qizhongjixie.messages import Message
 
 LEGEND_ROWS = 15
-UNPLACED = Message("This row seems to describe a defect, but stands under no heading or label for findings.")
 
 _NAMES_CRANE = frozenset({*NAMING_FIELDS, "crane", "crane_name"})
 _NAMES_ROWS = _NAMES_CRANE | {"owner", "date"}
@@ -35,8 +38,17 @@ _DESCRIBES_CRANE = frozenset({*NAMING_FIELDS, "crane", "owner", "maker", "equipm
 def sources_of(grid: Grid, inquiry: Inquiry) -> list[Source]:
     sheet = Place(grid.file, grid.sheet)
     grid = _without_skipped_rows(grid, sheet, inquiry)
-    if not len(grid):
-        return []
+    if not (across := forms_across(grid)):
+        return _sources(grid, sheet, inquiry) if len(grid) else []
+    # The forms share their titles and signatures, which are listed once.
+    return [
+        replace(source, form_of=source.form_of + number)
+        for number, form in enumerate(across)
+        for source in _sources(form, sheet, replace(inquiry, lists_skipped=not number))
+    ]
+
+
+def _sources(grid: Grid, sheet: Place, inquiry: Inquiry) -> list[Source]:
     meaning_of = _meanings_with(inquiry.answers.columns)
     outliner = Outliner(grid, meaning_of)
     outline = outliner.outline(next(reversed(inquiry.rows_in(sheet, inquiry.answers.header_rows)), None))
@@ -44,9 +56,9 @@ def sources_of(grid: Grid, inquiry: Inquiry) -> list[Source]:
         return []
     forms = forms_in(grid, outline)
     sources = []
-    for table in _tables(grid, outline, outliner, forms, inquiry):
-        for row, reason, text in table.skipped:
-            inquiry.skip(replace(sheet, row=row), reason, text)
+    for table in map(without_asides, _tables(grid, outline, outliner, forms, inquiry)):
+        for row, reason, text, column in table.skipped:
+            inquiry.skip(replace(sheet, row=row, column=column), reason, text)
         _check_shifted_rows(table, sheet, inquiry, last_row=int(grid.rows[-1]))
         sources.append(_source(table, forms, meaning_of, inquiry.answers.layout))
     sources = [source for source in sources if len(source)] or [_labels_alone(sources[0], forms)]
@@ -97,7 +109,7 @@ def _tables(grid: Grid, outline: Outline, outliner: Outliner, forms: list[Form],
         inquiry.skip(Place(grid.file, grid.sheet, int(grid.rows[position])), TITLE, row_text(grid, position))
     if not outline.headers:
         table = table_without_header(grid.take(kept))
-        for row, _, text in table.skipped:
+        for row, _, text, _ in table.skipped:
             if tells_of_defect(text):
                 inquiry.object(Place(grid.file, grid.sheet, row), UNPLACED)
         yield table
@@ -163,11 +175,24 @@ def _source(table: Table, forms: list[Form], meaning_of: MeaningOf, layout: str)
         ) - names
         labels = [label for label, (name, rank) in zip(labels, meanings, strict=True) if name in wanted and rank == 0]
     body = table.body
+    named = names | {meaning_of(label.heading.text).name for label in labels}
+    labels += _named_by_sheet(body.sheet, named, rows)
     sheet_of = np.zeros(len(rows), np.uint8)
     sheets = [Place(body.file, body.sheet)]
     return Source(
         labels + columns, rows, sheets, sheet_of, form_of, table.header_row, is_form, delimited=body.delimited
     )
+
+
+def _named_by_sheet(sheet: str, named: set[str], rows: np.ndarray) -> list[SourceColumn]:
+    """A workbook may have a sheet for each crane or each owner, and name it nowhere else."""
+    if CRANE_NUMBER.fullmatch(plain(sheet)) and named.isdisjoint({*_NAMES_CRANE, "id"}):
+        label = CRANE_LABEL
+    elif FIRM.fullmatch(plain(sheet)) and "crane" in named and "owner" not in named:
+        label = OWNER_LABEL
+    else:
+        return []
+    return [SourceColumn(Heading("", label), Column.repeated(sheet, len(rows)), rows)]
 
 
 def _labels_alone(empty: Source, forms: list[Form]) -> Source:

@@ -1,32 +1,29 @@
 """Rows of a table that are no inspection or item, which shows only once the columns are known."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 
 from inspections.sheets.columns import IDENTITY_FIELDS, RESULT_FIELDS, Assigned, Assignment
-from inspections.sheets.contents import Contents
 from inspections.sheets.dates import readings
 from inspections.sheets.fields import NAMING_FIELDS
-from inspections.sheets.grid import Column, last_marked
-from inspections.sheets.headings import attribute_named
 from inspections.sheets.inquiry import Inquiry
 from inspections.sheets.preview import MOST_SKIPPED
-from inspections.sheets.source import Source, SourceColumn
-from inspections.sheets.tables import TOTAL, Heading
-from inspections.sheets.words import whole_number
+from inspections.sheets.source import Source
+from inspections.sheets.subtitles import owner_and_date_rows, section_rows
+from inspections.sheets.tables import TOTAL
+from inspections.sheets.unmade import CANCELLED, NOT_DONE, cancelled, not_done
+from inspections.sheets.words import tells_of_defect, whole_number
 from qizhongjixie.messages import Message
 
 NO_CONTENT = Message("holds no inspection")
-CANCELLED = Message("is marked as cancelled")
+UNPLACED = Message("This row seems to describe a defect, but stands under no heading or label for findings.")
 
-_CANCELLED = frozenset({"作废", "已作废", "取消", "已取消", "void", "cancelled", "canceled"})
 _FIGURE = re.compile(r"[\d.,]*%?")
 
 
 def drop_stray_rows(assignment: Assignment, inquiry: Inquiry) -> None:
-    """Subtitles, rows that have only their number, and a total under any name. Subtitles may name sections."""
+    """Subtitles, rows that have only their number, and a total under any name. Subtitles may add a column."""
     source = assignment.source
     telling = _filled(assignment.of(*RESULT_FIELDS, "finding", "result", "verdict"), len(source)) > 0
     identity = _filled(assignment.of(*IDENTITY_FIELDS), len(source))
@@ -35,18 +32,24 @@ def drop_stray_rows(assignment: Assignment, inquiry: Inquiry) -> None:
     needs_more = assignment.of(*RESULT_FIELDS) or np.percentile(identity, 75) > 2
     stray = ~telling & (items == 0) & (identity <= bool(needs_more))
     stray &= ~(_filled(assignment.of("section"), len(source)) > 0) | alone
-    sections = _section_rows(assignment, alone & ~telling) if assignment.of("result", "finding") else None
-    if sections is not None:
-        stray |= sections
+    subtitles = owner_and_date_rows(assignment, alone & ~telling)
+    if assignment.of("result", "finding"):
+        subtitles |= section_rows(assignment, alone & ~telling)
+    stray |= subtitles
     if source.is_form:  # a form without findings is still an inspection
         has_rows = np.bincount(source.form_of, ~stray)[source.form_of] > 0
         stray &= has_rows | (np.diff(source.form_of, prepend=-1) == 0)
     stray |= _unfilled_forms(assignment, telling)
     stray[0] |= _numbers_columns(source)
-    skip_rows(source, stray if sections is None else stray & ~sections, NO_CONTENT, inquiry)
+    skip_rows(source, stray & ~subtitles, NO_CONTENT, inquiry)
+    _object_to_defects(assignment, stray & alone, inquiry)
     totals = _statistics(assignment, identity)
     totals[-1] |= _ends_with_total(assignment)
-    for rows, reason in ((totals, TOTAL), (_cancelled(source, ~telling), CANCELLED)):
+    for rows, reason in (
+        (totals, TOTAL),
+        (cancelled(assignment, ~telling), CANCELLED),
+        (not_done(assignment), NOT_DONE),
+    ):
         skip_rows(source, rows & ~stray, reason, inquiry)
         stray |= rows
     if stray.any():
@@ -81,30 +84,13 @@ def _filled(columns: list[Assigned], length: int) -> np.ndarray:
     return counts
 
 
-def _section_rows(assignment: Assignment, alone: np.ndarray) -> np.ndarray | None:
-    """Rows such as "三、司机室" across a checklist. Each becomes the section of the items down to the next."""
-    source = assignment.source
-    if not alone.any() or not assignment.of("item_name") or assignment.of("section"):
-        return None
-    cells = Column.first_filled([column.cells for column in source.columns if not column.is_label])
-    is_section = alone & cells.take(np.flatnonzero(alone)).compact().each(attribute_named)[alone.cumsum() - 1]
-    if not is_section.any():
-        return None
-    outside_items = alone & (_filled(assignment.of("item_name"), len(source)) == 0) & ~cells.each(str.isdigit)
-    numbered = alone & cells.each(lambda text: text[1:2] == "、")
-    heads = is_section | outside_items | numbered | (np.diff(source.form_of, prepend=-1) != 0)
-    names = Column.of(cells.texts.tolist(), np.where(is_section, cells.codes, 0)[last_marked(heads)])
-    column = SourceColumn(Heading("", ""), names, source.rows)
-    assignment.source = replace(source, columns=[*source.columns, column])
-    assignment.all.append(Assigned(column, Contents(names), "section"))
-    return is_section | numbered
-
-
-def _cancelled(source: Source, without_results: np.ndarray) -> np.ndarray:
-    rows = np.zeros(len(source), bool)
-    for cells in (column.cells.take(without_results).compact() for column in source.columns if not column.is_label):
-        rows[without_results] |= np.isin(cells.codes, cells.codes_of(_CANCELLED, longest=9))
-    return rows
+def _object_to_defects(assignment: Assignment, rows: np.ndarray, inquiry: Inquiry) -> None:
+    """Lines of prose among a table's rows, which start in its first column or in one that names the inspection."""
+    source, columns = assignment.source, [each for each in assignment.all if not each.column.is_label]
+    columns = columns[:1] + [each for each in columns if each.field in IDENTITY_FIELDS]
+    for position in np.flatnonzero(rows)[:MOST_SKIPPED]:
+        if any(tells_of_defect(each.column.cells[position]) for each in columns):
+            inquiry.object(source.place(position), UNPLACED)
 
 
 def _statistics(assignment: Assignment, identity: np.ndarray) -> np.ndarray:

@@ -12,7 +12,7 @@ from inspections.catalogue.text import fold
 from inspections.sheets.dates import is_date
 from inspections.sheets.grid import Column, Grid, positions_of
 from inspections.sheets.text import column_letter, letters, plain, squeezed
-from inspections.sheets.words import are_choices
+from inspections.sheets.words import are_choices, is_result
 from qizhongjixie.messages import Message
 
 HEADER_SEARCH_ROWS = 60
@@ -56,6 +56,7 @@ class Skipped(NamedTuple):
     row: int
     reason: Message
     text: str
+    column: str = ""
 
 
 @dataclass(frozen=True)
@@ -169,7 +170,7 @@ def _heads_sections(grid: Grid, position: int, recognises: Recogniser) -> bool:
     if not is_adjacent or any(":" in plain(cell) or _is_value(cell) for cell in cells):
         return False
     fills_gaps = any(upper and not lower and recognises(upper) for upper, lower in zip(row, below, strict=True))
-    return fills_gaps or sum(map(recognises, cells)) * 2 > max(len(cells), 2)
+    return fills_gaps or (sum(map(recognises, cells)) * 2 > max(len(cells), 2) and not is_result(cells[1]))
 
 
 def _headings(header: list[list[str]], spread: list[bool]) -> list[Heading]:
@@ -218,8 +219,7 @@ def _subtotals(body: Grid) -> list[int]:
     """Rows with the bare word in any cell."""
     found = np.zeros(len(body), bool)
     for column in body.columns:
-        if codes := column.codes_of({"合计", "小计", "总计", "total", "subtotal"}, longest=8):
-            found |= np.isin(column.codes, codes)
+        found |= column.holds(("合计", "小计", "总计", "total", "subtotal", "SubTotal"))
     return np.flatnonzero(found).tolist()
 
 

@@ -6,9 +6,11 @@ from collections import Counter
 from inspections.catalogue.attributes import ATTRIBUTES
 from inspections.sheets.columns import ANSWERED, ITEM_FIELDS, RESULT_FIELDS, Assigned, Assignment, Doubt
 from inspections.sheets.fields import CRANE_FIELDS, FIELD_NAMES
+from inspections.sheets.grid import combined_codes
 from inspections.sheets.headings import attribute_hinted, split_clause
 from inspections.sheets.records import DATE_FIELDS
 from inspections.sheets.text import letters
+from inspections.sheets.words import may_be_verdict, points_elsewhere, says_nothing_found, tells_of_defect
 from qizhongjixie.messages import Message
 
 SMALLEST_CHECKLIST = 3
@@ -16,6 +18,8 @@ SMALLEST_LEDGER = 5
 MOST_ATTRIBUTES = 8  # of the ten: a table with so many is a ledger of them
 
 _CODE = re.compile(r"[a-z]{0,4}\d{1,4}[a-z]?")
+_PLACE = re.compile("车间|分厂|厂区|地点|location|workshop|plant$")
+_FINDINGS = Doubt(Message("This column seems to hold findings. Does it?"), ("finding", "note"))
 
 
 def find_results(assignment: Assignment) -> None:
@@ -32,7 +36,12 @@ def doubt_or_ignore_rest(assignment: Assignment) -> None:
     lists_rows = bool(assignment.of("finding", "result"))
     for each in assignment.all:
         is_used = each.field in FIELD_NAMES and (lists_rows or each.field not in (*ITEM_FIELDS, "note"))
-        if not is_used and not each.doubt:
+        if each.field == "note" and each.rank != ANSWERED and _alone_tells_of_defects(assignment, each):
+            each.field, each.doubt = "", _FINDINGS
+        elif each.rank != ANSWERED and _tells_cranes_apart(assignment, each):
+            text = Message("One crane number comes with several values of this column. Do they name different owners?")
+            each.field, each.doubt = "", Doubt(text, ("owner",))
+        elif not is_used and not each.doubt:
             each.doubt = None if each.rank == ANSWERED else _doubt(assignment, each)
             each.field = "" if each.doubt else "ignore"
         elif each.field == "note" and assignment.of(*RESULT_FIELDS):
@@ -90,6 +99,33 @@ def _find_checklist(assignment: Assignment, unknown: list[Assigned], found: list
         each.field = "item" if is_item else ""
 
 
+def _alone_tells_of_defects(assignment: Assignment, remarks: Assigned) -> bool:
+    """Whether a remark describes a defect in a row that is otherwise clean. An item's own result stands."""
+    if not remarks.contents.findings or (assignment.of("result") and not remarks.column.is_label):
+        return False
+    rows = remarks.column.cells.each(tells_of_defect)
+    for cells in assignment.cells(*RESULT_FIELDS, "finding"):
+        rows &= cells.each(lambda text: says_nothing_found(text) or points_elsewhere(text))
+    return bool(rows.any())
+
+
+def _tells_cranes_apart(assignment: Assignment, each: Assigned) -> bool:
+    """Each workshop has its own 1#."""
+    if each.field not in ("", "ignore") or not _PLACE.search(letters(each.heading)) or assignment.of("owner"):
+        return False
+    places = each.column.cells
+    numbers = [number.column.cells.codes[places.filled] for number in assignment.local_numbers if places.filled.any()]
+    return any(combined_codes([codes, places.codes[places.filled]]).max() >= len(set(codes)) for codes in numbers)
+
+
+def _doubt_label(assignment: Assignment, each: Assigned) -> Doubt | None:
+    """Beside the form's verdict, an unknown label that always passes (现场检验条件) changes nothing."""
+    if assignment.of("verdict") and each.contents.share(says_nothing_found) == 1:
+        return None
+    text = Message("This label seems to give a verdict or a result. Which is it?")
+    return Doubt(text, ("verdict", "reinspection_result", "item"))
+
+
 def _doubt(assignment: Assignment, each: Assigned) -> Doubt | None:
     contents = each.contents
     if not contents.filled or each.field == "serial" or (each.field == "note" and assignment.has_results):
@@ -98,12 +134,14 @@ def _doubt(assignment: Assignment, each: Assigned) -> Doubt | None:
         return Doubt(Message("This column seems to hold dates. Which are they?"), DATE_FIELDS)
     if contents.verdicts and not assignment.of("verdict"):
         return Doubt(Message("This column seems to hold verdicts. Does it?"), ("verdict", "reinspection_result"))
+    if each.column.is_label and (contents.results or contents.share(may_be_verdict) > 0.5):
+        return _doubt_label(assignment, each)
     if each.field != "other_date" and (contents.results or (contents.counts and assignment.of(*RESULT_FIELDS))):
         missing = [attribute for attribute in ATTRIBUTES if not assignment.of(attribute)]
         offered = ("result",) if assignment.of("item_name", "section") else (*missing, "item")
         return Doubt(Message("This column seems to hold results. Of what?"), (*offered, "verdict"))
     if contents.findings or (each.field in ITEM_FIELDS and not assignment.has_results):
-        return Doubt(Message("This column seems to hold findings. Does it?"), ("finding", "note"))
+        return _FINDINGS
     if (contents.long_codes or (not each.field and contents.recurring_codes)) and not assignment.of(*CRANE_FIELDS):
         return Doubt(Message("This column seems to hold codes of cranes. Does it?"), CRANE_FIELDS)
     return None

@@ -1,7 +1,13 @@
 """The headings and labels that are known, as patterns over their `letters`: lower case, no spaces or signs."""
 
+import re
+
+# Given to what a sheet holds without a heading. Each has its meaning below.
+ITEM_HEADING, RESULT_HEADING = "Item", "Item result"
+CRANE_LABEL, OWNER_LABEL, DATE_LABEL = "Crane No", "Owner", "Inspection date"
+
 _NO = "(no|nr|num|number|id|code|ref|reference)"
-_CHECK = "(检验|检查|检测|定检|年检|点检|巡检|监检|受检|自检|月检|排查|抽查|巡查|检验检测)"
+_CHECK = "(检验|检查|检测|定检|年检|点检|巡检|监检|受检|自检|月检|排查|抽查|巡查|检验检测|检测检验)"
 _INSPECTION = "(inspection|insp|examination|exam|survey|check|test|audit|visit)"
 _CRANE = "(lifting)?(equipment|equip|eq|crane|asset|machine|device|hoist|plant|appliance)"
 _DEFECT = "(问题|缺陷|隐患|不合格|不符合|故障|异常|缺项)"
@@ -26,7 +32,7 @@ MEANINGS: dict[str, tuple[str, ...]] = {
         "(establishment|site|facility|premises|unit)(id|code|no|number)",
     ),
     "registration_code": (
-        f"((特种)?设备|起重机械?)?注册(代码|编号|编码|号|登记号)|({_CRANE})?(registration|reg){_NO}|registration",
+        f"((特种)?设备|起重机械?)?(注册|备案)(代码|编号|编码|号|登记号)|({_CRANE})?(registration|reg){_NO}|registration",
     ),
     "certificate_no": (
         "(设备)?(使用登记|使用|登记)证?(编号|号码?)|使用登记证"
@@ -37,7 +43,7 @@ MEANINGS: dict[str, tuple[str, ...]] = {
         f"(使用)?(单位内部?|厂内|内部|企业内部?|自|场内|本厂)(设备)?编号|(internal|inhouse|owners?|fleet){_NO}",
     ),
     "crane": (
-        "(设备|起重机械?|行车|天车|吊车|塔机|资产)(编号|编码|号|位号)|机号|位号"
+        "(设备|起重机械?|行车|天车|吊车|塔机|提升机|绞车|资产)(编号|编码|号|位号)|机号|位号"
         f"|({_CRANE}|unit)(no|nr|num|number|ref|tag)|tag{_NO}",
         f"(产品|出厂|制造)(编号|号)|({_CRANE})?serial(no|number)",
     ),
@@ -46,7 +52,7 @@ MEANINGS: dict[str, tuple[str, ...]] = {
         "(设备)?(使用|受检|被检|被检查)(单位|企业)(名称)?|(crane|equipment|site)?(owner(user)?|user)(name|company"
         "|organi[sz]ation)?"
         "|(using|operating)(unit|company)",
-        "(产权|所属|委托|申请|报检)(单位|企业)(名称)?|(单位|企业|公司|用户|客户)名称|用户|客户|业主|企业|使用方"
+        "(产权|所属|委托|申请|报检)(单位|企业)(名称)?|(单位|企业|公司|用户|客户|矿井|煤矿)名称|用户|客户|业主|企业|使用方"
         "|(client|customer|company|employer|organi[sz]ation|business|establishment|facility)(name)?",
         "单位|使用部门|operator|site(name)?",
     ),
@@ -75,7 +81,7 @@ MEANINGS: dict[str, tuple[str, ...]] = {
         "|(inspected|examined|checked|tested|surveyed|visited)(on|at|date)|inspected|examined",
         f"日期|时间|年月日|date|datetime|(yearmonth)?day|{_CHECK}(结束|完成)(日期|时间)|{_INSPECTION}enddate"
         f"|{_INSPECTION}(completed|performed|done|carriedout)(on)?"
-        "|发现(日期|时间)|datefound|(date)?(completed|performed)(on)?",
+        "|发现(日期|时间)|date(found|raised)|(date)?(completed|performed|conducted)(on)?",
         "(报告|签发|出具)(日期|时间)|(report|issue)date|dateof(report|issue)",
     ),
     "deadline": (
@@ -84,7 +90,8 @@ MEANINGS: dict[str, tuple[str, ...]] = {
         "|(rectify|correct|fix)by",
     ),
     "reinspection_result": (
-        f"(复检|复查|复验|整改验收|验收)(结果|结论|情况)|(re{_INSPECTION}|followup)(result|verdict|outcome|conclusion)",
+        "(复检|复查|复验|整改验收)(结果|结论|情况)|验收(结果|情况)|asleft"
+        f"|(re{_INSPECTION}|followup)(result|verdict|outcome|conclusion)",
     ),
     "verdict": (
         f"(综合|总体?|最终|整机|整体){_CHECK}?(结论|结果|判定|评定|评价)|总评|verdict"
@@ -95,7 +102,7 @@ MEANINGS: dict[str, tuple[str, ...]] = {
         f"(初检|初次|本次){_CHECK}?(结论|结果|判定|评定|评价)|"
         f"{_CHECK}?(结论|判定|评定|评价)(意见|结果|判定)?|{_INSPECTION}?(conclusion|outcome|decision|judge?ment"
         "|disposition|determination)s?",
-        f"({_CHECK}|实测|测量|测试)?结果(判定)?|是否合格|合格与否|{_INSPECTION}?results?|passfail|passorfail",
+        f"({_CHECK}|实测|测量|测试)?结果(判定)?|是否合格|合格与否|{_INSPECTION}?results?|passfail|passorfail|asfound|验收结论",
         f"{_CHECK}意见|处理意见|处理结果|{_CHECK}?状态|({_INSPECTION}|establishment)?status|condition"
         "|assessment|rating",
     ),
@@ -120,7 +127,7 @@ MEANINGS: dict[str, tuple[str, ...]] = {
         "|component|part|check",
     ),
     "requirement": (
-        f"{_CHECK}?(项目|内容)?[及和与、]?其?(内容)?[及和与]?(要求|标准)([及和与]方法)?|技术要求"
+        f"{_CHECK}?(项目|内容)?[及和与、]?其?(内容)?[及和与]?(要求|标准)([及和与]方法)?|(技术|标准|规[范程])要求"
         "|requirements?|criteri(a|on)",
     ),
     "description": ("描述|情况|情况描述|详情|description|details?",),
@@ -158,6 +165,12 @@ MEANINGS: dict[str, tuple[str, ...]] = {
         "|rectified|corrected|fixed|closed",
     ),
 }
+
+# Names that need no heading, over `plain` text: as a column's head, a sheet's name or a subtitle.
+CRANE_NUMBER = re.compile(
+    r"\d+[#号](行车|天车|吊车?|起重机|[桥门塔]?机|塔吊)?|crane ?(no\.?|#)? ?\d+|(?!fy)[a-z]{2,3}-\d{1,3}|\d{17,21}"
+)
+FIRM = re.compile(r".+(公司|厂|矿|车间|\b(ltd|limited|inc|llc|plc|gmbh)\.?)")
 
 # What may follow an attribute's name over its column of results.
 ATTRIBUTE_END = (

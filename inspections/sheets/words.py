@@ -49,6 +49,11 @@ _NEGATED_PASS = re.compile(
 _EMPTY_BRACKETS = re.compile(r"[(（\[][ \u3000]*[)）\]]")
 _TICKED_BRACKETS = re.compile(r"[(（\[]\s*[√✓✔xX]\s*[)）\]]")
 _SMALL_PRINT = re.compile("本(报告|通知|记录|证书|意见)|涂改|this (report|certificate|notice)")
+_POINTER = re.compile(
+    r"[(（]?(详?见|参见|另附|see |refer to |as per )[^，,；;]*"
+    r"(附[页件表录]|备注|通知|报告|清单|记录|attach|report|remark|note|list)[^，,；;]*",
+    re.IGNORECASE,
+)
 _TICKED = re.compile(r"[☑■☒✓✔√⊠▣]\s*([^☑■☒✓✔√⊠▣□☐]+)")
 _WITH_REMARK = re.compile(
     r"(.{1,16}?)\s*(?:[(\[:,;]|\s-\s|\s(?![a-z])|(?<=[^a-z])\s|(?<=[×√✓✗]))\s*(.+?)[)\]]?", re.DOTALL
@@ -190,6 +195,16 @@ def says_nothing_found(text: str) -> bool:
 def tells_of_defect(text: str) -> bool:
     text = fold(text)
     return bool(_DEFECT_WORDS.search(text)) and not _SMALL_PRINT.search(text)
+
+
+def points_elsewhere(text: str) -> bool:
+    """As 详见附页 does, in the place of findings."""
+    return len(text) <= 40 and bool(_POINTER.fullmatch(text))
+
+
+def may_be_verdict(text: str) -> bool:
+    text = ticked(text)
+    return is_result(text) or (len(text) <= 40 and verdict_weight(text) >= 0)
 
 
 def verdict_weight(text: str) -> int:

@@ -145,10 +145,6 @@ def test_a_form_without_a_table_has_results_and_findings_as_labels():
     assert findings("报告编号：R1\n检验日期：2020-03-14\n存在问题：吊钩磨损") == [(0, "W", "吊钩磨损")]
 
 
-def test_a_sheet_with_a_column_per_crane_is_not_read_as_its_first_crane():
-    assert read("报告编号|R1|R2\n检验日期|2020-03-14|2020-03-15\n司机室|合格|不合格\n轨道|合格|合格").records is None
-
-
 def test_only_the_clause_that_follows_nine_is_doubted():
     rows = [
         ["报告编号：R1"],

@@ -306,10 +306,5 @@ def test_recurring_codes_under_an_unknown_heading_may_be_cranes():
     assert questions("对象|轨道\nQ-1|√\nQ-2|×\nQ-3|√\nQ-1|√") == ["columns:对象"]
 
 
-def test_a_column_per_crane_is_refused_with_advice():
-    (problem,) = read("检查项目|1#|2#|3#\n吊钩|√|×|√\n钢丝绳|√|√|√").preview.problems
-    assert "Transpose" in str(problem.text)
-
-
 def test_boxes_beside_the_attributes_are_the_verdict():
     assert column("报告编号|轨道|合格|不合格\nR1|√|√|\nR2|×||√", "verdict") == ["合格", "不合格"]

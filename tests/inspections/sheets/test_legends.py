@@ -37,3 +37,8 @@ def test_a_heading_that_asks_settles_yes_and_no(heading, expected):
 
 def test_headings_that_ask_opposite_ways_settle_nothing():
     assert set(questions("报告编号|轨道是否合格|液压缺陷\nR1|是|否")) == {"words:是", "words:否"}
+
+
+@pytest.mark.parametrize(("other", "legend"), [("OK", "F = Fair"), ("G", "")])
+def test_f_may_stand_for_fair(other, legend):
+    assert "words:f" in questions(f"报告编号|轨道|司机室\nR1|{other}|F\n{legend}")

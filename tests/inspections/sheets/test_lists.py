@@ -134,3 +134,19 @@ def test_a_clause_stored_as_a_number_is_a_question():
 def test_a_clause_in_csv_is_doubted_only_where_its_neighbours_suggest_it():
     assert questions("报告编号|条款|问题\nR1|5.1|缓冲器缺失\nR1|5.11|防护罩缺失") == ["clauses:5.1"]
     assert questions("报告编号|条款|问题\nR1|5.1|制动器失效\nR1|5.10|缓冲器缺失\nR1|5.11|防护罩缺失") == []
+
+
+def test_where_findings_are_kept_elsewhere_no_attribute_has_passed():
+    assert states("报告编号|存在问题\nR1|无\nR2|见意见通知书\nR3|See attached report", "track") == "PTT"
+
+
+def test_a_remark_is_asked_about_only_if_it_alone_describes_a_defect():
+    sheet = "报告编号|存在问题|备注\nR1|{}|压板松动"
+    assert (questions(sheet.format("无")), questions(sheet.format("轨道"))) == (["columns:备注"], [])
+
+
+def test_a_finding_typed_under_the_cranes_code_is_a_problem():
+    (problem,) = read(
+        "报告编号|设备代码|检验日期|缺陷描述\nR1|C1|2020-03-14\nR2|C2|2020-03-15\n|压板松动"
+    ).preview.problems
+    assert problem.place.row == 4

@@ -16,6 +16,9 @@ DATA = Path(__file__).parent / "data"
 EDITIONS = {"2008": "TSG Q7015-2008", "2016": "TSG Q7015-2016", "2023": "TSG 51-2023"}
 
 _PERIOD = re.compile(r"\d+ ?(个?(工作)?[天日月]内?|days?\b)", re.IGNORECASE)
+_PREAMBLE = re.compile(
+    r"^((依据|根据|按照)[^，,。；]+[，,]\s*)?(经(现场)?检[验查测][，,]?\s*)?([该本]台?(起重机械?|设备|提升机))?"
+)
 
 Clauses = Mapping[str, tuple[str, ...]]
 
@@ -77,13 +80,13 @@ class Catalogue:
             return ""
         known = self._verdict_by_wording.get(verdict_wording(text))
         if known is None:
-            known = self._bilingual_verdict(text) or self._verdict_with_period(text)
+            known = self._bilingual_verdict(text) or self._verdict_with_period(text) or self._verdict_in_sentence(text)
         return known or text.strip()
 
     def says_rectified(self, text: str) -> bool:
         """Whether a verdict or a re-inspection's result says that defects were found and then put right."""
         chinese = in_each_language(text)[0] if self.verdict(text) in VERDICT_NAMES else text
-        return words_only(chinese) in _rectified_wordings()
+        return words_only(_PREAMBLE.sub("", chinese)) in _rectified_wordings()
 
     def is_reinspection(self, kind: str) -> bool:
         return _holds(kind, "reinspection") and not _holds(kind, "not_reinspection")
@@ -101,6 +104,10 @@ class Catalogue:
         """限期整改（30天） is P1, but a pass for thirty days is no plain pass."""
         verdict = self._verdict_by_wording.get(verdict_wording(_PERIOD.sub("", text)), "")
         return "" if verdict == "pass" else verdict
+
+    def _verdict_in_sentence(self, text: str) -> str:
+        """As in 依据…，经检验，该起重机合格。"""
+        return self._verdict_by_wording.get(verdict_wording(_PREAMBLE.sub("", text)), "")
 
     @cached_property
     def _verdict_by_wording(self) -> dict[tuple[str, ...], str]:

@@ -72,6 +72,9 @@ def test_no_word_has_two_meanings():
         ("整改后不合格", "fail"),
         ("Not safe to use", "fail"),
         ("未整改", "未整改"),
+        ("依据TSG Q7015-2016，经检验，该起重机不合格。", "fail"),
+        ("经检验，该起重机合格。", "pass"),
+        ("除制动器外，该起重机合格", "除制动器外，该起重机合格"),
     ],
 )
 def test_a_verdict_is_read_as_a_whole(text, verdict):

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from inspections.catalogue.attributes import VERDICT_NAMES
 from inspections.catalogue.models import Phrase
+from inspections.keys import folded, key_of
 from qizhongjixie.translations import say
 
 
@@ -230,6 +231,14 @@ class Inspection(Sourced):
     def verdict_name(self) -> str:
         return verdict_name(self.verdict)
 
+    def other_versions(self) -> InspectionQuerySet:
+        """Also the one before or after a correction of the report number, crane or date."""
+        corrections = Inspection.objects.filter(upload__in=Upload.objects.filter(retracts=self.identity))
+        renamed = [self.replaces_id or 0, *corrections.values_list("pk", flat=True)]
+        return Inspection.objects.filter(models.Q(identity=self.identity) | models.Q(pk__in=renamed)).exclude(
+            pk=self.pk
+        )
+
     def original(self) -> "Inspection | None":
         """For a re-inspection, the inspection that it follows up: the crane's latest one up to that day."""
         if not self.is_reinspection:
@@ -257,6 +266,10 @@ class KnownValue(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+    @staticmethod
+    def key_for(field: str, text: str) -> int:
+        return key_of(field, folded(text))
 
 
 class Repeat(Sourced):

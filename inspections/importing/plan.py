@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from inspections.catalogue.store import current_catalogue
 from inspections.importing.identity import Keys, by_distinct, keys_of
-from inspections.importing.versions import retracted_versions
+from inspections.importing.versions import corrections_in_use, retracted_versions
 from inspections.models import Inspection, Upload
 from inspections.sheets.inquiry import located
 from inspections.sheets.preview import Place
@@ -73,21 +73,23 @@ def _find_retracted(keyed: Keyed, stored_id: np.ndarray, stored_content: np.ndar
     for row in np.flatnonzero((stored_id == 0) & np.isin(keys.identity, [identity for identity, _ in id_of])):
         if pk := id_of.get((keys.identity[row], keys.content[row])):
             stored_id[row], stored_content[row] = pk, keys.content[row]
-        elif not np.isin(_corrections_of(int(keys.identity[row])), keys.identity).any():
-            raise Refusal(_still_uncorrected(keyed.records.inspections.iloc[row]))
+            continue
+        corrections = corrections_in_use(int(keys.identity[row]))
+        # In a file that has the corrected inspection too, a row with the old identity is another inspection.
+        if not np.isin(list({*corrections.values()} - {keys.identity[row]}), keys.identity).any():
+            correction = Inspection.objects.get(pk=max(corrections))
+            raise Refusal(_still_uncorrected(keyed.records.inspections.iloc[row], correction))
 
 
-def _corrections_of(identity: int) -> list[int]:
-    """In a file that has one of these too, a row with the old identity is another inspection."""
-    corrections = Upload.objects.filter(retracts=identity)
-    return list(Inspection.objects.filter(upload__in=corrections).values_list("identity", flat=True))
-
-
-def _still_uncorrected(row: pd.Series) -> Message:
+def _still_uncorrected(row: pd.Series, correction: Inspection) -> Message:
     """As a new inspection it would count twice, and as a new version it would undo the correction."""
+    identity = (correction.report_no, correction.equipment, correction.date)
     text = Message(
-        "This inspection's report number, crane or date was corrected on this site. The file still has the old one, "
-        "and other changes too. Make the same correction in the file, or withdraw the correction under Uploads."
+        "This inspection's report number, crane or date was corrected on this site, to “%(corrected)s”. The file still "
+        "has the old one, and other changes too. Make the same correction in the file and upload it again, or "
+        "withdraw the correction “%(upload)s” under Uploads.",
+        corrected=" · ".join(str(part) for part in identity if part),
+        upload=correction.upload.name,
     )
     return located(Place(row["file"], row["sheet"], int(row["row"])), text)
 

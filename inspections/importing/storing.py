@@ -9,7 +9,6 @@ from inspections.importing.findings import checklist_columns, store_findings
 from inspections.importing.identity import NO_CRANE, Keys, by_distinct, iso_dates
 from inspections.importing.plan import Keyed, Plan, check_may_change, look_up, plan_import
 from inspections.importing.versions import set_current, withdraw
-from inspections.keys import folded, key_of
 from inspections.models import Equipment, Inspection, KnownValue, RecordsState, Repeat, Upload, changing_records
 from inspections.sheets.records import DATE_FIELDS, LONGEST_FIELD, TEXT_FIELDS
 from qizhongjixie.accounts import audit
@@ -148,7 +147,7 @@ def _equipment_ids(keys: Keys) -> np.ndarray:
 
 def _learn_values(columns: dict[str, np.ndarray]) -> None:
     values = {
-        key_of(field, folded(text)): (field, text)
+        KnownValue.key_for(field, text): (field, text)
         for field in KnownValue.FIELDS
         if field in columns
         for text in pd.unique(columns[field])

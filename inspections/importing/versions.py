@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from inspections.models import Inspection, RecordsState, Repeat, Upload, changing_records
 from qizhongjixie.accounts import audit
@@ -33,10 +33,27 @@ def retracted_versions(uploads: QuerySet[Upload]) -> dict[int, tuple[int, int]]:
     return versions
 
 
+def corrections_in_use(retracted: int) -> dict[int, int]:
+    """By id, the identity of each typed version in use that took this identity back, or builds on one that did."""
+    descendants: set[int] = set()
+    in_use = {}
+    fields = ("pk", "identity", "replaces", "upload__retracts", "upload__status")
+    for pk, identity, replaces, retracts, status in _typed_versions().order_by("pk").values_list(*fields):
+        if retracts == retracted or replaces in descendants:
+            descendants.add(pk)
+            if status == Upload.Status.IMPORTED:
+                in_use[pk] = identity
+    return in_use
+
+
+def _typed_versions() -> QuerySet[Inspection]:
+    return Inspection.objects.filter(upload__in=Upload.objects.filter(checksum=""))
+
+
 def _retractions(uploads: QuerySet[Upload]) -> dict[int, int]:
     """When each identity was last retracted. A correction stands for those that it builds on, withdrawn or not."""
     standing = set(uploads.filter(checksum="").values_list("pk", flat=True))
-    typed = Inspection.objects.filter(upload__in=Upload.objects.filter(checksum="")).order_by("-upload")
+    typed = _typed_versions().order_by("-upload")
     retracted_at: dict[int, int] = {}
     for upload, builds_on, identity, sequence in typed.values_list(
         "upload", "replaces__upload", "upload__retracts", "upload__sequence"
@@ -66,6 +83,15 @@ def restore(upload: Upload, user: User | None) -> None:
             raise Refusal(Message("The same file has since been imported as %(file)s.", file=twin.name))
         if _has_rival(upload):
             raise Refusal(Message("That inspection has been corrected in another way. Withdraw that correction first."))
+        if twice := _counted_twice(Upload.objects.filter(Q(status=Upload.Status.IMPORTED) | Q(pk=upload.pk))):
+            raise Refusal(
+                Message(
+                    "Inspection %(report)s would count twice: a correction gives it another number, crane or date, "
+                    "but %(file)s changes it under the old one. Only one of the two can be in use.",
+                    report=str(twice),
+                    file=twice.upload.name,
+                )
+            )
         if _move(upload, Upload.Status.WITHDRAWN, Upload.Status.IMPORTED, state):
             _audit(upload, user, "upload.restore", Message("Restored %(file)s", file=upload.name), "withdrawn")
 
@@ -77,6 +103,17 @@ def _has_rival(upload: Upload) -> bool:
         return False
     typed = Upload.objects.filter(checksum="", status=Upload.Status.IMPORTED)
     return Inspection.objects.filter(upload__in=typed, replaces=mine.replaces).exclude(identity=mine.identity).exists()
+
+
+def _counted_twice(uploads: QuerySet[Upload]) -> Inspection | None:
+    """A version that changed an inspection under its old identity, while the correction of that was withdrawn."""
+    retracted = retracted_versions(uploads)
+    for part in in_parts(list({identity for identity, _content in retracted.values()})):
+        for version in Inspection.objects.filter(identity__in=part, upload__in=uploads).exclude(replaces=None):
+            replaced = retracted.get(version.replaces_id or 0)
+            if replaced and replaced[0] == version.identity and version.pk not in retracted:
+                return version
+    return None
 
 
 def _move(upload: Upload, before: Upload.Status, after: Upload.Status, state: RecordsState) -> bool:

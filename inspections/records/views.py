@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, render
@@ -55,9 +55,6 @@ def inspection_download(request: SignedInRequest) -> HttpResponseBase:
 def inspection_detail(request: SignedInRequest, pk: int) -> HttpResponse:
     inspection = get_object_or_404(Inspection.objects.select_related("upload", "equipment", "checklist"), pk=pk)
     findings, checklist = describing.findings_of(inspection), describing.checklist_of(inspection)
-    versions = Inspection.objects.filter(Q(identity=inspection.identity) | Q(pk=inspection.replaces_id or 0)).exclude(
-        pk=pk
-    )
     context = {
         "inspection": inspection,
         "facts": describing.facts(inspection),
@@ -66,7 +63,7 @@ def inspection_detail(request: SignedInRequest, pk: int) -> HttpResponse:
         "harmless": [finding for finding in findings if not finding.phrase.is_defect],
         "checklist": [(phrase, state, describing.STATE_NAMES[state]) for phrase, state in checklist],
         "original": inspection.original(),
-        "versions": versions.select_related("upload").order_by("pk"),
+        "versions": inspection.other_versions().select_related("upload").order_by("pk"),
         "repeats": inspection.repeats.select_related("upload")[:20],
         "may_correct": request.user.can(Ability.UPLOAD) and request.user.can_change(inspection.upload.user_id),
     }

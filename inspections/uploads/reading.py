@@ -14,7 +14,7 @@ from inspections.sheets.reading import Reading, read_inspections
 from inspections.uploads.foresight import changes_in, commonest_findings
 from inspections.uploads.service import discard
 from qizhongjixie.accounts.models import User
-from qizhongjixie.jobs.models import Status
+from qizhongjixie.jobs.models import Job, Status
 from qizhongjixie.jobs.progress import Postponed, Progress
 from qizhongjixie.messages import Message, Refusal
 from qizhongjixie.storage import read_file
@@ -61,6 +61,8 @@ def import_draft(upload: Upload, user: User | None, progress: Progress) -> Uploa
         holder = import_records(upload, keyed, user, storing, wordings=wordings)
         if holder.pk != upload.pk:
             discard(upload)
+            # If the job is killed after this commit and run again, it must not look for the draft.
+            Job.objects.filter(pk=upload.job_id or 0).update(arguments={"upload_id": holder.pk})
             return holder
         understood = {"preview": reading.preview.to_json(), "is_ready": True}
         Understanding.objects.update_or_create(upload=upload, defaults=understood)

@@ -105,16 +105,52 @@ def test_a_ledger_that_still_has_the_wrong_date_does_not_double_a_corrected_insp
 def test_a_row_with_the_wrong_date_and_other_changes_is_refused_until_the_file_is_corrected_too(as_admin):
     import_rows([ledger_row(1, "track")])
     correct(as_admin, Inspection.objects.get(), date="2024-03-16")
-    with pytest.raises(Refusal, match=r"row 3.*was corrected on this site"):
+    with pytest.raises(Refusal, match=r"row 3.*corrected on this site, to “R1 · C1 · 2024-03-16”"):
         import_rows([ledger_row(2), ledger_row(1, "track", "cab")])
     assert in_use("date") == ["2024-03-16"]
     import_rows([ledger_row(1, "track", "cab", date="2024-03-16")])
     assert in_use("results") == ["PPFPFPPPPP"]
 
 
-def test_a_corrected_file_may_have_another_inspection_of_the_crane_that_was_named_by_mistake(as_admin):
+def test_a_withdrawn_correction_is_not_in_use_together_with_a_later_change_of_the_old_row(as_admin):
+    import_rows([ledger_row(1, "track")])
+    correct(as_admin, Inspection.objects.get(), date="2024-03-16")
+    withdraw(correction := Inspection.objects.current().get().upload, None)
+    later = import_rows([ledger_row(1, "track", "cab")])
+    with pytest.raises(Refusal, match="R1 would count twice"):
+        restore(correction, None)
+    withdraw(later, None)
+    restore(correction, None)
+    with pytest.raises(Refusal, match="R1 would count twice"):
+        restore(later, None)
+    assert in_use("date") == ["2024-03-16"]
+
+
+def test_the_crane_of_a_withdrawn_correction_does_not_pass_for_the_corrected_one(as_admin):
     import_rows([ledger_row(1, "track", report_no="")])
-    correct(as_admin, Inspection.objects.get(), equipment_code="C2")
+    original = Inspection.objects.get()
+    correct(as_admin, original, equipment_code="C2")
+    withdraw(Inspection.objects.current().get().upload, None)
+    correct(as_admin, original, equipment_code="C3")
+    with pytest.raises(Refusal, match="C3"):
+        import_rows([ledger_row(2, report_no=""), ledger_row(1, "cab", report_no="")])
+
+
+def test_the_versions_before_and_after_a_corrected_date_lead_to_each_other(as_admin):
+    import_rows([ledger_row(1)])
+    correct(as_admin, Inspection.objects.get(), date="2024-03-16")
+    before, after = Inspection.objects.order_by("pk")
+    assert f'href="{after.get_absolute_url()}"' in as_admin.get(before.get_absolute_url()).text
+    assert f'href="{before.get_absolute_url()}"' in as_admin.get(after.get_absolute_url()).text
+
+
+@pytest.mark.parametrize("codes", [["C2"], ["C3", "C2"], ["C3", "C1", "C2"]])
+def test_a_corrected_file_may_have_another_inspection_of_the_crane_that_was_named_by_mistake(as_admin, codes):
+    import_rows([ledger_row(1, "track", report_no="")])
+    for code in codes:
+        correct(as_admin, Inspection.objects.current().get(), equipment_code=code)
+    with pytest.raises(Refusal, match="C2"):
+        import_rows([ledger_row(1, "cab", report_no="")])
     import_rows([ledger_row(2, "track", report_no=""), ledger_row(1, "cab", report_no="")])
     assert in_use("equipment_code") == ["C1", "C2"]
 

@@ -7,7 +7,9 @@ from inspections.catalogue.models import Phrase
 from inspections.models import Inspection, Upload
 from inspections.sheets import limits
 from qizhongjixie.accounts.models import User
+from qizhongjixie.jobs.models import Job, Status
 from tests.conftest import client_of
+from tests.inspections.uploads.test_entering import correct
 from tests.support import csv_bytes, import_rows, ledger_row, run_jobs
 
 pytestmark = pytest.mark.django_db
@@ -119,6 +121,23 @@ def test_two_drafts_of_one_file_become_one_upload(as_inspector):
     as_inspector.post(second.get_absolute_url(), {"import": ""})
     assert run_jobs().result_url == first.get_absolute_url()
     assert list(Upload.objects.all()) == [first]
+
+    # As if its worker had been killed just after the commit.
+    Job.objects.filter(pk=Job.objects.latest("pk").pk).update(status=Status.QUEUED, result_url="")
+    assert run_jobs().result_url == first.get_absolute_url()
+
+
+def test_a_draft_with_a_half_corrected_row_says_why_and_starts_over_once_the_correction_is_withdrawn(as_admin):
+    import_rows([ledger_row(1, "track")])
+    correct(as_admin, Inspection.objects.get(), date="2024-03-16")
+    correction = Upload.objects.latest("pk")
+    draft = send(as_admin, [ledger_row(1, "track", "cab")], may_fail=True)
+    assert "to “R1 · C1 · 2024-03-16”" in as_admin.get(draft.get_absolute_url()).text
+    for address in (f"{correction.get_absolute_url()}withdraw/", f"{draft.get_absolute_url()}start-over/"):
+        as_admin.post(address)
+        run_jobs()
+    press(as_admin, draft, {"import": ""})
+    assert (draft.changed, Inspection.objects.current().get().upload) == (1, draft)
 
 
 def test_of_files_sent_together_the_ready_ones_are_imported_at_once(as_inspector):

@@ -13,6 +13,7 @@ from inspections.catalogue.models import Phrase, Settlement
 from inspections.catalogue.phrases import unsettled
 from inspections.catalogue.store import current_matcher
 from inspections.models import Finding, Inspection, Upload
+from qizhongjixie.bulk import in_parts
 
 
 class Tally(NamedTuple):
@@ -87,9 +88,15 @@ def _uses(phrases: QuerySet[Phrase], ids: set[int]) -> dict[int, tuple[int, int]
     uploads = Upload.objects.filter(status=Upload.Status.IMPORTED).order_by("pk").values_list("pk", "sequence")
     key = f"phrase-uses:{sha256(repr(list(uploads)).encode()).hexdigest()}"
     uses: dict[int, tuple[int, int]] = cache.get(key, {})
-    if missing := ids - uses.keys():
-        rows = Finding.objects.filter(phrase__in=phrases, inspection__is_current=True).values_list("phrase")
-        uses |= dict.fromkeys(missing, (0, 0))
-        uses |= {pk: (findings, last) for pk, findings, last in rows.annotate(Count("pk"), Max("inspection"))}
+    if ids - uses.keys():
+        uses |= _counted(phrases)
+        # The rest are unused, or were answered a moment ago and so are no longer among `phrases`.
+        for part in in_parts(sorted(ids - uses.keys())):
+            uses |= dict.fromkeys(part, (0, 0)) | _counted(part)
         cache.set(key, uses, timeout=None)
     return uses
+
+
+def _counted(phrases: QuerySet[Phrase] | Sequence[int]) -> dict[int, tuple[int, int]]:
+    rows = Finding.objects.filter(phrase__in=phrases, inspection__is_current=True).values_list("phrase")
+    return {pk: (findings, last) for pk, findings, last in rows.annotate(Count("pk"), Max("inspection"))}

@@ -1,10 +1,10 @@
 """Inspections as the rows of a table. No model is made of them, which would take five times as long."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
@@ -23,15 +23,18 @@ def headings() -> list[Any]:
 
 def rows_of(inspections: QuerySet[Inspection]) -> Iterator[list[Any]]:
     for batch in read_batches(inspections, [*FACTS, "file", "upload__name", "sheet", "row"]):
-        defects = _defects(inspections.filter(pk__range=(batch[0][0], batch[-1][0])))
+        defects = _defects([row[0] for row in batch])
         for pk, *facts, member, file, sheet, row in batch:
             yield [*facts, "; ".join(defects[pk].values()), member or file, sheet, row]
 
 
-def _defects(inspections: QuerySet[Inspection]) -> dict[int, dict[FoundItem, str]]:
-    """By inspection, the name of each distinct item that has a defect."""
-    findings = Finding.objects.filter(inspection__in=inspections, phrase__is_defect=True)
-    found = sorted(findings.values_list("pk", "inspection", "phrase"))
+def _defects(ids: list[int]) -> dict[int, dict[FoundItem, str]]:
+    """By inspection, the name of each distinct item that has a defect.
+
+    Not by the list's filter again: an inspection that was corrected meanwhile would seem to have had no defect.
+    """
+    findings = Finding.objects.filter(phrase__is_defect=True).values_list("pk", "inspection", "phrase")
+    found = sorted(finding for part in in_parts(ids) for finding in findings.filter(_at_least(part)))
     catalogue, named = current_catalogue(), {}
     for part in in_parts(list({phrase for _pk, _inspection, phrase in found})):
         for phrase in Phrase.objects.filter(pk__in=part):
@@ -41,3 +44,10 @@ def _defects(inspections: QuerySet[Inspection]) -> dict[int, dict[FoundItem, str
     for _pk, inspection, phrase_id in found:
         defects[inspection] |= named[phrase_id]
     return defects
+
+
+def _at_least(ids: Sequence[int]) -> Q:
+    """The findings of these ascending ids. Where they lie close together, a range is quicker than a list."""
+    if ids[-1] - ids[0] < 3 * len(ids):
+        return Q(inspection__gte=ids[0], inspection__lte=ids[-1])
+    return Q(inspection__in=ids)

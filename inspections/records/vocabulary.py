@@ -1,16 +1,18 @@
 """What the stored inspections contain, for lists of choices and totals."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from hashlib import sha256
 from typing import TypeVar, cast
 
 from django.core.cache import cache
 from django.db.models import Min, QuerySet
 
+from inspections.catalogue.attributes import VERDICT_NAMES
 from inspections.catalogue.models import Phrase
 from inspections.catalogue.store import current_catalogue
 from inspections.items import FoundItem, item_of
 from inspections.models import Inspection, KnownValue, RecordsState
+from qizhongjixie.bulk import in_parts
 
 T = TypeVar("T")
 
@@ -22,8 +24,18 @@ def known_values(field: str) -> list[str]:
     return sorted(KnownValue.objects.filter(field=field).order_by("pk").values_list("text", flat=True)[:MOST_CHOICES])
 
 
+def known_among(field: str, names: Iterable[str]) -> list[str]:
+    """Those of `names` that were ever imported, in any spelling."""
+    keys = {name: KnownValue.key_for(field, name) for name in names}
+    stored = KnownValue.objects.values_list("key", flat=True)
+    known = {key for part in in_parts(list(keys.values())) for key in stored.filter(key__in=part)}
+    return [name for name, key in keys.items() if key in known]
+
+
 def known_verdicts() -> list[str]:
-    return sorted({*map(current_catalogue().verdict, known_values("verdict_text"))} - {""})
+    texts = known_values("verdict_text")
+    perhaps_unseen = VERDICT_NAMES if len(texts) == MOST_CHOICES else ()
+    return sorted({*map(current_catalogue().verdict, texts), *perhaps_unseen} - {""})
 
 
 def known_items() -> list[FoundItem]:

@@ -3,8 +3,9 @@ import re
 
 import pytest
 
+from inspections.importing.versions import withdraw
 from inspections.models import Inspection
-from inspections.records import filters, views
+from inspections.records import download, filters, views, vocabulary
 from qizhongjixie import bulk
 from tests.support import import_rows, ledger_row
 
@@ -78,3 +79,27 @@ def test_the_download_has_the_filtered_rows(as_manager, upload):
     assert row.startswith("R3,2025-05-01,")
     assert ",'=North()," in row
     assert row.endswith(",Cab,inspections.csv,,4")
+
+
+def test_a_verdict_can_be_chosen_however_many_wordings_came_before_it(as_manager, upload, monkeypatch):
+    monkeypatch.setattr(vocabulary, "MOST_CHOICES", 2)
+    import_rows([ledger_row(4, "cab", verdict="P2")])
+    assert [row.report_no for row in as_manager.get("/inspections/", {"verdict": "P2"}).context["page"]] == ["R4"]
+
+
+def test_an_inspection_that_is_withdrawn_during_a_download_keeps_its_defects(upload, monkeypatch):
+    def read_and_withdraw(*arguments):
+        for batch in bulk.read_batches(*arguments):
+            withdraw(upload, None)
+            yield batch
+
+    monkeypatch.setattr(download, "read_batches", read_and_withdraw)
+    assert [row[-4] for row in download.rows_of(Inspection.objects.current())] == ["Track", "", "Cab"]
+
+
+def test_inspections_that_lie_far_apart_are_downloaded_with_their_own_defects(db):
+    import_rows([ledger_row(number, {0: "cab", 9: "track"}.get(number, "electrical")) for number in range(10)])
+    assert [row[-4] for row in download.rows_of(Inspection.objects.filter(report_no__in=["R0", "R9"]))] == [
+        "Cab",
+        "Track",
+    ]

@@ -28,6 +28,7 @@ class Builder:
         self.items = list(records.items)
         # What each item counts as after merging.
         self.counts_as = np.arange(len(self.items))
+        self.members: dict[FoundItem, list[FoundItem]] = {}
         self.defects = records.defects[["inspection", "item"]]
         self.affected: dict[Step, np.ndarray] = {}
 
@@ -78,9 +79,11 @@ class Builder:
 
         position = {item.key: number for number, item in enumerate(self.items)}
         for keys in self.options.merged_items:
-            if members := [position[key] for key in keys if key in position and key not in ignored]:
-                self.counts_as[members] = len(self.items)
-                self.items.append(_merged([self.items[member] for member in members]))
+            if positions := [position[key] for key in keys if key in position and key not in ignored]:
+                members = [self.items[member] for member in positions]
+                self.counts_as[positions] = len(self.items)
+                self.items.append(merged := _merged(members))
+                self.members[merged] = members
         found = self.defects["item"].to_numpy()
         self._note(Step.MERGED, self._inspections_with(self.counts_as[found] != found))
         self.defects = self.defects.assign(item=self.counts_as[found])
@@ -107,6 +110,11 @@ class Builder:
 
     def _states(self) -> np.ndarray:
         states = np.where(self.records.states == FAIL, PASS, self.records.states)
+        was_tested = states == PASS
+        for merged, members in self.members.items():
+            # Its attribute now takes the members' defects, so its rate must take their passes too.
+            if places := [ATTRIBUTES.index(member.attribute) for member in members if member.attribute]:
+                states[was_tested[:, places].any(axis=1), ATTRIBUTES.index(merged.attribute)] = PASS
         inspections, attributes, _ = self._placed_defects()
         states[inspections, attributes] = FAIL
         states[:, [ATTRIBUTES.index(attribute) for attribute in self.options.attributes_left_out]] = NOT_TESTED
@@ -159,6 +167,10 @@ class Builder:
             "items": items,
             "faults": [*SPECIAL_FAULTS, *(item.key for item in items)],
             "left_out": self.options.attributes_left_out,
+            "members_named": {
+                merged.key: sorted({int(member.is_named) for member in members})
+                for merged, members in self.members.items()
+            },
         }
         listed_items, unchecked = self._unchecked(found)
         return Tables(

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from inspections.catalogue.attributes import ATTRIBUTE_NAMES
 from inspections.models import Upload
-from inspections.records.vocabulary import MOST_CHOICES, known_items, known_values
+from inspections.records.vocabulary import MOST_CHOICES, known_among, known_items, known_values
 from mining.preprocessing.options import Duplicates, Missing, Options, Verdicts
 from qizhongjixie.forms import DateInput
 from qizhongjixie.translations import say
@@ -16,16 +16,23 @@ IGNORE = "ignore"
 MERGE_GROUPS = "ABCDEF"
 
 
-class LinesField(forms.CharField):
-    """A list, typed one entry to a line."""
+class NamesField(forms.CharField):
+    """Imported values of one field, typed one to a line."""
 
     widget = forms.Textarea(attrs={"rows": 3})
+
+    def __init__(self, field: str, **options: Any) -> None:
+        super().__init__(**options)
+        self.field = field
 
     def prepare_value(self, value: Any) -> Any:
         return "\n".join(value) if isinstance(value, list) else value
 
     def clean(self, value: Any) -> list[str]:
-        return [line.strip() for line in super().clean(value).splitlines() if line.strip()]
+        names = {line.strip() for line in super().clean(value).splitlines()} - {""}
+        if unknown := sorted(names.difference(known_among(self.field, names))):
+            raise forms.ValidationError(gettext("Not found: %(names)s.") % {"names": ", ".join(unknown[:10])})
+        return list(names)
 
 
 def _ticks(label: Any, **options: Any) -> forms.TypedMultipleChoiceField:
@@ -37,7 +44,9 @@ class OptionsForm(forms.Form):
     date_to = forms.DateField(label=_("To"), required=False, widget=DateInput)
     equipment_types = _ticks(_("Crane types"))
     owners = _ticks(_("Owners"))
-    uploads = _ticks(_("Uploads"), coerce=int)
+    uploads = _ticks(
+        _("Uploads"), coerce=int, help_text=_("Ticked files count as uploaded, without later corrections.")
+    )
     reinspections = forms.BooleanField(
         label=_("Count re-inspections too"),
         required=False,
@@ -61,8 +70,8 @@ class OptionsForm(forms.Form):
 
     def __init__(self, data: Any, start: Options) -> None:
         super().__init__(data, initial=start.to_json())
-        self._offer_names("equipment_types", known_values("equipment_type"))
-        self._offer_names("owners", known_values("owner"))
+        self._offer_names("equipment_types", "equipment_type")
+        self._offer_names("owners", "owner")
         uploads = Upload.objects.filter(status=Upload.Status.IMPORTED).order_by("-pk").values_list("pk", "name")
         offered = {*uploads.exclude(file="")[:MOST_CHOICES], *uploads.filter(pk__in=start.uploads)}
         self.fields["uploads"].choices = sorted(offered, reverse=True)  # type: ignore[attr-defined]
@@ -77,13 +86,14 @@ class OptionsForm(forms.Form):
                 label=item.name, choices=treatments, required=False, initial=treated.get(item.key, "")
             )
 
-    def _offer_names(self, name: str, values: list[str]) -> None:
+    def _offer_names(self, name: str, field: str) -> None:
+        values = known_values(field)
         if len(values) < MOST_CHOICES:
             choices = [(value, value) for value in sorted({*values, *self.initial[name]})]
             self.fields[name].choices = choices  # type: ignore[attr-defined]
         else:
             hint = gettext("Too many to list: type one name on each line.")
-            self.fields[name] = LinesField(label=self.fields[name].label, required=False, help_text=hint)
+            self.fields[name] = NamesField(field, label=self.fields[name].label, required=False, help_text=hint)
 
     def scope_lists(self) -> list[forms.BoundField]:
         """Those of the lists that have anything to choose."""

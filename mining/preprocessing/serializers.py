@@ -8,9 +8,8 @@ from rest_framework import serializers
 
 from inspections.catalogue.attributes import ATTRIBUTES, State
 from inspections.catalogue.store import current_catalogue
-from inspections.keys import folded, key_of
-from inspections.models import KnownValue, RecordsState, Upload
-from inspections.records.vocabulary import known_items
+from inspections.models import RecordsState, Upload
+from inspections.records.vocabulary import known_among, known_items
 from mining.preprocessing.models import BooleanRow, CategoricalRow, Dataset, DatasetItem
 from mining.preprocessing.options import Duplicates, Missing, Options, Verdicts
 from qizhongjixie.api.fields import CountsField, StrictSerializer, texts_field, username_field
@@ -96,10 +95,8 @@ class OptionsSerializer(StrictSerializer):
 
 
 def _imported(field: str, names: list[str]) -> list[str]:
-    keys = {name: key_of(field, folded(name)) for name in names}
-    known = set(KnownValue.objects.filter(key__in=keys.values()).values_list("key", flat=True))
-    refuse_unknown(names, (name for name, key in keys.items() if key in known))
-    return sorted(keys)
+    refuse_unknown(names, known_among(field, names))
+    return sorted(set(names))
 
 
 def _items(keys: list[str]) -> list[str]:

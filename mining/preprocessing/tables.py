@@ -81,9 +81,12 @@ class Tables:
         tested = np.empty((len(self), len(columns)), dtype=bool, order="F")
         listed = {item: bit for bit, item in enumerate(self.listed_items.tolist())}
         for number, column in enumerate(columns):
-            tested[:, number] = self.could_report[:, int(self.items[column].is_named)]
-            if attribute := self.items[column].attribute:
-                tested[:, number] &= attribute_tested[:, ATTRIBUTES.index(attribute)]
+            item = self.items[column]
+            # A merged item could have been reported wherever any of its members could.
+            named = self.labels["members_named"].get(item.key, [int(item.is_named)])
+            tested[:, number] = self.could_report[:, named[0]] | self.could_report[:, named[-1]]
+            if item.attribute:
+                tested[:, number] &= attribute_tested[:, ATTRIBUTES.index(item.attribute)]
             if (bit := listed.get(column)) is not None:
                 tested[:, number] &= self.unchecked[:, bit // 8] & (0x80 >> bit % 8) == 0
         return tested | self.defects(level, columns)

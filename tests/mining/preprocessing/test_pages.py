@@ -2,6 +2,7 @@ import pytest
 from django.core.files.storage import default_storage
 
 from inspections.models import Inspection
+from mining.preprocessing import forms
 from mining.preprocessing.models import BooleanRow, Dataset
 from mining.preprocessing.options import Options
 from mining.preprocessing.service import preprocess
@@ -69,3 +70,11 @@ def test_deleting_a_dataset_frees_its_rows_and_file_and_keeps_the_records(as_adm
         as_admin.post(f"{dataset.get_absolute_url()}delete/")
     assert (BooleanRow.objects.count(), Inspection.objects.count()) == (0, 2)
     assert not default_storage.exists(dataset.arrays.name)
+
+
+def test_a_typed_owner_that_matches_nothing_is_not_passed_over(as_manager, monkeypatch):
+    monkeypatch.setattr(forms, "MOST_CHOICES", 2)
+    assert "Not found: Suoth." in as_manager.post("/datasets/new/", DEFAULTS | {"owners": "north\nSuoth"}).text
+    as_manager.post("/datasets/new/", DEFAULTS | {"owners": "north\n\nnorth "})
+    run_jobs()
+    assert (Dataset.objects.get().settings.owners, Dataset.objects.get().inspections) == (["north"], 1)

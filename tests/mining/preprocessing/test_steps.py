@@ -182,3 +182,17 @@ def test_a_dataset_of_every_upload_is_of_all_records_until_another_comes(db):
     assert not preprocess(Options(date_from="2020-01-01")).is_of_all_records
     import_rows([ledger_row(2)])
     assert not dataset.is_of_all_records
+
+
+def test_merged_attributes_of_a_ledger_count_as_tested_where_they_passed_too():
+    import_rows([ledger_row(1, "track"), ledger_row(2, "cab"), ledger_row(3), ledger_row(4)])
+    tables = preprocess(Options(merged_items=[["cab", "track"]])).tables()
+    assert (tables.defects("item", [0]).sum(), tables.tested("item", [0]).sum()) == (2, 4)
+
+
+def test_an_attribute_that_gains_merged_defects_gains_the_passes_too():
+    rows = [ledger_row(1, "cab"), ledger_row(2, "track", cab="/"), ledger_row(3, cab="/")]
+    import_rows([*rows, ledger_row(4, cab="/", track="/")])
+    dataset = preprocess(Options(merged_items=[["cab", "track"]]))
+    assert (dataset.defective["cab"], dataset.tested["cab"]) == (2, 3)
+    assert dataset.tables().tested("item", [0]).sum() == 3

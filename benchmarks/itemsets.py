@@ -1,6 +1,6 @@
 """Frequent itemsets and rules against rusket, pyfim and mlxtend. Prints Markdown.
 
-python benchmarks/itemsets.py [--quick] [--data FOLDER] [WORKLOAD ...]
+python -m benchmarks.itemsets [--quick] [--skip-mlxtend] [--data FOLDER] [WORKLOAD ...]
 """
 
 import argparse
@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import chain, pairwise
@@ -20,9 +21,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from timing import environment, interleaved, markdown_table, milliseconds, seconds
 
+from benchmarks.timing import environment, interleaved, markdown_table, milliseconds, seconds
 from mining import engine
+from mining.engine.itemsets import TooManyResults
 from mining.engine.thresholds import minimum_count
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -36,7 +38,8 @@ find as many results as we do.
 The results differ in form. Ours are arrays that give each itemset as a prefix plus an item, and each rule as three
 itemsets; names and measures are worked out on demand. rusket returns a DataFrame, with itemsets as Arrow lists, and
 rules as tuples with twelve measures. pyfim returns tuples. "With `to_frame()`" includes building mlxtend's frame:
-a frozenset for each itemset, and the twelve measures for each rule."""
+a frozenset for each itemset, and the twelve measures for each rule. "Both as frozensets" is like for like: our
+`to_frame()` against rusket with its lists turned into frozensets."""
 
 
 def correlated(_: Path) -> sparse.csr_array:
@@ -130,6 +133,12 @@ class Job:
 
         return rusket.fpgrowth(self.matrix, self.peer_support, use_colnames=False, method=self.rusket_method)
 
+    def rusket_frame(self) -> pd.DataFrame:
+        import pyarrow as pa
+
+        frame = self.rusket_itemsets()
+        return frame.assign(itemsets=list(map(frozenset, pa.array(frame["itemsets"]).to_pylist())))
+
     def rusket_rules(self) -> Any:
         import rusket
 
@@ -169,6 +178,11 @@ def race(ours: Callable[[], Any], peer: Callable[[], Any], target: int, rounds: 
         f"{milliseconds(best['frame'])} ({best['peer'] / best['frame']:.2f}x)",
     ]
     return cells, best["ours"]
+
+
+def like_for_like(job: Job, rounds: int) -> str:
+    best = interleaved({"ours": lambda: job.itemsets().to_frame(), "peer": job.rusket_frame}, rounds, patience=2)
+    return f"{best['peer'] / best['ours']:.1f}x"
 
 
 def with_faster_rusket(job: Job) -> Job:
@@ -216,7 +230,18 @@ def start_up() -> str:
     )
 
 
-def report(names: list[str], folder: Path, quick: bool) -> Iterator[str]:
+def refusal() -> str:
+    table = np.random.default_rng(3).integers(2, size=(MILLION, 100), dtype=bool)
+
+    def refused() -> None:
+        with suppress(TooManyResults):
+            sys.exit(f"{engine.fp_growth(table, 0.01)} were not refused.")
+
+    elapsed = interleaved({"": refused}, rounds=2)[""]
+    return f"A million rows that each have a random half of 100 items, at 1% support, are refused in {elapsed:.1f} s."
+
+
+def report(names: list[str], folder: Path, quick: bool, with_mlxtend: bool) -> Iterator[str]:
     rounds = 1 if quick else 9
     itemsets, rules, single, memories = [], [], [], []
     for name in names:
@@ -224,11 +249,12 @@ def report(names: list[str], folder: Path, quick: bool) -> Iterator[str]:
         job = Job(workload.load(folder), workload.support, workload.confidence)
         job = job if quick else with_faster_rusket(job)
         cells, ours = race(job.itemsets, job.rusket_itemsets, workload.target, rounds)
-        if not quick:
+        cells.append(like_for_like(job, rounds))
+        if with_mlxtend:
             mlxtend = job.mlxtend_seconds()
             cells.append(f"{milliseconds(mlxtend)} ({mlxtend / ours:,.0f}x)")
-            if sys.platform == "linux":
-                memories.append([name, *memory_cells(job)])
+        if not quick and sys.platform == "linux":
+            memories.append([name, *memory_cells(job)])
         itemsets.append([f"{name}, {job.support:.2%}", *cells])
         print(*itemsets[-1], sep=" | ", file=sys.stderr)
 
@@ -243,7 +269,7 @@ def report(names: list[str], folder: Path, quick: bool) -> Iterator[str]:
     yield environment("numba", "rusket", "pyfim", "mlxtend")
     yield NOTES
     yield "### Itemsets"
-    yield markdown_table(headings("Itemsets", "rusket") + ([] if quick else ["mlxtend"]), itemsets)
+    yield markdown_table([*headings("Itemsets", "rusket"), "Both as frozensets", *["mlxtend"] * with_mlxtend], itemsets)
     yield "### Itemsets and rules"
     yield markdown_table(headings("Rules", "rusket"), rules)
     yield "### Itemsets and rules with one consequent"
@@ -252,6 +278,7 @@ def report(names: list[str], folder: Path, quick: bool) -> Iterator[str]:
         yield "### Peak memory while mining itemsets, in MB"
         yield markdown_table(["Workload", "Added: ours", "rusket", "Whole process: ours", "rusket"], memories)
     if not quick:
+        yield refusal()
         yield start_up()
 
 
@@ -260,12 +287,16 @@ def main() -> None:
     parser.add_argument(
         "workloads", nargs="*", metavar="WORKLOAD", help=f"any of {', '.join(WORKLOADS)} (default: all)"
     )
-    parser.add_argument("--quick", action="store_true", help="fewer rounds, and no mlxtend, memory or cold start")
+    parser.add_argument(
+        "--quick", action="store_true", help="fewer rounds, and no mlxtend, memory, refusal or cold start"
+    )
+    parser.add_argument("--skip-mlxtend", action="store_true", help="leave out the slowest peer only")
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared/data/itemsets", help="the FIMI .dat files")
     options = parser.parse_args()
     if unknown := set(options.workloads) - set(WORKLOADS):
         parser.error(f"unknown workload: {', '.join(sorted(unknown))}")
-    print(*report(options.workloads or list(WORKLOADS), options.data, options.quick), sep="\n\n")
+    with_mlxtend = not (options.quick or options.skip_mlxtend)
+    print(*report(options.workloads or list(WORKLOADS), options.data, options.quick, with_mlxtend), sep="\n\n")
 
 
 if __name__ == "__main__":

@@ -1,24 +1,35 @@
-"""How the engine's inner loops are compiled.
+"""How the engine's inner loops are compiled."""
 
-Numba checks its cache against a kernel's own file only. After changing a function that kernels in other files call,
-delete the `__pycache__` folders.
-"""
-
+import zlib
 from collections.abc import Callable
-from typing import Any
+from pathlib import Path
+from typing import Any, TypeVar, cast
 
 from numba import njit
+from numba.extending import register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Division is not checked for zero, and no wrapper is built for callers in C: both only cost time.
-OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_SOURCES = zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))))
 
 
-def kernel(function: Callable[..., Any]) -> Any:
-    """Compile on first use, keep the machine code on disk, and let other threads run meanwhile."""
-    return njit(nogil=True, cache=True, **OPTIONS)(function)
+def kernel(function: Function) -> Function:
+    """An entry point: compiled on first use, kept on disk, and run while other threads go on."""
+    # Numba checks only the entry point's own file for changes. The name makes it notice the others too.
+    function.__qualname__ += f"_{_SOURCES:08x}"
+    return cast(Function, njit(nogil=True, cache=True, **_OPTIONS)(function))
 
 
-def inlined(function: Callable[..., Any]) -> Any:
-    """A step of a kernel's inner loop. It is compiled into its callers, and cannot be called from Python."""
-    options: dict[str, Any] = OPTIONS | {"no_cpython_wrapper": True}
-    return njit(forceinline=True, **options)(function)
+def inlined(function: Function) -> Function:
+    """A part of a kernel, compiled into its callers. Called from Python, it runs as plain Python."""
+    return register_jitable(forceinline=True, **_OPTIONS)(function)
+
+
+def loop(function: Function) -> Function:
+    """An `inlined` part that never allocates, and so need not count references to its arrays.
+
+    It may return an array only to another `loop`: any other caller would release a reference that was never taken.
+    """
+    return register_jitable(_nrt=False, forceinline=True, **_OPTIONS)(function)

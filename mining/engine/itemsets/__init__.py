@@ -8,6 +8,7 @@ import numpy as np
 from mining.engine.collector import MOST_RESULTS, Checkpoint, Collector, TooManyResults
 from mining.engine.itemsets.entries import ENTRY, LONGEST, Goal, entry
 from mining.engine.itemsets.growth import Growth
+from mining.engine.itemsets.probing import exceeds, walks
 from mining.engine.itemsets.reading import InvalidTable, read_table
 from mining.engine.itemsets.result import Itemsets
 from mining.engine.thresholds import checked_limit, checked_support, minimum_count
@@ -37,7 +38,8 @@ def fp_growth(
     """
     support = checked_support(min_support)
     longest = checked_limit("max_len", max_len, LONGEST)
-    collector = _collector(checked_limit("max_itemsets", max_itemsets, MOST_RESULTS), checkpoint)
+    limit = checked_limit("max_itemsets", max_itemsets, MOST_RESULTS)
+    collector = _collector(limit, checkpoint)
     collector.poll()
     rows, names = read_table(table, weights, item_names)
     total = rows.row_count if rows.weights is None else int(rows.weights.sum())
@@ -48,6 +50,7 @@ def fp_growth(
     counts = rows.column_counts()
     frequent = np.flatnonzero(counts >= goal.min_count)
     columns = frequent[np.argsort(-counts[frequent], kind="stable")]
+    collector.foresee(lambda waiting: exceeds(walks(rows, columns, goal, waiting.poll), limit))
     runs = Growth(goal, collector).from_table(rows, columns, counts[columns]) if len(columns) else []
     entries = np.concatenate([np.array([entry(total, 0, 0)], ENTRY), *runs])
     return Itemsets(entries, columns, names, goal.min_count, None if max_len is None else int(max_len))

@@ -87,7 +87,7 @@ def fill_columns(masks: np.ndarray, layout: Layout, bits: np.ndarray) -> None:
 
 
 @kernel
-def grow_from_columns(base: BitColumns, prefix_length: int, goal: Goal, out: np.ndarray) -> int:
+def grow_from_columns(base: BitColumns, prefix_length: int | np.int64, goal: Goal, out: np.ndarray) -> int:
     """Write every frequent extension of the prefix, depth first.
 
     Each depth has the rows of the itemset being extended (`selected`), and its frequent extensions (`options`, which
@@ -140,6 +140,15 @@ def grow_from_columns(base: BitColumns, prefix_length: int, goal: Goal, out: np.
         depth += 1
         cursors[depth], ends[depth], counts[depth], origins[depth] = 0, found, count, size
     return size
+
+
+@kernel
+def count_columns(selected: np.ndarray, bits: np.ndarray, columns: np.ndarray, scales: np.ndarray) -> np.ndarray:
+    """For each of these columns, the weight of its rows among `selected[0]`."""
+    counts = np.empty(len(columns), np.int64)
+    for position in range(len(columns)):
+        counts[position] = _count_shared(selected, 0, bits, columns[position], scales)
+    return counts
 
 
 @inlined

@@ -24,6 +24,7 @@ HISTOGRAM_CELLS_PER_PATH = 8
 SMALL_HISTOGRAM_CELLS = 1 << 10
 COLUMN_PATHS = 1 << 17  # a base with more paths than this is split again as a conditional FP-tree
 DENSE_COLUMN_PATHS = 1 << 13  # the same for a dense base, whose tree shrinks quickly and whose itemsets are many
+DEEP_ITEMS = 6  # but a base is split only if this many of its commonest items are frequent together
 BATCH_ROWS = 1 << 15  # rare items go to a kernel in batches that have about so many rows
 PARALLEL_PATHS = 1 << 8
 
@@ -43,8 +44,8 @@ class Growth:
                 return self._from_histogram(tree, 0)
         else:
             tree = FPTree.from_rows(masks.copy(), table.weights, WORD)
-            weights = np.ones(table.row_count, np.int32) if table.weights is None else table.weights
-            rare_tasks = self._rare_tasks(RareItems(masks, weights, *table.lists(columns[WORD:]), counts[WORD:]))
+            rare = RareItems(masks, table.row_weights(), *table.lists(columns[WORD:]), counts[WORD:])
+            rare_tasks = self._rare_tasks(rare)
         runs = map_in_threads(
             lambda task: task(),
             self._tree_tasks(tree, counts[:WORD], 0) + rare_tasks,
@@ -78,11 +79,21 @@ class Growth:
         if _suits_histogram(base):
             return self._from_histogram(base, prefix_length)
         if _suits_columns(base):
-            return [self.collector.collect(grow_from_paths, *base, prefix_length, self.goal)]
+            return self._from_columns(base, prefix_length)
         self.collector.poll()
         counts = base.item_counts()
+        if self._is_shallow(base, counts, prefix_length):
+            return self._from_columns(base, prefix_length)
         tree = base.without(np.flatnonzero(counts < self.goal.min_count))
         return [run for task in self._tree_tasks(tree, counts, prefix_length) for run in task()]
+
+    def _is_shallow(self, base: FPTree, counts: np.ndarray, prefix_length: int) -> bool:
+        """Whether itemsets seem to end within a few items, too soon for a split to repay its passes over the paths."""
+        commonest = counts.argsort()[::-1][:DEEP_ITEMS]
+        return prefix_length + DEEP_ITEMS > self.goal.max_len or base.count(commonest) < self.goal.min_count
+
+    def _from_columns(self, base: FPTree, prefix_length: int) -> Runs:
+        return [self.collector.collect(grow_from_paths, *base, prefix_length, self.goal)]
 
     def _from_histogram(self, base: FPTree, prefix_length: int) -> Runs:
         cells = np.zeros(1 << base.width, np.int32)

@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from numbers import Real
 from typing import Any
 
@@ -10,11 +10,13 @@ import numpy as np
 
 from mining.engine.itemsets.entries import MOST_ITEMS, MOST_ROWS
 from mining.engine.itemsets.lists import Lists
-from mining.engine.itemsets.tables import DenseTable, SparseTable, Table, read_only
+from mining.engine.itemsets.tables import DenseTable, SparseTable, Table, in_parts, read_only
 from mining.engine.kernels import kernel
 from qizhongjixie.messages import Message, Refusal
 
 Names = Sequence[Hashable]
+
+RISING, UNTIDY, DAMAGED = range(3)
 
 
 class InvalidTable(Refusal):
@@ -143,26 +145,26 @@ def _read_sparse(matrix: Any, names: Names, weights: np.ndarray | None) -> Table
     if matrix.format == "csc":
         _checked_lists(matrix)  # before SciPy converts it
     matrix = matrix.tocsr()
-    rows = _checked_lists(matrix)
+    rows, rising = _checked_lists(matrix)
     values = matrix.data[: len(rows.values)]
-    if not (values if values.dtype == bool else values == 1).all() or not _rises_within_rows(rows):
-        rows = _checked_lists(_tidied(matrix, names))
+    if not rising or not (values if values.dtype == bool else values == 1).all():
+        rows, _ = _checked_lists(_tidied(matrix, names))
     return SparseTable(matrix.shape, rows, weights)
 
 
-def _checked_lists(matrix: Any) -> Lists:
-    """SciPy builds a matrix from any index arrays without looking at them."""
-    starts, columns = matrix.indptr, matrix.indices
-    lists, width = matrix.shape if matrix.format == "csr" else matrix.shape[::-1]
-    if (
-        len(starts) == lists + 1
-        and starts[0] == 0
-        and starts[-1] <= min(len(columns), len(matrix.data))
-        and (starts[:-1] <= starts[1:]).all()
-    ):
-        unsigned = read_only(columns[: starts[-1]]).view(f"u{columns.itemsize}")
-        if not len(unsigned) or unsigned.max() < width:
-            return Lists(read_only(starts), unsigned)
+def _checked_lists(matrix: Any) -> tuple[Lists, bool]:
+    """The lists, and whether each rises. SciPy builds a matrix from any index arrays without looking at them."""
+    starts, columns = read_only(matrix.indptr), read_only(matrix.indices)
+    count, width = matrix.shape if matrix.format == "csr" else matrix.shape[::-1]
+    if len(starts) == count + 1 and starts[0] == 0 and 0 <= starts[-1] <= min(len(columns), len(matrix.data)):
+        lists = Lists(starts, columns[: starts[-1]].view(f"u{columns.itemsize}"))
+
+        def inspect(blocks: Iterator[slice]) -> int:
+            states = (_state(starts[rows.start : rows.stop + 1], lists.values, width) for rows in blocks)
+            return max(states, default=RISING)
+
+        if (state := max(in_parts(count, inspect))) != DAMAGED:
+            return lists, state == RISING
     raise InvalidTable(Message("The sparse matrix is damaged: its indices do not fit its shape."))
 
 
@@ -180,20 +182,25 @@ def _tidied(matrix: Any, names: Names) -> Any:
 
 
 @kernel
-def _rises_within_rows(rows: Lists) -> bool:
-    """Whether the columns fall or repeat only where a new row starts."""
-    starts, columns = rows
-    falls = 0
-    for position in range(len(columns) - 1):
-        falls += columns[position + 1] <= columns[position]
-    # Leave out the empty rows at either end, so that each remaining start has a column before it and after it.
-    first, stop = 0, len(starts) - 1
-    while first < stop and starts[first] == 0:
-        first += 1
-    while first < stop and starts[stop - 1] == len(columns):
-        stop -= 1
-    inner = starts[first : stop + 1]
-    for row in range(len(inner) - 1):
-        start = np.uint64(inner[row])
-        falls -= (inner[row] < inner[row + 1]) & (columns[start] <= columns[start - np.uint64(1)])
-    return falls == 0
+def _state(starts: np.ndarray, columns: np.ndarray, width: int) -> int:
+    """Of some neighbouring lists. Trusts nothing in them."""
+    backwards = False
+    for row in range(len(starts) - 1):
+        backwards |= starts[row + 1] < starts[row]
+    if backwards or starts[0] < 0 or starts[-1] > len(columns):
+        return DAMAGED
+    listed = columns[starts[0] : starts[-1]]
+    if len(listed) == 0:
+        return RISING
+    highest = listed[0]
+    falls = np.empty(len(listed) + 1, np.uint8)
+    for position in range(len(listed) - 1):
+        highest = max(highest, listed[position + 1])
+        falls[position + 1] = listed[position + 1] <= listed[position]
+    origin = starts[0]
+    for row in range(len(starts)):  # where a new list starts, a fall is none
+        falls[np.uint64(starts[row] - origin)] = 0
+    fallen = np.uint8(0)
+    for position in range(len(listed)):
+        fallen = max(fallen, falls[position])
+    return DAMAGED if highest >= width else UNTIDY if fallen else RISING

@@ -1,8 +1,11 @@
 """Frequent itemsets, as columns of numbers."""
 
-from collections.abc import Callable, Hashable, Sequence
+import gc
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from operator import add, or_
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -66,26 +69,47 @@ class Itemsets:
         return parents
 
     def items_at(self, nodes: np.ndarray) -> list[tuple[int, ...]]:
-        return self._spelled(nodes, lambda columns: map(tuple, np.sort(columns).tolist())).tolist()
+        singles = [(column,) for column in self.columns.tolist()]
+        return self._spelled(nodes, singles, lambda *parts: map(tuple, map(sorted, map(add, *parts)))).tolist()
 
     def names_at(self, nodes: np.ndarray) -> np.ndarray:
-        names = np.fromiter(self.item_names, object, len(self.item_names))
-        return self._spelled(nodes, lambda columns: map(frozenset, zip(*names[columns.T], strict=True)))
+        singles = [frozenset([self.item_names[column]]) for column in self.columns.tolist()]
+        return self._spelled(nodes, singles, partial(map, or_))
 
-    def _spelled(self, nodes: np.ndarray, spell: Callable[[np.ndarray], Any]) -> np.ndarray:
-        """An object for each node, made once. `spell` makes them from a matrix with a row of columns for each."""
-        distinct, places = np.unique(nodes, return_inverse=True)
-        lengths = length_of(self.entries[distinct])
-        spelled = np.empty(len(distinct), object)
-        for length in np.unique(lengths):
-            alike = lengths == length
-            ancestors = distinct[alike]
-            columns = np.empty((len(ancestors), length), np.intp)
-            for position in range(length):
-                columns[:, position] = self.columns[item_of(self.entries[ancestors])]
-                ancestors = self.parents[ancestors]
-            spelled[alike] = np.fromiter(spell(columns), object, len(columns))
-        return spelled[places]
+    def _spelled(self, nodes: np.ndarray, singles: list[Any], join: Callable[..., Iterable[Any]]) -> np.ndarray:
+        """An object for each node. `join` makes them from their parents' objects and their last items' `singles`."""
+        wanted = np.zeros(len(self.entries), bool)
+        wanted[nodes] = True
+        _add_ancestors(self.parents, wanted)
+        distinct = np.flatnonzero(wanted)
+        lengths, last = length_of(self.entries[distinct]), np.fromiter(singles, object, len(singles))
+        spelled = np.empty(len(self.entries), object)
+        with _without_garbage_collection():
+            for length in range(1, lengths.max(initial=0) + 1):
+                alike = distinct[lengths == length]
+                made = last[item_of(self.entries[alike])]
+                if length > 1:
+                    made = np.fromiter(join(spelled[self.parents[alike]].tolist(), made.tolist()), object, len(alike))
+                spelled[alike] = made
+        return spelled[nodes]
+
+
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """It would search the new objects for cycles again and again, which takes far longer than making them."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@kernel
+def _add_ancestors(parents: np.ndarray, wanted: np.ndarray) -> None:
+    for node in range(len(wanted) - 1, 0, -1):
+        wanted[parents[node]] |= wanted[node]
 
 
 @kernel

@@ -43,7 +43,7 @@ class Table(ABC):
     def masks(self, columns: np.ndarray) -> np.ndarray:
         masks = np.empty(self.row_count, np.uint64)
         pack = self.packer(columns)
-        self.in_parts(lambda blocks: [pack(rows, masks[rows]) for rows in blocks])
+        in_parts(self.row_count, lambda blocks: [pack(rows, masks[rows]) for rows in blocks])
         return masks
 
     def collapsed(self) -> "DenseTable":
@@ -57,16 +57,12 @@ class Table(ABC):
                 add_to_histogram(_packed(pack, rows), self.weights_of(rows), self.column_count, cells)
             return cells
 
-        cells = np.sum(self.in_parts(histogram), axis=0).astype(np.int32)
+        cells = np.sum(in_parts(self.row_count, histogram), axis=0).astype(np.int32)
         present = np.flatnonzero(cells)
         return DenseTable((present >> columns[::-1, None] & 1).astype(bool).T, cells[present])
 
-    def in_parts(self, work: Callable[[Iterator[slice]], Result]) -> list[Result]:
-        """Let each thread take blocks of rows until none is left."""
-        firsts = range(0, self.row_count, BLOCK_ROWS)
-        blocks = iter([slice(first, min(first + BLOCK_ROWS, self.row_count)) for first in firsts])
-        parts = thread_count() if self.row_count >= PARALLEL_ROWS else 1
-        return map_in_threads(work, [blocks] * parts)
+    def row_weights(self) -> np.ndarray:
+        return np.ones(self.row_count, np.int32) if self.weights is None else self.weights
 
     def weights_of(self, rows: slice) -> np.ndarray:
         return UNWEIGHTED[: rows.stop - rows.start] if self.weights is None else self.weights[rows]
@@ -87,7 +83,7 @@ class DenseTable(Table):
                     add_item_counts(_packed(self.packer(columns), rows), self.weights_of(rows), counts[first:])
             return counts
 
-        return np.sum(self.in_parts(count), axis=0)
+        return np.sum(in_parts(self.row_count, count), axis=0)
 
     def packer(self, columns: np.ndarray) -> Packer:
         row_step, column_step = (self.column_count, 1) if self._by_row else (1, self.row_count)
@@ -122,7 +118,7 @@ class SparseTable(Table):
                 _add_column_counts(self._rows.starts[rows.start :], self._rows.values, self.weights_of(rows), counts)
             return counts
 
-        return np.sum(self.in_parts(count), axis=0)
+        return np.sum(in_parts(self.row_count, count), axis=0)
 
     def packer(self, columns: np.ndarray) -> Packer:
         bits = np.zeros(self.column_count, np.uint64)
@@ -136,6 +132,12 @@ class SparseTable(Table):
         _renumber(self._rows, positions, kept)
         kept = Lists(kept.starts, kept.values[: kept.starts[-1]])
         return kept, kept.inverted(len(columns))
+
+
+def in_parts(row_count: int, work: Callable[[Iterator[slice]], Result]) -> list[Result]:
+    """Let each thread take blocks of rows until none is left."""
+    blocks = iter([slice(first, min(first + BLOCK_ROWS, row_count)) for first in range(0, row_count, BLOCK_ROWS)])
+    return map_in_threads(work, [blocks] * (thread_count() if row_count >= PARALLEL_ROWS else 1))
 
 
 def read_only(array: np.ndarray) -> np.ndarray:
@@ -180,8 +182,10 @@ def _pack_lists(starts: np.ndarray, columns: np.ndarray, bits: np.ndarray, masks
         for position in range(len(listed)):
             running += bits[listed[position]]
             sums[position + 1] = running
+        before = sums[0]
         for row in range(len(strip)):
-            strip[row] = sums[np.uint64(ends[row + 1] - origin)] - sums[np.uint64(ends[row] - origin)]
+            after = sums[np.uint64(ends[row + 1] - origin)]
+            strip[row], before = after - before, after
 
 
 @kernel

@@ -36,6 +36,11 @@ class FPTree(NamedTuple):
         add_item_counts(self.paths, self.weights, counts)
         return counts
 
+    def count(self, items: np.ndarray) -> int:
+        """The weight of the rows that have all these items."""
+        mask = ITEM_BITS[items].sum()
+        return int(self.weights.sum(where=self.paths & mask == mask))
+
     def conditional(self, item: int, count: int) -> "FPTree":
         """The conditional pattern base of an item that `count` rows have: the path above each of its nodes."""
         room = min(count, len(self.paths)) + 1

@@ -60,7 +60,7 @@ def child(lattice: Lattice, node: int, item: int) -> int:
 
 
 @inlined
-def spell(lattice: Lattice, node: int, items: np.ndarray) -> int:
+def spell(lattice: Lattice, node: int | np.int64, items: np.ndarray) -> int:
     """Write the node's items, and return how many there are."""
     length = length_of(lattice.entries[node])
     for position in range(length - 1, -1, -1):

@@ -1,3 +1,4 @@
+import gc
 import subprocess
 import sys
 import threading
@@ -23,7 +24,8 @@ FORMS = {
     "as chosen": {},
     "histograms": {"SMALL_HISTOGRAM_CELLS": 1 << 20},
     "bit columns": {"HISTOGRAM_ITEMS": 0},
-    "conditional trees": {"HISTOGRAM_ITEMS": 0, "DENSE_COLUMN_PATHS": 0, "COLUMN_PATHS": 0},
+    "conditional trees": {"HISTOGRAM_ITEMS": 0, "DENSE_COLUMN_PATHS": 0, "COLUMN_PATHS": 0, "DEEP_ITEMS": 0},
+    "trees while deep": {"HISTOGRAM_ITEMS": 0, "DENSE_COLUMN_PATHS": 0, "COLUMN_PATHS": 0},
 }
 
 
@@ -109,6 +111,16 @@ def test_no_frequent_itemset_is_an_empty_result(layout, shape):
     assert (len(frame), list(frame.columns)) == (0, ["support", "itemsets"])
 
 
+@pytest.mark.parametrize("switch", [gc.disable, gc.enable])
+def test_making_a_frame_leaves_the_garbage_collector_as_it_was(switch):
+    switch()
+    try:
+        fp_growth(np.ones((1, 3))).to_frame()
+        assert gc.isenabled() == (switch is gc.enable)
+    finally:
+        gc.enable()
+
+
 def test_counts_are_exact_up_to_the_largest_total_weight():
     found = fp_growth([[1, 1], [1, 0]], 1e-12, weights=[2**31 - 2, 1])
     assert counted(found) == {(0,): 2**31 - 1, (1,): 2**31 - 2, (0, 1): 2**31 - 2}
@@ -169,9 +181,11 @@ import sys
 import numpy as np, pandas as pd
 from numba.core import event
 from scipy import sparse
+from mining.engine import collector
 from mining.engine.rules import derive_rules, fp_growth, warm_up
 
 warm_up()
+collector.PATIENCE_SECONDS = 0
 random = np.random.default_rng(0)
 with event.install_recorder("numba:compiler_lock") as compiled:
     for columns in (1, 10, 40, 100):

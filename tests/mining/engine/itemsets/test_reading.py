@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from mining.engine import fp_growth
-from mining.engine.itemsets import InvalidTable
+from mining.engine.itemsets import InvalidTable, tables
 from mining.engine.itemsets.reading import read_table
 from tests.mining.engine.itemsets.oracle import counted, frequent_itemsets, random_table, seeded
 
@@ -101,6 +101,18 @@ def test_what_is_not_a_table_is_refused(table):
 def test_a_damaged_sparse_matrix_is_refused(form, part, position, value):
     matrix = form(np.eye(3))
     getattr(matrix, part)[position] = value
+    with pytest.raises(InvalidTable, match="damaged"):
+        fp_growth(matrix)
+
+
+@pytest.mark.parametrize("row", [0, 3, 4, 11])
+def test_damage_and_repeats_are_found_in_any_block_of_rows(monkeypatch, row):
+    monkeypatch.setattr(tables, "BLOCK_ROWS", 4)
+    monkeypatch.setattr(tables, "PARALLEL_ROWS", 1)
+    matrix = sparse.csr_array(np.ones((12, 2), bool))
+    matrix.indices[2 * row + 1] = 0
+    assert counted(fp_growth(matrix)) == {(0,): 12, (1,): 11, (0, 1): 11}
+    matrix.indptr[row + 1] = -1
     with pytest.raises(InvalidTable, match="damaged"):
         fp_growth(matrix)
 

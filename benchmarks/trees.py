@@ -1,6 +1,6 @@
 """The trees' speed against scikit-learn, and their accuracy and size against J48. Prints Markdown.
 
-python benchmarks/trees.py [--quick] [--data FOLDER] [speed] [comparison] [accuracy] [recovery] [start]
+python -m benchmarks.trees [--quick] [--data FOLDER] [speed] [comparison] [accuracy] [recovery] [start]
 """
 
 import argparse
@@ -16,16 +16,13 @@ import numpy as np
 import pandas as pd
 from sklearn import datasets
 from sklearn.tree import DecisionTreeClassifier
-from timing import environment, interleaved, markdown_table, milliseconds, seconds
 
+from benchmarks.timing import environment, interleaved, markdown_table, milliseconds, seconds
 from mining.engine import C45Classifier, KC45Classifier
 from mining.engine.trees import BlockedFolds, GroupedFolds, Study, compare, encode, tune
+from tests.mining.engine.trees.datasets import TABLE_8, brake_readings, inspections, read_arff
 
 ROOT = Path(__file__).resolve().parent.parent
-sys.path.append(str(ROOT))  # the simulated tables are the tests' own
-
-from tests.mining.engine.trees.datasets import TABLE_8, brake_readings, inspections, read_arff  # noqa: E402
-
 Labelled = tuple[pd.DataFrame, pd.Series]
 MODELS = ("c45", "kc45", "tuned")
 SPEED_NOTES = """\

@@ -47,8 +47,8 @@ def build(
 
 def _nodes(coded: Coded, shape: Shape, counts: Array) -> Nodes:
     # A leaf's attribute is -1, which finds the appended element.
-    branches = np.append(coded.widths, 0)[shape.attribute]
-    cuts = np.append(coded.numeric, False)[shape.attribute]
+    branches = np.concatenate([coded.widths, [0]])[shape.attribute]
+    cuts = np.concatenate([coded.numeric, [False]])[shape.attribute]
     thresholds = np.full(len(cuts), np.nan)
     thresholds[cuts] = coded.values[coded.starts[shape.attribute[cuts]] + shape.cut[cuts]]
     return Nodes(shape.attribute, thresholds, shape.first_child, branches, counts)

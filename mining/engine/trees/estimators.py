@@ -61,7 +61,7 @@ class _TreeClassifier(ClassifierMixin, BaseEstimator):
         frame = _as_frame(X)
         if y is None:
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None")
-        labels = y if isinstance(y, pd.Series | pd.Categorical) else column_or_1d(y, warn=True)
+        labels = _as_labels(y)
         table = encode(frame, labels)
         classes = np.array(table.classes, labels.dtype if isinstance(labels.dtype, np.dtype) else None)
         if classes.dtype.kind == "f" and _look_continuous(classes, len(table)):
@@ -115,6 +115,8 @@ class TunedTreeClassifier(_TreeClassifier):
 
     def fit(self, X: Any, y: Any, groups: Any = None, folds: Folds | None = None) -> Self:
         """Validation keeps each of `groups` in one fold. For a time series, pass `folds=BlockedFolds()`."""
+        if groups is not None and folds is not None:
+            raise ValueError("Pass groups or folds, not both: the folds would take no notice of the groups.")
         tuned = tune(self._encode(X, y), folds or GroupedFolds(groups, self.random_state))
         self.tree_, self.criterion_, self.penalty_ = tuned.tree, tuned.criterion, tuned.penalty
         return self
@@ -124,8 +126,16 @@ def _as_frame(X: Any) -> pd.DataFrame:
     if isinstance(X, pd.DataFrame):
         return X
     # NumPy would turn the numbers in a list of mixed rows into text.
-    rows = np.array(X, object) if isinstance(X, list) else X
+    rows = np.array(X, object) if isinstance(X, list | tuple) else X
     return pd.DataFrame(check_array(rows, dtype=None, ensure_all_finite=False), copy=False)
+
+
+def _as_labels(y: Any) -> Any:
+    if isinstance(y, pd.Series | pd.Categorical):
+        return y
+    # NumPy would turn a gap in a list of text into the class "nan".
+    has_gaps = isinstance(y, list | tuple) and pd.isna(np.array(y, object)).any()
+    return column_or_1d(np.array(y, object) if has_gaps else y, warn=True)
 
 
 def _look_continuous(classes: Array, n_rows: int) -> bool:

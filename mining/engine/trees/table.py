@@ -17,6 +17,7 @@ from qizhongjixie.messages import Message, Refusal
 MAX_CLASSES = 256
 _WORTH_COLLAPSING = 5_000  # rows
 _WORTH_THREADS = 50_000
+_GAP_VALUE = np.array([np.nan])
 
 
 @dataclass(frozen=True)
@@ -59,13 +60,11 @@ def encode(frame: pd.DataFrame, labels: Any) -> Table:
     levels = [len(values) for _, _, values in encoded]
     distinct_row, kept = _collapse([*positions, label_codes], [*levels, len(classes)])
     label_codes = label_codes[kept].astype(np.uint8)
-    codes = np.empty((len(label_codes), len(encoded)), np.int32)
-    starts = np.cumsum([0, *(level + 1 for level in levels)])
-    values = np.full(starts[-1], np.nan)
-    for index, (start, (_, column, distinct)) in enumerate(zip(starts.tolist(), encoded, strict=False)):
-        codes[:, index] = column[kept]
-        values[start + 1 : start + 1 + len(distinct)] = distinct
+    by_column = np.array([column[kept] for column in positions]).reshape(len(positions), len(label_codes))
+    codes = by_column.T.astype(np.int32, order="C")
     codes += 1
+    starts = np.cumsum([0, *(level + 1 for level in levels)])
+    values = np.concatenate([np.empty(0), *(part for _, _, distinct in encoded for part in (_GAP_VALUE, distinct))])
     numeric = np.array([attribute.categories is None for attribute in attributes], bool)
     widths = np.where(numeric, 2, np.array(levels, np.int64))
     coded = Coded(codes.view(np.uint32), label_codes, len(classes), numeric, widths, starts, values)
@@ -78,7 +77,9 @@ def _encode_labels(labels: Any) -> tuple[Array, tuple[Any, ...]]:
     if isinstance(labels, pd.Categorical):
         codes, distinct = labels.codes, np.asarray(labels.categories, object)
     else:
-        codes, distinct = pd.factorize(np.asarray(labels, object if isinstance(labels, list) else None), sort=True)
+        codes, distinct = pd.factorize(
+            np.asarray(labels, object if isinstance(labels, list | tuple) else None), sort=True
+        )
     if not len(codes):
         raise Refusal(Message("There are no rows to learn from."))
     times = np.bincount(np.add(codes, 1, dtype=np.intp), minlength=len(distinct) + 1)
@@ -130,5 +131,5 @@ def _collapse(positions: list[Array], levels: list[int]) -> tuple[Array, Array |
         span *= level + 1
     distinct_row, distinct = pd.factorize(keys)
     kept = np.empty(len(distinct), np.int64)
-    kept[distinct_row] = np.arange(n_rows)
+    kept[distinct_row[::-1]] = np.arange(n_rows)[::-1]  # the first of each, so that they are read in order
     return distinct_row, kept

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mining.engine.trees.kernels.compiling import loop, step
+from mining.engine.kernels import inlined, loop
 from mining.engine.trees.kernels.layout import GAP, ROW_MASK, Array, Cases, Coded
 
 EVERY_BRANCH = -1
@@ -17,14 +17,14 @@ class Division(NamedTuple):
     """The last test measured. Branch b takes positions bounds[b] to bounds[b + 1]."""
 
     branch_of: Array  # [row]
-    sizes: Array  # [branch], the weight that has its value
+    shares: Array  # [branch], its part of a row with a gap; filled in only if there is such a row
     bounds: Array
     cursors: Array
     entries: Array  # room to copy a line, and its weights
     weights: Array
 
 
-@step
+@inlined
 def new_division(table: Coded) -> Division:
     n_rows, width = len(table.labels), widest(table)
     return Division(
@@ -93,10 +93,9 @@ def heaviest(counts: Array, margin: float) -> int:
 @loop
 def measure(table: Coded, cases: Cases, attribute: int, cut: int, division: Division) -> int:
     """Fill in the division. Returns the new room that it needs: none, unless rows with a gap have to be copied."""
-    rows, weights = cases.lines[0, cases.start : cases.end], cases.weights[cases.start : cases.end]
+    rows = cases.lines[0, cases.start : cases.end]
     codes, numeric, width = table.codes[:, attribute], table.numeric[attribute], table.widths[attribute]
-    sizes, lengths, bounds = division.sizes[:width], division.cursors[:width], division.bounds
-    fill(sizes, 0.0)
+    lengths, bounds = division.cursors[:width], division.bounds
     fill(lengths, 0)
     gaps = 0
     for position in range(len(rows)):
@@ -105,17 +104,38 @@ def measure(table: Coded, cases: Cases, attribute: int, cut: int, division: Divi
         if branch < 0:
             gaps += 1
         else:
-            sizes[branch] += weights[position]
-            lengths[branch] += 1
-    if gaps and gaps == len(rows):  # nothing to go by, which can happen in a raised subtree
-        fill(sizes, 1.0)
+            lengths[np.uint64(branch)] += 1
+    if gaps:
+        _share_out(cases, division.branch_of, division.shares[:width])
     bounds[0] = 0 if gaps else cases.start
     for branch in range(width):
-        bounds[branch + 1] = bounds[branch] + lengths[branch] + (gaps if sizes[branch] > 0 else 0)
+        bounds[branch + 1] = bounds[branch] + lengths[branch] + (gaps if gaps and division.shares[branch] > 0 else 0)
     return bounds[width] if gaps else 0
 
 
-@step
+@loop
+def _share_out(cases: Cases, branch_of: Array, shares: Array) -> None:
+    """By the weight that has each branch's value; equally if none has one, which can happen in a raised subtree."""
+    fill(shares, 0.0)
+    for position in range(cases.start, cases.end):
+        branch = branch_of[cases.lines[0, position] & ROW_MASK]
+        if branch >= 0:
+            shares[branch] += cases.weights[position]
+    known, _ = sum_and_most(shares)
+    for branch in range(len(shares)):
+        shares[branch] = shares[branch] / known if known > 0 else 1 / len(shares)
+
+
+@loop
+def longest_branch(division: Division, width: int) -> int:
+    bounds, longest = division.bounds, 0
+    for branch in range(width):
+        if bounds[branch + 1] - bounds[branch] > bounds[longest + 1] - bounds[longest]:
+            longest = branch
+    return longest
+
+
+@inlined
 def room_for(cases: Cases, length: int) -> tuple[Array, Array]:
     if length:
         return np.empty((len(cases.lines), length), np.int64), np.empty(length, np.float64)
@@ -125,8 +145,7 @@ def room_for(cases: Cases, length: int) -> tuple[Array, Array]:
 @loop
 def divide(cases: Cases, width: int, division: Division, lines: Array, weights: Array) -> None:
     """Write the cases into `lines` and `weights`, which may be their own, branch by branch and in their order."""
-    sizes, cursors = division.sizes[:width], division.cursors[:width]
-    known, _ = sum_and_most(sizes)
+    shares, cursors = division.shares[:width], division.cursors[:width]
     copy(cases.weights[cases.start : cases.end], division.weights)
     for line in range(len(lines)):
         copy(cases.lines[line, cases.start : cases.end], division.entries)
@@ -138,14 +157,14 @@ def divide(cases: Cases, width: int, division: Division, lines: Array, weights: 
                 _put(lines, weights, line, cursors, branch, entry, weight)
                 continue
             for branch in range(width):
-                if sizes[branch] > 0:
-                    _put(lines, weights, line, cursors, branch, entry, weight * sizes[branch] / known)
+                if shares[branch] > 0:
+                    _put(lines, weights, line, cursors, branch, entry, weight * shares[branch])
 
 
 @loop
 def _put(lines: Array, weights: Array, line: int, cursors: Array, branch: int, entry: int, weight: float) -> None:
-    position = np.uint64(cursors[branch])
+    position = np.uint64(cursors[np.uint64(branch)])
     lines[line, position] = entry
     if line == 0:
         weights[position] = weight
-    cursors[branch] += 1
+    cursors[np.uint64(branch)] += 1

@@ -2,18 +2,19 @@
 
 import numpy as np
 
+from mining.engine.kernels import inlined, kernel, loop
 from mining.engine.trees.kernels.cases import (
     add_classes,
     divide,
     fill,
-    heaviest,
+    longest_branch,
     measure,
     new_division,
     room_for,
     sum_and_most,
 )
-from mining.engine.trees.kernels.choosing import COUNTED, Plan, choose, new_workspace
-from mining.engine.trees.kernels.compiling import kernel, loop, step
+from mining.engine.trees.kernels.choosing import Plan, choose, new_workspace
+from mining.engine.trees.kernels.histograms import COUNTED
 from mining.engine.trees.kernels.layout import CODE_SHIFT, LEAF, TOLERANCE, Array, Cases, Coded, Shape
 from mining.engine.trees.kernels.splits import Criterion
 
@@ -47,7 +48,7 @@ def grow(table: Coded, cases: Cases, plan: Plan, criterion: Criterion) -> Shape:
         lines, weights = room_for(cases, measure(table, cases, attribute, cut, division))
         divide(cases, width, division, lines, weights)
         # The largest branch waits longest, so that few copies of rows with gaps are alive at once.
-        largest = heaviest(division.sizes[:width], 0.0)
+        largest = longest_branch(division, width)
         for turn in range(width):
             branch = (largest + turn) % width
             pending.append((n_nodes + branch, depth + 1, Cases(lines, weights, bounds[branch], bounds[branch + 1])))
@@ -57,7 +58,7 @@ def grow(table: Coded, cases: Cases, plan: Plan, criterion: Criterion) -> Shape:
     return _collapsed(nodes[:n_nodes], table.widths)
 
 
-@step
+@inlined
 def _sort_lines(table: Coded, cases: Cases, plan: Plan) -> Array:
     """Counting-sort the many-valued attributes into their lines. Returns which values these rows hold."""
     rows = cases.lines[0]
@@ -98,7 +99,7 @@ def _place_cut(table: Coded, seen: Array, attribute: int, below: int, above: int
     return cut
 
 
-@step
+@inlined
 def _enlarged(nodes: Array, room: int) -> Array:
     larger = np.empty((room, 4), np.float64)
     for node in range(len(nodes)):
@@ -107,7 +108,7 @@ def _enlarged(nodes: Array, room: int) -> Array:
     return larger
 
 
-@step
+@inlined
 def _collapsed(nodes: Array, widths: Array) -> Shape:
     """The shape, without the subtrees that make no fewer training errors than a leaf would."""
     fields = np.empty((3, len(nodes)), np.int64)

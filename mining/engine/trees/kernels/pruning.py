@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mining.engine.kernels import inlined, kernel, loop
 from mining.engine.trees.kernels.cases import (
     Division,
     add_classes,
@@ -17,8 +18,7 @@ from mining.engine.trees.kernels.cases import (
     room_for,
     sum_and_most,
 )
-from mining.engine.trees.kernels.compiling import kernel, loop, step
-from mining.engine.trees.kernels.layout import GAP, LEAF, TOLERANCE, Array, Cases, Coded, Shape
+from mining.engine.trees.kernels.layout import GAP, LEAF, ROW_MASK, TOLERANCE, Array, Cases, Coded, Shape
 
 ALLOWANCE = 0.1 + TOLERANCE  # errors by which a simpler tree may be worse and still be preferred
 DESCEND, DECIDE = 0, 1
@@ -50,28 +50,33 @@ def prune(table: Coded, cases: Cases, shape: Shape, pessimism: Pessimism) -> Arr
         node, phase, cases = pending.pop()
         if phase == DECIDE:
             as_tree, largest = _sum_up_children(state, node)
+            if pessimism.confidence == 0:
+                continue
             as_branch = errors[node]
             if shape.attribute[largest] != LEAF:
                 as_branch = _errors_if_raised(state, cases, node, largest, as_tree + ALLOWANCE)
             if _decide(state, node, largest, as_tree, as_branch):
                 pending.append((node, DESCEND, cases))
             continue
-        _count_as_leaf(state, cases, node)
         attribute = shape.attribute[node]
-        if attribute == LEAF:
+        if attribute == LEAF:  # only the root: other leaves are not worth a place on the stack
+            _count_leaf(state, cases, node)
             continue
-        if pessimism.confidence > 0:
-            pending.append((node, DECIDE, cases))
+        pending.append((node, DECIDE, cases))
         lines, weights = room_for(cases, measure(table, cases, attribute, shape.cut[node], division))
         divide(cases, table.widths[attribute], division, lines, weights)
         for branch in range(table.widths[attribute]):
             child = shape.first_child[node] + branch
-            pending.append((child, DESCEND, Cases(lines, weights, bounds[branch], bounds[branch + 1])))
+            share = Cases(lines, weights, bounds[branch], bounds[branch + 1])
+            if shape.attribute[child] == LEAF:
+                _count_leaf(state, share, child)
+            else:
+                pending.append((child, DESCEND, share))
     return counts
 
 
 @loop
-def _count_as_leaf(state: Pruning, cases: Cases, node: int) -> None:
+def _count_leaf(state: Pruning, cases: Cases, node: int) -> None:
     fill(state.counts[node], 0.0)
     add_classes(state.table, cases, state.counts[node])
     state.errors[node] = expected_errors(state.counts[node], state.pessimism)
@@ -100,7 +105,7 @@ def _upper_limit(size: float, errors: float, deviate: float) -> float:
     return (errors + square / 2 + deviate * math.sqrt(errors * (1 - errors / size) + square / 4)) / (1 + square / size)
 
 
-@step
+@inlined
 def _tests_a_gap(table: Coded, cases: Cases, shape: Shape) -> bool:
     checked = np.empty(len(table.widths), np.float64)
     fill(checked, 0.0)
@@ -115,14 +120,18 @@ def _tests_a_gap(table: Coded, cases: Cases, shape: Shape) -> bool:
 
 @loop
 def _sum_up_children(state: Pruning, node: int) -> tuple[float, int]:
-    """Their expected errors, and the largest of them: on a tie the last, as in J48."""
-    first = state.shape.first_child[node]
+    """Count the node as a leaf. Returns its children's expected errors, and the largest: on a tie the last, as J48."""
+    first, counts = state.shape.first_child[node], state.counts[node]
+    fill(counts, 0.0)
     errors, largest, largest_size = 0.0, first, 0.0
     for child in range(first, first + state.table.widths[state.shape.attribute[node]]):
         errors += state.errors[child]
+        for label in range(len(counts)):
+            counts[label] += state.counts[child, label]
         size, _ = sum_and_most(state.counts[child])
         if size >= largest_size - TOLERANCE:
             largest, largest_size = child, size
+    state.errors[node] = expected_errors(counts, state.pessimism)
     return errors, largest
 
 
@@ -141,7 +150,7 @@ def _decide(state: Pruning, node: int, largest: int, as_tree: float, as_branch: 
     return True
 
 
-@step
+@inlined
 def _errors_if_raised(state: Pruning, cases: Cases, parent: int, largest: int, limit: float) -> float:
     """The expected errors of the largest branch, if it took all the parent's cases. Gives up once past `limit`."""
     table, shape, division, bounds = state.table, state.shape, state.division, state.division.bounds
@@ -169,15 +178,17 @@ def _errors_if_raised(state: Pruning, cases: Cases, parent: int, largest: int, l
 @loop
 def _others_first(state: Pruning, cases: Cases, node: int, child: int) -> int:
     """Move the cases that do not go to `child` to the front. Returns where they end."""
-    table, shape, rows, weights = state.table, state.shape, cases.lines[0], cases.weights
-    attribute, end = shape.attribute[node], cases.start
-    for position in range(cases.start, cases.end):
-        code = table.codes[rows[position], attribute]
-        if shape.first_child[node] + branch_taken(code, table.numeric[attribute], shape.cut[node]) != child:
-            rows[end], rows[position] = rows[position], rows[end]
-            weights[end], weights[position] = weights[position], weights[end]
-            end += 1
-    return end
+    table, shape = state.table, state.shape
+    rows, weights = cases.lines[0, cases.start : cases.end], cases.weights[cases.start : cases.end]
+    attribute, cut, branch = shape.attribute[node], shape.cut[node], child - shape.first_child[node]
+    codes, numeric, others = table.codes[:, attribute], table.numeric[attribute], 0
+    for position in range(len(rows)):
+        # Swapping the child's own rows too does no harm, and saves a test that would be mispredicted.
+        row, place = rows[position], np.uint64(others)
+        rows[place], rows[position] = row, rows[place]
+        weights[place], weights[position] = weights[position], weights[place]
+        others += branch_taken(codes[row & ROW_MASK], numeric, cut) != branch
+    return cases.start + others
 
 
 @loop

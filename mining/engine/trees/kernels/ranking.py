@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from mining.engine.trees.kernels.compiling import kernel
+from mining.engine.kernels import kernel
 from mining.engine.trees.kernels.layout import Array
 
 

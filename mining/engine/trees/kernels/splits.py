@@ -7,8 +7,8 @@ gains are totals over the node's weight, not means.
 import math
 from typing import NamedTuple
 
+from mining.engine.kernels import loop
 from mining.engine.trees.kernels.cases import copy, fill, sum_and_most
-from mining.engine.trees.kernels.compiling import loop
 from mining.engine.trees.kernels.layout import CODE_SHIFT, GAP, ROW_MASK, TOLERANCE, Array
 
 # In place of a gain: the attribute offers no test at this node, or none at any node below it either.

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mining.engine.kernels import kernel, loop
 from mining.engine.trees.kernels.cases import copy, fill, heaviest, sum_and_most
-from mining.engine.trees.kernels.compiling import kernel, loop
 from mining.engine.trees.kernels.layout import LEAF, TOLERANCE, Array
 
 UNSEEN = -1.0  # the reading of a category that the tree does not know

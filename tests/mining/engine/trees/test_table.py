@@ -1,3 +1,4 @@
+from datetime import date
 from decimal import Decimal
 
 import numpy as np
@@ -15,6 +16,7 @@ from qizhongjixie.messages import Refusal
         ([2.5, np.inf, -np.inf], Attribute("x", None, 2.5, 2.5), [2.5, np.nan, np.nan]),
         (pd.array([2, None, 1], "Int64"), Attribute("x", None, 1, 2), [2, np.nan, 1]),
         ([Decimal("2.5"), None, Decimal(1)], Attribute("x", None, 1, 2.5), [2.5, np.nan, 1]),
+        ([Decimal("2.5"), None, 1], Attribute("x", None, 1, 2.5), [2.5, np.nan, 1]),
         ([None, None, None], Attribute("x"), [np.nan] * 3),
         (["磨损", None, "b"], Attribute("x", ("b", "磨损")), [1, np.nan, 0]),
         ([1, "1", "a"], Attribute("x", ("1", "a")), [0, 0, 1]),
@@ -58,8 +60,12 @@ def test_a_table_without_columns_gives_the_commonest_class():
         (pd.DataFrame({"x": [1, 2]}), ["a"], "2 rows but 1 labels"),
         (pd.DataFrame({"x": [1, 2]}), ["a", None], "Rows without one: 1"),
         (pd.DataFrame({"x": range(300)}), np.arange(300), "300 different values"),
-        (pd.DataFrame([[1, 2]], columns=["x", "x"]), ["a"], "named x"),
+        (pd.DataFrame([[1, 2]], columns=["x", "x"]), ["a"], "named “x”"),
         (pd.DataFrame({"when": pd.to_datetime(["2024-01-01"])}), ["a"], "when holds neither"),
+        (pd.DataFrame({"when": [date(2024, 1, 1), None]}), ["a", "b"], "when holds neither"),
+        (pd.DataFrame({"when": pd.period_range("2024", periods=1, freq="M")}), ["a"], "when holds neither"),
+        (pd.DataFrame({"wear": [1.5, 2, "?"]}), list("aba"), "wear holds measurements, but also “\\?”"),
+        (pd.DataFrame({"x": [1, 2]}), ("a", np.nan), "Rows without one: 1"),
     ],
 )
 def test_a_table_that_cannot_be_learnt_is_refused_with_the_cause(frame, labels, cause):

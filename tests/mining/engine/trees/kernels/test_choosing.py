@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 
 from mining.engine.trees import build, encode
-from mining.engine.trees.kernels.choosing import COUNTED, Plan, choose, new_workspace, score
-from mining.engine.trees.kernels.concordance import concordance, new_ranking
+from mining.engine.trees.kernels.choosing import Plan, choose, new_workspace, score
+from mining.engine.trees.kernels.concordance import concordance
+from mining.engine.trees.kernels.histograms import COUNTED
 from mining.engine.trees.kernels.layout import Cases
 from mining.engine.trees.kernels.splits import Criterion
 
@@ -19,21 +20,26 @@ def table():
     return encode(pd.DataFrame({name: list(values) for name, values in TABLE_3.items()}), list("1100101000"))
 
 
-def scores(table, kendall, agreement):
+def at_the_root(table, kendall):
     plan = Plan(np.full(4, COUNTED), np.ones(4, bool))
     work = new_workspace(table.coded, plan)
     choose(table.coded, CASES, np.array([6.0, 4.0]), 0, plan, Criterion(kendall, 2.0, np.empty(0)), work)
+    return work
+
+
+def scores(work, agreement):
     return score(work.offers.gain, work.offers.before, work.offers.spread, agreement).round(3).tolist()
 
 
 def test_k_c45_gives_the_papers_coefficient_and_scores(table):
-    agreement = concordance(table.coded, CASES, np.arange(4), np.zeros(4), 0, new_ranking(table.coded))
+    work = at_the_root(table, kendall=True)
+    agreement = concordance(table.coded, CASES, np.arange(4), np.zeros(4), 0, work.histograms, work.ranking)
     assert round(agreement, 5) == 0.35902
-    assert scores(table, True, agreement) == [0.546, 0.5, 0.785, 0.5]
+    assert scores(work, agreement) == [0.546, 0.5, 0.785, 0.5]
 
 
 def test_c45_gives_the_plain_gain_ratios(table):
-    assert scores(table, False, 1.0) == [0.188, 0.007, 0.104, 0.007]
+    assert scores(at_the_root(table, kendall=False), 1.0) == [0.188, 0.007, 0.104, 0.007]
 
 
 @pytest.mark.parametrize(("criterion", "root"), [("kc45", "C"), ("c45", "A")])

@@ -24,7 +24,6 @@ from scipy import sparse
 
 from benchmarks.timing import environment, interleaved, markdown_table, milliseconds, seconds
 from mining import engine
-from mining.engine.itemsets import TooManyResults
 from mining.engine.thresholds import minimum_count
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -231,6 +230,8 @@ def start_up() -> str:
 
 
 def refusal() -> str:
+    from mining.engine.itemsets import TooManyResults  # at the top, it would add Numba to the memory of the peer
+
     table = np.random.default_rng(3).integers(2, size=(MILLION, 100), dtype=bool)
 
     def refused() -> None:

@@ -1,6 +1,6 @@
 """The columns of one source, each with the field that it holds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -90,6 +90,10 @@ class Assignment:
         self.source = self.source.keep(rows)
         for each, column in zip(self.all, self.source.columns, strict=True):
             each.column = column
+
+    def change(self, each: Assigned, cells: Column) -> None:
+        each.column = replace(each.column, cells=cells)
+        self.source = replace(self.source, columns=[other.column for other in self.all])
 
     def ask(self, inquiry: Inquiry) -> None:
         for each in self.all:

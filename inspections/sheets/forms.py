@@ -72,6 +72,15 @@ def forms_in(grid: Grid, outline: Outline) -> list[Form]:
     return forms
 
 
+def names_two_inspections(row: list[Label]) -> bool:
+    named = {
+        (letters(label.text), label.value)
+        for label in row
+        if label.value and label.meaning.name in _NAMING and not _is_signature(label)
+    }
+    return len(named) > len(dict(named))
+
+
 def label_columns(forms: list[Form], form_of: np.ndarray) -> list[SourceColumn]:
     """Each label as a column, with its value in every row of its form."""
     columns = []

@@ -127,9 +127,11 @@ class Harvester:
         tells = ~described.each(says_nothing_found)
         has_item = self._of_items(any)
         answered = np.any([each.column.cells.filled for each in self.assignment.of("result")], axis=0)
-        self._object(
-            ~has_item & ~tells & answered & (levels >= PASS), NO_ITEM if self.source.header_row else TRANSPOSED
-        )
+        orphans = ~has_item & ~tells & answered & (levels >= PASS)
+        if self.source.header_row:
+            self._object(orphans, NO_ITEM)
+        elif orphans.any():
+            self.inquiry.object(self.source.place(orphans.argmax()), TRANSPOSED)
         self._object(~answered & self._of_items(lambda item: is_result(item.text)), SHIFTED)
         # A description stands for a result that is missing, and for the item of a defect that names none.
         is_text = tells & (~answered | (~has_item & (levels == FAIL)))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from inspections.sheets.carrying import carry_down
 from inspections.sheets.columns import RESULT_FIELDS, Assignment
 from inspections.sheets.fields import DateOrder, Layout
 from inspections.sheets.grid import Column, first_positions
@@ -63,6 +64,7 @@ def describe(assignment: Assignment, inquiry: Inquiry) -> TablePreview:
 
 def interpret(assignment: Assignment, order: DateOrder | None, shown: TablePreview, inquiry: Inquiry) -> Part | None:
     """None if no row is left."""
+    carry_down(assignment, inquiry)
     identity = read_identity(assignment, order, inquiry)
     layout, groups = group_rows(assignment, identity, inquiry)
     if inquiry.answers.bad_dates == "skip" and identity.undated.any():
@@ -126,6 +128,9 @@ def _note_gaps(part: Part, firsts: np.ndarray, inquiry: Inquiry) -> None:
     if undated.any() and not any(question.key == "dates" for question in inquiry.preview.questions):
         text = Message("Inspections without a date: %(count)s.", count=int(undated.sum()))
         inquiry.note(part.source.place(firsts[undated.argmax()]), text)
+    if part.source.is_form and (unjudged := ~part.identity.texts["verdict"].filled).any():
+        text = Message("Forms in which no verdict was found: %(count)s.", count=int(unjudged.sum()))
+        inquiry.note(part.source.place(firsts[unjudged.argmax()]), text)
     if nameless.any():
         text = Message("Inspections with neither a report number nor a crane: %(count)s.", count=int(nameless.sum()))
         inquiry.note(part.source.place(firsts[nameless.argmax()]), text)

@@ -10,7 +10,7 @@ from inspections.sheets.words import is_state, read_word, word_key
 _MARK = r"""["“'‘(]?(?P<mark>n/?[ait]|yes|no|ok|ng|空白|空格|blank|[a-z\d是否有无]|[^\w\s"“”'‘’(),;:、。.=])["”'’)]?"""
 _MARK_FIRST = re.compile(rf"(?<![a-z\d./-]){_MARK}\s*(?:表示|代表|为|=|:|[-—–]+|\bmeans\b|\bindicates\b)\s*")
 _SIGN_FIRST = re.compile(r"(?<![a-z\d])([√✓×✗○●△▲/])(?=\w)")
-_LETTER = re.compile(r"(?<![\w/])([a-z]) ?= ?[^\W\d]")
+_REDEFINED = re.compile(r"(?<![\w/.])([a-z\d](?= ?= ?[^\W\d])|[△▽](?=[\"”]? ?[=:]? ?[^\W\d]))")
 _BOX = re.compile("[□☐]")
 _MARK_LAST = re.compile(rf"(?P<meaning>\w+?)[的则请]*[打划画填][上写]?{_MARK}(?![a-z\d])")
 _END = re.compile(r"[,;:、。.)]|\s{2}")
@@ -30,7 +30,7 @@ _YES, _NO = ("是", "有", "y", "yes", "true"), ("否", "无", "n", "no", "false
 def legend_in(lines: Iterable[str]) -> dict[str, str]:
     """The reading of each mark that these titles and remarks explain. A blank is the mark "".
 
-    A letter that is explained in unknown words (F = Fair) has the reading "": it has lost its usual one.
+    A letter, digit or triangle that is explained in unknown words (F = Fair) has the reading "".
     """
     legend: dict[str, str] = {}
     for line in lines:
@@ -39,7 +39,7 @@ def legend_in(lines: Iterable[str]) -> dict[str, str]:
         if len(signs := _SIGN_FIRST.split(line)[1:]) > max(len(parts), 2) and not _BOX.search(line):
             parts = signs
         explained = [(mark, _END.split(rest)[0]) for mark, rest in zip(parts[::2], parts[1::2], strict=True)]
-        legend |= {mark: "" for mark in _LETTER.findall(line) if mark not in legend}
+        legend |= {mark: "" for mark in _REDEFINED.findall(line) if mark not in legend}
         for mark, meaning in explained + [(match["mark"], match["meaning"]) for match in _MARK_LAST.finditer(line)]:
             if reading := _reading(meaning.strip("\"“”'‘’ ")):
                 legend["" if mark in ("空白", "空格", "blank") else word_key(mark)] = reading

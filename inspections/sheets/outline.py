@@ -96,7 +96,10 @@ class Outliner:
             outline.headers.append(given)
         elif not outline.headers and not self._names_inspection(outline):
             likeliest = find_header(self.grid, self.recognises)
-            outline = Outline([] if likeliest is None or self._is_data(likeliest) else [likeliest])
+            titles = {
+                at: row for at, row in outline.labels.items() if at < (likeliest or 0) and row and row[0].has_colon
+            }
+            outline = Outline([] if likeliest is None or self._is_data(likeliest) else [likeliest], titles)
         self._outline_rest(outline, outline.headers[0] + 1 if outline.headers else HEADER_SEARCH_ROWS)
         for position, labels in list(outline.labels.items()):
             if labels and labels[-1].meaning.name == "finding":
@@ -180,6 +183,8 @@ class Outliner:
             known = [self.meaning_of(cell).name != "" for cell in self.grid.row(position)]
             return labels if in_block and not any(map(all, pairwise(known))) else []  # labels left unfilled
         column = self.grid.columns[self.grid.row(position).index(cells[0])]
+        if position + 1 < len(self.grid) and is_date(column[position + 1]) and labels[0].meaning.name == "date":
+            return []  # it heads a column of dates
         around = [column[at] for at in (position - 1, position + 1) if 0 <= at < len(self.grid)]
         stacked = in_block or any(opens_with_label(text, self.meaning_of) for text in around)
         known_values = any(self.meaning_of(label.value).name not in _WEAK for label in values)

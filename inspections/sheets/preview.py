@@ -5,6 +5,7 @@ from typing import Any, Self, get_args, get_origin, get_type_hints
 
 from inspections.sheets.answers import Answers
 from inspections.sheets.fields import FIELD_NAMES, LAYOUT_NAMES, WORD_NAMES, Layout
+from inspections.sheets.vocabulary import CRANE_LABEL, DATE_LABEL, ITEM_HEADING, OWNER_LABEL, RESULT_HEADING
 from qizhongjixie.messages import Message
 
 MOST_TABLES = 30
@@ -15,6 +16,14 @@ MOST_SKIPPED = 200
 MOST_NOTES = 40
 MOST_PLACES = 5
 SAMPLES = 4
+
+_SUPPLIED_HEADINGS = {
+    ITEM_HEADING: Message("(Item)"),
+    RESULT_HEADING: Message("(Item result)"),
+    CRANE_LABEL: Message("(Crane No)"),
+    OWNER_LABEL: Message("(Owner)"),
+    DATE_LABEL: Message("(Inspection date)"),
+}
 
 
 @dataclass(frozen=True)
@@ -48,6 +57,11 @@ class ColumnPreview:
     section: str
     field: str
     samples: list[str]
+
+    @property
+    def supplied_heading(self) -> Message | None:
+        """A heading that the sheet does not have is shown in the reader's language."""
+        return _SUPPLIED_HEADINGS.get(self.heading)
 
     @property
     def meaning(self) -> Message | None:

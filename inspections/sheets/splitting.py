@@ -11,7 +11,7 @@ from inspections.sheets.answers import by_key
 from inspections.sheets.asides import without_asides
 from inspections.sheets.crosswise import forms_across
 from inspections.sheets.fields import NAMING_FIELDS, Layout
-from inspections.sheets.forms import Form, forms_in, label_columns, table_without_header
+from inspections.sheets.forms import Form, forms_in, label_columns, names_two_inspections, table_without_header
 from inspections.sheets.grid import Column, Grid, positions_of
 from inspections.sheets.headings import Meaning, heading_meaning
 from inspections.sheets.inquiry import Inquiry
@@ -53,6 +53,12 @@ def _sources(grid: Grid, sheet: Place, inquiry: Inquiry) -> list[Source]:
     outliner = Outliner(grid, meaning_of)
     outline = outliner.outline(next(reversed(inquiry.rows_in(sheet, inquiry.answers.header_rows)), None))
     if not outline.headers and not outline.labels:
+        return []
+    if abreast := next(filter(names_two_inspections, outline.labels.values()), None):
+        problem = Message(
+            "Forms seem to stand side by side (row %(row)s). Put one below the other.", row=abreast[0].row
+        )
+        inquiry.object(sheet, problem)
         return []
     forms = forms_in(grid, outline)
     sources = []

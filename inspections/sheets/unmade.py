@@ -1,5 +1,7 @@
 """Rows for inspections that were cancelled, only planned or missed. With no findings, they would count as clean."""
 
+import re
+
 import numpy as np
 
 from inspections.sheets.columns import ITEM_FIELDS, RESULT_FIELDS, Assignment
@@ -11,6 +13,7 @@ from qizhongjixie.messages import Message
 CANCELLED = Message("is marked as cancelled")
 NOT_DONE = Message("shows no sign that an inspection was made")
 
+_STATUS = re.compile(r"(报告|记录|任务)状态|(report|record|job|order)\W*status", re.IGNORECASE)
 _CANCELLED = frozenset({"作废", "已作废", "取消", "已取消", "void", "cancelled", "canceled"})
 _NOT_DONE = frozenset(
     {reason + word for reason in ("", "停用", "停用，") for word in ("未检", "未检验", "未检查", "未检测")}
@@ -53,7 +56,8 @@ def _statuses(assignment: Assignment) -> list[Column]:
     return [
         each.column.cells
         for each in assignment.all
-        if not each.column.is_label and heading_meaning(each.heading).name in ("verdict", "outcome", "note")
+        if not each.column.is_label
+        and (heading_meaning(each.heading).name in ("verdict", "outcome", "note") or _STATUS.search(each.heading))
     ]
 
 

@@ -46,8 +46,10 @@ def test_a_blank_column_is_kept_where_only_defects_are_marked():
         "检查项目|1#|2#|门式起重机\n吊钩|√|×|×\n钢丝绳|√|√|√",
         "检查项目|1#|2#|存在问题\n吊钩|√|×|2#吊钩磨损\n钢丝绳|√|√",
         f"检查项目|1#|2#\n{ITEMS}\n检查项目|3#|4#\n{ITEMS}",
+        "Crane ID|CR-01|Date|2020-03-14\nItem|Mon|Tue|Wed\nHook|OK|OK|NG\nRope|OK|OK|OK",
         f"设备代码：C1\n检查项目|1#|2#\n{ITEMS}",
     ],
 )
 def test_columns_that_cannot_all_be_told_apart_are_refused_with_advice(sheet):
-    assert "a column for each crane or day" in str(read(sheet).preview.problems[0].text)
+    (problem,) = read(sheet).preview.problems
+    assert "a column for each crane or day" in str(problem.text)

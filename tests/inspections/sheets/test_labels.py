@@ -81,3 +81,17 @@ def test_a_pointer_to_the_item_table_is_no_finding():
 def test_a_pass_whose_remark_describes_a_defect_is_pointed_out():
     sheet = "报告编号：R1\n检验日期：2020-03-14\n检验项目|检验结果|备注\n轨道|合格|压板松动，已紧固"
     assert "have a description count as passes (1)" in str(read(sheet).preview.notes[0])
+
+
+def test_forms_side_by_side_are_not_read_as_the_first():
+    (problem,) = read("报告编号：R1||报告编号：R2\n吊钩|合格|吊钩|不合格").preview.problems
+    assert "side by side" in str(problem.text)
+
+
+def test_a_form_without_a_verdict_is_pointed_out():
+    notes = read(f"{LABELS}\n{TABLE}\nThe crane is not to be used.").preview.notes
+    assert any("no verdict was found: 1" in str(note) for note in notes)
+
+
+def test_a_label_holds_over_a_header_with_few_known_headings():
+    assert column("设备编号：1#\n日期|吊钩|钢丝绳|滑轮\n2020-03-14|√|√|×", "equipment_code") == ["1#"]

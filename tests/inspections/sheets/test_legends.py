@@ -42,3 +42,15 @@ def test_headings_that_ask_opposite_ways_settle_nothing():
 @pytest.mark.parametrize(("other", "legend"), [("OK", "F = Fair"), ("G", "")])
 def test_f_may_stand_for_fair(other, legend):
     assert "words:f" in questions(f"报告编号|轨道|司机室\nR1|{other}|F\n{legend}")
+
+
+@pytest.mark.parametrize(
+    ("mark", "row", "legend"),
+    [
+        ("△", "√|△", "注：△表示需调整或观察使用"),
+        ("△", "√|△", "√正常；△异常但可使用"),
+        ("1", "0|1", "0 = Good, 1 = Fair wear"),
+    ],
+)
+def test_a_mark_explained_in_unknown_words_loses_its_usual_meaning(mark, row, legend):
+    assert questions(f"{legend}\n报告编号|轨道|司机室\nR1|{row}") == [f"words:{mark}"]

@@ -20,5 +20,8 @@ def test_a_row_that_says_how_it_went_is_kept_whatever_it_lacks(row):
     assert "C9" in column(LIST + row, "equipment_code")
 
 
-def test_a_void_report_is_left_out_with_its_findings():
-    assert skipped(LIST + "R9|C9|2020-04-01|不合格|吊钩磨损|作废") == [(8, "is marked as cancelled")]
+@pytest.mark.parametrize("heading", ["备注", "报告状态"])
+def test_a_void_report_is_left_out_with_its_findings(heading):
+    assert skipped(LIST.replace("备注", heading) + "R9|C9|2020-04-01|不合格|吊钩磨损|作废") == [
+        (8, "is marked as cancelled")
+    ]

@@ -43,7 +43,7 @@ class Place:
         if self.row:
             parts.append(Message("row %(row)s", row=self.row))
         if self.column:
-            parts.append(Message('column "%(column)s"', column=self.column))
+            parts.append(Message('column "%(column)s"', column=_SUPPLIED_HEADINGS.get(self.column, self.column)))
         return Message("%(parts)s", parts=parts)
 
 

@@ -1,6 +1,6 @@
 """How often the matcher is right on sets of model-labelled phrases, and how fast it is.
 
-    python benchmarks/matcher.py [SET.tsv...] [--misses] [--speed]
+    python -m benchmarks.matcher [SET.tsv...] [--misses] [--speed]
 
 A set has a heading row, then the expected attributes ("track", "cab+track", "none" or "unplaced") and the phrase.
 """

@@ -50,6 +50,9 @@ def against_a_script(bench: Bench) -> None:
         for database in bench.databases:
             with bench.site(database) as site:
                 times[database].append(command_cost(site, "analyze", workbook, "--json"))
+            with bench.site(database) as site:
+                site.succeed("tidy")
+                times[f"{database}, with its tables made"].append(command_cost(site, "analyze", workbook, "--json"))
     best = {name: min(costs) for name, costs in times.items()}
     rows = [[name, taken, f"{best['script'].seconds / taken.seconds:.2f}x"] for name, taken in best.items()]
     show(f"An xlsx ledger of {XLSX_ROWS:,} rows", ["", "Whole process", "Times faster than the script"], rows)

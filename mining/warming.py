@@ -1,4 +1,4 @@
-"""A worker compiles the engine's kernels as it starts, so that the first analysis need not wait for them."""
+"""A worker loads the reader and compiles the engine's kernels as it starts, so that the first job need not wait."""
 
 import threading
 from typing import Any
@@ -10,12 +10,12 @@ from qizhongjixie.jobs.models import Queue
 
 @worker_ready.connect
 def start_warming(sender: Any, **_: Any) -> None:
+    # Imports are made here and not in the thread: a job that starts meanwhile could meet a half-imported library.
+    import inspections.uploads.reading  # noqa: F401
+
     # A worker for short jobs neither mines nor trains, and compiling would slow its previews.
     if Queue.LONG not in sender.app.amqp.queues.consume_from:
         return
-    # Imported here and not in the thread: a job that starts meanwhile could meet a half-imported library.
-    import pandas  # noqa: F401
-
     from mining.engine import rules, trees
     from mining.engine.trust import judging
 

@@ -53,8 +53,15 @@ class Wordings:
 
     def __init__(self) -> None:
         self.matcher = matcher = current_matcher()
-        self.split = cache(matcher.split)
-        self.match = cache(lambda typed: typed.match(matcher))
+        typed = cache(Typed)
+        self.match = cache(lambda finding: finding.match(matcher))
+
+        @cache
+        def findings_in(text: str, note: str, clause: str, section: str, stated: bool) -> list[Typed]:
+            pieces = matcher.split(text) if text and not stated else [text]
+            return [typed(piece, note, clause, section, stated) for piece in pieces]
+
+        self.findings_in = findings_in
 
     def if_current(self) -> "Wordings":
         """These, or fresh ones if the catalogue has been edited since."""

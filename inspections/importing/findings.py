@@ -35,9 +35,9 @@ def split_findings(cells: list[tuple], wordings: Wordings, progress: Progress) -
     """The findings in each distinct cell, which has the values of `FINDING_FIELDS`."""
     findings = []
     for number, (text, note, clause, section, state) in enumerate(cells):
-        progress(number / len(cells))
-        pieces = wordings.split(text) if state == WRITTEN and text else [text]
-        findings.append([Typed(piece, note, clause, section, stated=state != WRITTEN) for piece in pieces])
+        if not number % 1000:
+            progress(number / len(cells))
+        findings.append(wordings.findings_in(text, note, clause, section, state != WRITTEN))
     return findings
 
 

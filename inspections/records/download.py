@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from inspections.catalogue.models import Phrase
 from inspections.catalogue.store import current_catalogue
 from inspections.items import FoundItem, item_of
-from inspections.models import Finding, Inspection
+from inspections.models import Finding, Inspection, Upload
 from inspections.records.describing import FACTS
 from qizhongjixie.bulk import in_parts, read_batches
 
@@ -22,10 +22,12 @@ def headings() -> list[Any]:
 
 
 def rows_of(inspections: QuerySet[Inspection]) -> Iterator[list[Any]]:
-    for batch in read_batches(inspections, [*FACTS, "file", "upload__name", "sheet", "row"]):
+    for batch in read_batches(inspections, [*FACTS, "file", "upload", "sheet", "row"]):
+        # Not by a join, after which MySQL would sort the rest of the table for each batch.
+        files = dict(Upload.objects.values_list("pk", "name"))
         defects = _defects([row[0] for row in batch])
-        for pk, *facts, member, file, sheet, row in batch:
-            yield [*facts, "; ".join(defects[pk].values()), member or file, sheet, row]
+        for pk, *facts, member, upload, sheet, row in batch:
+            yield [*facts, "; ".join(defects[pk].values()), member or files[upload], sheet, row]
 
 
 def _defects(ids: list[int]) -> dict[int, dict[FoundItem, str]]:
@@ -33,13 +35,13 @@ def _defects(ids: list[int]) -> dict[int, dict[FoundItem, str]]:
 
     Not by the list's filter again: an inspection that was corrected meanwhile would seem to have had no defect.
     """
-    findings = Finding.objects.filter(phrase__is_defect=True).values_list("pk", "inspection", "phrase")
+    findings = Finding.objects.values_list("pk", "inspection", "phrase")
     found = sorted(finding for part in in_parts(ids) for finding in findings.filter(_at_least(part)))
     catalogue, named = current_catalogue(), {}
     for part in in_parts(list({phrase for _pk, _inspection, phrase in found})):
         for phrase in Phrase.objects.filter(pk__in=part):
             item = item_of(phrase, catalogue)
-            named[phrase.pk] = {item: item.name}
+            named[phrase.pk] = {item: item.name} if phrase.is_defect else {}
     defects: dict[int, dict[FoundItem, str]] = defaultdict(dict)
     for _pk, inspection, phrase_id in found:
         defects[inspection] |= named[phrase_id]

@@ -4,7 +4,7 @@ from typing import Any
 
 import django_filters
 from django import forms
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext_lazy as _
 
 from inspections.catalogue.attributes import ATTRIBUTE_NAMES
@@ -43,7 +43,8 @@ class InspectionFilter(django_filters.FilterSet):
 
     def by_defect(self, rows: QuerySet, name: str, attribute: str) -> QuerySet:
         defects = Finding.objects.filter(inspection=OuterRef("pk"), phrase__attribute=attribute, phrase__is_defect=True)
-        return rows.filter(Exists(defects))
+        # Not EXISTS, for which MySQL gathers every such defect before it returns a row.
+        return rows.alias(first_defect=Subquery(defects.values("pk")[:1])).filter(first_defect__isnull=False)
 
     def by_upload(self, rows: QuerySet, name: str, upload: int) -> QuerySet:
         repeats = Repeat.objects.filter(upload=upload)

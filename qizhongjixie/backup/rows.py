@@ -11,6 +11,8 @@ from typing import Any
 
 from django.db import connection, models
 
+from qizhongjixie.bulk import insert_batch
+
 ROWS_TO_A_LINE = 5_000
 BULKY_ROWS_TO_A_LINE = 50
 
@@ -46,13 +48,13 @@ class Table:
         for column in self.binary:
             for row in rows:
                 row[column] = None if row[column] is None else b64decode(row[column])
-        plain = ", ".join(["%s"] * len(self.columns))
-        keep_floats = self.json and connection.vendor == "mysql"
-        inserts = [self._with_exact_floats(row) if keep_floats else (plain, row) for row in rows]
-        into = f"INSERT INTO {self.quoted_name} ({', '.join(self.quoted_columns)})"
-        with connection.cursor() as cursor:
-            for places, alike in groupby(inserts, key=lambda insert: insert[0]):
-                cursor.executemany(f"{into} VALUES ({places})", [values for _, values in alike])
+        insert = f"INSERT INTO {self.quoted_name} ({', '.join(self.quoted_columns)}) VALUES "
+        if self.json and connection.vendor == "mysql":
+            with connection.cursor() as cursor:
+                for places, alike in groupby(map(self._with_exact_floats, rows), key=lambda written: written[0]):
+                    cursor.executemany(f"{insert}({places})", [values for _, values in alike])
+        else:
+            insert_batch(insert, list(zip(*rows, strict=True)))
         return len(rows)
 
     def _with_exact_floats(self, row: list[Any]) -> tuple[str, list[Any]]:

@@ -60,7 +60,8 @@ def _create_tables(executor: MigrationExecutor) -> None:
     """Give an empty database today's tables. Replaying the migrations takes several times as long."""
     applied = executor.recorder.Migration
     with connection.schema_editor() as editor:
-        for model in (applied, *apps.get_models()):
+        editor.create_model(applied)
+        for model in apps.get_models():
             editor.create_model(model)
     applied.objects.bulk_create(applied(app=app, name=name) for app, name in sorted(executor.loader.graph.nodes))
 

@@ -22,7 +22,8 @@ OLDEST_MYSQL = (8, 0, 13)
 LEAST_PACKET_BYTES = 16 << 20
 MYSQL_ADVICE = {
     1044: Message("The user in DATABASE_URL needs all privileges on that database."),
-    1045: Message("Check the user and password in DATABASE_URL."),
+    # MySQL refuses an unknown user by a sign-in method of its own choice, which may be one that is switched off.
+    **dict.fromkeys((1045, 1524), Message("Check the user and password in DATABASE_URL.")),
     1049: Message("Create the database first, with CHARACTER SET utf8mb4."),
 }
 

@@ -130,3 +130,11 @@ def test_the_manual_names_every_variable():
     source = "".join((ROOT / "qizhongjixie" / name).read_text("utf-8") for name in ("settings.py", "environment.py"))
     manual = (ROOT / "docs" / "deployment.md").read_text("utf-8")
     assert {*re.findall(r'"(QZJX_\w+|\w+_URL)"', source)} == {*re.findall(r"(?m)^\| `(\w+)` \|", manual)}
+
+
+def test_an_unknown_user_gets_the_same_advice_however_mysql_refuses_it(tmp_path):
+    """Which of three ways it takes depends on the name, and on chance."""
+    with scratch_mysql_database() as url:
+        for number in range(8):
+            site = Site(tmp_path, DATABASE_URL=re.sub("//.*@", f"//nobody{number}:hunter2@", url))
+            assert "Check the user and password" in site.refusal("tidy")

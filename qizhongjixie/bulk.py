@@ -13,7 +13,7 @@ BATCH_ROWS = 20_000
 # SQLite builds before 3.32 allow 999 parameters in a statement.
 MOST_PARAMETERS = 900
 # Far below any `max_allowed_packet`; longer statements are no quicker.
-STATEMENT_BYTES = 1 << 17
+STATEMENT_LENGTH = 1 << 17
 
 
 def insert_columns(
@@ -57,12 +57,16 @@ def _insert_bound(cursor: CursorWrapper, insert: str, columns: Sequence[Sequence
 
 def _insert_quoted(cursor: CursorWrapper, insert: str, columns: Sequence[Sequence[Any]]) -> None:
     """MySQL's driver writes each cell into the statement. Having it quote each distinct value once is far quicker."""
-    literal = connection.connection.literal
+    by_driver = connection.connection.literal
+
+    def literal(value: Any) -> str:
+        return f"X'{value.hex()}'" if isinstance(value, bytes) else by_driver(value).decode()
+
     quoted = (map({value: literal(value) for value in set(column)}.__getitem__, column) for column in columns)
-    rows = list(map(b",".join, zip(*quoted, strict=True)))
-    joined = max(STATEMENT_BYTES // max(map(len, rows)), 1)
+    rows = list(map(",".join, zip(*quoted, strict=True)))
+    joined = max(STATEMENT_LENGTH // max(map(len, rows)), 1)
     for start in range(0, len(rows), joined):
-        cursor.execute(b"%s(%s)" % (insert.encode(), b"),(".join(rows[start : start + joined])))  # type: ignore[arg-type]
+        cursor.execute(f"{insert}({'),('.join(rows[start : start + joined])})")
 
 
 def read_batches(rows: models.QuerySet, fields: Sequence[Any]) -> Iterator[list[tuple]]:

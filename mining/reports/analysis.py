@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from inspections.catalogue.attributes import ATTRIBUTE_NAMES, ATTRIBUTES
 from inspections.catalogue.models import Phrase
+from inspections.frames import read_frame
 from inspections.importing.files import import_files
 from inspections.models import Finding, Upload, verdict_name
 from inspections.sheets.answers import Answers
@@ -20,7 +21,7 @@ from inspections.sheets.preview import Preview
 from mining.associations import service as associations
 from mining.associations.models import AssociationRun
 from mining.associations.sentences import trusted_sentences
-from mining.preprocessing.models import BooleanRow, Dataset
+from mining.preprocessing.models import Dataset
 from mining.preprocessing.options import Level, Options
 from mining.preprocessing.presenting import boolean_rows
 from mining.preprocessing.service import preprocess
@@ -129,9 +130,11 @@ class Analysis:
     def _unresolved(self) -> list[str]:
         if not self.dataset.unplaced_findings:
             return []
-        inspections = BooleanRow.objects.filter(dataset=self.dataset).values("inspection")
-        found = Finding.objects.filter(inspection__in=inspections).values("phrase")
-        return sorted({str(phrase) for phrase in Phrase.objects.filter(attribute="", is_defect=True, pk__in=found)})
+        # Not by a join with the dataset's rows, which have no index by inspection: MySQL can take minutes over it.
+        unplaced = Phrase.objects.filter(attribute="", is_defect=True)
+        found = read_frame(Finding.objects.filter(phrase__in=unplaced), ["inspection", "phrase"])
+        ids = set(found.loc[found["inspection"].isin(self.dataset.tables().inspection_ids), "phrase"])
+        return sorted({str(phrase) for phrase in unplaced if phrase.pk in ids})
 
 
 def analyse(

@@ -47,7 +47,7 @@ def _has_pip(python: str | Path) -> bool:
 
 
 def _forget_compiled_kernels() -> None:
-    """Numba sees a change in a kernel's own file, but would go on running the old code that it calls in another."""
+    """Each version's kernels are cached under names of their own, and would otherwise pile up."""
     for compiled in ROOT.glob("[!.]*/**/__pycache__/*.nb[ic]"):
         compiled.unlink()
 

@@ -82,10 +82,10 @@ class Column:
         )
 
     def codes_of(self, words: Iterable[str]) -> list[int]:
-        """The codes of these words: as given, in capitals, or with initial capitals."""
-        texts = self.texts.tolist()
-        spellings = {spell(word) for word in words if word for spell in (str, str.upper, str.title, str.capitalize)}
-        return [texts.index(word) for word in spellings.intersection(texts)]
+        """The codes of these lower-case words, in any case."""
+        texts = list(map(str.lower, self.texts.tolist()))
+        found = set(filter(None, words)).intersection(texts)
+        return [code for code, text in enumerate(texts) if text in found] if found else []
 
     def holds(self, words: Iterable[str]) -> np.ndarray:
         """For each cell, whether it is one of these words."""

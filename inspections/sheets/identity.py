@@ -17,23 +17,9 @@ from inspections.sheets.text import letters
 from inspections.sheets.words import has_empty_box, ticked, word_key
 from qizhongjixie.messages import Message
 
+_CELL_ERRORS = frozenset({"#n/a", "#ref!", "#value!", "#div/0!", "#name?"})
 # A placeholder must not become a code that many cranes share.
-_MISSING = NO_DATE | {
-    "／",
-    "暂无",
-    "未登记",
-    "未注册",
-    "n.a.",
-    "nan",
-    "NaN",
-    "NaT",
-    "#n/a",
-    "#ref!",
-    "#value!",
-    "#div/0!",
-    "#name?",
-    "?",
-}
+_MISSING = NO_DATE | {"／", "暂无", "未登记", "未注册", "n.a.", "nan", "?"} | _CELL_ERRORS
 _UNDECIDED = frozenset({"待定", "tbd"})  # no code or name, but a verdict of its own
 _CHOSEN_FIELDS = ("kind", "verdict", "reinspection_result", "equipment_type")
 _STATED_ORDERS = {"ddmmyy": DateOrder.DAY_FIRST, "mmddyy": DateOrder.MONTH_FIRST}

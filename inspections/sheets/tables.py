@@ -219,7 +219,7 @@ def _subtotals(body: Grid) -> list[int]:
     """Rows with the bare word in any cell."""
     found = np.zeros(len(body), bool)
     for column in body.columns:
-        found |= column.holds(("合计", "小计", "总计", "total", "subtotal", "SubTotal"))
+        found |= column.holds(("合计", "小计", "总计", "total", "subtotal"))
     return np.flatnonzero(found).tolist()
 
 

@@ -174,3 +174,9 @@ def test_stored_keys_never_change():
         (-3794595291327717448, -3794595291327717448, None),
         (7401550929390897291, -3794595291327717448, None),
     ]
+
+
+@pytest.mark.parametrize("placeholder", ["n/A", "NaN", "NaT", "UnKnown", "#Div/0!"])
+def test_a_placeholder_in_any_letter_case_is_no_crane(placeholder):
+    import_rows([ledger_row(1), ledger_row(2, equipment_code=placeholder)])
+    assert Inspection.objects.get(report_no="R2").equipment is None

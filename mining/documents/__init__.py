@@ -1,0 +1,1 @@
+"""Documents, each described once and drawn as PDF or docx."""

@@ -19,5 +19,8 @@ urlpatterns = [
     path("brakes/", include("mining.brakes.urls")),
     path("reliability/", include("mining.reliability.urls")),
     path("measurements/", include("mining.wear.urls")),
+    path("signals/", include("mining.signals.urls")),
+    path("documents/", include("mining.documents.urls")),
+    path("letters/", include("mining.letters.urls")),
     path("", include("mining.reports.urls")),
 ]

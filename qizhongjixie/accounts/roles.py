@@ -12,6 +12,7 @@ class Ability(StrEnum):
     UPLOAD = "upload"  # add records and brake logs, and correct one's own
     ANNOTATE = "annotate"  # mark rules, close defects, acknowledge episodes, settle findings
     ANALYSE = "analyse"  # preprocess, train, and mine with the site's thresholds
+    OVERSEE = "oversee"  # see figures by inspector
     AUDIT = "audit"  # read the audit trail
     CONFIGURE = "configure"  # thresholds, limits, the catalogue, users, and anyone's uploads
 
@@ -24,6 +25,6 @@ class Role(models.TextChoices):
 
 ABILITIES: dict[str, frozenset[Ability]] = {
     Role.INSPECTOR: frozenset({Ability.READ, Ability.UPLOAD}),
-    Role.MANAGER: frozenset({Ability.READ, Ability.ANNOTATE, Ability.ANALYSE, Ability.AUDIT}),
+    Role.MANAGER: frozenset({Ability.READ, Ability.ANNOTATE, Ability.ANALYSE, Ability.OVERSEE, Ability.AUDIT}),
     Role.ADMIN: frozenset(Ability),
 }

@@ -1,0 +1,1 @@
+"""Columns that are kept to group the records by, such as inspector and district."""

@@ -1,0 +1,1 @@
+"""Rectification letters to owners, and their replies."""

@@ -1,0 +1,1 @@
+"""What stands out: stored signals, their campaigns, and inspectors against what is expected."""

@@ -1,0 +1,3 @@
+app_name = "signals"
+
+urlpatterns: list = []

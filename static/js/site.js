@@ -16,3 +16,33 @@ document.addEventListener("change", (event) => {
   event.target.form.querySelector("[data-while-sending]")?.removeAttribute("hidden");
   event.target.form.requestSubmit();
 });
+
+function unfoldTo(element) {
+  for (let fold = element.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+}
+
+// Goes to the first refused field, or else to the message that refuses the whole form.
+function showError(root) {
+  const firstShown = (selector) =>
+    [...root.querySelectorAll(selector)].find((element) => {
+      unfoldTo(element);
+      return element.getClientRects().length;
+    });
+  const message = firstShown(".field-error") ?? firstShown("p.alert-danger[role=alert], form .alert-danger[role=alert]");
+  if (!message) return;
+  const field = message.matches(".field-error") && message.parentElement.querySelector(".is-invalid:is(input, select, textarea):enabled");
+  const target = field && field.getClientRects().length ? field : message;
+  if (target === message) message.tabIndex = -1;
+  target.focus({ preventScroll: true });
+  message.scrollIntoView({ block: "center", behavior: "instant" });
+}
+
+// After loading, so that neither autofocus nor the address's #fragment takes the page elsewhere again.
+addEventListener("load", () => showError(document));
+document.addEventListener("htmx:afterSettle", (event) => {
+  // A preview that follows each key must not take the cursor away from a number that is half typed.
+  const isTyping = document.activeElement.matches("textarea, input:is([type=text], [type=number], [type=search], [type=date])");
+  if (!isTyping || event.detail.requestConfig?.triggeringEvent?.type === "submit") showError(event.target);
+});
+// The browser cannot point at a field that it refuses while that is folded away.
+document.addEventListener("invalid", (event) => unfoldTo(event.target), true);

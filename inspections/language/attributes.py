@@ -20,8 +20,8 @@ ATTRIBUTES = tuple(ATTRIBUTE_NAMES)
 
 VERDICT_NAMES = {
     "pass": Message("Pass"),
-    "P1": Message("P1: rectify by a deadline"),
-    "P2": Message("P2: rectify, then re-inspect"),
+    "P1": Message("Rectify by a deadline"),
+    "P2": Message("Rectify, then re-inspect"),
     "fail": Message("Fail"),
 }
 

@@ -38,7 +38,7 @@ def test_a_manager_trains_a_tree_and_explores_it(page, embedded_site, tmp_path):
 
     page.get_by_role("link", name="Try an inspection").click()
     page.get_by_label("Track").select_option(label="Defect")
-    expect(page.locator(".likely")).to_have_text("P1: rectify by a deadline")
+    expect(page.locator(".likely")).to_have_text("Rectify by a deadline")
     expect(page.locator(".tree-path")).to_contain_text("Track → Defect")
 
     page.get_by_role("link", name="Unusual verdicts").click()

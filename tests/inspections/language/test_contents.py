@@ -57,6 +57,8 @@ def test_no_word_has_two_meanings():
         ("P1: rectify by a deadline", "P1"),
         ("整改后复检", "P2"),
         ("P2：整改后复检", "P2"),
+        ("Rectify by a deadline", "P1"),
+        ("Rectify, then re-inspect", "P2"),
         ("整改后合格", "P1"),
         ("复检合格", "P2"),
         ("合格（整改后）", "P1"),

@@ -55,7 +55,7 @@ def test_the_timeline_shows_empty_months_and_counts_inspections_without_a_verdic
     assert [period.name for period in timeline.periods] == ["2023-11", "2023-12", "2024-01"]
     assert timeline.series == {
         "Pass": [0, 0, 1],
-        "P1: rectify by a deadline": [1, 0, 0],
+        "Rectify by a deadline": [1, 0, 0],
         "Other or no verdict": [0, 0, 1],
     }
 

@@ -39,7 +39,7 @@ def every_page(run):
 def test_a_rule_is_a_sentence_with_its_counts_and_the_base_rate(as_inspector, run):
     page = words(as_inspector.get(url("rules", run)))
     assert "Of 40 inspections with a defect in “Track”" in page
-    assert "39 (98%) were “P1: rectify by a deadline”, against 30% overall." in page
+    assert "39 (98%) were “Rectify by a deadline”, against 30% overall." in page
 
 
 def test_a_rule_does_not_claim_the_inspections_in_which_a_graver_fault_hid_its_own(as_inspector):
@@ -145,7 +145,7 @@ def test_unusual_verdicts_come_with_their_like_cases(as_inspector, run):
 @pytest.mark.parametrize(
     ("query", "expected"),
     [
-        ({"track": "track"}, "The likely verdict P1: rectify by a deadline"),
+        ({"track": "track"}, "The likely verdict Rectify by a deadline"),
         ({"track": "(other)"}, "The tree cannot say"),
         ({"track": "(not tested)"}, "Track → Not tested"),
         ({"cab": "cab"}, "takes no account of them: Cab: Defect"),

@@ -1,7 +1,7 @@
 """The records as columns in memory, for everything that analyses them."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -113,6 +113,7 @@ class RecordSet:
     item_numbers: Mapping[int, int]
     checklists: Mapping[int, list[int]]
     measurements: pd.DataFrame | None = None
+    groups: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     def are_of_kind(self, kind: str) -> np.ndarray:
         return (self.inspections["record_kind"] == kind).to_numpy()

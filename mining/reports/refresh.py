@@ -19,9 +19,12 @@ from mining.reports.models import CraneState, FleetState, OpenDefect, Segment, c
 from mining.reports.next_order import note_signs
 from mining.reports.results import Results
 from mining.reports.segments import segment_tables, self_check_table
+from mining.reports.tabulating import inspection_table
+from qizhongjixie.arrays import save_arrays
 from qizhongjixie.bulk import insert_frame
 from qizhongjixie.jobs.progress import SILENT, Progress
 from qizhongjixie.messages import Message
+from qizhongjixie.storage import delete_on_commit
 
 FORECAST_FIELDS = ("risk", "reasons", "check_first")
 
@@ -39,6 +42,7 @@ def refresh_fleet(progress: Progress = SILENT) -> None:
     follow_up, cranes = FollowUp(results), crane_table(results)
     progress.part(0.45, 0.55, Message("Counting by type, owner, maker and age"))
     counted = results.of_kind(results.records.leading_kind)
+    table = inspection_table(counted)
     segments = list(segment_tables(counted))
     if results.is_statutory.any() and results.is_self_check.any():
         segments.append(self_check_table(results.of_kind(RecordKind.SELF_CHECK)))
@@ -70,6 +74,9 @@ def refresh_fleet(progress: Progress = SILENT) -> None:
         fleet.counts = tally(CraneState.objects.all(), OpenDefect.objects.all())
         if RecordsState.now().version != fleet.version:
             _catch_up(fleet, results)
+        # Last, so that a cancelled job leaves no file behind.
+        delete_on_commit([str(fleet.table)] if fleet.table else [])
+        fleet.table = save_arrays("fleet", table.to_arrays())
 
 
 def refresh_cranes(fleet: FleetState, crane_ids: Iterable[int], *, keep_forecast: bool) -> None:

@@ -7,10 +7,12 @@ import pandas as pd
 from django.utils import timezone
 
 from inspections.frames import FAIL, PASS, RecordSet
+from inspections.groups.names import INSPECTOR
 from inspections.language.attributes import ATTRIBUTES
 from inspections.language.kinds import RecordKind
 from inspections.models import Upload
 from mining.reports import rules
+from mining.reports.ages import AGE_BANDS, YEAR_DAYS
 from mining.reports.register_rows import latest_names, register_table
 from qizhongjixie.bulk import in_parts
 
@@ -18,7 +20,6 @@ DETAILS = ("equipment_type", "owner", "maker")
 ADVERSE_VERDICTS = ("P1", "P2", "fail")
 # The day of an undated inspection, which sorts last.
 NO_DAY = 10**7
-YEAR_DAYS = 365.25
 
 
 def day_numbers(dates: pd.Series) -> np.ndarray:
@@ -116,6 +117,14 @@ class Results:
         tested[listed] &= ~self.records.unchecked[rows[listed], column[listed]]
         return tested
 
+    def counted(self, item: int) -> np.ndarray:
+        """The rated inspections in which an item was tested, and could have been reported."""
+        records, (attribute, column) = self.records, self.items[["attribute", "column"]].iloc[item]
+        counted = self.is_rated & records.could_report[:, int(records.items[item].is_named)]
+        if column >= 0:
+            counted &= ~records.unchecked[:, column]
+        return counted & self.attribute_tested[:, attribute] if attribute >= 0 else counted
+
     @cached_property
     def in_turn(self) -> np.ndarray:
         """The inspections that name a crane, by crane and `rank`."""
@@ -194,6 +203,35 @@ class Results:
         """The crane's years on the day of the inspection; NaN if unknown or impossible."""
         years = (self.rows["date"] - self.details["made_on"]).dt.days.to_numpy(dtype=float) / YEAR_DAYS
         return np.where(years >= 0, years, np.nan)
+
+    @cached_property
+    def groups(self) -> pd.DataFrame:
+        """Each record's group in every grouping. Where a kept column says nothing, the register's does."""
+        bands = np.digitize(np.nan_to_num(self.age, nan=-1), list(AGE_BANDS.values())) - 1
+        groups = self.details[list(DETAILS)].assign(age=pd.Categorical.from_codes(bands, pd.Index(list(AGE_BANDS))))
+        kept = self.records.groups
+        if len(kept.columns) and self.is_registered.any():
+            kept = kept.fillna(self._registered_groups.reindex(self.rows["crane"]).set_axis(kept.index))
+        return groups.join(kept)
+
+    @cached_property
+    def crane_groups(self) -> pd.DataFrame:
+        """For each crane, the latest that any of its records says in each kept column. Its inspector is `latest`'s."""
+        kept, order = self.records.groups, self.in_turn
+        if not len(kept.columns):
+            return pd.DataFrame(index=range(len(self.crane_ids)))
+        groups = kept.iloc[order].groupby(self.crane[order]).last()
+        if INSPECTOR in kept:
+            groups[INSPECTOR] = kept[INSPECTOR].where(self.is_inspection).iloc[self.latest].set_axis(groups.index)
+        return groups
+
+    @cached_property
+    def _registered_groups(self) -> pd.DataFrame:
+        """By the crane's id. The register's inspector is not that of an inspection."""
+        if self._whole:
+            return self._whole._registered_groups
+        kept = self.records.groups.drop(columns=INSPECTOR, errors="ignore")
+        return kept.set_axis(self.rows["id"]).reindex(self.register["id"]).set_axis(self.register.index)
 
     def _last_of(self, by_crane: np.ndarray) -> np.ndarray:
         return by_crane[np.diff(self.crane[by_crane], append=-1) != 0]

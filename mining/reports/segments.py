@@ -88,19 +88,10 @@ def _faults(results: Results, group: np.ndarray, count: int) -> list[list]:
     groups, about = top["group"].to_numpy(), results.items.iloc[top["item"]]
     tested = np.zeros(len(top), dtype=np.int64)
     for members in about.groupby(["attribute", "is_whole_attribute", "column"]).indices.values():
-        counted = _counted(results, about.index[members[0]])
+        counted = results.counted(about.index[members[0]])
         tested[members] = np.bincount(group[counted], minlength=count)[groups[members]]
     faults = np.column_stack([about["phrase"], top["found"], tested + top["unticked"]])
     return lists_by(groups, faults.tolist(), count)
-
-
-def _counted(results: Results, item: int) -> np.ndarray:
-    """The rated inspections in which an item was tested, and could have been reported."""
-    records, (attribute, column) = results.records, results.items[["attribute", "column"]].iloc[item]
-    counted = results.is_rated & records.could_report[:, int(records.items[item].is_named)]
-    if column >= 0:
-        counted &= ~records.unchecked[:, column]
-    return counted & results.attribute_tested[:, attribute] if attribute >= 0 else counted
 
 
 def _verdicts(results: Results, group: np.ndarray, count: int) -> list[list]:

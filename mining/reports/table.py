@@ -1,0 +1,272 @@
+"""The fleet's inspections as columns, from which any item, group and period is counted without reading the records."""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+
+from inspections.groups.names import members
+from inspections.items import FoundItem, attribute_item
+from inspections.keys import folded
+from inspections.language.attributes import ATTRIBUTES
+from mining.reports.models import FleetState
+from mining.reports.scope import Scope
+from qizhongjixie.arrays import load_arrays
+
+PERIOD_MONTHS = {"month": 1, "quarter": 3, "year": 12}
+ROW_COLUMNS = ("id", "crane", "date", "age", "is_rated", "is_defective")
+
+
+class Outcome(NamedTuple):
+    """Masks over the rows. Whatever was found was also tested."""
+
+    found: np.ndarray
+    tested: np.ndarray
+
+    def among(self, rows: np.ndarray) -> "Outcome":
+        return Outcome(self.found & rows, self.tested & rows)
+
+    @property
+    def counts(self) -> tuple[int, int]:
+        return int(np.count_nonzero(self.found)), int(np.count_nonzero(self.tested))
+
+
+@dataclass(frozen=True, eq=False)
+class InspectionTable:
+    """The inspections of the kind that rates are made from, without re-inspections, by date. Shared: change nothing.
+
+    - `rows` has the inspection's `id`, its `crane`'s id (0 for none), its `date` (NaT if missing or impossible), the
+      crane's `age` in years (NaN if unknown), `verdict`, `is_rated` (it tested something) and `is_defective`.
+    - `groups` has a categorical column for each grouping, NaN where unstated. Its categories cover records of every
+      kind, and so some have no row.
+    - `defects` has each item once for each rated inspection that found it: `inspection` and `item` are positions.
+    - `checked` has a row of bits for each set of items that are tested together, and `check_of` each item's row. The
+      first rows are the attributes', and `failed` has theirs too.
+    """
+
+    version: int
+    kind: str
+    rows: pd.DataFrame
+    groups: pd.DataFrame
+    defects: pd.DataFrame
+    items: list[FoundItem]
+    checked: np.ndarray
+    check_of: np.ndarray
+    failed: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def groupings(self) -> list[str]:
+        """Those that any record states."""
+        return [name for name in self.groups.columns if len(self.groups[name].cat.categories)]
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {item.key: number for number, item in enumerate(self.items)}
+
+    def item(self, key: str) -> FoundItem | None:
+        if key in self.positions:
+            return self.items[self.positions[key]]
+        return attribute_item(key) if key in ATTRIBUTES else None
+
+    def outcome(self, key: str | None = None) -> Outcome:
+        """Of an item; of any defect under an attribute; or with None, of any defect at all."""
+        if key is None:
+            rated = self.rows["is_rated"].to_numpy()
+            return Outcome(self.rows["is_defective"].to_numpy() & rated, rated)
+        if key in ATTRIBUTES:
+            number = list(ATTRIBUTES).index(key)
+            return Outcome(self._unpacked(self.failed[number]), self._unpacked(self.checked[number]))
+        found = np.zeros(len(self), dtype=bool)
+        if key not in self.positions:
+            return Outcome(found, found)
+        found[self.defects["inspection"].to_numpy()[self.defects["item"].to_numpy() == self.positions[key]]] = True
+        # A remark can report an item that the form's own list left unticked. It was evidently looked at.
+        return Outcome(found, found | self._unpacked(self.checked[self.check_of[self.positions[key]]]))
+
+    def item_counts(self, rows: np.ndarray) -> pd.DataFrame:
+        """`found` and `tested` among these rows, for each of `items`."""
+        defects = self.defects[rows[self.defects["inspection"].to_numpy()]]
+        at, item = defects["inspection"].to_numpy(), defects["item"].to_numpy()
+        was_ticked = self.checked[self.check_of[item], at // 8] & (128 >> at % 8) > 0
+        ticked = np.bitwise_count(self.checked & np.packbits(rows)).sum(axis=1, dtype=np.int64)[self.check_of]
+        found, unticked = (np.bincount(each, minlength=len(self.items)) for each in (item, item[~was_ticked]))
+        return pd.DataFrame({"found": found, "tested": ticked + unticked})
+
+    def in_scope(self, scope: Scope) -> np.ndarray:
+        """An undated inspection is in no period."""
+        chosen, dates = self.in_group(scope.group), self.rows["date"].to_numpy()
+        if scope.date_from:
+            chosen &= dates >= np.datetime64(scope.date_from)
+        if scope.date_to:
+            chosen &= dates <= np.datetime64(scope.date_to)
+        return chosen
+
+    def in_group(self, group: Mapping[str, str]) -> np.ndarray:
+        chosen = np.ones(len(self), dtype=bool)
+        for name, value in group.items():
+            if name not in self.groups:
+                return ~np.ones(len(self), dtype=bool)
+            column = self.groups[name].cat
+            is_its = np.zeros(len(column.categories) + 1, dtype=bool)
+            is_its[self.codes_of(name).get(value, [])] = True
+            chosen &= is_its[column.codes.to_numpy()]
+        return chosen
+
+    def by_group(self, grouping: str, **masks: np.ndarray) -> pd.DataFrame:
+        """How many rows of each mask each group has, indexed by its value."""
+        column, (values, group, code) = self.groups[grouping].cat, self._memberships[grouping]
+        codes = column.codes.to_numpy().astype(np.int64) + 1
+        sizes = {name: np.bincount(codes[mask], minlength=len(column.categories) + 1) for name, mask in masks.items()}
+        totals = {
+            name: np.bincount(group, size[code + 1], len(values)).astype(np.int64) for name, size in sizes.items()
+        }
+        return pd.DataFrame(totals, index=values)
+
+    def by_period(self, unit: str, rows: np.ndarray, **masks: np.ndarray) -> pd.DataFrame:
+        """`inspections` and each mask's count among these rows, for every month, quarter or year that they span.
+
+        The index has the periods as `scope.period_days` takes them.
+        """
+        rows = rows & self.rows["date"].notna().to_numpy()
+        periods = self._month_numbers[rows] // PERIOD_MONTHS[unit]
+        first, length = (int(periods.min()), int(np.ptp(periods)) + 1) if len(periods) else (0, 0)
+        counted = {"inspections": periods} | {name: periods[mask[rows]] for name, mask in masks.items()}
+        index = pd.Index([_period_code(unit, first + step) for step in range(length)], dtype="str")
+        return pd.DataFrame(
+            {name: np.bincount(each - first, minlength=length) for name, each in counted.items()}, index
+        )
+
+    def codes_of(self, grouping: str) -> dict[str, list[int]]:
+        """Each group's categories. There are several for an inspector who signs with others."""
+        return self._codes[grouping]
+
+    def spelling(self, grouping: str, value: str) -> tuple[str, str] | None:
+        """The grouping and the value as the records spell them, if any record has them."""
+        names = [name for name in self.groupings if folded(name) == folded(grouping)]
+        name = grouping if grouping in self.groups else next(iter(names), "")
+        if not name:
+            return None
+        values = self.codes_of(name)
+        known = value if value in values else next((each for each in values if folded(each) == folded(value)), "")
+        return (name, known) if known else None
+
+    def largest_groups(self, grouping: str, most: int) -> list[str]:
+        """In the order of their names, or of age."""
+        sizes = self._sizes[grouping]
+        return sizes.index[np.sort(np.argsort(-sizes.to_numpy(), kind="stable")[:most])].tolist()
+
+    @cached_property
+    def months(self) -> list[str]:
+        """Those that have an inspection."""
+        counts = self.by_period("month", np.ones(len(self), dtype=bool))["inspections"]
+        return counts.index[counts > 0].tolist()
+
+    @cached_property
+    def _month_numbers(self) -> np.ndarray:
+        return self.rows["date"].to_numpy().astype("datetime64[M]").astype(np.int64)
+
+    @cached_property
+    def _codes(self) -> dict[str, dict[str, list[int]]]:
+        codes: dict[str, dict[str, list[int]]] = {}
+        for name in self.groups.columns:
+            its = defaultdict(list)
+            for code, value in enumerate(self.groups[name].cat.categories.tolist()):
+                for member in members(name, value):
+                    its[member].append(code)
+            codes[name] = dict(its if name == "age" else sorted(its.items()))
+        return codes
+
+    @cached_property
+    def _memberships(self) -> dict[str, tuple[pd.Index, np.ndarray, np.ndarray]]:
+        """For each grouping its groups, and pairs of a group's position and one of its categories."""
+        return {
+            name: (
+                pd.Index(list(codes), dtype="str"),
+                np.repeat(np.arange(len(codes)), [len(each) for each in codes.values()]),
+                np.array([code for each in codes.values() for code in each], dtype=np.int64),
+            )
+            for name, codes in self._codes.items()
+        }
+
+    @cached_property
+    def _sizes(self) -> dict[str, pd.Series]:
+        return {name: self.by_group(name, size=np.ones(len(self), dtype=bool))["size"] for name in self.groups.columns}
+
+    def _unpacked(self, bits: np.ndarray) -> np.ndarray:
+        return np.unpackbits(bits, count=len(self)).view(bool)
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        texts = [self.rows["verdict"], *(self.groups[name] for name in self.groups.columns)]
+        labels = {
+            "version": self.version,
+            "kind": self.kind,
+            "items": self.items,
+            "groupings": list(self.groups.columns),
+            "categories": [column.cat.categories.tolist() for column in texts],
+        }
+        return {
+            **{name: self.rows[name].to_numpy() for name in ROW_COLUMNS},
+            **{f"codes_{number}": column.cat.codes.to_numpy() for number, column in enumerate(texts)},
+            **{name: getattr(self, name) for name in ("checked", "check_of", "failed")},
+            "defects": self.defects.to_numpy(dtype=np.int32),
+            "labels": np.frombuffer(json.dumps(labels).encode(), dtype=np.uint8),
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Self:
+        labels = json.loads(arrays["labels"].tobytes())
+        verdicts, *groups = (
+            pd.Categorical.from_codes(arrays[f"codes_{number}"], pd.Index(names, dtype="str"))
+            for number, names in enumerate(labels["categories"])
+        )
+        return cls(
+            *(labels["version"], labels["kind"]),
+            pd.DataFrame({name: arrays[name] for name in ROW_COLUMNS} | {"verdict": verdicts}),
+            pd.DataFrame(dict(zip(labels["groupings"], groups, strict=True))),
+            pd.DataFrame(arrays["defects"], columns=["inspection", "item"]),
+            [FoundItem(*item) for item in labels["items"]],
+            *(arrays[name] for name in ("checked", "check_of", "failed")),
+        )
+
+
+def _period_code(unit: str, number: int) -> str:
+    year, month = divmod(number * PERIOD_MONTHS[unit], 12)
+    return str(1970 + year) + {"year": "", "quarter": f"-Q{month // 3 + 1}", "month": f"-{month + 1:02}"}[unit]
+
+
+def current_table() -> InspectionTable:
+    """The table of the fleet's stored figures, which `current_fleet` keeps up with the records."""
+    name = _stored_name()
+    while True:
+        try:
+            return _load(name)
+        except FileNotFoundError:
+            # A refresh deletes the file that it replaces.
+            if name == (name := _stored_name()):
+                raise
+
+
+def _stored_name() -> str:
+    return FleetState.objects.filter(pk=1).values_list("table", flat=True).first() or ""
+
+
+@lru_cache(maxsize=1)
+def _load(name: str) -> InspectionTable:
+    return InspectionTable.from_arrays(load_arrays(name)) if name else _empty()
+
+
+def _empty() -> InspectionTable:
+    none = pd.Categorical([], pd.Index([], dtype="str"))
+    kinds = dict(zip(ROW_COLUMNS, ("int64", "int64", "datetime64[s]", "float32", "bool", "bool"), strict=True))
+    rows = pd.DataFrame({name: np.empty(0, kind) for name, kind in kinds.items()} | {"verdict": none})
+    groups = pd.DataFrame(dict.fromkeys(("equipment_type", "owner", "maker", "age"), none))
+    defects, bits = pd.DataFrame({"inspection": [], "item": []}, dtype=np.int32), np.empty((len(ATTRIBUTES), 0), "u1")
+    return InspectionTable(0, "statutory", rows, groups, defects, [], bits, np.empty(0, np.int64), bits)

@@ -1,0 +1,33 @@
+"""Making the table of inspections from the records."""
+
+import numpy as np
+import pandas as pd
+
+from inspections.frames import FAIL
+from mining.reports.results import NO_DAY, Results
+from mining.reports.table import InspectionTable
+
+
+def inspection_table(results: Results) -> InspectionTable:
+    """`results` are of the kind that rates are made from."""
+    kept, records = ~results.is_reinspection, results.records
+    rated = results.is_rated[kept]
+    rows = results.rows[["id", "crane", "date", "verdict"]].assign(
+        date=results.rows["date"].where(results.day != NO_DAY),
+        age=results.age.astype(np.float32),
+        is_rated=results.is_rated,
+        is_defective=results.is_defective,
+    )
+    found = results.sightings[results.is_rated[results.sightings["inspection"]]]
+    defects = pd.DataFrame({"inspection": (kept.cumsum() - 1)[found["inspection"]], "item": found["item"].to_numpy()})
+    checked = [np.packbits(tested[kept] & rated) for tested in results.attribute_tested.T]
+    check_of = np.zeros(len(records.items), dtype=np.int64)
+    for items in results.items.groupby(["attribute", "is_whole_attribute", "column"]).indices.values():
+        check_of[items] = len(checked)
+        checked.append(np.packbits(results.counted(items[0])[kept]))
+    return InspectionTable(
+        *(records.version, records.leading_kind),
+        *(each[kept].reset_index(drop=True) for each in (rows, results.groups)),
+        *(defects, records.items, np.array(checked), check_of),
+        failed=np.packbits((records.states == FAIL)[kept].T & rated, axis=1),
+    )

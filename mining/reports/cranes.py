@@ -6,6 +6,7 @@ import pandas as pd
 from inspections.columns import read_frame
 from inspections.frames import RecordSet
 from mining.reports.closures import closures_in_force
+from mining.reports.crane_groups import group_columns, group_keys
 from mining.reports.follow_up import FollowUp
 from mining.reports.models import MAJOR_RANK, RANK_STEP, Alert, Concern, Fate, Standing
 from mining.reports.register import equipment_among, retirement_days
@@ -31,6 +32,7 @@ def crane_table(results: Results) -> pd.DataFrame:
             "is_registered": results.is_registered,
             **{name: details[name].to_numpy(dtype=object, na_value="") for name in DETAILS},
             "made_on": details["made_on"].to_numpy(),
+            **group_columns(results),
             "is_inspected": np.bincount(results.crane[counts], minlength=len(ids)) > 0,
             "inspections": np.bincount(results.crane[counts & ~results.is_reinspection], minlength=len(ids)),
             "last_date": latest["date"].where(is_inspected).to_numpy(),
@@ -100,8 +102,13 @@ def _with_defects(follow_up: FollowUp, cranes: pd.DataFrame) -> tuple[pd.DataFra
             **{name: found[name].to_numpy() for name in ("phrase", "since", "deadline", "times")},
             "urgency": rank * RANK_STEP + NO_DAY - day_numbers(found["since"]),
             "is_graded": is_graded,
+            "item_key": np.array([item.key for item in results.records.items], dtype=object)[found["item"]],
+            "attribute": np.array([item.attribute for item in results.records.items], dtype=object)[found["item"]],
+            "group_keys": "",
         }
     )
+    if (stand_alone := is_major & ~has_crane).any():
+        defects.loc[stand_alone, "group_keys"] = group_keys(results.groups.iloc[found["inspection"][stand_alone]])
     # Without a crane no later inspection could close a defect, so only a major hazard is worth listing.
     in_service = np.append(cranes["standing"] == Standing.IN_SERVICE.value, False)[crane]
     # A cell of a register is too little to take a major hazard off the lists: a person must confirm it.

@@ -1,12 +1,14 @@
 from django.urls import include, path
 
-from mining.reports.views import cranes, defects, forecast, intervals, look_alikes, monthly, overview, upgrade
+from mining.reports.views import cranes, defects, forecast, groups, intervals, look_alikes, monthly, overview, upgrade
 
 fleet_patterns = [
     path("overview/", overview.dashboard, name="dashboard"),
     path("overview/freshness/", overview.freshness, name="freshness"),
     path("overview/by/<slug:dimension>/", overview.segment_list, name="segments"),
     path("overview/groups/<int:pk>/", overview.segment_detail, name="segment"),
+    path("overview/group/", groups.detail, name="group"),
+    path("overview/items/<str:key>/", groups.detail, name="item"),
     path("overview/defects/", defects.defect_list, name="defects"),
     path("overview/upgrade/", upgrade.changes, name="upgrade"),
     path("cranes/intervals/", intervals.type_intervals, name="intervals"),

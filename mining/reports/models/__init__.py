@@ -1,5 +1,6 @@
 """People's decisions about cranes and defects, and the fleet's figures, which can always be derived again."""
 
+from mining.reports.ages import AGE_BANDS
 from mining.reports.models.cranes import (
     DUE_SOON_DAYS,
     Alert,
@@ -14,7 +15,7 @@ from mining.reports.models.decisions import Closure, CraneInterval, Distinction,
 from mining.reports.models.defects import MAJOR_RANK, RANK_STEP, DefectQuerySet, Fate, OpenDefect
 from mining.reports.models.fleet import FleetState, FormerCrane, FormerDefect, changing_fleet
 from mining.reports.models.look_alikes import Likeness, LookAlike, Offer
-from mining.reports.models.segments import AGE_BANDS, Dimension, Segment, segment_id
+from mining.reports.models.segments import Dimension, Segment, segment_id
 
 __all__ = [
     "AGE_BANDS",

@@ -1,6 +1,8 @@
 """Each crane's state, which can always be derived again."""
 
+import json
 from calendar import monthrange
+from collections.abc import Mapping
 from datetime import date, timedelta
 from enum import IntEnum
 from typing import TYPE_CHECKING
@@ -13,6 +15,8 @@ from django.utils.translation import gettext_lazy as _
 
 from inspections.keys import folded
 from inspections.models import verdict_name
+from mining.reports.ages import made_when
+from mining.reports.group_keys import has_keys
 
 if TYPE_CHECKING:
     from mining.reports.models.defects import OpenDefect
@@ -57,6 +61,11 @@ class Concern(IntEnum):
 class CraneQuerySet(models.QuerySet["CraneState"]):
     def in_service(self) -> "CraneQuerySet":
         return self.filter(standing=Standing.IN_SERVICE)
+
+    def in_group(self, group: Mapping[str, str]) -> "CraneQuerySet":
+        """By the groups that its records last stated, and by its age today."""
+        stated = {grouping: value for grouping, value in group.items() if grouping != "age"}
+        return self.filter(has_keys(stated), made_when(group["age"]) if "age" in group else models.Q())
 
     def late(self) -> "CraneQuerySet":
         return self.in_service().filter(due_on__lt=timezone.localdate())
@@ -114,6 +123,9 @@ class CraneState(models.Model):
     owner = models.CharField(_("owner"), max_length=200)
     maker = models.CharField(_("maker"), max_length=200)
     made_on = models.DateField(null=True)
+    # A line of JSON for each kept grouping and its value; and all its groups as `group_keys.keys_of` writes them.
+    kept_groups = models.TextField(blank=True, default="")
+    group_keys = models.TextField(blank=True, default="")
     # It has a statutory inspection or re-inspection at which something was inspected.
     is_inspected = models.BooleanField(default=False)
     inspections = models.PositiveIntegerField()
@@ -183,6 +195,11 @@ class CraneState(models.Model):
     @property
     def has_own_name(self) -> bool:
         return folded(self.name) not in ("", folded(self.code))
+
+    @property
+    def groups(self) -> dict[str, str]:
+        """Its value in each kept grouping that any of its records states."""
+        return dict(json.loads(line) for line in self.kept_groups.split("\n") if line)
 
     @property
     def whereabouts(self) -> str:

@@ -1,5 +1,6 @@
 """The open defects, which can always be derived again."""
 
+from collections.abc import Mapping
 from enum import IntEnum
 
 from django.db import models
@@ -9,8 +10,10 @@ from django.utils import timezone
 
 from inspections.catalogue.models import Phrase
 from inspections.items import FoundItem
+from inspections.language.attributes import ATTRIBUTES
 from inspections.measurements.models import Measurement
 from inspections.models import Finding, Inspection
+from mining.reports.group_keys import has_keys
 from mining.reports.models.cranes import CraneState, is_past
 from qizhongjixie.bulk import unenforced_key
 
@@ -27,6 +30,19 @@ class Fate(IntEnum):
 
 
 class DefectQuerySet(models.QuerySet["OpenDefect"]):
+    def in_group(self, group: Mapping[str, str]) -> "DefectQuerySet":
+        """By its crane's groups, or for want of a crane by its inspection's."""
+        if not group:
+            return self.all()
+        cranes = CraneState.objects.in_group(group).values("pk")
+        return self.filter(models.Q(crane__in=cranes) | models.Q(has_keys(group), crane=None))
+
+    def of_item(self, key: str | None) -> "DefectQuerySet":
+        """Of an item; of any item under an attribute; or with None, of any at all."""
+        if key is None:
+            return self.all()
+        return self.filter(attribute=key) if key in ATTRIBUTES else self.filter(item_key=key)
+
     def major(self) -> "DefectQuerySet":
         return self.filter(urgency__gte=MAJOR_RANK * RANK_STEP)
 
@@ -61,12 +77,20 @@ class OpenDefect(models.Model):
     urgency = models.IntegerField(db_index=True)
     # It names an item of the catalogue. Nobody has said whether any other defect is a major hazard.
     is_graded = models.BooleanField()
+    # Those of its `FoundItem`.
+    item_key = models.CharField(max_length=64, default="")
+    attribute = models.CharField(max_length=20, blank=True, default="")
+    # Only for a defect that has no crane.
+    group_keys = models.TextField(blank=True, default="")
 
     objects = DefectQuerySet.as_manager()
     # Given by `naming.with_items`.
     item: FoundItem
     # Given by `with_sources`: the finding's own row of its file.
     row: int
+
+    class Meta:
+        indexes = [models.Index(fields=["item_key", "urgency", "id"])]
 
     def __str__(self) -> str:
         return str(self.phrase)

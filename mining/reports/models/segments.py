@@ -9,9 +9,6 @@ from django.utils.translation import gettext_lazy as _
 from inspections.keys import key_of
 from inspections.language.attributes import ATTRIBUTES
 
-# Each band of age, and the years at which it starts.
-AGE_BANDS = {"0–4": 0, "5–9": 5, "10–14": 10, "15–19": 15, "20+": 20}
-
 
 class Dimension(models.TextChoices):
     FLEET = "fleet", _("All records")

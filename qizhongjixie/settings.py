@@ -11,7 +11,7 @@ ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DI
 DATA_DIR = environment.data_folder()
 
 # Simulated records must never reach a real database, whatever else the environment says.
-DEMO = environment.flag("QZJX_DEMO")
+DEMO = environment.is_demo()
 DATABASE_URL = "" if DEMO else environment.text("DATABASE_URL")
 REDIS_URL = "" if DEMO else environment.redis_url()
 
@@ -159,6 +159,8 @@ TIME_ZONE = environment.time_zone()
 JOB_LEASE_SECONDS = environment.seconds("QZJX_JOB_LEASE_SECONDS", 60 if DATABASE_URL else 900)
 JOB_HEARTBEAT_SECONDS = min(1.0, JOB_LEASE_SECONDS / 4)
 JOB_MAX_ATTEMPTS = 3
+# How long the records must have stayed as they are before the whole fleet is analysed again.
+ANALYSIS_DELAY_SECONDS = environment.seconds("QZJX_ANALYSIS_DELAY_SECONDS", 5)
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [

@@ -20,6 +20,7 @@ urlpatterns = [
     path("reliability/", include("mining.reliability.urls")),
     path("measurements/", include("mining.wear.urls")),
     path("signals/", include("mining.signals.urls")),
+    path("analysis/", include("mining.analysis.urls")),
     path("documents/", include("mining.documents.urls")),
     path("letters/", include("mining.letters.urls")),
     path("", include("mining.reports.urls")),

@@ -25,18 +25,20 @@ def unavailable(reason):
 
 
 def run_jobs(*, may_fail=False):
-    """Run every waiting job here and now, as a worker would. Returns the last."""
+    """Run every waiting job here and now, as a worker would. Returns the last, but an unhurried one only if alone."""
     from qizhongjixie.celery import app
     from qizhongjixie.jobs.models import Job, Status
     from qizhongjixie.jobs.queueing import TASKS
 
     app.loader.import_default_modules()
-    job = None
-    while waiting := Job.objects.filter(status=Status.QUEUED).order_by("pk").first():
+    last = None
+    queued = Job.objects.filter(status=Status.QUEUED).order_by("pk")
+    while waiting := queued.hurried().first() or queued.first():
         TASKS[waiting.task].run(waiting.pk)
         job = Job.objects.get(pk=waiting.pk)
         assert may_fail or job.status == Status.DONE, job.error
-    return job
+        last = last if last and job.is_unhurried else job
+    return last
 
 
 def csv_bytes(rows):

@@ -49,6 +49,7 @@ RULES = [
         associations:comparison associations:comparison_download trees:latest trees:list trees:detail trees:rules
         trees:accuracy trees:leaf trees:unusual trees:predict brakes:check brakes:download
         brakes:original forecast:next forecast:checklist forecast:backtest reports:dashboard reports:freshness
+        analysis:freshness
         reports:group reports:item
         reports:segments reports:segment reports:defects reports:cranes reports:crane reports:monthly
         reports:upgrade reports:look_alikes reliability:overview reliability:cranes reliability:groups reliability:group

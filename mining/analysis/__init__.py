@@ -1,1 +1,1 @@
-"""The analysis of the whole fleet, which keeps itself current, and of files by command."""
+"""The whole fleet's own analysis, which follows the records by itself, and the `analyze` command."""

@@ -44,6 +44,8 @@ class Dataset(models.Model):
     used_at = models.DateTimeField(default=timezone.now, db_index=True)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.PROTECT, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
+    # Made for the whole fleet's own analysis, which removes it once it is superseded and no study rests on it.
+    automatic = models.BooleanField(default=False, db_default=False)
     arrays = models.FileField()
 
     inspections = models.PositiveIntegerField()

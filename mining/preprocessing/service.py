@@ -14,6 +14,7 @@ from inspections.frames import FAIL, PASS, load_records
 from inspections.items import FoundItem
 from inspections.language.attributes import ATTRIBUTES
 from inspections.models import Repeat, Upload
+from mining.fingerprints import fingerprint_of
 from mining.preprocessing.building import Builder
 from mining.preprocessing.models import BooleanRow, CategoricalRow, Dataset, DatasetItem
 from mining.preprocessing.options import Kinds, Options
@@ -35,7 +36,10 @@ class NothingLeft(Refusal):
         self.steps = {step: len(ids) for step, ids in affected.items()}
 
 
-def preprocess(options: Options, user: User | None = None, progress: Progress = SILENT) -> Dataset:
+def preprocess(
+    options: Options, user: User | None = None, progress: Progress = SILENT, *, automatic: bool = False
+) -> Dataset:
+    """An `automatic` dataset is never one that a person made, as it will be removed."""
     uploads = Upload.objects.filter(status=Upload.Status.IMPORTED)
     uploads = uploads.filter(pk__in=options.uploads) if options.uploads else uploads
     if options.uploads and not uploads.exists():
@@ -53,6 +57,8 @@ def preprocess(options: Options, user: User | None = None, progress: Progress = 
     arrays = tables.to_arrays() | {f"step_{step}": ids for step, ids in affected.items()}
     lists_only_defects = _lists_only_defects(uploads, tables, records.inspections["upload"].to_numpy()[builder.kept])
     fingerprint = _fingerprint(options, arrays | {"lists_only_defects": np.array(lists_only_defects)})
+    if automatic:
+        fingerprint = fingerprint_of(fingerprint, "automatic")
     if existing := _reused(fingerprint, records.version):
         return existing
 
@@ -61,6 +67,7 @@ def preprocess(options: Options, user: User | None = None, progress: Progress = 
         fingerprint=fingerprint,
         records_version=records.version,
         user=user,
+        automatic=automatic,
         equipment=int(np.count_nonzero(records.inspections["crane"][builder.kept].unique())),
         steps={step: len(ids) for step, ids in affected.items()},
         lists_only_defects=lists_only_defects,

@@ -1,7 +1,12 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from qizhongjixie.accounts.models import AuditEvent, User
 from qizhongjixie.messages import Message
+
+_recording = ContextVar("recording", default=True)
 
 
 def record(
@@ -16,4 +21,15 @@ def record(
 
     The subject, and each key of `before` and `after`, needs its words in the app's `audited` module: see trail.py.
     """
-    AuditEvent.objects.create(user=user, action=action, summary=summary.to_json(), before=before, after=after)
+    if user or _recording.get():
+        AuditEvent.objects.create(user=user, action=action, summary=summary.to_json(), before=before, after=after)
+
+
+@contextmanager
+def unrecorded() -> Iterator[None]:
+    """For what the site derives by itself. A person's change is recorded even here."""
+    token = _recording.set(False)
+    try:
+        yield
+    finally:
+        _recording.reset(token)

@@ -1,3 +1,4 @@
+from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
@@ -10,6 +11,9 @@ from django.utils.translation import gettext_lazy as _
 from qizhongjixie.messages import Message
 
 LIVE_SECONDS = 3600
+# An idle worker takes a job sooner than this.
+PICK_UP = timedelta(seconds=1)
+DELETED = Message("What this job was to work on has been deleted.")
 WORKER_DIED = Message("The worker stopped while running it, which can mean that the server ran out of memory.")
 
 
@@ -29,6 +33,13 @@ class Status(models.TextChoices):
 class JobQuerySet(models.QuerySet["Job"]):
     def unfinished(self) -> "JobQuerySet":
         return self.filter(status__in=[Status.QUEUED, Status.RUNNING])
+
+    def hurried(self) -> "JobQuerySet":
+        return self.filter(not_before=None)
+
+    def kept_waiting(self) -> "JobQuerySet":
+        """Those for which an unhurried job should give up its worker."""
+        return self.hurried().filter(status=Status.QUEUED, created_at__lt=timezone.now() - PICK_UP)
 
     def end(self, status: Status, **fields: Any) -> int:
         return self.update(status=status, finished_at=timezone.now(), **fields)
@@ -64,6 +75,8 @@ class Job(models.Model):
     error = models.JSONField(null=True)
     result_url = models.CharField(max_length=300, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
+    # Only an unhurried job has this. It starts after all other jobs, and gives way to any that comes.
+    not_before = models.DateTimeField(null=True)
     heartbeat_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
 
@@ -78,6 +91,10 @@ class Job(models.Model):
     @property
     def is_finished(self) -> bool:
         return self.status not in {Status.QUEUED, Status.RUNNING}
+
+    @property
+    def is_unhurried(self) -> bool:
+        return self.not_before is not None
 
     # While a job stores its result, SQLite lets nobody write to the job row. Progress and the wish to cancel
     # therefore also pass through a cache on disk, which the processes of one host share.
@@ -99,6 +116,10 @@ class Job(models.Model):
         this = Job.objects.filter(pk=self.pk)
         this.filter(status=Status.QUEUED).end(Status.CANCELLED, cancel_requested=True)
         this.filter(status=Status.RUNNING).update(cancel_requested=True)
+
+    def abandon(self) -> None:
+        """End it at once, as what it works on is being deleted. Its worker then stores nothing."""
+        Job.objects.unfinished().filter(pk=self.pk).end(Status.FAILED, error=DELETED.to_json())
 
     def _key(self, what: str) -> str:
         return f"{self.pk}:{self.created_at.timestamp()}:{what}"

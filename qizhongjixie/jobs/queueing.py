@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from datetime import datetime
 from typing import Any
 
 from django.conf import settings
@@ -17,6 +18,13 @@ from qizhongjixie.messages import Message
 logger = logging.getLogger(__name__)
 
 TASKS: dict[str, "JobTask"] = {}
+ROUTINES: list[Callable[[], None]] = []
+
+
+def routine(look: Callable[[], None]) -> Callable[[], None]:
+    """Decorates a quick look for work that is due, which workers for long jobs take every few seconds."""
+    ROUTINES.append(look)
+    return look
 
 
 class JobTask:
@@ -36,16 +44,26 @@ class JobTask:
         if Job.objects.filter(pk=job_id, task=self.name).exists():
             run(job_id, self.work)
 
-    def enqueue(self, user: User | None, title: Message, *, queue: Queue = Queue.LONG, **arguments: Any) -> Job:
+    def enqueue(
+        self,
+        user: User | None,
+        title: Message,
+        *,
+        queue: Queue = Queue.LONG,
+        not_before: datetime | None = None,
+        **arguments: Any,
+    ) -> Job:
         """A new job, or the same work if it is still waiting: a double click starts nothing twice."""
         waiting = Job.objects.filter(task=self.name, status=Status.QUEUED, user=user)
         twin = next((job for job in waiting if job.arguments == arguments), None)
         # The update locks the twin, so that it starts only when the caller's changes have committed.
         if twin and waiting.filter(pk=twin.pk).update(status=Status.QUEUED):
             return twin
-        job = Job.objects.create(task=self.name, arguments=arguments, title=title.to_json(), queue=queue, user=user)
+        job = Job.objects.create(
+            task=self.name, arguments=arguments, title=title.to_json(), queue=queue, user=user, not_before=not_before
+        )
         # An embedded worker's broker is in its own memory, and it fills that from the job table.
-        if settings.REDIS_URL:
+        if settings.REDIS_URL and not job.is_unhurried:
             transaction.on_commit(lambda: send(job), robust=True)
         return job
 

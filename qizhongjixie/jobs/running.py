@@ -15,7 +15,7 @@ from django.db.models import F
 from django.db.models.functions import Now
 
 from qizhongjixie.jobs.evicting import mark_connection
-from qizhongjixie.jobs.models import Job, Status
+from qizhongjixie.jobs.models import DELETED, Job, Status
 from qizhongjixie.jobs.progress import Postponed, Progress
 from qizhongjixie.jobs.slots import worker_name
 from qizhongjixie.messages import Message, Refusal
@@ -28,6 +28,10 @@ RETRY_SECONDS = 1
 
 class Stopped(BaseException):
     """The job was cancelled or taken over. Not an Exception, so that no handler in the work swallows it."""
+
+
+class GaveWay(BaseException):
+    """Another job needs the worker of an unhurried one."""
 
 
 def run(job_id: int, work: Callable[..., str]) -> None:
@@ -56,6 +60,7 @@ class Attempt:
         self.state: dict[str, Any] = {"progress": 0.0, "stage": None}
         self.shared_at = 0.0
         self.unwanted = threading.Event()
+        self.in_the_way = threading.Event()
         self.over = threading.Event()
 
     def carry_out(self, work: Callable[..., str]) -> None:
@@ -73,7 +78,7 @@ class Attempt:
             result_url = work(progress, self.job.user, **self.job.arguments)
         except Stopped:
             return partial(self.ours.end, Status.CANCELLED)
-        except Postponed:
+        except (Postponed, GaveWay):
             return self._step_back
         except (OperationalError, InterfaceError) as error:
             logger.warning("Job %s lost the database: %s", self.job.pk, error)
@@ -101,7 +106,7 @@ class Attempt:
         if isinstance(error, Refusal):
             return error.message
         if isinstance(error, ObjectDoesNotExist):
-            return Message("What this job was to work on has been deleted.")
+            return DELETED
         if isinstance(error, MemoryError):
             return Message("The server ran out of memory. Try fewer records.")
         logger.error("Job %s failed", self.job.pk, exc_info=error)
@@ -122,6 +127,8 @@ class Attempt:
                 self.unwanted.set()
         if self.unwanted.is_set():
             raise Stopped
+        if self.in_the_way.is_set():
+            raise GaveWay
 
     def _confirm_ours(self) -> None:
         # The update locks the row until the result commits, so nobody can take the job over in between.
@@ -134,6 +141,8 @@ class Attempt:
     def _keep_beating(self) -> None:
         while not self.over.wait(settings.JOB_HEARTBEAT_SECONDS):
             try:
+                if self.job.is_unhurried and Job.objects.kept_waiting().exists():
+                    self.in_the_way.set()
                 if not self._beat():
                     self.unwanted.set()
             except DatabaseError:

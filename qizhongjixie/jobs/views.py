@@ -29,7 +29,7 @@ def job_detail(request: SignedInRequest, pk: int) -> HttpResponse:
         "job": job,
         "live": job.live,
         "may_cancel": request.user.can_change(job.user_id),
-        "overdue": job.status == Status.QUEUED and waited > PATIENCE_SECONDS,
+        "overdue": job.status == Status.QUEUED and not job.is_unhurried and waited > PATIENCE_SECONDS,
     }
     return render(request, "jobs/_progress.html" if polling else "jobs/detail.html", context)
 

@@ -7,10 +7,10 @@ from django.core.files.base import ContentFile
 from inspections.language.attributes import ATTRIBUTES
 from inspections.models import Finding, Inspection
 from inspections.reader.answers import SheetAnswers
+from mining.analysis.of_files import analyse
 from mining.preprocessing.options import Options
 from mining.preprocessing.service import preprocess
 from mining.reports import decisions, figures
-from mining.reports.analysis import analyse
 from mining.reports.freshness import current_fleet
 from mining.reports.models import CraneState, FleetState, FormerCrane
 from mining.reports.story import crane_story

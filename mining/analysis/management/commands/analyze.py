@@ -35,7 +35,7 @@ class Command(SiteCommand):
         if boolean_table:
             _check_output(boolean_table, files)
 
-        from mining.reports.analysis import analyse
+        from mining.analysis.of_files import analyse
 
         analysis = analyse(contents, answers, options["level"], options["reinspections"], self.progress(), **thresholds)
         for note in analysis.notes():

@@ -1,0 +1,25 @@
+from typing import NamedTuple
+
+from inspections.models import RecordsState
+from mining.analysis.models import AnalysisState
+from mining.associations.options import Thresholds
+from mining.associations.service import site_thresholds
+
+
+class Basis(NamedTuple):
+    """All that the fleet's analysis depends on."""
+
+    records: RecordsState
+    thresholds: Thresholds
+
+    @classmethod
+    def now(cls) -> "Basis":
+        return cls(RecordsState.now(), site_thresholds())
+
+    @property
+    def key(self) -> str:
+        return " ".join(map(repr, (self.records.version, *self.thresholds)))
+
+    def is_met_by(self, state: AnalysisState) -> bool:
+        never_had_records = not (self.records.inspections or state.records_version)
+        return never_had_records or (state.basis == self.key and state.is_whole)

@@ -1,0 +1,77 @@
+"""The one job that updates the fleet's analysis, and when it is asked for."""
+
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.urls import reverse
+from django.utils import timezone
+
+from mining.analysis.basis import Basis
+from mining.analysis.models import AnalysisState, changing_analysis
+from qizhongjixie.accounts.models import User
+from qizhongjixie.jobs.models import Job, JobQuerySet, Status
+from qizhongjixie.jobs.progress import Progress
+from qizhongjixie.jobs.queueing import JobTask, routine
+from qizhongjixie.messages import Message
+
+# Records that never stop changing are still analysed, after this many delays.
+MOST_DELAYS = 60
+
+
+@JobTask
+def update_analysis(progress: Progress, user: User | None, *, basis: str) -> str:
+    """`basis` only records which change asked for the job: the work reads the latest."""
+    from mining.analysis.updating import analyse_fleet
+
+    analyse_fleet(progress)
+    return reverse("reports:dashboard")
+
+
+@routine
+def keep_current() -> None:
+    """Workers look for changes, so that none is missed, whichever page, endpoint or command made it."""
+    basis = Basis.now()
+    if basis.is_met_by(AnalysisState.now()):
+        return
+    job = job_for(basis)
+    if job and job.status == Status.QUEUED and job.arguments["basis"] != basis.key:
+        waiting = _jobs().filter(pk=job.pk, status=Status.QUEUED)
+        waiting.update(arguments={"basis": basis.key}, not_before=_start(basis, job.created_at))
+
+
+def job_for(basis: Basis, *, retry: bool = False) -> Job | None:
+    """The job that will meet this basis, or that failed to. None if it has just been met."""
+    if job := _standing_job(basis, retry):
+        return job
+    # Under the lock, so that workers and pages which ask at the same moment share one job.
+    with changing_analysis() as state:
+        basis = Basis.now()
+        if basis.is_met_by(state):
+            return None
+        return _standing_job(basis, retry) or _new_job(basis)
+
+
+def _jobs() -> JobQuerySet:
+    return Job.objects.filter(task=update_analysis.name)
+
+
+def _standing_job(basis: Basis, retry: bool) -> Job | None:
+    job = _jobs().order_by("pk").last()
+    if job is None or not job.is_finished:
+        return job
+    gave_up = job.status != Status.DONE and job.arguments["basis"] == basis.key
+    return job if gave_up and not retry else None
+
+
+def _new_job(basis: Basis) -> Job:
+    # Jobs lists only this update and the one before, which someone may still be watching.
+    earlier = list(_jobs().order_by("pk").values_list("pk", flat=True))
+    _jobs().filter(pk__in=earlier[:-1]).delete()
+    title = Message("Update the whole fleet's analysis")
+    return update_analysis.enqueue(None, title, not_before=_start(basis, timezone.now()), basis=basis.key)
+
+
+def _start(basis: Basis, asked_at: datetime) -> datetime:
+    """Each change puts it off, so that a burst of uploads is analysed once."""
+    delay = timedelta(seconds=settings.ANALYSIS_DELAY_SECONDS)
+    return min(basis.records.changed_at + delay, asked_at + MOST_DELAYS * delay)

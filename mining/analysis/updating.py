@@ -1,0 +1,81 @@
+"""Bringing the fleet's figures, signals, dataset, rules and tree up to the records."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+from django.utils import timezone
+
+from mining.analysis.basis import Basis
+from mining.analysis.current import FleetAnalysis
+from mining.analysis.models import AnalysisState, changing_analysis
+from mining.analysis.superseded import remove_superseded
+from mining.associations.service import mine
+from mining.preprocessing.models import Dataset
+from mining.preprocessing.options import Options
+from mining.preprocessing.service import preprocess
+from mining.reports.refresh import refresh_fleet
+from mining.trees.service import train
+from qizhongjixie.accounts import audit
+from qizhongjixie.jobs.progress import SILENT, Progress
+from qizhongjixie.messages import Refusal
+
+Part = TypeVar("Part")
+
+
+def analyse_fleet(progress: Progress = SILENT) -> FleetAnalysis:
+    """Do it all here and now. A part that is stored already is reused, so interrupted work goes on where it was."""
+    basis = Basis.now()
+    if not basis.is_met_by(AnalysisState.now()):
+        # It is all derived, and the change that it follows is in the trail.
+        with audit.unrecorded():
+            _update(basis, progress)
+    state = AnalysisState.now()
+    return FleetAnalysis(state, Basis.now().is_met_by(state))
+
+
+def _update(basis: Basis, progress: Progress) -> None:
+    from mining.signals.service import refresh_signals
+
+    refresh_fleet(progress.part(0, 0.3))
+    signals = _or_refusal(partial(refresh_signals, progress.part(0.3, 0.45)))
+    dataset = _or_refusal(partial(_dataset, basis, progress.part(0.45, 0.65)))
+    rules = tree = dataset
+    if isinstance(dataset, Dataset):
+        remove_superseded()
+        settings: dict[str, Any] = {"level": dataset.natural_level, **basis.thresholds._asdict()}
+        rules = _or_refusal(partial(mine, dataset, **settings, progress=progress.part(0.65, 0.75)))
+    _publish(basis, progress, signals=signals, dataset=dataset, rules=rules)
+    if isinstance(dataset, Dataset):
+        tree = _or_refusal(partial(train, dataset, progress=progress.part(0.75, 0.95)))
+    _publish(basis, progress, tree=tree)
+    remove_superseded()
+
+
+def _or_refusal(make: Callable[[], Part]) -> Part | Refusal:
+    try:
+        return make()
+    except Refusal as refusal:
+        return refusal
+
+
+def _dataset(basis: Basis, progress: Progress) -> Dataset:
+    made = Dataset.objects.filter(automatic=True, records_version=basis.records.version).first()
+    return made or preprocess(Options(), progress=progress, automatic=True)
+
+
+def _publish(basis: Basis, progress: Progress, **parts: Any) -> None:
+    """The tree comes last, and completes the analysis."""
+    with progress.publishing(), changing_analysis() as state:
+        if state.records_version > basis.records.version:
+            return
+        state.records_version = basis.records.version
+        for name, part in parts.items():
+            state.refusals.pop(name, None)
+            if isinstance(part, Refusal):
+                state.refusals[name] = part.message.to_json()
+            if name != "signals":
+                setattr(state, name, None if isinstance(part, Refusal) else part)
+        state.basis = ""
+        if "tree" in parts:
+            state.basis, state.finished_at = basis.key, timezone.now()

@@ -1,4 +1,4 @@
-"""A document as plain data, which `pdf.py` and `docx.py` each draw.
+"""A document as plain data, which `pdf` and `docx` each draw.
 
 Every text is shown as it is: nothing in it is markup. Anything with a `str()` may stand for a text, such as a lazy
 translation, a date or a crane.
@@ -60,7 +60,7 @@ class Figures:
 
 @dataclass(frozen=True)
 class Column:
-    """`width` is relative. A "code" column is widened to keep each line of a cell whole, up to a third of the page."""
+    """`width` is relative. A "code" column is widened to keep each word of a cell whole, up to a third of the page."""
 
     heading: Text
     width: float = 1

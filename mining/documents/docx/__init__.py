@@ -1,0 +1,1 @@
+"""Draws a document for Word and WPS, with python-docx."""

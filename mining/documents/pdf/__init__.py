@@ -1,0 +1,1 @@
+"""Draws a document as a PDF, with ReportLab."""

@@ -52,8 +52,10 @@ def _columns(chart: Chart | Scatter) -> list[Cells]:
     if isinstance(chart, Chart):
         labels: Cells = ("", [one_line(label) for label in chart.labels])
         return [labels, *((one_line(series.name), series.values) for series in chart.series)]
+    # LibreOffice loses the dots of a series that is shorter than a later one.
+    longest = max(len(series.points) for series in chart.series)
     return [
-        (one_line(heading), [point[axis] for point in series.points])
+        (one_line(heading), [point[axis] for point in series.points] + [None] * (longest - len(series.points)))
         for series in chart.series
         for axis, heading in enumerate((chart.x_title, series.name))
     ]

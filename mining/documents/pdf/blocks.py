@@ -71,7 +71,11 @@ def _table(table: content.Table, width: float) -> Flowable:
     aligns = ["right" if column.kind == "number" else "left" for column in table.columns]
     rows = [([column.heading for column in table.columns], "column"), *((row, "cell") for row in table.rows)]
     cells = [
-        [[Lines(text, STYLES[style], align)] for text, align in zip(row, aligns, strict=True)] for row, style in rows
+        [
+            [Lines(text, STYLES[style], align).within(room - 2 * look.PADDING)]
+            for text, align, room in zip(row, aligns, widths, strict=True)
+        ]
+        for row, style in rows
     ]
     rules = [
         ("VALIGN", *ALL, "MIDDLE" if table.form else "TOP"),

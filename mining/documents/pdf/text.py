@@ -3,9 +3,11 @@
 ReportLab's own paragraphs read markup, and in Chinese they break a line inside a code or a date. These do neither.
 """
 
+import math
 import re
 from collections.abc import Iterator
 from functools import cache
+from typing import Self
 
 from django.conf import settings
 from reportlab.lib.colors import Color, HexColor
@@ -89,8 +91,15 @@ class Lines(Flowable):
         self.left = 0 if mark is None else POINT_INDENT
         self.spaceBefore, self.spaceAfter = style.before, style.after
         self.lines: list[str] = []
+        self.most_width = math.inf
+
+    def within(self, width: float) -> Self:
+        """When ReportLab cuts a row, it offers a cell's whole width, padding and all."""
+        self.most_width = width
+        return self
 
     def wrap(self, width: float, _height: float) -> tuple[float, float]:
+        width = min(width, self.most_width)
         if not self.lines or width != self.width:
             indents = [self.indent] + [0] * (len(self.source) - 1)
             self.lines = [
@@ -109,7 +118,7 @@ class Lines(Flowable):
         first = Lines("\n".join(self.lines[:fitting]), self.style, self.align, self.indent, self.mark)
         rest = Lines("\n".join(self.lines[fitting:]), self.style, self.align, mark=self.mark and "")
         for each in (first, rest):
-            each.wrap(width, height)
+            each.within(self.width).wrap(width, height)
         return [first, rest]
 
     def draw(self) -> None:

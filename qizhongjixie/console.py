@@ -46,7 +46,8 @@ def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "qizhongjixie.settings")
     if "--demo" in sys.argv[2:]:
         # The data folder is chosen with the settings, before any command reads its options.
-        os.environ["QZJX_DEMO"] = "1"
+        following = sys.argv[sys.argv.index("--demo") + 1 :][:1]
+        os.environ["QZJX_DEMO"] = following[0] if following in (["en"], ["zh"]) else "1"
     try:
         execute_from_command_line(["qizhongjixie", *sys.argv[1:]])
     except ImproperlyConfigured as error:

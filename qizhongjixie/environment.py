@@ -22,6 +22,7 @@ from qizhongjixie.messages import Message
 
 # An import holds its write lock until it commits; other writers wait for it rather than fail.
 LOCK_WAIT_SECONDS = 600
+DEMO_LANGUAGES = ("en", "zh")
 CHINESE = Path(__file__).resolve().parent / "locale" / "zh_Hans" / "operations.po"
 
 
@@ -63,8 +64,18 @@ def seconds(name: str, default: float) -> float:
     raise _unlike(name, "60")
 
 
+def demo_language() -> str:
+    """The language that the demo was asked for in, if any. Its names are made once, so each has its own folder."""
+    asked = text("QZJX_DEMO").lower()
+    return asked if asked in DEMO_LANGUAGES else ""
+
+
+def is_demo() -> bool:
+    return flag("QZJX_DEMO") or bool(demo_language())
+
+
 def language() -> str:
-    chosen = text("QZJX_LANGUAGE") or locale.getlocale()[0] or ""
+    chosen = demo_language() or text("QZJX_LANGUAGE") or locale.getlocale()[0] or ""
     return "zh-hans" if chosen.lower().startswith(("zh", "chinese")) else "en"
 
 
@@ -120,8 +131,8 @@ def data_folder() -> Path:
     folder = named_folder()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if flag("QZJX_DEMO"):
-            folder /= "demo"
+        if is_demo():
+            folder /= f"demo-{demo_language()}" if demo_language() else "demo"
             folder.mkdir(mode=0o700, exist_ok=True)
     except OSError as error:
         raise WrongSetting(unusable_folder(folder, error)) from None

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from django.conf import settings
 from django.http import HttpRequest
 from django.urls import resolve, reverse
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from qizhongjixie.accounts.access import ability_for
@@ -76,4 +77,5 @@ def site_context(request: HttpRequest) -> dict[str, Any]:
         "current_section": max(above, key=len, default=""),
         "can": {ability.value: True for ability in abilities},
         "demo": settings.DEMO,
+        "demo_is_foreign": settings.DEMO and get_language() != settings.LANGUAGE_CODE,
     }

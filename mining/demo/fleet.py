@@ -89,9 +89,9 @@ def simulate_fleet(cranes: int, seed: int = 0, *, until: date = date(2025, 12, 3
     tested = applies.copy()
     tested.loc[random.random(len(crane)) < NOT_TESTED_CHANCE, ["rail_gnawing", "abnormal_running"]] = False
     wear = 0.7 + 0.022 * (age_at_start[crane] + YEARS - days_ago / 365)
-    defects = _defects(random, crane, wear * np.linspace(0.75, 1.25, len(OWNERS))[owner[crane]], tested)
+    defects = simulate_defects(random, crane, wear * np.linspace(0.75, 1.25, len(OWNERS))[owner[crane]], tested)
 
-    verdicts = _verdicts(random, defects)
+    verdicts = simulate_verdicts(random, defects)
     day = np.datetime64(until, "D") - days_ago
     owners = [f"示例{zh}" if chinese else f"Example {en}" for en, zh in OWNERS.items()]
     makers = [f"示例制造厂{letter}" if chinese else f"Example Maker {letter}" for letter in "ABCD"]
@@ -105,14 +105,19 @@ def simulate_fleet(cranes: int, seed: int = 0, *, until: date = date(2025, 12, 3
             "equipment_type": np.array(types, dtype=object)[kind[crane]],
             "made_on": np.datetime64(until, "D") - (YEARS + age_at_start[crane]) * 365,
             "date": day,
-            "verdict": verdicts,
-            "deadline": np.where(verdicts == "pass", np.datetime64("NaT"), day + DAYS_TO_RECTIFY),
         }
     )
-    return Fleet(inspections, defects, applies, tested, chinese)
+    return Fleet(with_verdicts(inspections, verdicts), defects, applies, tested, chinese)
 
 
-def _defects(random: np.random.Generator, crane: np.ndarray, strain: np.ndarray, tested: pd.DataFrame) -> pd.DataFrame:
+def with_verdicts(inspections: pd.DataFrame, verdicts: np.ndarray) -> pd.DataFrame:
+    deadline = inspections["date"] + np.timedelta64(DAYS_TO_RECTIFY, "D")
+    return inspections.assign(verdict=verdicts, deadline=deadline.where(verdicts != "pass"))
+
+
+def simulate_defects(
+    random: np.random.Generator, crane: np.ndarray, strain: np.ndarray, tested: pd.DataFrame
+) -> pd.DataFrame:
     found = {}
     for key, rate in RATES.items():
         # Each crane has weak spots of its own, which come back year after year.
@@ -124,7 +129,7 @@ def _defects(random: np.random.Generator, crane: np.ndarray, strain: np.ndarray,
     return pd.DataFrame(found)
 
 
-def _verdicts(random: np.random.Generator, defects: pd.DataFrame) -> np.ndarray:
+def simulate_verdicts(random: np.random.Generator, defects: pd.DataFrame) -> np.ndarray:
     items = shipped_catalogue().items
     hazard = defects[[key for key in RATES if items[key].major_hazard]].any(axis=1)
     serious = defects[[key for key in RATES if items[key].severity == 3]].any(axis=1)

@@ -8,11 +8,14 @@ from django.core.files.base import ContentFile
 from django.db import transaction
 from django.utils import timezone, translation
 
+from inspections.models import verdict_name
 from inspections.uploads.importing import import_files
 from mining.associations.service import mine, site_thresholds
 from mining.brakes.demo import load_demo_hoist
 from mining.demo import layouts
 from mining.demo.fleet import Fleet, simulate_fleet
+from mining.demo.signals import with_signals
+from mining.demo.wording import Words
 from mining.demo.works import works_tables
 from mining.preprocessing.options import Level, Options
 from mining.preprocessing.service import preprocess
@@ -24,15 +27,26 @@ from qizhongjixie.messages import Message
 CRANES = 400
 SEED = 1
 REINSPECTED_AFTER = pd.Timedelta(days=20)
+SIMULATED = Words("simulated", "模拟")
+CHINESE_HEADINGS = {
+    "report_no": "报告编号", "equipment_code": "设备代码", "owner": "使用单位", "maker": "制造单位",
+    "equipment_type": "设备品种", "made_on": "制造日期", "date": "检验日期", "verdict": "检验结论",
+    "deadline": "整改期限", "kind": "检验类别", "reinspection_result": "复检结果", "inspector": "检验员",
+}  # fmt: skip
+CHINESE_WORDS = {"periodic": "定期检验", "re-inspection": "复检", "rectified": "已整改"}
+
+
+def demo_fleet(today: date, *, chinese: bool = False) -> Fleet:
+    return with_signals(simulate_fleet(CRANES, SEED, until=today, chinese=chinese), SEED)
 
 
 def load_demo(progress: Progress) -> None:
     today = timezone.localdate()
-    fleet = simulate_fleet(CRANES, SEED, until=today, chinese=translation.get_language() == "zh-hans")
+    fleet = demo_fleet(today, chinese=translation.get_language() == "zh-hans")
     table = pd.concat([_periodic(fleet, today), _reinspections(fleet, today)])
-    tables = {str(year): rows for year, rows in table.groupby(table["date"].dt.year)}
+    tables = {str(year): _as_typed(rows, fleet) for year, rows in table.groupby(table["date"].dt.year)}
     files = [
-        ContentFile(rows.to_csv(index=False).encode("utf-8-sig"), name=f"simulated-{name}.csv")
+        ContentFile(rows.to_csv(index=False).encode("utf-8-sig"), name=f"{SIMULATED.of(fleet)}-{name}.csv")
         for name, rows in (tables | works_tables(fleet, SEED, today)).items()
     ]
     # All or nothing, so that an interrupted start leaves no half demo behind.
@@ -45,6 +59,11 @@ def load_demo(progress: Progress) -> None:
         train(dataset)
         refresh_fleet()
         load_demo_hoist(None)
+
+
+def _as_typed(rows: pd.DataFrame, fleet: Fleet) -> pd.DataFrame:
+    rows = rows.assign(verdict=rows["verdict"].map(verdict_name))
+    return rows.replace(CHINESE_WORDS).rename(columns=CHINESE_HEADINGS) if fleet.chinese else rows
 
 
 def _periodic(fleet: Fleet, today: date) -> pd.DataFrame:

@@ -8,6 +8,7 @@ from mining.demo.breakdowns import breakdown_log, simulate_breakdowns, with_miss
 from mining.demo.fleet import Fleet
 from mining.demo.measurements import measurement_sheet
 from mining.demo.register import cranes_of, is_of, register
+from mining.demo.wording import Words
 
 MEASURING_OWNER = "Steel"
 
@@ -16,9 +17,9 @@ def works_tables(fleet: Fleet, seed: int, until: date) -> dict[str, pd.DataFrame
     cranes = cranes_of(fleet, seed)
     breakdowns = with_misspelt_codes(simulate_breakdowns(fleet, cranes, seed, until))
     return {
-        "register": register(fleet, cranes, until),
-        "breakdowns": breakdown_log(fleet, breakdowns),
-        "measurements": measurement_sheet(fleet, measured_codes(cranes), seed, until),
+        Words("register", "设备台账").of(fleet): register(fleet, cranes, until),
+        Words("breakdowns", "故障记录").of(fleet): breakdown_log(fleet, breakdowns),
+        Words("measurements", "测量记录").of(fleet): measurement_sheet(fleet, measured_codes(cranes), seed, until),
     }
 
 

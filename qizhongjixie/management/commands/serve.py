@@ -11,6 +11,7 @@ from django.core.management import call_command
 from django.core.wsgi import get_wsgi_application
 
 from qizhongjixie.accounts.first_sign_in import issue_first_passwords
+from qizhongjixie.environment import DEMO_LANGUAGES
 from qizhongjixie.jobs.supervisor import EMBEDDED_WORKERS, supervised_workers
 from qizhongjixie.management.base import SiteCommand
 from qizhongjixie.messages import Message, Refusal
@@ -27,7 +28,13 @@ class Command(SiteCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="address to listen on; 0.0.0.0 opens it to the network")
         parser.add_argument("--port", type=int, help=f"default: {DEFAULT_PORT}, or a free port if that is taken")
-        parser.add_argument("--demo", action="store_true", help="serve a simulated fleet, from a folder of its own")
+        parser.add_argument(
+            "--demo",
+            nargs="?",
+            const=True,
+            choices=DEMO_LANGUAGES,
+            help="serve a simulated fleet, from a folder of its own, with names in this language or the system's",
+        )
 
     def handle(self, *args: Any, host: str, port: int | None, **options: Any) -> None:
         from waitress import create_server

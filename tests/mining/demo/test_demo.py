@@ -30,3 +30,9 @@ def test_the_demo_has_several_years_types_and_owners_and_something_to_act_on():
     assert [inspections.values(field).distinct().count() for field in ("equipment_type", "owner")] == [4, 6]
     assert not Phrase.objects.filter(item="", findings__inspection__in=inspections).exists()
     assert OpenDefect.objects.major().exists()
+
+
+def test_the_chinese_demo_is_in_chinese_whatever_the_system_speaks(embedded_site):
+    embedded_site.environment |= {"QZJX_DEMO": "zh", "QZJX_LANGUAGE": "en"}
+    code = "from django.conf import settings as s; print(s.DEMO, s.LANGUAGE_CODE, s.DATA_DIR.name)"
+    assert embedded_site.run("shell", "-v0", "-c", code).stdout.split() == ["True", "zh-hans", "demo-zh"]

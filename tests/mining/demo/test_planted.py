@@ -7,8 +7,7 @@ from django.utils import timezone, translation
 
 from inspections.catalogue import groups
 from mining.demo import breakdowns, measurements, register
-from mining.demo.fleet import simulate_fleet
-from mining.demo.loading import CRANES, SEED, load_demo
+from mining.demo.loading import SEED, demo_fleet, load_demo
 from mining.demo.parts import PARTS
 from mining.demo.works import measured_codes
 from mining.reliability.models import Watch
@@ -24,7 +23,7 @@ def test_the_site_finds_what_the_demo_plants_and_nothing_else(language):
         load_demo(SILENT)
     call_command("reliability", "--json", stdout=(printed := StringIO()))
     report, today = json.loads(printed.getvalue()), timezone.localdate()
-    fleet = simulate_fleet(CRANES, SEED, until=today)
+    fleet = demo_fleet(today)
     cranes = register.cranes_of(fleet, SEED)
 
     check_the_register(cranes)

@@ -16,6 +16,8 @@ from django.db.models import (
 from inspections.catalogue.models import Phrase
 from inspections.catalogue.store import current_catalogue
 from inspections.columns import one_spelling, read_frame
+from inspections.groups.coding import decoded
+from inspections.groups.models import Grouping
 from inspections.items import FoundItem, item_of, position_of
 from inspections.language.attributes import ATTRIBUTES, VERDICT_NAMES
 from inspections.language.kinds import RecordKind
@@ -45,7 +47,7 @@ FIELDS = (
         "made_on",
     ),
     *("verdict", "deadline", "rectified", "is_reinspection", "results", "checklist", "item_results"),
-    *("record_kind", "next_due", "passes_inferred"),
+    *("record_kind", "next_due", "passes_inferred", "group_ids"),
 )
 DEFECT_COLUMNS = ("inspection", "item", "phrase", "position", "rectified", "is_about_all", "has_status", "is_closed")
 
@@ -92,6 +94,7 @@ class RecordSet:
     - `measurements` are as `judging.judged` gives them, or None if there are none.
     - `remarks` has the `inspection` and `phrase` of good news about a part, and of words that something was not
       inspected. `phrases` and their `item_numbers` go by id, as do the `checklists`.
+    - `groups` has a categorical column for each kept grouping, which is NaN where a record does not state it.
     - `states` has a letter for each inspection and attribute: `PASS`, `FAIL`, `NOT_APPLICABLE` or `NOT_TESTED`.
     - `listed_items` are the positions of the items that any checklist lists, or any note says were not inspected.
       `unchecked` has a column for each, true where an inspection has such a note, or a checklist on which that item is
@@ -113,7 +116,7 @@ class RecordSet:
     item_numbers: Mapping[int, int]
     checklists: Mapping[int, list[int]]
     measurements: pd.DataFrame | None = None
-    groups: pd.DataFrame = field(default_factory=pd.DataFrame)
+    groups: pd.DataFrame = field(kw_only=True)
 
     def are_of_kind(self, kind: str) -> np.ndarray:
         return (self.inspections["record_kind"] == kind).to_numpy()
@@ -138,6 +141,7 @@ class RecordSet:
             inspections=self.inspections[kept].reset_index(drop=True),
             defects=of_kept(self.defects),
             remarks=of_kept(self.remarks),
+            groups=self.groups[kept].reset_index(drop=True),
             measurements=None if self.measurements is None else of_kept(self.measurements),
             **{name: getattr(self, name)[kept] for name in ("states", "unchecked", "could_report")},
         )
@@ -238,6 +242,7 @@ def record_set(version: int, rows: Rows) -> RecordSet:
         item_numbers=dict(zip(phrases.index.tolist(), phrases["item"].tolist(), strict=True)),
         checklists=rows.checklists,
         measurements=measurements,
+        groups=decoded(frame["group_ids"], list(Grouping.objects.kept())),
     )
 
 

@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from inspections.catalogue.models import Phrase
+from inspections.groups.models import has_value
 from inspections.keys import folded, key_of
 from inspections.language.attributes import VERDICT_NAMES
 from inspections.language.kinds import RECORD_KIND_NAMES, RecordKind
@@ -22,12 +23,16 @@ FIRST_READER = 1
 # The first to read a breakdown's time, downtime and part, registers and measurements.
 FIRST_READER_OF_DETAILS = 3
 # Raise it when files would be read otherwise than before: their uploads are then offered for reading again.
-READER = 3
+READER = 4
 
 
 def _text(label: Any = None) -> models.CharField:
     # The database's own default lets an import leave out the columns that its file lacks.
     return models.CharField(label, max_length=200, blank=True, default="", db_default="")
+
+
+def _ids() -> models.TextField:
+    return models.TextField(blank=True, default="", db_default="")
 
 
 def verdict_name(verdict: str | None) -> str:
@@ -237,6 +242,10 @@ class InspectionQuerySet(models.QuerySet["Inspection"]):
         aliases = Equipment.objects.filter(merged_into=crane_id).values_list("pk", flat=True)
         return self.filter(equipment__in=[crane_id, *aliases])
 
+    def in_group(self, grouping: str, value: str) -> "InspectionQuerySet":
+        """By a kept grouping. Nothing is in a group that is not known."""
+        return self.filter(has_value(grouping, value))
+
     def count_by_kind(self) -> dict[str, int]:
         return dict(self.values_list("record_kind").annotate(models.Count("pk")))
 
@@ -298,6 +307,10 @@ class Inspection(Sourced):
     checklist = models.ForeignKey(Checklist, null=True, on_delete=models.PROTECT, related_name="+", db_index=False)
     # A `State` letter for each item of the checklist.
     item_results = models.TextField(blank=True, default="", db_default="")
+
+    # As `groups.coding` writes them: the values that its own row states, and those that all rows about it give it.
+    stated_ids = _ids()
+    group_ids = _ids()
 
     objects = InspectionQuerySet.as_manager()
 
@@ -402,6 +415,7 @@ class Repeat(Sourced):
     inspection = models.ForeignKey(Inspection, on_delete=models.PROTECT, related_name="repeats")
     # It repeats an earlier row of its own upload.
     is_duplicate = models.BooleanField()
+    stated_ids = _ids()
 
     def __str__(self) -> str:
         return f"row {self.row}"

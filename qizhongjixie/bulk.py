@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 BATCH_ROWS = 20_000
+# The database tries a statement's cases in turn for each of its rows.
+UPDATE_ROWS = 200
 # SQLite builds before 3.32 allow 999 parameters in a statement.
 MOST_PARAMETERS = 900
 # Far below any `max_allowed_packet`; longer statements are no quicker.
@@ -89,6 +91,18 @@ def _insert_quoted(cursor: CursorWrapper, insert: str, columns: Sequence[Sequenc
     joined = max(STATEMENT_LENGTH // max(map(len, rows)), 1)
     for start in range(0, len(rows), joined):
         cursor.execute(f"{insert}({'),('.join(rows[start : start + joined])})")
+
+
+def update_column(model: type[models.Model], field: str, ids: Any, values: Any) -> None:
+    """Give each of these rows its own value. Both are NumPy arrays."""
+    quote = connection.ops.quote_name
+    table, column = quote(model._meta.db_table), quote(model._meta.get_field(field).column)  # type: ignore[union-attr,arg-type]
+    with connection.cursor() as cursor:
+        for start in range(0, len(ids), UPDATE_ROWS):
+            part = [str(int(pk)) for pk in ids[start : start + UPDATE_ROWS].tolist()]
+            cases = " ".join(f"WHEN {pk} THEN %s" for pk in part)
+            update = f"UPDATE {table} SET {column} = CASE id {cases} END WHERE id IN ({','.join(part)})"
+            cursor.execute(update, values[start : start + UPDATE_ROWS].tolist())
 
 
 def read_batches(rows: models.QuerySet, fields: Sequence[Any]) -> Iterator[list[tuple]]:

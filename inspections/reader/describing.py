@@ -14,6 +14,7 @@ from inspections.reader.executor.parts import Part
 from inspections.reader.fields import CRANE_FIELDS, Layout
 from inspections.reader.layouts.visible import LEFT_OUT
 from inspections.reader.plan import Plan
+from inspections.reader.planning.keeping import kept_as
 from inspections.reader.planning.kinds import is_breakdown
 from inspections.reader.planning.sheets import Use
 from inspections.reader.preview import (
@@ -66,7 +67,7 @@ def _table(plan: Plan, part: Part | None, book: Book) -> TablePreview:
             each.column.heading.letter,
             shortened(each.heading, 200),
             shortened(" / ".join(each.column.heading.sections)),
-            each.field,
+            each.field if each.field == "location" else kept_as(plan, each) or each.field,
             [shortened(text, 60) for text in each.column.cells.used(SAMPLES)],
         )
         for each in plan.roles

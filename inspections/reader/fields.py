@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from inspections.language.attributes import ATTRIBUTE_NAMES, State
+from inspections.language.groupings import INSPECTOR
 from inspections.language.kinds import RecordKind
 from qizhongjixie.messages import Message
 
@@ -61,10 +62,13 @@ _MEASUREMENT_NAMES = {
     "position": Message("Part or point that was measured"),
     "replacement": Message("Whether the part was replaced"),
 }
-FIELD_NAMES = _INSPECTION_NAMES | _REGISTER_NAMES | _BREAKDOWN_NAMES | _MEASUREMENT_NAMES
+GROUP = "group"
+_KEPT_NAMES = {INSPECTOR: Message("Inspector"), GROUP: Message("Kept to group by")}
+FIELD_NAMES = _INSPECTION_NAMES | _KEPT_NAMES | _REGISTER_NAMES | _BREAKDOWN_NAMES | _MEASUREMENT_NAMES
 FIELD_NAMES["ignore"] = Message("Ignored")
 FIELDS = tuple(FIELD_NAMES)
 INSPECTION_FIELDS = (*_INSPECTION_NAMES, "ignore")
+KEPT_FIELDS = tuple(_KEPT_NAMES)
 REGISTER_FIELDS = tuple(_REGISTER_NAMES)
 BREAKDOWN_FIELDS = tuple(_BREAKDOWN_NAMES)
 MEASUREMENT_FIELDS = tuple(_MEASUREMENT_NAMES)

@@ -20,6 +20,7 @@ from inspections.reader.executor.applying import Outcome, apply, voided
 from inspections.reader.preview import Preview
 from inspections.reader.records import Records
 from inspections.tabular.formats.files import read_grids
+from inspections.tabular.grid import Grid
 from inspections.tabular.limits import check_table_size
 from inspections.tabular.questions import Obstacles, Place
 from inspections.tabular.text import squeezed
@@ -55,14 +56,18 @@ def read_inspections(
     remembered: Memory | None = None,
     progress: Callable[[float], None] | None = None,
     one_of_several: bool = False,
+    screen: Callable[[Grid], None] = lambda grid: None,
 ) -> Reading:
     """Raises `Refusal` if the file cannot be opened.
 
     `matcher` is that of the site's catalogue. `remembered` gives the answers kept for a table's signature.
     `progress` gets 0 to 1. With `one_of_several`, an answer that fits nothing here may be about another file.
+    `screen` sees each sheet first, and may refuse the file.
     """
     report, answers = progress or (lambda share: None), answers or SheetAnswers()
     book, passed_over = _open(name, data, answers, report)
+    for grid in book.grids:
+        screen(grid)
     context = Context(book, answers, vocabulary_of(matcher), remembered or (lambda signature: None))
 
     obstacles, chosen = Obstacles(SheetAnswers), Candidate()

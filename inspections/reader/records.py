@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from inspections.language.groupings import INSPECTOR
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -30,6 +32,7 @@ MEASUREMENT_COLUMNS = (
     *("inspection", "row", "quantity", "name", "position", "text"),
     *("value", "unit", "nominal", "limit", "is_replacement"),
 )
+GROUP_PREFIX = "group:"
 LONGEST_FIELD = 200
 LONGEST_FINDING = 4000
 
@@ -56,7 +59,9 @@ class Records:
     - `CRANE_DETAILS`: the crane's everyday name, its plant or workshop, and whether it is in use, all as typed;
       `is_out_of_use` is true where a register plainly says that it is scrapped, removed or taken out of use;
     - `BREAKDOWN_TEXTS` as typed; `start_time` is a timedelta64 since midnight, NaT where missing;
-      `BREAKDOWN_NUMBERS` are NaN where missing.
+      `BREAKDOWN_NUMBERS` are NaN where missing;
+    - `INSPECTOR`, with the names of a team sorted and joined by `TEAM_SEPARATOR`; and for each other kept column,
+      `GROUP_PREFIX` and its heading. They are "" where unstated.
 
     A breakdown's part is also its one finding, in the state `FAIL`. If it names none, its description is, as `WRITTEN`.
     Planned work in a log of breakdowns is a self-check that tests nothing, and has the same columns.
@@ -92,3 +97,8 @@ class Records:
     checked_items: "pd.DataFrame"
     voided: "pd.DataFrame | None" = None
     measurements: "pd.DataFrame | None" = None
+
+
+def kept_columns(rows: "pd.DataFrame") -> list[str]:
+    """Those columns of `Records.inspections` that are kept to group by."""
+    return [name for name in rows.columns if name == INSPECTOR or name.startswith(GROUP_PREFIX)]

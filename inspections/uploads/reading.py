@@ -13,6 +13,7 @@ from inspections.reader.reading import read_inspections
 from inspections.tabular.limits import Undecodable
 from inspections.tabular.questions import Place
 from inspections.uploads import memory
+from inspections.uploads.screening import screen
 from inspections.uploads.storing.asking import ask_about
 from inspections.uploads.storing.plan import Keyed, Plan, plan_import
 from qizhongjixie.jobs.progress import Progress
@@ -49,6 +50,7 @@ def read_upload(upload: Upload, content: bytes, progress: Progress, *, one_of_se
             remembered=partial(memory.recall, upload),
             progress=progress.part(0, 1, Message("Reading %(file)s", file=upload.name)),
             one_of_several=one_of_several,
+            screen=screen,
         )
     except Undecodable as refusal:
         # Another encoding may fit, so this is a question and not the end.

@@ -13,9 +13,10 @@ from inspections.language.vocabulary import COULD_NOT_INSPECT
 from inspections.reader.answers import SheetAnswers
 from inspections.reader.audit.asking import Auditor
 from inspections.reader.audit.dropped_columns import seems_a_defect
-from inspections.reader.audit.dropped_values import cites_file, looks_measured
+from inspections.reader.audit.dropped_values import looks_measured
 from inspections.reader.audit.suspects import MOST_WORDS_TRIED, names_earlier_defects
 from inspections.reader.book import Cell
+from inspections.reader.citing import cites_file
 from inspections.reader.executor.applying import label_cells
 from inspections.reader.executor.claims import CODES, NAMES
 from inspections.reader.executor.homes import homes_for

@@ -12,9 +12,9 @@ from inspections.language.marks import has_empty_box
 from inspections.language.quantities import known_quantities
 from inspections.language.vocabulary import STATE_READINGS
 from inspections.reader.audit.asking import Auditor
-from inspections.reader.audit.dropped_values import cites_files
 from inspections.reader.audit.suspects import ByCode, names_earlier_defects, without_empty
 from inspections.reader.book import Cell
+from inspections.reader.citing import cites_files
 from inspections.reader.executor.parts import Part
 from inspections.reader.executor.replacements import tells_of_replacement
 from inspections.reader.fields import MEASUREMENT_FIELDS, NAMING_FIELDS

@@ -8,6 +8,7 @@ from inspections.language.kinds import RecordKind
 from inspections.language.measurement_headings import AVERAGE, OF_THE_DESIGN, OF_THE_WEATHER, SAYS_MEASURED
 from inspections.language.quantities import usual_direction
 from inspections.reader.audit.asking import Auditor
+from inspections.reader.citing import cites_files
 from inspections.reader.executor.parts import Part
 from inspections.reader.plan import Plan, Role
 from inspections.reader.planning.measured import (
@@ -24,7 +25,6 @@ from qizhongjixie.messages import Message
 # Tonnes, metres and kilowatts describe a crane. These describe the state of its parts.
 _UNIT_OF_WEAR = re.compile(r"(?:mm|毫米|μm|mm/s|Ω|ω|ohms?|欧姆?)$", re.IGNORECASE)
 _DIGIT = re.compile(r"\d")
-_SOURCE = re.compile(r".+ › \D{1,6}\d+\D{0,2}")
 _VALUES = Message("This column seems to hold measured values. Does it?")
 _FIGURES = Message("This column seems to hold limits or nominal values. Does it?")
 _POSITIONS = Message("Only this column tells apart the rows of one crane and day. Does it say which part was measured?")
@@ -86,12 +86,3 @@ def _doubt(part: Part, role: Role) -> tuple[Message, tuple[str, ...]] | None:
     if plan.table_kind and not is_about_row and tells_rows_apart(plan, role):
         return _POSITIONS, ("position",)
     return None
-
-
-def cites_file(text: str) -> bool:
-    """As the Source of the site's own download does: ropes.csv › row 2."""
-    return bool(_SOURCE.fullmatch(text))
-
-
-def cites_files(role: Role) -> bool:
-    return role.contents.share(cites_file) > 0.5

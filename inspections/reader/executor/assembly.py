@@ -8,6 +8,7 @@ import pandas as pd
 
 from inspections.language.kinds import RecordKind
 from inspections.reader.book import NO_LINE, Book
+from inspections.reader.executor.groups import gathered, read_groups
 from inspections.reader.executor.items import Item
 from inspections.reader.executor.parts import FINDING_STATES, STATES, Part
 from inspections.reader.records import (
@@ -74,7 +75,23 @@ def _inspections(parts: Sequence[Part], numbers: dict[tuple[Item, ...], int], bo
     columns["passes_inferred"] = _stacked(inferring, bool)
     if any(part.details.texts or part.details.values or part.plan.table_kind for part in parts):
         columns |= _details(parts)
-    return _frame(columns)
+    return _frame(columns | _groups(parts))
+
+
+def _groups(parts: Sequence[Part]) -> dict[str, np.ndarray]:
+    kept = [(part, read_groups(part.plan)) for part in parts]
+    return {
+        name: _stacked(
+            [
+                gathered(name, own[name], part.plan.groups, len(part.firsts)).cells()
+                if name in own
+                else np.full(len(part.firsts), "", object)
+                for part, own in kept
+            ],
+            object,
+        )
+        for name in dict.fromkeys(name for _, own in kept for name in own)
+    }
 
 
 def _details(parts: Sequence[Part]) -> dict[str, np.ndarray]:

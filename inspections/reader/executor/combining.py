@@ -5,8 +5,10 @@ import pandas as pd
 
 from inspections.language.vocabulary import Vocabulary
 from inspections.reader.executor.assembly import results_of
+from inspections.reader.executor.groups import gathered
 from inspections.reader.executor.parts import FAIL, NOT_TESTED, STATES
-from inspections.reader.records import BREAKDOWN_TEXTS, CRANE_DETAILS, DATE_FIELDS, TEXT_FIELDS, Records
+from inspections.reader.records import BREAKDOWN_TEXTS, CRANE_DETAILS, DATE_FIELDS, TEXT_FIELDS, Records, kept_columns
+from inspections.tabular.grid import Column
 
 
 def combined(records: Records, members: np.ndarray, into: np.ndarray, vocabulary: Vocabulary) -> Records:
@@ -19,6 +21,9 @@ def combined(records: Records, members: np.ndarray, into: np.ndarray, vocabulary
     kept = np.unique(into)
     for field in (*TEXT_FIELDS, *inspections.columns.intersection([*CRANE_DETAILS, *BREAKDOWN_TEXTS])):
         inspections.loc[kept, field] = rows[field].where(rows[field] != "").groupby(groups).last().fillna("").to_numpy()
+    for name in kept_columns(rows):
+        owners = np.searchsorted(kept, into)[::-1]
+        inspections.loc[kept, name] = gathered(name, Column.of(rows[name].tolist()[::-1]), owners, len(kept)).cells()
     for field in DATE_FIELDS:
         inspections.loc[kept, field] = rows[field].groupby(groups).last().to_numpy()
     if "is_out_of_use" in rows:  # it goes with the status that is kept

@@ -6,9 +6,10 @@ from collections.abc import Mapping
 import numpy as np
 
 from inspections.language.attributes import ATTRIBUTES
+from inspections.language.groupings import marked_grouping
 from inspections.language.headings import attribute_hinted, attribute_named, heading_meaning, split_clause
 from inspections.language.vocabulary import Vocabulary
-from inspections.reader.fields import CRANE_FIELDS, FIELD_NAMES, NAMING_FIELDS
+from inspections.reader.fields import CRANE_FIELDS, FIELD_NAMES, GROUP, NAMING_FIELDS
 from inspections.reader.plan import (
     ANSWERED,
     IDENTITY_FIELDS,
@@ -60,12 +61,14 @@ def _by_heading(column: RegionColumn, said: dict[int, dict[str, str]], vocabular
         for name in (column.key, heading.text, f"[{heading.letter}]"):
             if field := fields.get(squeezed(name)):
                 return Role(column, contents, field, rank, attribute)
+    if marked_grouping(heading.text):
+        return Role(column, contents, GROUP, REMEMBERED)  # someone chose it for an earlier file
     field, rank = heading_meaning(heading.text)
     if attribute:
         field = _under_section(heading.text, field, attribute, contents)
     elif any(heading_meaning(section).name == "other_inspection" for section in heading.sections):
         field = "ignore"
-    elif any(_REINSPECTION.fullmatch(letters(section)) for section in heading.sections):
+    elif any(map(names_reinspection, heading.sections)):
         field = "reinspection_result" if field in ("outcome", "verdict", "reinspection_result") else "ignore"
     elif (
         not field
@@ -91,6 +94,10 @@ def _by_heading(column: RegionColumn, said: dict[int, dict[str, str]], vocabular
     ):
         field = field if column.is_label else ""  # 额定起重量 over ticks and crosses is an item
     return Role(column, contents, field, rank, attribute)
+
+
+def names_reinspection(section: str) -> bool:
+    return bool(_REINSPECTION.fullmatch(letters(section)))
 
 
 def _names_a_file(heading: str, contents: Contents) -> bool:

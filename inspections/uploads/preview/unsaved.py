@@ -67,7 +67,7 @@ def unsaved_rows(keyed: Keyed, wanted: np.ndarray, progress: Progress) -> Rows:
     columns["equipment"] = np.where(is_new, FIRST_ID + pd.factorize(keyed.keys.crane)[0], stored)
     if listed := checklist_columns(records, checklist_id):
         columns |= listed | {"checklist": np.where(listed["checklist"].astype(bool), listed["checklist"], 0)}
-    defaults = {"is_current": True, "upload": FIRST_ID, "checklist": 0, "item_results": ""}
+    defaults = {"is_current": True, "upload": FIRST_ID, "checklist": 0, "item_results": "", "group_ids": ""}
     defaults |= {"record_kind": RecordKind.STATUTORY.value, "passes_inferred": False}
     frame = pd.DataFrame({name: columns.get(name, defaults.get(name)) for name in ("id", *FIELDS)})
     measurements = _measurements(records, ids, phrases)

@@ -26,6 +26,19 @@ def rows_with(rows: QuerySet, key_field: str, keys: np.ndarray, *fields: str) ->
     return _joined((list(part.values_list("pk", *fields, key_field)) for part in parts), len(fields) + 2)
 
 
+def texts_with(rows: QuerySet, key_field: str, keys: np.ndarray | None, *fields: str) -> pd.DataFrame:
+    """As `rows_with`, or all rows for no `keys`, in a frame. A field that ends in `_ids` is text."""
+    names = list(dict.fromkeys(["id", key_field, *fields]))
+    if keys is None or len(distinct := pd.unique(keys)) * LOOKUP_COST >= next_id(rows.model):
+        batches: Iterable[Iterable[tuple]] = read_batches(rows, names[1:])
+    else:
+        batches = (
+            rows.filter(**{f"{key_field}__in": part}).values_list(*names) for part in in_parts(distinct.tolist())
+        )
+    found = pd.DataFrame([row for batch in batches for row in batch], columns=names, dtype=object)
+    return found.astype({name: np.int64 for name in names if not name.endswith("_ids")})
+
+
 def by_key(found: np.ndarray, keys: np.ndarray) -> np.ndarray:
     """For each key, the line of `found` with the highest id that ends in it, without the key; or zeros."""
     index = pd.Index(found[:, -1])

@@ -12,6 +12,7 @@ from inspections.reader.records import Records
 from inspections.tabular.questions import Place, located
 from inspections.uploads.storing.breakdowns import as_corrections
 from inspections.uploads.storing.details import one_measurement_each
+from inspections.uploads.storing.groups import Groups, groups_key, plan_groups
 from inspections.uploads.storing.hashing import by_distinct
 from inspections.uploads.storing.identity import NO_CRANE, Keys, keys_of
 from inspections.uploads.storing.lookup import look_up, rows_with
@@ -59,7 +60,8 @@ class Keyed:
 
     @property
     def reading_key(self) -> int:
-        return self.keys.of_all ^ (self.voided.reading_key >> 1 if self.voided else 0)
+        said = self.keys.of_all ^ groups_key(self.records.inspections, self.keys.identity)
+        return said ^ (self.voided.reading_key >> 1 if self.voided else 0)
 
     @property
     def rows(self) -> pd.DataFrame:
@@ -90,6 +92,7 @@ class Plan:
     outranked: np.ndarray
     is_plain: bool
     aliases: pd.DataFrame
+    groups: Groups
     cancelled: pd.DataFrame = field(default_factory=pd.DataFrame)
     withdrawn: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["id", "row"], dtype=np.int64))
     doubts: list[Doubt] = field(default_factory=list)
@@ -135,6 +138,7 @@ def plan_import(keyed: Keyed, upload: Upload) -> Plan:
     duplicate = pd.Series(keys.identity).duplicated().to_numpy()
     known = (stored_id > 0) & ~duplicate
     same = known & (stored_content == keys.content) & (not is_typed)
+    outranked = np.isin(keys.identity, earlier.outranked() if earlier else [])
     plan = Plan(
         version,
         replace(keyed, keys=keys),
@@ -143,9 +147,10 @@ def plan_import(keyed: Keyed, upload: Upload) -> Plan:
         same=same,
         changed=known & ~same,
         duplicate=duplicate,
-        outranked=np.isin(keys.identity, earlier.outranked() if earlier else []),
+        outranked=outranked,
         is_plain=is_plain,
         aliases=_aliases(own, keys.identity),
+        groups=plan_groups(rows, keys.identity, np.where(known, stored_id, 0), repeats=same, outranked=outranked),
         doubts=[Doubt(rows, position, pk, is_cancelled=False) for position, pk in unanswered.items()],
         lookalikes=lookalikes,
     )
@@ -266,7 +271,9 @@ def check_may_change(plan: Plan, user: User | None) -> None:
     """A corrected file is a correction like any other: see `Inspection.may_be_changed_by`."""
     if user is None or user.can(Ability.CONFIGURE):
         return
-    for part in in_parts([*plan.stored_id[plan.changed].tolist(), *plan.withdrawn["id"].tolist()]):
+    for part in in_parts(
+        [*plan.stored_id[plan.changed | plan.groups.differs].tolist(), *plan.withdrawn["id"].tolist()]
+    ):
         others = Inspection.objects.filter(pk__in=part).exclude(upload__user=user)
         for theirs in others.select_related("upload", "replaces__upload"):
             if not theirs.may_be_changed_by(user):

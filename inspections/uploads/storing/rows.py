@@ -5,6 +5,8 @@ import pandas as pd
 
 from inspections.catalogue.phrases import Wordings
 from inspections.catalogue.store import current_catalogue
+from inspections.groups.counting import count_in
+from inspections.groups.models import Grouping
 from inspections.measurements.storing import store_measurements
 from inspections.models import (
     READER,
@@ -27,7 +29,7 @@ from inspections.uploads.storing.identity import NO_CRANE, Keys, distinct_rows, 
 from inspections.uploads.storing.lookup import look_up
 from inspections.uploads.storing.plan import Keyed, Plan, check_may_change, plan_import
 from inspections.uploads.storing.rereading import places_of
-from inspections.uploads.storing.versions import retire, settle, step_aside
+from inspections.uploads.storing.versions import retire, settle, settle_groups, step_aside
 from inspections.uploads.storing.withdrawing import check_is_current
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
@@ -73,7 +75,8 @@ def import_records(
             retire(np.array([corrects.pk]), state)
             replaced[plan.new] = corrects.pk
         retire(plan.stored_id[plan.changed], state)
-        _store(upload, plan, replaced, wordings or Wordings(), progress)
+        stated = plan.groups.store()
+        _store(upload, plan, replaced, stated, wordings or Wordings(), progress)
         _store_marks(upload, plan)
 
         state.count_in(plan.kinds_among(plan.new | plan.changed))
@@ -83,7 +86,10 @@ def import_records(
         for name, count in plan.counts.items():
             setattr(upload, name, count)
         upload.save()
-        if not plan.is_plain:
+        if plan.is_plain:
+            count_in(stated[plan.new | plan.changed])
+            settle_groups(_to_regroup(plan, stated, replaced))
+        else:
             settle(state)
         audit.record(user, "upload.import", Message("Imported %(file)s", file=upload.name), after=plan.counts)
     return upload
@@ -125,7 +131,9 @@ def _replace(twin: Upload, user: User | None) -> None:
     step_aside(twin, user)
 
 
-def _store(upload: Upload, plan: Plan, replaced: np.ndarray, wordings: Wordings, progress: Progress) -> None:
+def _store(
+    upload: Upload, plan: Plan, replaced: np.ndarray, stated: np.ndarray, wordings: Wordings, progress: Progress
+) -> None:
     keyed, stored = plan.keyed, plan.new | plan.changed
     new_ids = np.where(stored, next_id(Inspection) - 1 + stored.cumsum(), 0)
     source = places_of(keyed.records.inspections, upload.name)
@@ -136,6 +144,7 @@ def _store(upload: Upload, plan: Plan, replaced: np.ndarray, wordings: Wordings,
             source | detail_columns(keyed.records.inspections) | checklist_columns(keyed.records, store_checklist)
         )
         columns |= {"id": new_ids, "identity": keyed.keys.identity, "content": keyed.keys.content}
+        columns |= _filled({"stated_ids": stated, "group_ids": stated})
         if replaced.any():
             columns["replaces"] = _or_null(replaced)
         columns = {name: column[stored] for name, column in columns.items()}
@@ -146,9 +155,18 @@ def _store(upload: Upload, plan: Plan, replaced: np.ndarray, wordings: Wordings,
     if not stored.all():
         ids = pd.Series(np.where(stored, new_ids, plan.stored_id))
         first_ids = ids.groupby(keyed.keys.identity).transform("first").to_numpy()
-        columns = source | {"inspection": first_ids, "is_duplicate": plan.duplicate}
+        columns = source | {"inspection": first_ids, "is_duplicate": plan.duplicate} | _filled({"stated_ids": stated})
         columns = {name: column[~stored] for name, column in columns.items()}
         insert_columns(Repeat, columns | {"upload": upload.pk}, progress.part(0.95, 1))
+
+
+def _to_regroup(plan: Plan, stated: np.ndarray, replaced: np.ndarray) -> np.ndarray:
+    """The identities of which another row speaks too. A record that is new has the groups that its own row states."""
+    identity = plan.keyed.keys.identity
+    if not Grouping.objects.exists():
+        return identity[:0]
+    comes_back = look_up(Inspection.objects.filter(is_current=False), "identity", identity)[:, 0] > 0
+    return identity[(replaced > 0) | (plan.new & comes_back) | (plan.same & (stated != ""))]
 
 
 def _store_marks(upload: Upload, plan: Plan) -> None:

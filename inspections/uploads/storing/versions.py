@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 from django.db.models import Q, QuerySet
 
+from inspections.groups.counting import count_in
+from inspections.groups.models import Grouping
 from inspections.models import (
     Alias,
     Cancellation,
@@ -16,6 +18,7 @@ from inspections.models import (
 )
 from inspections.uploads.storing.lookup import integers, rows_with
 from inspections.uploads.storing.merged import counted_once
+from inspections.uploads.storing.regrouping import regroup
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
 from qizhongjixie.bulk import in_parts
@@ -43,6 +46,27 @@ def settle(state: RecordsState) -> None:
     set_current(np.setdiff1d(are, should_be, assume_unique=True), current=False)
     set_current(np.setdiff1d(should_be, are, assume_unique=True), current=True)
     state.inspections, state.kinds = len(should_be), Inspection.objects.current().count_by_kind()
+    settle_groups()
+
+
+def settle_groups(identities: np.ndarray | None = None) -> None:
+    """Give all current versions, or those with these identities, the groups that they should have."""
+    if Grouping.objects.exists() and (identities is None or len(identities)):
+        regroup(uploads_in_use(), _renamed_versions(), identities)
+
+
+def _renamed_versions() -> dict[int, int]:
+    """By id, what the identity of each retracted version has become."""
+    becomes: dict[int, int] = {}
+    corrected_to: dict[int, int] = {}
+    fields = ("pk", "identity", "replaces", "upload__retracts", "upload__status")
+    for pk, identity, replaces, retracts, status in _typed_versions().order_by("-pk").values_list(*fields):
+        if pk in becomes or status == Upload.Status.IMPORTED:
+            becomes.setdefault(replaces, final := becomes.get(pk, identity))
+            corrected_to.setdefault(retracts, final)
+    return {
+        pk: corrected_to[old] for pk, (old, _) in retracted_versions(uploads_in_use()).items() if old in corrected_to
+    }
 
 
 def uploads_in_use() -> QuerySet[Upload]:
@@ -132,10 +156,13 @@ def set_current(ids: np.ndarray, *, current: bool) -> None:
 
 def retire(ids: np.ndarray, state: RecordsState) -> None:
     """Take versions out of use, as newer ones are about to be stored."""
+    going: list[str] = []
     for part in in_parts(ids.tolist()):
         versions = Inspection.objects.current().filter(pk__in=part)
         state.count_in({kind: -number for kind, number in versions.count_by_kind().items()})
+        going += versions.values_list("group_ids", flat=True)
         versions.update(is_current=False)
+    count_in(going=going)
 
 
 def withdraw(upload: Upload, user: User | None) -> None:

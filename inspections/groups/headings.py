@@ -1,0 +1,96 @@
+"""Which of the site's groupings each kept column of a file is."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from inspections.groups.models import MOST_GROUPINGS, Grouping
+from inspections.groups.names import INSPECTOR, name_for
+from inspections.language.groupings import LONGEST_HEADING, usual_grouping
+from inspections.reader.records import GROUP_PREFIX, kept_columns
+from inspections.tabular.grid import Column
+from inspections.tabular.text import shortened
+from qizhongjixie.messages import Message, Refusal
+
+
+@dataclass
+class KeptColumn:
+    """All of a file's columns for one grouping, which is unsaved if it is new."""
+
+    grouping: Grouping
+    cells: Column
+    headings: list[str] = field(default_factory=list)
+
+
+def match_columns(rows: pd.DataFrame) -> tuple[list[KeptColumn], list[str]]:
+    """For these rows of `Records.inspections`. Also the usual headings that the site has no room for."""
+    names = kept_columns(rows)
+    known = list(Grouping.objects.order_by("pk")) if names else []
+    kept: dict[int, KeptColumn] = {}
+    # A heading that is a grouping's own name goes first, so that another spelling cannot take its place.
+    keys = {each.key for each in known}
+    for name in sorted(names, key=lambda name: Grouping.key_for(_name_of(name)) not in keys):
+        cells = Column.of(rows[name].tolist())
+        if not cells.filled.any():
+            continue
+        grouping = _grouping_for(name, cells, known, kept)
+        if all(grouping.key != each.key for each in known):
+            known.append(grouping)
+        column = kept.setdefault(grouping.key, KeptColumn(grouping, cells))
+        column.cells = Column.first_filled([column.cells, cells]) if column.headings else cells
+        column.headings.append(name.removeprefix(GROUP_PREFIX))
+    return _within_limit(list(kept.values()), known)
+
+
+def _name_of(column: str) -> str:
+    return INSPECTOR if column == INSPECTOR else name_for(column.removeprefix(GROUP_PREFIX))
+
+
+def _grouping_for(column: str, cells: Column, known: list[Grouping], kept: dict[int, KeptColumn]) -> Grouping:
+    name, heading = _name_of(column), column.removeprefix(GROUP_PREFIX)
+    key = Grouping.key_for(name)
+    if same := next((each for each in known if each.key == key), None):
+        return same
+    if len(heading) > LONGEST_HEADING:
+        raise Refusal(
+            Message(
+                "The heading “%(heading)s” is too long to name a grouping. Shorten it to at most %(most)s characters, "
+                "or ignore that column.",
+                heading=shortened(heading, 40),
+                most=LONGEST_HEADING,
+            )
+        )
+    meaning = usual_grouping(heading)
+    meaning = "" if meaning == INSPECTOR else meaning
+    alike = next((each for each in known if meaning and each.meaning == meaning), None)
+    if alike and not (alike.key in kept and _disagree(kept[alike.key].cells, cells)):
+        return alike
+    return Grouping(key=key, name=name, meaning=meaning)
+
+
+def _disagree(one: Column, other: Column) -> bool:
+    """Two columns that say different things of one record are two groupings, however they are headed."""
+    both = np.flatnonzero(one.filled & other.filled)
+    return bool((one.take(both).cells() != other.take(both).cells()).any())
+
+
+def _within_limit(columns: list[KeptColumn], known: Iterable[Grouping]) -> tuple[list[KeptColumn], list[str]]:
+    """An ordinary file is never refused for a column that nobody asked to keep."""
+    room = MOST_GROUPINGS - sum(each.is_used and each.records > 0 for each in known)
+    new = [
+        each for each in columns if each.grouping.is_used and not (each.grouping.records or each.grouping.is_inspector)
+    ]
+    left_out = sorted(new, key=lambda each: bool(each.grouping.meaning))[max(room, 0) :]
+    if chosen := [each for each in left_out if not each.grouping.meaning]:
+        raise Refusal(
+            Message(
+                "A site keeps at most %(most)s groupings, and “%(heading)s” would be one more. Ignore that column, or "
+                "have an administrator stop using another under Groupings.",
+                most=MOST_GROUPINGS,
+                heading=chosen[0].headings[0],
+            )
+        )
+    keys = {each.grouping.key for each in left_out}
+    return [each for each in columns if each.grouping.key not in keys], [each.headings[0] for each in left_out]

@@ -1,0 +1,56 @@
+"""The kept columns of a table, with a value for each inspection."""
+
+import numpy as np
+import pandas as pd
+
+from inspections.language.group_values import group_named, team_named, team_of
+from inspections.language.groupings import INSPECTOR, marked_grouping, usual_grouping
+from inspections.reader.plan import Plan, Role
+from inspections.reader.planning.keeping import kept_as, kept_heading
+from inspections.reader.records import GROUP_PREFIX
+from inspections.tabular.grid import Column, combined_codes, first_positions
+
+# The numbers in their cells are the model or class itself.
+_HAVE_FIGURES = ("model", "duty_class")
+
+
+def read_groups(plan: Plan) -> dict[str, Column]:
+    """By their names in `Records`, the kept columns, with a value for each row."""
+    columns: dict[str, list[Column]] = {}
+    for role in plan.roles:
+        if field := kept_as(plan, role):
+            name = INSPECTOR if field == INSPECTOR else GROUP_PREFIX + kept_heading(role)
+            columns.setdefault(name, []).append(_values(role, field))
+    return {name: _teams(cells) if name == INSPECTOR else Column.first_filled(cells) for name, cells in columns.items()}
+
+
+def gathered(name: str, cells: Column, owners: np.ndarray, count: int) -> Column:
+    """For each of `count` owners of these rows, the first value that they state; or everyone who signed one."""
+    rows = np.flatnonzero(cells.filled)[::-1]
+    codes = np.zeros(count, np.int64)
+    codes[owners[rows]] = cells.codes[rows]
+    others = rows[cells.codes[rows] != codes[owners[rows]]]
+    if name != INSPECTOR or not len(others):
+        return Column(codes, cells.texts)
+    pairs = pd.DataFrame({"owner": owners[others], "team": cells.take(others).cells()}).drop_duplicates()
+    joined = pairs.groupby("owner")["team"].agg(list)
+    teams = [team_of([cells.texts[codes[owner]], *more]) for owner, more in zip(joined.index, joined, strict=True)]
+    codes[joined.index] = len(cells.texts) + np.arange(len(teams))
+    return Column.of([*cells.texts, *teams], codes)
+
+
+def _values(role: Role, field: str) -> Column:
+    cells = role.column.cells.compact()
+    if field == INSPECTOR:
+        return cells.mapped(team_named)
+    # Under any other heading, the user has chosen the column as it is.
+    meaning = "" if marked_grouping(role.heading) else usual_grouping(role.heading)
+    return cells.mapped(lambda text: group_named(text, without_contacts=meaning not in ("", *_HAVE_FIGURES)))
+
+
+def _teams(columns: list[Column]) -> Column:
+    if len(columns) == 1:
+        return columns[0]
+    codes = combined_codes([cells.codes for cells in columns])
+    firsts = first_positions(codes)
+    return Column.of(list(map(team_of, zip(*(cells.take(firsts).cells() for cells in columns), strict=True))), codes)

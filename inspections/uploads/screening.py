@@ -1,0 +1,20 @@
+"""Sheets that belong on another page are refused here. `inspections` cannot import the apps that know them."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from inspections.tabular.grid import Grid
+
+_checks: "list[Callable[[Grid], None]]" = []
+
+
+def register(check: "Callable[[Grid], None]") -> None:
+    """`check` raises `Refusal` for a sheet that must not be imported."""
+    if check not in _checks:
+        _checks.append(check)
+
+
+def screen(grid: "Grid") -> None:
+    for check in _checks:
+        check(grid)

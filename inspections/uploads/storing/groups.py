@@ -1,0 +1,83 @@
+"""What a file's kept columns say of its records.
+
+They are no part of a version's content: a row that only adds its district repeats the stored inspection. Each row
+keeps what it states, and `regrouping.py` gives the inspection the latest word on each grouping.
+"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from inspections.groups.coding import CLEARED, decoded, encoded
+from inspections.groups.headings import KeptColumn, match_columns
+from inspections.groups.names import members
+from inspections.keys import folded
+from inspections.models import Inspection, Upload
+from inspections.reader.executor.groups import gathered
+from inspections.reader.records import kept_columns
+from inspections.uploads.storing.hashing import by_distinct, mixed, text_keys
+from inspections.uploads.storing.lookup import texts_with
+
+
+@dataclass(frozen=True)
+class Groups:
+    """`columns` have a value for each row of the file. The masks mark the rows whose stored inspection `gains` a value,
+    and those that put another in the place of one. `without_room` are the headings that are not kept.
+    """
+
+    columns: list[KeptColumn]
+    gains: np.ndarray
+    differs: np.ndarray
+    without_room: list[str] = field(default_factory=list)
+
+    def store(self) -> np.ndarray:
+        """Each row's `stated_ids`. Call it inside `changing_records`."""
+        for column in self.columns:
+            if not column.grouping.pk:
+                column.grouping.save()
+        return encoded({column.grouping: column.cells for column in self.columns}, len(self.gains))
+
+
+def groups_key(rows: pd.DataFrame, identity: np.ndarray) -> int:
+    """One key for all that the kept columns say, which is 0 if there are none."""
+    said = sum((text_keys(rows[name], folded(name)) for name in kept_columns(rows)), np.zeros_like(identity))
+    return int(mixed(mixed(identity) + said)[said != 0].sum())
+
+
+def plan_groups(
+    rows: pd.DataFrame, identity: np.ndarray, stored_id: np.ndarray, *, repeats: np.ndarray, outranked: np.ndarray
+) -> Groups:
+    """The masks are `same` and `outranked` of the import's plan, and `stored_id` is 0 for a new or duplicate row."""
+    columns, without_room = match_columns(rows)
+    groups = Groups(columns, *np.zeros((2, len(rows)), bool), without_room)
+    if not columns:
+        return groups
+    owners, distinct = pd.factorize(identity)
+    for column in columns if len(distinct) < len(rows) else ():  # duplicate rows speak together
+        column.cells = gathered(column.grouping.name, column.cells, owners, len(distinct)).take(owners)
+    if len(known := np.flatnonzero(stored_id)):
+        _compare(groups, known, identity[known])
+        typed = Inspection.objects.filter(upload__in=Upload.objects.filter(checksum=""))
+        is_typed = np.isin(identity, list(typed.current().values_list("identity", flat=True)))
+        groups.differs[outranked | (repeats & is_typed)] = False
+    return groups
+
+
+def _compare(groups: Groups, positions: np.ndarray, identities: np.ndarray) -> None:
+    current = texts_with(Inspection.objects.current(), "identity", identities, "group_ids").set_index("identity")
+    is_current = np.isin(identities, current.index)
+    positions, texts = positions[is_current], current["group_ids"].loc[identities[is_current]]
+    used = [column for column in groups.columns if column.grouping.is_used]
+    stored = decoded(texts, [column.grouping for column in used if column.grouping.pk])
+    for column in used:
+        name, cells = column.grouping.name, column.cells.take(positions)
+        was_stated = stored[name].notna().to_numpy() if name in stored else np.zeros(len(texts), bool)
+        groups.gains[positions] |= cells.filled & ~was_stated
+        if (both := cells.filled & was_stated).any():
+            old, new = (_keys(name, side) for side in (stored[name][both], pd.Series(cells.take(both).cells())))
+            groups.differs[positions[both]] |= old != new
+
+
+def _keys(grouping: str, values: pd.Series) -> np.ndarray:
+    return by_distinct(values, lambda value: CLEARED.join(sorted(map(folded, members(grouping, value)))))

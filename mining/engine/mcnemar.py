@@ -1,8 +1,11 @@
-"""McNemar's exact test. Needs no numeric library, so a page can run it."""
+"""McNemar's exact test, for independent rows and for rows in clusters. The first needs no numeric library."""
 
 import math
+from collections import Counter
+from collections.abc import Mapping
 
 NEGLIGIBLE = 1e-17  # a term this much smaller than the sum cannot change a float
+MOST_EXACT = 20_000  # leads in all; beyond, the normal curve serves
 
 
 def mcnemar_p(only_first_right: int, only_second_right: int) -> float:
@@ -17,3 +20,31 @@ def mcnemar_p(only_first_right: int, only_second_right: int) -> float:
         tail += term
         step += 1
     return min(2 * tail * math.exp(log_largest - (fewer + more) * math.log(2)), 1.0)
+
+
+def clustered_p(leads: Mapping[int, int]) -> float:
+    """The same p where rows come in clusters, such as one crane's inspections, and only clusters are independent.
+
+    A cluster's lead is its rows that only the first model got right, less those that only the second did. `leads` has
+    the number of clusters with each. The p is how often giving each lead a random sign makes a sum so far from 0.
+    """
+    sizes: Counter[int] = Counter()
+    for lead, clusters in leads.items():
+        if lead:
+            sizes[abs(lead)] += clusters
+    total = sum(size * clusters for size, clusters in sizes.items())
+    margin = abs(sum(lead * clusters for lead, clusters in leads.items()))
+    if sizes.keys() <= {1}:
+        return mcnemar_p(leads.get(1, 0), leads.get(-1, 0))
+    if total > MOST_EXACT:
+        return math.erfc(margin / math.sqrt(2 * sum(size**2 * clusters for size, clusters in sizes.items())))
+
+    import numpy as np
+
+    # The chance of each sum of the leads that turn out positive, as far as the tail reaches.
+    chances = np.zeros((total - margin) // 2 + 1)
+    chances[0] = 1.0
+    for size in sizes.elements():
+        chances[size:] += chances[:-size]
+        chances /= 2
+    return min(2 * float(chances.sum()), 1.0)

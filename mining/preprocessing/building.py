@@ -8,6 +8,7 @@ from inspections.items import OWN_PREFIX, FoundItem
 from inspections.keys import digest, folded
 from inspections.language.attributes import ATTRIBUTES
 from mining.preprocessing import models
+from mining.preprocessing.groups import Groups, kept_columns
 from mining.preprocessing.options import Duplicates, Missing, Options, Verdicts
 from mining.preprocessing.steps import Step
 from mining.preprocessing.tables import TEXT_COLUMNS, Tables
@@ -24,6 +25,7 @@ class Builder:
         self.records = records
         self.options = options
         self.rows = records.inspections
+        self.groups = kept_columns(records)
         self.kept = np.ones(len(self.rows), dtype=bool)
         self.items = list(records.items)
         # What each item counts as after merging.
@@ -66,6 +68,8 @@ class Builder:
         for column, chosen in (("equipment_type", options.equipment_types), ("owner", options.owners)):
             if wanted := set(map(folded, chosen)):
                 in_scope &= rows[column].isin([name for name in rows[column].cat.categories if folded(name) in wanted])
+        for grouping, chosen in options.groups.items():
+            in_scope &= grouping in self.groups and Groups.of_column(self.groups[grouping]).among(chosen)
         self._remove(Step.OUT_OF_SCOPE, ~in_scope.to_numpy())
         if not options.reinspections:
             self._remove(Step.REINSPECTIONS, rows["is_reinspection"].to_numpy())
@@ -138,7 +142,8 @@ class Builder:
 
         if self.options.rare_below:
             counts = np.bincount(faults[failed & self.kept[:, None]], minlength=len(SPECIAL_FAULTS) + len(self.items))
-            rare = failed & (counts[faults] < self.options.rare_below)
+            is_hazard = np.array([False] * len(SPECIAL_FAULTS) + [item.major_hazard for item in self.items])
+            rare = failed & ((counts < self.options.rare_below) & ~is_hazard)[faults]
             faults[rare] = RARE_FAULT
             self._note(Step.POOLED, rare.any(axis=1))
         if self.options.missing == Missing.FILL:
@@ -173,6 +178,9 @@ class Builder:
                 for merged, members in self.members.items()
             },
         }
+        columns = (Groups.of_column(self.groups[name][kept]) for name in self.groups)
+        groups = [column for column in columns if any(column.labels)]
+        labels["groups"] = {column.grouping: column.labels for column in groups}
         listed_items, unchecked = self._unchecked(found)
         return Tables(
             inspection_ids=rows["id"].to_numpy(),
@@ -188,6 +196,7 @@ class Builder:
             unchecked=unchecked,
             could_report=self.records.could_report[kept],
             labels=labels,
+            group_codes=np.array([column.codes for column in groups], dtype=np.int32),
         )
 
     def _unchecked(self, found: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -210,8 +219,8 @@ def _merged(members: list[FoundItem]) -> FoundItem:
     return FoundItem(
         OWN_PREFIX + digest(" ".join(sorted(member.key for member in members))).hex(),
         placed.attribute,
-        " / ".join(member.name_en for member in members),
-        " / ".join(member.name_zh for member in members),
+        models.MERGED_MARK.join(member.name_en for member in members),
+        models.MERGED_MARK.join(member.name_zh for member in members),
         max(member.severity for member in members),
         any(member.major_hazard for member in members),
     )

@@ -12,7 +12,7 @@ from inspections.language.attributes import VERDICT_NAMES
 from mining.engine.trees import GroupedFolds, Rule, Study, Tree
 from mining.preprocessing.options import Level
 from mining.preprocessing.tables import Tables
-from mining.trees.models import CLEAN, FOUND, MOST_ITEMS, NOT_FOUND, SEED
+from mining.trees.models import CLEAN, FOUND, LEAST_CASES, METHOD, MOST_ITEMS, NOT_FOUND, SEED
 
 # Free text can give an attribute thousands of faults, nearly all of them found once.
 MOST_VALUES = 100
@@ -36,6 +36,8 @@ class Cases:
     inspection_ids: np.ndarray
     items: list[FoundItem]
     items_found: int
+    # Whether each has no defect at all, not even one that the columns leave out.
+    is_faultless: np.ndarray
 
     def study(self) -> Study:
         return Study(self.frame, self.verdicts, GroupedFolds(self.cranes, SEED), subset=("P1", "P2"), seed=SEED)
@@ -43,17 +45,26 @@ class Cases:
     def inputs(self, rules: Sequence[Rule]) -> dict[str, Any]:
         """What a run keeps of its input, so that its pages need not read the dataset.
 
-        columns       each one's name and values, the commonest first: the commonest values, and all that rules name
-        items         those that the columns and values stand for
-        items_found   by item, how many there were to choose the columns from
-        tested        the columns that rules ask about
-        defects       the (column, value) conditions that name something wrong
+        columns         each one's name and values, the commonest first, with all that rules name and all major hazards
+        items           those that the columns and values stand for
+        items_found     by item, how many there were to choose the columns from
+        tested          the columns that rules ask about
+        defects         the (column, value) conditions that name something wrong
+        common_defects  the (column, value) pairs that enough cases have to be evidence
+        faultless       the cases without a defect, by outcome
         """
         named = {(condition.attribute, condition.category) for rule in rules for condition in rule.conditions}
-        columns = {}
+        hazards = {item.key for item in self.items if item.major_hazard}
+        columns, common = {}, []
         for name, column in self.frame.items():
-            ranked = enumerate(column.value_counts().index)
-            columns[name] = [value for rank, value in ranked if rank < MOST_VALUES or (name, value) in named]
+            counts = column.value_counts()
+            columns[name] = [
+                value
+                for rank, value in enumerate(counts.index)
+                if rank < MOST_VALUES or (name, value) in named or value in hazards
+            ]
+            common += [(name, value) for value in columns[name] if value not in CLEAN and counts[value] >= LEAST_CASES]
+        faultless = np.bincount(self.verdicts.codes[self.is_faultless], minlength=len(self.verdicts.categories))
         keys = set(columns).union(*columns.values())
         return {
             "columns": list(columns.items()),
@@ -61,6 +72,9 @@ class Cases:
             "items_found": self.items_found,
             "tested": sorted({name for name, _ in named}),
             "defects": sorted(condition for condition in named if condition[1] not in CLEAN),
+            "common_defects": common,
+            "faultless": faultless.tolist(),
+            "method": METHOD,
         }
 
     def groups(self, tree: Tree) -> Iterator[Group]:
@@ -83,7 +97,9 @@ def cases_of(tables: Tables, level: str) -> Cases:
     ordered = [*(verdict for verdict in VERDICT_NAMES if verdict in present), *sorted(present - set(VERDICT_NAMES))]
     frame, items_found = _by_item(tables, rows) if level == Level.ITEM else (_by_attribute(tables, rows), 0)
     labels = verdicts[rows].set_categories(ordered)
-    return Cases(frame, labels, tables.cranes[rows], tables.inspection_ids[rows], tables.items, items_found)
+    is_faultless = np.diff(tables.item_starts)[rows] == 0
+    ids = tables.inspection_ids[rows]
+    return Cases(frame, labels, tables.cranes[rows], ids, tables.items, items_found, is_faultless)
 
 
 def _by_attribute(tables: Tables, rows: np.ndarray) -> pd.DataFrame:
@@ -98,7 +114,7 @@ def _occurring(column: Any) -> pd.Categorical:
 
 
 def _by_item(tables: Tables, rows: np.ndarray) -> tuple[pd.DataFrame, int]:
-    """A yes/no column for each of the commonest items, and how many items there are in all."""
+    """A yes/no column for each of the commonest items and each major hazard, and how many items there are in all."""
     place = np.full(len(tables), -1)
     place[rows] = np.arange(len(rows))
     found_in = np.repeat(place, np.diff(tables.item_starts))
@@ -106,7 +122,8 @@ def _by_item(tables: Tables, rows: np.ndarray) -> tuple[pd.DataFrame, int]:
     counts = np.bincount(items).tolist()
     ranked = sorted((-count, tables.items[item].key, item) for item, count in enumerate(counts) if count)
     columns = {}
-    for _, key, item in ranked[:MOST_ITEMS]:
+    rarer_hazards = [(count, key, item) for count, key, item in ranked[MOST_ITEMS:] if tables.items[item].major_hazard]
+    for _, key, item in ranked[:MOST_ITEMS] + rarer_hazards:
         codes = np.zeros(len(rows), np.int8)
         codes[found_in[items == item]] = 1
         columns[key] = pd.Categorical.from_codes(codes, pd.Index([NOT_FOUND, FOUND]))

@@ -53,6 +53,8 @@ class Comparison:
         self.vocabulary = vocabulary
         self.report: Json = vocabulary.run.comparison or {}
         self.used = used
+        # An earlier version stored none.
+        self.p_values: Json | None = self.report.get("p_values")
         names = {**{key: str(label) for key, label in Algorithm.choices}, **(names or {})}
         # Not in the report's own order, which MySQL does not keep.
         self.names = {key: name for key, name in names.items() if key in self.report["models"]}
@@ -65,11 +67,11 @@ class Comparison:
     @cached_property
     def score(self) -> Score | None:
         """None where nothing could be held out."""
-        return None if self.report["obstacle"] else self._score(self.report["classes"])
+        return None if self.report["obstacle"] else self._score(self.report["classes"], "baseline")
 
     @cached_property
     def subset_score(self) -> Score | None:
-        return self.report["subset"] and self._score(self.report["subset"]["classes"])
+        return self.report["subset"] and self._score(self.report["subset"]["classes"], "subset")
 
     @property
     def recalls(self) -> list[Json]:
@@ -94,7 +96,7 @@ class Comparison:
 
     @property
     def pairs(self) -> list[Json]:
-        return list(map(self._pair, self.report["pairs"]))
+        return [self._pair(number, pair) for number, pair in enumerate(self.report["pairs"])]
 
     @property
     def curve(self) -> list[Json]:
@@ -154,7 +156,7 @@ class Comparison:
                 heading = gettext("Recall: %(outcome)s") % {"outcome": recall["outcome"].name}
                 rows.append([heading, *(value for _, value in recall["by_model"]), recall["baseline"]])
         if self.subset_score:
-            heading = gettext("Accuracy on P1 and P2 alone")
+            heading = gettext("Accuracy on the two rectification verdicts")
             rows.append(row(heading, "subset_accuracy", self.subset_score.baseline_accuracy))
         headings = [gettext("Measure"), *self.names.values(), gettext("Always the commonest")]
         name = f"tree-comparison-{self.vocabulary.run.pk}"
@@ -172,25 +174,31 @@ class Comparison:
             "subset_accuracy": subset and subset["accuracy"][key],
         }
 
-    def _pair(self, pair: Json) -> Json:
+    def _pair(self, number: int, pair: Json) -> Json:
+        """An older tree of inspections has no p, as its counts do not say which are of one crane."""
         first, second = self.names[pair["first"]], self.names[pair["second"]]
-        p = mcnemar_p(pair["only_first_right"], pair["only_second_right"])
+        p = self.p_values["pairs"][number] if self.p_values else None
+        if p is None and not self.vocabulary.run.dataset_id:
+            p = mcnemar_p(pair["only_first_right"], pair["only_second_right"])
         leader = first if pair["only_first_right"] > pair["only_second_right"] else second
-        return pair | {"first": first, "second": second, "p": p, "better": leader if p < SIGNIFICANCE else None}
+        better = leader if p is not None and p < SIGNIFICANCE else None
+        return pair | {"first": first, "second": second, "p": p, "better": better}
 
-    def _score(self, labels: Sequence[Any]) -> Score:
+    def _score(self, labels: Sequence[Any], test: str) -> Score:
         confusion, totals = self.report["models"][self.used]["confusion"], self.report["class_counts"]
         places = [self.report["classes"].index(label) for label in labels]
         commonest = max(places, key=totals.__getitem__)
         cases, right = sum(totals[place] for place in places), sum(confusion[place][place] for place in places)
         both_right = confusion[commonest][commonest]
-        standing = _standing(gained=right - both_right, lost=totals[commonest] - both_right)
+        gained, lost = right - both_right, totals[commonest] - both_right
+        p = self.p_values[test][self.used] if self.p_values else mcnemar_p(gained, lost)
+        standing = _standing(gained, lost, p)
         counted = self.vocabulary.counted(cases)
         return Score(cases, counted, right, self.outcomes[commonest].name, totals[commonest], standing)
 
 
-def _standing(*, gained: int, lost: int) -> Standing:
+def _standing(gained: int, lost: int, p: float) -> Standing:
     """From the cases that only the tree, and only the baseline, gets right."""
     if gained <= lost:
         return Standing.NO_BETTER
-    return Standing.BETTER if mcnemar_p(gained, lost) < SIGNIFICANCE else Standing.UNSURE
+    return Standing.BETTER if p < SIGNIFICANCE else Standing.UNSURE

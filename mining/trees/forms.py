@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from mining.preprocessing.models import NO_FAULT, NOT_APPLICABLE
 from mining.preprocessing.options import Level
 from mining.trees.models import CLEAN, FOUND, LEAST_CASES, Algorithm, DecisionRule, mention
-from mining.trees.prediction import OTHER_FAULT
+from mining.trees.prediction import OTHER_FAULT, questions
 from mining.trees.records import Difference
 from mining.trees.verdict_words import VerdictVocabulary
 
@@ -70,7 +70,7 @@ class DifferenceFilter(forms.Form):
     difference = forms.ChoiceField(
         label=_("Show"),
         required=False,
-        choices=[("", _("All")), *((each.value, each.label) for each in (Difference.MILDER, Difference.STRICTER))],
+        choices=[("", _("All")), *(choice for choice in Difference.choices if choice[0] != Difference.OTHER)],
     )
 
 
@@ -80,24 +80,20 @@ class FindingsForm(forms.Form):
     def __init__(self, data: Any, vocabulary: VerdictVocabulary) -> None:
         super().__init__(data)
         self.vocabulary = vocabulary
-        for column, values in vocabulary.run.inputs["columns"]:
+        for column, values in questions(vocabulary.run, vocabulary.items).items():
             self.fields[column] = self._field(column, values)
 
     def _field(self, column: str, values: list[str]) -> forms.Field:
         label, name_of = self.vocabulary.name(column), self.vocabulary.category_name
-        if self.vocabulary.by_item:
+        if FOUND in values:
             return forms.BooleanField(label=label, required=False)
         faults = [value for value in values if value not in CLEAN]
         choices = [
-            *((value, name_of(value)) for value in (NO_FAULT, *faults)),
-            (OTHER_FAULT, gettext("Another fault")),
-            (NOT_APPLICABLE, name_of(NOT_APPLICABLE)),
+            *((value, name_of(value)) for value in (NO_FAULT, *faults, OTHER_FAULT, NOT_APPLICABLE)),
             (NOT_TESTED, gettext("Not tested")),
         ]
         return forms.ChoiceField(label=label, choices=choices, required=False)
 
     def findings(self) -> dict[str, str | None]:
-        given = {column: value for column, value in self.cleaned_data.items() if value}
-        if self.vocabulary.by_item:
-            return dict.fromkeys(given, FOUND)
+        given = {column: FOUND if value is True else value for column, value in self.cleaned_data.items() if value}
         return {column: None if value == NOT_TESTED else value for column, value in given.items()}

@@ -14,6 +14,8 @@ from mining.preprocessing.models import NO_FAULT, NOT_APPLICABLE, Dataset
 # A leaf with fewer cases is no evidence.
 LEAST_CASES = 10
 SEED = 0
+# Raise it when training stores something else, so that no older tree is reused, and each says that it is old.
+METHOD = 2
 # By item, a tree gets a column for each of the commonest, with one of two values.
 MOST_ITEMS = 100
 FOUND, NOT_FOUND = "yes", "no"
@@ -73,6 +75,10 @@ class TreeRun(models.Model):
     @property
     def algorithm(self) -> Algorithm:
         return Algorithm(self.options["algorithm"])
+
+    @property
+    def is_of_older_method(self) -> bool:
+        return self.inputs.get("method", 1) < METHOD
 
     @cached_property
     def items(self) -> dict[str, FoundItem]:
@@ -146,12 +152,15 @@ class TreeNode(Evidence):
 
 
 class RecordBlock(models.Model):
-    """Some inspections of one leaf and one verdict, newest first. A row for each would take longer than training."""
+    """Some inspections of one leaf and one verdict, newest first. A row for each would take longer than training.
+
+    Those with a major hazard and a mild verdict are listed once more, in blocks that have no leaf or verdict.
+    """
 
     run = models.ForeignKey(TreeRun, on_delete=models.CASCADE, related_name="blocks")
-    leaf = models.PositiveIntegerField()
+    leaf = models.PositiveIntegerField(null=True)
     # A position in the run's outcomes.
-    verdict = models.PositiveSmallIntegerField()
+    verdict = models.PositiveSmallIntegerField(null=True)
     # Of the leaf's inspections, those with this verdict.
     share = models.FloatField()
     # Set where the leaf clearly has another verdict.

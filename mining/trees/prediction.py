@@ -4,26 +4,24 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from inspections.items import FoundItem
 from mining.preprocessing.models import NO_FAULT, NOT_APPLICABLE, RARE_FAULT
 from mining.preprocessing.options import Level
-from mining.trees.models import CLEAN, FOUND, NOT_FOUND, DecisionRule, TreeRun
+from mining.trees.cautions import Cause, Caution, Step, cautions_for
+from mining.trees.hazards import catalogue_hazards
+from mining.trees.models import FOUND, NOT_FOUND, DecisionRule, TreeRun
 from qizhongjixie.messages import Message, Refusal
 
-# By attribute, the value for a fault that the tree has never seen.
+# For a fault that the tree has never seen: a value by attribute, and a column by item.
 OTHER_FAULT = "(other)"
-
-
-@dataclass(frozen=True)
-class Step:
-    column: str
-    # What the inspection has; None if it was not tested.
-    value: str | None
+YES_OR_NO = [NOT_FOUND, FOUND]
 
 
 @dataclass(frozen=True)
 class Prediction:
-    """`verdict` is None where the tree has too few like cases to say. `probabilities` is then empty."""
+    """`verdict` is None where the tree has too few like cases, or a caution withholds it. It then has no shares."""
 
+    cautions: list[Caution]
     verdict: str | None
     probabilities: dict[str, float]
     # It ends early at a value that is missing, or that the tree has never seen.
@@ -46,32 +44,59 @@ def predict(run: TreeRun, findings: Mapping[str, str | None]) -> Prediction:
 
     from mining.engine.trees import Tree
 
-    values = _checked(run, findings)
+    items = known_items(run)
+    values = _checked(run, findings, items)
     tree = Tree.from_json(run.tree)
     found = tree.classify(pd.DataFrame({name: pd.Categorical([value]) for name, value in values.items()}, index=[0]))
     path, is_blend = _path(tree.rule(found.leaf[0]).conditions, values), bool(found.met_gap[0])
-    defects = [Step(name, value) for name, value in values.items() if value and value not in CLEAN]
-    hazards = _major_hazards(run, defects)
-
-    # A hazard is often too rare for the tree to ask about, and would then get the verdict of cranes without it.
-    overlooks_hazards = bool(hazards) and hazards.keys().isdisjoint(path)
-    rule = None if found.met_unseen[0] or overlooks_hazards else run.rules.filter(leaf=found.leaf[0]).first()
+    rule = None if found.met_unseen[0] else run.rules.filter(leaf=found.leaf[0]).first()
     verdict, probabilities = None, {}
     if rule and not rule.is_thin:
         shares = found.probabilities[0].tolist() if is_blend else [n / rule.cases for n in rule.outcome_counts]
         verdict = str(found.labels[0]) if is_blend else rule.outcome
         probabilities = dict(zip(run.outcomes, shares, strict=True))
 
+    steps = [Step(name, value) for name, value in values.items()]
+    defects = [step for step in steps if step.is_defect]
+    hazards = [step for step in defects if (item := items.get(item_key(step))) and item.major_hazard]
     asked = set(run.inputs["tested"]) if is_blend else {step.column for step in path}
+    cautions = list(cautions_for(run, verdict, findings=steps, path=path, hazards=hazards, asked=asked))
+    withholding = {caution.cause for caution in cautions if caution.withholds_verdict}
+    # Only mild verdicts for the very same hazard are those of like cases.
+    has_like_cases = withholding <= {Cause.MILD_FOR_HAZARD} and not is_blend
     return Prediction(
-        verdict=verdict,
-        probabilities=probabilities,
+        cautions=cautions,
+        verdict=None if withholding else verdict,
+        probabilities={} if withholding else probabilities,
         path=path,
-        rule=None if is_blend else rule,
+        rule=rule if has_like_cases else None,
         is_blend=is_blend,
         unasked=[step for step in defects if step.column not in asked],
-        major_hazards=list(hazards.values()),
+        major_hazards=list(map(item_key, hazards)),
     )
+
+
+def known_items(run: TreeRun) -> dict[str, FoundItem]:
+    """The tree's own, and every major hazard, as one can be asked about though the tree never saw it."""
+    return run.items | catalogue_hazards()
+
+
+def questions(run: TreeRun, items: Mapping[str, FoundItem]) -> dict[str, list[str]]:
+    """The tree's columns and values, with the major hazards that they lack. One with no attribute here is yes or no."""
+    columns = {name: list(values) for name, values in run.inputs["columns"]}
+    by_item = run.level == Level.ITEM
+    for key, item in items.items():
+        if not item.major_hazard:
+            continue
+        if by_item or item.attribute not in columns:
+            columns.setdefault(key, YES_OR_NO)
+        elif key not in columns[item.attribute]:
+            columns[item.attribute].append(key)
+    return columns | ({OTHER_FAULT: YES_OR_NO} if by_item else {})
+
+
+def item_key(defect: Step) -> str:
+    return defect.column if defect.value == FOUND else str(defect.value)
 
 
 def _path(conditions: Iterable[Any], values: Mapping[str, str | None]) -> list[Step]:
@@ -83,23 +108,16 @@ def _path(conditions: Iterable[Any], values: Mapping[str, str | None]) -> list[S
     return path
 
 
-def _major_hazards(run: TreeRun, defects: list[Step]) -> dict[Step, str]:
-    """The defects that are major hazards, each with its item's key."""
-    keys = {step: step.column if run.level == Level.ITEM else str(step.value) for step in defects}
-    return {step: key for step, key in keys.items() if key in run.items and run.items[key].major_hazard}
-
-
-def _checked(run: TreeRun, findings: Mapping[str, Any]) -> dict[str, str | None]:
+def _checked(run: TreeRun, findings: Mapping[str, Any], items: Mapping[str, FoundItem]) -> dict[str, str | None]:
     """A value for every column. An item that the catalogue lacks may go by its own name."""
-    keys = {item.plain_key: key for key, item in run.items.items()}
-    by_item = run.level == Level.ITEM
-    known = dict(run.inputs["columns"])
-    always = (FOUND, NOT_FOUND) if by_item else (None, NO_FAULT, NOT_APPLICABLE, RARE_FAULT, OTHER_FAULT)
-    values: dict[str, str | None] = dict.fromkeys(known, NOT_FOUND if by_item else NO_FAULT)
+    keys = {item.plain_key: key for key, item in items.items()}
+    known = questions(run, items)
+    values: dict[str, str | None] = {name: NOT_FOUND if FOUND in known[name] else NO_FAULT for name in known}
     for name, value in findings.items():
         column = name if name in known else keys.get(name, "")
         if column not in known:
             raise Refusal(Message("This tree has no column named %(column)s.", column=name))
+        always = YES_OR_NO if FOUND in known[column] else (None, NO_FAULT, NOT_APPLICABLE, RARE_FAULT, OTHER_FAULT)
         values[column] = value if value in always or value in known[column] else keys.get(str(value), "")
         if values[column] not in (*always, *known[column]):
             raise Refusal(Message("This tree knows no value %(value)s of %(column)s.", value=value, column=name))

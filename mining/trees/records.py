@@ -25,6 +25,9 @@ _MILDEST_FIRST = list(VERDICT_NAMES)
 
 
 class Difference(models.TextChoices):
+    """Listed in the order of their values."""
+
+    HAZARD = "hazard", _("Mild verdict with a major hazard")
     MILDER = "milder", _("Milder than like cases")
     OTHER = "other", _("Differs from like cases")
     STRICTER = "stricter", _("Stricter than like cases")
@@ -33,7 +36,8 @@ class Difference(models.TextChoices):
 class Record(NamedTuple):
     inspection: Inspection
     verdict: str
-    rule: DecisionRule
+    # None where it is listed for its major hazard, whatever its leaf.
+    rule: DecisionRule | None
     difference: Difference | None
 
 
@@ -44,17 +48,27 @@ def leaf_counts(groups: Iterable["Group"], outcomes: int) -> dict[int, list[int]
     return dict(counts)
 
 
-def store_records(run: TreeRun, groups: Iterable["Group"]) -> None:
+def store_records(run: TreeRun, groups: Iterable["Group"], hazards: list[int]) -> None:
+    """`hazards` are the ids of the inspections with a major hazard and a mild verdict."""
     rules = {rule.leaf: rule for rule in run.rules.all()}
-    blocks = []
+    blocks, listed = list(_blocks(hazards, None, None, 0.0, Difference.HAZARD.value)), set(hazards)
     for leaf, verdict, ids in groups:
         share, difference = len(ids) / rules[leaf].cases, _difference(run.outcomes[verdict], rules[leaf])
-        for start in range(0, len(ids), BLOCK_SIZE):
-            part = ids[start : start + BLOCK_SIZE]
-            blocks.append((leaf, verdict, share, difference, len(part), struct.pack(f"<{len(part)}q", *part)))
+        if difference:
+            # No inspection is unusual twice.
+            blocks += _blocks([pk for pk in ids if pk in listed], leaf, verdict, share, "")
+            blocks += _blocks([pk for pk in ids if pk not in listed], leaf, verdict, share, difference)
+        else:
+            blocks += _blocks(ids, leaf, verdict, share, "")
     if blocks:
         names = ("leaf", "verdict", "share", "difference", "size", "ids")
         insert_columns(RecordBlock, dict(zip(names, zip(*blocks, strict=True), strict=True)) | {"run": run.pk})
+
+
+def _blocks(ids: list[int], *shared: object) -> Iterator[tuple[object, ...]]:
+    for start in range(0, len(ids), BLOCK_SIZE):
+        part = ids[start : start + BLOCK_SIZE]
+        yield (*shared, len(part), struct.pack(f"<{len(part)}q", *part))
 
 
 def _difference(verdict: str, rule: DecisionRule) -> str:
@@ -94,16 +108,14 @@ class Records:
         inspections = stored.in_bulk([each for part in ids.values() for each in part])
         name_defects(inspections.values())
         rules = {rule.leaf: rule for rule in self.run.rules.filter(leaf__in={each.leaf for each in blocks.values()})}
-        return [
-            Record(
-                inspections[inspection_id],
-                self.run.outcomes[blocks[pk].verdict],
-                rules[blocks[pk].leaf],
-                Difference(blocks[pk].difference) if blocks[pk].difference else None,
-            )
-            for pk, part in ids.items()
-            for inspection_id in part
-        ]
+
+        def record(inspection: Inspection, block: RecordBlock) -> Record:
+            difference = Difference(block.difference) if block.difference else None
+            if block.leaf is None or block.verdict is None:
+                return Record(inspection, inspection.verdict, None, difference)
+            return Record(inspection, self.run.outcomes[block.verdict], rules[block.leaf], difference)
+
+        return [record(inspections[each], blocks[pk]) for pk, part in ids.items() for each in part]
 
 
 def records_of_leaf(run: TreeRun, leaf: int, verdict: int | None = None) -> Records:
@@ -113,6 +125,6 @@ def records_of_leaf(run: TreeRun, leaf: int, verdict: int | None = None) -> Reco
 
 
 def unusual_records(run: TreeRun, difference: str = "") -> Records:
-    """Milder verdicts first, as those may have left a crane in use; then the rarest first."""
+    """Major hazards and milder verdicts first, as those may have left a crane in use; then the rarest first."""
     blocks = run.blocks.exclude(difference="").order_by("difference", "share", "pk")
     return Records(run, blocks.filter(difference=difference) if difference else blocks)

@@ -7,6 +7,7 @@ from inspections.records.api import ItemSerializer
 from mining.preprocessing.models import Dataset
 from mining.preprocessing.options import Level
 from mining.preprocessing.serializers import OutOfDateField
+from mining.trees.cautions import Cause
 from mining.trees.models import Algorithm, DecisionRule, TreeRun
 from mining.trees.rules import premise
 from qizhongjixie.api.fields import MessageField, StrictSerializer, id_field, texts_field, username_field
@@ -95,7 +96,8 @@ class FindingsSerializer(StrictSerializer):
     findings: Any = serializers.DictField(
         child=serializers.CharField(allow_null=True),
         help_text="A value for each column that has a defect. By attribute it is an item's key, `ok`, `n/a`, "
-        "`(other)`, or null for not tested. By item it is `yes` or `no`.",
+        "`(other)`, or null for not tested. By item it is `yes` or `no`, and `(other)` is a column. "
+        "Any major hazard may be given, though the tree never saw it.",
     )
 
 
@@ -104,9 +106,17 @@ class StepSerializer(serializers.Serializer):
     value = serializers.CharField(allow_null=True)
 
 
+class CautionSerializer(serializers.Serializer):
+    cause = serializers.ChoiceField([cause.value for cause in Cause])
+    sentence = MessageField()
+    findings = StepSerializer(many=True, help_text="Those that the sentence is about.")
+    withholds_verdict = serializers.BooleanField()
+
+
 class PredictionSerializer(serializers.Serializer):
+    cautions = CautionSerializer(many=True, help_text="Show these before the verdict. The gravest is first.")
     verdict = serializers.CharField(
-        allow_null=True, help_text="Null where the tree has too few like cases, or does not ask about a major hazard."
+        allow_null=True, help_text="Null where the tree has too few like cases, or a caution withholds it."
     )
     probabilities = serializers.DictField(child=serializers.FloatField())
     path = StepSerializer(many=True)

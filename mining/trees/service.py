@@ -9,12 +9,14 @@ from inspections.items import OWN_PREFIX
 from mining.fingerprints import fingerprint_of
 from mining.preprocessing.models import Dataset
 from mining.preprocessing.options import Level
-from mining.trees.models import SEED, Algorithm, TreeRun
+from mining.trees.hazards import mildly_judged_hazards
+from mining.trees.models import METHOD, SEED, Algorithm, TreeRun
 from mining.trees.records import leaf_counts, store_records
 from mining.trees.sharing import Offer, deliver_fold, run_study
 from mining.trees.storing import store_tree
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
+from qizhongjixie.jobs.models import DELETED
 from qizhongjixie.jobs.progress import SILENT, Progress
 from qizhongjixie.messages import Message, Refusal
 
@@ -53,6 +55,7 @@ def train(
 
     progress.part(0, 0.05, Message("Reading the tables"))
     cases = _cases(dataset, options["level"])
+    hazards = mildly_judged_hazards(dataset.tables())
     validating = progress.part(0.05, 0.9, Message("Training the trees, and testing them on other cranes"))
     comparison = run_study(cases.study(), fingerprint, validating, offer)
     tree = comparison.models[options["algorithm"]].tree
@@ -63,11 +66,14 @@ def train(
     inputs = cases.inputs([tree.rule(leaf) for leaf in counts])
     fields = {"dataset": dataset, "options": options, "seed": SEED, "user": user, "inputs": inputs}
     with progress.publishing():
+        # Whoever deletes the dataset takes the same lock.
+        if not Dataset.objects.select_for_update().filter(pk=dataset.pk).exists():
+            raise Refusal(DELETED)
         run, created = store_tree(
             tree, fingerprint=fingerprint, leaf_counts=counts, comparison=comparison.report, **fields
         )
         if created:
-            store_records(run, groups)
+            store_records(run, groups, hazards)
             audit.record(user, "tree.train", Message("Trained decision tree %(number)s", number=run.pk), after=options)
     return run
 
@@ -118,4 +124,4 @@ def _cases(dataset: Dataset, level: str) -> "Cases":
 
 
 def _fingerprint(dataset: Dataset, options: dict[str, str]) -> str:
-    return fingerprint_of(dataset.fingerprint, options, SEED)
+    return fingerprint_of(dataset.fingerprint, options, SEED, METHOD)

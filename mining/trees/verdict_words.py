@@ -6,11 +6,13 @@ from functools import cached_property
 from django.urls import reverse
 from django.utils.translation import gettext, ngettext, pgettext
 
+from inspections.items import FoundItem
 from inspections.language.attributes import ATTRIBUTE_NAMES
 from inspections.models import verdict_name
 from mining.preprocessing.models import NO_FAULT, NOT_APPLICABLE, fault_value_name
 from mining.preprocessing.options import Level
 from mining.trees.models import CLEAN, FOUND, NOT_FOUND
+from mining.trees.prediction import OTHER_FAULT, known_items
 from mining.trees.vocabulary import BAD, GOOD, WARNING, WORST, Condition, Vocabulary
 from qizhongjixie.translations import say
 from qizhongjixie.wording import count
@@ -23,15 +25,23 @@ class VerdictVocabulary(Vocabulary):
     def by_item(self) -> bool:
         return self.run.level == Level.ITEM
 
+    @cached_property
+    def items(self) -> dict[str, FoundItem]:
+        return known_items(self.run)
+
     def name(self, column: str) -> str:
-        if not self.by_item:
+        if column == OTHER_FAULT:
+            return gettext("Another fault")
+        if column in ATTRIBUTE_NAMES and not self.by_item:
             return say(ATTRIBUTE_NAMES[column])
         if column in ATTRIBUTE_NAMES:
             return gettext("%(attribute)s: a defect that is not named") % {"attribute": self.run.items[column].name}
-        return self.run.items[column].name
+        return self.items[column].name
 
     def category_name(self, category: str) -> str:
-        if self.by_item:
+        if category == OTHER_FAULT:
+            return gettext("Another fault")
+        if category in {FOUND, NOT_FOUND}:
             return pgettext("a fault", "Found") if category == FOUND else pgettext("a fault", "Not found")
         if category in ATTRIBUTE_NAMES and category not in self._without_named_faults:
             return gettext("A defect that is not named")
@@ -82,4 +92,4 @@ class VerdictVocabulary(Vocabulary):
 
     @cached_property
     def _item_names(self) -> dict[str, str]:
-        return {key: item.name for key, item in self.run.items.items()}
+        return {key: item.name for key, item in self.items.items()}

@@ -1,6 +1,6 @@
 """C4.5, K_C4.5 and the tuned tree. Only `estimators` imports scikit-learn."""
 
-from mining.engine.mcnemar import mcnemar_p
+from mining.engine.mcnemar import clustered_p, mcnemar_p
 from mining.engine.trees.building import build
 from mining.engine.trees.columns import Attribute
 from mining.engine.trees.comparison import Comparison, Contender, Model, Study, compare
@@ -29,6 +29,7 @@ __all__ = [
     "Tree",
     "Tuned",
     "build",
+    "clustered_p",
     "combine_folds",
     "compare",
     "encode",

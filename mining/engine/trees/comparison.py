@@ -137,6 +137,7 @@ class Study:
                 [first, second, int((right[first] > right[second]).sum()), int((right[first] < right[second]).sum())]
                 for first, second in combinations(right, 2)
             ],
+            "leads": self._leads(right, held_out),
             "curve": [*self._learning_curve(training, own, fold, partial(progress, 0.9)), whole],
         }
 
@@ -162,6 +163,27 @@ class Study:
         worthwhile = self.table.coded.codes.size >= _WORTH_THREADS
         models, *folds = in_threads_reporting(part, [None, *range(self.n_folds)], progress, worthwhile=worthwhile)
         return Comparison(models, combine_folds(self.outline(models), folds))
+
+    def _leads(self, right: dict[str, Array], held_out: Array) -> dict[str, Any]:
+        """For `clustered_p`, as [lead, groups] pairs. No group is in two folds, so the folds' counts add up."""
+        groups = self.folds.groups if isinstance(self.folds, GroupedFolds) else None
+        group_of = np.arange(len(held_out)) if groups is None else groups[held_out]
+        actual, counts = self.table.labels[held_out], np.bincount(self.table.labels)
+
+        def leads(first: Array, second: Array) -> list[list[int]]:
+            differs = first != second
+            by_group = np.bincount(group_of[differs], np.where(first[differs], 1, -1)).astype(np.int64)
+            return np.column_stack(np.unique(by_group[by_group != 0], return_counts=True)).tolist()
+
+        def over_baseline(classes: Array) -> dict[str, list[list[int]]]:
+            commonest, among = np.where(classes, counts, -1).argmax(), classes[actual]
+            return {name: leads(hits & among, (actual == commonest) & among) for name, hits in right.items()}
+
+        return {
+            "pairs": [leads(right[first], right[second]) for first, second in combinations(right, 2)],
+            "baseline": over_baseline(counts >= 0),
+            "subset": over_baseline(np.array([label in self.subset for label in self.table.classes])),
+        }
 
     def _train(self, rows: Array, progress: Progress) -> dict[str, tuple[Model, Table]]:
         steps = 4 + len(self.contenders)  # tuning is worth two

@@ -1,10 +1,12 @@
 """The figures of the paper's Table 10, from the counts of each fold."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
+from mining.engine.mcnemar import clustered_p
 from mining.engine.trees.kernels.layout import Array
 
 Json = dict[str, Any]
@@ -19,7 +21,8 @@ def combine_folds(outline: Json, folds: Iterable[Json]) -> Json:
     models     {name: {criterion, penalty, nodes, leaves, rules, build_seconds, accuracy, kappa, recall (by class),
                confusion ([actual][predicted]), fold_accuracies}}
     subset     None, or {classes, rows, baseline, accuracy: {name: ...}} over the rows of those classes alone
-    pairs      [{first, second, only_first_right, only_second_right}], for `mcnemar_p`
+    pairs      [{first, second, only_first_right, only_second_right}]
+    p_values   None, or by `clustered_p`: {pairs: [p of each], baseline: {name: p}, subset: {name: p}}
     curve      [{rows, accuracy: {c45, kc45}}] by rising number of training rows
     """
     folds = sorted(folds, key=lambda fold: fold["fold"])
@@ -32,6 +35,7 @@ def combine_folds(outline: Json, folds: Iterable[Json]) -> Json:
         "models": {name: summary | _held_out(confusions[name]) for name, summary in outline["models"].items()},
         "subset": _subset(outline, confusions) if folds and len(outline["subset_classes"]) > 1 else None,
         "pairs": [_pair(counts) for counts in zip(*(fold["discordant"] for fold in folds), strict=True)],
+        "p_values": _p_values([fold["leads"] for fold in folds]) if folds else None,
         "curve": [_point(points, outline["rows"]) for points in zip(*(fold["curve"] for fold in folds), strict=True)],
     }
 
@@ -79,6 +83,19 @@ def _pair(by_fold: tuple[list[Any], ...]) -> Json:
         "second": seconds[0],
         "only_first_right": sum(only_first),
         "only_second_right": sum(only_second),
+    }
+
+
+def _p_values(folds: list[Json]) -> Json:
+    def p_of(test: str, key: str | int) -> float:
+        leads: Counter[int] = Counter()
+        for fold in folds:
+            leads.update(dict(fold[test][key]))
+        return clustered_p(leads)
+
+    return {
+        "pairs": [p_of("pairs", number) for number in range(len(folds[0]["pairs"]))],
+        **{test: {name: p_of(test, name) for name in folds[0][test]} for test in ("baseline", "subset")},
     }
 
 

@@ -11,12 +11,14 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from inspections.models import verdict_name
 from mining.reports.templatetags.cranes import with_cranes
+from mining.trees.cautions import Step
 from mining.trees.comparison import Comparison
 from mining.trees.drawing import drawing
 from mining.trees.forms import DifferenceFilter, FindingsForm, RuleFilter
-from mining.trees.models import LEAST_CASES
-from mining.trees.prediction import OTHER_FAULT, Prediction, Step, predict
+from mining.trees.models import FOUND, LEAST_CASES
+from mining.trees.prediction import Prediction, predict
 from mining.trees.records import CLEAR_SHARE, Record, Records, records_of_leaf, unusual_records
 from mining.trees.rules import rule_table, rules_download, worded
 from mining.trees.verdict_words import VerdictVocabulary
@@ -123,11 +125,15 @@ def _records_page(request: SignedInRequest, records: Records) -> Page:
 
 def _by_rule(records: Sequence[Record], words: VerdictVocabulary) -> list[dict[str, Any]]:
     """Neighbours of one leaf and one verdict share a heading."""
-    groups = [list(group) for _key, group in groupby(records, lambda record: (record.rule.leaf, record.verdict))]
-    rules = worded([group[0].rule for group in groups], words)
+    groups = [list(group) for _key, group in groupby(records, lambda record: (record.rule, record.verdict))]
+    rules = {each.rule: each for each in worded([group[0].rule for group in groups if group[0].rule], words)}
     return [
-        {"worded": rule, "difference": group[0].difference, "inspections": [record.inspection for record in group]}
-        for rule, group in zip(rules, groups, strict=True)
+        {
+            "worded": group[0].rule and rules[group[0].rule],
+            "difference": group[0].difference,
+            "inspections": [record.inspection for record in group],
+        }
+        for group in groups
     ]
 
 
@@ -137,18 +143,19 @@ def _records_download(
     headings = [
         *(gettext("Report number"), gettext("Date"), gettext("Crane"), gettext("Owner"), gettext("Defects")),
         *(gettext("Verdict"), gettext("Like cases"), gettext("Verdict of like cases"), gettext("Confidence")),
-        *(gettext("Leaf"), gettext("File"), gettext("Sheet"), gettext("Row")),
+        *(gettext("Leaf"), gettext("File"), gettext("Sheet"), gettext("Row"), gettext("Note")),
     ]
 
     def row(record: Record) -> list[Any]:
         found, rule = record.inspection, record.rule
         crane = found.equipment_code or found.registration_code or found.certificate_no or found.internal_no
         defects = "; ".join(item.name for item in found.items)  # type: ignore[attr-defined]
-        usual = (None, None) if rule.is_thin else (words.outcomes[rule.outcome].name, rule.confidence)
+        usual = (verdict_name(rule.outcome), rule.confidence) if rule and not rule.is_thin else (None, None)
         return [
             *(found.report_no, found.date, crane, found.owner, defects),
-            *(words.outcomes[record.verdict].name, round(rule.cases), *usual),
-            *(rule.leaf, found.file or found.upload.name, found.sheet, found.row),
+            *(verdict_name(record.verdict), rule and round(rule.cases), *usual),
+            *(rule and rule.leaf, found.file or found.upload.name, found.sheet, found.row),
+            str(record.difference.label) if record.difference else "",
         ]
 
     return table_response(name, request.GET["format"], headings, map(row, records))
@@ -156,8 +163,10 @@ def _records_download(
 
 def _explained(prediction: Prediction, words: VerdictVocabulary) -> dict[str, Any]:
     def said(step: Step) -> tuple[str, str]:
-        special = {None: gettext("Not tested"), OTHER_FAULT: gettext("Another fault")}
-        return words.name(step.column), special.get(step.value) or words.category_name(step.value or "")
+        return words.name(step.column), words.category_name(step.value) if step.value else gettext("Not tested")
+
+    def named(step: Step) -> tuple[str, str]:
+        return (words.name(step.column), "") if step.value in {FOUND, None} else said(step)
 
     return {
         "prediction": prediction,
@@ -165,6 +174,5 @@ def _explained(prediction: Prediction, words: VerdictVocabulary) -> dict[str, An
         "shares": prediction.verdict and words.shares(list(prediction.probabilities.values())),
         "worded": prediction.rule and worded([prediction.rule], words)[0],
         "path": list(map(said, prediction.path)),
-        "unasked": list(map(said, prediction.unasked)),
-        "major_hazards": [words.run.items[key].name for key in prediction.major_hazards],
+        "cautions": [(caution, list(map(named, caution.findings))) for caution in prediction.cautions],
     }

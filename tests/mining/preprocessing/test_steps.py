@@ -84,7 +84,8 @@ def test_an_attribute_that_is_left_out_is_neither_failed_nor_passed(findings):
 def test_rare_fault_values_are_pooled(findings):
     import_rows([found(6, "Long-travel brake defective")])
     faults = column(CategoricalRow, preprocess(Options(rare_below=2)), "safety_devices")
-    assert [faults[name] for name in ("R1", "R2", "R3", "R4")] == ["(rare)", "long_travel_brake", "(rare)", "ok"]
+    assert [faults[name] for name in ("R1", "R2", "R4")] == ["(rare)", "long_travel_brake", "ok"]
+    assert faults["R3"] == "emergency_stop"  # as rare, but a major hazard
 
 
 def test_p1_against_p2_narrows_only_the_categorical_table(findings):

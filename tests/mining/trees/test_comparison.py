@@ -2,7 +2,9 @@ import pytest
 
 from mining.trees.comparison import Comparison
 from mining.trees.models import TreeRun
+from mining.trees.service import train
 from mining.trees.vocabulary import Vocabulary
+from tests.mining.trees.fleets import dataset_of, ledger
 
 
 def comparison_of(confusion, pairs=()):
@@ -47,3 +49,11 @@ def test_a_method_is_called_better_only_by_mcnemars_exact_test(first, second, p,
     stored = {"first": "c45", "second": "tuned", "only_first_right": first, "only_second_right": second}
     (pair,) = comparison_of([], [stored]).pairs
     assert (pair["p"], pair["better"]) == (pytest.approx(p), better)
+
+
+@pytest.mark.parametrize(("cranes", "standing"), [(30, "better"), (3, "unsure")])
+def test_a_lead_that_comes_from_a_few_cranes_could_be_chance(db, cranes, standing):
+    rows = ledger((30, "P1", "cab"), (60, "pass"))
+    rows[:30] = [row | {"equipment_code": f"K{number % cranes}"} for number, row in enumerate(rows[:30])]
+    score = Comparison(Vocabulary(train(dataset_of(rows))), "tuned").score
+    assert (score.right, score.standing) == (90, standing)

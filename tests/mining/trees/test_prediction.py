@@ -1,6 +1,7 @@
 import pytest
 
-from mining.trees.prediction import Step, predict
+from mining.trees.cautions import Step
+from mining.trees.prediction import predict
 from mining.trees.service import train
 from qizhongjixie.messages import Refusal
 from tests.mining.trees.fleets import dataset_of, findings_rows, ledger

@@ -2,12 +2,14 @@ import json
 import subprocess
 import sys
 import threading
+from collections import Counter
 
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn import metrics
 
+from mining.engine.mcnemar import clustered_p
 from mining.engine.trees import (
     BlockedFolds,
     Contender,
@@ -59,9 +61,18 @@ def test_every_figure_is_what_scikit_learn_makes_of_separately_trained_trees(stu
         assert model["kappa"] == pytest.approx(metrics.cohen_kappa_score(actual, labels))
         assert model["recall"] == pytest.approx(metrics.recall_score(actual, labels, labels=classes, average=None))
         assert report["subset"]["accuracy"][name] == pytest.approx((labels == actual)[defective].mean())
-    for pair in report["pairs"]:
+
+    def p_by_crane(first, second):
+        leads = pd.Series(first * 1 - second).groupby(study.folds.groups).sum()
+        return pytest.approx(clustered_p(Counter(leads)), rel=1e-9, abs=0)
+
+    for name, labels in predicted.items():
+        assert report["p_values"]["baseline"][name] == p_by_crane(labels == actual, actual == "P1")
+        assert report["p_values"]["subset"][name] == p_by_crane((labels == actual) & defective, actual == "P1")
+    for pair, p in zip(report["pairs"], report["p_values"]["pairs"], strict=True):
         first, second = predicted[pair["first"]] == actual, predicted[pair["second"]] == actual
         assert (pair["only_first_right"], pair["only_second_right"]) == (sum(first & ~second), sum(second & ~first))
+        assert p == p_by_crane(first, second)
     assert report["baseline"] == {"label": "P1", "accuracy": (actual == "P1").mean()}
     assert report["subset"]["baseline"]["accuracy"] == (actual[defective] == "P1").mean()
     assert [point["rows"] for point in report["curve"]] == [20, 40, 80, 160, 320]
@@ -136,6 +147,7 @@ def test_after_warming_up_a_comparison_compiles_nothing_and_imports_no_slow_libr
     script = """
 import sys
 from numba.core.dispatcher import Dispatcher
+from mining.engine.mcnemar import clustered_p
 from mining.engine.trees import Tree, compare, kernels, warm_up
 from tests.mining.engine.trees.datasets import brake_readings, inspections
 

@@ -94,11 +94,11 @@ def test_the_accuracy_page_has_all_of_table_10(as_inspector, run):
     page = words(as_inspector.get(url("accuracy", run)))
     assert "does better than guessing" in page
     assert "right for 127 of 130 inspections (97.7%). Always saying “Pass” is right for 62 (47.7%)." in page
-    for part in ("K_C4.5", "Nodes", "Build time", "Kappa", "Recall: Pass", "P1 and P2 alone", "confusion", "McNemar"):
+    for part in ("K_C4.5", "Nodes", "Build time", "Kappa", "Recall: Pass", "two rectification", "confusion", "McNemar"):
         assert part in page
     assert page.count("Could be chance (p = 1.000)") == 3
     rows = {row["Measure"]: row for row in downloaded(as_inspector.get(url("accuracy", run), {"format": "csv"}))}
-    assert float(rows["Accuracy on P1 and P2 alone"]["C4.5"]) == pytest.approx(67 / 68)
+    assert float(rows["Accuracy on the two rectification verdicts"]["C4.5"]) == pytest.approx(67 / 68)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from functools import cache
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from inspections.catalogue.models import Phrase
@@ -10,12 +12,15 @@ from inspections.items import item_of, position_of
 from inspections.measurements.models import is_of_a_measurement
 from inspections.models import Inspection, Upload
 from mining.reports.models import Closure
-from qizhongjixie.bulk import MOST_PARAMETERS, in_parts
+from qizhongjixie.bulk import in_parts
 
 if TYPE_CHECKING:
     import numpy as np
 
     from inspections.frames import RecordSet
+
+# For more inspections than this, reading every closure is quicker than looking for theirs.
+MOST_SOUGHT = 50_000
 
 
 class Closed(NamedTuple):
@@ -30,11 +35,15 @@ def closures_in_force(identities: Collection[int]) -> list[Closed]:
     """At least these inspections' closures."""
     corrected = _corrected_identities()
     closures = Closure.objects.select_related("phrase", "user").order_by("pk")
-    if len(identities) + len(corrected) <= MOST_PARAMETERS:
-        closures = closures.filter(identity__in=[*identities, *corrected])
+    if len(identities) + len(corrected) <= MOST_SOUGHT:
+        parts = in_parts(list({*identities, *corrected}))
+        found = sorted((each for part in parts for each in closures.filter(identity__in=part)), key=attrgetter("pk"))
+    else:
+        found = list(closures)
     catalogue, in_force = current_catalogue(), []
-    for closure in closures:
-        key, seen = item_of(closure.phrase, catalogue).key, set()
+    key_of = cache(lambda phrase: item_of(phrase, catalogue).key)
+    for closure in found:
+        key, seen = key_of(closure.phrase), set()
         identity: int | None = closure.identity
         while identity is not None and identity not in seen:
             in_force.append(Closed(identity, key, closure))

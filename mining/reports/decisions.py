@@ -5,7 +5,6 @@ from contextlib import suppress
 from datetime import date
 
 from django.db.models import Q
-from django.utils import timezone
 
 from inspections.catalogue.models import Phrase
 from inspections.catalogue.store import current_catalogue
@@ -13,64 +12,43 @@ from inspections.items import item_of
 from inspections.language.kinds import RecordKind
 from inspections.models import Equipment, Inspection, RecordsState, changing_records
 from mining.reliability.models import CraneReliability
-from mining.reports.counts import recounting
+from mining.reports.closing import Confirmation, not_yet, objection, show_reopened, store_closures
+from mining.reports.defect_states import look_up
 from mining.reports.intervals import Intervals, type_key
 from mining.reports.models import (
     Closure,
     CraneInterval,
-    CraneState,
     Distinction,
     FleetState,
     LookAlike,
     Merge,
-    OpenDefect,
     TypeInterval,
     changing_fleet,
 )
-from mining.reports.next_order import note_signs
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
 from qizhongjixie.messages import Message, Refusal
 
 
 def close_defect(
-    inspection: Inspection, phrase: Phrase, user: User | None, *, closed_on: date, person: str, note: str = ""
+    inspection: Inspection,
+    phrase: Phrase,
+    user: User | None,
+    *,
+    closed_on: date,
+    person: str,
+    note: str = "",
+    only_open: bool = False,
 ) -> Closure:
-    """Close one finding of this inspection. Its other findings of the same item stay open."""
-    from mining.reports.story import sighting_of, sightings_like
-
-    _refuse_future(closed_on)
-    if inspection.date and closed_on < inspection.date <= timezone.localdate():
-        raise Refusal(
-            Message("The defect was found on %(date)s, so it cannot be closed earlier.", date=inspection.date)
-        )
-    if not person.strip():
-        raise Refusal(Message("Say who confirmed that the defect was put right."))
-    is_found = phrase.is_defect and inspection.findings.filter(phrase=phrase).exists()
-    is_found = is_found or inspection.measurements.filter(phrase=phrase).exists()
-    if not is_found or inspection.record_kind == RecordKind.BREAKDOWN:
-        raise Refusal(Message("This inspection did not find that defect."))
+    """Close one finding of this inspection. Its other findings of the same item stay open. See `objection`."""
+    word = Confirmation(closed_on, person, note)
     with changing_fleet() as fleet:
-        if not Inspection.objects.current().filter(pk=inspection.pk).exists():
-            raise Refusal(
-                Message("This inspection has since been corrected or withdrawn. Open the crane's page again.")
-            )
-        alike = sightings_like(inspection, phrase)
-        if not (sighting := sighting_of(phrase, alike)):
-            raise Refusal(Message("This mark is described by several findings. Close those one by one."))
-        if sighting.closure:
-            raise Refusal(Message("This defect is closed already."))
-        details = {"closed_on": closed_on, "person": person.strip(), "note": note}
-        phrase = sighting.phrase
-        closure = Closure.objects.create(
-            identity=inspection.identity, phrase=phrase, user=user, was_alone=len(alike) == 1, **details
-        )
-        summary = Message("Closed the defect “%(defect)s” of %(where)s", **_about(inspection, phrase))
-        audit.record(user, "defect.close", summary, after=details)
-        if inspection.equipment_id:
-            _show(fleet, [_crane_id(inspection.equipment_id)])
-        else:
-            _drop_rows(fleet, inspection, phrase)
+        [defect] = look_up([(inspection.pk, phrase.pk)]).values()
+        if reason := objection(defect, word, only_open=only_open):
+            raise Refusal(reason)
+        [closure] = store_closures(fleet, [(defect, word)], user)
+        summary = Message("Closed the defect “%(defect)s” of %(where)s", **_about(inspection, closure.phrase))
+        audit.record(user, "defect.close", summary, after=word._replace(person=closure.person)._asdict())
     return closure
 
 
@@ -84,10 +62,7 @@ def reopen_defect(inspection: Inspection, phrase: Phrase, user: User | None) -> 
             closure.delete()
             summary = Message("Reopened the defect “%(defect)s” of %(where)s", **_about(inspection, phrase))
             audit.record(user, "defect.reopen", summary, before=before)
-        if inspection.equipment_id:
-            _show(fleet, [_crane_id(inspection.equipment_id)])
-        else:
-            fleet.version = 0  # there is no crane to derive again, so all must be
+        show_reopened(fleet, [_crane_id(inspection.equipment_id) if inspection.equipment_id else None])
 
 
 def retire_crane(crane: Equipment, retired_on: date, user: User | None) -> None:
@@ -213,16 +188,9 @@ def _count_reports_once(state: RecordsState) -> None:
 
 
 def _show(fleet: FleetState, crane_ids: list[int], *, keep_forecast: bool = True) -> None:
-    from mining.reports.refresh import refresh_cranes
+    from mining.reports.rederiving import show_cranes
 
-    refresh_cranes(fleet, crane_ids, keep_forecast=keep_forecast)
-    note_signs(CraneState.objects.filter(pk__in=crane_ids))
-
-
-def _drop_rows(fleet: FleetState, inspection: Inspection, phrase: Phrase) -> None:
-    rows = OpenDefect.objects.filter(crane=None, inspection=inspection)
-    with recounting(fleet, CraneState.objects.none(), rows):
-        rows.filter(phrase=phrase).delete()
+    show_cranes(fleet, crane_ids, keep_forecast=keep_forecast)
 
 
 def _refuse_merged(*cranes: Equipment) -> None:
@@ -235,8 +203,8 @@ def _refuse_merged(*cranes: Equipment) -> None:
 
 
 def _refuse_future(day: date) -> None:
-    if day > timezone.localdate():
-        raise Refusal(Message("%(date)s has not come yet.", date=day))
+    if reason := not_yet(day):
+        raise Refusal(reason)
 
 
 def _crane_id(equipment_id: int) -> int:

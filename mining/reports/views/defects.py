@@ -47,7 +47,7 @@ def defect_detail(request: SignedInRequest, inspection_id: int, phrase_id: int) 
     form = ClosureForm(request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():
         try:
-            decisions.close_defect(inspection, phrase, request.user, **form.cleaned_data)
+            decisions.close_defect(inspection, phrase, request.user, only_open=True, **form.cleaned_data)
             messages.success(request, _("The defect is closed."))
             return redirect(inspection.equipment or request.path)
         except Refusal as refusal:

@@ -17,6 +17,7 @@ MENU = [
         _("Act"),
         [
             ("reports:dashboard", _("Overview"), "speedometer2"),
+            ("signals:list", _("What stands out"), "graph-up-arrow"),
             ("forecast:next", _("Inspect next"), "calendar-check"),
             ("reports:cranes", _("Cranes"), "building-gear"),
             ("reliability:overview", _("Reliability"), "wrench-adjustable"),

@@ -1,0 +1,106 @@
+"""What a person can decide about a campaign. Each is audited, and does nothing if it is so already."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
+
+from django.utils import timezone
+
+from inspections.models import Inspection
+from mining.reports.models import changing_fleet
+from mining.reports.scope import FIRST_YEAR, LAST_12_MONTHS, period_days
+from mining.signals.models import Campaign, Signal, Subject
+from qizhongjixie.accounts import audit
+from qizhongjixie.accounts.models import User
+from qizhongjixie.bulk import next_id
+from qizhongjixie.messages import Message, Refusal
+
+
+def start_campaign(signal: Signal, user: User | None, counts_from: date | None = None) -> tuple[Campaign, bool]:
+    """The signal's campaign that is under way, and whether it is new."""
+    _check_day(counts_from)
+    with changing_fleet():
+        if running := _running(signal.pk):
+            return running, False
+        campaign = Campaign.objects.create(
+            **{field.name: getattr(signal, field.name) for field in Subject._meta.fields},
+            signal_id=signal.pk,
+            counts_from=counts_from or first_day_that_counts(signal),
+            started_on=timezone.localdate(),
+            last_record=next_id(Inspection) - 1,
+            user=user,
+        )
+        summary = Message("Started the campaign “%(name)s”", name=campaign.title)
+        audit.record(user, "campaign.start", summary, after={"counts_from": campaign.counts_from})
+        return campaign, True
+
+
+def first_day_that_counts(subject: Subject) -> date | None:
+    if subject.names_an_inspector:
+        return subject.first_day
+    # Where too little was found, it is the inspections made so far that are in doubt.
+    if not subject.is_adverse:
+        return timezone.localdate()
+    # A lasting excess has no beginning. The cranes that were seen in the past year have their defects listed already.
+    return subject.first_day or period_days(LAST_12_MONTHS)[0]
+
+
+def set_first_day(campaign: Campaign, day: date | None, user: User | None) -> None:
+    _check_day(day)
+    if not day and not campaign.names_an_inspector:
+        raise Refusal(Message("Give the day from which an inspection counts."))
+    with _changing(campaign):
+        if campaign.ended_on:
+            raise Refusal(Message("This campaign has ended."))
+        summary = Message("Changed the date of the campaign “%(name)s”", name=campaign.title)
+        _set(campaign, "counts_from", day, user, "campaign.date", summary)
+
+
+def end_campaign(campaign: Campaign, user: User | None) -> None:
+    with _changing(campaign):
+        summary = Message("Ended the campaign “%(name)s”", name=campaign.title)
+        _set(campaign, "ended_on", campaign.ended_on or timezone.localdate(), user, "campaign.end", summary)
+
+
+def resume_campaign(campaign: Campaign, user: User | None) -> None:
+    with _changing(campaign):
+        if _running(campaign.signal_id) not in (None, campaign):
+            raise Refusal(Message("Another campaign on this signal is under way."))
+        summary = Message("Resumed the campaign “%(name)s”", name=campaign.title)
+        _set(campaign, "ended_on", None, user, "campaign.resume", summary)
+
+
+def delete_campaign(campaign: Campaign, user: User | None) -> None:
+    with _changing(campaign):
+        before = {name: getattr(campaign, name) for name in ("started_on", "counts_from", "ended_on")}
+        summary = Message("Deleted the campaign “%(name)s”", name=campaign.title)
+        audit.record(user, "campaign.delete", summary, before=before)
+        campaign.delete()
+
+
+@contextmanager
+def _changing(campaign: Campaign) -> Iterator[None]:
+    with changing_fleet():
+        try:
+            campaign.refresh_from_db()
+        except Campaign.DoesNotExist:
+            raise Refusal(Message("This campaign has been deleted.")) from None
+        yield
+
+
+def _set(campaign: Campaign, field: str, day: date | None, user: User | None, action: str, summary: Message) -> None:
+    if (before := getattr(campaign, field)) != day:
+        audit.record(user, action, summary, before={field: before}, after={field: day})
+        setattr(campaign, field, day)
+        campaign.save(update_fields=[field])
+
+
+def _running(signal_id: int) -> Campaign | None:
+    return Campaign.objects.filter(signal_id=signal_id, ended_on=None).first()
+
+
+def _check_day(day: date | None) -> None:
+    if day and day > timezone.localdate():
+        raise Refusal(Message("%(date)s has not come yet.", date=day))
+    if day and day.year < FIRST_YEAR:
+        raise Refusal(Message("Give the year in full, as in 2026."))

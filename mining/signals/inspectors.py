@@ -1,0 +1,111 @@
+"""What each inspector found against what was expected. Only for those who may oversee."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.core.cache import cache
+from django.core.exceptions import PermissionDenied
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from inspections.groups.names import INSPECTOR
+from inspections.items import FoundItem
+from inspections.keys import key_of
+from mining.engine.signals.results import Funnel, FunnelLimit, Position
+from mining.reports.scope import Scope
+from mining.signals.models import oversees
+from mining.signals.wording import item_name
+from qizhongjixie.accounts.models import User
+from qizhongjixie.wording import count
+
+INTRODUCTION = gettext_lazy(
+    "How often each inspector finds a defect, against what the type and age of their cranes lead one to expect. A "
+    "difference is a reason to look, not a finding: their cranes may differ in ways that the records do not show."
+)
+READINGS = {
+    Position.BELOW: gettext_lazy("Finds fewer: a reason to look"),
+    Position.ABOVE: gettext_lazy("Finds more: a reason to look"),
+    Position.WITHIN: gettext_lazy("Does not stand out"),
+    Position.TOO_FEW: gettext_lazy("Too few inspections to tell"),
+}
+
+
+class InspectorRow(NamedTuple):
+    """A `FunnelPoint`, with its words."""
+
+    name: str
+    observed: int
+    expected: float
+    inspections: int
+    cranes: int
+    low_limit: float
+    high_limit: float
+    position: Position
+
+    @property
+    def ratio(self) -> float | None:
+        return self.observed / self.expected if self.expected else None
+
+    @property
+    def stands_out(self) -> bool:
+        return self.position in (Position.BELOW, Position.ABOVE)
+
+    @property
+    def reading(self) -> str:
+        is_outside = self.ratio is not None and not self.low_limit <= self.ratio <= self.high_limit
+        if self.position == Position.WITHIN and is_outside:
+            return _("Outside the limits, but another signal may explain it")
+        return str(READINGS[self.position])
+
+    @property
+    def query(self) -> str:
+        return Scope(group={INSPECTOR: self.name}).query
+
+
+@dataclass(frozen=True)
+class Inspectors:
+    """`rows` start with those who stand out, and are otherwise by name: it is no league table."""
+
+    item: FoundItem | None
+    rows: list[InspectorRow]
+    limits: tuple[FunnelLimit, ...]
+    unsigned: int
+
+    @property
+    def item_name(self) -> str:
+        return item_name(self.item)
+
+    @property
+    def summary(self) -> str:
+        if len(self.rows) < 2:
+            return _("The records name only one inspector, so there is nobody to compare with.")
+        figures = {
+            "inspectors": count(len(self.rows)),
+            "outside": count(sum(row.stands_out for row in self.rows)),
+            "too_few": count(sum(row.position == Position.TOO_FEW for row in self.rows)),
+        }
+        return _("Inspectors: %(inspectors)s. Standing out: %(outside)s. Too few inspections to tell: %(too_few)s.") % (
+            figures
+        )
+
+    @property
+    def notes(self) -> list[str]:
+        notes = [_("These figures are of all dates. An inspection that several people signed counts for each of them.")]
+        if self.unsigned:
+            notes.append(_("Inspections that name no inspector: %(count)s.") % {"count": count(self.unsigned)})
+        return notes
+
+
+def inspectors_for(user: User | None, item: str | None = None) -> Inspectors:
+    """From the fleet's stored figures, for an item's key or any defect. No rows if no record names an inspector."""
+    if not oversees(user):
+        raise PermissionDenied
+    from mining.reports.table import current_table
+    from mining.signals.searching import inspector_funnel
+
+    table, funnel = current_table(), Funnel((), ())
+    if len(table) and INSPECTOR in table.groupings:
+        key = f"funnel-{table.version}-{key_of(item or '')}"
+        funnel = cache.get_or_set(key, lambda: inspector_funnel(table, item)) or funnel
+    rows = sorted((InspectorRow(*point) for point in funnel.points), key=lambda row: (not row.stands_out, row.name))
+    return Inspectors(table.item(item) if item else None, rows, funnel.limits, funnel.unsigned)

@@ -1,0 +1,104 @@
+"""Campaigns: their list, each one's page, and the decisions about them."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import F
+from django.http import HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from mining.reports.freshness import current_fleet
+from mining.signals import campaigns, comparison, downloads
+from mining.signals.forms import FirstDayForm
+from mining.signals.freshness import search_if_small
+from mining.signals.models import Campaign, Signal
+from qizhongjixie.accounts.access import SignedInRequest, needs
+from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.exports import table_response
+from qizhongjixie.messages import Refusal
+from qizhongjixie.paging import key_page
+from qizhongjixie.translations import say
+
+# Each one's progress takes a pass over the fleet's table.
+PAGE_CAMPAIGNS = 10
+ORDERS = ("last_date", "code", "owner", "due_on")
+
+
+@needs(Ability.READ)
+def campaign_list(request: SignedInRequest) -> HttpResponse:
+    from mining.reports.table import current_table
+    from mining.signals.worklist import worklist_of
+
+    fleet = current_fleet()
+    stored = Campaign.objects.seen_by(request.user).order_by(F("ended_on").desc(nulls_first=True), "-pk")
+    page = Paginator(stored, PAGE_CAMPAIGNS).get_page(request.GET.get("page"))
+    rows = [(campaign, worklist_of(campaign, current_table())) for campaign in page]
+    return render(request, "signals/campaigns.html", {"fleet": fleet, "page": page, "rows": rows})
+
+
+@needs(Ability.READ, to_change=Ability.ANNOTATE)
+def campaign_detail(request: SignedInRequest, pk: int) -> HttpResponseBase:
+    campaign = _campaign(request, pk)
+    form = FirstDayForm(request.POST if request.method == "POST" else None, initial=vars(campaign))
+    if form.is_valid():
+        try:
+            campaigns.set_first_day(campaign, form.cleaned_data["counts_from"], request.user)
+        except Refusal as refusal:
+            form.add_error("counts_from", say(refusal.message))
+        else:
+            return redirect(campaign)
+    return _page(request, campaign, form)
+
+
+def _page(request: SignedInRequest, campaign: Campaign, form: FirstDayForm) -> HttpResponseBase:
+    from mining.reports.table import current_table
+    from mining.signals.worklist import worklist_of
+
+    fleet, table, asked = current_fleet(), current_table(), request.GET.get("order", "")
+    worklist, order = worklist_of(campaign, table), asked if asked.removeprefix("-") in ORDERS else ORDERS[0]
+    if "format" in request.GET:
+        rows = downloads.cranes_table(campaign, worklist, order)
+        return table_response(f"campaign-{campaign.pk}", request.GET["format"], *rows)
+    page = key_page(request, worklist.cranes, order, len(worklist.waiting))
+    worklist.dated(page)
+    search_if_small()
+    context = {
+        **{"fleet": fleet, "campaign": campaign, "form": form, "worklist": worklist, "page": page, "order": order},
+        "signal": Signal.objects.filter(pk=campaign.signal_id).first(),
+        "rule": comparison.rule_of(campaign, worklist),
+        "warnings": list(comparison.warnings_of(campaign, table, worklist)),
+        "outcome": comparison.outcome_of(campaign, comparison.comparison_of(campaign, table)),
+    }
+    return render(request, "signals/campaign.html", context)
+
+
+@needs(Ability.ANNOTATE)
+@require_POST
+def start(request: SignedInRequest, pk: int) -> HttpResponse:
+    if signal := Signal.objects.seen_by(request.user).filter(pk=pk).first():
+        return redirect(campaigns.start_campaign(signal, request.user)[0])
+    return redirect("signals:detail", pk)
+
+
+@needs(Ability.ANNOTATE)
+@require_POST
+def set_ended(request: SignedInRequest, pk: int, is_ended: bool) -> HttpResponse:
+    campaign = _campaign(request, pk)
+    (campaigns.end_campaign if is_ended else campaigns.resume_campaign)(campaign, request.user)
+    return redirect(campaign)
+
+
+@needs(Ability.ANNOTATE)
+@require_POST
+def delete(request: SignedInRequest, pk: int) -> HttpResponse:
+    # The second of two clicks finds none.
+    if campaign := Campaign.objects.seen_by(request.user).filter(pk=pk).first():
+        campaigns.delete_campaign(campaign, request.user)
+    messages.success(request, _("The campaign is deleted."))
+    return redirect("signals:campaigns")
+
+
+def _campaign(request: SignedInRequest, pk: int) -> Campaign:
+    return get_object_or_404(Campaign.objects.seen_by(request.user), pk=pk)

@@ -1,0 +1,26 @@
+from django.core.paginator import Paginator
+from django.http.response import HttpResponseBase
+from django.shortcuts import render
+
+from mining.reports.freshness import current_fleet
+from mining.signals.charts import funnel_chart
+from mining.signals.downloads import inspectors_table
+from mining.signals.forms import ItemForm
+from mining.signals.inspectors import INTRODUCTION, inspectors_for
+from qizhongjixie.accounts.access import SignedInRequest, needs
+from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.exports import table_response
+from qizhongjixie.paging import PAGE_ROWS
+
+
+@needs(Ability.OVERSEE)
+def funnel(request: SignedInRequest) -> HttpResponseBase:
+    fleet, form = current_fleet(), ItemForm(request.GET)
+    context = {"fleet": fleet, "form": form, "introduction": INTRODUCTION}
+    if form.is_valid():
+        inspectors = inspectors_for(request.user, form.cleaned_data["item"])
+        if "format" in request.GET:
+            return table_response("inspectors", request.GET["format"], *inspectors_table(inspectors))
+        page = Paginator(inspectors.rows, PAGE_ROWS).get_page(request.GET.get("page"))
+        context |= {"inspectors": inspectors, "chart": funnel_chart(inspectors), "page": page}
+    return render(request, "signals/inspectors.html", context)

@@ -1,0 +1,67 @@
+"""What stands out, and each signal's own page."""
+
+from django.core.paginator import Paginator
+from django.http.response import HttpResponseBase
+from django.shortcuts import render
+
+from inspections.records import describing, download
+from mining.reports.freshness import current_fleet
+from mining.reports.scope import ScopeForm
+from mining.signals import downloads, listing, wording
+from mining.signals.coverage import searched_summary
+from mining.signals.freshness import current_search
+from mining.signals.models import Campaign, Signal
+from mining.signals.records import inspections_of
+from qizhongjixie.accounts.access import SignedInRequest, needs
+from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.exports import table_response
+from qizhongjixie.paging import key_page
+
+PAGE_SIGNALS = 20
+
+
+@needs(Ability.READ)
+def signal_list(request: SignedInRequest) -> HttpResponseBase:
+    fleet, searched = current_fleet(), current_search()
+    form = ScopeForm(request.GET, user=request.user)
+    context = {"fleet": fleet, "searched": searched, "form": form}
+    if form.is_valid() and not searched.is_awaited:
+        signals = listing.signals_for(request.user, form.scope)
+        if "format" in request.GET:
+            return table_response("signals", request.GET["format"], *downloads.signals_table(signals))
+        context |= {
+            "scope": form.scope,
+            "page": Paginator(signals, PAGE_SIGNALS).get_page(request.GET.get("page")),
+            "touching": listing.signals_touching(request.user, form.scope),
+            "summary": searched_summary(request.user, form.scope),
+        }
+    return render(request, "signals/list.html", context)
+
+
+@needs(Ability.READ)
+def signal_detail(request: SignedInRequest, pk: int) -> HttpResponseBase:
+    from mining.reports.table import current_table
+
+    searched = current_search()
+    # One that this person may not see answers like one that does not exist.
+    stored = Signal.objects.seen_by(request.user).filter(pk=pk)
+    campaigns = Campaign.objects.seen_by(request.user).filter(signal_id=pk).order_by("-pk")
+    context = {"searched": searched, "campaigns": campaigns}
+    if not (signals := listing.described(stored, request.user, is_current=searched.is_current)):
+        return render(request, "signals/gone.html", context, status=404)
+
+    signal, found_only = signals[0], request.GET.get("show") != "tested"
+    rows, total = inspections_of(signal, current_table(), found_only=found_only)
+    if "format" in request.GET:
+        return table_response("inspections", request.GET["format"], *download.table_of(rows))
+    page = key_page(request, rows.with_defects(), "-date", total)
+    describing.name_defects(page)
+    context |= {
+        "signal": signal,
+        "page": page,
+        "found_only": found_only,
+        "has_moved_on": total != (signal.observed if found_only else signal.inspections),
+        "trend": [(wording.period_name(point), point) for point in signal.trend],
+        "running": campaigns.filter(ended_on=None).first(),
+    }
+    return render(request, "signals/detail.html", context)

@@ -1,0 +1,94 @@
+"""The cranes that a campaign has still to reach, worked out from the records as they are now."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from django.db.models import Exists, OuterRef
+
+from inspections.groups.names import INSPECTOR
+from inspections.models import Inspection
+from mining.reports.models import CraneState
+from mining.reports.table import InspectionTable
+from mining.signals.models import Campaign
+from mining.signals.records import among
+
+
+@dataclass(frozen=True)
+class Worklist:
+    """`waiting` has the ids of the cranes to inspect, and `done` counts those taken off since the campaign began.
+
+    `matching` counts the cranes in service that it is about, and `last_tested` is the item's last day by crane.
+    """
+
+    waiting: list[int]
+    done: int
+    matching: int
+    last_tested: pd.Series
+
+    @property
+    def total(self) -> int:
+        return len(self.waiting) + self.done
+
+    @property
+    def cranes(self) -> Any:
+        return among(CraneState.objects.all(), self.waiting)
+
+    def dated(self, cranes: Iterable[Any]) -> list[Any]:
+        """The cranes, each given the day that the item was last `tested_on`, or None."""
+        cranes = list(cranes)
+        for crane, day in zip(cranes, self.last_tested.reindex([crane.pk for crane in cranes]), strict=True):
+            crane.tested_on = None if pd.isna(day) else day.date()
+        return cranes
+
+
+def present_group(campaign: Campaign, table: InspectionTable) -> dict[str, str]:
+    """As the records now spell it, which a later upload can change."""
+    return dict(table.spelling(name, value) or (name, value) for name, value in campaign.group.items())
+
+
+def worklist_of(campaign: Campaign, table: InspectionTable) -> Worklist:
+    group = present_group(campaign, table)
+    inspector = group.pop(INSPECTOR, None)
+    cranes = np.array(CraneState.objects.in_service().in_group(group).values_list("pk", flat=True), dtype=np.int64)
+    rows = table.rows[["id", "crane", "date"]]
+    chosen = table.outcome(campaign.item_key).tested & np.isin(rows["crane"], cranes)
+    if campaign.ended_on:
+        chosen &= ~(rows["date"] > pd.Timestamp(campaign.ended_on)).to_numpy()
+    visits = rows[chosen].assign(is_new=_are_new(rows["id"].to_numpy()[chosen], campaign))
+    if inspector:
+        visits["is_theirs"] = table.in_group({INSPECTOR: inspector})[chosen]
+        cranes = np.unique(visits.loc[visits["is_theirs"], "crane"])
+
+    def waiting_after(known: pd.DataFrame) -> np.ndarray:
+        return _last_seen_by_them(known, campaign) if inspector else _not_seen(known, cranes, campaign)
+
+    waiting, at_the_start = waiting_after(visits), waiting_after(visits[~visits["is_new"]])
+    done = len(np.setdiff1d(at_the_start, waiting))
+    return Worklist(waiting.tolist(), done, len(cranes), visits.groupby("crane")["date"].max())
+
+
+def _not_seen(visits: pd.DataFrame, cranes: np.ndarray, campaign: Campaign) -> np.ndarray:
+    """An undated inspection takes no crane off the list."""
+    return np.setdiff1d(cranes, visits.loc[visits["date"] >= np.datetime64(campaign.counts_from), "crane"])
+
+
+def _last_seen_by_them(visits: pd.DataFrame, campaign: Campaign) -> np.ndarray:
+    """An undated inspection of theirs may be the latest, until one is made during the campaign."""
+    eve = pd.Timestamp(campaign.started_on) - pd.Timedelta(days=1)
+    theirs = visits[visits["is_theirs"]]
+    if campaign.counts_from:
+        theirs = theirs[~(theirs["date"] < pd.Timestamp(campaign.counts_from))]
+    their_last = theirs["date"].fillna(eve).groupby(theirs["crane"]).max()
+    others_last = visits[~visits["is_theirs"]].groupby("crane")["date"].max().reindex(their_last.index)
+    return their_last.index[~(others_last > their_last)].to_numpy()
+
+
+def _are_new(ids: np.ndarray, campaign: Campaign) -> np.ndarray:
+    """Stored since the campaign began, whatever their date. A correction of an older inspection is no new one."""
+    older = Inspection.objects.filter(identity=OuterRef("identity"), pk__lte=campaign.last_record)
+    versions = Inspection.objects.filter(pk__gt=campaign.last_record).exclude(replaces=None)
+    corrections = list(versions.filter(Exists(older)).values_list("pk", flat=True))
+    return (ids > campaign.last_record) & ~np.isin(ids, corrections)

@@ -17,6 +17,7 @@ usage: qizhongjixie COMMAND [OPTIONS]
 Inspections and brakes
   serve        serve the site; add --demo for a simulated fleet
   analyze      import inspection files, mine rules and train a tree
+  signals      print the defect rates that stand out, by item, group and period
   forecast     list the cranes to inspect next
   reliability  print downtime, breakdown risks, precursors and wear
   diagnose     diagnose a mine hoist's brake log

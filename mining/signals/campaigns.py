@@ -15,6 +15,9 @@ from qizhongjixie.accounts.models import User
 from qizhongjixie.bulk import next_id
 from qizhongjixie.messages import Message, Refusal
 
+# How its cranes can be sorted. The first puts the longest uninspected first.
+ORDERS = ("last_date", "code", "owner", "due_on")
+
 
 def start_campaign(signal: Signal, user: User | None, counts_from: date | None = None) -> tuple[Campaign, bool]:
     """The signal's campaign that is under way, and whether it is new."""

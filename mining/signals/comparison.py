@@ -38,8 +38,8 @@ def outcome_of(campaign: Campaign, comparison: Comparison) -> Outcome:
     }
     working = [
         _(
-            "A group that was picked for being extreme tends to look more ordinary afterwards, even if nothing is done. "
-            "This is regression to the mean, and “expected” allows for it."
+            "A group that was picked for being extreme tends to look more ordinary afterwards, even if nothing is "
+            "done. This is regression to the mean, and “expected” allows for it."
         ),
         _("Before: found in %(observed_before)s of %(inspections_before)s inspections."),
     ]

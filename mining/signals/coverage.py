@@ -25,6 +25,10 @@ class Summary(NamedTuple):
     searched: str
     limits: list[str]
 
+    @property
+    def notes(self) -> list[str]:
+        return [note for note in (self.searched, *self.limits) if note]
+
 
 def searched_summary(user: User | None, scope: Scope | None = None) -> Summary:
     last = LastSearch.now()

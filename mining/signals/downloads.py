@@ -1,12 +1,16 @@
 """Whole tables of signals, of a campaign's cranes and of inspectors, as headings and rows."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from django.utils.translation import gettext as _
 
+from inspections.groups.models import kept_groupings
+from inspections.groups.names import INSPECTOR
 from mining.reports.downloads import Table, table_of
 from mining.reports.listings import ordered
+from mining.reports.models import CraneState
 from mining.reports.scope import group_name
 from mining.signals.inspectors import Inspectors
 from mining.signals.models import Campaign, Signal
@@ -49,6 +53,9 @@ def cranes_table(campaign: Campaign, worklist: "Worklist", order: str) -> Table:
         _("Latest inspection"): lambda crane: crane.last_date or (not_known if crane.is_inspected else never),
         _("Next due"): lambda crane: crane.due_on or not_known,
     }
+    for grouping in kept_groupings():
+        if grouping != INSPECTOR:
+            columns.setdefault(grouping, partial(_group_of, grouping))
     if campaign.item:
         name = campaign.item.name
         columns |= {
@@ -56,6 +63,10 @@ def cranes_table(campaign: Campaign, worklist: "Worklist", order: str) -> Table:
             _("Item last tested"): lambda crane: crane.tested_on or not_known,
         }
     return table_of(columns, ordered(worklist.cranes, order).iterator(MOST_PARAMETERS), worklist.dated)
+
+
+def _group_of(grouping: str, crane: CraneState) -> str:
+    return crane.groups.get(grouping, "")
 
 
 def inspectors_table(inspectors: Inspectors) -> Table:

@@ -90,7 +90,7 @@ class Inspectors:
 
     @property
     def notes(self) -> list[str]:
-        notes = [_("These figures are of all dates. An inspection that several people signed counts for each of them.")]
+        notes = [_("An inspection that several people signed counts for each of them.")]
         if self.unsigned:
             notes.append(_("Inspections that name no inspector: %(count)s.") % {"count": count(self.unsigned)})
         return notes

@@ -140,6 +140,8 @@ class Signal(Subject):
     rank = models.PositiveIntegerField()
     cranes = models.PositiveIntegerField()
     cranes_found = models.PositiveIntegerField()
+    # Its inspections that lack the type or the age, which `expected` then cannot allow for.
+    unadjusted = models.PositiveIntegerField()
     # The 95% interval of `ratio`.
     low = models.FloatField()
     high = models.FloatField()
@@ -158,6 +160,10 @@ class Signal(Subject):
 
     def get_absolute_url(self) -> str:
         return reverse("signals:detail", args=[self.pk])
+
+    @property
+    def caution(self) -> str:
+        return " ".join(filter(None, (super().caution, wording.lack_of_adjustment(self))))
 
     @cached_property
     def trend(self) -> list[TrendPoint]:

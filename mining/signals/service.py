@@ -71,7 +71,7 @@ def _has_searched(version: int) -> bool:
 
 
 def _row(pk: int, found: results.Signal, table: "InspectionTable") -> Signal:
-    figures = ("observed", "expected", "inspections", "cranes", "cranes_found", "low", "high", "p_value")
+    figures = ("observed", "expected", "inspections", "cranes", "cranes_found", "unadjusted", "low", "high", "p_value")
     return Signal(
         id=pk,
         item_fields=table.item(found.item) if found.item else None,

@@ -14,7 +14,7 @@ from mining.reports.scope import group_name
 from qizhongjixie.wording import count
 
 if TYPE_CHECKING:
-    from mining.signals.models import Subject
+    from mining.signals.models import Signal, Subject
 
 
 def item_name(item: FoundItem | None) -> str:
@@ -66,6 +66,12 @@ def caution(subject: "Subject") -> str:
     if subject.is_adverse:
         return ""
     return _("This need not be good news: it may mean less thorough inspection or recording.")
+
+
+def lack_of_adjustment(signal: "Signal") -> str:
+    if signal.unadjusted * 2 <= signal.inspections:
+        return ""
+    return _("Most of these inspections lack the crane's type or age, either of which could explain it.")
 
 
 def _where(group: Mapping[str, str]) -> str:

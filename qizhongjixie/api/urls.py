@@ -17,6 +17,7 @@ urlpatterns = [
     path("", include("mining.reports.api")),
     path("", include("mining.reliability.api")),
     path("", include("mining.wear.api")),
+    path("", include("mining.signals.api")),
     path("", include("mining.brakes.api")),
     re_path("", no_such_address, name="missing"),
 ]

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 
 from mining.reports.freshness import current_fleet
 from mining.signals import campaigns, comparison, downloads
+from mining.signals.campaigns import ORDERS
 from mining.signals.forms import FirstDayForm
 from mining.signals.freshness import search_if_small
 from mining.signals.models import Campaign, Signal
@@ -23,7 +24,6 @@ from qizhongjixie.translations import say
 
 # Each one's progress takes a pass over the fleet's table.
 PAGE_CAMPAIGNS = 10
-ORDERS = ("last_date", "code", "owner", "due_on")
 
 
 @needs(Ability.READ)

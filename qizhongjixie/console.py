@@ -20,6 +20,7 @@ Inspections and brakes
   signals      print the defect rates that stand out, by item, group and period
   forecast     list the cranes to inspect next
   reliability  print downtime, breakdown risks, precursors and wear
+  report       write the analysis of a period as PDF or docx
   diagnose     diagnose a mine hoist's brake log
   verify_run   check a stored run's rules against mlxtend
 

@@ -22,7 +22,7 @@ MENU = [
             ("reports:cranes", _("Cranes"), "building-gear"),
             ("reliability:overview", _("Reliability"), "wrench-adjustable"),
             ("wear:list", _("Measurements"), "rulers"),
-            ("reports:monthly", _("Monthly report"), "file-earmark-pdf"),
+            ("documents:reports", _("Reports"), "file-earmark-text"),
         ],
     ),
     (

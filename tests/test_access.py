@@ -49,9 +49,9 @@ RULES = [
         associations:comparison associations:comparison_download trees:latest trees:list trees:detail trees:rules
         trees:accuracy trees:leaf trees:unusual trees:predict brakes:check brakes:download
         brakes:original forecast:next forecast:checklist forecast:backtest reports:dashboard reports:freshness
-        analysis:freshness
-        reports:group reports:item
-        reports:segments reports:segment reports:defects reports:cranes reports:crane reports:monthly
+        analysis:freshness api:documents-report
+        reports:group reports:groups reports:item reports:self_checks reports:inspections
+        reports:segments reports:segment reports:defects reports:cranes reports:crane documents:reports
         reports:upgrade reports:look_alikes reliability:overview reliability:cranes reliability:groups reliability:group
         reliability:risks reliability:backtest reliability:repeats reliability:precursor wear:list wear:limits
         api:reliability-overview api:reliability-groups api:reliability-cranes api:reliability-repeats

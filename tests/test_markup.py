@@ -73,8 +73,8 @@ def test_markup_and_formulas_stay_text_everywhere(language):
         site.upload.get_absolute_url(),
         site.doubtful.get_absolute_url(),
         reverse("api:uploads-detail", args=[site.doubtful.pk]),
-        f"{reverse('reports:monthly')}?month=all",
-        f"{reverse('reports:monthly')}?month=2023-03",
+        f"{reverse('documents:reports')}?file=pdf",
+        f"{reverse('documents:reports')}?file=pdf&period=2023-03",
         f"{reverse('catalogue:trial')}?text={MARKUP}",
         f"{reverse('inspections:list')}?search={MARKUP}",
     ]

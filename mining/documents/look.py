@@ -6,12 +6,14 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from mining.documents.content import Part, Table, Text
+from mining.documents import content
+from mining.documents.content import Block, Part, Table, Text
 
 MM = 72 / 25.4
 PAPER = (210 * MM, 297 * MM)
 MARGIN = 19 * MM
 PADDING = 4
+FIGURE_PADDING = (8, 5)
 FORM_ROW, SIGNATURE_ROW = 11 * MM, 13 * MM
 
 INK, MUTED, LINE, PALE, BLUE, RED = "14243A", "566273", "CFD6DF", "EEF2F7", "1D5AA8", "A82219"
@@ -143,3 +145,30 @@ def may_outgrow_page(row: Sequence[Text], widths: Sequence[float]) -> bool:
     """Such a row may be cut between pages. Any other is kept whole."""
     heights = (height_of(text, STYLES["cell"], width - 2 * PADDING) for text, width in zip(row, widths, strict=True))
     return max(heights) > PAPER[0] / 5
+
+
+def fits_one_page(blocks: Sequence[Block]) -> bool:
+    """In either format. For a summary's kinds of block only."""
+    width, height = (side - 2 * MARGIN for side in PAPER)
+    return sum(_block_height(block, width) for block in blocks) <= height - STYLES["body"].leading
+
+
+def _block_height(block: Block, width: float) -> float:
+    match block:
+        case content.Title(text, subtitle):
+            return height_of(text, STYLES["title"], width) + height_of(subtitle, STYLES["subtitle"], width)
+        case content.Heading(text, level):
+            return height_of(text, STYLES[f"heading{level}"], width)
+        case content.Paragraph(text, tone):
+            return height_of(text, STYLES[tone], width)
+        case content.Points(texts):
+            return sum(height_of(text, STYLES["point"], width - POINT_INDENT) for text in texts)
+        case content.Chart():
+            return height_of(block.title, STYLES["caption"], width) + block.height_mm * MM + AFTER_TABLE
+        case content.Figures(figures):
+            sides, above = FIGURE_PADDING
+            inner = width / len(figures) - 2 * sides
+            cells = ({"figure": each.value, "cell": each.label, "aside": each.note} for each in figures)
+            heights = (sum(height_of(text, STYLES[key], inner) for key, text in each.items() if text) for each in cells)
+            return max(heights) + 2 * above + AFTER_TABLE
+    raise TypeError(block)

@@ -1,3 +1,7 @@
+from django.urls import path
+
+from mining.documents import views
+
 app_name = "documents"
 
-urlpatterns: list = []
+urlpatterns = [path("", views.reports, name="reports")]

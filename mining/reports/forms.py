@@ -1,18 +1,13 @@
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.utils import timezone
-from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from inspections.models import Equipment
-from mining.reports.figures import months_up_to
 from mining.reports.intervals import LONGEST_INTERVAL_MONTHS
-from mining.reports.models import Closure, Dimension, Segment
+from mining.reports.models import Closure
 from qizhongjixie.forms import DateInput
-
-ALL_RECORDS = "all"
 
 
 class ClosureForm(forms.ModelForm):
@@ -55,17 +50,3 @@ class MergeForm(forms.Form):
         if len(others) > 1:
             raise forms.ValidationError(_("Several cranes have this code. Merge them from the other crane's page."))
         return others[0]
-
-
-class MonthForm(forms.Form):
-    month = forms.ChoiceField(label=_("Month"))
-    language = forms.ChoiceField(label=_("Language"), choices=settings.LANGUAGES, initial=get_language, required=False)
-
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        last_month, this_month = months_up_to(timezone.localdate().isoformat(), 2)
-        inspected = set(Segment.objects.filter(dimension=Dimension.MONTH).values_list("name", flat=True)) - {""}
-        months = sorted(inspected | {last_month, this_month}, reverse=True)
-        self.fields["month"].choices = [*zip(months, months, strict=True), (ALL_RECORDS, Dimension.FLEET.label)]  # type: ignore[attr-defined]
-        complete = [month for month in inspected if month < this_month]
-        self.fields["month"].initial = max(complete or inspected, default=ALL_RECORDS)

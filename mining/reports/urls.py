@@ -1,14 +1,17 @@
 from django.urls import include, path
 
-from mining.reports.views import cranes, defects, forecast, groups, intervals, look_alikes, monthly, overview, upgrade
+from mining.reports.views import cranes, defects, forecast, groups, intervals, items, look_alikes, overview, upgrade
 
 fleet_patterns = [
     path("overview/", overview.dashboard, name="dashboard"),
     path("overview/freshness/", overview.freshness, name="freshness"),
-    path("overview/by/<slug:dimension>/", overview.segment_list, name="segments"),
-    path("overview/groups/<int:pk>/", overview.segment_detail, name="segment"),
-    path("overview/group/", groups.detail, name="group"),
-    path("overview/items/<str:key>/", groups.detail, name="item"),
+    path("overview/by/<slug:dimension>/", groups.group_list, name="segments"),
+    path("overview/groups/", groups.group_list, name="groups"),
+    path("overview/groups/<int:pk>/", groups.segment, name="segment"),
+    path("overview/group/", groups.group_detail, name="group"),
+    path("overview/self-checks/", groups.self_checks, name="self_checks"),
+    path("overview/items/<str:key>/", items.item_detail, name="item"),
+    path("overview/inspections/", items.inspections, name="inspections"),
     path("overview/defects/", defects.defect_list, name="defects"),
     path("overview/upgrade/", upgrade.changes, name="upgrade"),
     path("cranes/intervals/", intervals.type_intervals, name="intervals"),
@@ -24,7 +27,6 @@ fleet_patterns = [
     path("cranes/<int:pk>/unmerge/", cranes.unmerge, name="unmerge"),
     path("cranes/defects/<int:inspection_id>/<int:phrase_id>/", defects.defect_detail, name="defect"),
     path("cranes/defects/<int:inspection_id>/<int:phrase_id>/reopen/", defects.reopen, name="reopen"),
-    path("report/", monthly.monthly, name="monthly"),
 ]
 forecast_patterns = [
     path("", forecast.inspect_next, name="next"),

@@ -49,11 +49,11 @@ def test_a_manager_goes_from_the_overview_to_a_rule_its_inspections_a_crane_and_
     page.locator("#menu").get_by_role("link", name="Overview").click()
     expect(page.locator(".figures strong").first).to_have_text(str(hazards - 1))
 
-    page.locator("main").get_by_role("link", name="Monthly report").click()
+    page.locator("main").get_by_role("link", name="Reports").click()
     page.get_by_label("Language").select_option("zh-hans")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the PDF").click()
-    assert re.fullmatch(r"crane-report-\d{4}-\d\d-zh-hans\.pdf", download.value.suggested_filename)
+    assert re.fullmatch(r"crane-report-\w+-zh-hans\.pdf", download.value.suggested_filename)
     pdf = download.value.path().read_bytes()
     assert pdf.startswith(b"%PDF")
     assert b"/FontFile2" in pdf

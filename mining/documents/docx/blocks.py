@@ -65,7 +65,7 @@ def figures(block: content.Figures, width: float) -> str:
         )
         for each in block.figures
     ]
-    return _table([_row(cells)], [each_width] * len(cells), _borders(("insideV",), 4, "FFFFFF"), 8, 5)
+    return _table([_row(cells)], [each_width] * len(cells), _borders(("insideV",), 4, "FFFFFF"), *look.FIGURE_PADDING)
 
 
 def signatures(block: content.Signatures, width: float) -> str:

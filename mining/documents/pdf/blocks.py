@@ -103,7 +103,9 @@ def _figures(figures: Sequence[content.Figure], width: float) -> Flowable:
         for each in figures
     ]
     rules = [("VALIGN", *ALL, "TOP"), ("BACKGROUND", *ALL, colour(look.PALE)), ("INNERGRID", *ALL, 4, white)]
-    return platypus.Table([cells], width / len(figures), style=[*_padded(8, 5), *rules], spaceAfter=look.AFTER_TABLE)
+    return platypus.Table(
+        [cells], width / len(figures), style=[*_padded(*look.FIGURE_PADDING), *rules], spaceAfter=look.AFTER_TABLE
+    )
 
 
 def _signatures(labels: Sequence[content.Text], width: float) -> Flowable:

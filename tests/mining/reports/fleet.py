@@ -14,7 +14,7 @@ from mining.reports.naming import with_items
 from tests.support import ledger_row
 
 STOP, ROPE = "急停开关失效", "钢丝绳断丝"
-NAMES = ["reports:dashboard", "reports:cranes", "reports:defects", "reports:monthly", "reports:look_alikes"]
+NAMES = ["reports:dashboard", "reports:cranes", "reports:defects", "documents:reports", "reports:look_alikes"]
 NAMES += ["forecast:next", "forecast:checklist", "forecast:backtest"]
 
 

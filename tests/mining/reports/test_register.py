@@ -131,7 +131,7 @@ def test_cranes_never_inspected_and_those_that_the_register_lacks_are_listed_and
 @pytest.mark.parametrize("language", ["en", "zh-hans"])
 def test_every_page_works_on_a_site_with_no_inspection(as_manager, kind, language):
     store(kind, [breakdown("A", "2024-05-01")])
-    paths = [*pages(), reverse("reports:monthly") + "?month=all", crane("A").get_absolute_url()]
+    paths = [*pages(), reverse("documents:reports") + "?file=pdf", crane("A").get_absolute_url()]
     assert {as_manager.get(path, headers={"accept-language": language}).status_code for path in paths} == {200}
 
 

@@ -31,7 +31,7 @@ def test_every_page_works_on_records_that_lack_a_field(as_manager, blank, langua
     import_rows([row | {blank: "无" if blank == "finding" else ""} for row in rows])
     paths = [
         *pages(),
-        reverse("reports:monthly") + "?month=all",
+        reverse("documents:reports") + "?file=pdf",
         reverse("reports:segment", args=[segment_id("fleet")]),
     ]
     paths += [defect.get_absolute_url() for defect in open_defects()]

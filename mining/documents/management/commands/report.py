@@ -1,0 +1,48 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandError
+
+from mining.documents.formats import CONTENT_TYPES
+from mining.documents.forms import ReportForm
+from mining.documents.service import make_report
+from mining.reports.freshness import current_fleet
+from mining.reports.scope import group_code
+from qizhongjixie.management.base import SiteCommand
+from qizhongjixie.messages import Message, Refusal
+
+LANGUAGES = {code[:2]: code for code, _name in settings.LANGUAGES}
+
+
+class Command(SiteCommand):
+    help = "Write the analysis of a period and a group, as PDF or as docx."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, help="where to write it; the name ends in .pdf or .docx")
+        parser.add_argument("--period", help="such as 2026, 2026-Q3, 2026-09 or 12m; by default all dates")
+        parser.add_argument("--from", dest="date_from", metavar="DATE", help="the first day, in place of --period")
+        parser.add_argument("--to", dest="date_to", metavar="DATE", help="the last day")
+        parser.add_argument(
+            "--group", action="append", default=[], metavar="GROUPING=VALUE", help="such as owner=Acme; may be repeated"
+        )
+        parser.add_argument("--language", choices=LANGUAGES, help="by default the site's")
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        from mining.analysis.updating import analyse_fleet
+        from mining.reports.refresh import refresh_fleet
+
+        if (file_format := file.suffix[1:].lower()) not in CONTENT_TYPES:
+            raise Refusal(Message("The report's name must end in .pdf or .docx."))
+        group = dict(each.partition("=")[::2] for each in options["group"])
+        if not all(group.values()) or len(group) < len(options["group"]):
+            raise Refusal(Message("Give each grouping once, as in --group owner=Acme."))
+        asked = {"group": group_code(group), "file": file_format, "language": LANGUAGES.get(options["language"])}
+        refresh_fleet(self.progress())
+        form = ReportForm(options | asked)
+        if not form.is_valid():
+            raise CommandError(" ".join(str(error) for errors in form.errors.values() for error in errors))
+        analyse_fleet(self.progress())
+        file.write_bytes(make_report(current_fleet(), *form.choice).content)
+        self.stdout.write(str(file))

@@ -1,0 +1,1 @@
+"""The analysis of a period and a group, section by section."""

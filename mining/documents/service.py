@@ -1,0 +1,36 @@
+"""The analysis as a file: the one function behind the page, the API and the command."""
+
+import re
+from typing import NamedTuple
+
+from django.utils.translation import override
+
+from mining.documents.formats import draw
+from mining.reports.freshness import Fleet
+from mining.reports.scope import Scope
+from qizhongjixie.accounts.models import User
+from qizhongjixie.messages import Message, Refusal
+
+LONGEST_GROUP = 40
+
+
+class Report(NamedTuple):
+    content: bytes
+    name: str
+
+
+def make_report(fleet: Fleet, scope: Scope, file_format: str, language: str, user: User | None = None) -> Report:
+    """Of the stored figures: it waits for no job, and says what is not current. No `user` is the administrator."""
+    if not fleet.has_figures:
+        raise Refusal(Message("There are no records to report on yet."))
+    from mining.documents.report.outline import describe_report
+
+    with override(language):
+        content = draw(describe_report(fleet, scope, user), file_format)
+    return Report(content, f"{_stem(scope)}-{language}.{file_format}")
+
+
+def _stem(scope: Scope) -> str:
+    days = scope.parameters().get("period") or f"{scope.date_from or ''}_{scope.date_to or ''}".strip("_") or "all"
+    group = re.sub(r"\W+", "-", " ".join(scope.group.values()))[:LONGEST_GROUP].strip("-")
+    return "-".join(filter(None, ("crane-report", days, group)))

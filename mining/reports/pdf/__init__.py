@@ -1,1 +1,0 @@
-"""The monthly report as a PDF."""

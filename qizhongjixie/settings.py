@@ -79,6 +79,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "qizhongjixie.accounts.access.AccessMiddleware",
     "qizhongjixie.middleware.RefusalMiddleware",
+    "mining.analysis.middleware.ReplacedAnalysisMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 

@@ -16,6 +16,7 @@ from inspections.measurements.models import Measurement
 from inspections.models import Equipment, Finding
 from inspections.uploads import service as uploading
 from mining.associations import service as associations
+from mining.associations.marking import mark_rule
 from mining.associations.comparing import compare
 from mining.brakes import choosing, tasks
 from mining.brakes.acknowledging import Seen, acknowledge
@@ -148,7 +149,7 @@ def _add_analyses(site, typed):
     site.dataset = preprocess(Options(owners=[typed("owner 0"), typed("owner 1")]), site.manager)
     thresholds = associations.site_thresholds()._asdict()
     site.run = associations.mine(site.dataset, level="item", user=site.manager, **thresholds)
-    associations.mark_rule(site.manager, site.run.rules.first(), "confirmed", typed("so it is"))
+    mark_rule(site.manager, site.run.rules.first(), "confirmed", typed("so it is"))
     site.comparison = compare(site.run, "owner", typed("owner 0"), typed("owner 1"), site.manager, SILENT)
     site.tree = train(site.dataset, level="item", user=site.manager)
     site.leaf = site.tree.rules.first().leaf

@@ -4,6 +4,8 @@ from inspections.models import RecordsState
 from mining.analysis.models import AnalysisState
 from mining.associations.options import Thresholds
 from mining.associations.service import site_thresholds
+from mining.signals.service import METHOD as SIGNALS_METHOD
+from mining.trees.models import METHOD as TREES_METHOD
 
 
 class Basis(NamedTuple):
@@ -18,7 +20,7 @@ class Basis(NamedTuple):
 
     @property
     def key(self) -> str:
-        return " ".join(map(repr, (self.records.version, *self.thresholds)))
+        return " ".join(map(repr, (self.records.version, *self.thresholds, SIGNALS_METHOD, TREES_METHOD)))
 
     def is_met_by(self, state: AnalysisState) -> bool:
         never_had_records = not (self.records.inspections or state.records_version)

@@ -35,7 +35,7 @@ def _clear(dataset: Dataset, state: AnalysisState) -> list[str]:
         if not _was_asked_for(part):
             removed.append(part.get_absolute_url())
             part.delete()
-    if not (dataset.pk == state.dataset_id or dataset.association_runs.exists() or dataset.tree_runs.exists()):
+    if dataset.pk != state.dataset_id and not dataset.has_runs:
         removed.append(dataset.get_absolute_url())
         discard_dataset(dataset)
     return removed

@@ -23,7 +23,7 @@ def settings() -> Details:
 @describes(Topic.ANALYSIS, "comparison")
 def comparisons() -> Details:
     return {
-        "by": Detail(_("Compared"), among(Comparison.By.choices)),
+        "by": Detail(_("Compared"), Comparison.label_of),
         "second": Detail(_("Look at"), _side),
         "first": Detail(_("Compare it with"), _side),
     }

@@ -1,5 +1,6 @@
 """Mining a dataset and judging each rule: all of a run but its storing."""
 
+import json
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -10,7 +11,7 @@ from inspections.items import FoundItem
 from inspections.keys import key_of
 from mining.associations.evidence import COMMON_ITEMS, gather_evidence
 from mining.associations.models import joined_keys
-from mining.associations.search import Search, as_tuples
+from mining.associations.search import GROUPINGS, Search, as_tuples
 from mining.engine.rules import Rules
 from mining.engine.trust.judging import Judge, Judgement
 from mining.engine.trust.outcomes import Rule, Standing
@@ -95,4 +96,8 @@ def _rule_columns(search: Search, found: Rules, rules: list[Rule], judgements: l
         "shorter": [joined_keys(keys(judgement.shorter)) for judgement in judgements],
         "within_type": [str(judgement.within.get("equipment_type", "")) for judgement in judgements],
         "within_owner": [str(judgement.within.get("owner", "")) for judgement in judgements],
+        "within_groups": [
+            json.dumps({name: within for name, within in judgement.within.items() if name not in GROUPINGS})
+            for judgement in judgements
+        ],
     }

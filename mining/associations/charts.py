@@ -42,6 +42,7 @@ def heat_map(run: AssociationRun) -> list[dict[str, Any]]:
 
     return [
         {
+            "item": items[left],
             "key": items[left].key,
             "name": items[left].name,
             "rate": rate,

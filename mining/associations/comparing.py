@@ -1,11 +1,11 @@
-"""Comparing the rules of two periods, owners, makers or crane types."""
+"""Comparing the rules of two periods, or of two groups."""
 
 from typing import Any
 
 import numpy as np
 
 from mining.associations.building import judge_all, rule_key
-from mining.associations.models import AssociationRun, Comparison
+from mining.associations.models import KEPT, AssociationRun, Comparison
 from mining.associations.search import Search, as_tuples
 from mining.engine.trust.changes import Difference, Side, differences
 from mining.engine.trust.columns import pack
@@ -48,14 +48,15 @@ def compare(
 
 
 def _sides(tables: Tables, by: str, first: Any, second: Any) -> list[np.ndarray]:
-    def named(name: str) -> np.ndarray:
-        return np.array([label == name for label in tables.labels[by]])[getattr(tables, by)]
-
     if by == Comparison.By.PERIOD:
         periods = np.array([first, second], dtype="datetime64[D]")
         sides = [(tables.dates >= start) & (tables.dates <= end) for start, end in periods]
     else:
-        sides = [named(first) if first else ~named(second) & ~named(""), named(second)]
+        groups = tables.groups(by.removeprefix(KEPT))
+        chosen = groups.named(second)
+        other = groups.named(first) if first else groups.stated & ~chosen
+        # An inspection that both inspectors signed says nothing of how they differ.
+        sides = [other & ~chosen, chosen & ~other]
     if not all(side.any() for side in sides):
         raise Refusal(Message("One of the two sides has no inspections, so there is nothing to compare."))
     if (sides[0] & sides[1]).any():

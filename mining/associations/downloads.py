@@ -1,14 +1,15 @@
 """Rules, comparisons and the inspections behind a rule, as whole tables: headings and rows."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from inspections.models import Inspection
-from mining.associations.models import AssociationRule, Comparison, Mark
-from mining.associations.sentences import sentence
+from mining.associations.models import KEPT, WITHIN_NAMES, AssociationRule, AssociationRun, Comparison, Mark
+from mining.associations.sentences import sentence, within_heading
 from qizhongjixie.bulk import in_parts
 
 if TYPE_CHECKING:
@@ -20,7 +21,10 @@ class Table(NamedTuple):
     rows: Iterator[Sequence[Any]]
 
 
-def rule_table(rules: QuerySet[AssociationRule]) -> Table:
+def rule_table(run: AssociationRun, rules: QuerySet[AssociationRule]) -> Table:
+    from mining.associations.evidence import load_evidence
+
+    kept = [kind.removeprefix(KEPT) for kind in load_evidence(run.evidence.name).names if kind.startswith(KEPT)]
     marks = {mark.rule_key: (mark.get_status_display(), mark.note) for mark in Mark.objects.all()}
     columns = {
         _("If this is found"): lambda rule: rule.antecedent_name,
@@ -41,11 +45,17 @@ def rule_table(rules: QuerySet[AssociationRule]) -> Table:
         _("Within owners"): lambda rule: rule.get_within_owner_display(),
         _("Manager's mark"): lambda rule: marks.get(rule.key, ("", ""))[0],
         _("Note"): lambda rule: marks.get(rule.key, ("", ""))[1],
+        **{within_heading(grouping): partial(_within, grouping) for grouping in kept},
     }
     return Table(list(columns), ([cell(rule) for cell in columns.values()] for rule in rules.iterator()))
 
 
+def _within(grouping: str, rule: AssociationRule) -> str:
+    return str(WITHIN_NAMES.get(rule.within_groups.get(grouping), ""))
+
+
 def inspection_table(ids: "Rows") -> Table:
+    """Each row begins with the inspection's id, which has no heading."""
     fields = ("report_no", "date", "equipment_code", "equipment_type", "owner", "maker", "verdict_text")
     headings = [str(Inspection._meta.get_field(name).verbose_name).capitalize() for name in fields]  # type: ignore[union-attr]
 
@@ -55,7 +65,7 @@ def inspection_table(ids: "Rows") -> Table:
                 "pk", *fields, "upload__name", "file", "sheet", "row"
             )
             by_id = {
-                pk: (*rest, f"{upload}/{file}" if file else upload, sheet, row)
+                pk: (pk, *rest, f"{upload}/{file}" if file else upload, sheet, row)
                 for pk, *rest, upload, file, sheet, row in found
             }
             yield from map(by_id.__getitem__, part)

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mining.associations.models import KEPT
 from mining.engine.trust.columns import Columns, pack, row_numbers, size, tally
 from mining.engine.trust.outcomes import Rule, Tally
+from mining.fingerprints import fingerprint_of
 from mining.preprocessing.tables import Tables
 from qizhongjixie.arrays import load_arrays, save_arrays
 
@@ -96,18 +98,21 @@ def gather_evidence(tables: Tables, columns: Columns) -> dict[str, np.ndarray]:
     years = tables.dates.astype("datetime64[Y]")
     shown = np.unique(years[dated])[-SHOWN_YEARS:]
     names, groups = {"year": [str(year) for year in shown]}, {"year": [pack(years == year) for year in shown]}
-    for kind in ("equipment_type", "owner", "maker"):
-        labels, codes = tables.labels[kind], getattr(tables, kind)
-        sizes = np.bincount(codes)
-        largest = [code for code in np.argsort(-sizes, kind="stable").tolist() if sizes[code] and labels[code]]
-        names[kind] = [labels[code] for code in largest[:NAMED_GROUPS]]
-        groups[kind] = [pack(codes == code) for code in largest[:SHOWN_GROUPS]]
+    for kind in ("equipment_type", "owner", "maker", *(KEPT + name for name in tables.kept_groupings)):
+        column = tables.groups(kind.removeprefix(KEPT))
+        names[kind] = column.largest_first()[:NAMED_GROUPS]
+        groups[_array_name(kind)] = [pack(column.named(name)) for name in names[kind][:SHOWN_GROUPS]]
     bits = groups | {"found": list(columns.found.values()), "tested": list(columns.tested.values())}
     return {name: np.array(rows, np.uint64) for name, rows in bits.items()} | {
         "inspection_ids": tables.inspection_ids,
         "cranes": tables.cranes,
         "names": np.frombuffer(json.dumps(names).encode(), np.uint8),
     }
+
+
+def _array_name(kind: str) -> str:
+    """A heading could hold what the name of a file in an archive cannot."""
+    return fingerprint_of(kind) if kind.startswith(KEPT) else kind
 
 
 def save_evidence(arrays: dict[str, np.ndarray]) -> str:
@@ -119,4 +124,5 @@ def load_evidence(file_name: str) -> Evidence:
     arrays = load_arrays(file_name)
     names = json.loads(arrays["names"].tobytes())
     columns = Columns(dict(enumerate(arrays["found"])), dict(enumerate(arrays["tested"])))
-    return Evidence(columns, arrays["inspection_ids"], arrays["cranes"], names, {kind: arrays[kind] for kind in names})
+    groups = {kind: arrays[_array_name(kind)] for kind in names}
+    return Evidence(columns, arrays["inspection_ids"], arrays["cranes"], names, groups)

@@ -7,6 +7,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from inspections.language.attributes import ATTRIBUTE_NAMES
+from mining.associations.marking import MarkChanged, version_of
 from mining.associations.models import AssociationRun, Comparison, Mark
 from mining.associations.options import LONGEST_RULE, Settings, Thresholds, as_share
 from mining.associations.service import site_thresholds
@@ -92,7 +93,11 @@ class AdminMiningForm(MiningForm):
         help_text=_("Of the inspections with the “if” side, the share that must also have the “then” side."),
         least="0",
     )
-    keep = forms.BooleanField(label=_("Keep these thresholds as the site's defaults"), required=False)
+    keep = forms.BooleanField(
+        label=_("Keep these thresholds as the site's defaults"),
+        help_text=_("Once the rules are mined. The whole fleet's analysis then follows them."),
+        required=False,
+    )
 
     def offer_thresholds(self) -> None:
         self.initial.update(zip(Thresholds._fields, list(self.offered.values())[-1].percents, strict=True))
@@ -122,9 +127,17 @@ class MarkForm(forms.Form):
         required=False,
     )
     note = forms.CharField(label=_("Note"), max_length=LONGEST_NOTE, required=False, widget=forms.Textarea({"rows": 2}))
+    version = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, data: Any, mark: Mark | None) -> None:
-        super().__init__(data, initial={"status": mark.status, "note": mark.note} if mark else {"status": ""})
+        said = {"status": mark.status, "note": mark.note} if mark else {"status": ""}
+        super().__init__(data, initial=said | {"version": version_of(mark)})
+
+    def refuse(self, change: MarkChanged) -> None:
+        """What was typed stays. The page now shows the other mark, so a second save may replace it."""
+        self.data = {**{name: self.data.get(name) for name in self.fields}, "version": version_of(change.mark)}
+        advice = gettext("What you typed is still here. Save again to use it.")
+        self.add_error("note", f"{say(change.message)} {advice}")
 
     def clean(self) -> None:
         # Taking a mark away takes its note too, but a newly typed note would be lost unseen.

@@ -112,13 +112,16 @@ class Search:
 
     def judge(self, rules: Sequence[Rule]) -> Judge:
         left, right = allowed(self.keys, self.settings.antecedents), allowed(self.keys, self.settings.consequents)
+        groupings = (*GROUPINGS, *self.tables.kept_groupings)
         return Judge(
             self.columns(sorted({item for rule in rules for item in rule.items}), self.by_crane),
             self.tables.cranes[self.by_crane].astype(np.int32),
             SearchSpace(len(left & right), len(left - right), len(right - left)),
-            {name: self._grouping(name) for name in GROUPINGS if any(self.tables.labels[name])},
+            {name: self._grouping(name) for name in groupings if any(self.tables.groups(name).labels)},
         )
 
     def _grouping(self, name: str) -> Grouping:
-        labels, codes = self.tables.labels[name], getattr(self.tables, name)[self.by_crane].astype(np.int32)
-        return Grouping(codes, len(labels), pack(np.array([bool(label) for label in labels])[codes]))
+        """Inspectors who signed together are one group, as each inspection must be in only one."""
+        groups = self.tables.groups(name)
+        codes = groups.codes[self.by_crane].astype(np.int32)
+        return Grouping(codes, len(groups.labels), pack(groups.stated[self.by_crane]))

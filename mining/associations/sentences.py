@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
+from inspections.groups.names import grouping_label
 from inspections.items import FoundItem
 from mining.associations.models import AssociationRule, AssociationRun, Mark
 from mining.engine.trust.outcomes import Standing, Tally
@@ -41,6 +42,11 @@ class Described(NamedTuple):
     def url(self) -> str:
         return self.rule.get_absolute_url()
 
+    @property
+    def linked(self) -> SafeString:
+        """The sentence, with each item leading to its page."""
+        return sentence_html(self.rule, self.rule.run.dataset.item_url)
+
 
 def trusted_sentences(run: AssociationRun, limit: int | None = None) -> list[Described]:
     """The rules of a run that are trusted and not dismissed, the most telling first."""
@@ -54,14 +60,24 @@ def described(rules: Iterable[AssociationRule]) -> list[Described]:
 
 
 def sentence(rule: AssociationRule) -> str:
-    return _worded(rule.run.level, rule.antecedent_items, rule.consequent_item, rule.tally, str, str)
+    return _worded(rule.run.level, rule.antecedent_items, rule.consequent_item, rule.tally, _bare, str)
 
 
-def sentence_html(rule: AssociationRule) -> SafeString:
-    def bold(words: str) -> str:
+def within_heading(grouping: str) -> str:
+    return gettext("Within each “%(grouping)s”") % {"grouping": grouping_label(grouping)}
+
+
+def sentence_html(rule: AssociationRule, url_of: Callable[[FoundItem], str] | None = None) -> SafeString:
+    def bold(words: str, item: FoundItem) -> str:
+        if url := url_of and url_of(item):
+            return format_html('<a class="rule-item" href="{}">{}</a>', url, words)
         return format_html("<strong>{}</strong>", words)
 
     return mark_safe(_worded(rule.run.level, rule.antecedent_items, rule.consequent_item, rule.tally, bold, escape))
+
+
+def _bare(words: str, item: FoundItem) -> str:
+    return words
 
 
 def _worded(
@@ -69,11 +85,11 @@ def _worded(
     antecedents: Sequence[FoundItem],
     consequent: FoundItem,
     tally: Tally,
-    stress: Callable[[str], str],
+    stress: Callable[[str, FoundItem], str],
     plain: Callable[[str], str],
 ) -> str:
     def named(item: FoundItem) -> str:
-        return stress(f"“{item.name}”" if level == Level.ITEM else str(DEFECTS[item.key]))
+        return stress(f"“{item.name}”" if level == Level.ITEM else str(DEFECTS[item.key]), item)
 
     parts = {
         "total": count(tally.antecedent),
@@ -95,7 +111,7 @@ def _worded(
             % parts
         )
     if consequent.key == "operation_test":
-        parts["right"] = stress(gettext("failed the operation test"))
+        parts["right"] = stress(gettext("failed the operation test"), consequent)
     else:
         parts["right"] = gettext("had %(defect)s") % {"defect": parts["right"]}
     return (

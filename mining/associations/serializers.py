@@ -5,6 +5,7 @@ from rest_framework import serializers
 
 from inspections.language.attributes import ATTRIBUTES
 from mining.associations.forms import LONGEST_NOTE
+from mining.associations.marking import version_of
 from mining.associations.models import AssociationRule, AssociationRun, Mark, split_keys
 from mining.associations.options import LONGEST_RULE, Settings
 from mining.associations.service import site_thresholds
@@ -14,6 +15,7 @@ from mining.preprocessing.serializers import OutOfDateField, refuse_unknown
 from qizhongjixie.api.fields import CountsField, StrictSerializer, id_field, texts_field, username_field
 
 SIDES = ("antecedents", "consequents")
+VERSION_HELP = "The rule's `mark_version`, as last read. It is needed to replace another person's note."
 
 
 class ThresholdsSerializer(StrictSerializer):
@@ -72,6 +74,7 @@ class AssociationRunSerializer(serializers.ModelSerializer):
 class MarkSerializer(StrictSerializer):
     status = serializers.ChoiceField(Mark.Status.choices)
     note = serializers.CharField(max_length=LONGEST_NOTE, allow_blank=True, default="")
+    version = serializers.CharField(write_only=True, required=False, help_text=VERSION_HELP)
 
 
 class AssociationRuleSerializer(serializers.ModelSerializer):
@@ -84,6 +87,10 @@ class AssociationRuleSerializer(serializers.ModelSerializer):
     consequents = serializers.SerializerMethodField()
     sentence = serializers.CharField(source="about.text")
     mark = MarkSerializer(source="about.mark", allow_null=True)
+    mark_version = serializers.SerializerMethodField()
+    within_groups = serializers.DictField(
+        child=serializers.CharField(), help_text="As `within_owner`, by kept grouping."
+    )
 
     class Meta:
         model = AssociationRule
@@ -91,7 +98,11 @@ class AssociationRuleSerializer(serializers.ModelSerializer):
             *("number", *SIDES, "sentence", "standing", "mark", "count", "antecedent_count", "consequent_count"),
             *("support", "confidence", "lift", "tested", "tested_antecedent", "tested_consequent"),
             *("tested_confidence", "tested_lift", "p_value", "within_type", "within_owner"),
+            *("within_groups", "mark_version"),
         )
+
+    def get_mark_version(self, rule: Any) -> str:
+        return version_of(rule.about.mark)
 
     @extend_schema_field(texts_field())
     def get_antecedents(self, rule: AssociationRule) -> list[str]:

@@ -1,4 +1,4 @@
-"""Mining a dataset into a run, and what else changes runs, marks and the site's thresholds."""
+"""Mining a dataset into a run, and what else changes runs and the site's thresholds."""
 
 from collections.abc import Iterable
 from decimal import Decimal
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from mining.associations.models import AssociationRule, AssociationRun, Mark, SiteThresholds
+from mining.associations.models import AssociationRule, AssociationRun, SiteThresholds
 from mining.associations.options import Settings, Thresholds
 from mining.engine.thresholds import checked_confidence, checked_support
 from mining.fingerprints import fingerprint_of
@@ -15,6 +15,7 @@ from mining.preprocessing.models import Dataset
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
 from qizhongjixie.bulk import insert_columns
+from qizhongjixie.jobs.models import Job
 from qizhongjixie.jobs.progress import SILENT, Progress
 from qizhongjixie.messages import Message
 
@@ -32,7 +33,7 @@ def keep_thresholds(user: User, min_support: float | Decimal, min_confidence: fl
     before, after = site_thresholds(), Thresholds(checked_support(min_support), checked_confidence(min_confidence))
     if after == before:
         return
-    SiteThresholds.objects.update_or_create(pk=1, defaults=after._asdict())
+    SiteThresholds.objects.update_or_create(pk=1, defaults=after._asdict() | {"saved_at": timezone.now()})
     support, confidence = after.percents
     summary = Message(
         "Set the site's thresholds to %(support)s%% support and %(confidence)s%% confidence",
@@ -76,12 +77,15 @@ def mine(
     return run
 
 
-def mine_again(run: AssociationRun, user: User | None = None, progress: Progress = SILENT) -> AssociationRun:
-    """The run's preprocessing and mining, on the records as they are now."""
-    from mining.preprocessing.service import preprocess
+def mine_again(
+    run: AssociationRun, user: User | None = None, progress: Progress = SILENT, *, own_thresholds: bool = False
+) -> AssociationRun:
+    """The run's preprocessing and mining, on the records as they are now and at any newly saved thresholds."""
+    from mining.preprocessing.latest import latest_dataset
 
-    dataset = preprocess(run.dataset.settings, user, progress.part(0, 0.7))
-    return mine(dataset, **run.settings.to_json(), user=user, progress=progress.part(0.7, 1))
+    settings = run.settings.to_json() | ({} if own_thresholds else run.thresholds_for_latest._asdict())
+    with latest_dataset(run.dataset, user, progress.part(0, 0.7)) as dataset:
+        return mine(dataset, **settings, user=user, progress=progress.part(0.7, 1))
 
 
 def rules_as_json(run: AssociationRun) -> list[dict[str, Any]]:
@@ -103,25 +107,15 @@ def rules_as_json(run: AssociationRun) -> list[dict[str, Any]]:
 @transaction.atomic
 def delete_run(user: User, run: AssociationRun) -> None:
     """Marks stay, as they belong to no run."""
+    # A job that is storing a comparison holds this lock, and its comparison then goes with the others.
+    if not AssociationRun.objects.select_for_update().filter(pk=run.pk).exists():
+        return
+    for job in Job.objects.unfinished():
+        if job.arguments.get("run") == run.pk:
+            job.abandon()
     summary = Message("Deleted association run %(number)s", number=run.pk)
     audit.record(user, "association_run.delete", summary, before=run.settings.to_json())
     run.delete()
-
-
-@transaction.atomic
-def mark_rule(user: User, rule: AssociationRule, status: str, note: str = "") -> None:
-    """An empty status takes the mark away."""
-    marks = Mark.objects.filter(rule_key=rule.key)
-    before = next(({"status": mark.status, "note": mark.note} for mark in marks), None)
-    after = {"status": status, "note": note} if status else None
-    if after == before:
-        return
-    if after:
-        Mark.objects.update_or_create(rule_key=rule.key, defaults=after | {"user": user, "marked_at": timezone.now()})
-    else:
-        marks.delete()
-    summary = Message("Changed the mark on the rule %(rule)s", rule=str(rule))
-    audit.record(user, "rule.mark", summary, before=before, after=after)
 
 
 def _reused(fingerprint: str) -> AssociationRun | None:

@@ -14,22 +14,26 @@ from qizhongjixie.jobs.queueing import JobTask
 from qizhongjixie.messages import Message
 
 
-def start_mining(user: User, dataset: Dataset, settings: Settings, like: AssociationRun | None = None) -> Job:
-    """Only an administrator chooses thresholds. Others have the site's, or those of the run `like`."""
+def start_mining(
+    user: User, dataset: Dataset, settings: Settings, like: AssociationRun | None = None, *, keep: bool = False
+) -> Job:
+    """Only an administrator chooses thresholds. Others have the site's, or those of the run `like`.
+
+    With `keep`, they become the site's once the run is stored.
+    """
     given = {service.site_thresholds(), like and like.settings.thresholds}
-    if settings.thresholds not in given and not user.can(Ability.CONFIGURE):
+    if (keep or settings.thresholds not in given) and not user.can(Ability.CONFIGURE):
         raise PermissionDenied
     # As text, which MySQL's JSON keeps to the last digit.
     thresholds = {name: repr(share) for name, share in settings.thresholds._asdict().items()}
     title = Message("Mining association rules in dataset %(number)s", number=dataset.pk)
     arguments: dict[str, Any] = settings.to_json() | thresholds
-    return mine.enqueue(user, title, dataset=dataset.pk, **arguments)
+    return mine.enqueue(user, title, dataset=dataset.pk, keep=keep, **arguments)
 
 
-def start_rerun(user: User, run: AssociationRun) -> Job:
-    return mine_again.enqueue(
-        user, Message("Mining the latest records as in run %(number)s", number=run.pk), run=run.pk
-    )
+def start_rerun(user: User, run: AssociationRun, *, own_thresholds: bool = False) -> Job:
+    title = Message("Mining the latest records as in run %(number)s", number=run.pk)
+    return mine_again.enqueue(user, title, run=run.pk, own_thresholds=own_thresholds)
 
 
 def start_comparison(user: User, run: AssociationRun, by: str, first: Any, second: Any) -> Job:
@@ -39,21 +43,33 @@ def start_comparison(user: User, run: AssociationRun, by: str, first: Any, secon
 
 @JobTask
 def mine(
-    progress: Progress, user: User | None, *, dataset: int, min_support: str, min_confidence: str, **rest: Any
+    progress: Progress,
+    user: User | None,
+    *,
+    dataset: int,
+    min_support: str,
+    min_confidence: str,
+    keep: bool = False,
+    **rest: Any,
 ) -> str:
-    return service.mine(
+    run = service.mine(
         Dataset.objects.get(pk=dataset),
         min_support=float(min_support),
         min_confidence=float(min_confidence),
         user=user,
         progress=progress,
         **rest,
-    ).get_absolute_url()
+    )
+    if keep and user:
+        with progress.publishing():
+            service.keep_thresholds(user, *run.settings.thresholds)
+    return run.get_absolute_url()
 
 
 @JobTask
-def mine_again(progress: Progress, user: User | None, *, run: int) -> str:
-    return service.mine_again(AssociationRun.objects.get(pk=run), user, progress).get_absolute_url()
+def mine_again(progress: Progress, user: User | None, *, run: int, own_thresholds: bool = False) -> str:
+    earlier = AssociationRun.objects.get(pk=run)
+    return service.mine_again(earlier, user, progress, own_thresholds=own_thresholds).get_absolute_url()
 
 
 @JobTask

@@ -1,8 +1,9 @@
 """Datasets and their tables, under /api/v1/."""
 
+from typing import Any
+
 import django_filters
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics
@@ -27,11 +28,15 @@ class RunFilter(django_filters.FilterSet):
 
 @needs(Ability.READ, to_change=Ability.ANALYSE)
 class DatasetList(generics.ListAPIView):
-    """List the datasets, the latest first."""
+    """List the datasets that were asked for, the latest first. `analysis/` has the whole fleet's own."""
 
-    queryset = Dataset.objects.prefetch_related("user")
+    queryset = Dataset.objects.none()
     serializer_class = serializers.DatasetSerializer
     order = "-pk"
+    request: ApiRequest
+
+    def get_queryset(self) -> QuerySet:
+        return Dataset.objects.visible_to(self.request.user).filter(automatic=False).prefetch_related("user")
 
     @extend_schema(request=serializers.OptionsSerializer, responses={202: JobSerializer})
     def post(self, request: ApiRequest) -> Response:
@@ -47,6 +52,9 @@ class DatasetDetail(generics.RetrieveAPIView):
     queryset = Dataset.objects.all()
     serializer_class = serializers.DatasetSerializer
 
+    def check_object_permissions(self, request: Any, dataset: Dataset) -> None:
+        dataset.check_visible_to(request.user)
+
     def delete(self, request: ApiRequest, pk: int) -> Response:
         """Delete a dataset and its runs. The inspections stay."""
         delete_dataset(self.get_object(), request.user)
@@ -55,8 +63,10 @@ class DatasetDetail(generics.RetrieveAPIView):
 
 @needs(Ability.READ)
 class DatasetPart(generics.ListAPIView):
+    request: ApiRequest
+
     def get_queryset(self) -> QuerySet:
-        return super().get_queryset().filter(dataset=get_object_or_404(Dataset, pk=self.kwargs["pk"]))
+        return super().get_queryset().filter(dataset=Dataset.objects.open_for(self.request.user, self.kwargs["pk"]))
 
 
 class BooleanTable(DatasetPart):

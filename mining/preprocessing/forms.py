@@ -1,20 +1,27 @@
 from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from inspections.groups.models import Grouping, kept_groupings
+from inspections.groups.names import grouping_label
 from inspections.language.attributes import ATTRIBUTE_NAMES
 from inspections.models import Upload
 from inspections.records.families import INSPECTION_KINDS
 from inspections.records.vocabulary import MOST_CHOICES, known_among, known_items, known_values
+from mining.preprocessing.choices import known_groups, offered_groups
 from mining.preprocessing.options import Duplicates, Kinds, Missing, Options, Verdicts
 from qizhongjixie.forms import DateInput
 from qizhongjixie.translations import say
 
 IGNORE = "ignore"
 MERGE_GROUPS = "ABCDEF"
+# Gives those of some names that the records have.
+Known = Callable[[Iterable[str]], list[str]]
 
 
 class NamesField(forms.CharField):
@@ -22,16 +29,16 @@ class NamesField(forms.CharField):
 
     widget = forms.Textarea(attrs={"rows": 3})
 
-    def __init__(self, field: str, **options: Any) -> None:
+    def __init__(self, known: Known, **options: Any) -> None:
         super().__init__(**options)
-        self.field = field
+        self.known = known
 
     def prepare_value(self, value: Any) -> Any:
         return "\n".join(value) if isinstance(value, list) else value
 
     def clean(self, value: Any) -> list[str]:
         names = {line.strip() for line in super().clean(value).splitlines()} - {""}
-        if unknown := sorted(names.difference(known_among(self.field, names))):
+        if unknown := sorted(names.difference(self.known(names))):
             raise forms.ValidationError(gettext("Not found: %(names)s.") % {"names": ", ".join(unknown[:10])})
         return list(names)
 
@@ -72,8 +79,13 @@ class OptionsForm(forms.Form):
 
     def __init__(self, data: Any, start: Options) -> None:
         super().__init__(data, initial=start.to_json())
-        self._offer_names("equipment_types", "equipment_type")
-        self._offer_names("owners", "owner")
+        for name, field in (("equipment_types", "equipment_type"), ("owners", "owner")):
+            self._offer_names(name, known_values(field), partial(known_among, field))
+        groupings = dict.fromkeys([*kept_groupings(), *start.groups])
+        self.groupings = {f"group-{Grouping.key_for(grouping)}": grouping for grouping in groupings}
+        for name, grouping in self.groupings.items():
+            self.fields[name], self.initial[name] = _ticks(grouping_label(grouping)), start.groups.get(grouping, [])
+            self._offer_names(name, offered_groups(grouping), partial(known_groups, grouping))
         uploads = Upload.objects.filter(status=Upload.Status.IMPORTED).order_by("-pk").values_list("pk", "name")
         files = uploads.exclude(file="").filter(kinds__has_any_keys=INSPECTION_KINDS)
         offered = {*files[:MOST_CHOICES], *uploads.filter(pk__in=start.uploads)}
@@ -89,20 +101,19 @@ class OptionsForm(forms.Form):
                 label=item.name, choices=treatments, required=False, initial=treated.get(item.key, "")
             )
 
-    def _offer_names(self, name: str, field: str) -> None:
-        values = known_values(field)
+    def _offer_names(self, name: str, values: list[str], known: Known) -> None:
         if len(values) < MOST_CHOICES:
             choices = [(value, value) for value in sorted({*values, *self.initial[name]})]
             self.fields[name].choices = choices  # type: ignore[attr-defined]
         else:
             hint = gettext("Too many to list: type one name on each line.")
-            self.fields[name] = NamesField(field, label=self.fields[name].label, required=False, help_text=hint)
+            self.fields[name] = NamesField(known, label=self.fields[name].label, required=False, help_text=hint)
 
     def scope_lists(self) -> list[forms.BoundField]:
         """Those of the lists that have anything to choose."""
         return [
             self[name]
-            for name in ("equipment_types", "owners", "uploads")
+            for name in ("equipment_types", "owners", *self.groupings, "uploads")
             if getattr(self.fields[name], "choices", True)
         ]
 
@@ -131,6 +142,7 @@ class OptionsForm(forms.Form):
             **{name: sorted(data[name]) for name in chosen},
             **{name: data[name] for name in ("record_kind", "reinspections", "duplicates", "missing", "verdicts")},
             **{name: str(data[name] or "") for name in ("date_from", "date_to")},
+            "groups": {grouping: sorted(data[name]) for name, grouping in self.groupings.items() if data[name]},
             "rare_below": data["rare_below"] or 0,
         }
         return Options(**values, ignored_items=ignored, merged_items=sorted(treated.values()))

@@ -1,16 +1,21 @@
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from django.conf import settings
+from django.core.exceptions import PermissionDenied
 from django.db import models
+from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from inspections.items import FoundItem, in_language
+from inspections.items import OWN_PREFIX, FoundItem, in_language
 from inspections.language.attributes import ATTRIBUTES
 from inspections.models import Inspection, RecordsState, Upload
 from inspections.records.families import INSPECTION_KINDS
 from mining.preprocessing.options import Kinds, Level, Options
+from qizhongjixie.accounts.models import User
+from qizhongjixie.accounts.roles import Ability
 
 if TYPE_CHECKING:
     from mining.preprocessing.tables import Tables
@@ -19,6 +24,8 @@ if TYPE_CHECKING:
 NO_FAULT = "ok"
 NOT_APPLICABLE = "n/a"
 RARE_FAULT = "(rare)"
+# Between the names of merged items.
+MERGED_MARK = " / "
 
 
 def fault_value_name(value: str | None, item_names: dict[str, str]) -> str:
@@ -31,6 +38,16 @@ def fault_value_name(value: str | None, item_names: dict[str, str]) -> str:
     if value in special:
         return special[value]
     return gettext("Defect") if value in ATTRIBUTES else item_names[value or ""]
+
+
+class DatasetQuerySet(models.QuerySet["Dataset"]):
+    def visible_to(self, user: User) -> "DatasetQuerySet":
+        return self.all() if user.can(Ability.OVERSEE) else self.filter(names_inspectors=False)
+
+    def open_for(self, user: User, pk: int) -> "Dataset":
+        dataset = get_object_or_404(self, pk=pk)
+        dataset.check_visible_to(user)
+        return dataset
 
 
 class Dataset(models.Model):
@@ -46,6 +63,8 @@ class Dataset(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     # Made for the whole fleet's own analysis, which removes it once it is superseded and no study rests on it.
     automatic = models.BooleanField(default=False, db_default=False)
+    # It is of chosen inspectors only, so every figure in it is a figure by inspector.
+    names_inspectors = models.BooleanField(default=False, db_default=False)
     arrays = models.FileField()
 
     inspections = models.PositiveIntegerField()
@@ -65,6 +84,8 @@ class Dataset(models.Model):
     # Some inspections come from a list that omits cranes without findings, so every rate is too high.
     lists_only_defects = models.BooleanField()
 
+    objects = DatasetQuerySet.as_manager()
+
     def __str__(self) -> str:
         return gettext("Dataset %(number)s") % {"number": self.pk}
 
@@ -74,6 +95,25 @@ class Dataset(models.Model):
     @property
     def settings(self) -> Options:
         return Options.from_json(self.options)
+
+    @property
+    def has_chosen_uploads(self) -> bool:
+        """Whether a person ticked them. `analyze`, which has no user, always names its files."""
+        return bool(self.user_id and self.settings.uploads)
+
+    @property
+    def settings_for_latest(self) -> Options:
+        return self.settings if self.has_chosen_uploads else replace(self.settings, uploads=[])
+
+    @property
+    def coverage(self) -> str:
+        from mining.preprocessing.presenting import coverage_of
+
+        return coverage_of(self)
+
+    @property
+    def has_runs(self) -> bool:
+        return self.association_runs.exists() or self.tree_runs.exists()
 
     @property
     def is_out_of_date(self) -> bool:
@@ -96,6 +136,17 @@ class Dataset(models.Model):
     def natural_level(self) -> Level:
         """By item where most findings have no attribute, as the ten attributes would then show little."""
         return Level.ITEM if self.unplaced_findings * 2 > self.findings else Level.ATTRIBUTE
+
+    def check_visible_to(self, user: User) -> None:
+        if self.names_inspectors and not user.can(Ability.OVERSEE):
+            raise PermissionDenied
+
+    def item_url(self, item: FoundItem) -> str:
+        """The item's page. Items that were merged into one have none."""
+        from mining.reports.links import item_url
+
+        is_merged = self.settings.merged_items and item.key.startswith(OWN_PREFIX) and MERGED_MARK in item.name_en
+        return "" if is_merged else item_url(item.key)
 
     def tables(self) -> "Tables":
         from mining.preprocessing.tables import load_tables

@@ -35,7 +35,7 @@ class Missing(models.TextChoices):
 
 class Verdicts(models.TextChoices):
     ALL = "all", _("All verdicts")
-    P1_P2 = "p1_p2", _("P1 against P2 only")
+    P1_P2 = "p1_p2", _("Only the two verdicts that ask for rectification")
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,8 @@ class Options:
     date_to: str = ""
     equipment_types: list[str] = field(default_factory=list)
     owners: list[str] = field(default_factory=list)
+    # For each kept grouping, the groups to take.
+    groups: dict[str, list[str]] = field(default_factory=dict)
     uploads: list[int] = field(default_factory=list)
     record_kind: str = Kinds.LEADING.value
     reinspections: bool = False
@@ -58,7 +60,7 @@ class Options:
 
     @property
     def filters_inspections(self) -> bool:
-        return any((self.date_from, self.date_to, self.owners, self.equipment_types))
+        return any((self.date_from, self.date_to, self.owners, self.equipment_types, self.groups))
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

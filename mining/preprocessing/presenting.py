@@ -3,15 +3,21 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
+from inspections.groups.names import INSPECTOR, grouping_label
 from inspections.language.attributes import ATTRIBUTE_NAMES, ATTRIBUTES
 from inspections.models import Upload
 from inspections.records.vocabulary import known_items
 from mining.preprocessing.models import BooleanRow, CategoricalRow, Dataset, fault_value_name
 from mining.preprocessing.options import Duplicates, Kinds, Missing, Options, Verdicts
+from qizhongjixie.accounts.models import User
+from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.bulk import in_parts, read_batches
 from qizhongjixie.translations import say
+
+LONGEST_SHOWN = 80
 
 
 def settings_of(options: Options) -> list[tuple[str, Any]]:
@@ -40,7 +46,21 @@ def settings_of(options: Options) -> list[tuple[str, Any]]:
         "missing": (_("Attributes that were not tested"), Missing(options.missing).label),
         "verdicts": (_("Verdicts to classify"), Verdicts(options.verdicts).label),
     }
-    return [line for name, line in shown.items() if getattr(options, name) != getattr(Options(), name)]
+    changed = [line for name, line in shown.items() if getattr(options, name) != getattr(Options(), name)]
+    return [*((grouping_label(name), ", ".join(groups)) for name, groups in options.groups.items()), *changed]
+
+
+def coverage_of(dataset: Dataset) -> str:
+    """One line that tells a dataset from the others."""
+    if dataset.automatic:
+        return _("The whole fleet, analysed automatically")
+    options = dataset.settings
+    parts = [
+        _("%(grouping)s: %(value)s") % {"grouping": label, "value": Truncator(value).chars(LONGEST_SHOWN)}
+        for label, value in settings_of(options)
+    ]
+    is_limited = options.filters_inspections or options.uploads or options.record_kind == Kinds.SELF_CHECK
+    return " · ".join(parts if is_limited else [_("All inspections"), *parts])
 
 
 def fault_names(dataset: Dataset, values: Iterable[str | None]) -> dict[str | None, str]:
@@ -66,3 +86,20 @@ def categorical_rows(dataset: Dataset, identity: Sequence[str]) -> Iterator[list
         names = fault_names(dataset, (value for row in batch for value in row[faults]))
         for row in batch:
             yield [*row[1 : faults.start], *(names[value] for value in row[faults]), row[-1]]
+
+
+def with_groups(
+    dataset: Dataset, user: User, headings: Sequence[str], rows: Iterable[Sequence]
+) -> tuple[list[str], Iterator[list]]:
+    """A table with a last column for each kept grouping. Each of `rows` begins with its inspection's id, which goes."""
+    import numpy as np
+
+    tables = dataset.tables()
+    groupings = [name for name in tables.kept_groupings if name != INSPECTOR or user.can(Ability.OVERSEE)]
+    if not groupings:
+        return list(headings), (list(row[1:]) for row in rows)
+    columns, ids = [tables.groups(name) for name in groupings], tables.inspection_ids
+    positions = np.zeros(ids.max() + 1, dtype=np.int32)
+    positions[ids] = np.arange(len(ids))
+    whole = ([*row[1:], *(each.labels[each.codes[positions[row[0]]]] for each in columns)] for row in rows)
+    return [*headings, *groupings], whole

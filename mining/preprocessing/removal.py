@@ -9,7 +9,7 @@ from qizhongjixie.storage import delete_on_commit
 
 
 @transaction.atomic
-def delete_dataset(dataset: Dataset, user: User) -> None:
+def delete_dataset(dataset: Dataset, user: User | None) -> None:
     """Delete a dataset with its runs, and stop the jobs that work on it. The records stay, so it can be made again."""
     # A job that is storing a run holds this lock, and its run then goes with the others.
     if not Dataset.objects.select_for_update().filter(pk=dataset.pk).exists():

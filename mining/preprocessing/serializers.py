@@ -7,9 +7,11 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from inspections.catalogue.store import current_catalogue
+from inspections.groups.models import kept_groupings
 from inspections.language.attributes import ATTRIBUTES, State
 from inspections.models import RecordsState, Upload
 from inspections.records.vocabulary import known_among, known_items
+from mining.preprocessing.choices import known_groups
 from mining.preprocessing.models import BooleanRow, CategoricalRow, Dataset, DatasetItem
 from mining.preprocessing.options import Duplicates, Kinds, Missing, Options, Verdicts
 from qizhongjixie.api.fields import CountsField, StrictSerializer, texts_field, username_field
@@ -31,6 +33,11 @@ class OptionsSerializer(StrictSerializer):
     date_to = serializers.DateField(required=False, allow_null=True)
     equipment_types = texts_field(required=False, help_text="Only these; all if empty.")
     owners = texts_field(required=False, help_text="Only these; all if empty.")
+    groups = serializers.DictField(
+        child=texts_field(),
+        required=False,
+        help_text="For `inspector` or a kept column's heading, only these values; all if empty.",
+    )
     uploads = serializers.ListField(
         child=serializers.IntegerField(min_value=1, max_value=LARGEST_ID),
         max_length=MOST_ENTRIES,
@@ -65,6 +72,12 @@ class OptionsSerializer(StrictSerializer):
     def validate_owners(self, names: list[str]) -> list[str]:
         return _imported("owner", names)
 
+    def validate_groups(self, chosen: dict[str, list[str]]) -> dict[str, list[str]]:
+        refuse_unknown(chosen, kept_groupings())
+        for grouping, names in chosen.items():
+            refuse_unknown(names, known_groups(grouping, names))
+        return {grouping: sorted(set(names)) for grouping, names in chosen.items() if names}
+
     def validate_uploads(self, ids: list[int]) -> list[int]:
         imported = Upload.objects.filter(pk__in=ids, status=Upload.Status.IMPORTED)
         refuse_unknown(ids, imported.values_list("pk", flat=True))
@@ -97,7 +110,7 @@ class OptionsSerializer(StrictSerializer):
         return options
 
     def to_representation(self, instance: dict[str, Any]) -> dict[str, Any]:
-        return {"record_kind": ""} | instance | {name: instance[name] or None for name in ("date_from", "date_to")}
+        return Options().to_json() | instance | {name: instance[name] or None for name in ("date_from", "date_to")}
 
 
 def _imported(field: str, names: list[str]) -> list[str]:
@@ -128,6 +141,10 @@ class DatasetSerializer(serializers.ModelSerializer):
     url = serializers.HyperlinkedIdentityField("api:preprocessing-detail")
     user = username_field()
     is_out_of_date = OutOfDateField(source="records_version")
+    automatic = serializers.BooleanField(
+        help_text="It belongs to the whole fleet's own analysis, and will be replaced."
+    )
+    coverage = serializers.CharField(help_text="What it covers, in words.")
     options = OptionsSerializer()
     verdicts = CountsField()
     defective = CountsField(help_text="Inspections with a defect, by attribute.")
@@ -139,7 +156,7 @@ class DatasetSerializer(serializers.ModelSerializer):
         fields = (
             *("id", "url", "user", "created_at", "is_out_of_date", "options", "inspections", "classified"),
             *("equipment", "first_date", "last_date", "verdicts", "defective", "tested", "steps"),
-            *("findings", "unplaced_findings", "lists_only_defects"),
+            *("findings", "unplaced_findings", "lists_only_defects", "automatic", "coverage"),
         )
 
 

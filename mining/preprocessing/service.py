@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from inspections.frames import FAIL, PASS, load_records
+from inspections.groups.names import INSPECTOR
 from inspections.items import FoundItem
 from inspections.language.attributes import ATTRIBUTES
 from inspections.models import Repeat, Upload
@@ -68,6 +69,7 @@ def preprocess(
         records_version=records.version,
         user=user,
         automatic=automatic,
+        names_inspectors=INSPECTOR in options.groups,
         equipment=int(np.count_nonzero(records.inspections["crane"][builder.kept].unique())),
         steps={step: len(ids) for step, ids in affected.items()},
         lists_only_defects=lists_only_defects,
@@ -88,7 +90,7 @@ def _why_empty(affected: dict[Step, np.ndarray]) -> Message:
     if len(affected.get(Step.REINSPECTIONS, ())):
         return Message("No inspection is left: all are re-inspections, which count only if you include them.")
     if len(affected[Step.OUT_OF_SCOPE]):
-        return Message("No inspection falls within the chosen dates, crane types and owners.")
+        return Message("No inspection falls within the chosen dates and groups.")
     if len(affected[Step.OTHER_KINDS]):
         return Message("No inspection is left: all are another kind of record.")
     return Message("There are no inspections to preprocess. Upload some first.")

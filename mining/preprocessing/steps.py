@@ -28,7 +28,7 @@ class Step(StrEnum):
 _LABELS = {
     Step.DUPLICATES: _("Had exact duplicates, which count once"),
     Step.OTHER_KINDS: _("Removed: another kind of record"),
-    Step.OUT_OF_SCOPE: _("Removed: outside the chosen dates, crane types or owners"),
+    Step.OUT_OF_SCOPE: _("Removed: outside the chosen dates or groups"),
     Step.REINSPECTIONS: _("Removed: re-inspections"),
     Step.SAME_DAY: _("Removed: another inspection of that crane on that day"),
     Step.IGNORED: _("Changed: a finding was ignored as harmless"),
@@ -37,6 +37,6 @@ _LABELS = {
     Step.DROPPED: _("Removed: something was not tested"),
     Step.POOLED: _("Changed: a rare fault value was pooled"),
     Step.FILLED: _("Changed: a missing value was filled"),
-    Step.UNCLASSIFIED: _("Not in the categorical table: the verdict is neither P1 nor P2"),
+    Step.UNCLASSIFIED: _("Not in the categorical table: the verdict is neither of the two that ask for rectification"),
     Step.SUPERSEDED: _("Kept as these uploads have them, though a later upload corrects them"),
 }

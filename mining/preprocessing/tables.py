@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from inspections.items import FoundItem, attribute_item
 from inspections.language.attributes import ATTRIBUTES
+from mining.preprocessing.groups import Groups
 from mining.preprocessing.options import Level
 from qizhongjixie.arrays import load_arrays
 
@@ -46,6 +47,8 @@ class Tables:
     unchecked: np.ndarray
     could_report: np.ndarray
     labels: dict[str, Any]
+    # A row of codes for each of labels["groups"]. Release 1.0.0 stored neither.
+    group_codes: np.ndarray = field(default_factory=lambda: np.empty(0, np.int32))
 
     def __len__(self) -> int:
         return len(self.inspection_ids)
@@ -53,6 +56,17 @@ class Tables:
     @cached_property
     def items(self) -> list[FoundItem]:
         return [FoundItem(*item) for item in self.labels["items"]]
+
+    @property
+    def kept_groupings(self) -> list[str]:
+        return list(self.labels.get("groups", ()))
+
+    def groups(self, grouping: str) -> Groups:
+        """Of a kept grouping, or of the owner, maker or crane type."""
+        if grouping in self.kept_groupings:
+            codes = self.group_codes[self.kept_groupings.index(grouping)]
+            return Groups(codes, self.labels["groups"][grouping], grouping)
+        return Groups(getattr(self, grouping), self.labels[grouping], grouping)
 
     def columns(self, level: str) -> list[FoundItem]:
         """What the columns of `boolean` stand for."""
@@ -112,13 +126,13 @@ class Tables:
         )
 
     def to_arrays(self) -> dict[str, np.ndarray]:
-        arrays = {field.name: getattr(self, field.name) for field in fields(self)}
+        arrays = {each.name: getattr(self, each.name) for each in fields(self)}
         return arrays | {"labels": np.frombuffer(json.dumps(self.labels).encode(), dtype=np.uint8)}
 
 
 @lru_cache(maxsize=2)
 def load_tables(file_name: str) -> Tables:
-    arrays = load_arrays(file_name, [field.name for field in fields(Tables)])
+    arrays = load_arrays(file_name, [each.name for each in fields(Tables)], optional=["group_codes"])
     for array in arrays.values():
         array.flags.writeable = False
     labels = json.loads(arrays.pop("labels").tobytes())

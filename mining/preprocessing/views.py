@@ -2,7 +2,7 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -26,14 +26,14 @@ IDENTITY = ("report_no", "equipment_code", "date")
 
 @needs(Ability.READ)
 def dataset_list(request: SignedInRequest) -> HttpResponse:
-    page = key_page(request, Dataset.objects.all(), "-used_at")
+    page = key_page(request, Dataset.objects.visible_to(request.user), "-used_at")
     return render(request, "preprocessing/list.html", {"page": page, "records": RecordsState.now()})
 
 
 @needs(Ability.ANALYSE)
 def new_dataset(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
     """The parameters, starting from the defaults or from those of dataset `pk`."""
-    start = get_object_or_404(Dataset, pk=pk).settings if pk else Options()
+    start = Dataset.objects.open_for(request.user, pk).settings if pk else Options()
     form = OptionsForm(request.POST if request.method == "POST" else None, start)
     if form.is_valid():
         return redirect(start_preprocessing(form.options(), request.user))
@@ -43,25 +43,27 @@ def new_dataset(request: SignedInRequest, pk: int | None = None) -> HttpResponse
 @needs(Ability.ANALYSE)
 @require_POST
 def rerun(request: SignedInRequest, pk: int) -> HttpResponse:
-    return redirect(start_preprocessing(get_object_or_404(Dataset, pk=pk).settings, request.user))
+    return redirect(start_preprocessing(Dataset.objects.open_for(request.user, pk).settings_for_latest, request.user))
 
 
 @needs(Ability.CONFIGURE)
 @require_POST
 def delete(request: SignedInRequest, pk: int) -> HttpResponse:
-    delete_dataset(get_object_or_404(Dataset, pk=pk), request.user)
+    delete_dataset(Dataset.objects.open_for(request.user, pk), request.user)
     messages.success(request, _("The dataset and its runs were deleted. The inspections are still there."))
     return redirect("preprocessing:list")
 
 
 @needs(Ability.READ)
 def dataset_detail(request: SignedInRequest, pk: int) -> HttpResponse:
-    dataset = get_object_or_404(Dataset, pk=pk)
+    dataset = Dataset.objects.open_for(request.user, pk)
     kept = {key: name for key, name in ATTRIBUTE_NAMES.items() if key not in dataset.settings.attributes_left_out}
-    counts = [(name, dataset.defective[key], dataset.tested[key]) for key, name in kept.items()]
+    counts = [(key, name, dataset.defective[key], dataset.tested[key]) for key, name in kept.items()]
     context = {
         "dataset": dataset,
-        "attributes": [(name, failed, tested, failed / tested if tested else None) for name, failed, tested in counts],
+        "attributes": [
+            (*each, failed, tested, failed / tested if tested else None) for *each, failed, tested in counts
+        ],
         "verdicts": [(verdict, verdict_name(verdict), count) for verdict, count in dataset.verdicts[:20]],
         "without_verdict": dataset.inspections - sum(count for _verdict, count in dataset.verdicts),
         "steps": [(step, dataset.steps[step]) for step in Step if dataset.steps.get(step)],
@@ -74,7 +76,7 @@ def dataset_detail(request: SignedInRequest, pk: int) -> HttpResponse:
 def step_rows(request: SignedInRequest, pk: int, step: str) -> HttpResponse:
     from qizhongjixie.arrays import load_arrays
 
-    dataset = get_object_or_404(Dataset, pk=pk)
+    dataset = Dataset.objects.open_for(request.user, pk)
     if step not in dataset.steps:
         raise Http404
     [ids] = load_arrays(dataset.arrays.name, [f"step_{step}"]).values()
@@ -87,13 +89,14 @@ def step_rows(request: SignedInRequest, pk: int, step: str) -> HttpResponse:
 
 @needs(Ability.READ)
 def boolean_table(request: SignedInRequest, pk: int) -> HttpResponseBase:
-    dataset = get_object_or_404(Dataset, pk=pk)
+    dataset = Dataset.objects.open_for(request.user, pk)
     if kind := request.GET.get("format"):
         rows = (
             [*row[:-1], *(_having(row[-1], state) for state in (State.NOT_APPLICABLE, State.NOT_TESTED))]
-            for row in presenting.boolean_rows(dataset, IDENTITY)
+            for row in presenting.boolean_rows(dataset, ["id", *IDENTITY])
         )
-        return table_response(f"boolean-{pk}", kind, [*IDENTITY, *ATTRIBUTES, "not_applicable", "not_tested"], rows)
+        headings = [*IDENTITY, *ATTRIBUTES, "not_applicable", "not_tested"]
+        return table_response(f"boolean-{pk}", kind, *presenting.with_groups(dataset, request.user, headings, rows))
     page = key_page(
         request, BooleanRow.objects.filter(dataset=dataset).prefetch_related("inspection"), "pk", dataset.inspections
     )
@@ -107,16 +110,17 @@ def _having(states: str, wanted: State) -> str:
 
 @needs(Ability.READ)
 def categorical_table(request: SignedInRequest, pk: int) -> HttpResponseBase:
-    dataset = get_object_or_404(Dataset, pk=pk)
+    dataset = Dataset.objects.open_for(request.user, pk)
     if kind := request.GET.get("format"):
-        rows = presenting.categorical_rows(dataset, IDENTITY)
-        return table_response(f"categorical-{pk}", kind, [*IDENTITY, *ATTRIBUTES, "verdict"], rows)
+        rows, headings = presenting.categorical_rows(dataset, ["id", *IDENTITY]), [*IDENTITY, *ATTRIBUTES, "verdict"]
+        return table_response(f"categorical-{pk}", kind, *presenting.with_groups(dataset, request.user, headings, rows))
     stored = CategoricalRow.objects.filter(dataset=dataset).prefetch_related("inspection")
     page = key_page(request, stored, "pk", dataset.classified)
     names = presenting.fault_names(dataset, (getattr(row, key) for row in page for key in ATTRIBUTES))
+    urls = {item.key: dataset.item_url(item.found()) for item in dataset.items.filter(key__in=[*filter(None, names)])}
     for row in page:
         row.verdict_name = verdict_name(row.verdict)
         values = [getattr(row, key) for key in ATTRIBUTES]
-        row.cells = [(names[value], value not in {None, NO_FAULT, NOT_APPLICABLE}) for value in values]
+        row.cells = [(names[value], value not in {None, NO_FAULT, NOT_APPLICABLE}, urls.get(value)) for value in values]
     context = {"dataset": dataset, "page": page, "attributes": ATTRIBUTE_NAMES.values()}
     return render(request, "preprocessing/categorical.html", context)

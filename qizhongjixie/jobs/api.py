@@ -27,7 +27,7 @@ class JobSerializer(serializers.ModelSerializer):
         fields = ("id", "url", "title", "status", "progress", "stage", "error", "result", "created_at", "finished_at")
 
     def get_result(self, job: Job) -> str | None:
-        """The result's address in the API, once the job is done."""
+        """The result's address in the API, once the job is done, and until the result is deleted."""
         # A job knows its result's page. The page "trees:detail" is "api:trees-detail" here.
         try:
             page = resolve(job.result_url.partition("?")[0])

@@ -93,6 +93,10 @@ class Job(models.Model):
         return self.status not in {Status.QUEUED, Status.RUNNING}
 
     @property
+    def result_is_deleted(self) -> bool:
+        return self.status == Status.DONE and not self.result_url
+
+    @property
     def is_unhurried(self) -> bool:
         return self.not_before is not None
 

@@ -24,6 +24,8 @@ class Progress:
     on_fraction: Callable[[float], None] = _nothing
     on_stage: Callable[[Message], None] = _nothing
     before_commit: Callable[[], None] = _nothing
+    # Whether another attempt has the job, and may be using what this one stored.
+    is_taken_over: Callable[[], bool] = bool
     start: float = 0.0
     end: float = 1.0
 

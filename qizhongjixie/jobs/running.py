@@ -10,7 +10,7 @@ from typing import Any
 from django.conf import settings
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import Error as DatabaseError
-from django.db import InterfaceError, OperationalError, connection
+from django.db import IntegrityError, InterfaceError, OperationalError, connection
 from django.db.models import F
 from django.db.models.functions import Now
 
@@ -72,7 +72,7 @@ class Attempt:
 
     def _outcome_of(self, work: Callable[..., str]) -> Callable[[], object]:
         """Do the work, and return the update that tells how it went."""
-        progress = Progress(self._on_fraction, self._on_stage, self._confirm_ours)
+        progress = Progress(self._on_fraction, self._on_stage, self._confirm_ours, self._is_taken_over)
         try:
             mark_connection(self.job)
             result_url = work(progress, self.job.user, **self.job.arguments)
@@ -85,8 +85,16 @@ class Attempt:
             connection.close()
             return partial(self.ours.release, Message("The database could not be used: %(cause)s", cause=error))
         except Exception as error:
-            return partial(self.ours.end, Status.FAILED, error=self._explain(error).to_json())
+            return partial(self._fail, error)
         return partial(self.ours.end, Status.DONE, progress=1, stage=None, result_url=result_url)
+
+    def _fail(self, error: Exception) -> None:
+        # An abandoned job has its reason already, and its error is only the consequence.
+        if self.ours.exists():
+            self.ours.end(Status.FAILED, error=self._explain(error).to_json())
+
+    def _is_taken_over(self) -> bool:
+        return not self.ours.exists() and Job.objects.filter(pk=self.job.pk, cancel_requested=False).exists()
 
     def _step_back(self) -> None:
         self.ours.filter(cancel_requested=False).update(status=Status.QUEUED, attempts=F("attempts") - 1, stage=None)
@@ -105,7 +113,8 @@ class Attempt:
     def _explain(self, error: Exception) -> Message:
         if isinstance(error, Refusal):
             return error.message
-        if isinstance(error, ObjectDoesNotExist):
+        lost_its_parent = isinstance(error, IntegrityError) and "foreign key" in str(error).lower()
+        if lost_its_parent or isinstance(error, ObjectDoesNotExist):
             return DELETED
         if isinstance(error, MemoryError):
             return Message("The server ran out of memory. Try fewer records.")

@@ -22,7 +22,7 @@ def job_detail(request: SignedInRequest, pk: int) -> HttpResponse:
     """A progress bar that polls this address, and leads on to the result."""
     job = get_object_or_404(Job, pk=pk)
     polling = "HX-Request" in request.headers
-    if job.status == Status.DONE:
+    if job.status == Status.DONE and job.result_url:
         return HttpResponse(headers={"HX-Redirect": job.result_url}) if polling else redirect(job.result_url)
     waited = (timezone.now() - job.created_at).total_seconds()
     context = {

@@ -6,10 +6,11 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 
+from inspections.groups.names import INSPECTOR
 from mining.associations import tasks
 from mining.associations.downloads import comparison_table
 from mining.associations.forms import comparison_form
-from mining.associations.models import CHANGE_NAMES, Comparison
+from mining.associations.models import CHANGE_NAMES, KEPT, Comparison
 from mining.associations.views import run_or_404
 from mining.engine.trust.outcomes import Change
 from qizhongjixie.accounts.access import SignedInRequest, needs
@@ -22,24 +23,27 @@ from qizhongjixie.paging import PAGE_ROWS
 def choose(request: SignedInRequest, pk: int) -> HttpResponse:
     from mining.associations.evidence import load_evidence
 
-    run = run_or_404(pk)
+    run = run_or_404(request.user, pk)
     dataset, names = run.dataset, load_evidence(run.evidence.name).names
     possible = {kind: len(groups) > 1 for kind, groups in names.items()}
     possible[Comparison.By.PERIOD] = dataset.first_date != dataset.last_date
-    kinds = {kind: label for kind, label in Comparison.By.choices if possible[kind]}
+    if not request.user.can(Ability.OVERSEE):
+        possible[KEPT + INSPECTOR] = False
+    offered = [*Comparison.By.values, *(kind for kind in names if kind.startswith(KEPT))]
+    kinds = {kind: Comparison.label_of(kind) for kind in offered if possible[kind]}
     by = request.GET["by"] if request.GET.get("by") in kinds else next(iter(kinds), "")
 
     form = comparison_form(request.POST if request.method == "POST" else None, by, dataset, names) if by else None
     if form and form.is_valid():
         return redirect(tasks.start_comparison(request.user, run, by, *form.sides()))
-    earlier = Paginator(run.comparisons.defer("differences").order_by("-pk"), PAGE_ROWS)
+    earlier = Paginator(run.comparisons.visible_to(request.user).defer("differences").order_by("-pk"), PAGE_ROWS)
     context = {"kinds": kinds, "by": by, "form": form, "page": earlier.get_page(request.GET.get("page"))}
     return render(request, "associations/compare.html", context | {"run": run, "tab": "compare"})
 
 
 @needs(Ability.READ)
 def detail(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
-    comparison = _comparison_or_404(pk, number)
+    comparison = _comparison_or_404(request, pk, number)
     rows = comparison.rows()
     page = Paginator(rows, PAGE_ROWS).get_page(request.GET.get("page"))
     changes = Counter(row.change for row in rows)
@@ -56,9 +60,9 @@ def detail(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
 
 @needs(Ability.READ)
 def download(request: SignedInRequest, pk: int, number: int) -> HttpResponseBase:
-    table = comparison_table(_comparison_or_404(pk, number))
+    table = comparison_table(_comparison_or_404(request, pk, number))
     return table_response(f"comparison-{number}", request.GET.get("format", "csv"), *table)
 
 
-def _comparison_or_404(pk: int, number: int) -> Comparison:
-    return get_object_or_404(run_or_404(pk).comparisons, pk=number)
+def _comparison_or_404(request: SignedInRequest, pk: int, number: int) -> Comparison:
+    return get_object_or_404(run_or_404(request.user, pk).comparisons.visible_to(request.user), pk=number)

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from django.db import transaction
 from django.http import HttpResponse, QueryDict
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 
-from mining.associations import service, tasks
+from mining.associations import tasks
 from mining.associations.forms import AdminMiningForm, MiningForm
 from mining.associations.models import AssociationRun
 from mining.engine.thresholds import minimum_count
@@ -19,14 +18,11 @@ from qizhongjixie.messages import Refusal
 @needs(Ability.ANALYSE)
 def new(request: SignedInRequest, pk: int) -> HttpResponse:
     """`?like=RUN` starts from that run's settings."""
-    dataset, like = get_object_or_404(Dataset, pk=pk), _like(request)
+    dataset, like = Dataset.objects.open_for(request.user, pk), _like(request)
     form = _form(request, request.POST if request.method == "POST" else None, dataset, like)
     if form.is_valid():
-        settings = form.settings()
-        with transaction.atomic():
-            if form.cleaned_data.get("keep"):
-                service.keep_thresholds(request.user, *settings.thresholds)
-            return redirect(tasks.start_mining(request.user, dataset, settings, like))
+        keep = form.cleaned_data.get("keep", False)
+        return redirect(tasks.start_mining(request.user, dataset, form.settings(), like, keep=keep))
     return render(request, "associations/new.html", {"form": form, "dataset": dataset, "like": like})
 
 
@@ -34,7 +30,7 @@ def new(request: SignedInRequest, pk: int) -> HttpResponse:
 def live_count(request: SignedInRequest, pk: int) -> HttpResponse:
     from mining.associations.preview import preview
 
-    dataset = get_object_or_404(Dataset, pk=pk)
+    dataset = Dataset.objects.open_for(request.user, pk)
     form = _form(request, request.GET, dataset, _like(request))
     context: dict[str, Any] = {"form": form, "dataset": dataset}
     if form.is_valid():

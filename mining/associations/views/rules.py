@@ -1,9 +1,9 @@
 """One rule: its evidence, its mark, and the inspections behind it."""
 
+import re
 from typing import TYPE_CHECKING, Any
 
 from django.contrib import messages
-from django.core.cache import cache
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,12 +11,20 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from inspections.models import Inspection
-from mining.associations import service
+from mining.associations.breakdowns import breakdowns
 from mining.associations.downloads import inspection_table
 from mining.associations.forms import MarkForm
-from mining.associations.models import AssociationRule, joined_keys, rule_name, split_keys
+from mining.associations.marking import MarkChanged, mark_rule
+from mining.associations.models import (
+    AssociationRule,
+    AssociationRun,
+    joined_keys,
+    rule_name,
+    split_keys,
+)
 from mining.associations.sentences import described
 from mining.associations.views import run_or_404
+from mining.preprocessing.presenting import with_groups
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.exports import table_response
@@ -36,13 +44,18 @@ CELLS = {
 
 @needs(Ability.READ, to_change=Ability.ANNOTATE)
 def detail(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
-    rule = _rule_or_404(pk, number)
+    rule = _successor(request, pk) or _rule_or_404(request, pk, number)
     (about,) = described([rule])
     form = MarkForm(request.POST if request.method == "POST" else None, about.mark)
     if form.is_valid():
-        service.mark_rule(request.user, rule, **form.cleaned_data)
-        messages.success(request, gettext("Saved. It applies to this rule in every run."))
-        return redirect(rule)
+        try:
+            mark_rule(request.user, rule, **form.cleaned_data)
+        except MarkChanged as change:
+            about = about._replace(mark=change.mark)
+            form.refuse(change)
+        else:
+            messages.success(request, gettext("Saved. It applies to this rule in every run."))
+            return redirect(rule)
 
     cell, rows = _chosen_cell(request, rule)
     page = Paginator(rows, PAGE_INSPECTIONS).get_page(request.GET.get("page"))
@@ -59,17 +72,28 @@ def detail(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
         "page": page,
         "inspections": [inspections[pk] for pk in page.object_list],
     }
-    return render(request, "associations/rule.html", context | _breakdowns(rule) | _shorter(rule))
+    return render(request, "associations/rule.html", context | breakdowns(rule, request.user) | _shorter(rule))
 
 
 @needs(Ability.READ)
 def download(request: SignedInRequest, pk: int, number: int) -> HttpResponseBase:
-    cell, rows = _chosen_cell(request, _rule_or_404(pk, number))
-    return table_response(f"rule-{pk}-{number}-{cell}", request.GET.get("format", "csv"), *inspection_table(rows))
+    rule = _rule_or_404(request, pk, number)
+    cell, rows = _chosen_cell(request, rule)
+    table = with_groups(rule.run.dataset, request.user, *inspection_table(rows))
+    return table_response(f"rule-{pk}-{number}-{cell}", request.GET.get("format", "csv"), *table)
 
 
-def _rule_or_404(pk: int, number: int) -> AssociationRule:
-    return get_object_or_404(run_or_404(pk).rules, number=number)
+def _successor(request: SignedInRequest, pk: int) -> AssociationRule | None:
+    """The same rule in the newest run, if this one was replaced while a note was being typed."""
+    key = request.POST.get("rule", "")
+    if not re.fullmatch(r"-?[0-9]{1,19}", key) or AssociationRun.objects.filter(pk=pk).exists():
+        return None
+    runs = AssociationRun.objects.visible_to(request.user)
+    return AssociationRule.objects.filter(key=int(key), run__in=runs).order_by("-run_id").first()
+
+
+def _rule_or_404(request: SignedInRequest, pk: int, number: int) -> AssociationRule:
+    return get_object_or_404(run_or_404(request.user, pk).rules, number=number)
 
 
 def _chosen_cell(request: SignedInRequest, rule: AssociationRule) -> tuple[str, "Rows"]:
@@ -80,25 +104,6 @@ def _chosen_cell(request: SignedInRequest, rule: AssociationRule) -> tuple[str, 
         raise Http404
     left, right, _name = CELLS[cell]
     return cell, load_evidence(rule.run.evidence.name).cell(rule.numbered, antecedent=left, consequent=right)
-
-
-def _breakdowns(rule: AssociationRule) -> dict[str, Any]:
-    from mining.associations.charts import trend
-    from mining.associations.evidence import load_evidence
-
-    def count_afresh() -> dict[str, Any]:
-        evidence, numbered = load_evidence(rule.run.evidence.name), rule.numbered
-        return {
-            "interval": evidence.interval(numbered),
-            "years": evidence.breakdown(numbered, "year"),
-            "types": evidence.breakdown(numbered, "equipment_type"),
-            "owners": evidence.breakdown(numbered, "owner"),
-            "more_types": evidence.has_more("equipment_type"),
-            "more_owners": evidence.has_more("owner"),
-        }
-
-    figures: Any = cache.get_or_set(f"rule:{rule.run.evidence.name}:{rule.number}", count_afresh)
-    return figures | {"trend": trend(figures["years"], rule.antecedent_name)}
 
 
 def _shorter(rule: AssociationRule) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from inspections.models import RecordsState
+from mining.analysis.current import current_analysis
 from mining.associations import service, tasks
 from mining.associations.downloads import rule_table
 from mining.associations.filters import RuleFilter
@@ -20,7 +21,6 @@ from mining.associations.sentences import described
 from mining.associations.views import run_or_404
 from mining.engine.thresholds import minimum_count
 from mining.engine.trust.outcomes import Standing
-from mining.preprocessing.models import Dataset
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.exports import table_response
@@ -34,17 +34,22 @@ NETWORK_RULES = 40
 
 @needs(Ability.READ)
 def latest(request: SignedInRequest) -> HttpResponse:
-    if run := AssociationRun.latest():
-        return redirect(run)
-    dataset = Dataset.objects.order_by("-used_at").values_list("pk", flat=True).first()
-    context = {"dataset": dataset, "records_version": RecordsState.now().version}
+    """The whole fleet's own rules, or why there are none."""
+    analysis = current_analysis()
+    if analysis.rules:
+        return redirect(analysis.rules)
+    context = {
+        "analysis": analysis,
+        "has_records": RecordsState.now().inspections > 0,
+        "has_runs": AssociationRun.objects.visible_to(request.user).exists(),
+    }
     return render(request, "associations/none.html", context)
 
 
 @needs(Ability.READ)
 def run_list(request: SignedInRequest) -> HttpResponse:
-    runs = AssociationRun.objects.select_related("user").prefetch_related("dataset").defer("found_items")
-    page = _page(request, runs.order_by("-used_at", "-pk"))
+    runs = AssociationRun.objects.visible_to(request.user).select_related("user").prefetch_related("dataset")
+    page = _page(request, runs.defer("found_items").order_by("-used_at", "-pk"))
     if not page.paginator.count:
         return redirect("associations:latest")
     return render(request, "associations/runs.html", {"page": page, "records_version": RecordsState.now().version})
@@ -52,7 +57,7 @@ def run_list(request: SignedInRequest) -> HttpResponse:
 
 @needs(Ability.READ)
 def trusted(request: SignedInRequest, pk: int) -> HttpResponse:
-    run = run_or_404(pk)
+    run = run_or_404(request.user, pk)
     page = _page(request, run.rules.filter(standing=Standing.TRUSTED).undismissed().obvious_last(), PAGE_SENTENCES)
     mixed = run.rules.filter(standing=Standing.MIXED).undismissed()
     dismissed = run.rules.filter(standing=Standing.TRUSTED).marked(Mark.Status.DISMISSED)
@@ -68,14 +73,16 @@ def trusted(request: SignedInRequest, pk: int) -> HttpResponse:
         ],
         "least": minimum_count(run.min_support, run.dataset.inspections),
         "dismissed": dismissed.count(),
-        "may_delete": request.user.can(Ability.ANALYSE) and request.user.can_change(run.user_id),
+        "may_delete": request.user.can(Ability.ANALYSE)
+        and request.user.can_change(run.user_id)
+        and not run.is_automatic,
     }
     return _run_page(request, run, "trusted", context)
 
 
 @needs(Ability.READ)
 def every_rule(request: SignedInRequest, pk: int) -> HttpResponse:
-    run = run_or_404(pk)
+    run = run_or_404(request.user, pk)
     chosen = RuleFilter(request.GET, run)
     page = _page(request, chosen.rules)
     context = {"form": chosen.form, "page": page, "rules": described(page), "order": request.GET.get("order")}
@@ -86,7 +93,7 @@ def every_rule(request: SignedInRequest, pk: int) -> HttpResponse:
 def charts(request: SignedInRequest, pk: int) -> HttpResponse:
     from mining.associations.charts import heat_map, rule_points
 
-    run = run_or_404(pk)
+    run = run_or_404(request.user, pk)
     chosen = RuleFilter(request.GET, run)
     plotted = list(chosen.rules[:PLOTTED_RULES])
     # A network of every rule is a tangle, so it has the trusted ones unless others were asked for.
@@ -105,20 +112,22 @@ def charts(request: SignedInRequest, pk: int) -> HttpResponse:
 
 @needs(Ability.READ)
 def download(request: SignedInRequest, pk: int) -> HttpResponseBase:
-    rules = RuleFilter(request.GET, run_or_404(pk)).rules
-    return table_response(f"rules-{pk}", request.GET.get("format", "csv"), *rule_table(rules))
+    run = run_or_404(request.user, pk)
+    rules = RuleFilter(request.GET, run).rules
+    return table_response(f"rules-{pk}", request.GET.get("format", "csv"), *rule_table(run, rules))
 
 
 @needs(Ability.ANALYSE)
 @require_POST
 def rerun(request: SignedInRequest, pk: int) -> HttpResponse:
-    return redirect(tasks.start_rerun(request.user, run_or_404(pk)))
+    run = run_or_404(request.user, pk)
+    return redirect(tasks.start_rerun(request.user, run, own_thresholds="own_thresholds" in request.POST))
 
 
 @needs(Ability.ANALYSE)
 @require_POST
 def delete(request: SignedInRequest, pk: int) -> HttpResponse:
-    run = run_or_404(pk)
+    run = run_or_404(request.user, pk)
     if not request.user.can_change(run.user_id):
         raise PermissionDenied
     service.delete_run(request.user, run)

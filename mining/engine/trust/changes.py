@@ -15,7 +15,7 @@ from mining.engine.trust.outcomes import Change, Rule, Tally
 FALSE_CHANGES = 0.01
 # How marked it is and how common, each in two directions.
 TESTS_OF_A_RULE = 4
-# With enough rows any difference is significant, so the gap must also move by this much.
+# With enough rows any difference is significant, so a measure must also move by this much.
 LEAST_CHANGE = 0.05
 
 
@@ -35,14 +35,30 @@ class Difference(NamedTuple):
     trusted: tuple[bool, bool]
 
 
+class _Measure(NamedTuple):
+    """`shown` is the plain figure that a reader sees, or None for want of rows. The rest is for testing it."""
+
+    shown: float | None
+    estimate: float
+    variance: float
+
+    def exceeds(self, other: "_Measure", level: float, times: int = 1) -> bool:
+        """Both to the eye and beyond chance."""
+        if self.shown is None or other.shown is None:
+            return False
+        margin = -NormalDist().inv_cdf(level) * math.sqrt(self.variance + other.variance)
+        is_plain = self.shown >= max(other.shown + LEAST_CHANGE, other.shown * times)
+        return is_plain and self.estimate - other.estimate > margin
+
+
 class _View(NamedTuple):
     """A rule on one side. The gap is how much the antecedent raises the rate of the consequent."""
 
     rows: np.ndarray
     tally: Tally
     trusted: bool
-    gap: float
-    variance: float
+    confidence: _Measure
+    gap: _Measure
 
 
 def differences(judge: Judge, first: Side, second: Side) -> Iterator[Difference]:
@@ -66,14 +82,13 @@ def _view(link: Contrast, rows: np.ndarray, trusted: bool) -> _View:
     counts, effect = here.tally(), here.design_effect()
     sizes = np.array([counts.antecedent, counts.others]) / effect + 2
     rates = (np.array([counts.both, counts.consequent - counts.both]) / effect + 1) / sizes
-    return _View(rows, counts, trusted, rates[0] - rates[1], np.sum(rates * (1 - rates) / sizes))
+    variances = rates * (1 - rates) / sizes
+    gap = None if counts.confidence is None or counts.rate_without is None else counts.confidence - counts.rate_without
+    confidence = _Measure(counts.confidence, rates[0], variances[0])
+    return _View(rows, counts, trusted, confidence, _Measure(gap, rates[0] - rates[1], variances.sum()))
 
 
 def _change(link: Contrast, first: _View, second: _View, level: float) -> Change:
-    def wider(one: _View, other: _View) -> bool:
-        error = math.sqrt(one.variance + other.variance)
-        return one.gap - other.gap > max(-NormalDist().inv_cdf(level) * error, LEAST_CHANGE)
-
     def commoner(one: _View, other: _View) -> bool:
         if one.tally.both * other.tally.total < 2 * other.tally.both * one.tally.total:
             return False
@@ -82,11 +97,11 @@ def _change(link: Contrast, first: _View, second: _View, level: float) -> Change
 
     def only_in(one: _View, other: _View) -> bool:
         # Missing a threshold is not enough: the rule must be half as marked, or half as common, on the other side.
-        return not other.trusted and ((one.gap > 2 * other.gap and wider(one, other)) or commoner(one, other))
+        return not other.trusted and (one.gap.exceeds(other.gap, level, times=2) or commoner(one, other))
 
     def stronger(one: _View, other: _View) -> bool:
-        # A consequent that became commoner everywhere narrows the gap, though the rule holds more often than before.
-        return wider(one, other) and (one.tally.confidence or 0) > (other.tally.confidence or 0)
+        # A consequent that became commoner or rarer everywhere moves only one of the two.
+        return one.confidence.exceeds(other.confidence, level) and one.gap.exceeds(other.gap, level)
 
     if only_in(second, first):
         return Change.NEW

@@ -5,6 +5,7 @@ from django.core.files.storage import default_storage
 from django.utils import translation
 
 from mining.associations import service
+from mining.associations.marking import mark_rule
 from mining.associations.models import AssociationRule, AssociationRun
 from mining.associations.sentences import sentence, trusted_sentences
 from mining.demo import layouts
@@ -109,9 +110,9 @@ def test_a_runs_file_goes_with_its_dataset(run, django_capture_on_commit_callbac
 
 
 def test_reports_leave_out_dismissed_rules_and_put_obvious_ones_last(run, rule, manager):
-    service.mark_rule(manager, rule, "obvious")
+    mark_rule(manager, rule, "obvious")
     assert [each.rule.consequent for each in trusted_sentences(run)] == ["track", "operation_test"]
-    service.mark_rule(manager, rule, "dismissed")
+    mark_rule(manager, rule, "dismissed")
     assert trusted(run) == {("operation_test", "track")}
 
 

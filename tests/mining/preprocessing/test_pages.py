@@ -43,7 +43,7 @@ def test_the_verdicts_add_up_to_the_inspections(as_manager):
 
 def test_an_attribute_that_is_left_out_is_not_shown_as_free_of_defects(as_manager):
     page = as_manager.get(preprocess(Options(attributes_left_out=["cab"])).get_absolute_url()).text
-    assert ("<td>Track</td>" in page, "<td>Cab</td>" in page) == (True, False)
+    assert (">Track</a></td>" in page, ">Cab</a></td>" in page) == (True, False)
 
 
 def test_the_categorical_table_names_verdicts_in_the_readers_language(as_manager):

@@ -6,8 +6,8 @@ import pytest
 from django.urls import reverse
 
 from mining.associations.filters import ORDERS
+from mining.associations.marking import mark_rule
 from mining.associations.models import AssociationRule, AssociationRun, Mark
-from mining.associations.service import mark_rule
 from mining.preprocessing.options import Options
 from qizhongjixie.accounts.models import AuditEvent
 from tests.mining.associations.ledgers import downloaded, mined, text_of

@@ -1,0 +1,61 @@
+"""The kept groupings of a dataset's inspections."""
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from inspections.groups.names import members
+from inspections.keys import folded
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from inspections.frames import RecordSet
+
+
+class Groups(NamedTuple):
+    """For each row, a code into `labels`. The label is "" where the records do not say."""
+
+    codes: np.ndarray
+    labels: list[str]
+    grouping: str
+
+    @classmethod
+    def of_column(cls, column: "pd.Series") -> "Groups":
+        used = column.cat.remove_unused_categories().cat
+        return cls(used.codes.to_numpy().astype(np.int32) + 1, ["", *used.categories], str(column.name))
+
+    @property
+    def stated(self) -> np.ndarray:
+        return self._rows(bool)
+
+    def among(self, names: Iterable[str]) -> np.ndarray:
+        """The rows of any of these groups, in any spelling."""
+        wanted = set(map(folded, names))
+        return self._rows(lambda label: any(folded(name) in wanted for name in self._members(label)))
+
+    def named(self, name: str) -> np.ndarray:
+        return self._rows(lambda label: name in self._members(label))
+
+    def largest_first(self) -> list[str]:
+        sizes: dict[str, int] = {}
+        for label, size in zip(self.labels, np.bincount(self.codes).tolist(), strict=False):
+            for name in self._members(label) if size else ():
+                sizes[name] = sizes.get(name, 0) + size
+        return sorted(sizes, key=lambda name: -sizes[name])
+
+    def _members(self, label: str) -> list[str]:
+        return members(self.grouping, label) if label else []
+
+    def _rows(self, is_chosen: Callable[[str], bool]) -> np.ndarray:
+        return np.array([is_chosen(label) for label in self.labels], dtype=bool)[self.codes]
+
+
+def kept_columns(records: "RecordSet") -> "pd.DataFrame":
+    """As the fleet's figures have them: where an inspection does not say, the register does."""
+    if not len(records.groups.columns) or not records.are_of_kind("register").any():
+        return records.groups
+    from mining.reports.results import Results
+
+    return Results(records).groups[records.groups.columns]

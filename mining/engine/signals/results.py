@@ -15,6 +15,14 @@ class Direction(StrEnum):
     FALLING = "falling"
 
 
+class Cause(NamedTuple):
+    """All that a funnel or a comparison needs of a signal, to allow for it."""
+
+    item: str | None
+    group: Group
+    since: str | None = None
+
+
 class TrendPoint(NamedTuple):
     """The months from `first` to `last`, as "2026-01". `expected` is what they would show without the signal."""
 
@@ -31,7 +39,8 @@ class Signal:
 
     Of the group's `inspections` that tested the item (from the month `since` on), `observed` found it, on
     `cranes_found` of `cranes`. `low` and `high` are the 95% interval of the ratio, and `p_value` is corrected for the
-    whole search. `alike` holds other groups that would explain the same inspections about as well.
+    whole search. `alike` holds other groups that would explain the same inspections about as well. `unadjusted` of the
+    inspections lack a type or an age, so that `expected` could not allow for it.
     """
 
     item: str | None
@@ -48,6 +57,7 @@ class Signal:
     p_value: float
     trend: tuple[TrendPoint, ...] = ()
     alike: tuple[Group, ...] = ()
+    unadjusted: int = 0
 
     @property
     def ratio(self) -> float:
@@ -91,7 +101,7 @@ class Position(StrEnum):
 class FunnelPoint(NamedTuple):
     """One inspector. The limits are of the ratio, and are this inspector's own: they allow for his repeat cranes.
 
-    `position` is ABOVE or BELOW only where the search has a signal of this item that names him.
+    `has_signal` says that a signal names him, perhaps for only some of his inspections.
     """
 
     name: str
@@ -102,6 +112,7 @@ class FunnelPoint(NamedTuple):
     low_limit: float
     high_limit: float
     position: Position
+    has_signal: bool = False
 
     @property
     def ratio(self) -> float:

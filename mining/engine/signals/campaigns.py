@@ -1,0 +1,166 @@
+"""Did a group improve after a campaign began, beyond what would have happened anyway?
+
+The group was chosen for looking bad, so some of that was luck which will not recur. Its true level is therefore
+estimated from its own records and from how much its peers truly differ. Levels are log odds ratios on a grid.
+"""
+
+from collections.abc import Iterable
+from datetime import date
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, softmax
+
+from mining.engine.signals import repeats
+from mining.engine.signals.fleet import AGE, TYPE, Fleet, Members, signers
+from mining.engine.signals.groups import LEAST_CRANES, compact, memberships
+from mining.engine.signals.model import Model
+from mining.engine.signals.periods import NO_MONTH
+from mining.engine.signals.results import Cause, Change, Comparison, Group
+from mining.engine.signals.space import Space, Term
+
+BEFORE, AFTER = "before", "after"
+# It is too early while fewer defects than this were to be expected, or while the interval's ends are so far apart.
+LEAST_EXPECTED, WIDEST = 8.0, 3.0
+# How much peers may truly differ, as standard deviations, and the prior's scale for that.
+PEER_DEVIATIONS, PEER_SCALE = np.linspace(0, 1.5, 31), 0.2
+# The prior chance that a group is no peer of the others but has a cause of its own, and how large those are.
+OWN_CAUSE_CHANCE, OWN_CAUSE_DEVIATION = 0.002, 1.2
+# The grid of levels, and the one that the effect's distribution is worked out on, in standard errors.
+GRID = np.linspace(-8, 8, 321)
+
+
+def before_and_after(
+    inspections: pd.DataFrame,
+    results: pd.DataFrame,
+    groups: pd.DataFrame,
+    item: str | None,
+    group: Group,
+    start: date,
+    since: str | None = None,
+    signals: Iterable[Cause] = (),
+    members: Members = signers,
+) -> Comparison:
+    """The group's inspections from the day `start` on, against those before it (and from the month `since`).
+
+    The frames are those of `find_signals`. Other groups' `signals` are allowed for.
+    """
+    fleet = Fleet(inspections, results, groups)
+    space, outcome = Space(fleet, members), fleet.outcome(item)
+    term = space.term(group, since)
+    is_after = (pd.to_datetime(fleet.dates) >= pd.Timestamp(start)).to_numpy()[fleet.order]
+    is_before = ~is_after & (fleet.month > NO_MONTH if term.since is None else fleet.month >= term.since)
+    inside = space.groups.mask(term.key) & outcome.tested
+    before, after = np.flatnonzero(inside & is_before), np.flatnonzero(inside & is_after)
+    found_before, found, cranes = (
+        int(outcome.found[before].sum()),
+        int(outcome.found[after].sum()),
+        fleet.cranes_among(after),
+    )
+    naive = found_before / max(len(before), 1) * len(after)
+    counts = (len(before), found_before, len(after), cranes, found)
+    if not len(before) or not len(after):
+        return Comparison(Change.TOO_EARLY, *counts, naive, naive)
+
+    others = [each for each in space.terms(item, signals) if each.key != term.key]
+    layout = space.layout(item, others).adding({BEFORE: inside & is_before, AFTER: inside & is_after})
+    model = Model(layout, outcome)
+    usual = repeats.persistence(fleet, model)
+    weights = repeats.row_values(model, model.weights)
+    noise, later_noise = (max(usual.lingering, 1) * _noise(model, name) for name in (BEFORE, AFTER))
+    level = model.coefficient(BEFORE)
+    # A type or an age band sets its own expected values, and so has no peers to regress towards.
+    if term.since is None and all(name in (TYPE, AGE) for name in group):
+        levels, belief = level + GRID * np.sqrt(noise), softmax(-(GRID**2) / 2)
+    else:
+        levels, belief = _true_level(space, model, term, np.flatnonzero(is_before & outcome.tested), noise, usual)
+
+    # What else may differ: the cranes inspected, and the rest of the fleet's trend, which is only estimated.
+    contrast = np.zeros(fleet.size)
+    contrast[before], contrast[after] = -weights[before] / weights[before].sum(), weights[after] / weights[after].sum()
+    trend = model.variance({AFTER: 1, BEFORE: -1}) - _noise(model, BEFORE) - _noise(model, AFTER)
+    doubt = max(trend, 0) + usual.frailty * np.square(fleet.by_crane(contrast)).sum()
+    doubt += (repeats.CRANELESS_SPREAD - 1) * later_noise * fleet.is_craneless[after].mean()
+
+    cells = np.flatnonzero(model.mark(AFTER))
+    base, tested = model.log_odds_without([AFTER])[cells], model.tested[cells]
+
+    def total(log_odds: np.ndarray) -> np.ndarray:
+        return (expit(log_odds[:, None] + base) * tested).sum(axis=1)
+
+    expected = float(belief @ total(levels))
+    if cranes < LEAST_CRANES or expected < LEAST_EXPECTED:
+        return Comparison(Change.TOO_EARLY, *counts, expected, naive)
+    later = model.coefficient(AFTER) + GRID * np.sqrt(later_noise)
+    later_belief = softmax(_log_likelihood(model, AFTER, later) / max(usual.lingering, 1))
+    low, high = _interval(
+        np.log(total(later)), later_belief, np.log(total(levels)), belief, doubt * (1 - expected / len(after)) ** 2
+    )
+    low, high = min(low, found / expected), max(high, found / expected)
+    if high < 1 or low > 1:
+        return Comparison(Change.IMPROVED if high < 1 else Change.WORSENED, *counts, expected, naive, low, high)
+    if high > WIDEST * low:
+        return Comparison(Change.TOO_EARLY, *counts, expected, naive)
+    return Comparison(Change.UNCLEAR, *counts, expected, naive, low, high)
+
+
+def _noise(model: Model, name: str) -> float:
+    """The variance of a set's level from its own counts alone."""
+    return 1 / max(float((model.tested * model.weights * model.mark(name)).sum()), 1.0)
+
+
+def _log_likelihood(model: Model, name: str, levels: np.ndarray) -> np.ndarray:
+    cells = np.flatnonzero(model.mark(name))
+    log_odds = levels[:, None] + model.log_odds_without([name])[cells]
+    return (log_odds * model.found[cells] - np.logaddexp(0, log_odds) * model.tested[cells]).sum(axis=1)
+
+
+def _true_level(
+    space: Space, model: Model, term: Term, window: np.ndarray, noise: float, usual: repeats.Persistence
+) -> tuple[np.ndarray, np.ndarray]:
+    """Levels, and the belief in each. The luck of having weak cranes lasts, and so counts as part of the level."""
+    fleet, level = space.fleet, model.coefficient(BEFORE)
+    weights = repeats.row_values(model, model.weights) * model.mark(BEFORE)[model.layout.cell]
+    lasting = usual.frailty * np.square(fleet.by_crane(weights)).sum() / weights.sum() ** 2
+    # The rest of the fleet's level is itself only estimated.
+    lasting += max(model.variance({BEFORE: 1}) - _noise(model, BEFORE), 0)
+    levels = level + GRID * np.sqrt(noise)
+    variances = np.append(PEER_DEVIATIONS, OWN_CAUSE_DEVIATION) ** 2 + lasting + noise / 100
+    shares = np.append((1 - OWN_CAUSE_CHANCE) * _peer_belief(space, model, term, window, usual), OWN_CAUSE_CHANCE)
+    log_priors = np.log(shares + 1e-300) - (levels[:, None] ** 2 / variances + np.log(variances)) / 2
+    log_likelihood = _log_likelihood(model, BEFORE, levels) / max(usual.lingering, 1)
+    return levels, softmax(log_priors + log_likelihood[:, None]).sum(axis=1)
+
+
+def _peer_belief(space: Space, model: Model, term: Term, window: np.ndarray, usual: repeats.Persistence) -> np.ndarray:
+    """In each of `PEER_DEVIATIONS`, from the other groups of the same groupings over the same time."""
+    fleet, log_prior = space.fleet, -PEER_DEVIATIONS / PEER_SCALE
+    groupings = tuple(space.groups.groupings[name] for name, _ in term.key)
+    if len(groupings) > 2 or sum(each.is_shared for each in groupings) > 1:
+        return softmax(log_prior)
+    rows, codes = memberships(fleet, groupings)
+    is_peer = np.zeros(fleet.size, bool)
+    is_peer[window] = True
+    is_peer &= ~space.groups.mask(term.key)
+    rows, codes, cranes = rows[is_peer[rows]], codes[is_peer[rows]].astype(np.int64), len(fleet.crane_starts)
+    if not len(rows):
+        return softmax(log_prior)
+    chance = model.chance[model.layout.cell[rows]]
+    weights = chance * (1 - chance)
+    pair, pairs = compact(codes * cranes + fleet.crane[rows], (int(codes.max()) + 1) * cranes)
+    excess, variance = np.bincount(codes, model.outcome.found[rows] - chance), np.bincount(codes, weights)
+    clumped = np.bincount(pairs // cranes, np.bincount(pair, weights) ** 2)
+    luck = variance * usual.spread(variance + 1e-12, clumped, 0) + 1e-12
+    spreads = luck + np.outer(PEER_DEVIATIONS**2, variance**2)
+    return softmax(log_prior - (excess**2 / spreads + np.log(spreads)).sum(axis=1) / 2)
+
+
+def _interval(
+    after: np.ndarray, after_belief: np.ndarray, without: np.ndarray, belief: np.ndarray, doubt: float
+) -> tuple[float, float]:
+    """The middle 95% of the ratio of two totals, given as logs, widened by a normal of variance `doubt`."""
+    ratios, chances = np.subtract.outer(after, without).ravel(), np.outer(after_belief, belief).ravel()
+    order = np.argsort(ratios)
+    low, middle, high = ratios[order][np.searchsorted(np.cumsum(chances[order]), [0.025, 0.5, 0.975])]
+    below, above = np.hypot([middle - low, high - middle], 1.96 * np.sqrt(doubt))
+    return float(np.exp(middle - below)), float(np.exp(middle + above))

@@ -1,0 +1,102 @@
+"""One cause is one signal: what moves every item is told once, and what moves one item is not told of the others."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from mining.engine.signals import tails
+from mining.engine.signals.judging import LEAST_RATIO, SIGNIFICANCE, Trial
+from mining.engine.signals.model import Model
+from mining.engine.signals.space import Term
+
+# A difference remains once other inspections are left out if it keeps this z and this ratio.
+REMAINING_Z, REMAINING_RATIO = 2.5, 1.15
+# An item leads a group's defects if it has moved so many standard errors further than the other items.
+LEADING_Z = 3.0
+
+
+class Shifts(NamedTuple):
+    """For each item, how far a term moves its log odds, and how much further than the other items', with variances."""
+
+    own: np.ndarray
+    own_variance: np.ndarray
+    beyond: np.ndarray
+    beyond_variance: np.ndarray
+
+
+def shifts(trial: Trial, models: Sequence[Model]) -> Shifts:
+    """In the direction of an any-defect term that all of the items' models allow for."""
+    own = trial.sign * np.array([model.coefficient(trial.term) for model in models])
+    variance = np.array([model.variance({trial.term: 1}) for model in models])
+    precision = np.maximum((1 / variance).sum() - 1 / variance, tails.TINY)
+    others = ((own / variance).sum() - own / variance) / precision
+    return Shifts(own, variance, own - others, variance + 1 / precision)
+
+
+def leading_items(trial: Trial, models: Sequence[Model]) -> list[Model]:
+    """The items that an any-defect term is owed to. There are none if it remains where they were not found."""
+    if not models:
+        return []
+    moved = shifts(trial, models)
+    is_leading = moved.beyond > LEADING_Z * np.sqrt(moved.beyond_variance * trial.spreads[0])
+    if is_leading.sum() * 2 > len(models):
+        return []
+    is_leading[np.argmax(moved.own / np.sqrt(moved.own_variance))] = True
+    leaders = [model for model, leads in zip(models, is_leading, strict=True) if leads]
+    rows = np.any([model.outcome.found for model in leaders], axis=0)
+    return [] if remaining_z(trial, rows) > REMAINING_Z else leaders
+
+
+def outstanding_items(trial: Trial, models: Sequence[Model]) -> Iterator[Trial]:
+    """Items that have moved far beyond the rest of a group in which everything has moved: a second cause."""
+    moved = shifts(trial, models)
+    needed = tails.evidence_for(math.log(SIGNIFICANCE) - trial.space.cost(models[0].outcome.item, trial.term))
+    for model, beyond, variance in zip(models, moved.beyond, moved.beyond_variance, strict=True):
+        if beyond > math.log(LEAST_RATIO) + LEADING_Z * math.sqrt(variance) and beyond**2 > needed * variance:
+            own = Trial(trial.space, model, trial.term)
+            if own.is_significant and own.is_large and beyond**2 > needed * variance * max(own.spreads):
+                yield own
+
+
+def without_echoes(trials: Sequence[Trial]) -> list[Trial]:
+    """Drops an item's signal where it vanishes among the inspections that lack another signal's item."""
+    echoes = [
+        (remaining_z(trial, other.outcome.found), number, source)
+        for number, trial in enumerate(trials)
+        for source, other in enumerate(trials)
+        if other.outcome is not trial.outcome and _go_together(trial, other)
+    ]
+    dropped = set()
+    for z, number, source in sorted(echoes):
+        if z <= REMAINING_Z and source not in dropped:
+            dropped.add(number)
+    return [trial for number, trial in enumerate(trials) if number not in dropped]
+
+
+def remaining_z(trial: Trial, left_out: np.ndarray) -> float:
+    rest = trial.among_those_without(left_out)
+    if not len(rest.rows) or rest.sign != trial.sign or abs(rest.effect) < math.log(REMAINING_RATIO):
+        return 0.0
+    return math.sqrt(rest.evidence)
+
+
+def overlap(trial: Trial, term: Term) -> int:
+    return int(np.count_nonzero(trial.space.mask(term)[trial.rows]))
+
+
+def _go_together(trial: Trial, other: Trial) -> bool:
+    """Whether enough of the two items' defects coincide for one to account for the other."""
+    if trial.sign != other.sign or 4 * overlap(trial, other.term) < min(len(trial.rows), len(other.rows)):
+        return False
+    found, with_other = trial.outcome.found, other.outcome.found
+    if trial.sign > 0:
+        found, with_other = found[trial.rows], with_other[trial.rows]
+    return bool(5 * np.count_nonzero(found & with_other) >= np.count_nonzero(found) and _are_linked(trial, other))
+
+
+def _are_linked(trial: Trial, other: Trial) -> bool:
+    found, tested, with_other = trial.outcome.found, trial.outcome.tested, other.outcome.found
+    both, given = np.count_nonzero(found & with_other), np.count_nonzero(tested & with_other)
+    return bool(both * np.count_nonzero(tested) > LEAST_RATIO * given * np.count_nonzero(found))

@@ -1,0 +1,111 @@
+"""The caller's frames as arrays, with each crane's inspections together and in order of time."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from mining.engine.signals.periods import NO_MONTH, month_numbers, period_starts
+
+TYPE, AGE, INSPECTOR = "equipment_type", "age", "inspector"
+ANY_DEFECT = "any_defect"
+
+Members = Callable[[str, str], Sequence[str]]
+
+
+def signers(grouping: str, value: str) -> list[str]:
+    """The groups that a value stands for, unless the caller says otherwise: inspectors who sign together."""
+    return value.split("; ") if grouping == INSPECTOR else [value]
+
+
+class Outcome(NamedTuple):
+    """Masks over the rows, for an item or with None for any defect. Whatever was found was tested."""
+
+    item: str | None
+    found: np.ndarray
+    tested: np.ndarray
+
+    def without(self, rows: np.ndarray) -> "Outcome":
+        return Outcome(self.item, self.found & ~rows, self.tested & ~rows)
+
+
+class Fleet:
+    """`order` has each row's position in the caller's frames. An inspection that names no crane is one of its own."""
+
+    def __init__(self, inspections: pd.DataFrame, results: pd.DataFrame, groups: pd.DataFrame | None) -> None:
+        groups = inspections[[]] if groups is None else groups
+        if not len(inspections) == len(results) == len(groups):
+            raise ValueError("The inspections, their results and their groups must have the same rows.")
+        if not results.columns.is_unique or not groups.columns.is_unique:
+            raise ValueError("No item or grouping may stand twice.")
+        self.size = len(inspections)
+        given = inspections.reindex(columns=["crane", "date", TYPE, AGE])
+        crane, month = pd.factorize(given["crane"])[0], month_numbers(given["date"])
+        self.order = np.argsort(crane.astype(np.int64) * 2**21 + (month - NO_MONTH), kind="stable")
+
+        self.is_craneless = crane[self.order] < 0
+        is_first = (np.diff(crane[self.order], prepend=-2) != 0) | self.is_craneless
+        self.crane, self.crane_starts = np.cumsum(is_first, dtype=np.int32) - 1, np.flatnonzero(is_first)
+        self.dates = given["date"]
+        self.month = month[self.order]
+        self.period_starts = period_starts(self.month)
+        # Period 0 has the undated.
+        self.period = np.searchsorted(self.period_starts, self.month, side="right").astype(np.int32)
+        self.type = pd.factorize(given[TYPE])[0][self.order]
+        age = given[AGE].to_numpy(dtype=float, na_value=np.nan)[self.order]
+        self.age = np.where(np.isfinite(age) & (age >= 0), age, np.nan)
+        self.groups = groups
+
+        self.items = {str(item): self._outcome(str(item), results[item]) for item in results.columns}
+        self.any_defect = self._any_defect(inspections)
+
+    def outcome(self, item: str | None) -> Outcome:
+        if item is not None and item not in self.items:
+            raise ValueError(f"The results have no item {item!r}.")
+        return self.any_defect if item is None else self.items[item]
+
+    def by_crane(self, values: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(values, self.crane_starts)
+
+    def cranes_among(self, rows: np.ndarray) -> int:
+        """`rows` are positions, in rising order."""
+        return int(np.count_nonzero(np.diff(self.crane[rows], prepend=-1)))
+
+    def by_half(self, values: np.ndarray) -> np.ndarray:
+        """Two rows: the sums over the earlier and over the later half of each crane's inspections."""
+        return np.bincount(self._half, values, 2 * len(self.crane_starts)).reshape(2, -1)
+
+    @cached_property
+    def _half(self) -> np.ndarray:
+        sizes = np.diff(self.crane_starts, append=self.size)
+        is_later = np.arange(self.size) >= (self.crane_starts + sizes // 2)[self.crane]
+        return self.crane + is_later * len(sizes)
+
+    @cached_property
+    def exposure(self) -> np.ndarray:
+        """The defects that an average crane would show among the items that each inspection tested."""
+        exposure = np.zeros(self.size, np.float32)
+        for _item, found, tested in self.items.values():
+            exposure += tested * np.float32(np.count_nonzero(found) / max(np.count_nonzero(tested), 1))
+        return exposure
+
+    def _outcome(self, item: str | None, column: pd.Series) -> Outcome:
+        values = column.to_numpy(dtype=np.float32, na_value=np.nan)
+        found, tested = values == 1, ~np.isnan(values)
+        if np.any(tested & ~found & (values != 0)):
+            raise ValueError(
+                f"A result must be 1 for found, 0 for sound, or missing. Those of {column.name!r} are not."
+            )
+        state = (found.view(np.int8) + tested)[self.order]
+        return Outcome(item, state == 2, state > 0)
+
+    def _any_defect(self, inspections: pd.DataFrame) -> Outcome:
+        if ANY_DEFECT in inspections:
+            return self._outcome(None, inspections[ANY_DEFECT])
+        found, tested = np.zeros((2, self.size), bool)
+        for outcome in self.items.values():
+            found |= outcome.found
+            tested |= outcome.tested
+        return Outcome(None, found, tested)

@@ -1,0 +1,128 @@
+"""The test of one term: how much better the model fits with it, weakened for small counts and repeat cranes."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+from scipy.special import expit
+
+from mining.engine.signals import repeats, tails
+from mining.engine.signals.groups import LEAST_CRANES
+from mining.engine.signals.model import Model
+from mining.engine.signals.space import Space, Term
+
+# Below the usual level: at 0.05, a hundred searches of nothing would often show a signal in more than five.
+SIGNIFICANCE = 0.03
+# With enough inspections any trifle is significant. These are ratios of defects per inspection, up or down.
+LEAST_RATIO, LEAST_ANY_RATIO = 1.5, 1.35
+# The ratio must also be beyond this one by so many standard errors.
+SURE_RATIO, SURE_Z = 1.2, 2.0
+LEAST_CRANES_FOUND = 3
+
+
+class Trial:
+    """`fitted` has the term, and `null` is the same model without it."""
+
+    def __init__(self, space: Space, fitted: Model, term: Term) -> None:
+        self.space, self.fitted, self.term, self.outcome = space, fitted, term, fitted.outcome
+
+    def among_those_without(self, rows: np.ndarray) -> "Trial":
+        """The same test, with these inspections left out."""
+        return Trial(self.space, Model(self.fitted.layout, self.outcome.without(rows), self.fitted), self.term)
+
+    @cached_property
+    def null(self) -> Model:
+        return Model(self.fitted.layout.dropping([self.term]), self.outcome, self.fitted)
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        """Those that the term is about, and that tested the item."""
+        return np.flatnonzero(self.space.mask(self.term) & self.outcome.tested)
+
+    @cached_property
+    def observed(self) -> int:
+        return int(self._total(self.fitted.found))
+
+    @cached_property
+    def expected(self) -> float:
+        return self.total_at(-self.fitted.coefficient(self.term))
+
+    def total_at(self, shift: float) -> float:
+        """What the term's rows would find, were their log odds so much higher than fitted."""
+        return self._total(self.fitted.tested * expit(self.fitted.log_odds + shift))
+
+    @property
+    def sign(self) -> int:
+        return 1 if self.fitted.coefficient(self.term) > 0 else -1
+
+    @cached_property
+    def effect(self) -> float:
+        """The log of the ratio, in defects per inspection."""
+        tested = self._total(self.fitted.tested)
+        return float(tails.hazard(self.observed, tested) - tails.hazard(self.expected, tested))
+
+    @cached_property
+    def cranes(self) -> int:
+        return self.space.fleet.cranes_among(self.rows)
+
+    @cached_property
+    def cranes_found(self) -> int:
+        return self.space.fleet.cranes_among(self.rows[self.outcome.found[self.rows]])
+
+    @cached_property
+    def evidence(self) -> float:
+        """Like z squared. Of two ways to allow for repeat cranes, the more cautious decides."""
+        null, inside = self.null, self.fitted.mark(self.term)
+        expected, variance = self._total(null.tested * null.chance), self._total(null.tested * null.weights)
+        share = 1 - float((null.tested * null.weights * inside * self._contrast).sum()) / max(variance, tails.TINY)
+        excess, (usual, own) = self.observed - expected, self.spreads
+        excesses = np.array([excess, *[tails.nearer_by_half(excess)] * 2])
+        plain, clumped, corrected = tails.table_deviance(excesses, expected, variance, share, np.array([1, usual, 1]))
+        deviance = max(null.deviance - self.fitted.deviance, 0)
+        return float(deviance * min(clumped, corrected / own) / max(plain, tails.TINY))
+
+    @cached_property
+    def spreads(self) -> tuple[float, float]:
+        """The design effect by the whole fleet's persistence, and by that of the group's own cranes."""
+        fleet, contrast = self.space.fleet, repeats.row_values(self.null, self._contrast)
+        cell, usual = self.null.layout.cell, repeats.persistence(fleet, self.fitted)
+        scores = contrast * (self.outcome.found - self.fitted.chance[cell])
+        return (
+            repeats.usual_spread(fleet, usual, contrast, self.null.weights[cell]),
+            repeats.own_spread(fleet, scores, self.cranes),
+        )
+
+    @cached_property
+    def error(self) -> float:
+        """The standard error of the coefficient."""
+        return math.sqrt(self.fitted.variance({self.term: 1}) * max(self.spreads))
+
+    @cached_property
+    def log_p(self) -> float:
+        """Corrected for the whole search."""
+        return float(tails.log_p(self.evidence)) + self.space.cost(self.outcome.item, self.term)
+
+    @property
+    def is_significant(self) -> bool:
+        if self.cranes < LEAST_CRANES or self.log_p > math.log(SIGNIFICANCE):
+            return False
+        return self.sign < 0 or self.cranes_found >= LEAST_CRANES_FOUND
+
+    @property
+    def is_large(self) -> bool:
+        return bool(is_large(self.outcome.item, self.sign * self.effect, self.evidence))
+
+    @cached_property
+    def _contrast(self) -> np.ndarray:
+        """For each cell, what is left of being in the term once the rest of the model has explained what it can."""
+        null, inside = self.null, self.fitted.mark(self.term)
+        return inside - null.layout.times(null.solve(null.layout.sums(null.tested * null.weights * inside)))
+
+    def _total(self, by_cell: np.ndarray) -> float:
+        return float((by_cell * self.fitted.mark(self.term)).sum())
+
+
+def is_large(item: str | None, size: float | np.ndarray, evidence: float | np.ndarray) -> np.ndarray:
+    """Whether a ratio, whose log is `size` from 0, is worth a reader's time."""
+    is_sure = np.sqrt(evidence) * (size - math.log(SURE_RATIO)) >= SURE_Z * size
+    return is_sure & (size >= math.log(LEAST_ANY_RATIO if item is None else LEAST_RATIO))

@@ -1,0 +1,88 @@
+"""The whole search: any defect first, then each item given what moves them all."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from mining.engine.signals import causes
+from mining.engine.signals.describing import coverage, described
+from mining.engine.signals.fleet import Fleet, Members, signers
+from mining.engine.signals.judging import Trial
+from mining.engine.signals.model import Model
+from mining.engine.signals.results import Coverage, Search
+from mining.engine.signals.screening import screen
+from mining.engine.signals.selection import Selection
+from mining.engine.signals.space import Space
+
+# Once there are so many terms, the remaining items are left unsearched, and the result says so.
+MOST_TERMS = 60
+
+
+def find_signals(
+    inspections: pd.DataFrame, results: pd.DataFrame, groups: pd.DataFrame | None = None, members: Members = signers
+) -> Search:
+    """The trusted signals. The three frames have a row for each inspection, in the same order.
+
+    `inspections` has `crane`, `date`, `equipment_type` and `age` in years, any of which may be missing. `results` has a
+    column for each item: 1 or True if it was found, 0 or False if it was sound, and missing if it was not tested.
+    `inspections` may have such a column `any_defect`, for where that is more than the items say.
+
+    `groups` has a column for each grouping to search. `equipment_type` and `age` (in bands) are searched for changes
+    only. `members(grouping, value)` gives the groups that a value stands for.
+    """
+    fleet = Fleet(inspections, results, groups)
+    if not fleet.size:
+        return Search((), Coverage())
+    space = Space(fleet, members)
+    if not space.claims:
+        return Search((), coverage(space))
+
+    overall = _any_defect(space)
+    layout = space.layout("", overall.terms if overall else ())
+    models = [Model(layout, outcome) for outcome in space.items]
+    trials = {term: overall.trial(term) for term in overall.terms} if overall else {}
+    leaders = {term: causes.leading_items(trial, models) for term, trial in trials.items()}
+    broad = [term for term in trials if not leaders[term]]
+    selections = [Selection(space, space.refit(model, broad), broad) for model in models]
+    is_cut_short = _run(space, selections)
+
+    models = [selection.model for selection in selections]
+    of_items = [trial for selection in selections for trial in selection.findings()]
+    of_items += [trial for term in broad if models for trial in causes.outstanding_items(trials[term], models)]
+    of_any = [
+        trial
+        for trial in (overall.findings() if overall else ())
+        if not _is_told(trial, leaders[trial.term], selections)
+    ]
+    selections += [overall] if overall else []
+    by_item = {selection.model.outcome.item: selection for selection in selections}
+    listed = sorted([*of_any, *causes.without_echoes(of_items)], key=lambda trial: trial.log_p)
+    signals = tuple(described(trial, by_item[trial.outcome.item].alike(trial)) for trial in listed)
+    return Search(signals, coverage(space), is_cut_short or any(each.is_cut_short for each in selections))
+
+
+def _any_defect(space: Space) -> Selection | None:
+    if not space.has_any_defect:
+        return None
+    selection = Selection(space, space.model(space.fleet.any_defect))
+    _run(space, [selection])
+    return selection
+
+
+def _run(space: Space, selections: Sequence[Selection]) -> bool:
+    """The most promising first. Whether any was left out."""
+    shortlists = screen(space, [selection.model for selection in selections])
+    for number in np.argsort([-each[0].merit if each else math.inf for each in shortlists], kind="stable"):
+        if shortlists[number] and sum(len(selection.terms) for selection in selections) >= MOST_TERMS:
+            return True
+        selections[number].run(shortlists[number])
+    return False
+
+
+def _is_told(trial: Trial, leaders: Sequence[Model], selections: Sequence[Selection]) -> bool:
+    """Whether an item that an any-defect term is owed to has a signal of its own there."""
+    items = {model.outcome.item for model in leaders}
+    its = (each for selection in selections if selection.model.outcome.item in items for each in selection.findings())
+    return any(causes.overlap(trial, each.term) or each.sign != trial.sign for each in its)

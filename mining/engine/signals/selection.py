@@ -1,0 +1,171 @@
+"""One outcome's terms: accept the best explanation, allow for it, look again; then reconsider each given the others."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from mining.engine.signals.fleet import AGE, INSPECTOR, TYPE
+from mining.engine.signals.groups import Key
+from mining.engine.signals.judging import Trial
+from mining.engine.signals.model import Model
+from mining.engine.signals.screening import Candidate, screen
+from mining.engine.signals.space import Space, Term
+
+MOST_TERMS = 20
+# So many candidates are fitted side by side, and after so many have failed the rest are taken to fail too.
+MOST_RIVALS, MOST_FAILURES = 5, 15
+# A rival is near while it has this share of the best one's merit, or lacks no more than this much.
+NEAR_SHARE, NEAR_DEVIANCE = 0.75, 10.0
+# Descriptions cannot be told apart while one makes the records less than twenty times as likely as the other.
+ALIKE_DEVIANCE = 6.0
+# In deviance, beyond what the correction asks: a second grouping, or a date, must be clearly better.
+NARROWER = 3.0
+
+
+class Selection:
+    """`model` allows for the `given` terms, which are another outcome's, and for its own `terms`."""
+
+    def __init__(self, space: Space, model: Model, given: Sequence[Term] = ()) -> None:
+        self.space, self.model, self.given = space, model, tuple(given)
+        # Each with the rivals that were near it when it was accepted.
+        self.terms: dict[Term, list[Term]] = {}
+        self.is_cut_short = False
+        self._trials: dict[tuple[Term, frozenset[Term]], Trial] = {}
+
+    def run(self, candidates: Sequence[Candidate]) -> None:
+        tried = set()
+        while (choice := self._choose(candidates)) and choice[0].term not in tried:
+            if len(self.terms) >= MOST_TERMS:
+                self.is_cut_short = True
+                break
+            tried.add(choice[0].term)
+            self._accept(*choice)
+            candidates = screen(self.space, [self.model])[0]
+        if len(self.terms) > 1:
+            self._prune()
+            for term in list(self.terms):
+                self._swap(term)
+            self._prune()
+
+    def trial(self, term: Term, without: Iterable[Term] = ()) -> Trial:
+        """Given all the other terms, but those named."""
+        others = frozenset(self.terms) - {term, *without}
+        if (term, others) not in self._trials:
+            if len(self._trials) > MOST_TERMS:
+                del self._trials[next(iter(self._trials))]
+            self._trials[term, others] = Trial(self.space, self._model_of([*self._in_order(others), term]), term)
+        return self._trials[term, others]
+
+    def findings(self) -> list[Trial]:
+        """What is worth listing. Slight terms were only allowed for, lest their parts be listed instead."""
+        found = []
+        for key in dict.fromkeys(term.key for term in self.terms):
+            change = self._present_change(key)
+            found += [change] if change else []
+            if Term(key) in self.terms and self._still_differs(key):
+                found.append(self.trial(Term(key)))
+        return [trial for trial in found if trial.is_significant and trial.is_large]
+
+    def alike(self, trial: Trial) -> list[Key]:
+        """Other groups that would explain the same inspections about as well."""
+        term, keys = trial.term, []
+        for rival in self.terms.get(term, ()):
+            if (set(term.key) <= set(rival.key) and term.key) or rival.key == term.key or rival in self.terms:
+                continue
+            other = self.trial(rival, [term])
+            shared = np.count_nonzero(self.space.mask(term)[other.rows])
+            is_as_good = other.fitted.deviance - trial.fitted.deviance < ALIKE_DEVIANCE * trial.spreads[0]
+            if is_as_good and other.sign == trial.sign and 2 * shared > min(len(other.rows), len(trial.rows)):
+                keys.append(rival.key)
+        return list(dict.fromkeys(keys))
+
+    def _choose(self, candidates: Sequence[Candidate]) -> tuple[Trial, list[Term]] | None:
+        waiting = [each for each in candidates if self._is_new(each.term)][:MOST_FAILURES]
+        while waiting:
+            near = [each for each in waiting[:MOST_RIVALS] if _is_near(each.merit, waiting[0].merit)]
+            trials = self._ranked([self.trial(each.term) for each in near])
+            if best := next((trial for trial in trials if trial.is_significant), None):
+                return best, [trial.term for trial in trials if trial is not best]
+            waiting = waiting[len(near) :]
+        return None
+
+    def _ranked(self, trials: list[Trial]) -> list[Trial]:
+        """By likelihood, less the cost of the description. One design effect serves all, so that they compare."""
+        if len(trials) < 2:
+            return trials
+        spread = trials[0].spreads[0]
+        return sorted(trials, key=lambda trial: trial.fitted.deviance / spread + self._cost(trial))
+
+    def _cost(self, trial: Trial) -> float:
+        term = trial.term
+        narrowing = (len(term.key) > 1) + (term.since is not None and bool(term.key))
+        # Between equals, name the smaller side, the side that is worse, and a place rather than a person.
+        tie = 4 * len(trial.rows) / trial.fitted.tested.sum() * bool(term.key) + (trial.sign < 0)
+        tie += any(name == INSPECTOR for name, _ in term.key)
+        return 2 * self.space.cost(trial.outcome.item, term) + NARROWER * narrowing + tie
+
+    def _is_new(self, term: Term) -> bool:
+        """A part of a group that is already explained is no second cause, unless it alone has changed."""
+        if term in self.model.layout.names:
+            return False
+        wider = (each for each in self.terms if each.key and set(each.key) < set(term.key))
+        return all(term.since is not None and each.since is None for each in wider)
+
+    def _accept(self, trial: Trial, rivals: list[Term]) -> None:
+        if trial.term.since is not None:
+            trial = self._ranked([trial, *(self.trial(term) for term in self._better_start(trial))])[0]
+        self.terms[trial.term], self.model = rivals, trial.fitted
+        level = Term(trial.term.key)
+        # The group's own level came in with its change, and so no screening will offer it.
+        is_news = any(name not in (TYPE, AGE) for name, _ in level.key) and level not in (*self.terms, *self.given)
+        if is_news and self.trial(level).is_significant:
+            self.terms[level] = []
+
+    def _better_start(self, trial: Trial) -> list[Term]:
+        """The likeliest month, if it is not the start of the period at which the change was found."""
+        model, month, key = trial.fitted, self.space.fleet.month, trial.term.key
+        rows = np.flatnonzero(self.space.mask(Term(key, int(self.space.fleet.period_starts[0]))) & model.outcome.tested)
+        step, before = model.coefficient(trial.term), model.log_odds_without([trial.term])
+        losses = np.logaddexp(0, before + step) - np.logaddexp(0, before)
+        first = month[rows].min()
+        gains = np.bincount(month[rows] - first, model.outcome.found[rows] * step - losses[model.layout.cell[rows]])
+        # Of months that tie, the last is the first that has an inspection.
+        term = Term(key, int(first + len(gains) - 1 - gains[::-1].cumsum().argmax()))
+        return [term] if term.since not in (first, trial.term.since) and term not in model.layout.names else []
+
+    def _prune(self) -> None:
+        while failing := [trial for trial in map(self.trial, self.terms) if not trial.is_significant]:
+            del self.terms[max(failing, key=lambda trial: trial.log_p).term]
+            self.model = self._model_of(self.terms)
+
+    def _swap(self, term: Term) -> None:
+        """A rival that lost before the later terms were known may now be the better description."""
+        rivals = [rival for rival in self.terms[term] if rival not in self.model.layout.names]
+        trials = self._ranked([self.trial(each, [term]) for each in (term, *rivals)])
+        if trials[0].term != term and trials[0].is_significant:
+            del self.terms[term]
+            self._accept(trials[0], [trial.term for trial in trials[1:]])
+
+    def _present_change(self, key: Key) -> Trial | None:
+        """A steady climb takes several steps, and is told once, from the first. One that has turned is over."""
+        steps = sorted((term for term in self.terms if term.key == key and term.since is not None), reverse=True)
+        run: list[Term] = []
+        for step in steps:
+            if self.model.coefficient(step) * self.model.coefficient(steps[0]) < 0:
+                break
+            run.append(step)
+        return self.trial(run[-1], run) if run else None
+
+    def _still_differs(self, key: Key) -> bool:
+        changes = sum(self.model.coefficient(term) for term in self.terms if term.key == key and term.since is not None)
+        return changes / self.model.coefficient(Term(key)) > -0.5
+
+    def _in_order(self, terms: frozenset[Term]) -> list[Term]:
+        return [term for term in self.terms if term in terms]
+
+    def _model_of(self, terms: Iterable[Term]) -> Model:
+        return self.space.refit(self.model, [*self.given, *terms])
+
+
+def _is_near(merit: float, best: float) -> bool:
+    return merit >= min(best * NEAR_SHARE, best - NEAR_DEVIANCE)

@@ -16,8 +16,8 @@ from inspections.measurements.models import Measurement
 from inspections.models import Equipment, Finding
 from inspections.uploads import service as uploading
 from mining.associations import service as associations
-from mining.associations.marking import mark_rule
 from mining.associations.comparing import compare
+from mining.associations.marking import mark_rule
 from mining.brakes import choosing, tasks
 from mining.brakes.acknowledging import Seen, acknowledge
 from mining.brakes.diagnosing import diagnose_again
@@ -30,7 +30,9 @@ from mining.preprocessing.service import preprocess
 from mining.reliability.models import Group, Precursor
 from mining.reports import decisions
 from mining.reports.freshness import current_fleet
-from mining.reports.models import LookAlike, Segment
+from mining.reports.models import LookAlike
+from mining.reports.segment_ids import segment_id
+from mining.signals.campaigns import start_campaign
 from mining.trees.service import train
 from qizhongjixie.accounts.models import Token, User
 from qizhongjixie.accounts.tokens import issue_token
@@ -39,6 +41,7 @@ from qizhongjixie.messages import Message
 from qizhongjixie.storage import save_file
 from tests.mining.brakes.logs import imported
 from tests.mining.reliability.logs import days_ago, log_with_a_precursor, stop
+from tests.mining.signals.fleets import store_signals
 from tests.support import PASSWORD, csv_bytes, import_rows, run_jobs
 
 ROLES = {
@@ -69,7 +72,9 @@ def populate(people, typed=str):
     current_fleet()
     site.precursor, site.look_alike = Precursor.objects.get(then_is_breakdown=True), LookAlike.objects.first()
     site.group = Group.objects.get(dimension="plant")
-    site.segment = Segment.objects.filter(dimension="owner").first()
+    site.segment = SimpleNamespace(pk=segment_id("owner", typed("owner 0")))
+    [site.signal] = store_signals((None, {"owner": typed("owner 0")}, "rising", "2023-03"))
+    site.campaign, _is_new = start_campaign(site.signal, site.manager, timezone.localdate())
     issue_token(site.inspector, typed("script"), by=site.inspector)
     site.token = Token.objects.filter(user=site.inspector).last()
     site.job = tasks.diagnose_hoist.enqueue(
@@ -233,6 +238,8 @@ SUBJECTS = {
     "look_alike": ["reports:look_alike"],
     "group": ["reliability:"],
     "precursor": ["reliability:precursor", "api:reliability"],
+    "signal": ["signals:detail", "signals:start", "api:signals"],
+    "campaign": ["signals:", "api:campaigns"],
     "hoist": ["brakes:", "brakes:logs", "brakes:models", "api:hoist"],
     "log": ["brakes:log", "brakes:download", "brakes:original", "brakes:withdraw", "api:brake"],
     "log_draft": ["brakes:preview"],

@@ -32,6 +32,8 @@ ANYONE = SIGNED_IN | {"signed_out"}
 # Inspectors upload, and correct their own uploads. Managers read everything, analyse and annotate. Administrators set
 # thresholds, the catalogue and users. Each row is who may read, who may change, and the names of those URLs.
 RULES = [
+    (ADMIN, NOBODY, "groupings:list"),
+    (ADMIN, ADMIN, "groupings:stop groupings:use"),
     (ANYONE, ANYONE, "set_language accounts:login accounts:logout"),
     (ANYONE, NOBODY, "api:missing"),
     (SIGNED_IN, SIGNED_IN, "accounts:password accounts:tokens"),
@@ -98,6 +100,15 @@ RULES = [
     (SIGNED_IN, ANALYST, "api:associations-detail api:trees-detail"),
     (SIGNED_IN, ADMIN, "catalogue:verdicts brakes:limits api:thresholds api:preprocessing-detail api:hoist-detail"),
     (SIGNED_IN, ADMIN, "wear:series"),
+    (
+        SIGNED_IN,
+        NOBODY,
+        """signals:list signals:detail signals:campaigns
+        api:signals-list api:signals-search api:signals-detail api:signals-inspections api:campaigns-cranes""",
+    ),
+    (SIGNED_IN, MANAGERS, "signals:campaign api:campaigns-list api:campaigns-detail"),
+    (MANAGERS, MANAGERS, "signals:start signals:end signals:resume signals:delete"),
+    (MANAGERS, NOBODY, "signals:inspectors api:signals-inspectors"),
     (ADMIN, NOBODY, "accounts:users"),
     (
         ADMIN,

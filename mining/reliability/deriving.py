@@ -19,8 +19,8 @@ from mining.reliability.measures import figures_by
 from mining.reliability.models import Case, CraneReliability, Group, GroupDetail, Precursor, Summary, Watch
 from mining.reliability.periods import SHORTEST_LOG, gaps_in, periods_at_risk
 from mining.reports.follow_up import FollowUp
-from mining.reports.models import segment_id
 from mining.reports.results import NO_DAY, Results
+from mining.reports.segment_ids import segment_id
 from qizhongjixie.bulk import insert_frame
 
 EPOCH = date(1970, 1, 1)

@@ -11,8 +11,8 @@ from mining.forecast.lists import lists_by
 from mining.reliability.exposure import Exposure
 from mining.reliability.measures import figures_by
 from mining.reliability.models import Dimension
-from mining.reports.models import segment_id
 from mining.reports.results import NO_DAY, Results
+from mining.reports.segment_ids import segment_id
 
 LISTED = 10
 

@@ -77,7 +77,7 @@ class FleetList(DerivedList):
     filterset_class: type[ListingFilter]
 
     def listed(self, **arguments: int) -> Any:
-        filters = checked(self.filterset_class(self.request.query_params))
+        filters = checked(self.filterset_class(self.request.query_params, request=self.request))
         self.order = filters.listing.order
         return filters.rows
 

@@ -1,45 +1,65 @@
-"""ECharts options for the overview."""
+"""ECharts options for the overview and the pages of items and groups."""
 
+from collections.abc import Mapping, Sequence
 from itertools import cycle
 from typing import Any
 
-from django.utils.translation import gettext as _
-
 from inspections.models import verdict_name
-from mining.reports.figures import Timeline
+from mining.reports.ranking import FEW_TESTED
+from mining.reports.rates import Rate
+from mining.reports.trends import Trend
 
 VERDICT_COLOURS = {"pass": "#009e73", "P1": "#f0c33c", "P2": "#d55e00", "fail": "#4a1410"}
 OTHER_COLOURS = ("#1d5aa8", "#56b4e9", "#cc79a7", "#8794a6", "#6b4fa0")
-GRID = {"left": 8, "right": 16, "top": 16, "bottom": 8, "containLabel": True}
+BLUE, GREY, PALE = "#1d5aa8", "#7b8798", "#e9edf2"
+GRID = {"left": 4, "right": 12, "top": 34, "bottom": 4, "containLabel": True}
+VALUES = {"type": "value", "splitNumber": 4, "splitLine": {"lineStyle": {"color": PALE}}}
 
 
-def verdicts_chart(timeline: Timeline) -> dict[str, Any]:
-    has_legend = len(timeline.series) > 1
+def verdicts_chart(trend: Trend, verdicts: Mapping[str, Sequence[int]]) -> dict[str, Any]:
+    """`verdicts` has, for each verdict's name, its inspections at each point."""
     colours = {verdict_name(verdict): colour for verdict, colour in VERDICT_COLOURS.items()}
     others = cycle(OTHER_COLOURS)
-    return _over_time(timeline) | {
-        "color": [colours.get(name) or next(others) for name in timeline.series],
+    return _over_time(trend) | {
+        "color": [colours.get(name) or next(others) for name in verdicts],
         # Hatching tells the verdicts apart without their colours.
-        "aria": {"enabled": True, "label": {"enabled": False}, "decal": {"show": has_legend}},
-        "legend": {"show": has_legend, "top": 0, "left": 0},
-        "grid": GRID | {"top": 64 if has_legend else GRID["top"]},
-        "yAxis": {"type": "value", "minInterval": 1},
+        "aria": {"enabled": True, "label": {"enabled": False}, "decal": {"show": len(verdicts) > 1}},
+        "grid": GRID | {"top": 60},
+        "yAxis": VALUES | {"minInterval": 1},
         "series": [
             {"type": "bar", "stack": "verdicts", "barMaxWidth": 48, "name": name, "data": numbers}
-            for name, numbers in timeline.series.items()
+            for name, numbers in verdicts.items()
         ],
     }
 
 
-def rate_chart(timeline: Timeline) -> dict[str, Any]:
-    shares = [None if period.rate is None else round(period.rate * 100, 1) for period in timeline.periods]
-    return _over_time(timeline) | {
+def rate_chart(trend: Trend, name: str, beside: str) -> dict[str, Any]:
+    """`name` is that of the points' own rates, and `beside` that of the rates that they are compared with."""
+    series = [_line(name, [point.rate for point in trend.points], BLUE, {"width": 2.5}) | {"z": 3}]
+    if compared := [point.beside for point in trend.points if point.beside]:
+        series.append(_line(beside, compared, GREY, {"width": 1.5, "type": "dashed"}))
+    return _over_time(trend) | {
         "grid": GRID,
-        "yAxis": {"type": "value", "min": 0, "max": 100, "axisLabel": {"formatter": "{value}%"}},
-        "series": [{"type": "line", "name": f"{_('With a defect')} (%)", "symbolSize": 7, "data": shares}],
+        "yAxis": VALUES | {"min": 0, "axisLabel": {"formatter": "{value}%"}},
+        "series": series,
     }
 
 
-def _over_time(timeline: Timeline) -> dict[str, Any]:
-    periods = [period.name for period in timeline.periods]
-    return {"xAxis": {"type": "category", "data": periods}, "tooltip": {"trigger": "axis"}}
+def _line(name: str, rates: list[Rate], colour: str, style: dict[str, Any]) -> dict[str, Any]:
+    data = [
+        {"value": round(100 * rate.found / rate.tested, 1)}
+        | ({"symbol": "emptyCircle"} if rate.tested < FEW_TESTED else {})
+        if rate.tested
+        else None
+        for rate in rates
+    ]
+    looks = {"color": colour, "lineStyle": style, "symbol": "circle", "symbolSize": 6, "showAllSymbol": True}
+    return {"type": "line", "name": f"{name} (%)", "data": data} | looks
+
+
+def _over_time(trend: Trend) -> dict[str, Any]:
+    return {
+        "xAxis": {"type": "category", "data": [point.name for point in trend.points], "axisTick": {"show": False}},
+        "legend": {"top": 0, "left": 0},
+        "tooltip": {"trigger": "axis"},
+    }

@@ -1,33 +1,28 @@
 """How many cranes and defects each list holds, kept by day so that "overdue" needs no count when a page is viewed."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
-from mining.reports.models import CraneQuerySet, DefectQuerySet, FleetState, Standing, due_soon_period
+from mining.reports.models import CraneQuerySet, DefectQuerySet, FleetState, due_soon_period
+from mining.reports.models.cranes import CRANES_THAT_ARE
+from mining.reports.models.defects import DEFECTS_THAT_ARE
 
 
 def tally(cranes: CraneQuerySet, defects: DefectQuerySet) -> Counter[str]:
-    counts = Counter(
-        in_service=cranes.in_service().count(),
-        retired=cranes.filter(standing=Standing.RETIRED).count(),
-        failed=cranes.failed().count(),
-        attention=cranes.needing_attention().count(),
-        never_inspected=cranes.never_inspected().count(),
-        registered=cranes.registered().count(),
-        not_registered=cranes.not_registered().count(),
-        retired_with_hazards=cranes.retired_with_hazards().count(),
-        open=defects.count(),
-        major=defects.major().count(),
-        repeated=defects.repeated().count(),
-        ungraded=defects.filter(is_graded=False).count(),
-    )
-    counts += _by_day(cranes.in_service(), "due_on") + _by_day(cranes.in_service(), "self_check_due")
-    return counts + _by_day(defects, "deadline")
+    """In one pass over each, as a group's rows have no index."""
+    counts: Counter[str] = Counter()
+    for row in _counted(cranes, CRANES_THAT_ARE, "due_on", "self_check_due"):
+        days = {f"{field} {row.pop(field)}": row["in_service"] for field in ("due_on", "self_check_due")}
+        counts.update(row | days)
+    for row in _counted(defects, DEFECTS_THAT_ARE | {"open": Q()}, "deadline"):
+        day = {f"deadline {row.pop('deadline')}": row["open"]}
+        counts.update(row | day)
+    return +counts
 
 
 @contextmanager
@@ -38,14 +33,14 @@ def recounting(fleet: FleetState, cranes: CraneQuerySet, defects: DefectQuerySet
     fleet.counts = others + tally(cranes, defects)
 
 
-def counts_today(fleet: FleetState) -> Counter[str]:
+def counts_today(tallied: Mapping[str, int], *, has_register: bool) -> Counter[str]:
     """The tally, with `overdue` defects, `late` and `due_soon` cranes, and those of each that have no date."""
-    counts, today = Counter(fleet.counts), timezone.localdate()
+    counts, today = Counter(tallied), timezone.localdate()
     past = (date.min, date.fromordinal(today.toordinal() - 1))
 
     def between(field: str, first: date, last: date) -> int:
         low, high = f"{field} {first}", f"{field} {last}"
-        return sum(number for key, number in fleet.counts.items() if low <= key <= high)
+        return sum(number for key, number in tallied.items() if low <= key <= high)
 
     counts.update(
         overdue=between("deadline", *past),
@@ -53,12 +48,12 @@ def counts_today(fleet: FleetState) -> Counter[str]:
         due_soon=between("due_on", *due_soon_period()),
         self_checks_stopped=between("self_check_due", *past),
         no_self_checks=counts["self_check_due None"],
-        unregistered=counts["not_registered"] if counts["registered"] else 0,
+        unregistered=counts["not_registered"] if has_register else 0,
         no_deadline=counts["deadline None"],
         no_due_date=counts["due_on None"],
     )
     return counts
 
 
-def _by_day(rows: QuerySet, field: str) -> Counter[str]:
-    return Counter({f"{field} {day}": number for day, number in rows.values_list(field).annotate(Count("pk"))})
+def _counted(rows: QuerySet, lists: Mapping[str, Q], *days: str) -> QuerySet:
+    return rows.values(*days).annotate(**{key: Count("pk", filter=each or None) for key, each in lists.items()})

@@ -1,12 +1,13 @@
-"""Whole tables of cranes, open defects and groups, as headings and rows."""
+"""Whole tables of cranes and open defects, as headings and rows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from inspections.groups.names import grouping_label
 from inspections.language.attributes import ATTRIBUTE_NAMES
 from mining.reports.models import CraneState, OpenDefect
 from mining.reports.naming import with_items
@@ -17,7 +18,7 @@ from qizhongjixie.translations import say
 Table = tuple[list[str], Iterator[list[Any]]]
 
 
-def cranes_table(cranes: QuerySet) -> Table:
+def cranes_table(cranes: QuerySet, groupings: Sequence[str] = ()) -> Table:
     columns = _crane_columns() | {
         _("Maker"): lambda crane: crane.maker,
         _("Made on"): lambda crane: crane.made_on,
@@ -30,20 +31,20 @@ def cranes_table(cranes: QuerySet) -> Table:
         _("Latest self-check"): lambda crane: crane.last_self_check,
         _("In the register"): lambda crane: _("Yes") if crane.is_registered else _("No"),
     }
-    return table_of(columns, cranes.iterator(MOST_PARAMETERS))
+    return table_of(_with_groups(columns, groupings, lambda crane: crane), cranes.iterator(MOST_PARAMETERS))
 
 
-def next_table(cranes: Iterator[CraneState]) -> Table:
+def next_table(cranes: Iterator[CraneState], groupings: Sequence[str] = ()) -> Table:
     columns = _crane_columns() | {
         _("Why it is here"): lambda crane: "; ".join(map(str, crane.causes)),
         _("Chance of a breakdown in 30 days"): lambda crane: _or_not_known(crane.breakdown_risk),
         _("Reasons"): lambda crane: " ".join(reason.sentence for reason in crane.why),
         _("Check first"): lambda crane: "; ".join(check.item.name for check in crane.checks),
     }
-    return table_of(columns, cranes, with_reasons)
+    return table_of(_with_groups(columns, groupings, lambda crane: crane), cranes, with_reasons)
 
 
-def defects_table(defects: QuerySet) -> Table:
+def defects_table(defects: QuerySet, groupings: Sequence[str] = ()) -> Table:
     yes, no, not_known = _("Yes"), _("No"), _("Not known")
 
     def hazard(defect: OpenDefect) -> str:
@@ -70,27 +71,21 @@ def defects_table(defects: QuerySet) -> Table:
         _("Row"): lambda defect: defect.row if defect.inspection.upload.file else None,
     }
     rows = defects.described().with_sources()  # type: ignore[attr-defined]
+    columns = _with_groups(columns, groupings, lambda defect: defect.crane)
     return table_of(columns, rows.iterator(MOST_PARAMETERS), with_items)
 
 
-def segments_table(segments: QuerySet, heading: str, *, by_attribute: bool) -> Table:
-    """Without `by_attribute`, too few defects have an attribute for its count to say anything."""
-    not_known = _("Not known")
-    headings = [heading, _("Cranes"), _("Inspections"), _("With results"), _("With a defect"), _("Defect rate")]
-    for name in map(say, ATTRIBUTE_NAMES.values()):
-        headings += [
-            _("%(attribute)s: defects") % {"attribute": name},
-            _("%(attribute)s: tested") % {"attribute": name},
-        ]
-    return headings, (
-        [str(group), group.cranes, group.inspections, group.rated, group.defective, _or_not_known(group.rate)]
-        + [
-            cell
-            for found, tested in group.figures["attributes"]
-            for cell in (found if tested and by_attribute else not_known, tested)
-        ]
-        for group in segments.iterator()
-    )
+def _with_groups(columns: dict[str, Callable], groupings: Sequence[str], crane_of: Callable) -> dict[str, Callable]:
+    """These columns and then one for each grouping, whose heading must not displace one of them."""
+
+    def value_in(grouping: str) -> Callable:
+        return lambda row: crane.groups.get(grouping, "") if (crane := crane_of(row)) else ""
+
+    columns = dict(columns)
+    for grouping in groupings:
+        label = grouping_label(grouping)
+        columns[f"{label} ({_('Group')})" if label in columns else label] = value_in(grouping)
+    return columns
 
 
 def _crane_columns() -> dict[str, Callable[[CraneState], Any]]:

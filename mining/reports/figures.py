@@ -1,73 +1,12 @@
-"""The stored segments as rates, timelines and caveats, for pages and the PDF alike."""
+"""The caveats of the fleet's figures, for pages and documents alike."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from inspections.items import FoundItem
-from inspections.language.attributes import ATTRIBUTE_NAMES, VERDICT_NAMES
 from inspections.language.kinds import RecordKind
-from inspections.models import verdict_name
 from mining.reports.freshness import BLIND_SPOTS, OF_INSPECTIONS, Fleet
-from mining.reports.models import AGE_BANDS, Dimension, Segment, segment_id
-from mining.reports.naming import items_of
-from qizhongjixie.translations import say
 from qizhongjixie.wording import count
-
-CRANE_GROUPINGS = (Dimension.TYPE, Dimension.OWNER, Dimension.MAKER)
-GROUPINGS = (*CRANE_GROUPINGS, Dimension.AGE)
-MOST_PERIODS = 48
-
-
-class Rate(NamedTuple):
-    name: str
-    found: int
-    tested: int
-    is_major: bool = False
-
-    @property
-    def share(self) -> float | None:
-        return self.found / self.tested if self.tested else None
-
-
-class Timeline(NamedTuple):
-    """`series` has, for each verdict's name, its inspections in each period. Together they are all the inspections."""
-
-    periods: list[Segment]
-    series: dict[str, list[int]]
-
-    @property
-    def rows(self) -> list[tuple[Segment, tuple[int, ...]]]:
-        return list(zip(self.periods, zip(*self.series.values(), strict=True), strict=True))
-
-
-def segments_named(dimension: str, names: Sequence[str]) -> list[Segment]:
-    """These segments, with an empty one for each that has no inspections."""
-    stored = Segment.objects.in_bulk([segment_id(dimension, name) for name in names])
-    return [stored.get(segment_id(dimension, name)) or Segment.empty(dimension, name) for name in names]
-
-
-def whole_fleet() -> Segment:
-    return segments_named(Dimension.FLEET, [""])[0]
-
-
-def largest_groups(dimension: str, most: int) -> list[Segment]:
-    """Ages in their order, and other groups by size; nothing if no record says which group it is in."""
-    groups = list(Segment.objects.filter(dimension=dimension).order_by("-inspections", "-pk")[:most])
-    if dimension == Dimension.AGE:
-        groups.sort(key=lambda group: [*AGE_BANDS, ""].index(group.name))
-    return groups if any(group.name for group in groups) else []
-
-
-def attribute_rates(*segments: Segment) -> list[Rate]:
-    """The ten attributes, over these segments together."""
-    columns = zip(*(segment.figures["attributes"] for segment in segments), strict=True)
-    return [
-        Rate(say(name), sum(found for found, _ in pairs), sum(tested for _, tested in pairs))
-        for name, pairs in zip(ATTRIBUTE_NAMES.values(), columns, strict=True)
-    ]
 
 
 def attributes_say_something(fleet: Fleet) -> bool:
@@ -75,54 +14,9 @@ def attributes_say_something(fleet: Fleet) -> bool:
     return fleet.state.coverage["unplaced"] * 2 <= fleet.state.coverage["defects"]
 
 
-def commonest_faults(segment: Segment) -> list[Rate]:
-    faults = segment.figures["faults"]
-    items = items_of(phrase for phrase, *_counts in faults)
-    return [
-        Rate(_fault_name(items[phrase]), found, tested, items[phrase].major_hazard) for phrase, found, tested in faults
-    ]
-
-
-def _fault_name(item: FoundItem) -> str:
-    """A bare mark counts fewer inspections than its whole attribute, so the two must not share a name."""
-    if item.key == item.attribute:
-        return _("%(attribute)s: a defect that is not named") % {"attribute": item.name}
-    return item.name
-
-
-def months_up_to(month: str, number: int) -> list[str]:
-    last = _month_number(month)
-    return [f"{each // 12:04}-{each % 12 + 1:02}" for each in range(last - number + 1, last + 1)]
-
-
-def fleet_timeline(fleet: Fleet) -> Timeline | None:
-    """By month if that fits a chart, and otherwise by year."""
-    first, last = fleet.state.coverage["first_date"], fleet.state.coverage["last_date"]
-    if not first:
-        return None
-    months = _month_number(last) - _month_number(first) + 1
-    if months <= MOST_PERIODS:
-        return timeline_of(segments_named(Dimension.MONTH, months_up_to(last, months)))
-    years = [f"{year:04}" for year in range(int(first[:4]), int(last[:4]) + 1)]
-    periods = segments_named(Dimension.YEAR, years)
-    # One mistyped year must not bury the others among empty ones.
-    return timeline_of(periods if len(periods) <= MOST_PERIODS else [year for year in periods if year.inspections])
-
-
-def timeline_of(periods: list[Segment]) -> Timeline:
-    uses: Counter[str] = sum((Counter(period.verdicts) for period in periods), Counter())
-    verdicts = [verdict for verdict in VERDICT_NAMES if verdict in uses]
-    verdicts += [verdict for verdict, _uses in uses.most_common() if verdict not in VERDICT_NAMES]
-    series = {verdict_name(verdict): [period.verdicts.get(verdict, 0) for period in periods] for verdict in verdicts}
-    rest = [period.inspections - sum(period.verdicts.values()) for period in periods]
-    if any(rest) or not series:
-        series[_("Other or no verdict") if series else _("Inspections")] = rest
-    return Timeline(periods, series)
-
-
-def extent_sentence(fleet: Fleet, whole: Segment) -> str:
+def extent_sentence(fleet: Fleet) -> str:
     coverage = fleet.state.coverage
-    values = {"inspections": count(whole.inspections), "again": count(whole.reinspections)}
+    values = {"inspections": count(coverage["inspections"]), "again": count(coverage["reinspections"])}
     if not fleet.has_inspections:
         return _("No inspection is stored yet, so nothing here says that a crane is sound.")
     if coverage["kind"] == RecordKind.SELF_CHECK:
@@ -152,7 +46,7 @@ def gaps(fleet: Fleet) -> dict[str, str]:
         "no_verdict": _("Records with no verdict: %(number)s."),
         "untested": _("Inspections with no result for any item: %(number)s. They are in no rate."),
         "unexplained": _(
-            "Inspections with a verdict of P1, P2 or fail but no finding: %(number)s. They count as having a defect, "
+            "Inspections that did not pass but have no finding: %(number)s. They count as having a defect, "
             "but under no attribute and in no list of open defects."
         ),
         "unplaced": _(
@@ -162,6 +56,7 @@ def gaps(fleet: Fleet) -> dict[str, str]:
         "ungraded": _(
             "Open defects that name no item of the catalogue: %(number)s. Any of them could be a major hazard."
         ),
+        "no_latest_verdict": _("Cranes whose latest inspection gives no verdict: %(number)s. Any could have failed."),
         "never_inspected": _(
             "Cranes with no statutory inspection on record: %(number)s. Nothing says that they are sound."
         ),
@@ -188,7 +83,11 @@ def blind_spot(fleet: Fleet, key: str) -> str:
     if key == "unregistered" and not fleet.has_register:
         return _("No register has been uploaded, so there is nothing to compare the records with.")
     if key in OF_INSPECTIONS and not fleet.has_inspections:
-        return extent_sentence(fleet, whole_fleet())
+        return extent_sentence(fleet)
+    if key in BLIND_SPOTS and fleet.group and not fleet.counts["in_service"]:
+        return _("No crane in service is in this group now.")
+    if key in OF_INSPECTIONS and not fleet.has_evidence:
+        return _("No crane in service in this group has been inspected, so nothing says that they are sound.")
     return gaps(fleet).get(BLIND_SPOTS[key][0], "") if key in BLIND_SPOTS else ""
 
 
@@ -209,9 +108,10 @@ def methods() -> list[str]:
             "A late inspection or a re-inspection does not move the due month."
         ),
         _("The register's next date goes before these, until a later statutory inspection says otherwise."),
+        _(
+            "Groups are ranked by their rate, drawn towards the average where they have few inspections. The ranking "
+            "does not allow for their cranes' type and age; signals do."
+        ),
+        _("An inspection is in the groups of its day. A crane is in those last stated, and of its age today."),
         _("Which items are major hazards is set in the catalogue."),
     ]
-
-
-def _month_number(day: str) -> int:
-    return int(day[:4]) * 12 + int(day[5:7]) - 1

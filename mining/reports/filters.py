@@ -1,5 +1,7 @@
 """The filters of the crane and defect lists, for pages, downloads and the API."""
 
+from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 import django_filters
@@ -10,16 +12,27 @@ from django.utils.translation import gettext_lazy as _
 
 from inspections.keys import folded
 from inspections.models import Equipment
-from mining.reports.figures import CRANE_GROUPINGS
 from mining.reports.freshness import Fleet
 from mining.reports.listings import CRANE_LISTINGS, DEFECT_LISTINGS, Listing
-from mining.reports.models import CraneQuerySet, CraneState, OpenDefect, Segment
+from mining.reports.models import CraneQuerySet, CraneState, OpenDefect
+from mining.reports.naming import item_named
+from mining.reports.scope import ScopeForm
+from mining.reports.segment_ids import CRANE_GROUPINGS, segment_named
+from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.filters import IdFilter
 
 
 def _show(listings: dict[str, Listing], *keys: str) -> django_filters.ChoiceFilter:
     choices = [(key, listings[key].title) for key in keys or listings]
     return django_filters.ChoiceFilter(label=_("Show"), choices=choices, empty_label=None, method="by_listing")
+
+
+def _group() -> django_filters.CharFilter:
+    return django_filters.CharFilter(label=_("Group"), method="by_group", max_length=2000)
+
+
+def _item() -> django_filters.CharFilter:
+    return django_filters.CharFilter(method="by_item", max_length=64, widget=forms.HiddenInput)
 
 
 def _named(cranes: QuerySet, text: str) -> QuerySet:
@@ -44,6 +57,10 @@ class ListingFilter(django_filters.FilterSet):
         super().__init__(data, self.model.objects.all() if queryset is None else queryset, **options)
 
     @property
+    def chosen_group(self) -> Mapping[str, str]:
+        return {}
+
+    @property
     def listing(self) -> Listing:
         return self.listings.get(self.shown) or next(iter(self.listings.values()))
 
@@ -65,25 +82,72 @@ class ListingFilter(django_filters.FilterSet):
         return self.listings[key].narrow(rows)
 
 
-class CraneFilter(ListingFilter):
+class _GroupedForm(forms.Form):
+    scope_form: ScopeForm
+
+    def clean_group(self) -> Mapping[str, str]:
+        if not self.scope_form.is_valid():
+            raise forms.ValidationError(self.scope_form.errors.as_data()["group"])
+        return self.scope_form.scope.group
+
+    def clean_item(self) -> str:
+        """An item that does not exist is refused, as its empty list would reassure."""
+        key = self.cleaned_data["item"]
+        if key and not item_named(key):
+            raise forms.ValidationError(_("There is no such item."))
+        return key
+
+
+class GroupedFilter(ListingFilter):
+    """Also by a group, which may be an inspector only if the `request` is given and its user oversees."""
+
+    class Meta:
+        form = _GroupedForm
+
+    @cached_property
+    def form(self) -> Any:
+        form = super().form
+        form.scope_form = ScopeForm({"group": self.data.get("group", "")})
+        form.scope_form.oversees = bool(self.request and self.request.user.can(Ability.OVERSEE))
+        form.fields["group"].widget = form.scope_form.fields["group"].widget
+        return form
+
+    @property
+    def chosen_group(self) -> Mapping[str, str]:
+        return self.form.cleaned_data["group"] if self.is_valid() else {}
+
+    @property
+    def chosen_item(self) -> Any:
+        return item_named(key) if self.is_valid() and (key := self.form.cleaned_data["item"]) else None
+
+    def by_group(self, rows: Any, name: str, group: Mapping[str, str]) -> QuerySet:
+        return rows.in_group(group)
+
+
+class CraneFilter(GroupedFilter):
     model = CraneState
     listings = CRANE_LISTINGS
     orders: tuple[str, ...] = ("code", "last_date", "due_on", "open_defects", "risk")
 
     show = _show(CRANE_LISTINGS)
+    group = _group()
     search = django_filters.CharFilter(label=_("Name, code or owner"), method="by_name", max_length=410)
     location = django_filters.CharFilter(label=_("Plant or workshop"), lookup_expr="icontains", max_length=200)
     equipment_type = django_filters.CharFilter(label=_("Crane type"), lookup_expr="icontains", max_length=200)
     maker = django_filters.CharFilter(label=_("Maker"), lookup_expr="icontains", max_length=200)
     segment = IdFilter(method="by_segment", widget=forms.HiddenInput)
     crane = IdFilter("pk", widget=forms.HiddenInput)
+    item = _item()
+
+    def by_item(self, rows: QuerySet, name: str, key: str) -> QuerySet:
+        return rows.filter(pk__in=OpenDefect.objects.of_item(key).values("crane"))
 
     def by_name(self, rows: QuerySet, name: str, text: str) -> QuerySet:
         return _named(rows, text)
 
-    def by_segment(self, rows: QuerySet, name: str, pk: int) -> QuerySet:
-        segment = Segment.objects.filter(pk=pk, dimension__in=CRANE_GROUPINGS).first()
-        return rows.filter(**{segment.dimension: segment.name}) if segment else rows.none()
+    def by_segment(self, rows: Any, name: str, pk: int) -> QuerySet:
+        grouping, value = segment_named(pk) or ("", "")
+        return rows.in_group({grouping: value}) if grouping in CRANE_GROUPINGS else rows.none()
 
 
 class RiskFilter(CraneFilter):
@@ -108,14 +172,19 @@ class NextFilter(RiskFilter):
         return self.rows.exclude(concern=None).count()
 
 
-class DefectFilter(ListingFilter):
+class DefectFilter(GroupedFilter):
     model = OpenDefect
     listings = DEFECT_LISTINGS
 
     show = _show(DEFECT_LISTINGS)
+    group = _group()
     search = django_filters.CharFilter(label=_("Name, code or owner"), method="by_name", max_length=410)
     location = django_filters.CharFilter("crane__location", "icontains", label=_("Plant or workshop"), max_length=200)
     crane = IdFilter("crane_id", widget=forms.HiddenInput)
+    item = _item()
+
+    def by_item(self, rows: Any, name: str, key: str) -> QuerySet:
+        return rows.of_item(key)
 
     def by_name(self, rows: QuerySet, name: str, text: str) -> QuerySet:
         return rows.filter(crane__in=_named(CraneState.objects.all(), text).values("pk"))

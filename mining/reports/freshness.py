@@ -1,14 +1,15 @@
 """The fleet's stored figures for a page, brought up to date at once or by one job."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from inspections.language.kinds import RecordKind
 from inspections.models import RecordsState
 from mining.reports import tasks
-from mining.reports.counts import counts_today
-from mining.reports.models import FleetState, changing_fleet
+from mining.reports.counts import counts_today, tally
+from mining.reports.models import CraneState, FleetState, OpenDefect, changing_fleet
 from qizhongjixie.jobs.models import Job, Status
 from qizhongjixie.messages import Message
 
@@ -17,6 +18,7 @@ SMALL_FLEET = 5_000
 # For each list, the count of what it cannot judge, and the count of all that it is drawn from.
 BLIND_SPOTS = {
     "major": ("ungraded", "open"),
+    "failed": ("no_latest_verdict", "inspected"),
     "overdue": ("no_deadline", "open"),
     "late": ("no_due_date", "in_service"),
     "due_soon": ("no_due_date", "in_service"),
@@ -28,11 +30,18 @@ OF_INSPECTIONS = ("open", "major", "repeated", "overdue", "failed", "attention")
 
 @dataclass(frozen=True)
 class Fleet:
-    """`job` is the refresh that the figures wait for, or that failed; None if they are current."""
+    """`job` is the refresh that the figures wait for, or that failed; None if they are current.
+
+    The counts are of `group`. What the properties say that there is, is of the whole site.
+    """
 
     state: FleetState
     has_records: bool
     job: Job | None = None
+    group: Mapping[str, str] = field(default_factory=dict)
+
+    def within(self, group: Mapping[str, str]) -> "Fleet":
+        return self if group == self.group else replace(self, group=group)
 
     @property
     def has_figures(self) -> bool:
@@ -40,7 +49,7 @@ class Fleet:
 
     @property
     def has_cranes(self) -> bool:
-        return self.counts["in_service"] + self.counts["retired"] > 0
+        return any(self.state.counts.get(key) for key in ("in_service", "retired"))
 
     @property
     def has_inspections(self) -> bool:
@@ -52,7 +61,16 @@ class Fleet:
 
     @property
     def has_register(self) -> bool:
-        return self.counts["registered"] > 0
+        return bool(self.state.counts.get("registered"))
+
+    @property
+    def has_evidence(self) -> bool:
+        """Whether an empty list of defects says anything. In a group, a crane in service must have been inspected."""
+        if not self.group or not self.has_inspections:
+            return self.has_inspections
+        if self.state.coverage["kind"] == RecordKind.SELF_CHECK:
+            return self.counts["in_service"] > self.counts["no_self_checks"]
+        return self.counts["inspected"] > 0
 
     @property
     def to_see_to(self) -> int:
@@ -61,16 +79,21 @@ class Fleet:
 
     @cached_property
     def counts(self) -> Counter[str]:
-        return counts_today(self.state)
+        if not self.group:
+            return counts_today(self.state.counts, has_register=self.has_register)
+        tallied = tally(CraneState.objects.in_group(self.group), OpenDefect.objects.in_group(self.group))
+        return counts_today(tallied, has_register=self.has_register)
 
     def known_count(self, key: str) -> int | None:
         """A list's size, or None where the records could not have put anything on it: a 0 would wrongly reassure."""
         if key == "unregistered" and not self.has_register:
             return None
-        if key in OF_INSPECTIONS and self.has_figures and not self.has_inspections:
+        if key in OF_INSPECTIONS and self.has_figures and not self.has_evidence:
+            return self.counts[key] or None
+        if key in BLIND_SPOTS and self.group and not self.counts["in_service"]:
             return self.counts[key] or None
         unknown, among = BLIND_SPOTS.get(key, ("", ""))
-        return None if self.counts[unknown] == self.counts[among] > 0 else self.counts[key]
+        return self.counts[key] or (None if self.counts[unknown] == self.counts[among] > 0 else 0)
 
 
 def current_fleet(*, retry: bool = False) -> Fleet:

@@ -51,13 +51,15 @@ class Head(NamedTuple):
 
 def defect_head(fleet: Fleet, key: str, most: int) -> Head:
     listing = DEFECT_LISTINGS[key]
-    rows = ordered(listing.narrow(OpenDefect.objects.described()), listing.order)[:most]
+    rows = ordered(listing.narrow(OpenDefect.objects.in_group(fleet.group).described()), listing.order)
+    rows = rows[:most] if fleet.counts[key] else rows.none()
     return Head(key, listing.title, with_items(rows), fleet.known_count(key), blind_spot(fleet, key))
 
 
 def crane_head(fleet: Fleet, key: str, most: int) -> Head:
     listing = CRANE_LISTINGS[key]
-    rows = ordered(listing.narrow(CraneState.objects.all()), listing.order)[:most]
+    rows = ordered(listing.narrow(CraneState.objects.in_group(fleet.group)), listing.order)
+    rows = rows[:most] if fleet.counts[key] else rows.none()
     return Head(key, listing.title, list(rows), fleet.known_count(key), blind_spot(fleet, key))
 
 

@@ -6,11 +6,14 @@ from typing import Any, NamedTuple
 
 from inspections.catalogue.models import Phrase
 from inspections.catalogue.store import current_catalogue
-from inspections.items import FoundItem, item_of
+from inspections.groups.names import INSPECTOR
+from inspections.items import OWN_PREFIX, FoundItem, item_of
 from inspections.measurements.describing import worded
 from inspections.models import Equipment
 from mining.forecast.wording import reason_sentence
-from mining.reports.models import CraneState, OpenDefect
+from mining.reports.models import CraneState, FleetState, OpenDefect
+from qizhongjixie.accounts.models import User
+from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.bulk import in_parts
 from qizhongjixie.translations import say
 
@@ -48,6 +51,24 @@ def with_cranes(rows: Iterable[Any]) -> list[Any]:
 def items_of(phrase_ids: Iterable[int]) -> dict[int, FoundItem]:
     catalogue = current_catalogue()
     return {pk: item_of(phrase, catalogue) for pk, phrase in Phrase.objects.in_bulk(set(phrase_ids)).items()}
+
+
+def groupings_for(user: User) -> list[str]:
+    """The kept groupings by which this user may see cranes and defects."""
+    kept = FleetState.now().coverage.get("kept_groupings", [])
+    return [name for name in kept if name != INSPECTOR or user.can(Ability.OVERSEE)]
+
+
+def item_named(key: str) -> FoundItem | None:
+    """An attribute, an item of the catalogue, or one that any stored finding has as its own name."""
+    from mining.reports.table import current_table
+
+    catalogue = current_catalogue()
+    if item := current_table().item(key):
+        return item
+    # Such as one that was only measured, or was uploaded since the last refresh.
+    phrases = Phrase.objects.filter(item="").iterator() if key.startswith(OWN_PREFIX) else [Phrase(item=key)]
+    return next((item for phrase in phrases if (item := item_of(phrase, catalogue)).key == key), None)
 
 
 def with_items(defects: Iterable[OpenDefect]) -> list[OpenDefect]:

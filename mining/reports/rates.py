@@ -66,7 +66,7 @@ def fault_rates(table: "InspectionTable", rows: "np.ndarray") -> list[Rate]:
 
 
 def verdict_masks(table: "InspectionTable", rows: "np.ndarray") -> dict[str, "np.ndarray"]:
-    """These rows by the name of their verdict, each row once. The site's own verdicts come first, the rare ones last."""
+    """These rows by the name of their verdict, each row once. The known verdicts come first, the rare ones last."""
     column = table.rows["verdict"]
     uses = column[rows].value_counts().drop("", errors="ignore")
     used = sorted(uses.index[uses > 0].tolist(), key=lambda verdict: (-uses[verdict], verdict))

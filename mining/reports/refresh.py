@@ -1,7 +1,6 @@
-"""Deriving the fleet's tables from the records: all of them, or one crane's rows."""
+"""Deriving the fleet's tables from the records."""
 
 import json
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -11,14 +10,14 @@ from django.utils import timezone
 from inspections.frames import load_records
 from inspections.language.kinds import RecordKind
 from inspections.models import Equipment, RecordsState
-from mining.reports.counts import recounting, tally
+from mining.reports.counts import tally
 from mining.reports.cranes import crane_table, decided_columns, state_tables
 from mining.reports.follow_up import FollowUp
 from mining.reports.look_alikes import find_look_alikes, store_look_alikes
-from mining.reports.models import CraneState, FleetState, OpenDefect, Segment, changing_fleet
+from mining.reports.models import CraneState, FleetState, OpenDefect, changing_fleet
 from mining.reports.next_order import note_signs
+from mining.reports.rederiving import FORECAST_FIELDS, refresh_cranes
 from mining.reports.results import Results
-from mining.reports.segments import segment_tables, self_check_table
 from mining.reports.tabulating import inspection_table
 from qizhongjixie.arrays import save_arrays
 from qizhongjixie.bulk import insert_frame
@@ -26,14 +25,12 @@ from qizhongjixie.jobs.progress import SILENT, Progress
 from qizhongjixie.messages import Message
 from qizhongjixie.storage import delete_on_commit
 
-FORECAST_FIELDS = ("risk", "reasons", "check_first")
-
 
 def refresh_fleet(progress: Progress = SILENT) -> None:
     """Bring the fleet's figures, each crane's state and the forecast up to the records, unless they are already."""
     if FleetState.now().version == RecordsState.now().version:
         return
-    # Closing a defect comes through this module too, and should not wait for the engine to load.
+    # Here, so that importing this module does not load the engine.
     from mining.reliability.deriving import derive_reliability, store_reliability
     from mining.wear.deriving import store_wear, wear_table
 
@@ -42,10 +39,9 @@ def refresh_fleet(progress: Progress = SILENT) -> None:
     follow_up, cranes = FollowUp(results), crane_table(results)
     progress.part(0.45, 0.55, Message("Counting by type, owner, maker and age"))
     counted = results.of_kind(results.records.leading_kind)
-    table = inspection_table(counted)
-    segments = list(segment_tables(counted))
+    table, self_checks = inspection_table(counted), None
     if results.is_statutory.any() and results.is_self_check.any():
-        segments.append(self_check_table(results.of_kind(RecordKind.SELF_CHECK)))
+        self_checks = inspection_table(results.of_kind(RecordKind.SELF_CHECK))
     progress.part(0.55, 0.65, Message("Forecasting"))
     backtest, forecast = _forecast(counted)
     cranes = cranes.join(forecast.astype(object), on="id")
@@ -58,13 +54,12 @@ def refresh_fleet(progress: Progress = SILENT) -> None:
     with changing_fleet() as fleet, progress.publishing():
         if fleet.version >= results.records.version:
             return
-        for model in (OpenDefect, CraneState, Segment):
+        for model in (OpenDefect, CraneState):
             model.objects.all().delete()
         # Closures, retirements and intervals are read under the lock, so that none made meanwhile is lost.
         cranes, defects = state_tables(follow_up, cranes.assign(**decided_columns(results)))
         insert_frame(CraneState, cranes.sort_values("id"), storing.part(0, 0.5))
-        insert_frame(OpenDefect, defects, storing.part(0.5, 0.9))
-        insert_frame(Segment, pd.concat(segments), storing.part(0.9, 1))
+        insert_frame(OpenDefect, defects, storing.part(0.5, 1))
         store_look_alikes(look_alikes)
         store_wear(wear)
         store_reliability(reliability)
@@ -75,25 +70,9 @@ def refresh_fleet(progress: Progress = SILENT) -> None:
         if RecordsState.now().version != fleet.version:
             _catch_up(fleet, results)
         # Last, so that a cancelled job leaves no file behind.
-        delete_on_commit([str(fleet.table)] if fleet.table else [])
+        delete_on_commit([str(file) for file in (fleet.table, fleet.self_check_table) if file])
         fleet.table = save_arrays("fleet", table.to_arrays())
-
-
-def refresh_cranes(fleet: FleetState, crane_ids: Iterable[int], *, keep_forecast: bool) -> None:
-    """Derive these cranes' rows again, inside `changing_fleet`. A code that was merged away loses its rows."""
-    for crane_id in crane_ids:
-        crane, defects = CraneState.objects.filter(pk=crane_id), OpenDefect.objects.filter(crane=crane_id)
-        forecast = crane.values(*FORECAST_FIELDS).first() if keep_forecast else None
-        with recounting(fleet, crane, defects):
-            defects.delete()
-            crane.delete()
-            if Equipment.objects.filter(pk=crane_id, merged_into=None).exists():
-                results = Results(load_records(crane_id=crane_id))
-                tables = state_tables(FollowUp(results), crane_table(results).assign(**decided_columns(results)))
-                for model, table in zip((CraneState, OpenDefect), tables, strict=True):
-                    insert_frame(model, table)
-            if forecast:
-                crane.update(**forecast)
+        fleet.self_check_table = save_arrays("fleet", self_checks.to_arrays()) if self_checks else ""
 
 
 def _catch_up(fleet: FleetState, results: Results) -> None:
@@ -107,7 +86,7 @@ def _catch_up(fleet: FleetState, results: Results) -> None:
 
 def _forecast(results: Results) -> tuple[dict[str, Any], pd.DataFrame]:
     """The back-test, and `FORECAST_FIELDS` by the crane's id."""
-    # Closing a defect comes through this module too, and should not wait for SciPy to load.
+    # Here, so that importing this module does not load SciPy.
     from mining.reports.forecasting import forecast_fleet
 
     forecast = forecast_fleet(results)
@@ -124,6 +103,9 @@ def _coverage(everything: Results, results: Results) -> dict[str, Any]:
     return {
         "records": len(everything.rows),
         "kind": everything.records.leading_kind,
+        "inspections": int((~results.is_reinspection).sum()),
+        "reinspections": int(results.is_reinspection.sum()),
+        "kept_groupings": list(everything.records.groups.columns),
         "other_kinds": len(everything.rows) - len(results.rows),
         "misdated": int(everything.is_misdated.sum()),
         "first_date": dates.min().date().isoformat() if len(dates) else None,

@@ -2,14 +2,26 @@ from typing import Any
 
 from rest_framework import serializers
 
+from inspections.groups.names import INSPECTOR
 from inspections.records.api import ItemSerializer
 from mining.forecast.wording import notes
 from mining.reports.freshness import Fleet
 from mining.reports.listings import CRANE_LISTINGS, DEFECT_LISTINGS
 from mining.reports.models import CraneState, OpenDefect
 from mining.reports.next_order import Priority
+from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.api.fields import StrictSerializer
 from qizhongjixie.translations import say
+
+
+class GroupsField(serializers.DictField):
+    """A crane's value in each kept grouping. Its inspector is given only to those who oversee."""
+
+    child = serializers.CharField()
+
+    def to_representation(self, value: dict[str, str]) -> dict[str, str]:
+        oversees = self.context["request"].user.can(Ability.OVERSEE)
+        return {grouping: name for grouping, name in value.items() if oversees or grouping != INSPECTOR}
 
 
 class FreshnessSerializer(serializers.Serializer):
@@ -40,6 +52,7 @@ class EquipmentSerializer(serializers.ModelSerializer):
     equipment_name = serializers.CharField(source="name")
     is_late = serializers.BooleanField()
     self_checks_have_stopped = serializers.BooleanField()
+    groups = GroupsField()
 
     class Meta:
         model = CraneState
@@ -47,7 +60,7 @@ class EquipmentSerializer(serializers.ModelSerializer):
             *("id", "url", "equipment_code", "standing", "equipment_type", "owner", "maker", "made_on"),
             *("inspections", "last_date", "last_verdict", "due_on", "is_late", "open_defects", "open_hazards"),
             *("ungraded_defects", "alert", "has_passed_since", "last_self_check", "self_checks_have_stopped"),
-            *("equipment_name", "location", "is_registered", "is_retired_by_register", "is_inspected"),
+            *("equipment_name", "location", "is_registered", "is_retired_by_register", "is_inspected", "groups"),
         )
         extra_kwargs = {"is_inspected": {"help_text": "If false, 0 open defects does not say that it is sound."}}
 
@@ -66,12 +79,13 @@ class DefectSerializer(serializers.ModelSerializer):
     text = serializers.CharField(source="phrase.text")
     item = ItemSerializer()
     is_overdue = serializers.BooleanField()
+    groups = GroupsField(source="crane.groups", allow_null=True, help_text="Those of its crane.")
 
     class Meta:
         model = OpenDefect
         fields = (
             *("equipment", "equipment_code", "inspection", "phrase", "text", "item", "is_graded"),
-            *("equipment_name", "since", "times", "deadline", "is_overdue"),
+            *("equipment_name", "since", "times", "deadline", "is_overdue", "groups"),
         )
         extra_kwargs = {"is_graded": {"help_text": "If false, nobody has said whether it is a major hazard."}}
 
@@ -96,6 +110,7 @@ class ForecastSerializer(serializers.Serializer):
     equipment = serializers.IntegerField(source="pk")
     equipment_code = serializers.CharField(source="code")
     equipment_name = serializers.CharField(source="name")
+    groups = GroupsField()
     due_on = serializers.DateField(allow_null=True)
     risk = serializers.FloatField(allow_null=True, help_text="The chance that its next inspection finds a defect.")
     reasons = ReasonSerializer(source="why", many=True)

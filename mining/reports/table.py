@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple, Self
@@ -244,23 +244,34 @@ def _period_code(unit: str, number: int) -> str:
 
 def current_table() -> InspectionTable:
     """The table of the fleet's stored figures, which `current_fleet` keeps up with the records."""
-    name = _stored_name()
+    return _stored("table", _load)
+
+
+def self_check_table() -> InspectionTable:
+    """The self-checks of a fleet that has statutory inspections too. Otherwise it is empty."""
+    return _stored("self_check_table", _load_self_checks)
+
+
+def _stored(field: str, load: Callable[[str], InspectionTable]) -> InspectionTable:
+    name = _stored_name(field)
     while True:
         try:
-            return _load(name)
+            return load(name)
         except FileNotFoundError:
             # A refresh deletes the file that it replaces.
-            if name == (name := _stored_name()):
+            if name == (name := _stored_name(field)):
                 raise
 
 
-def _stored_name() -> str:
-    return FleetState.objects.filter(pk=1).values_list("table", flat=True).first() or ""
+def _stored_name(field: str) -> str:
+    return FleetState.objects.filter(pk=1).values_list(field, flat=True).first() or ""
 
 
-@lru_cache(maxsize=1)
-def _load(name: str) -> InspectionTable:
+def _read(name: str) -> InspectionTable:
     return InspectionTable.from_arrays(load_arrays(name)) if name else _empty()
+
+
+_load, _load_self_checks = lru_cache(maxsize=1)(_read), lru_cache(maxsize=1)(_read)
 
 
 def _empty() -> InspectionTable:

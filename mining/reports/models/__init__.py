@@ -15,7 +15,6 @@ from mining.reports.models.decisions import Closure, CraneInterval, Distinction,
 from mining.reports.models.defects import MAJOR_RANK, RANK_STEP, DefectQuerySet, Fate, OpenDefect
 from mining.reports.models.fleet import FleetState, FormerCrane, FormerDefect, changing_fleet
 from mining.reports.models.look_alikes import Likeness, LookAlike, Offer
-from mining.reports.models.segments import Dimension, Segment, segment_id
 
 __all__ = [
     "AGE_BANDS",
@@ -29,7 +28,6 @@ __all__ = [
     "CraneQuerySet",
     "CraneState",
     "DefectQuerySet",
-    "Dimension",
     "Distinction",
     "Fate",
     "FleetState",
@@ -40,11 +38,9 @@ __all__ = [
     "Merge",
     "Offer",
     "OpenDefect",
-    "Segment",
     "Standing",
     "TypeInterval",
     "changing_fleet",
     "due_soon_period",
     "is_past",
-    "segment_id",
 ]

@@ -58,9 +58,25 @@ class Concern(IntEnum):
     HAZARD = 6
 
 
+IN_SERVICE = models.Q(standing=Standing.IN_SERVICE)
+# The lists that do not depend on the day. On SQLite a plain `=False` becomes NOT, which no index serves.
+CRANES_THAT_ARE = {
+    "in_service": IN_SERVICE,
+    "retired": models.Q(standing=Standing.RETIRED),
+    "failed": IN_SERVICE & models.Q(alert=Alert.FAILED),
+    "attention": IN_SERVICE & models.Q(alert=Alert.ATTENTION),
+    "inspected": IN_SERVICE & models.Q(is_inspected=True),
+    "no_latest_verdict": IN_SERVICE & models.Q(is_inspected=True, last_verdict=""),
+    "never_inspected": IN_SERVICE & models.Q(is_inspected__in=[False]),
+    "registered": models.Q(standing__in=Standing.values, is_registered__in=[True]),
+    "not_registered": IN_SERVICE & models.Q(is_registered__in=[False]),
+    "retired_with_hazards": models.Q(standing=Standing.RETIRED, concern=Concern.HAZARD),
+}
+
+
 class CraneQuerySet(models.QuerySet["CraneState"]):
     def in_service(self) -> "CraneQuerySet":
-        return self.filter(standing=Standing.IN_SERVICE)
+        return self.filter(IN_SERVICE)
 
     def in_group(self, group: Mapping[str, str]) -> "CraneQuerySet":
         """By the groups that its records last stated, and by its age today."""
@@ -74,23 +90,22 @@ class CraneQuerySet(models.QuerySet["CraneState"]):
         return self.in_service().filter(due_on__range=due_soon_period())
 
     def failed(self) -> "CraneQuerySet":
-        return self.in_service().filter(alert=Alert.FAILED)
+        return self.filter(CRANES_THAT_ARE["failed"])
 
     def needing_attention(self) -> "CraneQuerySet":
-        return self.in_service().filter(alert=Alert.ATTENTION)
+        return self.filter(CRANES_THAT_ARE["attention"])
 
     def self_checks_stopped(self) -> "CraneQuerySet":
         return self.in_service().filter(self_check_due__lt=timezone.localdate())
 
-    # On SQLite a plain `=False` becomes NOT, which no index serves.
     def never_inspected(self) -> "CraneQuerySet":
-        return self.in_service().filter(is_inspected__in=[False])
+        return self.filter(CRANES_THAT_ARE["never_inspected"])
 
     def registered(self) -> "CraneQuerySet":
-        return self.filter(standing__in=Standing.values, is_registered__in=[True])
+        return self.filter(CRANES_THAT_ARE["registered"])
 
     def not_registered(self) -> "CraneQuerySet":
-        return self.in_service().filter(is_registered__in=[False])
+        return self.filter(CRANES_THAT_ARE["not_registered"])
 
     def missing_from_register(self) -> "CraneQuerySet":
         """None where the site has no register."""
@@ -98,7 +113,7 @@ class CraneQuerySet(models.QuerySet["CraneState"]):
 
     def retired_with_hazards(self) -> "CraneQuerySet":
         """A register alone has them out of use, and so their major hazards stay listed."""
-        return self.filter(standing=Standing.RETIRED, concern=Concern.HAZARD)
+        return self.filter(CRANES_THAT_ARE["retired_with_hazards"])
 
 
 class CraneState(models.Model):

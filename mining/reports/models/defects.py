@@ -19,6 +19,12 @@ from qizhongjixie.bulk import unenforced_key
 
 # A defect's urgency is its rank times the step, and then more the longer it has been open.
 MAJOR_RANK, RANK_STEP = 9, 10**8
+# The lists that do not depend on the day.
+DEFECTS_THAT_ARE = {
+    "major": models.Q(urgency__gte=MAJOR_RANK * RANK_STEP),
+    "repeated": models.Q(times__gte=2),
+    "ungraded": models.Q(is_graded=False),
+}
 
 
 class Fate(IntEnum):
@@ -44,10 +50,10 @@ class DefectQuerySet(models.QuerySet["OpenDefect"]):
         return self.filter(attribute=key) if key in ATTRIBUTES else self.filter(item_key=key)
 
     def major(self) -> "DefectQuerySet":
-        return self.filter(urgency__gte=MAJOR_RANK * RANK_STEP)
+        return self.filter(DEFECTS_THAT_ARE["major"])
 
     def repeated(self) -> "DefectQuerySet":
-        return self.filter(times__gte=2)
+        return self.filter(DEFECTS_THAT_ARE["repeated"])
 
     def overdue(self) -> "DefectQuerySet":
         return self.filter(deadline__lt=timezone.localdate())

@@ -20,8 +20,9 @@ class FleetState(models.Model):
     backtest = models.JSONField(default=dict)
     # As `counts.tally` gives them.
     counts = models.JSONField(default=dict)
-    # The file of `table.InspectionTable`.
+    # Each is the file of a `table.InspectionTable`.
     table = models.FileField(blank=True)
+    self_check_table = models.FileField(blank=True)
     # The id of the last inspection that release 1.0.0 stored, or 0 if the site never ran it.
     upgraded_after = models.BigIntegerField(default=0)
 

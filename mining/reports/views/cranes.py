@@ -34,7 +34,7 @@ from qizhongjixie.translations import say
 @needs(Ability.READ)
 @with_figures(_("Cranes"))
 def crane_list(request: SignedInRequest, fleet: Fleet) -> HttpResponseBase:
-    filters = CraneFilter(request.GET)
+    filters = CraneFilter(request.GET, request=request)
     if "format" in request.GET:
         return download(request, "cranes", filters, cranes_table)
     context = listing_context(request, fleet, filters) | {"has_look_alikes": open_offers().exists()}
@@ -127,6 +127,7 @@ def _crane_page(request: SignedInRequest, equipment: Equipment, refused: dict[st
         "aliases": equipment.aliases.order_by("code"),
         "has_look_alikes": is_offered(equipment.pk),
         "story": story,
+        "kept_groups": story.crane.groups.items() if story else (),
         "page": story and Paginator(story.visits, PAGE_ROWS).get_page(request.GET.get("page")),
         "forecast": forecast,
         "forecast_notes": notes(fleet.state.backtest) if forecast else [],

@@ -9,6 +9,7 @@ from mining.forecast import wording
 from mining.reports.downloads import next_table
 from mining.reports.filters import NextFilter
 from mining.reports.freshness import Fleet
+from mining.reports.naming import groupings_for
 from mining.reports.next_order import ORDER_SENTENCE, Priority, all_in_turn, next_page
 from mining.reports.next_reasons import breakdown_note, with_reasons
 from mining.reports.views.shared import listing_context, with_figures
@@ -21,7 +22,7 @@ from qizhongjixie.exports import table_response
 @with_figures(_("Inspect next"))
 def inspect_next(request: SignedInRequest, fleet: Fleet) -> HttpResponseBase:
     if "format" in request.GET:
-        table = next_table(all_in_turn(NextFilter(request.GET).rows))
+        table = next_table(all_in_turn(NextFilter(request.GET, request=request).rows), groupings_for(request.user))
         return table_response("inspect-next", request.GET["format"], *table)
     return render(request, "forecast/next.html", _in_turn(request, fleet) | {"order_sentence": ORDER_SENTENCE})
 
@@ -52,7 +53,7 @@ def backtest(request: SignedInRequest, fleet: Fleet) -> HttpResponse:
 
 
 def _in_turn(request: SignedInRequest, fleet: Fleet) -> dict[str, Any]:
-    filters = NextFilter(request.GET)
+    filters = NextFilter(request.GET, request=request)
     page = next_page(request.GET.get("page", ""), filters.rows, total=filters.total(fleet))
     with_reasons(page)
     return listing_context(request, fleet, filters, page) | _explained(fleet) | {"breakdown_note": breakdown_note()}

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django.db.models import QuerySet
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 
@@ -13,6 +12,7 @@ from mining.reports.figures import blind_spot
 from mining.reports.filters import ListingFilter
 from mining.reports.freshness import Fleet, current_fleet
 from mining.reports.listings import ordered
+from mining.reports.naming import groupings_for
 from qizhongjixie.accounts.access import SignedInRequest
 from qizhongjixie.exports import table_response
 from qizhongjixie.paging import KeyPage, key_page
@@ -43,13 +43,16 @@ def listing_context(
         "fleet": fleet,
         "form": filters.form,
         "listing": filters.listing,
-        "blind_spot": blind_spot(fleet, filters.shown),
+        "blind_spot": blind_spot(fleet.within(filters.chosen_group), filters.shown),
+        "chosen_item": getattr(filters, "chosen_item", None),
         "order": filters.order,
         "page": key_page(request, filters.rows, filters.order, filters.total(fleet)) if page is None else page,
     }
 
 
 def download(
-    request: SignedInRequest, name: str, filters: ListingFilter, table: Callable[[QuerySet], Table]
+    request: SignedInRequest, name: str, filters: ListingFilter, table: Callable[..., Table]
 ) -> HttpResponseBase:
-    return table_response(name, request.GET.get("format", "csv"), *table(ordered(filters.rows, filters.order)))
+    """`table` takes the rows, and the kept groupings to give a column each."""
+    cells = table(ordered(filters.rows, filters.order), groupings_for(request.user))
+    return table_response(name, request.GET.get("format", "csv"), *cells)

@@ -9,7 +9,8 @@ from django.urls import reverse
 
 from mining.reports.decisions import merge_cranes, retire_crane
 from mining.reports.freshness import current_fleet
-from mining.reports.models import Closure, segment_id
+from mining.reports.models import Closure
+from mining.reports.segment_ids import segment_id
 from tests.mining.reports.fleet import ROPE, STOP, crane, downloaded, open_defects, open_items, pages, visit, written
 from tests.support import import_rows
 

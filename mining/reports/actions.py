@@ -1,0 +1,69 @@
+"""The counts that call for action, each with where it leads and what it cannot see."""
+
+from typing import Any, NamedTuple
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from inspections.brakelogs.models import SensorLog
+from mining.brakes.acknowledging import open_episodes
+from mining.reports.freshness import BLIND_SPOTS, Fleet
+from mining.reports.links import scoped
+from mining.reports.listings import CRANE_LISTINGS, DEFECT_LISTINGS
+from mining.reports.scope import Scope
+from qizhongjixie.wording import count
+
+PRESSING = {"major": "bad", "failed": "bad", "overdue": "warn", "late": "warn"}
+OTHER_LISTS = ("open", "repeated", "attention", "due_soon", "self_checks_stopped", "never_inspected", "unregistered")
+
+
+class Action(NamedTuple):
+    """`total` is None where the records could not have put anything on the list."""
+
+    key: str
+    title: Any
+    total: int | None
+    url: str
+    note: str = ""
+    tone: str = ""
+
+
+def pressing_actions(fleet: Fleet) -> list[Action]:
+    return [_listed(fleet, key) for key in PRESSING]
+
+
+def other_lists(fleet: Fleet) -> list[Action]:
+    return [_listed(fleet, key) for key in (*OTHER_LISTS, "in_service")]
+
+
+def brake_action(fleet: Fleet) -> Action:
+    total: int | None = open_episodes().count()
+    note = _("Of all hoists: they are in no group") if fleet.group else ""
+    logs = SensorLog.objects.filter(withdrawn=False)
+    if not logs.exists():
+        total, note = None, _("No brake log yet")
+    elif logs.filter(diagnosis=None).exists():
+        total, note = total or None, _("A log has not been judged yet")
+    title = _("Brake episodes to acknowledge")
+    return Action("brakes", title, total, reverse("brakes:hoists"), note, "warn" if total else "")
+
+
+def _listed(fleet: Fleet, key: str) -> Action:
+    is_of_defects, total = key in DEFECT_LISTINGS, fleet.known_count(key)
+    if not fleet.has_cranes:
+        total = total or None
+    url = scoped(reverse("reports:defects" if is_of_defects else "reports:cranes"), Scope(group=fleet.group), show=key)
+    title = (DEFECT_LISTINGS | CRANE_LISTINGS)[key].title
+    return Action(key, title, total, url, _unseen(fleet, key), PRESSING.get(key, "") if total else "")
+
+
+def _unseen(fleet: Fleet, key: str) -> str:
+    """`figures.blind_spot` in a few words."""
+    notes = {
+        "major": _("Defects not graded: %(number)s"),
+        "failed": _("With no verdict: %(number)s"),
+        "overdue": _("With no deadline: %(number)s"),
+        "late": _("With no due date: %(number)s"),
+    }
+    unseen = fleet.counts[BLIND_SPOTS[key][0]] if key in notes else 0
+    return notes[key] % {"number": count(unseen)} if unseen else ""

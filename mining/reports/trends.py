@@ -1,0 +1,155 @@
+"""A rate over time, and a period beside the year before."""
+
+from dataclasses import replace
+from datetime import date, timedelta
+from typing import TYPE_CHECKING, NamedTuple
+
+from django.utils.translation import gettext_lazy as _
+
+from mining.reports.rates import Rate, rate_of
+from mining.reports.scope import Scope
+from qizhongjixie.wording import percent
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from mining.reports.table import InspectionTable
+
+MOST_PERIODS = 48
+# A longer unit of time is taken while the average period has tested fewer than this, if it leaves enough periods.
+STEADY_TESTED, FEWEST_PERIODS = 20, 6
+# Records that stop this near a period's end are taken to cover it.
+QUIET_DAYS = timedelta(7)
+
+
+class Point(NamedTuple):
+    """`period` is as `scope.period_days` takes it. `beside` is what its rate is compared with."""
+
+    period: str
+    inspections: int
+    rate: Rate
+    beside: Rate | None = None
+
+    @property
+    def name(self) -> str:
+        return self.period.replace("-Q", " Q")
+
+
+class Trend(NamedTuple):
+    unit: str
+    points: list[Point]
+
+
+class Change(NamedTuple):
+    """`before` is None where there is no year before to compare with."""
+
+    title: str
+    now: Rate
+    before: Rate | None
+
+    @property
+    def direction(self) -> int:
+        """Of the shares as they are shown, so that an arrow never stands between two like figures."""
+        now, before = self.now.share, self.before and self.before.share
+        if now is None or before is None or percent(now, 1) == percent(before, 1):
+            return 0
+        return 1 if now > before else -1
+
+
+class YearOnYear(NamedTuple):
+    """`starts` is the day of the first inspection, if the year before has only its end in the records."""
+
+    now: Scope
+    before: Scope | None
+    changes: list[Change]
+    trend: Trend
+    starts: date | None
+
+
+def trend_of(table: "InspectionTable", scope: Scope, key: str | None = None) -> Trend:
+    """For a group, each point has the whole fleet's rate beside it."""
+    rows, outcome = table.in_scope(scope), table.outcome(key)._asdict()
+    unit = _unit(table, rows, outcome["tested"])
+    fleet = _points(table, unit, table.in_scope(replace(scope, group={})), outcome) if scope.group else {}
+    points = list(_points(table, unit, rows, outcome).values())
+    # One mistyped year must not bury the others among empty ones.
+    points = points if len(points) <= MOST_PERIODS else [point for point in points if point.inspections]
+    return Trend(unit, [point._replace(beside=fleet[point.period].rate) for point in points] if fleet else points)
+
+
+def year_on_year(table: "InspectionTable", scope: Scope) -> YearOnYear:
+    """Without a period, of the year up to the latest inspection. A period ends with the records, to compare fairly."""
+    dates, now = table.rows["date"], scope
+    first, last = (dates.min().date(), dates.max().date()) if table.months else (None, None)
+    if last and not scope.has_period:
+        now = replace(scope, date_from=_year_earlier(last) + timedelta(1), date_to=last)
+    elif last and scope.date_from and scope.date_from <= last < (scope.until_today().date_to or last) - QUIET_DAYS:
+        now = replace(scope, date_to=last)
+    before = now.year_before()
+    rates = _headline_rates(table, table.in_scope(now))
+    earlier = _headline_rates(table, table.in_scope(before)) if before else {}
+    changes = [Change(title, rate, earlier.get(title)) for title, rate in rates.items()]
+    is_cut_short = (
+        first and before and before.date_from and before.date_to and before.date_from < first <= before.date_to
+    )
+    trend = _twelve_months(table, now) if before else trend_of(table, now)
+    if not before:
+        trend = trend._replace(points=[point._replace(beside=None) for point in trend.points])
+    return YearOnYear(now, before, changes, trend, first if is_cut_short else None)
+
+
+def _year_earlier(day: date) -> date:
+    earlier = Scope(day, day).year_before()
+    return earlier.date_to if earlier and earlier.date_to else day
+
+
+def _headline_rates(table: "InspectionTable", rows: "np.ndarray") -> dict:
+    from mining.reports.results import ADVERSE_VERDICTS
+
+    verdicts = table.rows["verdict"]
+    adverse, passed = (int((rows & verdicts.isin(each).to_numpy()).sum()) for each in (ADVERSE_VERDICTS, ["pass"]))
+    found = tested = rows & False
+    for item in table.items:
+        if item.major_hazard:
+            outcome = table.outcome(item.key)
+            found, tested = found | outcome.found, tested | outcome.tested
+    return {
+        _("With a defect"): rate_of(table, rows),
+        _("Did not pass"): Rate(adverse, adverse + passed),
+        _("With a major hazard"): Rate(int((found & rows).sum()), int((tested & rows).sum())),
+    }
+
+
+def _twelve_months(table: "InspectionTable", scope: Scope) -> Trend:
+    """The months up to the period's end, each beside the same days a year earlier."""
+    last = scope.until_today().date_to or date.max
+    months = [divmod(last.year * 12 + last.month - back, 12) for back in range(12, 0, -1)]
+    codes = [f"{year}-{month + 1:02}" for year, month in months]
+    shown, outcome = Scope(date(months[0][0], months[0][1] + 1, 1), last, scope.group), table.outcome()._asdict()
+    now, before = (_points(table, "month", table.in_scope(each), outcome) for each in (shown, shown.year_before()))
+    nothing = Point("", 0, Rate(0, 0))
+    return Trend(
+        "month",
+        [
+            now.get(code, nothing)._replace(
+                period=code, beside=before.get(f"{int(code[:4]) - 1}{code[4:]}", nothing).rate
+            )
+            for code in codes
+        ],
+    )
+
+
+def _points(table: "InspectionTable", unit: str, rows: "np.ndarray", outcome: dict) -> dict[str, Point]:
+    counts = table.by_period(unit, rows, **outcome)
+    numbers = zip(counts.index.tolist(), counts[["inspections", "found", "tested"]].to_numpy().tolist(), strict=True)
+    return {period: Point(period, size, Rate(found, tested)) for period, (size, found, tested) in numbers}
+
+
+def _unit(table: "InspectionTable", rows: "np.ndarray", tested: "np.ndarray") -> str:
+    months = table.by_period("month", rows, tested=tested)["tested"]
+    for unit, length, longer in (("month", 1, 3), ("quarter", 3, 12)):
+        periods = len(months) / length
+        is_steady = months.sum() >= STEADY_TESTED * periods
+        if periods <= MOST_PERIODS and (is_steady or len(months) / longer < FEWEST_PERIODS):
+            return unit
+    return "year"

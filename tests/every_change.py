@@ -24,6 +24,7 @@ from mining.preprocessing.options import Options
 from mining.preprocessing.removal import delete_dataset
 from mining.preprocessing.service import preprocess
 from mining.reports import decisions, merging
+from mining.signals import campaigns
 from mining.trees import service as trees
 from qizhongjixie.accounts.models import Token
 from tests.api.conftest import Program
@@ -36,7 +37,7 @@ from tests.support import PASSWORD, run_jobs
 
 def site_with_every_change():
     site = populate(make_people())
-    for change in (_accounts, _records, _catalogue, _fleet, _limits, _analyses, _brakes):
+    for change in (_accounts, _records, _catalogue, _fleet, _campaigns, _limits, _analyses, _brakes):
         change(site)
         run_jobs()
     return site
@@ -83,6 +84,13 @@ def _fleet(site):
     decisions.set_type_interval("Tower crane", 6, site.manager)
     merging.tell_apart(site.look_alike, site.manager)
     merging.offer_again(site.look_alike, site.manager)
+
+
+def _campaigns(site):
+    campaigns.set_first_day(site.campaign, date(2023, 1, 1), site.manager)
+    for change in (campaigns.end_campaign, campaigns.resume_campaign, campaigns.end_campaign):
+        change(site.campaign, site.manager)
+    campaigns.delete_campaign(campaigns.start_campaign(site.signal, site.manager)[0], site.manager)
 
 
 def _limits(site):

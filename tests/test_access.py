@@ -51,7 +51,7 @@ RULES = [
         associations:comparison associations:comparison_download trees:latest trees:list trees:detail trees:rules
         trees:accuracy trees:leaf trees:unusual trees:predict brakes:check brakes:download
         brakes:original forecast:next forecast:checklist forecast:backtest reports:dashboard reports:freshness
-        analysis:freshness api:documents-report
+        analysis:freshness api:analysis api:documents-report
         reports:group reports:groups reports:item reports:self_checks reports:inspections
         reports:segments reports:segment reports:defects reports:cranes reports:crane documents:reports
         reports:upgrade reports:look_alikes reliability:overview reliability:cranes reliability:groups reliability:group

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from django.utils.translation import gettext as _
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
 
@@ -17,7 +17,7 @@ from mining.reports.models import CraneState
 from mining.reports.scope import ScopeForm
 from mining.signals import campaigns, comparison, listing, serializers
 from mining.signals.coverage import searched_summary
-from mining.signals.forms import ItemForm
+from mining.signals.forms import FunnelForm
 from mining.signals.freshness import Searched, current_search, search_if_small
 from mining.signals.inspectors import INTRODUCTION, inspectors_for
 from mining.signals.models import Campaign, Signal
@@ -210,21 +210,19 @@ class CampaignCranes(CampaignView, DerivedList):
 
 
 @needs(Ability.OVERSEE)
-@extend_schema(
-    parameters=[OpenApiParameter("item", str, description="An item's key. Without it, any defect.")],
-    responses={200: serializers.InspectorsSerializer, 202: JobSerializer},
-)
-class InspectorList(FleetView):
+@extend_schema(filters=True, responses={200: serializers.InspectorsSerializer, 202: JobSerializer})
+class InspectorList(SearchView):
     """Get what each inspector found against what was expected. A difference is a reason to look, not a finding."""
 
-    request: ApiRequest
     serializer_class = serializers.InspectorsSerializer
+    filter_fields = FunnelForm.base_fields
 
     def answer(self, **arguments: int) -> Any:
-        refuse_stray_parameters(self.request, self, ["item"])
-        found = inspectors_for(self.request.user, checked(ItemForm(self.request.query_params)).cleaned_data["item"])
+        refuse_stray_parameters(self.request, self, ())
+        form = checked(FunnelForm(self.request.query_params, user=self.request.user))
+        found = inspectors_for(self.request.user, form.cleaned_data["item"], form.scope)
         about = {"item": found.item and found.item.plain_key, "notes": [INTRODUCTION, *found.notes]}
-        return self.get_serializer(about | {"figures": self.fleet, "inspectors": found.rows}).data
+        return self.get_serializer(about | {"figures": self.searched, "inspectors": found.rows}).data
 
 
 urlpatterns = [

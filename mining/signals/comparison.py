@@ -1,11 +1,14 @@
 """A campaign's list and its before-and-after comparison, in plain words."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
+from django.core.cache import cache
 from django.utils.translation import gettext as _
 
+from inspections.keys import key_of
 from mining.engine.signals.results import Change, Comparison
+from mining.signals.listing import signals_for
 from mining.signals.models import Campaign
 from mining.signals.wording import about
 from qizhongjixie.wording import count
@@ -25,8 +28,10 @@ def comparison_of(campaign: Campaign, table: "InspectionTable") -> Comparison:
     from mining.signals.searching import campaign_comparison
     from mining.signals.worklist import present_group
 
-    group = present_group(campaign, table)
-    return campaign_comparison(table, campaign.item_key, group, campaign.started_on, campaign.since or None)
+    causes = [signal.cause for signal in signals_for(None)]
+    asked = (campaign.item_key, present_group(campaign, table), campaign.started_on, campaign.since or None, causes)
+    key = f"comparison-{table.version}-{key_of(repr(asked))}"
+    return cast(Comparison, cache.get_or_set(key, lambda: campaign_comparison(table, *asked)))
 
 
 def outcome_of(campaign: Campaign, comparison: Comparison) -> Outcome:
@@ -45,6 +50,8 @@ def outcome_of(campaign: Campaign, comparison: Comparison) -> Outcome:
     ]
     if not comparison.inspections:
         lines = [_("No inspection of this group has tested it since the campaign began.")]
+    elif not comparison.inspections_before:
+        lines = [_("No dated inspection from before the campaign is left to compare with.")]
     else:
         lines = [
             _(

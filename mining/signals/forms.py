@@ -4,6 +4,7 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from mining.reports.scope import ScopeForm
 from mining.signals.wording import item_name
 from qizhongjixie.forms import DateInput
 
@@ -14,11 +15,13 @@ class FirstDayForm(forms.Form):
     counts_from = forms.DateField(label=_("Inspections count from"), required=False, widget=DateInput)
 
 
-class ItemForm(forms.Form):
+class FunnelForm(ScopeForm):
     item = forms.CharField(label=_("Item"), required=False, max_length=400, widget=forms.Select)
 
-    def __init__(self, data: Any = None) -> None:
-        super().__init__(data)
+    field_order = ["item"]
+
+    def __init__(self, data: Any = None, **options: Any) -> None:
+        super().__init__(data, **options)
         self.fields["item"].widget.choices = self._items
 
     def clean_item(self) -> str | None:

@@ -13,6 +13,7 @@ from inspections.items import FoundItem
 from inspections.keys import key_of
 from mining.engine.signals.results import Funnel, FunnelLimit, Position
 from mining.reports.scope import Scope
+from mining.signals.listing import signals_for
 from mining.signals.models import oversees
 from mining.signals.wording import item_name
 from qizhongjixie.accounts.models import User
@@ -41,6 +42,7 @@ class InspectorRow(NamedTuple):
     low_limit: float
     high_limit: float
     position: Position
+    has_signal: bool = False
 
     @property
     def ratio(self) -> float | None:
@@ -52,9 +54,8 @@ class InspectorRow(NamedTuple):
 
     @property
     def reading(self) -> str:
-        is_outside = self.ratio is not None and not self.low_limit <= self.ratio <= self.high_limit
-        if self.position == Position.WITHIN and is_outside:
-            return _("Outside the limits, but another signal may explain it")
+        if self.has_signal and not self.stands_out:
+            return _("Not here, but named in a signal")
         return str(READINGS[self.position])
 
     @property
@@ -78,7 +79,7 @@ class Inspectors:
     @property
     def summary(self) -> str:
         if len(self.rows) < 2:
-            return _("The records name only one inspector, so there is nobody to compare with.")
+            return _("These records name only one inspector, so the comparison says little.")
         figures = {
             "inspectors": count(len(self.rows)),
             "outside": count(sum(row.stands_out for row in self.rows)),
@@ -96,16 +97,20 @@ class Inspectors:
         return notes
 
 
-def inspectors_for(user: User | None, item: str | None = None) -> Inspectors:
-    """From the fleet's stored figures, for an item's key or any defect. No rows if no record names an inspector."""
+def inspectors_for(user: User | None, item: str | None = None, scope: Scope | None = None) -> Inspectors:
+    """From the fleet's stored figures, for an item's key or any defect. No rows if no record names an inspector.
+
+    Only the inspections in `scope` are counted, against what the whole fleet leads one to expect.
+    """
     if not oversees(user):
         raise PermissionDenied
     from mining.reports.table import current_table
     from mining.signals.searching import inspector_funnel
 
+    causes = [signal.cause for signal in signals_for(user)]
     table, funnel = current_table(), Funnel((), ())
     if len(table) and INSPECTOR in table.groupings:
-        key = f"funnel-{table.version}-{key_of(item or '')}"
-        funnel = cache.get_or_set(key, lambda: inspector_funnel(table, item)) or funnel
+        key = f"funnel-{table.version}-{key_of(repr((item, scope, causes)))}"
+        funnel = cache.get_or_set(key, lambda: inspector_funnel(table, item, scope, causes)) or funnel
     rows = sorted((InspectorRow(*point) for point in funnel.points), key=lambda row: (not row.stands_out, row.name))
     return Inspectors(table.item(item) if item else None, rows, funnel.limits, funnel.unsigned)

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from inspections.items import FoundItem
 from inspections.keys import folded, key_of
-from mining.engine.signals.results import Coverage, TrendPoint
+from mining.engine.signals.results import Cause, Coverage, TrendPoint
 from mining.reports.scope import parse_group
 from mining.signals import charts, wording
 from qizhongjixie.accounts.models import User
@@ -103,6 +103,10 @@ class Subject(models.Model):
     def group_pairs(self) -> list[tuple[str, str]]:
         """For templates, where `group.items` would be the value of a column that is headed "items"."""
         return list(self.group.items())
+
+    @property
+    def cause(self) -> Cause:
+        return Cause(self.item_key, self.group, self.since or None)
 
     @property
     def first_day(self) -> date | None:

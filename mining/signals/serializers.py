@@ -153,11 +153,12 @@ class InspectorSerializer(serializers.Serializer):
     low_limit = serializers.FloatField(help_text="Of observed / expected.")
     high_limit = serializers.FloatField()
     position = serializers.ChoiceField([position.value for position in Position])
+    has_signal = serializers.BooleanField()
     reading = serializers.CharField()
 
 
 class InspectorsSerializer(serializers.Serializer):
-    figures = FreshnessSerializer()
+    figures = SearchedSerializer()
     item = serializers.CharField(allow_null=True)
     notes = serializers.ListField(child=serializers.CharField())
     inspectors = InspectorSerializer(many=True)

@@ -13,7 +13,7 @@ from mining.reports.freshness import current_fleet
 from mining.signals import campaigns, comparison, downloads
 from mining.signals.campaigns import ORDERS
 from mining.signals.forms import FirstDayForm
-from mining.signals.freshness import search_if_small
+from mining.signals.listing import signals_for
 from mining.signals.models import Campaign, Signal
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
@@ -63,10 +63,9 @@ def _page(request: SignedInRequest, campaign: Campaign, form: FirstDayForm) -> H
         return table_response(f"campaign-{campaign.pk}", request.GET["format"], *rows)
     page = key_page(request, worklist.cranes, order, len(worklist.waiting))
     worklist.dated(page)
-    search_if_small()
     context = {
         **{"fleet": fleet, "campaign": campaign, "form": form, "worklist": worklist, "page": page, "order": order},
-        "signal": Signal.objects.filter(pk=campaign.signal_id).first(),
+        "signal": next((each for each in signals_for(request.user) if each.pk == campaign.signal_id), None),
         "rule": comparison.rule_of(campaign, worklist),
         "warnings": list(comparison.warnings_of(campaign, table, worklist)),
         "outcome": comparison.outcome_of(campaign, comparison.comparison_of(campaign, table)),

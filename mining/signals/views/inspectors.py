@@ -5,7 +5,8 @@ from django.shortcuts import render
 from mining.reports.freshness import current_fleet
 from mining.signals.charts import funnel_chart
 from mining.signals.downloads import inspectors_table
-from mining.signals.forms import ItemForm
+from mining.signals.forms import FunnelForm
+from mining.signals.freshness import current_search
 from mining.signals.inspectors import INTRODUCTION, inspectors_for
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
@@ -15,10 +16,10 @@ from qizhongjixie.paging import PAGE_ROWS
 
 @needs(Ability.OVERSEE)
 def funnel(request: SignedInRequest) -> HttpResponseBase:
-    fleet, form = current_fleet(), ItemForm(request.GET)
-    context = {"fleet": fleet, "form": form, "introduction": INTRODUCTION}
-    if form.is_valid():
-        inspectors = inspectors_for(request.user, form.cleaned_data["item"])
+    fleet, searched, form = current_fleet(), current_search(), FunnelForm(request.GET, user=request.user)
+    context = {"fleet": fleet, "searched": searched, "form": form, "introduction": INTRODUCTION}
+    if form.is_valid() and not searched.is_awaited:
+        inspectors = inspectors_for(request.user, form.cleaned_data["item"], form.scope)
         if "format" in request.GET:
             return table_response("inspectors", request.GET["format"], *inspectors_table(inspectors))
         page = Paginator(inspectors.rows, PAGE_ROWS).get_page(request.GET.get("page"))

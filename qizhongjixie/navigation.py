@@ -20,6 +20,7 @@ MENU = [
             ("signals:list", _("What stands out"), "graph-up-arrow"),
             ("forecast:next", _("Inspect next"), "calendar-check"),
             ("reports:cranes", _("Cranes"), "building-gear"),
+            ("letters:list", _("Letters"), "envelope"),
             ("reliability:overview", _("Reliability"), "wrench-adjustable"),
             ("wear:list", _("Measurements"), "rulers"),
             ("documents:reports", _("Reports"), "file-earmark-text"),
@@ -47,6 +48,7 @@ MENU = [
         [
             ("jobs:list", _("Jobs"), "hourglass-split"),
             ("catalogue:items", _("Catalogue"), "journal-text"),
+            ("groupings:list", _("Groupings"), "tags"),
             ("accounts:users", _("Users"), "people"),
             ("accounts:audit", _("Audit trail"), "shield-check"),
         ],

@@ -22,6 +22,11 @@ class Confirmation(NamedTuple):
     note: str = ""
 
 
+def usual_word(user: User) -> Confirmation:
+    """What a form that closes defects starts with."""
+    return Confirmation(timezone.localdate(), str(user))
+
+
 def not_yet(day: date) -> Message | None:
     return Message("%(date)s has not come yet.", date=day) if day > timezone.localdate() else None
 

@@ -3,7 +3,7 @@ from django.db.models import Q
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
@@ -14,6 +14,7 @@ from inspections.measurements.describing import worded
 from inspections.measurements.models import is_of_a_measurement
 from inspections.models import Inspection
 from mining.reports import decisions
+from mining.reports.closing import usual_word
 from mining.reports.downloads import defects_table
 from mining.reports.filters import DefectFilter
 from mining.reports.forms import ClosureForm
@@ -31,10 +32,17 @@ from qizhongjixie.translations import say
 @with_figures(_("Open defects"))
 def defect_list(request: SignedInRequest, fleet: Fleet) -> HttpResponseBase:
     if "format" in request.GET:
-        return download(request, "open-defects", DefectFilter(request.GET), defects_table)
-    context = listing_context(request, fleet, DefectFilter(request.GET, OpenDefect.objects.described()))
+        return download(request, "open-defects", DefectFilter(request.GET, request=request), defects_table)
+    filters = DefectFilter(request.GET, OpenDefect.objects.described(), request=request)
+    context = listing_context(request, fleet, filters)
     with_items(context["page"])
-    return render(request, "reports/defects.html", context)
+    return render(request, "reports/defects.html", context | {"letters_url": _letters_url(request, filters)})
+
+
+def _letters_url(request: SignedInRequest, filters: DefectFilter) -> str:
+    """With those of the list's filters that letters have too."""
+    shared = {"group": request.GET.get("group"), "show": filters.shown in ("major", "overdue") and filters.shown}
+    return reverse("letters:new", query={name: value for name, value in shared.items() if value})
 
 
 @needs(Ability.READ, to_change=Ability.ANNOTATE)
@@ -43,7 +51,7 @@ def defect_detail(request: SignedInRequest, inspection_id: int, phrase_id: int) 
     from mining.reports.story import sighting_of, sightings_like
 
     inspection, phrase = _finding(inspection_id, phrase_id)
-    initial = {"closed_on": timezone.localdate(), "person": str(request.user)}
+    initial = usual_word(request.user)._asdict()
     form = ClosureForm(request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():
         try:

@@ -1,0 +1,14 @@
+from django.utils.translation import gettext as _
+
+from mining.reports.audited import fleet
+from qizhongjixie.accounts.trail import Detail, Details, Topic, describes
+
+
+@describes(Topic.FLEET, "letters", "reply", "closing")
+def letters() -> Details:
+    return {
+        "letters": Detail(_("Letters")),
+        "defects": Detail(_("Defects")),
+        "issuer": Detail(_("Issued by")),
+        "files": Detail(_("Files")),
+    } | fleet()

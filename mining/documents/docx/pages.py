@@ -39,10 +39,11 @@ class _Writer:
         body = self.file.element.body
         body.clear()
         for number, part in enumerate(self.document.parts, 1):
-            section = self._section(part)
-            ending = section if number == len(self.document.parts) else styled("gap", options=section)
-            written = "".join(self._blocks(part)) + ending
-            body.extend(parse_xml(f"<w:body {nsdecls('w', 'r', 'wp', 'a', 'c')}>{written}</w:body>"))
+            written = "".join(self._blocks(part)) + self._section(part)
+            *elements, section = parse_xml(f"<w:body {nsdecls('w', 'r', 'wp', 'a', 'c')}>{written}</w:body>")
+            body.extend(elements)
+            # Every block ends in a paragraph. One more, to end the section, could spill onto a page of its own.
+            (body if number == len(self.document.parts) else elements[-1].get_or_add_pPr()).append(section)
         self._describe()
         saved = io.BytesIO()
         self.file.save(saved)

@@ -1,15 +1,15 @@
 """Each inspector's found against expected, for those who oversee them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
 from inspections.groups.names import INSPECTOR
 from mining.documents.content import Block, Column, Dots, Paragraph, Scatter, Table
-from mining.documents.report.subject import Subject, of_all_records
+from mining.documents.report.subject import Subject
 from mining.documents.report.wording import cell, joined, left_out
 from mining.signals.inspectors import INTRODUCTION, InspectorRow, Inspectors, inspectors_for
-from mining.signals.models import oversees
 from mining.signals.wording import about
 from qizhongjixie.wording import count
 
@@ -17,14 +17,15 @@ MOST_INSPECTORS = 12
 
 
 def inspectors_section(subject: Subject) -> Iterator[Block]:
-    """Not in the report of another group, which may be handed to an owner."""
-    group = subject.scope.group
-    if not oversees(subject.user) or INSPECTOR not in subject.table.groupings or (group and INSPECTOR not in group):
+    """In one inspector's report, the others are dots without names."""
+    if not subject.may_name_inspectors or INSPECTOR not in subject.table.groupings:
         return
-    funnel = inspectors_for(subject.user)
+    group = subject.scope.group
+    among = replace(subject.scope, group={name: value for name, value in group.items() if name != INSPECTOR})
+    funnel = inspectors_for(subject.user, scope=among)
     if len(funnel.rows) < 2:
         return
-    yield of_all_records()
+    yield replace(subject, scope=among).of_period()
     yield Paragraph(joined(INTRODUCTION, funnel.summary))
     yield from _chart(funnel)
     points = [row for row in funnel.rows if row.name == group.get(INSPECTOR, row.name)]

@@ -6,39 +6,60 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from mining.documents.content import Block, Chart, Heading, Paragraph, Points, Series
+from mining.documents.look import shortened
 from mining.documents.report.subject import Subject
 from mining.documents.report.wording import cell, joined, left_out, listed
 from mining.reports.scope import group_name
 from mining.signals.coverage import searched_summary
 from mining.signals.freshness import search_if_small
-from mining.signals.listing import signals_for
-from mining.signals.models import Signal
+from mining.signals.listing import signals_for, signals_touching
+from mining.signals.models import Signal, oversees
 from mining.signals.wording import period_name
 from qizhongjixie.wording import count
 
 MOST_CHARTS, MOST_SIGNALS = 6, 20
+LONGEST_NAME = 30
 
 
 class StandingOut(NamedTuple):
-    """There are no `signals` or `notes` unless the search `is_current`."""
+    """`touching` are of other groups, which have some of the scope's inspections. Stale signals are in neither list."""
 
     is_current: bool
     signals: list[Signal]
+    touching: list[Signal]
     if_none: str
     notes: list[str]
 
 
 def standing_out(subject: Subject) -> StandingOut:
-    signals = signals_for(subject.user, subject.scope)
-    if not search_if_small() or any(signal.is_out_of_date for signal in signals):
+    user, scope = subject.user, subject.scope
+    if not search_if_small():
         waiting = _(
             "The latest records have not been searched for signals yet, so none are shown. Make the report again when "
             "the fleet's analysis has finished."
         )
-        return StandingOut(False, [], waiting, [])
-    searched = searched_summary(subject.user, subject.scope)
-    if_none = _("%(finding)s. That does not show that all is well.") % {"finding": searched.if_none}
-    return StandingOut(True, signals, if_none, [searched.searched, *searched.limits])
+        return StandingOut(False, [], [], waiting, [])
+    signals, touching = (
+        [each for each in found if subject.may_name_inspectors or not each.names_an_inspector]
+        for found in (signals_for(user, scope), signals_touching(user, scope))
+    )
+    searched = searched_summary(user, scope)
+    if_none = [_("%(finding)s. That does not show that all is well.") % {"finding": searched.if_none}]
+    if touching:
+        sentence = _("Signals of other groups that take in some of these inspections: %(count)s.")
+        if_none.append(sentence % {"count": count(len(touching))})
+    notes = [searched.searched, *searched.limits]
+    if oversees(user) and not subject.may_name_inspectors:
+        notes.append(_("A report on one owner or maker says nothing of inspectors."))
+    return StandingOut(True, signals, touching, joined(*if_none), notes)
+
+
+def in_brief(signal: Signal) -> str:
+    """Its sentence with long names shortened, and its caution."""
+    sentence = signal.sentence
+    for name in [*signal.group.values(), *([signal.item.name] if signal.item else [])]:
+        sentence = sentence.replace(name, shortened(name, LONGEST_NAME))
+    return joined(sentence, signal.caution)
 
 
 def signals_section(subject: Subject, found: StandingOut) -> Iterator[Block]:
@@ -58,8 +79,12 @@ def signals_section(subject: Subject, found: StandingOut) -> Iterator[Block]:
         yield from _trend(signal)
     if others := found.signals[MOST_CHARTS:MOST_SIGNALS]:
         yield Heading(_("Further signals"), 2)
-        yield Points([joined(signal.sentence, signal.caution) for signal in others])
+        yield Points(list(map(in_brief, others)))
     yield from left_out(MOST_SIGNALS, len(found.signals), _("What stands out"))
+    if found.touching:
+        yield Heading(_("Signals of other groups that concern some of these cranes"), 2)
+        yield Points(list(map(in_brief, found.touching[:MOST_CHARTS])))
+        yield from left_out(MOST_CHARTS, len(found.touching), _("What stands out"))
     if found.notes:
         yield Paragraph(joined(*found.notes), "note")
 

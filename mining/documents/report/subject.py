@@ -14,9 +14,12 @@ from mining.reports.freshness import Fleet
 from mining.reports.scope import Scope
 from mining.reports.table import InspectionTable
 from mining.reports.trends import YearOnYear, year_on_year
+from mining.signals.models import oversees
 from qizhongjixie.accounts.models import User
 
 LONGEST_GROUP_NAME = 60
+# A report on one of these is likely to be handed to it.
+OUTSIDERS = ("owner", "maker")
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,10 @@ class Subject:
         """Of an item's rate since the year before, as one of `among` that are looked at together."""
         cranes = self.table.rows["crane"].to_numpy()
         return change_between(self.table.outcome(key), self.rows_before, self.rows, cranes, among)
+
+    @property
+    def may_name_inspectors(self) -> bool:
+        return oversees(self.user) and not any(grouping in self.scope.group for grouping in OUTSIDERS)
 
     @property
     def period_name(self) -> str:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from mining.documents import look
 from mining.documents.content import Block, Figure, Figures, Heading, Paragraph, Points, Title
 from mining.documents.report.change import Change
-from mining.documents.report.signals import StandingOut
+from mining.documents.report.signals import StandingOut, in_brief
 from mining.documents.report.subject import Subject
 from mining.documents.report.totals import Totals, totals_of
 from mining.documents.report.trend import rate_chart
@@ -20,7 +20,7 @@ from mining.reports.actions import pressing_actions
 from mining.reports.rates import fault_rates, verdict_counts
 from qizhongjixie.wording import count
 
-LONGEST_NAME, LONGEST_SIGNAL = 22, 140
+LONGEST_NAME = 22
 # How much is shown, from the most to the least: signals, the chart's height in mm, and lesser sentences.
 FITS = [(4, 48, 2), (3, 44, 2), (3, 36, 2), (3, 36, 1), (3, 32, 0), (2, 32, 0), (1, 32, 0), (1, 0, 0)]
 
@@ -125,7 +125,7 @@ def _signals(standing_out: StandingOut, most: int) -> Iterator[Block]:
     if not signals:
         yield Paragraph(standing_out.if_none)
         return
-    yield Points([joined(look.shortened(each.sentence, LONGEST_SIGNAL), each.caution) for each in signals[:most]])
+    yield Points(list(map(in_brief, signals[:most])))
     more = _("Signals in all: %(count)s.") % {"count": count(len(signals))} if len(signals) > most else ""
     yield Paragraph(joined(_("Each signal's figures are of its own group and dates."), more), "note")
 

@@ -1,0 +1,3 @@
+from tests.mining.reports.conftest import grow
+
+__all__ = ["grow"]

@@ -24,8 +24,10 @@ def remove_superseded() -> None:
 
 def _clear(dataset: Dataset, state: AnalysisState) -> list[str]:
     """Returns the addresses of what was removed."""
-    # One that is newer than the published parts belongs to an update that is still under way.
-    if dataset.records_version > state.records_version:
+    newer = Dataset.objects.filter(automatic=True, records_version__gt=dataset.records_version)
+    is_newest = dataset.records_version >= state.records_version and not newer.exists()
+    # The newest, if it is not published yet, belongs to an update that is under way.
+    if is_newest and dataset.pk != state.dataset_id:
         return []
     runs = dataset.association_runs.filter(user=None, comparisons=None).exclude(pk=state.rules_id or 0)
     trees = dataset.tree_runs.of_inspections().filter(user=None).exclude(pk=state.tree_id or 0)

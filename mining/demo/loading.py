@@ -10,6 +10,7 @@ from django.utils import timezone, translation
 
 from inspections.models import verdict_name
 from inspections.uploads.importing import import_files
+from mining.analysis.updating import analyse_fleet
 from mining.associations.service import mine, site_thresholds
 from mining.brakes.demo import load_demo_hoist
 from mining.demo import layouts
@@ -19,8 +20,6 @@ from mining.demo.wording import Words
 from mining.demo.works import works_tables
 from mining.preprocessing.options import Level, Options
 from mining.preprocessing.service import preprocess
-from mining.reports.refresh import refresh_fleet
-from mining.trees.service import train
 from qizhongjixie.jobs.progress import Progress
 from qizhongjixie.messages import Message
 
@@ -53,11 +52,8 @@ def load_demo(progress: Progress) -> None:
     with transaction.atomic():
         progress.part(0, 1, Message("Simulating a fleet and mining it. The first time takes about a minute."))
         import_files(files)
-        dataset = preprocess(Options())
-        for level in (Level.ITEM, Level.ATTRIBUTE):
-            mine(dataset, level=level, **site_thresholds()._asdict())
-        train(dataset)
-        refresh_fleet()
+        analyse_fleet()
+        mine(preprocess(Options()), level=Level.ITEM, **site_thresholds()._asdict())
         load_demo_hoist(None)
 
 

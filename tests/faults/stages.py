@@ -85,7 +85,8 @@ class Stage:
 
     def counts(self, *tables):
         """The number of rows in each, all at one moment."""
-        numbers = self.query("SELECT " + ", ".join(f"(SELECT COUNT(*) FROM {table})" for table in tables))[0]
+        counted = (f"(SELECT COUNT(*) FROM {table}) AS n{position}" for position, table in enumerate(tables))
+        numbers = self.query(f"SELECT {', '.join(counted)}")[0]
         return dict(zip(tables, numbers, strict=True))
 
     def job(self, number, column):
@@ -99,6 +100,16 @@ class Stage:
 
     def settle(self):
         eventually(lambda: not self.query("SELECT 1 FROM jobs_job WHERE finished_at IS NULL"), "every job")
+
+    def await_analysis(self):
+        """Wait until the whole fleet's analysis is of the present records, and so has nothing more to write."""
+
+        def is_current():
+            version = self.value("SELECT MAX(version) FROM inspections_recordsstate")
+            return not version or self.query(f"SELECT 1 FROM analysis_analysisstate WHERE basis LIKE '{version} %'")
+
+        eventually(is_current, "the fleet's analysis")
+        self.settle()
 
     def result(self, job):
         """The number in the address of what the job made."""

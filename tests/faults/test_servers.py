@@ -97,6 +97,7 @@ def test_an_embedded_task_delivered_again_after_its_result_was_stored_adds_nothi
 
 def test_an_import_into_a_full_mysql_fails_with_the_reason_and_works_once_there_is_room(distributed):
     work = Import(distributed, 6000)
+    distributed.await_analysis()
     with distributed.full_disk():
         status, reason = distributed.outcome(work.start())
         refused = distributed.person.send("/uploads/", files={"files": ("more.csv", csv_bytes(new_rows(30_000)))})
@@ -135,6 +136,7 @@ def test_an_import_that_cannot_commit_for_want_of_room_is_done_once_there_is_som
 
 def test_preprocessing_that_cannot_write_its_file_fails_with_the_reason_and_leaves_nothing(embedded):
     work = Preprocessing(embedded)
+    embedded.await_analysis()
     files = set(embedded.web.folder.glob("files/*/*"))
     trap = embedded.trap(work.task, SAVING)
     job = work.start()
@@ -152,6 +154,7 @@ def test_preprocessing_that_cannot_write_its_file_fails_with_the_reason_and_leav
 
 
 def test_an_upload_that_does_not_fit_is_refused_and_leaves_nothing(embedded):
+    embedded.await_analysis()
     before = set(embedded.web.folder.glob("files/*/*")), embedded.counts("inspections_upload")
 
     with no_file_larger_than(100, embedded.server.pid):

@@ -57,7 +57,7 @@ def test_of_files_chosen_together_the_last_has_its_say_though_the_first_lost_its
     stage.settle()
     trap = stage.trap("import_upload", COMPUTED)
     stage.person.post(batch)
-    worker, last = trap.caught(), stage.value("SELECT MAX(id) FROM jobs_job")
+    worker, last = trap.caught(), stage.value("SELECT MAX(id) FROM jobs_job WHERE user_id IS NOT NULL")
     eventually(lambda: stage.job(last, "status") == "running")
 
     os.kill(worker, signal.SIGKILL)
@@ -139,7 +139,7 @@ def test_pages_answer_while_an_import_holds_the_write_lock(embedded):
     work = Import(embedded)
     # The overview stores its figures when they are stale, and would wait for the lock to do so.
     embedded.person.get("/")
-    embedded.settle()
+    embedded.await_analysis()
     trap = embedded.trap(work.task, WRITTEN)
     job = work.start()
     trap.caught()

@@ -3,6 +3,13 @@
 from tests.faults.people import new_rows
 
 SIZE = 60
+# The whole fleet's analysis comes and goes beside the work, and is no part of its result.
+DATASETS = "preprocessing_dataset WHERE NOT automatic"
+OF_STUDIES = f"WHERE dataset_id IN (SELECT id FROM {DATASETS})"
+
+
+def runs_and_rules(runs, rules):
+    return f"{runs} {OF_STUDIES}", f"{rules} WHERE run_id IN (SELECT id FROM {runs} {OF_STUDIES})"
 
 
 class Work:
@@ -41,7 +48,7 @@ class Import(Work):
 
 class Preprocessing(Work):
     task, action = "make_dataset", "dataset.create"
-    tables = ("preprocessing_dataset", "ycl_data", "ycljc_data")
+    tables = (DATASETS, f"ycl_data {OF_STUDIES}", f"ycljc_data {OF_STUDIES}")
 
     def prepare(self):
         self.upload = self.stage.imported(self.rows)
@@ -55,7 +62,7 @@ class Preprocessing(Work):
 
 class Mining(Work):
     task, action = "mine", "association_run.create"
-    tables = ("associations_associationrun", "gz_data")
+    tables = runs_and_rules("associations_associationrun", "gz_data")
 
     def prepare(self):
         self.dataset = self.stage.dataset(self.rows)
@@ -70,7 +77,7 @@ class Mining(Work):
 
 class Training(Mining):
     task, action = "train_tree", "tree.train"
-    tables = ("trees_treerun", "gzjcs_data")
+    tables = runs_and_rules("trees_treerun", "gzjcs_data")
 
     def start(self):
         return self.person.submit(f"/trees/new/{self.dataset}/")

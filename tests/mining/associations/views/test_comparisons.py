@@ -2,6 +2,7 @@ import pytest
 from django.urls import reverse
 
 from mining.associations.models import Comparison
+from mining.reports.links import group_url
 from tests.mining.associations.ledgers import downloaded, mined, text_of
 from tests.support import import_rows, ledger_row, run_jobs
 
@@ -41,6 +42,7 @@ def test_an_owner_that_is_like_the_others_shows_no_change(changed, as_manager):
         ask(as_manager, changed, "owner", {"first": "", "second": "Works 0"})
         page = text_of(as_manager, run_jobs().result_url)
     assert "No rule is new or gone" in page
+    assert group_url("owner", "Works 0") in page
     assert changed.rules.get(antecedents="|cab|").get_absolute_url() in page
     assert list(Comparison.objects.values_list("first_inspections", "second_inspections")) == [(200, 100)]
 

@@ -53,8 +53,10 @@ def test_thresholds_stay_exact_from_the_form_to_the_engine(as_admin):
 
 def test_an_admin_keeps_thresholds_only_by_asking_and_it_is_audited(run, admin, as_admin):
     as_admin.post(form_url(run), TYPED | {"min_support": "8"})
+    run_jobs()
     assert site_thresholds() == (0.05, 0.6)
     as_admin.post(form_url(run), TYPED | {"min_support": "8", "keep": "on"})
+    run_jobs()
     event = AuditEvent.objects.get(action="thresholds.change")
     assert (event.user, event.before["min_support"], event.after["min_support"]) == (admin, 0.05, 0.08)
 

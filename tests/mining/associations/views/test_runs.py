@@ -33,11 +33,10 @@ def import_findings(*names):
 def test_with_no_run_the_page_leads_to_the_next_step(as_manager):
     assert "No inspections yet" in text_of(as_manager, reverse("associations:latest"))
     import_rows([ledger_row(1)])
-    assert reverse("preprocessing:new") in text_of(as_manager, reverse("associations:latest"))
+    assert "has not been analysed yet" in text_of(as_manager, reverse("associations:latest"))
 
 
 def test_the_default_view_has_the_trusted_rules_and_counts_the_others(run, as_inspector):
-    assert as_inspector.get(reverse("associations:latest")).url == run.get_absolute_url()
     page = text_of(as_inspector, run.get_absolute_url())
     assert "Of 32 inspections with <strong>a track defect</strong>, 26 (81%)" in page
     assert "with the 2 other rules" in page
@@ -51,8 +50,8 @@ def test_the_page_says_when_there_is_nothing_to_trust(as_inspector):
 
 
 def test_the_page_says_when_a_run_has_only_some_of_the_records(run, as_inspector):
-    assert "chosen records only" not in text_of(as_inspector, run.get_absolute_url())
-    assert "chosen records only" in text_of(as_inspector, mined(Options(owners=["Works 1"])).get_absolute_url())
+    assert "All inspections" in text_of(as_inspector, run.get_absolute_url())
+    assert "Owners: Works 1" in text_of(as_inspector, mined(Options(owners=["Works 1"])).get_absolute_url())
 
 
 def test_a_run_of_chosen_records_or_items_is_partial(run):

@@ -58,6 +58,34 @@ def test_a_consequent_that_became_commoner_everywhere_makes_no_rule_stronger():
     assert changes(table, LATER)[PAIR] == Change.UNCLEAR
 
 
+def counted(first, second):
+    """Each side is the two-by-two cells of a pair. Every row is a crane of its own, and both sides trust the rule."""
+    table = np.repeat([[1, 1], [1, 0], [0, 1], [0, 0]] * 2, [*first, *second], axis=0).astype(bool)
+    later = np.arange(len(table)) >= sum(first)
+    judge = judge_of(table, np.arange(len(table)), None)
+    [difference] = differences(judge, Side(pack(~later), [PAIR]), Side(pack(later), [PAIR]))
+    return difference
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [((95, 5, 500, 500), (96, 5, 50, 950)), ((27, 3, 500, 500), (30, 0, 10, 990))]
+)
+def test_a_rule_that_holds_about_as_often_is_not_stronger_because_its_consequent_became_rare(first, second):
+    assert counted(first, second).change == counted(second, first).change == Change.UNCLEAR
+
+
+def test_stronger_and_weaker_always_show_in_the_figures():
+    random, labelled = np.random.default_rng(0), 0
+    for _ in range(300):
+        difference = counted(*(random.integers(1, 10 ** random.integers(1, 4, 4)) for _ in range(2)))
+        if difference.change != Change.UNCLEAR:
+            labelled += 1
+            low, high = difference.tallies[:: 1 if difference.change == Change.STRONGER else -1]
+            assert high.confidence - low.confidence >= 0.05
+            assert high.confidence - high.rate_without > low.confidence - low.rate_without
+    assert labelled > 30
+
+
 def test_a_rule_that_slips_under_the_minimum_confidence_is_weaker_and_not_gone():
     assert changes(fleet(0.85, 0.5), LATER)[PAIR] == Change.WEAKER
 

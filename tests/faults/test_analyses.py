@@ -35,7 +35,7 @@ def test_a_dataset_deleted_during_a_job_leaves_no_run_and_no_dead_link(distribut
 
     assert stage.outcome(job) in ([DELETED] if moment == COMPUTED else [DELETED, ("done", "")])
     assert work.added()[:2] == [0, 0]
-    for number in (job - 1, job):
+    for number in (stage.value("SELECT MAX(id) FROM jobs_job WHERE task LIKE '%make_dataset'"), job):
         stage.person.get(f"/jobs/{number}/")
 
 

@@ -126,6 +126,7 @@ class CampaignView(FleetView):
         campaign.figures, table = self.fleet, _table()
         worklist, campaign.comparison = worklist_of(campaign, table), comparison.comparison_of(campaign, table)
         campaign.waiting, campaign.done = len(worklist.waiting), worklist.done
+        campaign.done_and_faulty = worklist.done_and_faulty
         outcome = comparison.outcome_of(campaign, campaign.comparison)
         warnings = comparison.warnings_of(campaign, table, worklist)
         campaign.notes = [*warnings, comparison.rule_of(campaign, worklist), outcome.headline, *outcome.lines]

@@ -27,14 +27,17 @@ def trend_chart(trend: Sequence[TrendPoint], since: str, *, is_adverse: bool) ->
     if since and (later := [name for name, point in zip(names, trend, strict=True) if point.last >= since]):
         shade = {"color": "rgba(245, 179, 1, 0.14)"}
         found["markArea"] = {"silent": True, "itemStyle": shade, "data": [[{"xAxis": later[0]}, {"xAxis": later[-1]}]]}
+    # Left to itself, the axis would go on to 120%.
+    is_high = max(filter(None, [*found["data"], *shares("expected")]), default=0) > 75
+    scale = {"max": 100, "interval": 25} if is_high else {"splitNumber": 3}
     expected = {"type": "line", "name": _("Expected (%)"), "symbol": "none", "data": shares("expected")}
     return {
         "color": [ADVERSE if is_adverse else LOW, NEUTRAL],
-        "legend": {"top": 0, "right": 0},
+        "legend": {"top": 0, "right": 0, "itemStyle": {"opacity": 0}},
         "grid": {"left": 4, "right": 28, "top": 30, "bottom": 4, "containLabel": True},
         "tooltip": {"trigger": "axis"},
         "xAxis": {"type": "category", "data": names},
-        "yAxis": {"type": "value", "min": 0, "splitNumber": 3, "axisLabel": {"formatter": "{value}%"}},
+        "yAxis": {"type": "value", "min": 0, **scale, "axisLabel": {"formatter": "{value}%"}},
         "series": [found, expected | {"lineStyle": {"type": "dashed"}}],
     }
 
@@ -60,7 +63,7 @@ def funnel_chart(inspectors: "Inspectors") -> dict[str, Any] | None:
     return {
         "legend": {"top": 0, "right": 0, "data": [{"name": inner}, {"name": outer}], "itemStyle": {"opacity": 0}},
         "grid": {"left": 32, "right": 40, "top": 40, "bottom": 32, "containLabel": True},
-        "xAxis": {"type": "value", "name": _("Expected"), "nameLocation": "middle", "nameGap": 28},
+        "xAxis": {"type": "value", "scale": True, "name": _("Expected"), "nameLocation": "middle", "nameGap": 28},
         "yAxis": {
             **{"type": "value", "name": _("Found ÷ expected"), "nameLocation": "middle", "nameGap": 36},
             **{"min": 0, "max": round(highest, 1)},

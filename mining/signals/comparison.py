@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 from django.core.cache import cache
 from django.utils.translation import gettext as _
 
+from inspections.groups.names import INSPECTOR, grouping_label
 from inspections.keys import key_of
 from mining.engine.signals.results import Change, Comparison
 from mining.signals.listing import signals_for
@@ -60,6 +61,8 @@ def outcome_of(campaign: Campaign, comparison: Comparison) -> Outcome:
             )
         ]
         working.append(_("The earlier rate alone would give about %(naive_expected)s."))
+    if campaign.names_an_inspector:
+        lines.insert(0, _("This compares the inspector's own inspections."))
     if comparison.low is not None:
         working.append(_("Found ÷ expected is %(ratio)s, with a 95%% interval of %(low)s to %(high)s."))
     headline, meaning = _verdict(campaign, comparison)
@@ -109,6 +112,13 @@ def rule_of(campaign: Campaign, worklist: "Worklist") -> str:
 
 def warnings_of(campaign: Campaign, table: "InspectionTable", worklist: "Worklist") -> Iterator[str]:
     """Why the list may be shorter or longer than it should be."""
+    from mining.signals.worklist import cranes_not_stating, present_group
+
+    group = present_group(campaign, table)
+    for name in group:
+        if name != INSPECTOR and (cranes := cranes_not_stating(name, group)):
+            message = _("Cranes in service whose “%(grouping)s” is not known, and which are not listed: %(count)s.")
+            yield message % {"grouping": grouping_label(name), "count": count(cranes)}
     if not all(table.spelling(name, value) for name, value in campaign.group.items()):
         yield _("No record is in this group any more. Its upload may have been withdrawn, or its name corrected.")
     elif not worklist.matching:

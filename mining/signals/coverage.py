@@ -81,6 +81,8 @@ def _limits(last: LastSearch, figures: dict[str, str], user: User | None) -> Ite
     # Said whether or not there is such a signal, so that it gives nothing away.
     if INSPECTOR in last.groupings and not oversees(user):
         yield _("Signals about inspectors, if there are any, are shown only to safety managers and administrators.")
+    if coverage.comparisons and {"equipment_type", "age"} & set(last.groupings):
+        yield _("A lasting difference between types or ages is no signal: it sets what is expected.")
     if coverage.periods < 2:
         yield _("The dates span too little time to show a rise or a fall.")
     gaps = {

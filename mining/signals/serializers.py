@@ -113,12 +113,21 @@ class CampaignDetailSerializer(CampaignSerializer):
     figures = FreshnessSerializer()
     waiting = serializers.IntegerField(help_text="The cranes on its list.")
     done = serializers.IntegerField(help_text="Those that have come off it.")
+    done_and_faulty = serializers.IntegerField(help_text="Those of them on which the item was found.")
     comparison = BeforeAndAfterSerializer()
     notes = serializers.ListField(child=serializers.CharField())
 
     class Meta:
         model = Campaign
-        fields = (*CampaignSerializer.Meta.fields, "figures", "waiting", "done", "comparison", "notes")
+        fields = (
+            *CampaignSerializer.Meta.fields,
+            "figures",
+            "waiting",
+            "done",
+            "done_and_faulty",
+            "comparison",
+            "notes",
+        )
 
 
 class NewCampaignSerializer(StrictSerializer):

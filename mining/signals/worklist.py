@@ -1,16 +1,17 @@
 """The cranes that a campaign has still to reach, worked out from the records as they are now."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from django.db.models import Exists, OuterRef
+from django.db.models import Count, Exists, OuterRef
 
 from inspections.groups.names import INSPECTOR
 from inspections.models import Inspection
 from mining.reports.models import CraneState
+from mining.reports.results import DETAILS
 from mining.reports.table import InspectionTable
 from mining.signals.models import Campaign
 from mining.signals.records import among
@@ -20,11 +21,13 @@ from mining.signals.records import among
 class Worklist:
     """`waiting` has the ids of the cranes to inspect, and `done` counts those taken off since the campaign began.
 
+    A new inspection found the item on `done_and_faulty` of those.
     `matching` counts the cranes in service that it is about, and `last_tested` is the item's last day by crane.
     """
 
     waiting: list[int]
     done: int
+    done_and_faulty: int
     matching: int
     last_tested: pd.Series
 
@@ -54,7 +57,8 @@ def worklist_of(campaign: Campaign, table: InspectionTable) -> Worklist:
     inspector = group.pop(INSPECTOR, None)
     cranes = np.array(CraneState.objects.in_service().in_group(group).values_list("pk", flat=True), dtype=np.int64)
     rows = table.rows[["id", "crane", "date"]]
-    chosen = table.outcome(campaign.item_key).tested & np.isin(rows["crane"], cranes)
+    found, tested = table.outcome(campaign.item_key)
+    chosen = tested & np.isin(rows["crane"], cranes)
     if campaign.ended_on:
         chosen &= ~(rows["date"] > pd.Timestamp(campaign.ended_on)).to_numpy()
     visits = rows[chosen].assign(is_new=_are_new(rows["id"].to_numpy()[chosen], campaign))
@@ -66,8 +70,22 @@ def worklist_of(campaign: Campaign, table: InspectionTable) -> Worklist:
         return _last_seen_by_them(known, campaign) if inspector else _not_seen(known, cranes, campaign)
 
     waiting, at_the_start = waiting_after(visits), waiting_after(visits[~visits["is_new"]])
-    done = len(np.setdiff1d(at_the_start, waiting))
-    return Worklist(waiting.tolist(), done, len(cranes), visits.groupby("crane")["date"].max())
+    done = np.setdiff1d(at_the_start, waiting)
+    finds = visits[visits["is_new"] & found[chosen] & ~(visits["date"] < pd.Timestamp(campaign.counts_from or pd.NaT))]
+    faulty = len(np.intersect1d(done, finds["crane"]))
+    return Worklist(waiting.tolist(), len(done), faulty, len(cranes), visits.groupby("crane")["date"].max())
+
+
+def cranes_not_stating(grouping: str, group: Mapping[str, str]) -> int:
+    """Those in service that may belong to the group, as they are in its other parts and say nothing of this one."""
+    others = {name: value for name, value in group.items() if name not in (grouping, INSPECTOR)}
+    cranes = CraneState.objects.in_service().in_group(others)
+    if grouping == "age":
+        return cranes.filter(made_on=None).count()
+    if grouping in DETAILS:
+        return cranes.filter(**{grouping: ""}).count()
+    sizes = cranes.values_list("kept_groups").annotate(Count("pk"))
+    return sum(size for kept, size in sizes if grouping not in CraneState(kept_groups=kept).groups)
 
 
 def _not_seen(visits: pd.DataFrame, cranes: np.ndarray, campaign: Campaign) -> np.ndarray:

@@ -17,7 +17,7 @@ from mining.signals.worklist import worklist_of
 from qizhongjixie.accounts.models import AuditEvent
 from qizhongjixie.messages import Refusal
 from tests.mining.signals.conftest import downloaded
-from tests.mining.signals.fleets import FINDINGS, days_ago, store_signals, visit
+from tests.mining.signals.fleets import COLUMNS, FINDINGS, days_ago, store_signals, visit
 from tests.support import import_rows, ledger_row, run_jobs
 
 pytestmark = pytest.mark.django_db
@@ -59,6 +59,20 @@ def test_an_inspection_that_is_uploaded_late_is_progress_and_a_correction_is_not
     campaign = started()
     import_rows([visit(1, 30), visit(2, 280), visit(3, 100, FINDINGS["wire_rope"])])
     assert progress(campaign) == (["C2"], 1)
+
+
+def test_the_page_counts_what_the_campaign_found_and_the_cranes_that_it_cannot_place(as_manager):
+    east = {"District": "East"}
+    rows = [*(visit(number, 300, LIMITER, **east) for number in (1, 2, 3)), visit(4, 300), visit(5, 300, owner="Other")]
+    import_rows(rows, columns=COLUMNS)
+    campaign = started("load_limiter", ACME | east)
+    import_rows([visit(1, 0, LIMITER), visit(2, 0, FINDINGS["rail"]), visit(2, 290, LIMITER)])
+    page = as_manager.get(campaign.get_absolute_url()).text
+    assert "2 of 3 cranes inspected" in page
+    assert "It was found on 1 of the 2 cranes inspected." in page
+    assert "whose “District” is not known, and which are not listed: 1." in page
+    [row] = downloaded(as_manager, campaign.get_absolute_url())
+    assert (row["Equipment code"], row["District"], row["Item last tested"]) == ("C3", "East", str(days_ago(300)))
 
 
 def test_withdrawing_the_upload_puts_the_crane_back(admin):

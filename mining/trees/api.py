@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import Any
 
+from django.db.models import QuerySet
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics
@@ -25,17 +26,23 @@ from qizhongjixie.jobs.api import JobSerializer, accepted
 
 @needs(Ability.READ, to_change=Ability.ANALYSE)
 class RunList(generics.ListAPIView):
-    """List the trees of verdicts, the latest first."""
+    """List the trees of verdicts, the latest first. The whole fleet's own is listed only under its `dataset`."""
 
-    queryset = TreeRun.objects.of_inspections().latest_first().prefetch_related("dataset", "user")
+    queryset = TreeRun.objects.none()
     serializer_class = serializers.TreeRunSerializer
     filterset_class = RunFilter
     order = "-pk"
+    request: ApiRequest
+
+    def get_queryset(self) -> QuerySet:
+        runs = TreeRun.objects.visible_to(self.request.user).latest_first().prefetch_related("dataset", "user")
+        return runs if self.request.query_params.get("dataset") else runs.exclude(dataset__automatic=True, user=None)
 
     @extend_schema(request=serializers.TrainingSerializer, responses={202: JobSerializer})
     def post(self, request: ApiRequest) -> Response:
         """Train a tree on a dataset. The same settings lead to the same tree."""
         asked = validated(serializers.TrainingSerializer(data=request.data))
+        asked["dataset"].check_visible_to(request.user)
         asked.setdefault("level", asked["dataset"].natural_level)
         return accepted(start_training(user=request.user, **asked), request)
 
@@ -47,6 +54,9 @@ class RunDetail(generics.RetrieveAPIView):
     queryset = TreeRun.objects.of_inspections()
     serializer_class = serializers.TreeRunDetailSerializer
 
+    def check_object_permissions(self, request: Any, run: Any) -> None:
+        run.dataset.check_visible_to(request.user)
+
     def delete(self, request: ApiRequest, pk: int) -> Response:
         """Delete one's own tree."""
         service.delete_run(own(request, self.get_object()), request.user)
@@ -55,9 +65,11 @@ class RunDetail(generics.RetrieveAPIView):
 
 @needs(Ability.READ)
 class TreePart(generics.GenericAPIView):
+    request: ApiRequest
+
     @cached_property
     def vocabulary(self) -> VerdictVocabulary:
-        return VerdictVocabulary(run_or_404(self.kwargs["pk"]))
+        return VerdictVocabulary(run_or_404(self.request.user, self.kwargs["pk"]))
 
 
 class RuleList(TreePart):

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from inspections.items import FoundItem
 from mining.preprocessing.models import NO_FAULT, NOT_APPLICABLE, Dataset
+from qizhongjixie.accounts.models import User
 
 # A leaf with fewer cases is no evidence.
 LEAST_CASES = 10
@@ -33,6 +34,9 @@ class TreeRunQuerySet(models.QuerySet["TreeRun"]):
     def of_inspections(self) -> "TreeRunQuerySet":
         """Without the stored tree, which only a prediction needs."""
         return self.filter(dataset__isnull=False).defer("tree")
+
+    def visible_to(self, user: User) -> "TreeRunQuerySet":
+        return self.of_inspections().filter(dataset__in=Dataset.objects.visible_to(user))
 
     def latest_first(self) -> "TreeRunQuerySet":
         """Without any bulky column, as MySQL cannot sort rows that carry one."""
@@ -75,6 +79,11 @@ class TreeRun(models.Model):
     @property
     def algorithm(self) -> Algorithm:
         return Algorithm(self.options["algorithm"])
+
+    @property
+    def is_automatic(self) -> bool:
+        """Whether it is, or once was, the whole fleet's own."""
+        return bool(self.dataset and self.dataset.automatic and not self.user_id)
 
     @property
     def is_of_older_method(self) -> bool:

@@ -105,18 +105,23 @@ def _ordered(
     return order, rules.order_by(key.desc() if order.startswith("-") else key.asc(), "-cases", "leaf")
 
 
-def _phrases(conditions: Sequence[Condition], vocabulary: Vocabulary, *, in_full: bool) -> list[tuple[str, bool]]:
-    """Each phrase, and whether it deserves emphasis."""
+def _phrases(conditions: Sequence[Condition], vocabulary: Vocabulary, *, in_full: bool) -> list[tuple[str, Condition]]:
+    """Each phrase and its condition. The ordinary ones share a phrase, whose condition is empty."""
     ordinary = [condition for condition in conditions if vocabulary.is_ordinary(condition)]
-    phrases = [(vocabulary.phrase(each), True) for each in conditions if not vocabulary.is_ordinary(each)]
+    phrases = [(vocabulary.phrase(each), each) for each in conditions if not vocabulary.is_ordinary(each)]
     if ordinary:
-        phrases.append((vocabulary.ordinary_phrase(ordinary, in_full=in_full or len(ordinary) <= MOST_NAMED), False))
+        phrases.append((vocabulary.ordinary_phrase(ordinary, in_full=in_full or len(ordinary) <= MOST_NAMED), {}))
     return phrases
 
 
 def _unnamed(conditions: Sequence[Condition], vocabulary: Vocabulary) -> list[str]:
     ordinary = [condition for condition in conditions if vocabulary.is_ordinary(condition)]
     return [vocabulary.name(condition["attribute"]) for condition in ordinary] if len(ordinary) > MOST_NAMED else []
+
+
+def _emphasised(phrase: str, url: str) -> SafeString:
+    strong = format_html("<strong>{}</strong>", phrase)
+    return format_html('<a class="rule-item" href="{}">{}</a>', url, strong) if url else strong
 
 
 def _sentence(rule: DecisionRule, vocabulary: Vocabulary, overall: float) -> SafeString:
@@ -129,8 +134,8 @@ def _sentence(rule: DecisionRule, vocabulary: Vocabulary, overall: float) -> Saf
             "Of %(cases)s with %(premise)s, %(correct)s (%(share)s) were “%(outcome)s”, against %(overall)s overall."
         )
     phrases = [
-        format_html("<strong>{}</strong>", phrase) if emphasised else escape(phrase)
-        for phrase, emphasised in _phrases(rule.conditions, vocabulary, in_full=False)
+        _emphasised(phrase, vocabulary.condition_url(condition)) if condition else escape(phrase)
+        for phrase, condition in _phrases(rule.conditions, vocabulary, in_full=False)
     ]
     values = {
         "cases": vocabulary.counted(rule.cases),

@@ -20,12 +20,15 @@ def start_training(dataset: Dataset, user: User | None, *, level: str, algorithm
 @JobTask
 def train_tree(progress: Progress, user: User | None, *, dataset_id: int, refresh: bool, **options: Any) -> str:
     dataset = Dataset.objects.get(pk=dataset_id)
-    if refresh:
-        from mining.preprocessing.service import preprocess
+    if not refresh:
+        return _train(dataset, user, progress, options)
+    from mining.preprocessing.latest import latest_dataset
 
-        dataset = preprocess(dataset.settings, user, progress.part(0, 0.5))
-        progress = progress.part(0.5, 1)
+    with latest_dataset(dataset, user, progress.part(0, 0.5)) as latest:
+        return _train(latest, user, progress.part(0.5, 1), options)
 
+
+def _train(dataset: Dataset, user: User | None, progress: Progress, options: dict[str, Any]) -> str:
     def offer(fold: int) -> Job:
         title = Message("Test a decision tree on part %(part)s of the cranes", part=fold + 1)
         return evaluate_fold.enqueue(user, title, dataset_id=dataset.pk, fold=fold, **options)

@@ -11,8 +11,9 @@ from inspections.language.attributes import ATTRIBUTE_NAMES
 from inspections.models import verdict_name
 from mining.preprocessing.models import NO_FAULT, NOT_APPLICABLE, fault_value_name
 from mining.preprocessing.options import Level
+from mining.trees.cautions import Step
 from mining.trees.models import CLEAN, FOUND, NOT_FOUND
-from mining.trees.prediction import OTHER_FAULT, known_items
+from mining.trees.prediction import OTHER_FAULT, item_key, known_items
 from mining.trees.vocabulary import BAD, GOOD, WARNING, WORST, Condition, Vocabulary
 from qizhongjixie.translations import say
 from qizhongjixie.wording import count
@@ -58,6 +59,10 @@ class VerdictVocabulary(Vocabulary):
 
     def leaf_url(self, leaf: int) -> str:
         return reverse("trees:leaf", args=[self.run.pk, leaf])
+
+    def condition_url(self, condition: Condition) -> str:
+        item = self.run.items.get(item_key(Step(condition["attribute"], condition["category"])))
+        return self.run.dataset.item_url(item) if item and self.run.dataset else ""
 
     def is_ordinary(self, condition: Condition) -> bool:
         return condition["category"] in {NO_FAULT, NOT_FOUND}

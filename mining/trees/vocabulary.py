@@ -53,6 +53,10 @@ class Vocabulary:
         """The page of a leaf's records, if there is one."""
         return ""
 
+    def condition_url(self, condition: Condition) -> str:
+        """The page of what it names, if there is one."""
+        return ""
+
     def is_ordinary(self, condition: Condition) -> bool:
         """Whether it only says that nothing was wrong. Such branches are drawn as the trunk, and worded together."""
         return False

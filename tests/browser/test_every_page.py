@@ -1,4 +1,4 @@
-"""Every kind of page of the demo, in both languages, at the width of a desktop and of a tablet."""
+"""Every kind of page of the demo, in both languages, at the width of a desktop, of a tablet and of a phone."""
 
 import os
 from pathlib import Path
@@ -7,11 +7,12 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from django.urls import resolve
 
+from tests.browser.phone import PHONE_FAULTS, PHONE_WIDTH, UNFOLD
 from tests.browsing import sign_in
 from tests.sites import Site
 from tests.support import ROOT, csv_bytes, ledger_row, unavailable
 
-WIDTHS = (1366, 768)
+WIDTHS = (1366, 768, PHONE_WIDTH)
 # Parameters that only pick other rows for the same page.
 SAME_KIND = {"page", "order", "next", "crane", "upload", "segment", "first", "last"}
 # Pages of the site that no link of the demo leads to.
@@ -47,7 +48,9 @@ def kind_of(address):
 
 
 def is_download(kind):
-    return "format" in kind or kind[0].endswith(("download", ":file", ":original", ":template"))
+    return "format" in kind or kind[0].endswith(
+        ("download", "_file", ":archive", ":printable", ":file", ":original", ":template")
+    )
 
 
 def faults_of(page, axe):
@@ -57,7 +60,11 @@ def faults_of(page, axe):
     faults = []
     for width in WIDTHS:
         page.set_viewport_size({"width": width, "height": 900})
+        if width == PHONE_WIDTH:
+            page.evaluate(UNFOLD)
         page.evaluate(SETTLED)
+        if width == PHONE_WIDTH:
+            faults += [f"at {width}, {fault}" for fault in page.evaluate(PHONE_FAULTS)]
         if page.evaluate(OVERFLOW) > 0:
             faults.append(f"at {width}, overflows")
         # Contrast takes longer than all other rules together, and the colours are the same at each width.

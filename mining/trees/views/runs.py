@@ -1,14 +1,18 @@
 """Starting, listing and deleting trainings."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from inspections.models import RecordsState
+from mining.analysis.current import current_analysis
+from mining.analysis.models import AnalysisState
 from mining.preprocessing.models import Dataset
 from mining.trees import service
 from mining.trees.forms import TrainingForm
@@ -22,16 +26,25 @@ from qizhongjixie.paging import PAGE_ROWS
 
 @needs(Ability.READ)
 def latest(request: SignedInRequest) -> HttpResponse:
-    run = TreeRun.objects.of_inspections().latest_first().first()
-    return redirect(run) if run else run_list(request)
+    """The whole fleet's own tree. Until there is one, the list says why."""
+    analysis = current_analysis()
+    if analysis.tree:
+        return redirect(analysis.tree)
+    return _list(request, analysis=analysis, refusal=analysis.refusals.get("tree"))
 
 
 @needs(Ability.READ)
 def run_list(request: SignedInRequest) -> HttpResponse:
-    runs = TreeRun.objects.of_inspections().latest_first().prefetch_related("dataset", "user")
-    context = {
+    return _list(request)
+
+
+def _list(request: SignedInRequest, **context: Any) -> HttpResponse:
+    runs = TreeRun.objects.visible_to(request.user).latest_first().prefetch_related("dataset", "user")
+    datasets = Dataset.objects.visible_to(request.user).order_by("-used_at")
+    context |= {
+        "fleet_tree_id": AnalysisState.now().tree_id,
         "page": Paginator(runs, PAGE_ROWS).get_page(request.GET.get("page")),
-        "dataset_id": Dataset.objects.order_by("-used_at").values_list("pk", flat=True).first(),
+        "dataset_id": datasets.values_list("pk", flat=True).first(),
         "records_version": RecordsState.now().version,
     }
     return render(request, "trees/list.html", context)
@@ -39,7 +52,7 @@ def run_list(request: SignedInRequest) -> HttpResponse:
 
 @needs(Ability.ANALYSE)
 def new(request: SignedInRequest, pk: int) -> HttpResponse:
-    dataset = get_object_or_404(Dataset, pk=pk)
+    dataset = Dataset.objects.open_for(request.user, pk)
     form = TrainingForm(request.POST if request.method == "POST" else None, initial={"level": dataset.natural_level})
     can_train = bool(dataset.verdicts and dataset.classified)
     if can_train and form.is_valid():
@@ -52,7 +65,7 @@ def new(request: SignedInRequest, pk: int) -> HttpResponse:
 @needs(Ability.ANALYSE)
 @require_POST
 def rerun(request: SignedInRequest, pk: int) -> HttpResponse:
-    run = run_or_404(pk)
+    run = run_or_404(request.user, pk)
     assert run.dataset
     return redirect(start_training(run.dataset, request.user, refresh=True, **run.options))
 
@@ -60,7 +73,7 @@ def rerun(request: SignedInRequest, pk: int) -> HttpResponse:
 @needs(Ability.ANALYSE)
 @require_POST
 def delete(request: SignedInRequest, pk: int) -> HttpResponse:
-    run = run_or_404(pk)
+    run = run_or_404(request.user, pk)
     if not request.user.can_change(run.user_id):
         raise PermissionDenied
     service.delete_run(run, request.user)

@@ -39,13 +39,13 @@ TABS = {
 
 @needs(Ability.READ)
 def detail(request: SignedInRequest, pk: int) -> HttpResponse:
-    words = _words(pk)
+    words = _words(request, pk)
     return _page(request, words, "detail", drawing=drawing(request, words))
 
 
 @needs(Ability.READ)
 def rules(request: SignedInRequest, pk: int) -> HttpResponseBase:
-    words = _words(pk)
+    words = _words(request, pk)
     form = RuleFilter(request.GET, words)
     if "format" in request.GET:
         return rules_download(request, words, form.shown())
@@ -56,7 +56,7 @@ def rules(request: SignedInRequest, pk: int) -> HttpResponseBase:
 
 @needs(Ability.READ)
 def accuracy(request: SignedInRequest, pk: int) -> HttpResponseBase:
-    words = _words(pk)
+    words = _words(request, pk)
     if "format" in request.GET:
         return Comparison(words, words.run.algorithm).download(request)
     return _page(request, words, "accuracy")
@@ -64,7 +64,7 @@ def accuracy(request: SignedInRequest, pk: int) -> HttpResponseBase:
 
 @needs(Ability.READ)
 def leaf(request: SignedInRequest, pk: int, number: int) -> HttpResponseBase:
-    words = _words(pk)
+    words = _words(request, pk)
     rule = get_object_or_404(words.run.rules, leaf=number)
     verdicts = {str(place): place for place, cases in enumerate(rule.outcome_counts) if cases}
     chosen = verdicts.get(request.GET.get("verdict", ""))
@@ -79,7 +79,7 @@ def leaf(request: SignedInRequest, pk: int, number: int) -> HttpResponseBase:
 
 @needs(Ability.READ)
 def unusual(request: SignedInRequest, pk: int) -> HttpResponseBase:
-    words, form = _words(pk), DifferenceFilter(request.GET)
+    words, form = _words(request, pk), DifferenceFilter(request.GET)
     records = unusual_records(words.run, form.cleaned_data["difference"] if form.is_valid() else "")
     if "format" in request.GET:
         return _records_download(request, words, records, f"tree-{pk}-unusual-verdicts")
@@ -91,19 +91,20 @@ def unusual(request: SignedInRequest, pk: int) -> HttpResponseBase:
 
 @needs(Ability.READ)
 def try_findings(request: SignedInRequest, pk: int) -> HttpResponse:
-    words = _words(pk)
+    words = _words(request, pk)
     form = FindingsForm(request.GET if "ask" in request.GET else None, words)
     result = _explained(predict(words.run, form.findings()), words) if form.is_valid() else {}
     return _page(request, words, "predict", form=form, **result)
 
 
-def _words(pk: int) -> VerdictVocabulary:
-    return VerdictVocabulary(run_or_404(pk))
+def _words(request: SignedInRequest, pk: int) -> VerdictVocabulary:
+    return VerdictVocabulary(run_or_404(request.user, pk))
 
 
 def _page(request: SignedInRequest, words: VerdictVocabulary, name: str, **context: Any) -> HttpResponse:
     run = words.run
     counted = run.nodes.filter(depth=0).values_list("cases", flat=True).first() or 0
+    may_change = request.user.can(Ability.ANALYSE) and request.user.can_change(run.user_id)
     tab = "rules" if name == "leaf" else name
     common = {
         "run": run,
@@ -114,7 +115,7 @@ def _page(request: SignedInRequest, words: VerdictVocabulary, name: str, **conte
         "comparison": Comparison(words, run.algorithm),
         "least_cases": LEAST_CASES,
         "uncounted": run.cases - round(counted),
-        "may_delete": request.user.can(Ability.ANALYSE) and request.user.can_change(run.user_id),
+        "may_delete": may_change and not run.is_automatic,
     }
     return render(request, f"trees/{name}.html", common | context)
 

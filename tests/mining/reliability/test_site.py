@@ -12,9 +12,10 @@ from inspections.models import Equipment
 from inspections.uploads.storing.versions import withdraw
 from mining.reliability.models import Group, Precursor
 from mining.reports import decisions
+from mining.reports.links import item_url
 from tests.mining.reliability.logs import days_ago, log_with_a_precursor, stop
 from tests.populated import body_of
-from tests.support import import_rows, ledger_row
+from tests.support import import_rows, ledger_row, run_jobs
 
 pytestmark = pytest.mark.django_db
 
@@ -161,3 +162,17 @@ def test_the_command_the_api_and_the_pages_agree(report, as_manager):
     assert by(cranes, "equipment_code", "breakdown_risk") == by(found["equipment"], "equipment_code", "breakdown_risk")
     wheels = as_manager.get(next(group for group in Group.objects.all() if str(group) == "Wheels").get_absolute_url())
     assert wheels.context["group"].breakdowns == by(found["parts"], "item", "breakdowns")["wheels"] == 76
+
+
+def test_a_part_links_to_its_item_only_if_an_inspection_has_found_it(as_inspector):
+    import_rows([stop("A", "2024-03-01", "Wire rope"), stop("A", "2024-03-05", "Hook")])
+    import_rows(
+        [{"report_no": "R1", "date": "2024-03-15", "findings": "钢丝绳断丝", "verdict": "P1"}], name="found.csv"
+    )
+    as_inspector.get(reverse("reliability:overview"))
+    run_jobs()
+    parts = Group.objects.filter(dimension="part")
+    linked = {
+        part.item.key: item_url(part.item.key) in as_inspector.get(part.get_absolute_url()).text for part in parts
+    }
+    assert linked == {"wire_rope": True, "hook": False}

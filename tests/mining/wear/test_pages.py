@@ -3,8 +3,10 @@ from django.template import Context, Template
 from django.urls import reverse
 
 from inspections.measurements.models import Measurement
+from mining.reports.links import item_url
 from tests.mining.reports.fleet import downloaded, open_items
 from tests.mining.wear.measuring import lines, measure, monthly, value
+from tests.support import import_rows
 
 pytestmark = pytest.mark.django_db
 MARKUP = "<b>gap</b>"
@@ -100,3 +102,13 @@ def test_the_api_reads_and_sets_limits(as_admin, fleet):
     assert put("api:wear-limit", [earth["key"]], limit=0.5, stamp=earth["stamp"]).json()["in_force"]["limit"] == 0.5
     assert ("C4", "earthing") in open_items()
     assert as_admin.get(reverse("api:wear-series", args=[keys[0], 10**30])).status_code == 404
+
+
+def test_a_part_links_to_its_item_once_an_inspection_has_found_it(as_inspector, fleet):
+    page = next(line for line in fleet if line.item == "wire_rope").get_absolute_url()
+    assert item_url("wire_rope") not in as_inspector.get(page).text
+    import_rows(
+        [{"report_no": "R1", "date": "2024-03-15", "findings": "钢丝绳断丝", "verdict": "P1"}], name="found.csv"
+    )
+    lines()
+    assert item_url("wire_rope") in as_inspector.get(page).text

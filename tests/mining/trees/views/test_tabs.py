@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.utils.html import strip_tags
 
 from inspections.language.attributes import ATTRIBUTES
+from mining.reports.links import item_url
 from mining.trees.service import train
 from tests.mining.trees.fleets import dataset_of, findings_rows, ledger
 from tests.support import ROOT, import_rows, ledger_row
@@ -40,6 +41,12 @@ def test_a_rule_is_a_sentence_with_its_counts_and_the_base_rate(as_inspector, ru
     page = words(as_inspector.get(url("rules", run)))
     assert "Of 40 inspections with a defect in “Track”" in page
     assert "39 (98%) were “Rectify by a deadline”, against 30% overall." in page
+
+
+@pytest.mark.parametrize("level", ["attribute", "item"])
+def test_a_rule_links_to_the_items_that_it_names(as_inspector, level):
+    run = train(dataset_of(findings_rows((20, "P1", "缓冲器损坏"), (30, "pass", "无"))), level=level)
+    assert as_inspector.get(url("rules", run)).text.count(f'href="{item_url("buffers")}"') == 1
 
 
 def test_a_rule_does_not_claim_the_inspections_in_which_a_graver_fault_hid_its_own(as_inspector):

@@ -1,8 +1,10 @@
 from django.utils.translation import gettext as _
 
+from inspections.groups.models import Grouping
 from inspections.models import Upload
 from inspections.records.describing import DETAILS, label_of
 from inspections.uploads.entry.form import EntryForm
+from inspections.uploads.entry.groups import field_name
 from qizhongjixie.accounts.trail import Detail, Details, Topic, among, describes, of_form
 
 
@@ -20,4 +22,5 @@ def uploads() -> Details:
 @describes(Topic.RECORDS, "inspection")
 def corrections() -> Details:
     details = {name: Detail(label_of(name)) for name in (*DETAILS, "is_out_of_use")}
+    details |= {field_name(grouping): Detail(str(grouping)) for grouping in Grouping.objects.all()}
     return details | of_form(EntryForm(None, None).fields)

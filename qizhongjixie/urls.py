@@ -12,6 +12,7 @@ urlpatterns = [
     path("jobs/", include("qizhongjixie.jobs.urls")),
     path("uploads/", include("inspections.uploads.urls")),
     path("inspections/", include("inspections.records.urls")),
+    path("groupings/", include("inspections.groups.urls")),
     path("catalogue/", include("inspections.catalogue.urls")),
     path("datasets/", include("mining.preprocessing.urls")),
     path("rules/", include("mining.associations.urls")),

@@ -20,10 +20,14 @@ from mining.brakes import choosing, mistakes
 from mining.brakes import removal as brake_removal
 from mining.brakes.training.options import TrainOptions
 from mining.brakes.training.versions import train as train_brakes
+from mining.letters.batches import delete_batch
+from mining.letters.closings import close_defects, undo_closing
+from mining.letters.replies.service import discard
 from mining.preprocessing.options import Options
 from mining.preprocessing.removal import delete_dataset
 from mining.preprocessing.service import preprocess
 from mining.reports import decisions, merging
+from mining.reports.closing import Confirmation
 from mining.signals import campaigns
 from mining.trees import service as trees
 from qizhongjixie.accounts.models import Token
@@ -31,13 +35,14 @@ from tests.api.conftest import Program
 from tests.conftest import client_of
 from tests.inspections.uploads.test_entering import correct
 from tests.mining.brakes.logs import imported
+from tests.mining.letters.owners import write_letters
 from tests.populated import make_people, populate
 from tests.support import PASSWORD, run_jobs
 
 
 def site_with_every_change():
     site = populate(make_people())
-    for change in (_accounts, _records, _catalogue, _fleet, _campaigns, _limits, _analyses, _brakes):
+    for change in (_accounts, _records, _catalogue, _fleet, _campaigns, _letters, _limits, _analyses, _brakes):
         change(site)
         run_jobs()
     return site
@@ -56,10 +61,13 @@ def _accounts(site):
 
 def _records(site):
     changes = {"date": "2022-03-16", "verdict_text": "P2", "cab": "F", "cab_findings": "Window cracked"}
+    changes |= {"inspector": "Li", f"group_{site.grouping.pk}": "North"}
     correct(client_of(site.admin), Inspection.objects.current().get(report_no="R91"), **changes)
     inspection = Inspection.objects.current().get(report_no="R91")
     for name in ("inspections:withdraw", "inspections:restore"):
         client_of(site.admin).post(reverse(name, args=[inspection.pk]))
+    for name in ("groupings:stop", "groupings:use"):
+        client_of(site.admin).post(reverse(name, args=[site.grouping.pk]))
 
 
 def _catalogue(site):
@@ -91,6 +99,14 @@ def _campaigns(site):
     for change in (campaigns.end_campaign, campaigns.resume_campaign, campaigns.end_campaign):
         change(site.campaign, site.manager)
     campaigns.delete_campaign(campaigns.start_campaign(site.signal, site.manager)[0], site.manager)
+
+
+def _letters(site):
+    undo_closing(site.closing, site.manager)
+    [defect] = site.closing.defects.values_list("inspection", "phrase")
+    close_defects([defect], Confirmation(date(2024, 6, 1), "Li", "seen"), site.manager)
+    discard(site.reply, site.manager)
+    delete_batch(write_letters(show="overdue", user=site.manager), site.manager)
 
 
 def _limits(site):

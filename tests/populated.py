@@ -12,6 +12,8 @@ from django.utils import timezone
 
 from inspections.brakelogs.models import Adjustment, Hoist, LabelSpan, LogUpload
 from inspections.catalogue import editing, settling
+from inspections.groups.models import Grouping
+from inspections.groups.names import INSPECTOR
 from inspections.measurements.models import Measurement
 from inspections.models import Equipment, Finding
 from inspections.uploads import service as uploading
@@ -69,6 +71,7 @@ def populate(people, typed=str):
     _add_analyses(site, typed)
     _add_brakes(site, typed)
     _add_other_kinds(site, typed)
+    _add_letters(site, typed)
     current_fleet()
     site.precursor, site.look_alike = Precursor.objects.get(then_is_breakdown=True), LookAlike.objects.first()
     site.group = Group.objects.get(dimension="plant")
@@ -99,6 +102,7 @@ def _inspections(site, typed):
             | {name: typed(f"{name} {crane % 2}") for name in details}
             | {"kind": f"{typed('kind')} (statutory inspection)"}
             | {"verdict": verdict, "finding": finding, "deadline": f"{2021 + year}-04-15", typed("qx"): typed("y")}
+            | {"Inspector": typed(f"Ann {crane % 2}"), f"Group: {typed('zone')}": typed(f"zone {crane % 2}")}
         )
 
 
@@ -122,6 +126,7 @@ def _add_records(site, typed):
     site.withdrawn = import_rows([site.rows[2] | {"report_no": typed("W1")}], site.inspector)
     uploading.start_withdrawal(site.withdrawn, site.inspector)
 
+    site.grouping = Grouping.objects.exclude(name=INSPECTOR).get()
     site.batch = uuid4()
     changing = [site.rows[1] | {"owner": typed("new owner")}, site.rows[2] | {"report_no": typed("D1")}]
     doubtful = [{"report_no": typed("Q1"), "date": typed("soon"), "track": typed("hm"), typed("cab"): "0"}]
@@ -207,6 +212,25 @@ def _add_other_kinds(site, typed):
     site.measurement = Measurement.objects.exclude(quantity="").first()
 
 
+def _add_letters(site, typed):
+    """A batch; a reply that has closed one defect, and could close more; and one that has closed none."""
+    from mining.letters import sheet
+    from mining.letters.replies.service import close_confirmed
+    from tests.mining.letters import owners
+
+    details = {name: typed(name)[:20] for name in ("issuer", "contact", "prefix")}
+    site.letters = owners.write_letters(user=site.manager, **details)
+    site.letter = site.letters.letters.first()
+    first, *rest = owners.rows_of(owners.filled_in(owners.blank_sheet(site.letters, site.letter.owner)))[3:]
+    signed = {sheet.PERSON.name_zh: typed("Wang")}
+    rows = [dict(zip(first, row, strict=True)) | signed for row in rest]
+    rows[1][sheet.WORK.name_zh] = typed("soon")
+    name = f"{typed('reply').replace('/', '')}.csv"
+    site.closing = close_confirmed(owners.send(csv_bytes(rows[:1]), name=name, user=site.manager), site.manager)
+    site.reply = owners.send(csv_bytes(rows[1:4]), name=name, user=site.manager)
+    site.reply_file = site.reply.files.get()
+
+
 def url_patterns(resolver=None, namespace=""):
     """Every pattern of the site, by its full name."""
     found = {}
@@ -228,11 +252,17 @@ SUBJECTS = {
     "upload": ["uploads:withdraw", "api:uploads-withdraw", "uploads:read_again", "api:uploads-read-again"],
     "withdrawn": ["uploads:restore", "api:uploads-restore"],
     "inspection": ["inspections:", "uploads:correct", "api:inspections"],
+    "grouping": ["groupings:"],
     "phrase": ["catalogue:"],
     "dataset": ["preprocessing:", "api:preprocessing", "associations:new", "associations:count", "trees:new"],
     "run": ["associations:", "api:associations"],
     "tree": ["trees:", "api:trees"],
     "crane": ["reports:", "api:reports"],
+    "letters": ["letters:", "api:letters"],
+    "letter": ["letters:letter", "api:letters-letter"],
+    "reply": ["letters:reply", "api:letters-reply"],
+    "reply_file": ["letters:reply_file", "api:letters-reply-file"],
+    "closing": ["letters:closing", "api:letters-closing"],
     "alias": ["reports:unmerge"],
     "segment": ["reports:segment"],
     "look_alike": ["reports:look_alike"],

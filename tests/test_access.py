@@ -109,6 +109,25 @@ RULES = [
     (SIGNED_IN, MANAGERS, "signals:campaign api:campaigns-list api:campaigns-detail"),
     (MANAGERS, MANAGERS, "signals:start signals:end signals:resume signals:delete"),
     (MANAGERS, NOBODY, "signals:inspectors api:signals-inspectors"),
+    (
+        SIGNED_IN,
+        NOBODY,
+        """letters:list letters:archive letters:printable letters:letter letters:letter_file letters:reply_file
+        letters:closings letters:closing api:letters-batch-letters api:letters-archive api:letters-printable
+        api:letters-letter api:letters-letter-file api:letters-reply-file""",
+    ),
+    (
+        SIGNED_IN,
+        MANAGERS,
+        """letters:batch letters:replies letters:reply api:letters-list api:letters-batch api:letters-replies
+        api:letters-reply api:letters-closings api:letters-closing""",
+    ),
+    (
+        MANAGERS,
+        MANAGERS,
+        "letters:new letters:delete letters:reply_discard letters:close letters:closing_undo api:letters-reply-close",
+    ),
+    (MANAGERS, NOBODY, "api:letters-preview"),
     (ADMIN, NOBODY, "accounts:users"),
     (
         ADMIN,

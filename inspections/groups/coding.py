@@ -17,7 +17,7 @@ from inspections.uploads.storing.lookup import look_up
 from qizhongjixie.bulk import MOST_PARAMETERS, insert_columns, next_id, read_batches
 
 # As a cell of a column to encode: a person has taken the value away.
-CLEARED = "\0"
+CLEARED = "\x1e"
 
 
 def encoded(columns: Mapping[Grouping, Column], length: int) -> np.ndarray:

@@ -15,6 +15,14 @@ from inspections.tabular.text import shortened
 from qizhongjixie.messages import Message, Refusal
 
 
+class NotKept(Refusal):
+    """The column with this `heading` cannot be kept."""
+
+    def __init__(self, heading: str, message: Message) -> None:
+        super().__init__(message)
+        self.heading = heading
+
+
 @dataclass
 class KeptColumn:
     """All of a file's columns for one grouping, which is unsaved if it is new."""
@@ -54,13 +62,14 @@ def _grouping_for(column: str, cells: Column, known: list[Grouping], kept: dict[
     if same := next((each for each in known if each.key == key), None):
         return same
     if len(heading) > LONGEST_HEADING:
-        raise Refusal(
+        raise NotKept(
+            heading,
             Message(
                 "The heading “%(heading)s” is too long to name a grouping. Shorten it to at most %(most)s characters, "
                 "or ignore that column.",
                 heading=shortened(heading, 40),
                 most=LONGEST_HEADING,
-            )
+            ),
         )
     meaning = usual_grouping(heading)
     meaning = "" if meaning == INSPECTOR else meaning
@@ -84,13 +93,14 @@ def _within_limit(columns: list[KeptColumn], known: Iterable[Grouping]) -> tuple
     ]
     left_out = sorted(new, key=lambda each: bool(each.grouping.meaning))[max(room, 0) :]
     if chosen := [each for each in left_out if not each.grouping.meaning]:
-        raise Refusal(
+        raise NotKept(
+            chosen[0].headings[0],
             Message(
                 "A site keeps at most %(most)s groupings, and “%(heading)s” would be one more. Ignore that column, or "
                 "have an administrator stop using another under Groupings.",
                 most=MOST_GROUPINGS,
                 heading=chosen[0].headings[0],
-            )
+            ),
         )
     keys = {each.grouping.key for each in left_out}
     return [each for each in columns if each.grouping.key not in keys], [each.headings[0] for each in left_out]

@@ -64,6 +64,11 @@ def values_of(grouping: str) -> models.QuerySet[GroupValue]:
     return GroupValue.objects.filter(grouping__key=Grouping.key_for(grouping), records__gt=0).exclude(text="")
 
 
+def has_any_value(grouping: str) -> models.Q:
+    """The condition on an `Inspection` that it states the grouping."""
+    return models.Q(group_ids__regex=f",({'|'.join(map(str, values_of(grouping).values_list('pk', flat=True)))}),")
+
+
 def has_value(grouping: str, value: str) -> models.Q:
     """The condition on an `Inspection`. Of a team, each must have signed."""
     keys = {GroupValue.key_for(grouping, name) for name in members(grouping, value)}

@@ -1,5 +1,8 @@
 """What groupings and their values are called."""
 
+from collections.abc import Mapping
+from urllib.parse import unquote
+
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
@@ -7,7 +10,7 @@ from inspections.keys import folded
 from inspections.language.groupings import INSPECTOR, TEAM_SEPARATOR
 from inspections.tabular.text import is_chinese
 
-__all__ = ["INSPECTOR", "TEAM_SEPARATOR", "grouping_label", "members", "name_for"]
+__all__ = ["INSPECTOR", "TEAM_SEPARATOR", "group_code", "grouping_label", "members", "name_for", "parse_group"]
 
 _LABELS = {
     "equipment_type": _("Crane type"),
@@ -39,3 +42,17 @@ def name_for(heading: str) -> str:
     if folded(heading) not in map(folded, taken):
         return heading
     return f"{heading}（列）" if is_chinese(heading) else f"{heading} (column)"
+
+
+def group_code(group: Mapping[str, str]) -> str:
+    """As in `owner:Acme|District:East`."""
+    return "|".join(f"{_escaped(name)}:{_escaped(value)}" for name, value in group.items())
+
+
+def parse_group(code: str) -> dict[str, str]:
+    parts = (part.partition(":") for part in code.split("|") if part)
+    return {unquote(name): unquote(value) for name, _colon, value in parts}
+
+
+def _escaped(text: str) -> str:
+    return text.replace("%", "%25").replace(":", "%3A").replace("|", "%7C")

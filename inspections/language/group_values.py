@@ -24,20 +24,25 @@ _CONTACT = re.compile(f"(?:{_CONTACT_WORD})?(?:{_EMAIL}|{_PHONE})", re.IGNORECAS
 _CONTACT_PERSON = re.compile(r"(?:联系人|\b(?:contact|attn) ?:).*", re.IGNORECASE)
 # A firm's contact is often named just before the number: 某维保公司 王工 138...
 _AFTER_FIRM = re.compile(r"(?<=公司)[ ,(/-]*[\u3400-\u9fff]{2,3}(?<![厂部站处司店心])[ :,]*\0")
-_EMPTY_BRACKETS = re.compile(r"[(\[【][ ,;/]*[)\]】]")
+_IN_BRACKETS = re.compile(r"[(\[【][^()]*\0[^()]*?[)\]】]")
 _BRACKETED = re.compile(r"[(\[【][^()]*?[)\]】]")
-_DAY = re.compile(r"(?:(?:日期|\bdate) ?:? ?)?(?:\d{1,4}[-/.年] ?\d{1,2}[-/.月] ?\d{1,4}日?|年 *月 *日)", re.IGNORECASE)
+_DAY = re.compile(r"\d{1,4}[-/.年] ?\d{1,2}[-/.月] ?\d{1,4}日?|年 *月 *日")
 _ROLE = re.compile(
     r"(?:[主辅副协]检|检验|检查|检测)(?:人员?|员|师)? ?:|\b(?:lead|assistant|inspector) ?:", re.IGNORECASE
 )
-# From here on, a cell names those who only reviewed or approved.
-_REVIEWER = re.compile(r"(?:审核|校核|复核|批准|审批|签发)人?员? ?:.*|\b(?:review|approv)\w*(?: by)? ?:.*", re.I | re.S)
+# From here on, a cell names those who only reviewed or approved, or no one.
+_REVIEWER = re.compile(
+    r"(?:(?:审核|校核|复核|批准|审批|签发)人?员?|日期|\b(?:(?:review|approv)\w*(?: by)?|date|signature)) ?:.*",
+    re.IGNORECASE | re.DOTALL,
+)
 _REVIEWER_AFTER = re.compile(r"[^\s、,;/]+ ?\((?:审核|校核|复核|批准|审批)人?\)")
 _BETWEEN_PEOPLE = re.compile(r"[、;/\\|&+\n]|\band\b", re.IGNORECASE)
 _BETWEEN_CHINESE = re.compile(r"(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])")
 _INITIALS_OR_TITLE = re.compile(r"(?:[A-Z]\.? ?){1,3}|(?i:jr|sr|ii|iii|p\.?e|p\.? ?eng|c\.?eng|ph\.?d)\.?")
 _GIVEN_NAME = re.compile(r"\S+(?: [A-Z]\.?)*")
 _SURNAME = re.compile(r"(?i:(?:van|von|de|der|den|del|la|le|di|da|al|el|st\.?|mac) )*\S+")
+# The site's CSV downloads put an apostrophe before what a spreadsheet would take for a formula.
+_FORMULA_GUARD = re.compile("^'(?=[-=+@＝＋－＠])")
 _NO_NAME = frozenset({"签字", "签名", "签章", "盖章", "已签", "signature", "signed", "等"})
 
 
@@ -45,13 +50,13 @@ def group_named(text: str, *, without_contacts: bool) -> str:
     """On one line; "" where the cell states nothing."""
     if without_contacts and (bare := _without_contacts(plain := unicodedata.normalize("NFKC", text))) != plain:
         text = bare.strip(" ,;:/-")
-    text = " ".join(text.split())
+    text = " ".join(_FORMULA_GUARD.sub("", text).split())
     return "" if _is_unstated(text) else text[:LONGEST_VALUE].strip()
 
 
 def team_named(text: str) -> str:
     """The people in a cell, without their numbers, titles in brackets and the day that they signed."""
-    text = unicodedata.normalize("NFKC", text)
+    text = unicodedata.normalize("NFKC", _FORMULA_GUARD.sub("", text))
     if _is_unstated(text):
         return ""
     text = _DAY.sub(";", _REVIEWER_AFTER.sub(";", _REVIEWER.sub("", text)))
@@ -79,7 +84,7 @@ def _is_a_name(text: str) -> bool:
 
 def _without_contacts(text: str, gap: str = " ") -> str:
     marked = _CONTACT.sub("\0", _CONTACT_PERSON.sub("", text))
-    return text if marked == text else _EMPTY_BRACKETS.sub("", _AFTER_FIRM.sub("", marked).replace("\0", gap))
+    return text if marked == text else _AFTER_FIRM.sub("", _IN_BRACKETS.sub("\0", marked)).replace("\0", gap)
 
 
 def _people_in(text: str) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from inspections.language.headings import spellings_of
+from inspections.language.headings import heading_meaning, spellings_of
 from inspections.tabular.text import fold, letters, plain
 
 INSPECTOR = "inspector"
@@ -35,7 +35,7 @@ MEANINGS = {
     "city": "(所在|所属)?(城市|地市|地州|市州|市)|city|town|municipality",
     "street": f"{_IN}(街道|乡镇|镇街|街镇|乡镇街道|街道乡镇|街道镇|镇街道){_NAME}|subdistrict|township|street",
     "park": f"{_IN}(工业)?园区{_NAME}|industrial(park|estate)",
-    "plant": f"{_IN}(分厂|厂区|厂别|工厂){_NAME}|(plant|factory|mill)name|factory",
+    "plant": f"{_IN}(分厂|厂区|厂别|厂部|厂房|工厂){_NAME}|(plant|factory|mill)(name)?",
     "workshop": f"{_IN}车间{_NAME}|厂区或?车间|车间或?厂区|(work)?shop(name)?|plant(or)?workshop",
     "work_area": f"{_IN}(作业区|工段|产线|生产线){_NAME}|productionline|bay",
     "department": f"{_IN}(部门|科室){_NAME}|(department|dept|division)(name)?",
@@ -55,7 +55,7 @@ MEANINGS = {
     "setting": "(使用|工作)(场所|场合)(类型|类别)|室内外|室内室外|indoor(or)?outdoor",
     "control": "(操作|操纵)(方式|形式)|(control|operating)(mode|method)",
 }
-_PATTERNS = {meaning: re.compile(pattern) for meaning, pattern in MEANINGS.items()}
+_PATTERN = re.compile("|".join(f"(?P<{meaning}>{pattern})" for meaning, pattern in MEANINGS.items()))
 _CONTACT = re.compile(
     "电话|手机|传真|邮箱|邮件|邮编|联系|地址|住址|身份证|证件|证号|证书|微信|工号|编号|代码"
     r"|phone|mobile|\b(tel|fax|e-?mail|contact|address|id|passport|licen[cs]e|postcode|zip)\b"
@@ -63,13 +63,22 @@ _CONTACT = re.compile(
 _MARKED = re.compile(r"(?:group|分组) ?[:：] ?(.+)", re.IGNORECASE | re.DOTALL)
 
 
+def is_contact_heading(heading: str) -> bool:
+    return bool(_CONTACT.search(fold(plain(heading))))
+
+
 @lru_cache(maxsize=16_384)
 def usual_grouping(heading: str) -> str:
     """A key of `MEANINGS`, or "". 检验员(电话) has none."""
-    if _CONTACT.search(fold(plain(heading))):
+    if is_contact_heading(heading):
         return ""
     spellings = spellings_of(heading)
-    return next((name for text in spellings for name, pattern in _PATTERNS.items() if pattern.fullmatch(text)), "")
+    return next((str(match.lastgroup) for match in map(_PATTERN.fullmatch, spellings) if match), "")
+
+
+def is_spare_heading(heading: str) -> bool:
+    """It is known, and says nothing of which inspection it is or what was found."""
+    return (heading_meaning(heading).name or (usual_grouping(heading) and "ignore")) == "ignore"
 
 
 def marked_grouping(heading: str) -> str:

@@ -44,7 +44,7 @@ ENGLISH = Wording(
     "Findings",
     "Verdict",
     ("Pass", "Fail", "N/A", "Not tested"),
-    ("Pass", "P1", "P2", "Fail"),
+    ("Pass", "Rectify by a deadline", "Rectify then re-inspect", "Fail"),
 )
 
 

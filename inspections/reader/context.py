@@ -6,10 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
+from inspections.language.groupings import marked_grouping
 from inspections.language.headings import Meaning, heading_meaning
 from inspections.language.vocabulary import Vocabulary
 from inspections.reader.answers import SheetAnswers
 from inspections.reader.book import Book, Cell
+from inspections.reader.fields import KEPT_FIELDS
 from inspections.tabular.answers import by_key
 from inspections.tabular.text import squeezed
 
@@ -53,8 +55,14 @@ class Context:
 
     def meaning_of(self, heading: str) -> Meaning:
         """A heading that the user has explained helps to find the header too."""
+        if marked_grouping(heading):
+            return Meaning("ignore")
         field = self._columns.get(squeezed(heading), "ignore") if self._columns else "ignore"
-        return heading_meaning(heading) if field == "ignore" else Meaning(field.replace("defects", "finding"))
+        return (
+            heading_meaning(heading)
+            if field in ("ignore", *KEPT_FIELDS)
+            else Meaning(field.replace("defects", "finding"))
+        )
 
     @cached_property
     def _columns(self) -> dict[str, str]:

@@ -13,8 +13,8 @@ from inspections.reader.executor.applying import Outcome
 from inspections.reader.executor.parts import Part
 from inspections.reader.fields import CRANE_FIELDS, Layout
 from inspections.reader.layouts.visible import LEFT_OUT
-from inspections.reader.plan import Plan
-from inspections.reader.planning.keeping import kept_as
+from inspections.reader.plan import Plan, Role
+from inspections.reader.planning.keeping import column_kept, kept_as, kept_heading, shown_field
 from inspections.reader.planning.kinds import is_breakdown
 from inspections.reader.planning.sheets import Use
 from inspections.reader.preview import (
@@ -29,6 +29,7 @@ from inspections.reader.preview import (
     TablePreview,
     WordPreview,
 )
+from inspections.reader.records import kept_columns
 from inspections.tabular.questions import Obstacles, Place, located
 from inspections.tabular.text import shortened
 from qizhongjixie.messages import Message
@@ -47,6 +48,7 @@ def describe(outcome: Outcome, context: Context, obstacles: Obstacles[SheetAnswe
     chosen = sorted(range(len(tables)), key=lambda at: firsts[tables[at][0].region.signature] is not tables[at][0])
     preview.tables = [_table(*tables[at], book) for at in sorted(chosen[:MOST_TABLES])]
     preview.table_count = len(tables)
+    preview.kept_columns = _kept_columns(outcome)
     for name in passed_over:
         preview.skip(SkippedRow(Place(name), Message("is not a table")))
     _list_skipped(outcome, context, preview)
@@ -67,10 +69,10 @@ def _table(plan: Plan, part: Part | None, book: Book) -> TablePreview:
             each.column.heading.letter,
             shortened(each.heading, 200),
             shortened(" / ".join(each.column.heading.sections)),
-            each.field if each.field == "location" else kept_as(plan, each) or each.field,
+            shown_field(plan, each),
             [shortened(text, 60) for text in each.column.cells.used(SAMPLES)],
         )
-        for each in plan.roles
+        for each in (*plan.roles, *_side_labels(plan))
     ]
     # Words in question first, then the commonest.
     words = sorted(part.results.words.items() if part else (), key=lambda entry: (bool(entry[0][1]), -entry[1]))
@@ -89,6 +91,26 @@ def _table(plan: Plan, part: Part | None, book: Book) -> TablePreview:
         [WordPreview(shortened(word, 200), reading, count) for (word, reading), count in words[:MOST_WORDS]],
         str(plan.table_kind or ""),
     )
+
+
+def _kept_columns(outcome: Outcome) -> list[str]:
+    rows = outcome.records.inspections
+    stated = {name for name in kept_columns(rows) if rows[name].to_numpy().any()}
+    headings = (
+        kept_heading(role)
+        for part in outcome.parts
+        for role in (*part.plan.roles, *part.plan.side_labels)
+        if role.contents.filled and column_kept(part.plan, role) in stated
+    )
+    return [shortened(heading, 200) for heading in dict.fromkeys(headings)][:MOST_WORDS]
+
+
+def _side_labels(plan: Plan) -> list[Role]:
+    """Those that are kept or were answered for, unless they are among the plan's own labels."""
+    own = {each.column.key for each in plan.roles}
+    return [
+        each for each in plan.side_labels if each.column.key not in own and (kept_as(plan, each) or not each.is_guess)
+    ]
 
 
 def _list_skipped(outcome: Outcome, context: Context, preview: Preview) -> None:

@@ -4,14 +4,18 @@ from collections import defaultdict
 
 import numpy as np
 
+from inspections.language.groupings import usual_grouping
 from inspections.language.headings import heading_meaning
 from inspections.reader.answers import SheetAnswers
-from inspections.reader.book import Book, Cell
+from inspections.reader.book import NO_LINE, Book, Cell
 from inspections.reader.claims import CONTESTED, UNCLAIMED
 from inspections.reader.drawn import DrawnColumn, DrawnRow, DrawnSheet
 from inspections.reader.executor.applying import Outcome, label_cells
 from inspections.reader.executor.claims import CODES, NAMES
+from inspections.reader.fields import KEPT_FIELDS
 from inspections.reader.layouts.labels import LABEL_MEANINGS
+from inspections.reader.plan import Role
+from inspections.reader.planning.keeping import shown_field
 from inspections.reader.preview import MOST_TABLES
 from inspections.tabular.questions import Obstacles
 from inspections.tabular.text import column_letter, shortened
@@ -55,9 +59,19 @@ class _Drawing:
         for place in obstacles.places():
             self.asked[place.file, place.sheet].append(place.row)
         self.labels: dict[Cell, list[list[str]]] = defaultdict(list)
-        for role in (role for plan in self.plans for role in plan.roles if role.column.is_label):
-            for cell in label_cells(role):
-                self.labels[cell].append([role.column.key, role.field])
+        # As `Claims.codes`, the cells that are kept to group by, though the audit takes them for set aside.
+        self.kept = np.zeros_like(self.claims.codes)
+        for plan in self.plans:
+            for role in (*plan.roles, *plan.side_labels):
+                self._note(role, shown_field(plan, role))
+
+    def _note(self, role: Role, field: str) -> None:
+        for cell in label_cells(role) if role.column.is_label else ():
+            if [role.column.key, field] not in self.labels[cell]:
+                self.labels[cell].append([role.column.key, field])
+        for addresses in role.column.addresses if field in KEPT_FIELDS else ():
+            there = addresses.take(addresses.lines != NO_LINE)
+            self.kept[there.columns, there.lines] = CODES[field]
 
     def unclaimed(self, index: int) -> np.ndarray:
         """For each row, how many of its cells."""
@@ -125,7 +139,7 @@ class _Drawing:
                 for addresses in () if role.column.is_label else role.column.addresses:
                     own = addresses.take(rows)
                     for column in np.unique(np.broadcast_to(own.columns, len(rows))[own.lines >= 0]).tolist():
-                        roles.setdefault(column, (role.column.key, role.field))
+                        roles.setdefault(column, (role.column.key, shown_field(plan, role)))
         return [
             DrawnColumn(letter=column_letter(at), key=key, field=field, hidden=at in grid.hidden_columns)
             for at, (key, field) in ((at, roles.get(at, ("", ""))) for at in range(len(grid.columns)))
@@ -150,6 +164,9 @@ class _Drawing:
 
     def _claim(self, cell: Cell, text: str, claim: str) -> str:
         """A row of labels also holds some that are of no use, with their values."""
-        if claim == "label" and cell not in self.labels and heading_meaning(text).name not in LABEL_MEANINGS:
+        is_read = any(field != "ignore" for _key, field in self.labels.get(cell, ()))
+        if (kept := self.kept[cell.column, cell.line]) and claim in ("ignore", "remark", "title"):
+            claim = NAMES[kept]
+        elif claim == "label" and not (is_read or usual_grouping(text) or heading_meaning(text).name in LABEL_MEANINGS):
             claim = "ignore"
         return claim if text else ""

@@ -123,6 +123,8 @@ class Plan:
     table_kind: RecordKind | None = None  # None for a table of inspections
     is_kind_open: bool = False  # it is read as a log only until the user says what it is
     date_order: DateOrder | None = None
+    # They claim no cell, so the audit reads them as it does any text that is set aside.
+    side_labels: list[Role] = field(default_factory=list)
 
     def of(self, *fields: str) -> list[Role]:
         return [each for each in self.roles if each.field in fields]

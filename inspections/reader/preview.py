@@ -113,6 +113,7 @@ class Preview:
     """Each list holds only its first entries; the counts are whole.
 
     `encodings` are those in which text files were read, and `hidden_rows` counts the imported rows that are hidden.
+    `kept_columns` are the headings of those that are kept to group by.
     """
 
     obstacles: Obstacles[SheetAnswers] = field(default_factory=lambda: Obstacles(SheetAnswers))
@@ -121,6 +122,7 @@ class Preview:
     notes: list[Message] = field(default_factory=list)
     encodings: list[str] = field(default_factory=list)
     record_kinds: list[str] = field(default_factory=list)
+    kept_columns: list[str] = field(default_factory=list)
     table_count: int = 0
     skipped_count: int = 0
     hidden_rows: int = 0

@@ -64,6 +64,16 @@ class Aside(NamedTuple):
     first_column: int = 0
 
 
+class SideLabel(NamedTuple):
+    """A label that takes no part in reading its `form`, with its value and the cell of that."""
+
+    form: int
+    text: str
+    value: str
+    line: int
+    column: int
+
+
 class Flaw(NamedTuple):
     """Something that no plan can read. If `is_row`, leaving that line out would do."""
 
@@ -92,6 +102,7 @@ class Region:
     period: tuple[int, ...] = ()
     title: str = ""
     titles: tuple[str, ...] = ()
+    side_labels: tuple[SideLabel, ...] = ()
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -148,6 +159,7 @@ class Region:
             lines=np.concatenate([region.lines for region in regions]),
             form_of=np.concatenate([region.form_of for region in regions]),
             has_merges=any(region.has_merges for region in regions),
+            side_labels=tuple(label for region in regions for label in region.side_labels),
         )
 
 

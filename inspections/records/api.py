@@ -1,6 +1,6 @@
 """The stored inspections, under /api/v1/."""
 
-from typing import Any
+from typing import Any, cast
 
 from django.db.models import Prefetch, prefetch_related_objects
 from django.urls import path
@@ -9,6 +9,7 @@ from rest_framework import generics, serializers
 from rest_framework.response import Response
 
 from inspections.catalogue.store import current_catalogue
+from inspections.groups.showing import name_groups
 from inspections.items import item_of
 from inspections.language.attributes import ATTRIBUTES, State
 from inspections.language.kinds import RecordKind
@@ -78,6 +79,10 @@ class InspectionSerializer(serializers.ModelSerializer):
     equipment = serializers.SerializerMethodField()
     findings = FindingSerializer(source="placed", many=True)
     measurements = RecordedValueSerializer(many=True)
+    groups = serializers.DictField(
+        child=serializers.CharField(),
+        help_text="Its value in each kept grouping that it states. In a list, `inspector` is for managers and admins.",
+    )
     source: Any = SourceSerializer(source="*")
 
     class Meta:
@@ -85,7 +90,7 @@ class InspectionSerializer(serializers.ModelSerializer):
         fields: tuple[str, ...] = (
             *("id", "url", "equipment", *describing.FACTS),
             *("record_kind", "verdict", "is_reinspection", "rectified", "passes_inferred", "findings", "source"),
-            *(*describing.DETAILS, "is_out_of_use", "measurements"),
+            *(*describing.DETAILS, "is_out_of_use", "measurements", "groups"),
         )
         extra_kwargs = {"passes_inferred": {"help_text": "The report only lists defects, and states no pass."}}
 
@@ -119,7 +124,7 @@ class InspectionList(generics.ListAPIView):
     """List the inspections in use, with their findings. By default they come in the order in which they were stored.
 
     `record_kind` tells breakdowns from inspections. A register's rows and the values of a sheet of measurements are
-    listed only if `record_kind` or `upload` asks for them.
+    listed only if `record_kind` or `upload` asks for them. `group` is as in `District:East|inspector:Ann`.
     """
 
     queryset = Inspection.objects.current()
@@ -138,6 +143,7 @@ class InspectionList(generics.ListAPIView):
         prefetch_related_objects(page, "upload", "equipment", "measurements", findings)
         for finding in (finding for inspection in page for finding in inspection.placed):
             finding.item = item_of(finding.phrase, catalogue)
+        name_groups(page, with_inspector=cast("ApiRequest", self.request).user.can(Ability.OVERSEE))
         return page
 
 
@@ -148,6 +154,7 @@ class OneInspection(generics.GenericAPIView):
     def get_object(self) -> Any:
         inspection: Any = super().get_object()
         inspection.placed, inspection.listed = describing.findings_of(inspection), describing.checklist_of(inspection)
+        name_groups([inspection])
         return inspection
 
 

@@ -108,10 +108,10 @@ def about(record: Inspection, of_inspection: Message, of_other: Message) -> Mess
     return Message(of_other.template, report=short_name(record))
 
 
-def facts(inspection: Inspection) -> dict[str, object]:
-    """The identity fields that have a value, by their labels."""
-    values = {label_of(name, inspection.record_kind): getattr(inspection, name) for name in (*FACTS, *CRANE_DETAILS)}
-    return {label: value for label, value in values.items() if value}
+def facts(inspection: Inspection) -> list[tuple[str, str, object]]:
+    """The name, label and value of each identity field that has one."""
+    names = (name for name in (*FACTS, *CRANE_DETAILS) if getattr(inspection, name))
+    return [(name, label_of(name, inspection.record_kind), getattr(inspection, name)) for name in names]
 
 
 def stop_details(record: Inspection) -> list[tuple[str, str]]:

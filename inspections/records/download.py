@@ -15,6 +15,7 @@ from inspections.language.attributes import ATTRIBUTE_NAMES, State
 from inspections.language.kinds import RECORD_KIND_NAMES, STATUTORY, kinds_in_cell
 from inspections.models import Checklist, Finding, Inspection, Upload
 from inspections.records.describing import FACTS, STATE_NAMES, label_of, tested_states
+from inspections.records.group_columns import GroupColumns
 from inspections.records.measured_columns import MeasuredColumns
 from qizhongjixie.bulk import in_parts, read_batches
 from qizhongjixie.translations import say
@@ -32,32 +33,36 @@ class Defect(NamedTuple):
     is_defect: bool
 
 
-def table_of(inspections: QuerySet[Inspection]) -> tuple[list[Any], Iterator[list[Any]]]:
-    measured = MeasuredColumns(inspections)
-    return _headings(measured), _rows(inspections, measured)
+def table_of(
+    inspections: QuerySet[Inspection], *, with_inspector: bool = False
+) -> tuple[list[Any], Iterator[list[Any]]]:
+    measured, groups = MeasuredColumns(inspections), GroupColumns(with_inspector=with_inspector)
+    return _headings(measured, groups), _rows(inspections, measured, groups)
 
 
-def _headings(measured: MeasuredColumns) -> list[Any]:
+def _headings(measured: MeasuredColumns, groups: GroupColumns) -> list[Any]:
     found = [*map(STATE_NAMES.get, SKIPPED), _("Defects"), _("Inspector's wording")]
-    return [*map(label_of, FACTS), _("Kind of record"), *found, *measured.headings, _("File"), _("Sheet"), _("Row")]
+    facts = [*map(label_of, FACTS), _("Kind of record"), *groups.headings]
+    return [*facts, *found, *measured.headings, _("File"), _("Sheet"), _("Row")]
 
 
-def _rows(inspections: QuerySet[Inspection], measured: MeasuredColumns) -> Iterator[list[Any]]:
+def _rows(inspections: QuerySet[Inspection], measured: MeasuredColumns, groups: GroupColumns) -> Iterator[list[Any]]:
     skipped_in = _skipped_attributes()
     kinds = {kind: say(name) for kind, name in RECORD_KIND_NAMES.items()}
     fields = [*FACTS, "record_kind", "results", "checklist", "item_results", "file", "upload", "sheet", "row"]
-    for batch in read_batches(inspections, fields):
+    for batch in read_batches(inspections, [*fields, "group_ids"]):
         # Not by a join, after which MySQL would sort the rest of the table for each batch.
         files = dict(Upload.objects.values_list("pk", "name"))
         ids = [row[0] for row in batch]
         defects, values = defects_of(ids), measured.cells(ids)
-        for pk, *facts, kind, results, checklist, item_results, member, upload, sheet, row in batch:
+        grouped = groups.cells([row[-1] for row in batch])
+        for pk, *facts, kind, results, checklist, item_results, member, upload, sheet, row, group_ids in batch:
             found = [each for each in defects[pk] if each.is_defect]
             facts[KIND] = _naming_its_kind(facts[KIND], kind, kinds[kind])
             skipped = skipped_in(results, checklist, item_results, frozenset(each.item.attribute for each in found))
             wording = "; ".join(each.wording for each in defects[pk] if each.wording)
             source = (member or files[upload], sheet, row)
-            yield [*facts, kinds[kind], *skipped, _names(found), wording, *values[pk], *source]
+            yield [*facts, kinds[kind], *grouped[group_ids], *skipped, _names(found), wording, *values[pk], *source]
 
 
 def _naming_its_kind(text: str, kind: str, name: str) -> str:

@@ -7,15 +7,21 @@ from django import forms
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext_lazy as _
 
+from inspections.groups.models import kept_groupings, values_of
+from inspections.groups.names import INSPECTOR, group_code, grouping_label, parse_group
+from inspections.keys import folded
 from inspections.language.attributes import ATTRIBUTE_NAMES
 from inspections.language.kinds import RECORD_KIND_NAMES
 from inspections.models import Finding, Repeat, Upload, verdict_name
-from inspections.records.vocabulary import known_verdicts
+from inspections.records.vocabulary import MOST_CHOICES, known_verdicts
+from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.filters import IdFilter
 from qizhongjixie.forms import DateInput
 from qizhongjixie.translations import say
 
 LARGEST_SORTED_UPLOAD = 5000
+# The groupings that are fields of a record.
+_OWN = ("owner", "maker", "equipment_type")
 
 
 def _verdicts() -> list[tuple[str, str]]:
@@ -43,8 +49,44 @@ class InspectionFilter(django_filters.FilterSet):
     )
     owner = django_filters.CharFilter(label=_("Owner, exactly"), lookup_expr="iexact", max_length=200)
     equipment_type = django_filters.CharFilter(label=_("Crane type"), lookup_expr="icontains", max_length=200)
+    group = django_filters.CharFilter(label=_("Group"), method="by_group", max_length=2000, widget=forms.Select)
     upload = IdFilter(method="by_upload", widget=forms.HiddenInput)
     crane = IdFilter(method="by_crane", widget=forms.HiddenInput)
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.oversees = self.request is not None and self.request.user.can(Ability.OVERSEE)
+        field = self.form.fields["group"]
+        field.validators.append(self._check_group)
+        # As a function, so that only a form that is drawn works them out.
+        field.widget.choices = self._groups
+
+    def by_group(self, rows: Any, name: str, code: str) -> QuerySet:
+        for grouping, value in parse_group(code).items():
+            rows = rows.filter(**{f"{grouping}__iexact": value}) if grouping in _OWN else rows.in_group(grouping, value)
+        return rows
+
+    def _check_group(self, code: str) -> None:
+        kept = {folded(name) for name in kept_groupings()}
+        for grouping in parse_group(code):
+            if folded(grouping) == INSPECTOR and not self.oversees:
+                raise forms.ValidationError(_("Figures by inspector are for safety managers and administrators."))
+            if grouping not in _OWN and folded(grouping) not in kept:
+                raise forms.ValidationError(_("No column “%(name)s” is kept."), params={"name": grouping})
+
+    def _groups(self) -> list:
+        lists = {}
+        for name in kept_groupings():
+            if self.oversees or name != INSPECTOR:
+                largest = values_of(name).order_by("-records", "pk").values_list("text", flat=True)[:MOST_CHOICES]
+                lists[name] = [(group_code({name: value}), value) for value in sorted(largest)]
+        chosen = self.data.get("group", "")
+        is_unlisted = chosen and not any(chosen == code for choices in lists.values() for code, _value in choices)
+        return [
+            ("", _("Any")),
+            *([(chosen, " · ".join(parse_group(chosen).values()))] if is_unlisted else []),
+            *((grouping_label(name), choices) for name, choices in lists.items()),
+        ]
 
     def by_name(self, rows: QuerySet, name: str, text: str) -> QuerySet:
         fields: tuple[str, ...] = (

@@ -4,9 +4,10 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 from django.forms import HiddenInput
-from django.http import QueryDict
+from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from inspections.groups.models import kept_groupings
 from inspections.language.kinds import RecordKind
 from inspections.models import Inspection, RecordsState, Upload
 from inspections.records.families import INSPECTION, by_family, family_of, kinds_of
@@ -53,10 +54,10 @@ TABS: dict[str, Tab] = {
 class Listing:
     """Without a chosen kind: the inspections, or else the first family that the site or the chosen upload has."""
 
-    def __init__(self, query: QueryDict) -> None:
+    def __init__(self, request: HttpRequest) -> None:
         self.state = RecordsState.now()
         self.totals = by_family(self.state.kinds)
-        self.filters = InspectionFilter(query, Inspection.objects.current())
+        self.filters = InspectionFilter(request.GET, Inspection.objects.current(), request=request)
         chosen = self.filters.form.cleaned_data if self.filters.is_valid() else {}
         upload = Upload.objects.filter(pk=chosen["upload"]).first() if chosen.get("upload") else None
         self.kind = chosen.get("record_kind") or ""
@@ -89,7 +90,8 @@ class Listing:
     def form(self) -> Any:
         """Without the filters that say nothing of this family, unless they are in use."""
         form = self.filters.form
-        for name in set(TABS[self.family].unused_filters).difference(form.changed_data):
+        unused = {*TABS[self.family].unused_filters, *(() if kept_groupings() else ("group",))}
+        for name in unused.difference(form.changed_data):
             del form.fields[name]
         if self.family != INSPECTION:  # its tab says it
             form.fields["record_kind"].widget = HiddenInput()

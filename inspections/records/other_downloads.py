@@ -16,6 +16,7 @@ from inspections.models import Inspection, Upload
 from inspections.reader.blank_columns import TEMPLATES
 from inspections.records.describing import FIELDS_OF, label_of
 from inspections.records.download import defects_of
+from inspections.records.group_columns import GroupColumns
 from qizhongjixie.bulk import in_parts, read_batches
 from qizhongjixie.translations import say
 
@@ -33,7 +34,14 @@ TEMPLATE_FIELDS = {
 }
 
 
-def headings(kind: str) -> list[str]:
+def table_of(
+    records: QuerySet[Inspection], kind: str, *, with_inspector: bool
+) -> tuple[list[str], Iterator[list[Any]]]:
+    groups = GroupColumns(kind, with_inspector=with_inspector)
+    return [*_headings(kind), *groups.headings, _("Source")], _rows(records, kind, groups)
+
+
+def _headings(kind: str) -> list[str]:
     """Those of the blank template, and for the rest the fields' labels."""
     is_english = not (get_language() or "").startswith("zh")
     columns = (*TEMPLATES[RecordKind.REGISTER][1], *TEMPLATES[kind][1])
@@ -44,19 +52,20 @@ def headings(kind: str) -> list[str]:
         labels.append(_("Kind of record"))
     if kind == RecordKind.MEASUREMENT:
         labels += [*(known[TEMPLATE_FIELDS.get(name, name)] for name in VALUE_FIELDS), _("Remarks")]
-    return [*labels, _("Source")]
+    return labels
 
 
-def rows_of(records: QuerySet[Inspection], kind: str) -> Iterator[list[Any]]:
+def _rows(records: QuerySet[Inspection], kind: str, groups: GroupColumns) -> Iterator[list[Any]]:
     names, kind_name, row_words = FIELDS_OF[kind], say(RECORD_KIND_NAMES[kind]), _("row %(row)s")
     # As text, which a spreadsheet shows as a time of day.
     fields = [Cast(name, CharField()) if name == "start_time" else name for name in names]
-    for batch in read_batches(records, [*fields, "file", "upload", "sheet", "row"]):
+    for batch in read_batches(records, [*fields, "file", "upload", "sheet", "row", "group_ids"]):
         files = dict(Upload.objects.values_list("pk", "name"))
         ids = [row[0] for row in batch]
         wordings = _wordings(ids) if kind != RecordKind.REGISTER else {}
         values = _values(ids) if kind == RecordKind.MEASUREMENT else {}
-        for pk, *cells, member, upload, sheet, row in batch:
+        grouped = groups.cells([row[-1] for row in batch])
+        for pk, *cells, member, upload, sheet, row, group_ids in batch:
             facts = dict(zip(names, cells, strict=True))
             # In one cell, as a column of row numbers would be read back as a measured quantity.
             source = " › ".join(filter(None, (member or files[upload], sheet, row_words % {"row": row})))
@@ -64,12 +73,12 @@ def rows_of(records: QuerySet[Inspection], kind: str) -> Iterator[list[Any]]:
                 facts["start_time"] = (facts["start_time"] or "")[:8]
                 if not (facts["part"] or facts["description"]):  # an older reader kept only findings
                     facts["description"] = wordings.get(pk, "")
-                yield [*facts.values(), kind_name, source]
+                yield [*facts.values(), kind_name, *grouped[group_ids], source]
             elif kind == RecordKind.MEASUREMENT:
                 for value in values[pk] or [[""] * len(VALUE_FIELDS)]:
-                    yield [*cells, *value, wordings.get(pk, ""), source]
+                    yield [*cells, *value, wordings.get(pk, ""), *grouped[group_ids], source]
             else:
-                yield [*cells, source]
+                yield [*cells, *grouped[group_ids], source]
 
 
 def _wordings(ids: list[int]) -> dict[int, str]:

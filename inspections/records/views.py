@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from inspections.groups.showing import name_groups
 from inspections.language.kinds import RecordKind
 from inspections.measurements.describing import of_records
 from inspections.measurements.models import Measurement
@@ -24,7 +25,7 @@ from qizhongjixie.paging import key_page
 
 @needs(Ability.READ)
 def inspection_list(request: SignedInRequest) -> HttpResponse:
-    listing = Listing(request.GET)
+    listing = Listing(request)
     rows, total, stored = listing.rows, listing.known_total, listing.state.inspections
     order = "date" if request.GET.get("order") == "date" or listing.family == RecordKind.REGISTER else "-date"
     if total is None and stored <= MOST_COUNTED_AT_ONCE:
@@ -33,6 +34,7 @@ def inspection_list(request: SignedInRequest) -> HttpResponse:
     if not (page.previous or page.next):
         page = replace(page, total=len(page))
     describing.name_defects(page)
+    name_groups(page, with_inspector=request.user.can(Ability.OVERSEE))
     context = {"form": listing.form(), "page": page, "order": order, "stored": stored, "family": listing.family}
     context |= {"tab": TABS[listing.family], "tabs": listing.tabs, "total_url": reverse("inspections:total")}
     measured = Measurement.objects.filter(inspection__in=[row.pk for row in page]).values_list("inspection", flat=True)
@@ -44,16 +46,17 @@ def inspection_list(request: SignedInRequest) -> HttpResponse:
 
 @needs(Ability.READ)
 def inspection_total(request: SignedInRequest) -> HttpResponse:
-    return render(request, "partials/total.html", {"total": count_of(Listing(request.GET).rows)})
+    return render(request, "partials/total.html", {"total": count_of(Listing(request).rows)})
 
 
 @needs(Ability.READ)
 def inspection_download(request: SignedInRequest) -> HttpResponseBase:
-    listing, form = Listing(request.GET), request.GET.get("format", "csv")
+    listing, form = Listing(request), request.GET.get("format", "csv")
+    oversees = request.user.can(Ability.OVERSEE)
     if (kind := listing.family) == INSPECTION:
-        return table_response("inspections", form, *download.table_of(listing.rows))
-    name, rows = other_downloads.FILE_NAMES[kind], other_downloads.rows_of(listing.rows, kind)
-    return table_response(name, form, other_downloads.headings(kind), rows)
+        return table_response("inspections", form, *download.table_of(listing.rows, with_inspector=oversees))
+    table = other_downloads.table_of(listing.rows, kind, with_inspector=oversees)
+    return table_response(other_downloads.FILE_NAMES[kind], form, *table)
 
 
 @needs(Ability.READ)
@@ -61,6 +64,7 @@ def inspection_detail(request: SignedInRequest, pk: int) -> HttpResponse:
     inspection = get_object_or_404(Inspection.objects.select_related("upload", "equipment", "checklist"), pk=pk)
     findings = describing.without_described_crosses(describing.findings_of(inspection))
     checklist = describing.checklist_of(inspection)
+    name_groups([inspection])
     remarks = [finding for finding in findings if not finding.phrase.is_defect]
     context = {
         "inspection": inspection,

@@ -5,13 +5,18 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from inspections.catalogue.store import current_matcher
+from inspections.groups.headings import NotKept
+from inspections.groups.models import MOST_GROUPINGS
+from inspections.groups.names import INSPECTOR
 from inspections.models import Upload
 from inspections.reader.answers import SheetAnswers
 from inspections.reader.drawn import DrawnSheet
+from inspections.reader.fields import GROUP
 from inspections.reader.preview import Preview
 from inspections.reader.reading import read_inspections
 from inspections.tabular.limits import Undecodable
 from inspections.tabular.questions import Place
+from inspections.tabular.text import shortened, squeezed
 from inspections.uploads import memory
 from inspections.uploads.screening import screen
 from inspections.uploads.storing.asking import ask_about
@@ -60,13 +65,48 @@ def read_upload(upload: Upload, content: bytes, progress: Progress, *, one_of_se
     if all(all(part.plan.kind_words.values()) for part in reading.outcome.parts):
         reading.preview.record_kinds = sorted(reading.outcome.records.inspections["record_kind"].unique().tolist())
     keyed = Keyed.of(reading.records) if reading.records else None
-    plan = plan_import(keyed, upload) if keyed and upload.status == Upload.Status.DRAFT else None
+    try:
+        plan = plan_import(keyed, upload) if keyed and upload.status == Upload.Status.DRAFT else None
+    except NotKept as refusal:
+        reading.preview.obstacles.object(
+            Place(upload.name), refusal.message, _ignoring(refusal.heading, reading.preview)
+        )
+        keyed = plan = None
+    if plan:
+        _say_what_is_not_kept(plan, reading.preview)
     if plan and plan.doubts:
         ask_about(plan.doubts, reading.preview.obstacles)
         keyed = plan = None
     if plan and plan.lookalikes:
         reading.preview.notes.append(_about_lookalikes(plan))
     return ReadFile(reading.preview, keyed, reading.unfitting, reading.drawn, plan)
+
+
+def _ignoring(heading: str, preview: Preview) -> SheetAnswers:
+    columns = (each for table in preview.tables for each in table.columns if each.field in (GROUP, "location"))
+    keys = (each.key for each in columns if squeezed(shortened(heading, 50).rstrip("…")) in squeezed(each.key))
+    return SheetAnswers(columns={min(keys, key=len, default=heading): "ignore"})
+
+
+def _say_what_is_not_kept(plan: Plan, preview: Preview) -> None:
+    stopped = [each for column in plan.groups.columns if not column.grouping.is_used for each in column.headings]
+    if INSPECTOR in stopped:
+        stopped.remove(INSPECTOR)
+        stopped += dict.fromkeys(
+            each.heading for table in preview.tables for each in table.columns if each.field == INSPECTOR
+        )
+    if stopped:
+        text = Message("Not used, as an administrator has stopped these groupings: %(headings)s.", headings=stopped)
+        preview.notes.append(text)
+    if crowded := plan.groups.without_room:
+        preview.notes.append(
+            Message(
+                "Not kept, as a site keeps at most %(most)s groupings: %(headings)s.",
+                most=MOST_GROUPINGS,
+                headings=crowded,
+            )
+        )
+    preview.kept_columns = [heading for heading in preview.kept_columns if heading not in (*stopped, *crowded)]
 
 
 def _about_lookalikes(plan: Plan) -> Message:

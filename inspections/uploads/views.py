@@ -89,7 +89,9 @@ def batch_page(request: SignedInRequest, batch: UUID) -> HttpResponse:
             service.start_import(upload, request.user)
         return redirect(request.path)
     busy = any(upload.job and not upload.job.is_finished for upload in uploads)
-    return render(request, "uploads/batch.html", {"uploads": uploads, "ready": ready, "busy": busy})
+    is_imported = any(each.status == Upload.Status.IMPORTED and INSPECTION in each.families for each in uploads)
+    context = {"uploads": uploads, "ready": ready, "busy": busy, "is_imported": is_imported}
+    return render(request, "uploads/batch.html", context)
 
 
 @needs(Ability.READ, to_change=Ability.UPLOAD)

@@ -18,7 +18,7 @@ class FilterBackend(BaseFilterBackend):
 
     def filter_queryset(self, request: Request, queryset: Any, view: Any) -> QuerySet:
         kind = getattr(view, "filterset_class", None)
-        return checked(kind(request.query_params, queryset)).qs if kind else queryset
+        return checked(kind(request.query_params, queryset, request=request)).qs if kind else queryset
 
     def get_schema_operation_parameters(self, view: Any) -> list[dict[str, Any]]:
         return [

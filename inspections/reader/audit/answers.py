@@ -12,7 +12,7 @@ MOST_HEADINGS_NAMED = 40
 def unfitting_answers(candidate: Candidate, context: Context) -> dict[tuple[str, str], Message]:
     answers, book = context.answers, context.book
     plans = [*candidate.plans, *(plan for plan, _ in candidate.unused)]
-    columns = [each.column for plan in plans for each in plan.roles]
+    columns = [each.column for plan in plans for each in (*plan.roles, *plan.side_labels)]
     known = {squeezed(name) for each in columns for name in (each.key, each.heading.text, f"[{each.heading.letter}]")}
     # A label that the user has called an item is now a row of its form.
     items = (cells for plan in plans if plan.region.is_form for cells in plan.cells("item_name", "section"))

@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from inspections.language.concerns import Concern, Kind
+from inspections.language.groupings import usual_grouping
 from inspections.language.headings import attribute_named, heading_meaning
 from inspections.language.kind_headings import OUT_OF_USE
 from inspections.language.kinds import RecordKind
@@ -19,6 +20,7 @@ from inspections.reader.executor.parts import Part
 from inspections.reader.executor.replacements import tells_of_replacement
 from inspections.reader.fields import MEASUREMENT_FIELDS, NAMING_FIELDS
 from inspections.reader.plan import ANSWERED, ITEM_FIELDS, RESULT_FIELDS, Role
+from inspections.reader.planning.keeping import kept_as
 from inspections.reader.planning.measured import heads_quantity
 from inspections.tabular.grid import Column
 from inspections.tabular.questions import MOST_QUESTIONS
@@ -102,6 +104,7 @@ def _beyond_values(part: Part, concerns: ByCode) -> ByCode:
 
 def _concerns_in(auditor: Auditor, part: Part, role: Role, cells: Column) -> ByCode:
     vocabulary, suspects, meaning = auditor.vocabulary, auditor.suspects, heading_meaning(role.heading).name
+    meaning = meaning or usual_grouping(role.heading)
     if role.field in (*RESULT_FIELDS, "result"):
         return _beside_results(auditor, part, cells)
     texts = suspects.texts_with_concerns(cells)
@@ -176,7 +179,11 @@ def _ask(auditor: Auditor, part: Part, role: Role, rows: np.ndarray) -> None:
         is_failure = auditor.suspects.is_failure(example)
         offered = ("item", "verdict", "reinspection_result") if is_failure else ("defects", "finding")
         offered = ("defects", "finding") if part.plan.table_kind else offered
-        fields = ("measurement",) * heads_quantity(role) + (*offered, "ignore")
+        fields = ("measurement",) * heads_quantity(role) + (
+            *offered,
+            *filter(None, [kept_as(part.plan, role)]),
+            "ignore",
+        )
         auditor.ask_column(column, text, fields, auditor.places(part, column, rows), int(rows.sum()))
         return
     for row in np.flatnonzero(rows)[:MOST_QUESTIONS].tolist():

@@ -4,10 +4,9 @@ import numpy as np
 import pandas as pd
 
 from inspections.language.group_values import group_named, team_named, team_of
-from inspections.language.groupings import INSPECTOR, marked_grouping, usual_grouping
+from inspections.language.groupings import INSPECTOR, usual_grouping
 from inspections.reader.plan import Plan, Role
-from inspections.reader.planning.keeping import kept_as, kept_heading
-from inspections.reader.records import GROUP_PREFIX
+from inspections.reader.planning.keeping import column_kept
 from inspections.tabular.grid import Column, combined_codes, first_positions
 
 # The numbers in their cells are the model or class itself.
@@ -17,10 +16,9 @@ _HAVE_FIGURES = ("model", "duty_class")
 def read_groups(plan: Plan) -> dict[str, Column]:
     """By their names in `Records`, the kept columns, with a value for each row."""
     columns: dict[str, list[Column]] = {}
-    for role in plan.roles:
-        if field := kept_as(plan, role):
-            name = INSPECTOR if field == INSPECTOR else GROUP_PREFIX + kept_heading(role)
-            columns.setdefault(name, []).append(_values(role, field))
+    for role in (*plan.roles, *plan.side_labels):
+        if name := column_kept(plan, role):
+            columns.setdefault(name, []).append(_values(role, name))
     return {name: _teams(cells) if name == INSPECTOR else Column.first_filled(cells) for name, cells in columns.items()}
 
 
@@ -39,12 +37,12 @@ def gathered(name: str, cells: Column, owners: np.ndarray, count: int) -> Column
     return Column.of([*cells.texts, *teams], codes)
 
 
-def _values(role: Role, field: str) -> Column:
+def _values(role: Role, name: str) -> Column:
     cells = role.column.cells.compact()
-    if field == INSPECTOR:
+    if name == INSPECTOR:
         return cells.mapped(team_named)
     # Under any other heading, the user has chosen the column as it is.
-    meaning = "" if marked_grouping(role.heading) else usual_grouping(role.heading)
+    meaning = usual_grouping(role.heading)
     return cells.mapped(lambda text: group_named(text, without_contacts=meaning not in ("", *_HAVE_FIGURES)))
 
 

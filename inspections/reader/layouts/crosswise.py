@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from inspections.language.attributes import ATTRIBUTES
+from inspections.language.groupings import is_spare_heading
 from inspections.language.heading_patterns import (
     CRANE_LABEL,
     CRANE_NUMBER,
@@ -168,7 +169,7 @@ def _own_row(row: list[str], first: int, cell: str, reader: LabelReader) -> list
     if _is_signed(row[first:], reader):
         return row
     name = "".join(row[:first])
-    is_signature = heading_meaning(name).name == "ignore" and not reader.vocabulary.is_state(cell)
+    is_signature = is_spare_heading(name) and not reader.vocabulary.is_state(cell)
     return [*[""] * first, f"{name}: {cell}"] if is_signature else [*row[:first], cell]
 
 

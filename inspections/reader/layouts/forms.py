@@ -88,6 +88,15 @@ class Forms:
         column = self.sheet.moved[2] if self.sheet.moved else 0
         return (self.sheet.lines_of(self.starts).astype(np.int64) * MOST_COLUMNS + column)[self._form_of(rows)]
 
+    def keys_of_labels(self, names: list[str], rows: np.ndarray) -> np.ndarray:
+        """As `keys_at`. A label that stands above the first form's own labels stands above those of each form."""
+        if len(self._forms) > 1:
+            firsts = self.first_rows
+            leading = {name for name, row in zip(names, rows.tolist(), strict=True) if row < firsts[0]}
+            following = firsts[np.searchsorted(firsts, rows).clip(max=len(firsts) - 1)]
+            rows = np.where([name in leading for name in names], following, rows)
+        return self.keys_at(rows)
+
     def columns(self, rows: np.ndarray) -> list[RegionColumn]:
         """Each label as a column, with its value in every row of its form."""
         columns, form_of = [], self._form_of(rows)

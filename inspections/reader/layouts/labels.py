@@ -52,11 +52,11 @@ class LabelReader:
 
     def labels_in(self, cells: list[str], row: int) -> list[Label]:
         """The known labels of one row, each with its value, which may be ""."""
-        parts = [(index, part) for index, cell in enumerate(cells) if cell for part in self._parts(cell)]
+        parts = [(index, part) for index, cell in enumerate(cells) if cell for part in self.parts(cell)]
         labels = []
         while parts:
             index, part = parts.pop(0)
-            text, value, has_colon = _split(part)
+            text, value, has_colon = split_label(part)
             meaning = self.label_meaning(text, value or (parts[0][1] if parts else ""))
             if not meaning.name and FIRM.fullmatch(fold(plain(value))):
                 meaning = Meaning("owner", 2)  # to be asked about
@@ -69,7 +69,7 @@ class LabelReader:
 
     def other_labels(self, cells: list[str], row: int) -> list[Label]:
         """Any label of one row, known or not, whose value could say which inspection this is."""
-        parts = [(index, *_split(part)) for index, cell in enumerate(cells) if cell for part in self._parts(cell)]
+        parts = [(index, *split_label(part)) for index, cell in enumerate(cells) if cell for part in self.parts(cell)]
         labels = []
         while parts:
             index, text, value, has_colon = parts.pop(0)
@@ -97,7 +97,7 @@ class LabelReader:
 
     def unknown_labels(self, cells: list[str], among_items: bool) -> dict[str, Meaning]:
         """Those of one row that stand before a verdict or a finding. `among_items`, their own words must hint at it."""
-        parts = [_split(part) for cell in cells if cell for part in self._parts(cell)]
+        parts = [split_label(part) for cell in cells if cell for part in self.parts(cell)]
         found, is_value = {}, False
         for (text, value, _), (following, _, _) in pairwise([*parts, ("", "", False)]):
             name, stands_alone = self.meaning_of(text).name, not value
@@ -109,7 +109,7 @@ class LabelReader:
         return found
 
     def opens_with_label(self, text: str) -> bool:
-        return any(self.meaning_of(_split(part)[0]).name in LABEL_MEANINGS for part in self._parts(text))
+        return any(self.meaning_of(split_label(part)[0]).name in LABEL_MEANINGS for part in self.parts(text))
 
     def has_plain_value(self, label: Label) -> bool:
         """Whether what follows the label could not be a neighbouring heading."""
@@ -144,14 +144,14 @@ class LabelReader:
         is_hinted = not needs_hint or ABOUT_DEFECTS.search(letters(text))
         return "finding" if is_hinted and self.vocabulary.tells_of_defect(value) else ""
 
-    def _parts(self, cell: str) -> list[str]:
+    def parts(self, cell: str) -> list[str]:
         """A paragraph may hold several labels, but a list of findings is one value up to a known label's line."""
         if not _INLINE.match(cell):
             return [cell]
-        if self.meaning_of(_split(cell)[0]).name == "finding":
+        if self.meaning_of(split_label(cell)[0]).name == "finding":
             first, *lines = cell.split("\n")
             end = next((at for at, line in enumerate(lines) if self._ends_findings(line)), len(lines))
-            return ["\n".join([first, *lines[:end]]), *(self._parts("\n".join(lines[end:])) if lines[end:] else [])]
+            return ["\n".join([first, *lines[:end]]), *(self.parts("\n".join(lines[end:])) if lines[end:] else [])]
         parts = [""]
         for piece in _NEXT_LABEL.split(cell):
             if _INLINE.match(parts[-1]):
@@ -161,11 +161,11 @@ class LabelReader:
         return parts
 
     def _ends_findings(self, line: str) -> bool:
-        text, _, has_colon = _split(line)
+        text, _, has_colon = split_label(line)
         return has_colon and self.meaning_of(text).name in ("verdict", "outcome", "deadline", "date")
 
     def _is_label(self, part: str, after: Meaning) -> bool:
-        text, value, has_colon = _split(part)
+        text, value, has_colon = split_label(part)
         name = self.meaning_of(text).name
         if has_colon:
             return not value or (bool(name) and after.name != "finding")
@@ -173,6 +173,6 @@ class LabelReader:
         return name in LABEL_MEANINGS and not is_value
 
 
-def _split(part: str) -> tuple[str, str, bool]:
+def split_label(part: str) -> tuple[str, str, bool]:
     inline = _INLINE.match(part)
     return (inline[1].strip(), inline[2].strip(), True) if inline else (part, "", False)

@@ -17,6 +17,7 @@ from inspections.reader.layouts.kind_headers import header_of_kind, with_heading
 from inspections.reader.layouts.labels import MeaningOf
 from inspections.reader.layouts.outline import Outline, Outliner
 from inspections.reader.layouts.reshaping import reshaped
+from inspections.reader.layouts.side_labels import side_labels
 from inspections.reader.layouts.summaries import SUMMARY, without_summaries
 from inspections.reader.layouts.titles import all_titles, legend_of, period_of, titles_in
 from inspections.reader.region import Aside, Flaw, Proposal, Region, RegionColumn
@@ -92,6 +93,7 @@ def propose_tables(sheet: Sheet, context: Context) -> Proposal:
             of_forms = forms.keys_at(np.array(part)) if is_form else None
             proposal.asides.append(Aside(sheet.lines_of(part), its_claim, reason, of_forms, first_column))
     titles = all_titles(grid, outline.headers[0] if outline.headers else len(grid))
+    beside = side_labels(sheet, regions, forms, outliner.reader)
     proposal.regions = [
         replace(
             region,
@@ -101,6 +103,7 @@ def propose_tables(sheet: Sheet, context: Context) -> Proposal:
             legend=legend,
             title=kinds_in_titles(region.titles)[0] or kinds_in_titles(titles)[0],
             titles=(*region.titles, *titles),
+            side_labels=beside,
         )
         for region in regions
     ]

@@ -1,11 +1,25 @@
-"""Which columns are kept to group the records by."""
+"""Which columns and labels are kept to group the records by."""
 
-from inspections.language.groupings import INSPECTOR, marked_grouping, usual_grouping
+from collections import defaultdict
+
+import numpy as np
+import pandas as pd
+
+from inspections.language.groupings import INSPECTOR, TEAM_SEPARATOR, marked_grouping, usual_grouping
 from inspections.language.headings import heading_meaning
+from inspections.reader.book import NO_LINE, Addresses
 from inspections.reader.citing import cites_files
+from inspections.reader.context import Context
 from inspections.reader.fields import GROUP, KEPT_FIELDS
-from inspections.reader.plan import Plan, Role
+from inspections.reader.plan import ANSWERED, REMEMBERED, Plan, Role
+from inspections.reader.planning.contents import Contents
 from inspections.reader.planning.roles import names_reinspection
+from inspections.reader.records import GROUP_PREFIX
+from inspections.reader.region import RegionColumn, SideLabel
+from inspections.tabular.answers import by_key
+from inspections.tabular.grid import Column
+from inspections.tabular.tables import Heading
+from inspections.tabular.text import squeezed
 
 
 def kept_as(plan: Plan, role: Role) -> str:
@@ -19,15 +33,66 @@ def kept_as(plan: Plan, role: Role) -> str:
         return GROUP if usual_grouping(role.heading) and not any(map(cites_files, plan.of("ignore"))) else ""
     if role.field != "ignore" or not role.is_guess or not role.contents.filled:
         return ""
-    meaning = usual_grouping(role.heading)
-    if not meaning or role.contents.results or role.contents.dates or _is_of_another_visit(role):
+    meaning, contents = usual_grouping(role.heading), role.contents
+    if not meaning or contents.dates or _is_of_another_visit(role):
+        return ""
+    if meaning == "street" and contents.share(lambda text: any(map(str.isdigit, text))) > 0.5:
+        return ""  # addresses
+    if contents.plain_results and contents.share(contents.vocabulary.says_untested) < 0.5:
         return ""
     return INSPECTOR if meaning == INSPECTOR else GROUP
+
+
+def column_kept(plan: Plan, role: Role) -> str:
+    """Its name in `Records`, or "" if it is not kept."""
+    field = kept_as(plan, role)
+    return GROUP_PREFIX + kept_heading(role) if field == GROUP else field
+
+
+def shown_field(plan: Plan, role: Role) -> str:
+    """What the preview says that it is read as."""
+    return role.field if role.field != "ignore" else kept_as(plan, role) or role.field
 
 
 def kept_heading(role: Role) -> str:
     """A column that has no heading of its own goes by its letter."""
     return marked_grouping(role.heading) or " ".join((role.heading or role.column.key).split()).rstrip(" :：")
+
+
+def roles_of_side_labels(plan: Plan, context: Context) -> list[Role]:
+    """Each as a column, with its value in every row of its form. What the table's own columns say goes first."""
+    by_text: dict[str, list[SideLabel]] = defaultdict(list)
+    for label in plan.region.side_labels:
+        by_text[squeezed(label.text)].append(label)
+    if not by_text or not len(plan.region):
+        return []
+    said = {ANSWERED: by_key(context.answers.columns), REMEMBERED: by_key(plan.memory.columns)}
+    taken = {squeezed(each.heading) for each in plan.roles if each.field not in ("ignore", *KEPT_FIELDS)}
+    in_table = [each for each in plan.roles if not each.column.is_label and each.contents.filled]
+    stated = {usual_grouping(each.heading) for each in in_table} - {""}
+    form_of, forms = pd.factorize(plan.region.form_of)
+    roles = []
+    for name, labels in by_text.items():
+        answers = ((fields[name], rank) for rank, fields in said.items() if name in fields)
+        field, rank = next(answers, ("ignore", 0))
+        meaning = INSPECTOR if field == INSPECTOR else usual_grouping(labels[0].text)
+        if name not in taken and meaning not in stated and field in ("ignore", *KEPT_FIELDS):
+            column = _as_column(labels, forms.tolist(), are_signed=plan.region.is_form and meaning == INSPECTOR)
+            column = column.take(form_of)
+            if column.cells.filled.any():
+                roles.append(Role(column, Contents(column.cells, context.vocabulary), field, rank))
+    return roles
+
+
+def _as_column(labels: list[SideLabel], forms: list[int], *, are_signed: bool) -> RegionColumn:
+    """With a row for each form. Several may sign one; otherwise a label with two values there has none."""
+    by_form: dict[int, dict[str, SideLabel]] = defaultdict(dict)
+    for label in labels:
+        by_form[label.form].setdefault(label.value, label)
+    own = [by_form[form] if are_signed or len(by_form[form]) == 1 else {} for form in forms]
+    places = np.array([next(iter(each.values()))[-2:] if each else (NO_LINE, 0) for each in own])
+    cells = Column.of([TEAM_SEPARATOR.join(each) for each in own])
+    return RegionColumn(Heading("", labels[0].text), cells, (Addresses(*places.T),), labels[0].text)
 
 
 def _is_of_another_visit(role: Role) -> bool:

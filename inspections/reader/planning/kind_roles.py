@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from inspections.language.groupings import usual_grouping
 from inspections.language.headings import heading_meaning
 from inspections.language.kind_headings import ASKS_IF_BREAKDOWN, NO, YES, meaning_in
 from inspections.language.kinds import RecordKind
@@ -67,7 +68,7 @@ def _by_heading(usual: Role, kind: RecordKind) -> Role:
         field, rank = whole if whole.name else (field, rank)
     if any(heading_meaning(section).name == "other_inspection" for section in heading.sections) and field != "next_due":
         field = "ignore"
-    return Role(usual.column, usual.contents, field, rank)
+    return Role(usual.column, usual.contents, field or ("ignore" if usual_grouping(heading.text) else ""), rank)
 
 
 def _settle_cranes(plan: Plan) -> None:

@@ -15,6 +15,7 @@ from inspections.reader.plan import IDENTITY_FIELDS, RESULT_FIELDS, Plan
 from inspections.reader.planning.carrying import carry_down
 from inspections.reader.planning.grouping import groupings
 from inspections.reader.planning.identity import read_identity
+from inspections.reader.planning.keeping import roles_of_side_labels
 from inspections.reader.planning.kind_roles import roles_of_kind
 from inspections.reader.planning.kind_rows import name_cranes, records_of_rows, set_other_rows_aside, settle_row_kinds
 from inspections.reader.planning.kinds import settle_kinds
@@ -72,6 +73,7 @@ def finish_plan(plan: Plan, order: DateOrder | None, context: Context) -> list[P
         plan.set_aside(undated, "skipped", Message("its date cannot be read"))
         plan.keep(~undated)
         return finish_plan(plan, order, context) if len(plan.region) else []
+    plan.side_labels = roles_of_side_labels(plan, context)
     if plan.voided:
         plan.voided.memory = memory
         _finish_voided(plan.voided, order, answers)

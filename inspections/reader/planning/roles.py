@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from inspections.language.attributes import ATTRIBUTES
-from inspections.language.groupings import marked_grouping
+from inspections.language.groupings import marked_grouping, usual_grouping
 from inspections.language.headings import attribute_hinted, attribute_named, heading_meaning, split_clause
 from inspections.language.vocabulary import Vocabulary
 from inspections.reader.fields import CRANE_FIELDS, FIELD_NAMES, GROUP, NAMING_FIELDS
@@ -64,6 +64,7 @@ def _by_heading(column: RegionColumn, said: dict[int, dict[str, str]], vocabular
     if marked_grouping(heading.text):
         return Role(column, contents, GROUP, REMEMBERED)  # someone chose it for an earlier file
     field, rank = heading_meaning(heading.text)
+    field = field or ("ignore" if usual_grouping(heading.text) else "")
     if attribute:
         field = _under_section(heading.text, field, attribute, contents)
     elif any(heading_meaning(section).name == "other_inspection" for section in heading.sections):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from inspections.language.groupings import is_spare_heading, usual_grouping
 from inspections.language.heading_patterns import UNUSED_MEANINGS
 from inspections.language.headings import heading_meaning
 from inspections.language.marks import whole_number
@@ -85,7 +86,7 @@ def lone_texts(plan: Plan, alone: np.ndarray, test: Callable[[str], object]) -> 
 
 def _signatures(plan: Plan, alone: np.ndarray) -> np.ndarray:
     """Such as 点检人: 王, in whichever column."""
-    return lone_texts(plan, alone, lambda text: ":" in text and heading_meaning(text.split(":")[0]).name == "ignore")
+    return lone_texts(plan, alone, lambda text: ":" in text and is_spare_heading(text.split(":")[0]))
 
 
 def _closing_words(plan: Plan, alone: np.ndarray, telling: np.ndarray) -> np.ndarray:
@@ -105,7 +106,8 @@ def _unused_labels(plan: Plan, vocabulary: Vocabulary) -> np.ndarray:
     labels = Column.first_filled(columns)
     meanings = labels.mapped(lambda text: "note" if text.endswith((":", "：")) else heading_meaning(text).name)
     has_result = np.any([cells.each(vocabulary.is_state) for cells in columns], axis=0)
-    return meanings.holds(["action"]) | (meanings.holds(_LABELS_OF_NO_USE) & ~has_result)
+    is_kept = labels.each(usual_grouping) & (filled_counts(plan.roles, len(plan.region)) > 1)  # 检验员 | 张三
+    return meanings.holds(["action"]) | ((meanings.holds(_LABELS_OF_NO_USE) | is_kept) & ~has_result)
 
 
 def _unfilled_forms(plan: Plan, forms: np.ndarray, telling: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ from inspections.language.heading_patterns import ABOUT_DEFECTS
 from inspections.language.headings import attribute_hinted, attribute_named, heading_meaning, split_clause
 from inspections.language.kinds import RecordKind, kind_named
 from inspections.language.marks import word_key
-from inspections.reader.fields import CRANE_FIELDS, INSPECTION_FIELDS, MEASUREMENT_FIELDS
+from inspections.reader.fields import CRANE_FIELDS, GROUP, INSPECTION_FIELDS, MEASUREMENT_FIELDS
 from inspections.reader.naming import is_part, mentions_part
 from inspections.reader.plan import ITEM_FIELDS, RESULT_FIELDS, Doubt, Plan, Role
 from inspections.reader.planning.contents import FEW_WORDS
@@ -60,7 +60,7 @@ def doubt_or_ignore_rest(plan: Plan) -> None:
         is_field = each.field in (*INSPECTION_FIELDS, *MEASUREMENT_FIELDS) or not each.is_guess
         is_used = is_field and (lists_rows or each.field not in ITEM_FIELDS)
         if each.is_guess and _is_a_place(plan, each) and tells_cranes_apart(each, plan.local_numbers):
-            each.field, each.doubt = "", Doubt(SEVERAL_OWNERS, ("owner",))
+            each.field, each.doubt = "", Doubt(SEVERAL_OWNERS, ("owner", GROUP))
         elif each.field == "note" and each.is_guess and not plan.has_results and each.contents.findings:
             each.field, each.doubt = "", _FINDINGS
         elif not is_used and not each.doubt:
@@ -264,5 +264,7 @@ def doubt_names(plan: Plan, each: Role, heading: str) -> Doubt | None:
     if (is_surer and (is_unknown or not cranes)) or (is_likely and not cranes):
         return Doubt(Message("This column seems to hold codes of cranes. Does it?"), CRANE_FIELDS)
     if is_unknown and contents.firms and not plan.of("owner"):
-        return Doubt(Message("This column seems to name firms. Are they the cranes' owners?"), ("owner", "maker"))
+        return Doubt(
+            Message("This column seems to name firms. Are they the cranes' owners?"), ("owner", "maker", GROUP)
+        )
     return None

@@ -9,6 +9,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from inspections.catalogue.models import Phrase
+from inspections.groups.showing import groups_by_ids
 from inspections.language.attributes import ATTRIBUTE_NAMES, VERDICT_NAMES, State
 from inspections.language.kinds import RECORD_KIND_NAMES, RecordKind, kinds_in_cell, only
 from inspections.models import Inspection
@@ -17,6 +18,7 @@ from inspections.reader.records import DATE_FIELDS
 from inspections.records import describing
 from inspections.records.families import INSPECTION_KINDS
 from inspections.tabular.limits import FIRST_YEAR, LAST_YEAR
+from inspections.uploads.entry.groups import group_field, offered_groupings
 from qizhongjixie.forms import DateInput
 from qizhongjixie.translations import say
 
@@ -52,6 +54,16 @@ class AskingForm(forms.ModelForm):
             label=gettext("It is another record: store it too"), required=False
         )
         self._asked: set[str] = set()
+        self.groupings = offered_groupings(is_inspection="verdict_text" in names)
+        stated = groups_by_ids([original.group_ids])[original.group_ids] if original else {}
+        for name, grouping in self.groupings.items():
+            self.fields[name], self.initial[name] = group_field(grouping), stated.get(grouping, "")
+            if self.is_bound and name not in data:  # a page from before the column was kept says nothing of it
+                self.data = self.data.copy()  # type: ignore[attr-defined]
+                self.data[name] = self.initial[name]  # type: ignore[index]
+
+    def group_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.groupings]
 
     def ask(self, confirmation: str, text: str) -> None:
         """Send the form back with a question, which ticking the field `confirmation` answers."""

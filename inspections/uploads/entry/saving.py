@@ -7,12 +7,16 @@ from django.db import transaction
 
 from inspections.catalogue.models import Phrase
 from inspections.catalogue.phrases import Typed, Wordings
+from inspections.groups.coding import CLEARED
+from inspections.groups.names import INSPECTOR
 from inspections.language.attributes import ATTRIBUTES, State
+from inspections.language.group_values import group_named, team_named
 from inspections.language.kinds import RecordKind
 from inspections.models import Inspection, Upload
 from inspections.reader.records import (
     BREAKDOWN_NUMBERS,
     DATE_FIELDS,
+    GROUP_PREFIX,
     MEASUREMENT_COLUMNS,
     WRITTEN,
     Records,
@@ -62,6 +66,7 @@ def _records(form: EntryForm | DetailsForm, data: dict[str, Any]) -> Records:
     kept = (*FACTS, *DETAILS, "is_out_of_use", "record_kind", "passes_inferred", "results")
     row = {name: data.get(name, getattr(original, name)) for name in kept}
     row |= {"verdict": row.pop("verdict_text"), "file": "", "sheet": "", "row": 1, "checklist": -1}
+    row |= _groups(form, data)
     if isinstance(form, EntryForm):
         row |= {"results": "".join(data[key] for key in ATTRIBUTES), "checklist": 0 if form.checklist else -1}
         cells = [*_findings(form), *_skipped_items(form)]
@@ -76,6 +81,19 @@ def _records(form: EntryForm | DetailsForm, data: dict[str, Any]) -> Records:
         pd.DataFrame(items, columns=["text", "clause", "attribute"]).assign(checklist=0),
         measurements=_measurements(form.original),
     )
+
+
+def _groups(form: EntryForm | DetailsForm, data: dict[str, Any]) -> dict[str, str]:
+    """A blank leaves a grouping unstated, unless the person has taken its value away."""
+    columns = {}
+    for name, grouping in form.groupings.items():
+        value = data[name]
+        if name in form.changed_data:
+            value = team_named(value) if name == INSPECTOR else group_named(value, without_contacts=False)
+        columns[name if name == INSPECTOR else GROUP_PREFIX + grouping] = value or (
+            CLEARED if form.initial[name] else ""
+        )
+    return columns
 
 
 def _measurements(original: Inspection | None) -> pd.DataFrame | None:

@@ -32,7 +32,7 @@ PLACE_FIELDS = ("attribute", "item", "is_defect", "not_inspected")
 
 def changes_in(plan: Plan) -> list[dict[str, Any]]:
     """The first changed inspections, each with its differences as [field, before, after]."""
-    keyed, positions = plan.keyed, np.flatnonzero(plan.changed & ~plan.outranked)[:MOST_CHANGES]
+    keyed, positions = plan.keyed, np.flatnonzero((plan.changed | plan.groups.differs) & ~plan.outranked)[:MOST_CHANGES]
     versions = Inspection.objects.select_related("equipment").prefetch_related("findings__phrase", "measurements")
     stored = versions.in_bulk(plan.stored_id[positions].tolist())
     findings = keyed.records.findings
@@ -46,6 +46,7 @@ def changes_in(plan: Plan) -> list[dict[str, Any]]:
             differences = [each for each in differences if each[0] not in {"finding", *ATTRIBUTES}]
         differences += _status_changes(before, own) + _detail_changes(before, keyed.records, position)
         differences += _value_changes(before, keyed.records, position)
+        differences = (differences if plan.changed[position] else []) + plan.groups.differences(position)
         name = before.report_no or " ".join(
             filter(None, (before.equipment_code or before.internal_no, _day(after["date"])))
         )

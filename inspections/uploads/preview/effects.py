@@ -36,6 +36,8 @@ class Effects(AgainstLimits):
     kinds_added: dict[str, int]
     inspections_changed: int
     inspections_withdrawn: int
+    groups_added: int
+    groups_changed: int
     defects_added: int
     defects_removed: int
     defects_closed: int
@@ -81,6 +83,8 @@ def effects_of(plan: Plan, progress: Progress) -> Effects:
         kinds_added=plan.kinds_among(new),
         inspections_changed=int(changed.sum()),
         inspections_withdrawn=len(plan.withdrawn),
+        groups_added=int((plan.same & plan.groups.gains).sum()),
+        groups_changed=int((plan.same & plan.groups.differs).sum()),
         defects_added=added,
         defects_removed=removed,
         defects_closed=len(closed),

@@ -6,7 +6,14 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from inspections.language.kinds import RecordKind
-from inspections.reader.fields import BREAKDOWN_FIELDS, CELL_NAMES, MEASUREMENT_FIELDS, REGISTER_FIELDS, WORD_NAMES
+from inspections.reader.fields import (
+    BREAKDOWN_FIELDS,
+    CELL_NAMES,
+    KEPT_FIELDS,
+    MEASUREMENT_FIELDS,
+    REGISTER_FIELDS,
+    WORD_NAMES,
+)
 from inspections.uploads.preview.answers import row_choices
 from inspections.uploads.preview.cells import ITEM_FIELDS, RESULT_FIELDS, field_names, tone_of
 from qizhongjixie.messages import Message
@@ -42,7 +49,8 @@ def menu_choices(kind: str = "") -> dict[str, Any]:
     return {
         "columns": [
             *own,
-            _group(facts, names, [name for name in _facts(names) if name not in REGISTER_FIELDS]),
+            _group(facts, names, [name for name in _facts(names) if name not in (*REGISTER_FIELDS, *KEPT_FIELDS)]),
+            _group(_("To group by"), names, KEPT_FIELDS),
             _group(results, names, by_column),
             _group(_("A row for each item"), names, by_row),
             *of_kinds.values(),

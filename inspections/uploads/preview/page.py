@@ -18,6 +18,7 @@ from inspections.reader.answers import SheetAnswers
 from inspections.reader.claims import CLAIM_NAMES, UNCLAIMED
 from inspections.reader.fields import FIELD_NAMES
 from inspections.reader.preview import MOST_TABLES, Preview
+from inspections.reader.records import GROUP_PREFIX
 from inspections.records.describing import DETAILS, STATE_NAMES, label_of
 from inspections.records.families import INSPECTION, all_counted, counted
 from inspections.tabular.answers import ENCODING_NAMES
@@ -138,7 +139,8 @@ def _changes(upload: Upload, understood: Understanding) -> list[dict[str, Any]]:
         change
         | {
             "differences": [
-                (names[field], shown(field, old), shown(field, new)) for field, old, new in change["differences"]
+                (names.get(field) or field.removeprefix(GROUP_PREFIX), shown(field, old), shown(field, new))
+                for field, old, new in change["differences"]
             ]
         }
         for change in understood.changes

@@ -63,6 +63,8 @@ class EffectsSerializer(serializers.Serializer):
     )
     over_limit = OverLimitSerializer(many=True, default=list)
     inspections_changed = serializers.IntegerField()
+    groups_added = serializers.IntegerField(default=0, help_text="Unchanged records that gain a kept column's value.")
+    groups_changed = serializers.IntegerField(default=0, help_text="Otherwise unchanged records that get another.")
     defects_added = serializers.IntegerField()
     defects_removed = serializers.IntegerField(help_text="Those that the changed inspections no longer have.")
     defects_closed = serializers.IntegerField(help_text="Those that leave the list of open defects.")

@@ -9,13 +9,13 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from inspections.groups.coding import CLEARED, decoded, encoded
+from inspections.groups.coding import decoded, encoded
 from inspections.groups.headings import KeptColumn, match_columns
-from inspections.groups.names import members
-from inspections.keys import folded
+from inspections.groups.names import INSPECTOR, members
+from inspections.keys import SEPARATOR, folded
 from inspections.models import Inspection, Upload
 from inspections.reader.executor.groups import gathered
-from inspections.reader.records import kept_columns
+from inspections.reader.records import GROUP_PREFIX, kept_columns
 from inspections.uploads.storing.hashing import by_distinct, mixed, text_keys
 from inspections.uploads.storing.lookup import texts_with
 
@@ -23,13 +23,23 @@ from inspections.uploads.storing.lookup import texts_with
 @dataclass(frozen=True)
 class Groups:
     """`columns` have a value for each row of the file. The masks mark the rows whose stored inspection `gains` a value,
-    and those that put another in the place of one. `without_room` are the headings that are not kept.
+    and those that put another in the place of one. `without_room` are the headings that are not kept. `replaced`
+    has, by grouping and then by position, the values that go.
     """
 
     columns: list[KeptColumn]
     gains: np.ndarray
     differs: np.ndarray
     without_room: list[str] = field(default_factory=list)
+    replaced: dict[str, pd.Series] = field(default_factory=dict)
+
+    def differences(self, position: int) -> list[list[str]]:
+        """Each is the name of a column in `Records`, the stored value and the file's."""
+        return [
+            [name if name == INSPECTOR else GROUP_PREFIX + name, self.replaced[name][position], column.cells[position]]
+            for column in (self.columns if self.differs[position] else ())
+            if position in self.replaced.get(name := column.grouping.name, ())
+        ]
 
     def store(self) -> np.ndarray:
         """Each row's `stated_ids`. Call it inside `changing_records`."""
@@ -77,7 +87,8 @@ def _compare(groups: Groups, positions: np.ndarray, identities: np.ndarray) -> N
         if (both := cells.filled & was_stated).any():
             old, new = (_keys(name, side) for side in (stored[name][both], pd.Series(cells.take(both).cells())))
             groups.differs[positions[both]] |= old != new
+            groups.replaced[name] = stored[name][both].set_axis(positions[both])[old != new]
 
 
 def _keys(grouping: str, values: pd.Series) -> np.ndarray:
-    return by_distinct(values, lambda value: CLEARED.join(sorted(map(folded, members(grouping, value)))))
+    return by_distinct(values, lambda value: SEPARATOR.join(sorted(map(folded, members(grouping, value)))))

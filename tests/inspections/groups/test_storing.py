@@ -77,7 +77,7 @@ def test_registers_and_logs_keep_theirs_too():
     import_rows([in_register("C1") | {"区县": "东区"}])
     import_rows([logged() | {"Maintainer": "Acme Ltd, tel. 020 7946 0000"}])
     stated = [own.dropna().to_dict() for _, own in load_records().groups.iterrows()]
-    assert stated == [{"Maintainer": "Acme Ltd"}, {"车间": "炼钢车间", "区县": "东区"}]
+    assert stated == [{"Plant": "Melt shop", "Maintainer": "Acme Ltd"}, {"车间": "炼钢车间", "区县": "东区"}]
 
 
 def test_a_file_that_only_adds_columns_changes_no_inspection():

@@ -150,7 +150,7 @@ def test_an_unknown_column_that_may_matter_is_a_question(cells, field):
 def test_other_columns_that_ledgers_have_raise_no_question():
     sheet = f"{HEADER}|下次检验日期|检验员|是否整改|不合格项数|备注\n"
     sheet += f"{FIRST}|2022-03|张|是|1|已电话通知\n{SECOND}|2022-04-15|李|否|0|"
-    assert set(list(fields_of(sheet).values())[6:]) == {"ignore", "next_due", "status", "note"}
+    assert set(list(fields_of(sheet).values())[6:]) == {"ignore", "inspector", "next_due", "status", "note"}
 
 
 def test_of_two_date_columns_the_surer_is_taken_and_a_tie_is_asked_about():

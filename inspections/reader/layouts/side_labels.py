@@ -1,0 +1,89 @@
+"""Labels that say nothing of which inspection a form is, such as 检验员：张三. They may be kept to group by."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from inspections.language.groupings import is_contact_heading, usual_grouping
+from inspections.language.headings import heading_meaning
+from inspections.reader.book import Sheet
+from inspections.reader.layouts.forms import Forms
+from inspections.reader.layouts.labels import LABEL_MEANINGS, LONGEST_LABEL, LabelReader, split_label
+from inspections.reader.region import Region, SideLabel
+from inspections.tabular.text import fold, letters
+
+LAST_ROWS = 4
+_SIGNS = re.compile(
+    "(审核|校核|复核|批准|审批|签发|编制|填表|记录|负责|见证|陪同|陪检)(人员?|员)?(签字|签名)?|签字|签名|盖章|日期|年月日|备注"
+    "|(review|approv|check|sign|witness|prepar)(ed|er)?(by)?|signature|date|remarks?|notes?"
+)
+_SPACED_SIGN = re.compile(r"(?:[审校复]\s*核|批\s*准|日\s*期|[主辅]\s*检|检\s*验\s*(?:人\s*)?员)\s*[:：]")
+_WIDE_GAP = re.compile(r"[ \u3000]+(?=[\u4e00-\u9fff][\u4e00-\u9fff \u3000]* [\u4e00-\u9fff]{2,8}[:：])")
+_NUMBERED = re.compile(r"(?:^|\s)([^\s:：]+ ?\d ?[:：])")
+
+
+def side_labels(sheet: Sheet, regions: list[Region], forms: Forms, reader: LabelReader) -> tuple[SideLabel, ...]:
+    """Those outside the tables; and any usual one among the rows of a form, or the last rows of a ledger."""
+    grid = sheet.grid
+    is_outside = ~np.isin(sheet.lines, np.concatenate([region.lines for region in regions]))
+    is_outside &= ~np.isin(sheet.lines, [region.header_line for region in regions])
+    is_form = any(region.is_form for region in regions)
+    tried = np.arange(len(grid))[0 if is_form else -LAST_ROWS :]
+    has_usual = np.zeros(len(grid), bool)
+    for column in grid.columns:
+        has_usual[tried] |= column.take(tried).compact().each(lambda text: _has_usual_label(text, reader))
+    has_usual &= ~np.isin(sheet.lines, [region.header_line for region in regions])
+    found = [
+        (text, value, int(grid.rows[position]), column)
+        for position in np.flatnonzero(is_outside | has_usual).tolist()
+        for text, value, column, has_colon in _pairs_in(grid.row(position), reader)
+        if (is_outside[position] or usual_grouping(text)) and (is_form or has_colon)
+    ]
+    if not found:
+        return ()
+    texts, values, rows, columns = zip(*found, strict=True)
+    addresses = sheet.addresses(np.array(rows), np.array(columns))
+    keys = forms.keys_of_labels(list(map(letters, texts)), np.array(rows))
+    places = zip(addresses.lines.tolist(), np.asarray(addresses.columns).tolist(), strict=True)
+    return tuple(SideLabel(*label, *place) for *label, place in zip(keys.tolist(), texts, values, places, strict=True))
+
+
+def _has_usual_label(text: str, reader: LabelReader) -> bool:
+    return any(usual_grouping(label) for label, _, _ in _parts(text, reader) if len(label) <= LONGEST_LABEL)
+
+
+def _parts(cell: str, reader: LabelReader) -> list[tuple[str, str, bool]]:
+    """As `split_label` gives them."""
+    if ":" not in cell and "：" not in cell:
+        return [(cell, "", False)]
+    # Elsewhere a label has no digits, but 检验员1 is one.
+    pieces = _NUMBERED.split(cell)
+    if len(pieces) > 1 and all(map(usual_grouping, pieces[1::2])):
+        named = (map(str.strip, pair) for pair in zip(pieces[1::2], pieces[2::2], strict=True))
+        return [(label[:-1], _parts(f"_: {value}", reader)[0][1], True) for label, value in named]
+    # In 检验员：张三  李四 审 核：王五, the wide gap parts two names and opens no label.
+    cell = _WIDE_GAP.sub(" ", _SPACED_SIGN.sub(lambda sign: "".join(sign[0].split()), cell))
+    return list(map(split_label, reader.parts(cell)))
+
+
+def _pairs_in(row: list[str], reader: LabelReader) -> Iterator[tuple[str, str, int, bool]]:
+    """Each label with its value, the column of that, and whether it has a colon."""
+    parts = [(index, *part) for index, cell in enumerate(row) if cell for part in _parts(cell, reader)]
+    while parts:
+        index, text, value, has_colon = parts.pop(0)
+        is_word = any(map(str.isalpha, text)) and (usual_grouping(text) or not any(map(str.isdigit, text)))
+        if not is_word or len(text) > LONGEST_LABEL or reader.vocabulary.is_state(text):
+            continue
+        if not value and parts and not parts[0][3] and not _is_label(parts[0][1]):
+            index, value, *_ = parts.pop(0)
+        if (value := value.strip("_ ")) and reader.meaning_of(text).name not in LABEL_MEANINGS:
+            yield " ".join(text.split()), value, index, has_colon
+
+
+def _is_label(text: str) -> bool:
+    """Not by the loose patterns of headings, to which 一号车间 is one too."""
+    if any(map(str.isdigit, text)):
+        return bool(usual_grouping(text))
+    is_known = usual_grouping(text) or is_contact_heading(text) or heading_meaning(text).name in LABEL_MEANINGS
+    return bool(is_known or _SIGNS.fullmatch(letters(fold(text))))

@@ -35,26 +35,31 @@ def verdicts_chart(trend: Trend, verdicts: Mapping[str, Sequence[int]]) -> dict[
 
 def rate_chart(trend: Trend, name: str, beside: str) -> dict[str, Any]:
     """`name` is that of the points' own rates, and `beside` that of the rates that they are compared with."""
-    series = [_line(name, [point.rate for point in trend.points], BLUE, {"width": 2.5}) | {"z": 3}]
-    if compared := [point.beside for point in trend.points if point.beside]:
-        series.append(_line(beside, compared, GREY, {"width": 1.5, "type": "dashed"}))
-    return _over_time(trend) | {
-        "grid": GRID,
-        "yAxis": VALUES | {"min": 0, "axisLabel": {"formatter": "{value}%"}},
-        "series": series,
-    }
+    own, compared = [point.rate for point in trend.points], [point.beside for point in trend.points if point.beside]
+    series = _lines(name, own, BLUE, {"width": 2.5})
+    if any(rate.tested for rate in compared):
+        series += _lines(beside, compared, GREY, {"width": 1.5, "type": "dashed"})
+    highest = max((rate.share or 0 for rate in own + compared), default=0)
+    # Left to itself the axis would run past 100%, or for rates of 0 end at 1%.
+    top = {} if 0 < highest < 0.75 else {"max": 100, "interval": 25}
+    axis = VALUES | top | {"min": 0, "axisLabel": {"formatter": "{value}%"}}
+    return _over_time(trend) | {"grid": GRID, "yAxis": axis, "series": series}
 
 
-def _line(name: str, rates: list[Rate], colour: str, style: dict[str, Any]) -> dict[str, Any]:
-    data = [
-        {"value": round(100 * rate.found / rate.tested, 1)}
-        | ({"symbol": "emptyCircle"} if rate.tested < FEW_TESTED else {})
-        if rate.tested
-        else None
-        for rate in rates
-    ]
+def _lines(name: str, rates: list[Rate], colour: str, style: dict[str, Any]) -> list[dict[str, Any]]:
+    """A last period that has barely begun is a point apart, so that the line does not seem to leap."""
+    points = [_point(rate) for rate in rates]
+    parts = [points]
+    if len(rates) > 1 and 0 < rates[-1].tested < rates[-2].tested / 4:
+        parts = [[*points[:-1], None], [*[None] * len(points[:-1]), points[-1]]]
     looks = {"color": colour, "lineStyle": style, "symbol": "circle", "symbolSize": 6, "showAllSymbol": True}
-    return {"type": "line", "name": f"{name} (%)", "data": data} | looks
+    return [{"type": "line", "name": f"{name} (%)", "data": data} | looks for data in parts]
+
+
+def _point(rate: Rate) -> dict[str, Any] | None:
+    if rate.share is None:
+        return None
+    return {"value": round(100 * rate.share, 1), "symbol": "emptyCircle" if rate.tested < FEW_TESTED else "circle"}
 
 
 def _over_time(trend: Trend) -> dict[str, Any]:

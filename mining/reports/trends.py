@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
+from inspections.language.attributes import VERDICT_NAMES
 from mining.reports.rates import Rate, rate_of
 from mining.reports.scope import Scope
 from qizhongjixie.wording import percent
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 MOST_PERIODS = 48
 # A longer unit of time is taken while the average period has tested fewer than this, if it leaves enough periods.
 STEADY_TESTED, FEWEST_PERIODS = 20, 6
+FEWEST_DAYS = 10
 # Records that stop this near a period's end are taken to cover it.
 QUIET_DAYS = timedelta(7)
 
@@ -104,10 +106,8 @@ def _year_earlier(day: date) -> date:
 
 
 def _headline_rates(table: "InspectionTable", rows: "np.ndarray") -> dict:
-    from mining.reports.results import ADVERSE_VERDICTS
-
     verdicts = table.rows["verdict"]
-    adverse, passed = (int((rows & verdicts.isin(each).to_numpy()).sum()) for each in (ADVERSE_VERDICTS, ["pass"]))
+    grave, judged = (int((rows & verdicts.isin(each).to_numpy()).sum()) for each in (["P2", "fail"], VERDICT_NAMES))
     found = tested = rows & False
     for item in table.items:
         if item.major_hazard:
@@ -115,14 +115,17 @@ def _headline_rates(table: "InspectionTable", rows: "np.ndarray") -> dict:
             found, tested = found | outcome.found, tested | outcome.tested
     return {
         _("With a defect"): rate_of(table, rows),
-        _("Did not pass"): Rate(adverse, adverse + passed),
         _("With a major hazard"): Rate(int((found & rows).sum()), int((tested & rows).sum())),
+        _("Re-inspect, or fail"): Rate(grave, judged),
     }
 
 
 def _twelve_months(table: "InspectionTable", scope: Scope) -> Trend:
     """The months up to the period's end, each beside the same days a year earlier."""
     last = scope.until_today().date_to or date.max
+    # A month's first few days would end the line with a wild point.
+    if last.day < FEWEST_DAYS and scope.date_from and scope.date_from < last.replace(day=1):
+        last -= timedelta(last.day)
     months = [divmod(last.year * 12 + last.month - back, 12) for back in range(12, 0, -1)]
     codes = [f"{year}-{month + 1:02}" for year, month in months]
     shown, outcome = Scope(date(months[0][0], months[0][1] + 1, 1), last, scope.group), table.outcome()._asdict()

@@ -53,7 +53,9 @@ def item_detail(request: SignedInRequest, fleet: Fleet, form: ScopeForm, key: st
         "breakdowns": Group.objects.filter(pk=segment_id("part", key)).first(),
         "is_measured": WearLine.objects.filter(item=item.plain_key).exists(),
     }
-    return render(request, "reports/item.html", context)
+    # An item's rates are small, so its bars are drawn against the highest.
+    shares = (group.share for *_grouping, groups in context["places"] for group in groups)
+    return render(request, "reports/item.html", context | {"full_bar": max(shares, default=1)})
 
 
 @needs(Ability.READ)

@@ -65,5 +65,6 @@ def _found(request: SignedInRequest, form: ScopeForm) -> dict[str, Any]:
         "summary": summary,
         "chart": charts.rate_chart(summary.year.trend, gettext("With a defect"), gettext("A year earlier")),
         "analysis": analysis,
+        "no_rules": analysis.refusals.get("rules") or analysis.refusals.get("dataset"),
         "rules": trusted_sentences(analysis.rules, limit=RULES) if analysis.rules else [],
     }

@@ -11,6 +11,7 @@ from inspections.models import Equipment
 from mining.reports.freshness import current_fleet
 from mining.reports.models import OpenDefect
 from mining.reports.naming import with_items
+from mining.reports.table import current_table
 from tests.support import ledger_row
 
 STOP, ROPE = "急停开关失效", "钢丝绳断丝"
@@ -52,3 +53,10 @@ def open_defects():
 
 def open_items():
     return sorted((defect.crane.code if defect.crane else "", defect.item.key) for defect in open_defects())
+
+
+def everything():
+    """The table of inspections, and a mask of all its rows."""
+    current_fleet()
+    table = current_table()
+    return table, table.in_group({})

@@ -5,6 +5,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from inspections.uploads.storing.versions import withdraw
+from mining.reports import tasks
 from mining.reports.freshness import current_fleet
 from mining.reports.models import CraneState, OpenDefect
 from qizhongjixie.jobs.models import Job
@@ -38,7 +39,7 @@ def test_stale_pages_say_so_and_share_one_job(as_manager, as_inspector, grow):
         import_rows([written("B", f"{year}-05-01")])
         for client, path in ((as_manager, DASHBOARD), (as_inspector, reverse("forecast:next"))):
             assert "The records have changed" in client.get(path).text
-    assert Job.objects.unfinished().count() == 1
+    assert Job.objects.unfinished().filter(task=tasks.refresh.name).count() == 1
     run_jobs()
     assert "The records have changed" not in as_manager.get(DASHBOARD).text
     assert current_fleet().counts["in_service"] == 2
@@ -51,7 +52,7 @@ def test_a_cancelled_refresh_starts_again_only_when_asked(as_manager, grow):
     assert "Try again" in as_manager.get(DASHBOARD).text
     assert not Job.objects.unfinished().exists()
     as_manager.post(reverse("reports:freshness"))
-    assert Job.objects.unfinished().count() == 1
+    assert Job.objects.unfinished().filter(task=tasks.refresh.name).count() == 1
 
 
 @pytest.mark.parametrize(

@@ -10,13 +10,24 @@ from inspections.reader.answers import SheetAnswers
 from mining.analysis.of_files import analyse
 from mining.preprocessing.options import Options
 from mining.preprocessing.service import preprocess
-from mining.reports import decisions, figures
+from mining.reports import decisions
 from mining.reports.freshness import current_fleet
 from mining.reports.models import CraneState, FleetState, FormerCrane
+from mining.reports.rates import rate_of
 from mining.reports.story import crane_story
 from qizhongjixie.jobs.progress import SILENT
 from tests.mining.reports import histories
-from tests.mining.reports.fleet import ROPE, STOP, crane, days_ahead, open_defects, open_items, visit, written
+from tests.mining.reports.fleet import (
+    ROPE,
+    STOP,
+    crane,
+    days_ahead,
+    everything,
+    open_defects,
+    open_items,
+    visit,
+    written,
+)
 from tests.support import import_rows
 
 pytestmark = pytest.mark.django_db
@@ -130,7 +141,7 @@ def test_rates_and_datasets_are_of_one_kind_and_stopped_self_checks_are_listed()
     import_rows([row | {"kind": "日管控"} for row in checks])
     assert current_fleet().counts["self_checks_stopped"] == 1
     assert [each.code for each in CraneState.objects.self_checks_stopped()] == ["B"]
-    assert (figures.whole_fleet().rate, CraneState.objects.get(code="B").risk) == (1, None)
+    assert (rate_of(*everything()).share, CraneState.objects.get(code="B").risk) == (1, None)
     assert [preprocess(Options(record_kind=kind)).inspections for kind in ("", "self-check")] == [1, 6]
 
 

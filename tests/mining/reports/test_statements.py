@@ -11,10 +11,10 @@ from inspections.catalogue.settling import settle
 from inspections.language.attributes import ATTRIBUTES
 from mining.preprocessing.options import Options
 from mining.preprocessing.service import preprocess
-from mining.reports import figures
 from mining.reports.models import CraneState
 from mining.reports.naming import with_advice
-from tests.mining.reports.fleet import ROPE, STOP, crane, open_defects, open_items, visit, written
+from mining.reports.rates import fault_rates
+from tests.mining.reports.fleet import ROPE, STOP, crane, everything, open_defects, open_items, visit, written
 from tests.mining.reports.test_rules import AUXILIARY, MAIN, TOWER, state
 from tests.support import import_rows
 
@@ -71,7 +71,7 @@ def test_a_pass_closes_nothing_that_it_says_was_not_inspected(note, answer, admi
     if answer:
         settle(Phrase.objects.get(text=note), answer.value, admin)
     assert still_open() == {WELD}
-    rates = {each.name: (each.found, each.tested) for each in figures.commonest_faults(figures.whole_fleet())}
+    rates = {each.name: (each.found, each.tested) for each in fault_rates(*everything())}
     assert sorted(rates.values()) == [(1, 1), (1, 2)]
 
 

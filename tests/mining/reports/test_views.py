@@ -34,11 +34,16 @@ def test_every_page_works_on_records_that_lack_a_field(as_manager, blank, langua
         *pages(),
         reverse("documents:reports") + "?file=pdf",
         reverse("reports:segment", args=[segment_id("fleet")]),
+        reverse("reports:group"),
+        reverse("reports:item", args=["wire_rope"]),
+        reverse("reports:inspections"),
     ]
     paths += [defect.get_absolute_url() for defect in open_defects()]
     if blank != "equipment_code":
         paths.append(crane("A").get_absolute_url())
-    assert {as_manager.get(path, headers={"accept-language": language}).status_code for path in paths} == {200}
+    assert {as_manager.get(path, follow=True, headers={"accept-language": language}).status_code for path in paths} == {
+        200
+    }
 
 
 def test_one_rare_major_hazard_comes_before_many_common_defects(as_manager):
@@ -52,9 +57,10 @@ def test_one_rare_major_hazard_comes_before_many_common_defects(as_manager):
 
 def test_records_whose_findings_have_no_attribute_show_no_rates_by_attribute(as_manager):
     import_rows([written("", "2024-05-01", "V32"), written("", "2024-05-02")])
-    page = as_manager.get(reverse("reports:dashboard")).text
+    assert "These records name no crane" in as_manager.get(reverse("reports:dashboard")).text
+    assert "would mislead" in as_manager.get(reverse("reports:item", args=["cab"])).text
+    page = as_manager.get(reverse("reports:group")).text
     assert "would mislead" in page
-    assert "These records name no crane" in page
     assert "Hydraulic system" not in page
 
 
@@ -108,7 +114,7 @@ def test_downloads_hold_every_row_and_no_formula(as_manager, name):
 def test_a_groups_page_leads_to_its_own_cranes_and_its_table_downloads(as_manager):
     import_rows([visit("A", "2024-05-01", "cab", owner="Port"), visit("B", "2024-05-01", owner="Port Two")])
     port = segment_id("owner", "Port")
-    assert "1 of 1 inspections (100%)" in as_manager.get(reverse("reports:segment", args=[port])).text
+    assert "1 of 1 inspections (100%)" in as_manager.get(reverse("reports:segment", args=[port]), follow=True).text
     assert [each.code for each in as_manager.get(reverse("forecast:next"), {"segment": port}).context["page"]] == ["A"]
     rows = downloaded(as_manager.get(reverse("reports:segments", args=["owner"]), {"format": "csv", "order": "name"}))
     assert [(row["Owner"], row["Cab: defects"]) for row in rows] == [("Port", "1"), ("Port Two", "0")]

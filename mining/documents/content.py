@@ -129,6 +129,10 @@ class PageBreak:
 Block: TypeAlias = Title | Heading | Paragraph | Points | Figures | Table | Chart | Scatter | Signatures | PageBreak
 
 
+def is_note(block: Block | None) -> bool:
+    return isinstance(block, Paragraph) and block.tone == "note"
+
+
 @dataclass(frozen=True)
 class Part:
     """It starts on a new page and numbers its pages from 1, as each letter of a batch does."""

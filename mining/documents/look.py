@@ -12,7 +12,10 @@ from mining.documents.content import Block, Part, Table, Text
 MM = 72 / 25.4
 PAPER = (210 * MM, 297 * MM)
 MARGIN = 19 * MM
-PADDING = 4
+PADDING, ROW_PADDING = 4, 2.5
+SHORT_TABLE = 73 * MM
+# A column's heading of up to so many Chinese characters stays on one line.
+SHORT_HEADING = 7
 FIGURE_PADDING = (8, 5)
 FORM_ROW, SIGNATURE_ROW = 11 * MM, 13 * MM
 
@@ -109,6 +112,8 @@ def _least_width(table: Table, place: int) -> float:
     column = table.columns[place]
     cells = () if column.kind == "text" else (row[place] for row in table.rows)
     words = {word for text in (column.heading, *cells) for word in _WORD.findall(one_line(text))}
+    if ems(heading := one_line(column.heading)) <= SHORT_HEADING:
+        words.add(heading)
     return max([2, *map(ems, words)]) * STYLES["cell"].size + 2 * PADDING + 1
 
 
@@ -143,8 +148,20 @@ def height_of(text: Text, style: Style, width: float) -> float:
 
 def may_outgrow_page(row: Sequence[Text], widths: Sequence[float]) -> bool:
     """Such a row may be cut between pages. Any other is kept whole."""
+    return _row_height(row, widths) > PAPER[0] / 5
+
+
+def is_short(table: Table, width: float) -> bool:
+    """Such a table is kept on one page."""
+    if len(table.rows) * STYLES["cell"].leading > SHORT_TABLE:
+        return False
+    widths = column_widths(table, width)
+    return sum(max(_row_height(row, widths), table.form * FORM_ROW) for row in table.rows) <= SHORT_TABLE
+
+
+def _row_height(row: Sequence[Text], widths: Sequence[float]) -> float:
     heights = (height_of(text, STYLES["cell"], width - 2 * PADDING) for text, width in zip(row, widths, strict=True))
-    return max(heights) > PAPER[0] / 5
+    return max(heights) + 2 * ROW_PADDING
 
 
 def fits_one_page(blocks: Sequence[Block]) -> bool:

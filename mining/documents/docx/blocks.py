@@ -35,22 +35,26 @@ def aligned(side: str) -> str:
     return "" if side == "left" else f'<w:jc w:val="{side}"/>'
 
 
-def table(block: content.Table, width: float) -> str:
+def table(block: content.Table, width: float, *, has_note: bool) -> str:
     widths = look.column_widths(block, width)
     aligns = [aligned("right" if column.kind == "number" else "left") for column in block.columns]
     middle = '<w:vAlign w:val="center"/>' if block.form else ""
 
-    def cells(texts: Sequence[Text], style: str, options: str) -> list[str]:
+    def cells(texts: Sequence[Text], style: str, options: str = "", keep: str = "") -> list[str]:
         return [
-            _cell(styled(style, run(text), align), each, options + middle)
+            _cell(styled(style, run(text), keep + align), each, options + middle)
             for text, align, each in zip(texts, aligns, widths, strict=True)
         ]
 
     height = f'<w:trHeight w:val="{twips(look.FORM_ROW)}" w:hRule="atLeast"/>' if block.form else ""
     rows = [_row(cells([column.heading for column in block.columns], "column", _SHADED), "<w:tblHeader/>")]
-    rows += [_row(cells(row, "cell", ""), height, whole=not look.may_outgrow_page(row, widths)) for row in block.rows]
+    is_short = look.is_short(block, width)
+    for number, row in enumerate(block.rows, 1):
+        is_kept = has_note if number == len(block.rows) else is_short
+        written = cells(row, "cell", keep=KEEP_WITH_NEXT if is_kept else "")
+        rows.append(_row(written, height, whole=not look.may_outgrow_page(row, widths)))
     borders = _borders(_SIDES, 0.5, look.MUTED) if block.form else _borders(("bottom", "insideH"), 0.5, look.LINE)
-    return _table(rows, widths, borders, look.PADDING, 2.5)
+    return _table(rows, widths, borders, look.PADDING, look.ROW_PADDING)
 
 
 def figures(block: content.Figures, width: float) -> str:

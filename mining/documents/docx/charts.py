@@ -79,7 +79,8 @@ def _by_label(chart: Chart, width: float) -> str:
     step = 1 if flat else label_step([one_line(label) for label in chart.labels], width - 50)
     labels = (
         f"<c:catAx>{_set(axId=1)}<c:scaling>{_set(orientation='maxMin' if flat else 'minMax')}</c:scaling>"
-        f"{_set(delete=0, axPos='l' if flat else 'b')}{_ticks('General')}<c:spPr>{_thin_line()}</c:spPr>{_lettering()}"
+        f"{_set(delete=0, axPos='l' if flat else 'b')}{_ticks('General')}<c:spPr>{_thin_line()}</c:spPr>"
+        f"{_lettering(is_crowded=step > 1)}"
         f"{_set(crossAx=2, crosses='autoZero', auto=0, lblAlgn='ctr', lblOffset=100, tickLblSkip=step)}</c:catAx>"
     )
     scale = scale_of((value for each in chart.series for value in each.values), least=0.01 if chart.shares else 1)
@@ -154,10 +155,12 @@ def _ticks(pattern: str) -> str:
     return f'<c:numFmt formatCode="{pattern}" sourceLinked="0"/>{marks}'
 
 
-def _lettering() -> str:
+def _lettering(*, is_crowded: bool = False) -> str:
     fonts = f'<a:latin typeface="{LATIN}"/><a:ea typeface="{CHINESE}"/>'
     letters = f'<a:defRPr sz="{STYLES["aside"].size * 100:.0f}">{_fill(MUTED)}{fonts}</a:defRPr>'
-    return f'<c:txPr><a:bodyPr rot="0" vert="horz"/><a:lstStyle/><a:p><a:pPr>{letters}</a:pPr></a:p></c:txPr>'
+    # At an angle of exactly 0, LibreOffice breaks crowded labels into pieces instead of leaving some out.
+    level = f'<a:bodyPr rot="{int(is_crowded)}" vert="horz"/>'
+    return f"<c:txPr>{level}<a:lstStyle/><a:p><a:pPr>{letters}</a:pPr></a:p></c:txPr>"
 
 
 def _thin_line() -> str:

@@ -17,13 +17,15 @@ from docx.oxml.ns import nsdecls, nsmap
 from docx.shared import Mm, Pt
 
 from mining.documents import content
-from mining.documents.content import Block, Document, Part
+from mining.documents.content import Block, Document, Part, is_note
 from mining.documents.docx import blocks, charts
 from mining.documents.docx.blocks import KEEP_WITH_NEXT, aligned, run, styled, twips
 from mining.documents.docx.styles import new_numbering, set_styles
 from mining.documents.look import MARGIN, MM, STYLES, one_line, paper_of, shortened
 
 LONGEST_TITLE = 255
+# A paragraph stays on the page of one of these that follows it.
+SHOWN = content.Table | content.Chart | content.Scatter | content.Signatures
 
 
 def draw_docx(document: Document) -> bytes:
@@ -60,10 +62,11 @@ class _Writer:
 
     def _blocks(self, part: Part) -> Iterator[str]:
         width = paper_of(part)[0] - 2 * MARGIN
-        for block, following in zip(part.blocks, [*part.blocks[1:], None], strict=True):
-            leads_in = isinstance(block, content.Paragraph) and block.tone != "note"
-            shown = isinstance(following, content.Table | content.Chart | content.Scatter | content.Signatures)
-            yield from self._block(block, width, KEEP_WITH_NEXT if leads_in and shown else "")
+        for before, block, following in zip([None, *part.blocks], part.blocks, [*part.blocks[1:], None], strict=False):
+            leads_in = isinstance(block, content.Paragraph) and isinstance(following, SHOWN)
+            leads_in |= isinstance(before, content.Heading) and is_note(block)
+            leads_in |= isinstance(block, content.Table) and is_note(following)
+            yield from self._block(block, width, KEEP_WITH_NEXT if leads_in else "")
 
     def _block(self, block: Block, width: float, keep: str) -> Iterator[str]:
         match block:
@@ -83,7 +86,7 @@ class _Writer:
             case content.Figures():
                 yield blocks.figures(block, width) + styled("gap")
             case content.Table():
-                yield blocks.table(block, width) + styled("gap")
+                yield blocks.table(block, width, has_note=bool(keep)) + styled("gap", options=keep)
             case content.Signatures():
                 yield blocks.signatures(block, width) + styled("gap")
             case content.Chart() | content.Scatter():

@@ -1,6 +1,5 @@
 """The document's named styles, so that one change in Word restyles every heading or cell."""
 
-from django.utils.translation import get_language
 from docx.document import Document
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_LINE_SPACING
@@ -43,10 +42,10 @@ def style_id(key: str) -> str:
 
 def set_styles(file: Document) -> None:
     defaults = file.styles.element.find(qn("w:docDefaults"))
-    language = "zh-CN" if get_language().startswith("zh") else "en-GB"
+    # This is the language of Latin text only. Were it Chinese, lines would break inside numbers.
     defaults[:] = parse_xml(
         f"<w:docDefaults {nsdecls('w')}><w:rPrDefault><w:rPr>{_fonts(CHINESE)}<w:sz w:val='20'/>"
-        f"<w:lang w:val='{language}' w:eastAsia='zh-CN'/></w:rPr></w:rPrDefault><w:pPrDefault/></w:docDefaults>"
+        f"<w:lang w:val='en-GB' w:eastAsia='zh-CN'/></w:rPr></w:rPrDefault><w:pPrDefault/></w:docDefaults>"
     )
     for key, name in NAMES.items():
         style = file.styles[name] if name in file.styles else file.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)

@@ -1,6 +1,7 @@
 """Each kind of block as ReportLab's flowables."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from reportlab import platypus
 from reportlab.lib.colors import white
@@ -19,13 +20,22 @@ FIRST_LINES = 34 * look.MM
 
 def flowables(blocks: Sequence[Block], width: float) -> Iterator[Flowable]:
     drawn = [list(_block(block, width)) for block in blocks]
+    for place, (block, following) in enumerate(pairwise(blocks)):
+        if isinstance(block, content.Table) and content.is_note(following) and look.is_short(block, width):
+            drawn[place : place + 2] = drawn[place] + drawn[place + 1], []
     for place, block in enumerate(blocks):
         if isinstance(block, content.Heading):
             yield CondPageBreak(_room_for(blocks[place : place + 4], drawn[place : place + 4], width))
-        if isinstance(block, content.Chart | content.Scatter):
+        if _is_kept_whole(block, width):
             yield KeepTogether(drawn[place])
         else:
             yield from drawn[place]
+
+
+def _is_kept_whole(block: Block, width: float) -> bool:
+    if isinstance(block, content.Table):
+        return look.is_short(block, width)
+    return isinstance(block, content.Chart | content.Scatter)
 
 
 def _room_for(blocks: Sequence[Block], drawn: Sequence[list[Flowable]], width: float) -> float:
@@ -34,8 +44,10 @@ def _room_for(blocks: Sequence[Block], drawn: Sequence[list[Flowable]], width: f
     for block, parts in zip(blocks, drawn, strict=True):
         if isinstance(block, content.PageBreak):
             break
-        height = sum(each.wrap(width, FIRST_LINES)[1] + each.getSpaceBefore() + each.getSpaceAfter() for each in parts)
-        room += height if isinstance(block, content.Chart | content.Scatter) else min(height, FIRST_LINES)
+        height = sum(
+            each.wrap(width, look.PAPER[1])[1] + each.getSpaceBefore() + each.getSpaceAfter() for each in parts
+        )
+        room += height if _is_kept_whole(block, width) else min(height, FIRST_LINES)
         if not isinstance(block, content.Heading | content.Paragraph):
             break
     return room
@@ -85,7 +97,7 @@ def _table(table: content.Table, width: float) -> Flowable:
     return platypus.Table(
         cells,
         widths,
-        style=[*_padded(look.PADDING, 2.5), *rules],
+        style=[*_padded(look.PADDING, look.ROW_PADDING), *rules],
         repeatRows=1,
         splitInRow=int(any(look.may_outgrow_page(row, widths) for row in table.rows)),
         minRowHeights=[0] + [look.FORM_ROW if table.form else 0] * len(table.rows),

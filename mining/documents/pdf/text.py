@@ -27,8 +27,8 @@ _OPENING, _CLOSING = "（《【「“‘", "，。、；：！？）》】」”
 # A word or one Chinese character, with the punctuation that may not be parted from it.
 _UNBROKEN = re.compile(f"[{_OPENING}]*(?:[{_WIDE}]|[^ {_WIDE}{_OPENING}]+|.)[{_CLOSING},.;:)]* *")
 _CHINESE = re.compile(f"[{_WIDE}]")
-# The font's curly quotation marks are as wide as a Chinese character.
-_NARROW_QUOTES = str.maketrans("“”‘’", "\"\"''")
+# The font's curly quotation marks and its ellipsis are as wide as a Chinese character.
+_NARROW = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "…": "..."})
 
 
 @cache
@@ -46,7 +46,7 @@ def colour(digits: str) -> Color:
 def printable(line: str) -> str:
     """A character that the font lacks shows as its code, rather than as nothing."""
     glyphs = load_font()
-    line = line if _CHINESE.search(line) else line.translate(_NARROW_QUOTES)
+    line = line if _CHINESE.search(line) else line.translate(_NARROW)
     return "".join(each if ord(each) in glyphs else f"[U+{ord(each):04X}]" for each in line)
 
 

@@ -18,6 +18,7 @@ from qizhongjixie.translations import say
 from qizhongjixie.wording import count, percent
 
 MOST_HAZARDS, MOST_FAILED, MOST_ROWS, MOST_CAUSES = 30, 20, 10, 3
+LONGEST_CAUSE = 100
 
 
 def action_lists(subject: Subject) -> Iterator[Block]:
@@ -49,8 +50,8 @@ def action_lists(subject: Subject) -> Iterator[Block]:
 
 
 def _defects(head: Head) -> Iterator[Block]:
-    about = [Column(_("Crane"), 16, "code"), Column(_("Owner or plant"), 24), Column(_("Defective item"), 28)]
-    progress = [Column(name, 11, "number") for name in (_("Open since"), _("Times found"), _("Deadline"))]
+    about = [Column(_("Crane"), 21, "code"), Column(_("Owner or plant"), 31), Column(_("Defective item"), 23)]
+    progress = [Column(name, 9, "number") for name in (_("Open since"), _("Times found"), _("Deadline"))]
     yield from _listing(head, Table(about + progress, list(map(_cells, head.rows))), _("Open defects"))
 
 
@@ -80,7 +81,7 @@ def _hazards_by_owner(subject: Subject) -> Iterator[Block]:
 
 
 def _cranes(head: Head, label: str, value: Callable[[CraneState], Text]) -> Iterator[Block]:
-    columns = [Column(_("Crane"), 16, "code"), Column(_("Owner or plant"), 32), Column(_("Crane type"), 28)]
+    columns = [Column(_("Crane"), 21, "code"), Column(_("Owner or plant"), 32), Column(_("Crane type"), 22)]
     rows = [[crane_cell(each), _place(each), cell(each.equipment_type), value(each) or "—"] for each in head.rows]
     yield from _listing(head, Table([*columns, Column(label, 20, "number")], rows), _("Cranes"))
 
@@ -100,11 +101,13 @@ def _inspect_next(subject: Subject) -> Iterator[Block]:
         return
 
     def first(texts: list) -> str:
-        return listed([*map(cell, texts[:MOST_CAUSES]), *(["…"] if len(texts) > MOST_CAUSES else [])])
+        return listed(
+            [*(cell(text, LONGEST_CAUSE) for text in texts[:MOST_CAUSES]), *(["…"] if len(texts) > MOST_CAUSES else [])]
+        )
 
     yield Heading(_("Inspect next"), 2)
     yield Paragraph(ORDER_SENTENCE)
-    columns = [Column(_("Crane"), 16, "code"), Column(_("Why it is here"), 44), Column(_("Check first"), 30)]
+    columns = [Column(_("Crane"), 21, "code"), Column(_("Why it is here"), 44), Column(_("Check first"), 30)]
     yield Table(
         [*columns, Column(_("Chance of a defect"), 11, "number")],
         [

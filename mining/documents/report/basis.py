@@ -27,11 +27,4 @@ def basis_section(subject: Subject) -> Iterator[Block]:
         _("The forecast is the chance that an inspection finds any defect, not the chance of an accident."),
         _("That two defects go together does not show that one causes the other."),
     ]
-    if subject.scope.group:
-        limits.append(
-            _(
-                "An inspection counts in the group that it states. Lists of today, and breakdowns, go by the group "
-                "that the crane is in now."
-            )
-        )
     yield Points(limits)

@@ -33,7 +33,7 @@ def groups_section(subject: Subject) -> Iterator[Block]:
 def _grouping(subject: Subject, grouping: str) -> Iterator[Block]:
     table = subject.table
     ranked = ranking(table, grouping, subject.rows)
-    if (ranked["tested"] > 0).sum() < 2:
+    if (ranked["tested"] > 0).sum() < 2 or ranked["tested"].max() < FEW_TESTED:
         return
     groups = group_rates(grouping, ranked[:MOST_GROUPS])
     columns = [Column(grouping_label(grouping), 4), Column(_("Found / tested"), 1.4, "number")]

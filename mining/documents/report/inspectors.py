@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from inspections.groups.names import INSPECTOR
 from mining.documents.content import Block, Column, Dots, Paragraph, Scatter, Table
@@ -29,11 +30,11 @@ def inspectors_section(subject: Subject) -> Iterator[Block]:
     yield Paragraph(joined(INTRODUCTION, funnel.summary))
     yield from _chart(funnel)
     points = [row for row in funnel.rows if row.name == group.get(INSPECTOR, row.name)]
-    numbers = (_("Inspections"), _("Found a defect"), _("Expected"), _("Found against expected"))
+    numbers = (pgettext("how many", "Inspections"), _("Found a defect"), _("Expected"), _("Found against expected"))
     columns = [
         Column(_("Inspector"), 1.6),
         *(Column(name, 1, "number") for name in numbers),
-        Column(_("What it suggests"), 2.3),
+        Column(_("What it suggests"), 2.3, "number"),
     ]
     yield Table(columns, list(map(_cells, points[:MOST_INSPECTORS])))
     yield from left_out(MOST_INSPECTORS, len(points), _("What stands out"))

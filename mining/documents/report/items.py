@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from mining.documents.content import Block, Chart, Column, Heading, Paragraph, Series, Table
 from mining.documents.report.change import Change
 from mining.documents.report.subject import Subject
-from mining.documents.report.wording import cell, change_name, found_of, item_cell, left_out, listed, rate
+from mining.documents.report.wording import cell, change_name, found_of, left_out, listed, rate
 from mining.reports.rates import Rate, attribute_rates, fault_rates, verdict_masks
 from qizhongjixie.wording import count
 
@@ -20,23 +21,30 @@ def items_section(subject: Subject) -> Iterator[Block]:
     yield subject.of_period()
     yield from _verdicts(subject)
     yield from _attributes(subject)
-    if faults := fault_rates(subject.table, subject.rows):
-        yield Heading(_("Commonest faults"), 2)
-        yield _faults_table(subject, faults, slice(MOST_ITEMS))
-        if len(faults) > MOST_ITEMS:
+    faults = fault_rates(subject.table, subject.rows)
+    # They are too rare to be among the commonest.
+    if hazards := [fault for fault in faults if fault.is_major]:
+        yield Heading(_("Major hazards found"), 2)
+        yield _faults_table(subject, hazards, slice(MOST_IN_APPENDIX))
+        yield from left_out(MOST_IN_APPENDIX, len(hazards), _("Overview"))
+    if others := [fault for fault in faults if not fault.is_major]:
+        yield Heading(_("Commonest other faults") if hazards else _("Commonest faults"), 2)
+        yield _faults_table(subject, others, slice(MOST_ITEMS))
+        if len(others) > MOST_ITEMS:
             yield Paragraph(_("The appendix goes on with this table."), "note")
     if subject.before:
         yield Paragraph(
             _(
                 "“Clearly” means by more than chance, allowing for repeat inspections of a crane and for the number "
-                "of rows. The two periods may be of different cranes."
+                "of rows. The two periods may be of different cranes. A signal rests on all the records, and so can "
+                "show a change that these two periods alone do not."
             ),
             "note",
         )
 
 
 def further_items(subject: Subject) -> Iterator[Block]:
-    faults = fault_rates(subject.table, subject.rows)
+    faults = [fault for fault in fault_rates(subject.table, subject.rows) if not fault.is_major]
     if len(faults) > MOST_ITEMS:
         yield Heading(_("Further faults"), 2)
         yield subject.of_period()
@@ -51,7 +59,11 @@ def _verdicts(subject: Subject) -> Iterator[Block]:
     # Together, so that both periods have the same verdicts under "other".
     masks = verdict_masks(table, subject.rows | subject.rows_before)
     periods = [subject.rows, *([subject.rows_before] if subject.before else [])]
-    columns = [Column(_("Verdict"), 2.4), Column(_("Inspections"), 1, "number"), Column(_("Share"), 1, "number")]
+    columns = [
+        Column(_("Verdict"), 2.4),
+        Column(pgettext("how many", "Inspections"), 1, "number"),
+        Column(_("Share"), 1, "number"),
+    ]
     if subject.before:
         columns += [Column(_("A year before"), 1, "number"), Column(_("Share a year before"), 1.3, "number")]
 
@@ -103,8 +115,10 @@ def _faults_table(subject: Subject, faults: list[Rate], shown: slice) -> Table:
 
 def _table(subject: Subject, name: str, rates: list[tuple[Rate, Rate, Change]]) -> Table:
     columns = [Column(name, 3.6), Column(_("Found / tested"), 1.4, "number"), Column(_("Defect rate"), 1.1, "number")]
-    rows = [[item_cell(now), found_of(now.found, now.tested), rate(now.share)] for now, _before, _change in rates]
+    rows = [[cell(now.name), found_of(now.found, now.tested), rate(now.share)] for now, _before, _change in rates]
     if subject.before:
-        columns += [Column(_("A year before"), 1.3, "number"), Column(_("Change"), 1.5, "number")]
-        rows = [[*row, rate(each[1].share), change_name(each[2])] for row, each in zip(rows, rates, strict=True)]
+        columns += [Column(_("A year before"), 1.3, "number"), Column(_("Change"), 2, "number")]
+        rows = [
+            [*row, rate(each[1].share), change_name(each[2], *each[:2])] for row, each in zip(rows, rates, strict=True)
+        ]
     return Table(columns, rows)

@@ -13,6 +13,7 @@ from mining.documents.report.items import further_items, items_section
 from mining.documents.report.reliability import reliability_section
 from mining.documents.report.rules import rules_section
 from mining.documents.report.signals import signals_section, standing_out
+from mining.documents.report.steps import steps_section
 from mining.documents.report.subject import Subject
 from mining.documents.report.summary import summary
 from mining.documents.report.trend import periods_table
@@ -28,19 +29,22 @@ def describe_report(fleet: Fleet, scope: Scope, user: User | None) -> Document:
     subject = Subject(fleet.within(scope.group), current_table(), scope, user)
     title, found, inspected = _("Crane inspection analysis"), standing_out(subject), fleet.has_inspections
     body: dict[str, Iterable[Block]] = {
-        _("Signals"): signals_section(subject, found) if inspected else (),
+        _("What stands out"): signals_section(subject, found) if inspected else (),
         _("Inspectors"): inspectors_section(subject) if found.is_current else (),
         _("Verdicts and defects"): items_section(subject),
         _("Groups of cranes"): groups_section(subject),
         _("Defects that go together"): rules_section(subject) if inspected else (),
         _("Reliability and wear"): reliability_section(subject),
+        _("Suggested next steps"): steps_section(subject, found),
     }
     appendices: dict[str, Iterable[Block]] = {
         _("Open and due today"): action_lists(subject),
         _("Further tables"): [*periods_table(subject), *further_items(subject)],
         _("Data, settings and limits"): basis_section(subject),
     }
-    numbers = [f"{number}、" for number in "一二三四五六"] if in_chinese() else [f"{number}. " for number in "123456"]
+    numbers = (
+        [f"{number}、" for number in "一二三四五六七"] if in_chinese() else [f"{number}. " for number in "1234567"]
+    )
     letters = [_("Appendix %(letter)s:") % {"letter": letter} + " " for letter in "ABC"]
     blocks = summary(subject, title, found)
     for sections, marks in ((body, numbers), (appendices, letters)):

@@ -42,11 +42,13 @@ def rules_section(subject: Subject) -> Iterator[Block]:
     support, confidence = run.settings.thresholds.percents
     basis = _(
         "From the whole fleet's own analysis of %(inspections)s inspections, with support of at least %(support)s%% "
-        "and confidence of at least %(confidence)s%%. Shown: %(shown)s of its %(rules)s rules, the most telling of "
-        "those that are significant after correction and were not dismissed. The others are under “Association rules”."
-    )
-    values = {"inspections": count(run.dataset.inspections), "shown": len(rules), "rules": count(run.rule_count)}
-    yield Paragraph(basis % (values | {"support": support, "confidence": confidence}), "note")
+        "and confidence of at least %(confidence)s%%."
+    ) % {"inspections": count(run.dataset.inspections), "support": support, "confidence": confidence}
+    shown = _(
+        "Shown: %(shown)s of its %(rules)s rules, the most telling of those that are significant after correction and "
+        "were not dismissed. All are under “Association rules”."
+    ) % {"shown": len(rules), "rules": count(run.rule_count)}
+    yield Paragraph(joined(basis, shown if rules else ""), "note")
 
 
 def _worded(subject: Subject, rule: Described) -> str:

@@ -92,11 +92,15 @@ def signals_section(subject: Subject, found: StandingOut) -> Iterator[Block]:
 def _particulars(subject: Subject, signal: Signal) -> Iterator[str]:
     if signal.ratio is not None:
         sentence = _("That is %(ratio)s times the expected number (95%% interval: %(low)s to %(high)s).")
-        yield sentence % {name: count(getattr(signal, name), 2) for name in ("ratio", "low", "high")}
+        yield sentence % {name: _times(getattr(signal, name)) for name in ("ratio", "low", "high")}
     # They could be other owners.
     if signal.alike and not subject.scope.group:
         groups = listed([cell(group_name(group)) for group in signal.alike[:3]])
         yield _("These groups would explain it about as well: %(groups)s.") % {"groups": groups}
+
+
+def _times(ratio: float) -> str:
+    return count(ratio, 2 if ratio < 2 else 1 if ratio < 10 else 0)
 
 
 def _trend(signal: Signal) -> Iterator[Chart]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from mining.documents import look
 from mining.documents.content import Block, Figure, Figures, Heading, Paragraph, Points, Title
@@ -22,7 +23,7 @@ from qizhongjixie.wording import count
 
 LONGEST_NAME = 22
 # How much is shown, from the most to the least: signals, the chart's height in mm, and lesser sentences.
-FITS = [(4, 48, 2), (3, 44, 2), (3, 36, 2), (3, 36, 1), (3, 32, 0), (2, 32, 0), (1, 32, 0), (1, 0, 0)]
+FITS = [(4, 62, 2), (4, 52, 2), (3, 44, 2), (3, 36, 2), (3, 36, 1), (3, 32, 0), (2, 32, 0), (1, 32, 0), (1, 0, 0)]
 
 
 def summary(subject: Subject, title: str, standing_out: StandingOut) -> list[Block]:
@@ -63,7 +64,12 @@ def _main_figures(subject: Subject, now: Totals, before: Totals) -> Iterator[Blo
     def values(totals: Totals) -> list[str]:
         return [count(totals.inspections), count(totals.cranes), rate(totals.defective.share), totals.hazards_text]
 
-    labels = [_("Inspections"), _("Cranes inspected"), _("Found a defect"), _("Found a major hazard")]
+    labels = [
+        pgettext("how many", "Inspections"),
+        _("Cranes inspected"),
+        _("Found a defect"),
+        _("Found a major hazard"),
+    ]
     notes = [labelled(_("A year before"), value) if subject.before else "" for value in values(before)]
     yield Figures([Figure(*each) for each in zip(values(now), labels, notes, strict=True)])
     yield Paragraph(joined(*_comparison(subject, now, before), *_cautions(subject, now)))

@@ -32,8 +32,8 @@ def labelled(label: Text, value: Text) -> str:
     return _("%(title)s: %(detail)s") % {"title": label, "detail": value}
 
 
-def cell(text: Text) -> str:
-    return shortened(text, LONGEST_CELL)
+def cell(text: Text, longest: int = LONGEST_CELL) -> str:
+    return shortened(text, longest)
 
 
 def crane_cell(crane: CraneState) -> str:
@@ -53,13 +53,15 @@ def found_of(found: int, tested: int) -> str:
     return f"{count(found)} / {count(tested)}" if tested else "—"
 
 
-def item_cell(of: Rate) -> str:
-    return _("%(item)s (major hazard)") % {"item": cell(of.name)} if of.is_major else cell(of.name)
-
-
-def change_name(change: Change) -> str:
-    names = {Change.ROSE: _("Clearly higher"), Change.FELL: _("Clearly lower"), Change.UNCLEAR: _("No clear change")}
-    return names.get(change, "—")
+def change_name(change: Change, now: Rate, before: Rate) -> str:
+    """It follows from the shares as they are shown."""
+    if change == Change.UNKNOWN or now.share is None or before.share is None:
+        return "—"
+    if rate(now.share) == rate(before.share):
+        return _("About the same")
+    if change == Change.UNCLEAR:
+        return _("Higher; may be chance") if now.share > before.share else _("Lower; may be chance")
+    return _("Clearly higher") if change == Change.ROSE else _("Clearly lower")
 
 
 def left_out(shown: int, total: int | None, page: Text) -> Iterator[Paragraph]:

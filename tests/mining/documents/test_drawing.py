@@ -5,6 +5,7 @@ import zipfile
 import docx
 import openpyxl
 import pytest
+from django.utils import translation
 from lxml import etree
 
 from mining.documents.content import (
@@ -46,17 +47,22 @@ def laid_out(request, tmp_path):
 
 def test_codes_stay_whole_headings_repeat_and_each_part_counts_its_own_pages(laid_out):
     table = Table([Column("Crane", 1, "code"), Column("Wording", 30)], [[CODE, "钢丝绳断丝"]] * 70)
-    sentences = [Paragraph("设" * length + CODE + "的起重机") for length in range(36, 49, 3)]
     letter = Part([Paragraph("Dear owner"), Signatures(["Signed:"]), PageBreak(), Heading("Reply")], footer="Acme")
-    pages = pdf_pages(laid_out(Document("Title", [Part([table, *sentences]), letter])))
+    pages = pdf_pages(laid_out(Document("Title", [Part([table]), letter])))
     assert len(pages) == 4
     assert all(page.startswith("Crane Wording") for page in pages[:2])
-    assert " ".join(pages).count(CODE) == 70 + len(sentences)
+    assert " ".join(pages).count(CODE) == 70
     assert [re.search(r"(Title|Acme) Page (\d)", page).groups() for page in pages] == [
         (name, number) for name in ("Title", "Acme") for number in "12"
     ]
     assert pages[2].startswith("Dear owner Signed:")
     assert pages[3].startswith("Reply")
+
+
+def test_chinese_lines_never_break_inside_a_number(laid_out):
+    with translation.override("zh-hans"):
+        pdf = laid_out(of(*(Paragraph("设" * length + CODE + "的起重机") for length in range(36, 49))))
+    assert pdf_text(pdf).count(CODE) == 13
 
 
 def test_a_cell_higher_than_a_page_is_printed_whole(laid_out):

@@ -32,10 +32,9 @@ def test_items_and_verdicts_stand_beside_the_year_before():
     rows = [*inspected("A", 30, 50), *inspected("B", 2, 10, finding=STOP), *inspected("A", 4, 40, "2023-05-01")]
     import_rows(rows)
     document = report(period="2024-05")
-    rope, hazard = rows_in(under(document, "Commonest faults"))
+    (rope,), (hazard,) = (rows_in(under(document, name)) for name in ("Commonest other", "Major hazards found"))
     assert rope[1:] == ["30 / 60", "50.0%", "10.0%", "Clearly higher"]
-    assert hazard[1:] == ["2 / 60", "3.3%", "0.0%", "No clear change"]
-    assert hazard[0].endswith("(major hazard)")
+    assert hazard[1:] == ["2 / 60", "3.3%", "0.0%", "Higher; may be chance"]
     assert rows_in(under(document, "Verdicts and"))[:2] == [
         ["Pass", "28", "46.7%", "36", "90.0%"],
         ["Rectify by a deadline", "32", "53.3%", "4", "10.0%"],
@@ -45,7 +44,7 @@ def test_items_and_verdicts_stand_beside_the_year_before():
 def test_owners_are_ranked_by_how_bad_they_are_and_not_by_size_or_luck():
     owners = {"Large": (20, 200), "Worst": (24, 40), "Tiny": (1, 1)}
     import_rows([row for name, counts in owners.items() for row in inspected(name, *counts, owner=name)])
-    assert rows_in(under(report(), "Owner")) == [
+    assert rows_in(under(report(), "Groups of cranes")) == [
         ["Worst", "24 / 40", "60.0%"],
         ["Tiny", "1 / 1", "* 100.0%"],
         ["Large", "20 / 200", "10.0%"],
@@ -72,6 +71,7 @@ def test_a_long_list_is_cut_says_so_and_is_summed_up_by_owner():
     document = report()
     hazards = under(document, "Open major hazards: 70")
     assert len(rows_in(hazards)) == 30
+    assert "major hazards put right first (70)" in words(under(document, "next steps"))
     assert "These are the first 30 of 70. The site has them all, under “Open defects”." in words(hazards)
     assert [row[:3] for row in rows_in(under(document, "Owners with"))] == [["B", "45", "45"], ["A", "25", "25"]]
 
@@ -102,7 +102,7 @@ def test_only_those_who_oversee_read_of_inspectors(manager, inspector):
     with_a_lenient_inspector()
     document = report(manager)
     assert "Lenient Li" in words(page_one(document))
-    assert any(isinstance(block, Chart) for block in under(document, "Signals"))
+    assert any(isinstance(block, Chart) for block in under(document, "What stands out"))
     funnel = under(document, "Inspectors")
     assert rows_in(funnel)[0][:3] == ["Lenient Li", "120", "0"]
     assert "a reason to look" in rows_in(funnel)[0][-1]

@@ -95,7 +95,7 @@ def test_both_formats_say_the_same_and_a_crowded_summary_keeps_to_its_page(langu
     rows += [written(f"X{n}", "2024-02-02", f"{owner}{n % 3}", verdict="fail") for n in range(12)]
     import_rows([row | {"owner": owner} for row in rows])
     figures = {"observed": 9, "expected": 2, "inspections": 50, "low": 2, "high": 8, "points": [], "unadjusted": 0}
-    signal = Signal(group_code=f"owner:{owner}", direction="low", **figures)
+    signal = Signal(id=1, group_code=f"owner:{owner}", direction="low", **figures)
     signal.alike = []
     monkeypatch.setattr(signals, "signals_for", lambda *args: [signal] * 9)
     with translation.override(language):
@@ -104,7 +104,7 @@ def test_both_formats_say_the_same_and_a_crowded_summary_keeps_to_its_page(langu
         texts, last = list(texts_in(blocks_of(document))), words(page_one(document)[-1])
 
     def squeezed(text):
-        return "".join(text.translate(str.maketrans("“”‘’", "\"\"''")).split())
+        return "".join(text.translate(str.maketrans("“”‘’", "\"\"''")).replace("…", "...").split())
 
     assert squeezed(docx_text(word)) == squeezed("".join(texts))
     unpaged = squeezed(pdf_text(pdf))

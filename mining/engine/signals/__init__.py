@@ -5,8 +5,9 @@
 cause, and `causes` does the same across items. docs/methods/signals.md has the method.
 """
 
-from mining.engine.signals.campaigns import before_and_after
-from mining.engine.signals.funnels import funnel
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from mining.engine.signals.results import (
     Cause,
     Change,
@@ -21,7 +22,11 @@ from mining.engine.signals.results import (
     Signal,
     TrendPoint,
 )
-from mining.engine.signals.search import find_signals
+
+if TYPE_CHECKING:
+    from mining.engine.signals.campaigns import before_and_after
+    from mining.engine.signals.funnels import funnel
+    from mining.engine.signals.search import find_signals
 
 __all__ = [
     "Cause",
@@ -40,3 +45,12 @@ __all__ = [
     "find_signals",
     "funnel",
 ]
+
+_HOMES = {"before_and_after": "campaigns", "find_signals": "search", "funnel": "funnels"}
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on first use: pages need the result types, and should not wait for SciPy.
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

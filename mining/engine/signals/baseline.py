@@ -40,6 +40,7 @@ class Baseline:
         self.cell, cells = compact(np.ravel_multi_index((kind, year, fleet.period, steps), shape), int(np.prod(shape)))
         kind, year, period, step = np.unravel_index(cells, shape)
         is_ageless, exposure = year == years - 1, exposures[step]
+        older = np.where(is_ageless, 0, year - MIDDLE_AGE)
         self.offset = EXPOSURE_POWER * exposure
 
         # Each cell has one column in each block: its place there, its value, and the block's precision.
@@ -47,10 +48,15 @@ class Baseline:
             (0 * kind, 1.0, _independent([FREE**2])),
             (kind + types * is_ageless, 1.0, _independent([FREE] * 2 * types)),
             (np.where(is_ageless, 0, year), ~is_ageless, _smooth(years - 1)),
-            (kind, np.where(is_ageless, 0, year - MIDDLE_AGE), _independent([TYPE_SLOPE] * types)),
+            (kind, older, _independent([TYPE_SLOPE] * types)),
             (period, 1.0, _independent([FREE] + [PERIOD] * (periods - 1))),
-            *([(0 * kind, exposure, _independent([EXPOSURE_DOUBT]))] if by_exposure else []),
         ]
+        if by_exposure:
+            blocks += [
+                (0 * kind, exposure, _independent([EXPOSURE_DOUBT])),
+                (kind, exposure, _independent([EXPOSURE_DOUBT / 2] * types)),
+                (0 * kind, exposure * older, _independent([TYPE_SLOPE])),
+            ]
         self.penalty = linalg.block_diag(*(precision for _, _, precision in blocks))
         self.width = len(self.penalty)
         firsts = np.cumsum([0] + [len(precision) for _, _, precision in blocks[:-1]])
@@ -81,8 +87,7 @@ def _types(codes: np.ndarray) -> tuple[np.ndarray, int]:
 
 def _exposure_steps(fleet: Fleet) -> tuple[np.ndarray, np.ndarray]:
     """Each row's step, and each step's log of exposure over the average."""
-    typical = max(float(fleet.exposure.mean()), 1e-6)
-    steps = np.rint(np.log(np.maximum(fleet.exposure / typical, 0.05)) / EXPOSURE_STEP).astype(int)
+    steps = np.rint(np.log(np.maximum(fleet.exposure, 0.05)) / EXPOSURE_STEP).astype(int)
     return steps - steps.min(), np.arange(steps.min(), steps.max() + 1) * EXPOSURE_STEP
 
 

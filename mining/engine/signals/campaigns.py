@@ -14,7 +14,7 @@ from scipy.special import expit, softmax
 from mining.engine.signals import repeats
 from mining.engine.signals.fleet import AGE, TYPE, Fleet, Members, signers
 from mining.engine.signals.groups import LEAST_CRANES, compact, memberships
-from mining.engine.signals.model import Model
+from mining.engine.signals.model import COEFFICIENT_DEVIATION, Model
 from mining.engine.signals.periods import NO_MONTH
 from mining.engine.signals.results import Cause, Change, Comparison, Group
 from mining.engine.signals.space import Space, Term
@@ -48,7 +48,7 @@ def before_and_after(
     fleet = Fleet(inspections, results, groups)
     space, outcome = Space(fleet, members), fleet.outcome(item)
     term = space.term(group, since)
-    is_after = (pd.to_datetime(fleet.dates) >= pd.Timestamp(start)).to_numpy()[fleet.order]
+    is_after = fleet.day >= np.datetime64(start, "D")
     is_before = ~is_after & (fleet.month > NO_MONTH if term.since is None else fleet.month >= term.since)
     inside = space.groups.mask(term.key) & outcome.tested
     before, after = np.flatnonzero(inside & is_before), np.flatnonzero(inside & is_after)
@@ -67,7 +67,7 @@ def before_and_after(
     model = Model(layout, outcome)
     usual = repeats.persistence(fleet, model)
     weights = repeats.row_values(model, model.weights)
-    noise, later_noise = (max(usual.lingering, 1) * _noise(model, name) for name in (BEFORE, AFTER))
+    noise, later_noise = (max(usual.lingering, 1) * min(_noise(model, name), 1) for name in (BEFORE, AFTER))
     level = model.coefficient(BEFORE)
     # A type or an age band sets its own expected values, and so has no peers to regress towards.
     if term.since is None and all(name in (TYPE, AGE) for name in group):
@@ -106,7 +106,7 @@ def before_and_after(
 
 def _noise(model: Model, name: str) -> float:
     """The variance of a set's level from its own counts alone."""
-    return 1 / max(float((model.tested * model.weights * model.mark(name)).sum()), 1.0)
+    return 1 / (float((model.tested * model.weights * model.mark(name)).sum()) + COEFFICIENT_DEVIATION**-2)
 
 
 def _log_likelihood(model: Model, name: str, levels: np.ndarray) -> np.ndarray:

@@ -7,12 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mining.engine.signals import tails
-from mining.engine.signals.judging import LEAST_RATIO, SIGNIFICANCE, Trial
+from mining.engine.signals.judging import LEAST_RATIO, REMAINING_Z, Trial
 from mining.engine.signals.model import Model
 from mining.engine.signals.space import Term
 
-# A difference remains once other inspections are left out if it keeps this z and this ratio.
-REMAINING_Z, REMAINING_RATIO = 2.5, 1.15
 # An item leads a group's defects if it has moved so many standard errors further than the other items.
 LEADING_Z = 3.0
 
@@ -46,13 +44,13 @@ def leading_items(trial: Trial, models: Sequence[Model]) -> list[Model]:
     is_leading[np.argmax(moved.own / np.sqrt(moved.own_variance))] = True
     leaders = [model for model, leads in zip(models, is_leading, strict=True) if leads]
     rows = np.any([model.outcome.found for model in leaders], axis=0)
-    return [] if remaining_z(trial, rows) > REMAINING_Z else leaders
+    return [] if trial.remains_without(rows) else leaders
 
 
 def outstanding_items(trial: Trial, models: Sequence[Model]) -> Iterator[Trial]:
     """Items that have moved far beyond the rest of a group in which everything has moved: a second cause."""
     moved = shifts(trial, models)
-    needed = tails.evidence_for(math.log(SIGNIFICANCE) - trial.space.cost(models[0].outcome.item, trial.term))
+    needed = trial.space.needed(models[0].outcome.item, trial.term)
     for model, beyond, variance in zip(models, moved.beyond, moved.beyond_variance, strict=True):
         if beyond > math.log(LEAST_RATIO) + LEADING_Z * math.sqrt(variance) and beyond**2 > needed * variance:
             own = Trial(trial.space, model, trial.term)
@@ -63,7 +61,7 @@ def outstanding_items(trial: Trial, models: Sequence[Model]) -> Iterator[Trial]:
 def without_echoes(trials: Sequence[Trial]) -> list[Trial]:
     """Drops an item's signal where it vanishes among the inspections that lack another signal's item."""
     echoes = [
-        (remaining_z(trial, other.outcome.found), number, source)
+        (trial.z_without(other.outcome.found), number, source)
         for number, trial in enumerate(trials)
         for source, other in enumerate(trials)
         if other.outcome is not trial.outcome and _go_together(trial, other)
@@ -73,13 +71,6 @@ def without_echoes(trials: Sequence[Trial]) -> list[Trial]:
         if z <= REMAINING_Z and source not in dropped:
             dropped.add(number)
     return [trial for number, trial in enumerate(trials) if number not in dropped]
-
-
-def remaining_z(trial: Trial, left_out: np.ndarray) -> float:
-    rest = trial.among_those_without(left_out)
-    if not len(rest.rows) or rest.sign != trial.sign or abs(rest.effect) < math.log(REMAINING_RATIO):
-        return 0.0
-    return math.sqrt(rest.evidence)
 
 
 def overlap(trial: Trial, term: Term) -> int:

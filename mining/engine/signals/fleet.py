@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from mining.engine.signals.periods import NO_MONTH, month_numbers, period_starts
+from mining.engine.signals.periods import NO_MONTH, day_stamps, month_numbers, period_starts
 
 TYPE, AGE, INSPECTOR = "equipment_type", "age", "inspector"
 ANY_DEFECT = "any_defect"
@@ -42,14 +42,14 @@ class Fleet:
             raise ValueError("No item or grouping may stand twice.")
         self.size = len(inspections)
         given = inspections.reindex(columns=["crane", "date", TYPE, AGE])
-        crane, month = pd.factorize(given["crane"])[0], month_numbers(given["date"])
+        crane, days = pd.factorize(given["crane"])[0], day_stamps(given["date"])
+        month = month_numbers(days)
         self.order = np.argsort(crane.astype(np.int64) * 2**21 + (month - NO_MONTH), kind="stable")
 
         self.is_craneless = crane[self.order] < 0
         is_first = (np.diff(crane[self.order], prepend=-2) != 0) | self.is_craneless
         self.crane, self.crane_starts = np.cumsum(is_first, dtype=np.int32) - 1, np.flatnonzero(is_first)
-        self.dates = given["date"]
-        self.month = month[self.order]
+        self.day, self.month = days[self.order], month[self.order]
         self.period_starts = period_starts(self.month)
         # Period 0 has the undated.
         self.period = np.searchsorted(self.period_starts, self.month, side="right").astype(np.int32)
@@ -75,21 +75,28 @@ class Fleet:
 
     def by_half(self, values: np.ndarray) -> np.ndarray:
         """Two rows: the sums over the earlier and over the later half of each crane's inspections."""
-        return np.bincount(self._half, values, 2 * len(self.crane_starts)).reshape(2, -1)
+        starts, has_two = self._halves
+        sums = np.add.reduceat(values, starts).reshape(-1, 2).T.astype(float)
+        sums[0] *= has_two
+        return sums
 
     @cached_property
-    def _half(self) -> np.ndarray:
+    def _halves(self) -> tuple[np.ndarray, np.ndarray]:
         sizes = np.diff(self.crane_starts, append=self.size)
-        is_later = np.arange(self.size) >= (self.crane_starts + sizes // 2)[self.crane]
-        return self.crane + is_later * len(sizes)
+        return np.column_stack([self.crane_starts, self.crane_starts + sizes // 2]).ravel(), sizes > 1
 
     @cached_property
     def exposure(self) -> np.ndarray:
-        """The defects that an average crane would show among the items that each inspection tested."""
-        exposure = np.zeros(self.size, np.float32)
+        """The defects to be expected among the items that each inspection tested, over the average for its type."""
+        exposure, kind = np.zeros(self.size, np.float32), self.type + 1
+        sizes = np.bincount(kind)
         for _item, found, tested in self.items.values():
-            exposure += tested * np.float32(np.count_nonzero(found) / max(np.count_nonzero(tested), 1))
-        return exposure
+            hits, tries = np.bincount(kind[found], minlength=len(sizes)), np.bincount(kind, tested)
+            # A type with few defects borrows the fleet's rate.
+            rates = (hits + 1) / (tries + (tries.sum() + 1) / (hits.sum() + 1))
+            exposure += tested * rates.astype(np.float32)[kind]
+        averages = np.bincount(kind, exposure) / np.maximum(sizes, 1)
+        return (exposure + 1e-6) / (averages[kind] + 1e-6)
 
     def _outcome(self, item: str | None, column: pd.Series) -> Outcome:
         values = column.to_numpy(dtype=np.float32, na_value=np.nan)

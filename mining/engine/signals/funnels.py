@@ -10,10 +10,10 @@ from scipy.special import expit
 from mining.engine.signals import repeats, tails
 from mining.engine.signals.fleet import INSPECTOR, Fleet, Members, signers
 from mining.engine.signals.groups import LEAST_CRANES, Entries, compact
-from mining.engine.signals.judging import SIGNIFICANCE, is_large
+from mining.engine.signals.judging import is_large
 from mining.engine.signals.model import Model
 from mining.engine.signals.results import Cause, Funnel, FunnelLimit, FunnelPoint, Position
-from mining.engine.signals.space import Space, Term
+from mining.engine.signals.space import Space, Term, needed_evidence
 
 CURVE_POINTS = 40
 HALVINGS = 30
@@ -52,8 +52,8 @@ def funnel(
         np.bincount(codes, each) for each in (None, model.outcome.found[entries.rows], chance, chance * (1 - chance))
     )
     cranes, spread = _cranes_and_spread(fleet, model, entries, chance)
-    cost = space.family_cost(item, (grouping,), is_change=False) if item is None or space.items else math.inf
-    needed = tails.evidence_for(math.log(SIGNIFICANCE) - (math.log(len(names)) if math.isinf(cost) else cost))
+    cost = space.family_cost(item, (grouping,), is_change=False)
+    needed = needed_evidence(math.log(len(names)) if math.isinf(cost) else cost)
     standard = _standard(item, needed)
     low, high = _limits(standard, tested, expected, variance, spread)
 

@@ -11,13 +11,17 @@ from mining.engine.signals.groups import LEAST_CRANES
 from mining.engine.signals.model import Model
 from mining.engine.signals.space import Space, Term
 
-# Below the usual level: at 0.05, a hundred searches of nothing would often show a signal in more than five.
-SIGNIFICANCE = 0.03
 # With enough inspections any trifle is significant. These are ratios of defects per inspection, up or down.
 LEAST_RATIO, LEAST_ANY_RATIO = 1.5, 1.35
 # The ratio must also be beyond this one by so many standard errors.
 SURE_RATIO, SURE_Z = 1.2, 2.0
+# A change must also move the plain count by this ratio.
+LEAST_CHANGE = 1.12
 LEAST_CRANES_FOUND = 3
+# Descriptions cannot be told apart while one makes the records less than twenty times as likely as the other.
+ALIKE_DEVIANCE = 6.0
+# A difference remains once other inspections are left out if it keeps this z and this ratio.
+REMAINING_Z, REMAINING_RATIO = 2.5, 1.15
 
 
 class Trial:
@@ -26,9 +30,18 @@ class Trial:
     def __init__(self, space: Space, fitted: Model, term: Term) -> None:
         self.space, self.fitted, self.term, self.outcome = space, fitted, term, fitted.outcome
 
-    def among_those_without(self, rows: np.ndarray) -> "Trial":
-        """The same test, with these inspections left out."""
-        return Trial(self.space, Model(self.fitted.layout, self.outcome.without(rows), self.fitted), self.term)
+    def z_without(self, left_out: np.ndarray) -> float:
+        """Of the same test with these inspections left out. It is 0 if little or nothing is left of the difference."""
+        rest = Trial(self.space, Model(self.fitted.layout, self.outcome.without(left_out), self.fitted), self.term)
+        if not len(rest.rows) or rest.sign != self.sign or abs(rest.effect) < math.log(REMAINING_RATIO):
+            return 0.0
+        return math.sqrt(rest.evidence)
+
+    def remains_without(self, left_out: np.ndarray) -> bool:
+        return self.z_without(left_out) > REMAINING_Z
+
+    def is_as_likely_as(self, other: "Trial") -> bool:
+        return self.fitted.deviance - other.fitted.deviance < ALIKE_DEVIANCE * other.spreads[0]
 
     @cached_property
     def null(self) -> Model:
@@ -69,6 +82,11 @@ class Trial:
     def cranes_found(self) -> int:
         return self.space.fleet.cranes_among(self.rows[self.outcome.found[self.rows]])
 
+    @property
+    def deviance(self) -> float:
+        """The evidence, were the inspections many and independent."""
+        return max(self.null.deviance - self.fitted.deviance, 0)
+
     @cached_property
     def evidence(self) -> float:
         """Like z squared. Of two ways to allow for repeat cranes, the more cautious decides."""
@@ -78,8 +96,7 @@ class Trial:
         excess, (usual, own) = self.observed - expected, self.spreads
         excesses = np.array([excess, *[tails.nearer_by_half(excess)] * 2])
         plain, clumped, corrected = tails.table_deviance(excesses, expected, variance, share, np.array([1, usual, 1]))
-        deviance = max(null.deviance - self.fitted.deviance, 0)
-        return float(deviance * min(clumped, corrected / own) / max(plain, tails.TINY))
+        return float(self.deviance * min(clumped, corrected / own) / max(plain, tails.TINY))
 
     @cached_property
     def spreads(self) -> tuple[float, float]:
@@ -104,12 +121,16 @@ class Trial:
 
     @property
     def is_significant(self) -> bool:
-        if self.cranes < LEAST_CRANES or self.log_p > math.log(SIGNIFICANCE):
+        needed = self.space.needed(self.outcome.item, self.term)
+        if self.deviance < needed or self.cranes < LEAST_CRANES or self.evidence < needed:
             return False
         return self.sign < 0 or self.cranes_found >= LEAST_CRANES_FOUND
 
     @property
     def is_large(self) -> bool:
+        # Where nearly every inspection finds something, an old fleet's 93% turning into 97% is no news.
+        if self.term.since is not None and 1 / LEAST_CHANGE < self.observed / self.expected < LEAST_CHANGE:
+            return False
         return bool(is_large(self.outcome.item, self.sign * self.effect, self.evidence))
 
     @cached_property

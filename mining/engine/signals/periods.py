@@ -11,8 +11,12 @@ LENGTHS = (3,) * 8 + (6,) * 4 + (12,) * 8
 MOST_TREND_POINTS = 36
 
 
-def month_numbers(dates: pd.Series) -> np.ndarray:
-    days = pd.to_datetime(dates).to_numpy().astype("datetime64[D]")
+def day_stamps(dates: pd.Series) -> np.ndarray:
+    """As the dates read where they were written, whatever their time zone."""
+    return pd.to_datetime(dates).dt.tz_localize(None).to_numpy().astype("datetime64[D]")
+
+
+def month_numbers(days: np.ndarray) -> np.ndarray:
     return np.where(np.isnat(days), NO_MONTH, days.astype("datetime64[M]").astype(np.int64)).astype(np.int32)
 
 

@@ -38,7 +38,7 @@ def row_values(model: Model, by_cell: np.ndarray) -> np.ndarray:
 
 def persistence(fleet: Fleet, model: Model) -> Persistence:
     """From how much the cranes' totals vary, and how much their later halves differ from their earlier ones."""
-    chance = row_values(model, model.chance)
+    chance = row_values(model, model.chance.astype(np.float32))
     (early, late), (early_weight, late_weight) = map(
         fleet.by_half, (model.outcome.found - chance, chance * (1 - chance))
     )

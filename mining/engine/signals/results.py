@@ -35,7 +35,7 @@ class TrendPoint(NamedTuple):
 
 @dataclass(frozen=True)
 class Signal:
-    """`item` is None for any defect, `group` is empty for the whole fleet, and `since` is None for a lasting difference.
+    """`item` is None for any defect, `group` empty for the whole fleet, and `since` None for a lasting difference.
 
     Of the group's `inspections` that tested the item (from the month `since` on), `observed` found it, on
     `cranes_found` of `cranes`. `low` and `high` are the 95% interval of the ratio, and `p_value` is corrected for the
@@ -65,7 +65,7 @@ class Signal:
 
 
 class Coverage(NamedTuple):
-    """How much was searched, and what was too little to search. With no `comparisons`, nothing could have been found."""
+    """How much was searched, and what was too little to search. With no `comparisons`, nothing could be found."""
 
     inspections: int = 0
     cranes: int = 0

@@ -8,9 +8,8 @@ import numpy as np
 
 from mining.engine.signals import repeats, tails
 from mining.engine.signals.groups import Family
-from mining.engine.signals.judging import SIGNIFICANCE
 from mining.engine.signals.model import Model
-from mining.engine.signals.space import Space, Term, names_of
+from mining.engine.signals.space import Space, Term, names_of, needed_evidence
 
 # A claim passes with this share of the evidence that it will need.
 LENIENCE = 0.8
@@ -72,7 +71,8 @@ def _candidates(
     variance, (frailty, lingering) = np.maximum(variance, tails.TINY), usual
     mean_weight = totals / [model.tested.sum() for model in models]
     spread = np.maximum(lingering + frailty * mean_weight * family.repeats[:, None], 1)
-    share = np.minimum(np.maximum(variance / totals, family.type_share[:, None]), 0.95)
+    of_fleet = np.minimum(variance / totals, 0.95)
+    share = np.clip(family.type_share[:, None], of_fleet, 0.95)
     costs = {
         is_change: np.array([space.family_cost(m.outcome.item, names_of(family), is_change=is_change) for m in models])
         for is_change in (False, True)
@@ -82,9 +82,9 @@ def _candidates(
         for group, number in _best(lasting):
             yield number, Candidate(lasting[group, number] - 2 * costs[False][number], Term(family.key(group)))
     if changing:
-        changes = _evidence(_changes(by_period[:, 1:], share[:changing], np.maximum(lingering, 1)), costs[True])
+        changes = _evidence(_changes(by_period[:, 1:], of_fleet[:changing], np.maximum(lingering, 1)), costs[True])
         # A change brings the group's own level into the model, and what that explains counts for it too.
-        level, best = excess**2 / (variance * (1 - share) * spread), changes.max(axis=1)
+        level, best = excess**2 / (variance * (1 - of_fleet) * spread), changes.max(axis=1)
         for group, number in _best(best):
             term = Term(family.key(group), int(space.cuts[changes[group, :, number].argmax()]))
             yield number, Candidate(best[group, number] + level[group, number] - 2 * costs[True][number], term)
@@ -107,7 +107,7 @@ def _changes(by_period: np.ndarray, share: np.ndarray, spread: np.ndarray) -> Co
 def _evidence(contrasts: Contrasts, costs: np.ndarray) -> np.ndarray:
     """0 where it falls short. The logarithms are taken only where a plain z leaves a chance."""
     excess, expected, variance, share, spread = contrasts
-    needed = LENIENCE * np.array([tails.evidence_for(math.log(SIGNIFICANCE) - cost) for cost in costs], np.float32)
+    needed = LENIENCE * np.array([needed_evidence(cost) for cost in costs], np.float32)
     # A deviance is at most twice z squared.
     is_possible = (2 * excess**2 > needed * variance * (1 - share) * spread) & (np.abs(excess) > 2)
     at = np.nonzero(is_possible)
@@ -139,5 +139,5 @@ def _whole_fleet(space: Space, model: Model) -> Iterator[Candidate]:
     overlaps = model.layout.information(weights)[columns][:1:-1].cumsum(axis=0).T
     remaining = np.maximum(variance - (overlaps * model.solve(overlaps)).sum(axis=0), 0) + 0.1
     evidence = excess**2 / remaining
-    if evidence.max() > LENIENCE * tails.evidence_for(math.log(SIGNIFICANCE) - cost):
+    if evidence.max() > LENIENCE * needed_evidence(cost):
         yield Candidate(evidence.max() - 2 * cost, Term((), int(space.cuts[::-1][evidence.argmax()])))

@@ -1,6 +1,7 @@
 """One outcome's terms: accept the best explanation, allow for it, look again; then reconsider each given the others."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 
 import numpy as np
 
@@ -16,8 +17,6 @@ MOST_TERMS = 20
 MOST_RIVALS, MOST_FAILURES = 5, 15
 # A rival is near while it has this share of the best one's merit, or lacks no more than this much.
 NEAR_SHARE, NEAR_DEVIANCE = 0.75, 10.0
-# Descriptions cannot be told apart while one makes the records less than twenty times as likely as the other.
-ALIKE_DEVIANCE = 6.0
 # In deviance, beyond what the correction asks: a second grouping, or a date, must be clearly better.
 NARROWER = 3.0
 
@@ -58,24 +57,22 @@ class Selection:
 
     def findings(self) -> list[Trial]:
         """What is worth listing. Slight terms were only allowed for, lest their parts be listed instead."""
-        found = []
-        for key in dict.fromkeys(term.key for term in self.terms):
-            change = self._present_change(key)
-            found += [change] if change else []
-            if Term(key) in self.terms and self._still_differs(key):
-                found.append(self.trial(Term(key)))
-        return [trial for trial in found if trial.is_significant and trial.is_large]
+        trials = (trial for key in dict.fromkeys(term.key for term in self.terms) for trial in self._of_group(key))
+        return [trial for trial in trials if trial.is_significant and trial.is_large]
 
     def alike(self, trial: Trial) -> list[Key]:
         """Other groups that would explain the same inspections about as well."""
         term, keys = trial.term, []
         for rival in self.terms.get(term, ()):
-            if (set(term.key) <= set(rival.key) and term.key) or rival.key == term.key or rival in self.terms:
+            if set(term.key) <= set(rival.key) or rival in self.terms:
                 continue
             other = self.trial(rival, [term])
             shared = np.count_nonzero(self.space.mask(term)[other.rows])
-            is_as_good = other.fitted.deviance - trial.fitted.deviance < ALIKE_DEVIANCE * trial.spreads[0]
-            if is_as_good and other.sign == trial.sign and 2 * shared > min(len(other.rows), len(trial.rows)):
+            if (
+                other.is_as_likely_as(trial)
+                and other.sign == trial.sign
+                and 2 * shared > min(len(other.rows), len(trial.rows))
+            ):
                 keys.append(rival.key)
         return list(dict.fromkeys(keys))
 
@@ -85,9 +82,22 @@ class Selection:
             near = [each for each in waiting[:MOST_RIVALS] if _is_near(each.merit, waiting[0].merit)]
             trials = self._ranked([self.trial(each.term) for each in near])
             if best := next((trial for trial in trials if trial.is_significant), None):
+                best = best if best.term.key else self._seat_of(best, waiting)
                 return best, [trial.term for trial in trials if trial is not best]
             waiting = waiting[len(near) :]
         return None
+
+    def _seat_of(self, whole: Trial, candidates: Sequence[Candidate]) -> Trial:
+        """A change of the whole fleet is a group's, if that fits about as well and the rest of the fleet shows none.
+
+        Where a defect used to be rare, likelihood alone cannot tell them apart.
+        """
+        terms = [term for _, term in candidates if term.key and term.since is not None][:MOST_RIVALS]
+        for trial in self._ranked([self.trial(term) for term in terms]):
+            is_seat = trial.is_as_likely_as(whole) and trial.sign == whole.sign and trial.is_significant
+            if is_seat and not whole.remains_without(self.space.groups.mask(trial.term.key)):
+                return trial
+        return whole
 
     def _ranked(self, trials: list[Trial]) -> list[Trial]:
         """By likelihood, less the cost of the description. One design effect serves all, so that they compare."""
@@ -140,25 +150,27 @@ class Selection:
 
     def _swap(self, term: Term) -> None:
         """A rival that lost before the later terms were known may now be the better description."""
-        rivals = [rival for rival in self.terms[term] if rival not in self.model.layout.names]
+        rivals = [rival for rival in self.terms[term] if rival.key and rival not in self.model.layout.names]
         trials = self._ranked([self.trial(each, [term]) for each in (term, *rivals)])
         if trials[0].term != term and trials[0].is_significant:
             del self.terms[term]
             self._accept(trials[0], [trial.term for trial in trials[1:]])
 
-    def _present_change(self, key: Key) -> Trial | None:
-        """A steady climb takes several steps, and is told once, from the first. One that has turned is over."""
+    def _of_group(self, key: Key) -> Iterator[Trial]:
+        """Its present change, and its lasting difference unless the changes have undone most of that."""
         steps = sorted((term for term in self.terms if term.key == key and term.since is not None), reverse=True)
-        run: list[Term] = []
-        for step in steps:
-            if self.model.coefficient(step) * self.model.coefficient(steps[0]) < 0:
-                break
-            run.append(step)
-        return self.trial(run[-1], run) if run else None
-
-    def _still_differs(self, key: Key) -> bool:
-        changes = sum(self.model.coefficient(term) for term in self.terms if term.key == key and term.since is not None)
-        return changes / self.model.coefficient(Term(key)) > -0.5
+        moves = [self.model.coefficient(step) for step in steps]
+        if Term(key) in self.terms:
+            level = self.model.coefficient(Term(key))
+            # Beside a large lasting difference, a small drift is no second cause.
+            if np.abs(moves).sum() < abs(level) / 2:
+                yield self.trial(Term(key), steps)
+                return
+            if sum(moves) / level > -0.5:
+                yield self.trial(Term(key))
+        # A steady climb takes several steps, and is told once, from the first. One that has turned is over.
+        if run := list(takewhile(lambda step: self.model.coefficient(step) * moves[0] > 0, steps)):
+            yield self.trial(run[-1], run)
 
     def _in_order(self, terms: frozenset[Term]) -> list[Term]:
         return [term for term in self.terms if term in terms]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mining.engine.signals import tails
 from mining.engine.signals.baseline import Baseline
 from mining.engine.signals.fleet import Fleet, Members, Outcome
 from mining.engine.signals.groups import Family, Groups, Key
@@ -14,6 +15,8 @@ from mining.engine.signals.model import Layout, Model
 from mining.engine.signals.periods import NO_MONTH, month_number
 from mining.engine.signals.results import Cause, Group
 
+# Below the usual level: at 0.05, a hundred searches of nothing would often show a signal in more than five.
+SIGNIFICANCE = 0.03
 # An outcome needs this many inspections that found it, and as many that did not.
 LEAST_FOUND = 10
 ANY_DEFECT_SHARE = 0.3
@@ -84,9 +87,12 @@ class Space:
             cost += math.log(self._months / len(self.cuts))
         return cost
 
+    def needed(self, item: str | None, term: Term) -> float:
+        return needed_evidence(self.cost(item, term))
+
     def family_cost(self, item: str | None, names: tuple[str, ...], *, is_change: bool) -> float:
         """Families share equally, so that 50,000 owners do not drown six districts."""
-        share = ANY_DEFECT_SHARE if item is None else (1 - ANY_DEFECT_SHARE) / len(self.items)
+        share = ANY_DEFECT_SHARE if item is None else (1 - ANY_DEFECT_SHARE) / max(len(self.items), 1)
         return self._costs.get((names, is_change), math.inf) - math.log(share)
 
     @cached_property
@@ -122,6 +128,10 @@ class Space:
     @cached_property
     def _months(self) -> int:
         return len(np.unique(self.fleet.month))
+
+
+def needed_evidence(cost: float) -> float:
+    return tails.evidence_for(math.log(SIGNIFICANCE) - cost)
 
 
 def names_of(family: Family) -> tuple[str, ...]:

@@ -22,7 +22,7 @@ urlpatterns = [
     path("measurements/", include("mining.wear.urls")),
     path("signals/", include("mining.signals.urls")),
     path("analysis/", include("mining.analysis.urls")),
-    path("documents/", include("mining.documents.urls")),
+    path("report/", include("mining.documents.urls")),
     path("letters/", include("mining.letters.urls")),
     path("", include("mining.reports.urls")),
 ]

@@ -45,7 +45,7 @@ def _by_page(visitor: Visitor, ledger: Path, log: Path) -> Steps:
         "Mine": partial(visitor.submit, "/rules/new/1/", MINING),
         "Train": partial(visitor.submit, "/trees/new/1/", {"level": "attribute", "algorithm": "tuned"}),
         "Fleet figures and forecast": visitor.wait_for_figures,
-        "Monthly PDF": partial(visitor.read, "/report/?month=all"),
+        "Report as PDF": partial(visitor.read, "/report/?file=pdf"),
         "Inspections as CSV": partial(visitor.read, "/inspections/download/?format=csv"),
         "Boolean table as CSV": partial(visitor.read, "/datasets/1/boolean/?format=csv"),
         "Cranes as xlsx": partial(visitor.read, "/cranes/?format=xlsx"),

@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from typing import Any, Self
-from urllib.parse import unquote, urlencode
+from urllib.parse import urlencode
 
 from django import forms
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from inspections.groups.names import INSPECTOR, grouping_label
+from inspections.groups.names import INSPECTOR, group_code, grouping_label, parse_group
 from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.forms import DateInput
@@ -102,16 +102,6 @@ def group_name(group: Mapping[str, str]) -> str:
     return " · ".join(parts) or gettext("The whole fleet")
 
 
-def group_code(group: Mapping[str, str]) -> str:
-    """As in `owner:Acme|District:East`."""
-    return "|".join(f"{_escaped(name)}:{_escaped(value)}" for name, value in group.items())
-
-
-def parse_group(code: str) -> dict[str, str]:
-    parts = (part.partition(":") for part in code.split("|") if part)
-    return {unquote(name): unquote(value) for name, _colon, value in parts}
-
-
 def period_days(code: str) -> tuple[date, date]:
     """The first and last day of `2026`, `2026-Q3`, `2026-09` or `LAST_12_MONTHS`."""
     if code == LAST_12_MONTHS:
@@ -140,10 +130,6 @@ def _year_earlier(day: date) -> date:
     """A month's last day stays its last, in a leap year too."""
     last = monthrange(day.year - 1, day.month)[1]
     return date(day.year - 1, day.month, last if day.day == monthrange(day.year, day.month)[1] else day.day)
-
-
-def _escaped(text: str) -> str:
-    return text.replace("%", "%25").replace(":", "%3A").replace("|", "%7C")
 
 
 class ScopeForm(forms.Form):

@@ -12,7 +12,6 @@ from mining.demo.fleet import simulate_fleet
 from mining.preprocessing.options import Options
 from mining.preprocessing.tasks import start_preprocessing
 from mining.reports.freshness import current_fleet
-from mining.reports.models import Segment
 from qizhongjixie.database import prepare_database
 from tests.api.conftest import Program
 from tests.conftest import client_of
@@ -29,7 +28,6 @@ def fill_the_site():
     site = site_with_every_change()
     further = [*_add_other_layouts(site), *_add_a_timed_log(site)]
     current_fleet()
-    site.segment = Segment.objects.filter(dimension="owner").first()
     browser = client_of(site.admin)
     pages = [address for address in addresses(site).values() if browser.get(address, follow=True).status_code == 200]
     start_preprocessing(Options(reinspections=True), site.manager)

@@ -106,7 +106,8 @@ def test_every_list_refuses_a_parameter_that_it_would_ignore_and_knows_those_of_
             path = address.removeprefix("/api/v1/")
             [refusal] = error_of(program.get(f"{path}?ownr=North"))["fields"]["ownr"]
             assert {*refusal.removesuffix(".").partition(": ")[2].split(", ")} == documented, path
-            assert "only once" in error_of(program.get(path, {min(documented): [1, 2]}))["message"]
+            twice = "page_size" if "page_size" in documented else min(documented)
+            assert "only once" in error_of(program.get(path, {twice: [1, 2]}))["message"]
     assert lists >= 18
 
 

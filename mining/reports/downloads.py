@@ -1,6 +1,6 @@
 """Whole tables of cranes and open defects, as headings and rows."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -71,21 +71,21 @@ def defects_table(defects: QuerySet, groupings: Sequence[str] = ()) -> Table:
         _("Row"): lambda defect: defect.row if defect.inspection.upload.file else None,
     }
     rows = defects.described().with_sources()  # type: ignore[attr-defined]
-    columns = _with_groups(columns, groupings, lambda defect: defect.crane)
-    return table_of(columns, rows.iterator(MOST_PARAMETERS), with_items)
+    grouped = _with_groups(columns, groupings, lambda defect: defect.crane)
+    return table_of(grouped, rows.iterator(MOST_PARAMETERS), with_items)
 
 
-def _with_groups(columns: dict[str, Callable], groupings: Sequence[str], crane_of: Callable) -> dict[str, Callable]:
+def _with_groups(columns: Mapping[str, Callable], groupings: Sequence[str], crane_of: Callable) -> dict[str, Callable]:
     """These columns and then one for each grouping, whose heading must not displace one of them."""
 
     def value_in(grouping: str) -> Callable:
         return lambda row: crane.groups.get(grouping, "") if (crane := crane_of(row)) else ""
 
-    columns = dict(columns)
+    grouped, group = dict(columns), _("Group")
     for grouping in groupings:
         label = grouping_label(grouping)
-        columns[f"{label} ({_('Group')})" if label in columns else label] = value_in(grouping)
-    return columns
+        grouped[f"{label} ({group})" if label in grouped else label] = value_in(grouping)
+    return grouped
 
 
 def _crane_columns() -> dict[str, Callable[[CraneState], Any]]:

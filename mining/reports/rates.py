@@ -71,7 +71,8 @@ def verdict_masks(table: "InspectionTable", rows: "np.ndarray") -> dict[str, "np
     uses = column[rows].value_counts().drop("", errors="ignore")
     used = sorted(uses.index[uses > 0].tolist(), key=lambda verdict: (-uses[verdict], verdict))
     verdicts = [each for each in VERDICT_NAMES if each in used] + [each for each in used if each not in VERDICT_NAMES]
-    masks, rest = {}, rows.copy()
+    masks: dict[str, np.ndarray] = {}
+    rest = rows.copy()
     for verdict in verdicts[:MOST_VERDICTS]:
         has_it = rows & (column == verdict).to_numpy()
         masks[verdict_name(verdict)] = has_it | masks.get(verdict_name(verdict), False)

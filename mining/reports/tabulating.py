@@ -26,8 +26,13 @@ def inspection_table(results: Results) -> InspectionTable:
         check_of[items] = len(checked)
         checked.append(np.packbits(results.counted(items[0])[kept]))
     return InspectionTable(
-        *(records.version, records.leading_kind),
-        *(each[kept].reset_index(drop=True) for each in (rows, results.groups)),
-        *(defects, records.items, np.array(checked), check_of),
+        version=records.version,
+        kind=records.leading_kind,
+        rows=rows[kept].reset_index(drop=True),
+        groups=results.groups[kept].reset_index(drop=True),
+        defects=defects,
+        items=records.items,
+        checked=np.array(checked),
+        check_of=check_of,
         failed=np.packbits((records.states == FAIL)[kept].T & rated, axis=1),
     )

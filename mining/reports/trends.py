@@ -129,7 +129,9 @@ def _twelve_months(table: "InspectionTable", scope: Scope) -> Trend:
     months = [divmod(last.year * 12 + last.month - back, 12) for back in range(12, 0, -1)]
     codes = [f"{year}-{month + 1:02}" for year, month in months]
     shown, outcome = Scope(date(months[0][0], months[0][1] + 1, 1), last, scope.group), table.outcome()._asdict()
-    now, before = (_points(table, "month", table.in_scope(each), outcome) for each in (shown, shown.year_before()))
+    now, before = (
+        _points(table, "month", table.in_scope(each), outcome) if each else {} for each in (shown, shown.year_before())
+    )
     nothing = Point("", 0, Rate(0, 0))
     return Trend(
         "month",

@@ -54,7 +54,7 @@ def test_a_newcomer_goes_from_an_empty_site_to_both_kinds_of_rule(page, site, tm
 
     train(page, dataset_url)
     page.goto(f"{page.url}rules/")
-    expect(page.locator("main table")).to_contain_text("P1")
+    expect(page.locator("main table")).to_contain_text("Rectify by a deadline")
 
 
 def test_chicagos_inspections_go_through_the_pages(page, site, shared):

@@ -25,11 +25,14 @@ def test_a_manager_goes_from_the_overview_to_a_rule_its_inspections_a_crane_and_
     sign_in(page, embedded_site, "manager")
 
     expect(page.locator("h1")).to_have_text("Overview")
-    expect(page.locator(".chart canvas")).to_have_count(2)
-    expect(page.locator(".figures a").last).to_contain_text("250")
-    hazards = int(page.locator(".figures strong").first.inner_text())
+    expect(page.locator("#changes .chart canvas")).to_have_count(1)
+    expect(page.locator("[data-list=in_service]")).to_contain_text("250")
+    hazards = int(page.locator("[data-list=major] strong").inner_text())
     assert hazards > 0
 
+    # The fleet's own analysis follows by a job.
+    page.wait_for_selector("main [hx-trigger*=every]", state="detached")
+    page.reload()
     sentence = page.locator("#rules li a").first.inner_text()
     page.locator("#rules li a").first.click()
     expect(page.locator("main")).to_contain_text(sentence)
@@ -43,13 +46,13 @@ def test_a_manager_goes_from_the_overview_to_a_rule_its_inspections_a_crane_and_
     expect(page.locator(".sheet")).to_have_count(1)
 
     page.locator("#menu").get_by_role("link", name="Overview").click()
-    page.locator("#hazards tbody td:nth-child(2) a").first.press("Enter")
+    page.locator("#hazards tbody td:last-child a").first.press("Enter")
     page.get_by_label("Confirmed by").press("Enter")
     expect(page.locator("#history")).to_contain_text("by Safety Manager")
     page.locator("#menu").get_by_role("link", name="Overview").click()
-    expect(page.locator(".figures strong").first).to_have_text(str(hazards - 1))
+    expect(page.locator("[data-list=major] strong")).to_have_text(str(hazards - 1))
 
-    page.locator("main").get_by_role("link", name="Reports").click()
+    page.locator("main").get_by_role("link", name="Write a report").click()
     page.get_by_label("Language").select_option("zh-hans")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the PDF").click()
@@ -57,3 +60,29 @@ def test_a_manager_goes_from_the_overview_to_a_rule_its_inspections_a_crane_and_
     pdf = download.value.path().read_bytes()
     assert pdf.startswith(b"%PDF")
     assert b"/FontFile2" in pdf
+
+
+def test_the_demos_first_screen_has_its_planted_signals_and_leads_to_a_group_and_an_item(page, embedded_site):
+    embedded_site.serve("--demo")
+    page.set_viewport_size({"width": 1366, "height": 768})
+    sign_in(page, embedded_site, "manager")
+    for planted in ("Load limiter", "Harbour", "Inspector F"):
+        expect(page.locator("#signals li", has_text=planted)).to_be_in_viewport(ratio=1)
+    for part in ("#actions", "#changes canvas"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+
+    page.get_by_text("Other dates").click()
+    page.get_by_label("From").fill("2020-01-01")
+    page.get_by_label("Period", exact=True).select_option("12m")
+    page.get_by_label("Group", exact=True).select_option(label="Harbour")
+    page.get_by_role("button", name="Filter").click()
+    expect(page.locator("h1")).to_contain_text("District: Harbour")
+    expect(page.locator("#changes h2")).to_have_text("Against the year before")
+
+    fault = page.locator("#faults tbody tr").first
+    name, counted = fault.locator("a").inner_text(), fault.locator("td").first.inner_text()
+    fault.locator("a").click()
+    expect(page.locator("h1")).to_have_text(f"{name} District: Harbour")
+    expect(page.locator(".lead-in")).to_contain_text(f"{counted} inspections")
+    page.get_by_role("link", name="Inspections that found it").click()
+    expect(page.locator("main tbody tr")).to_have_count(int(counted.split()[0]))

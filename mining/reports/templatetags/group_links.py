@@ -28,7 +28,7 @@ def period_url(period: str, key: str | None, scope: Scope) -> str:
 @register.inclusion_tag("reports/_group_link.html", takes_context=True)
 def group_link(context: template.Context, grouping: str, value: str) -> dict[str, Any]:
     """The value as a link, or one for each inspector who signed. Plain text for a user who may not follow it."""
-    may_follow = grouping != INSPECTOR or context.get("can", {}).get("oversee")
+    may_follow = grouping != INSPECTOR or (context.get("can") or {}).get("oversee")
     names = members(grouping, value) if value else []
     named = [(value_name(grouping, name), may_follow and links.group_url(grouping, name)) for name in names]
     return {"links": named, "separator": "; "}

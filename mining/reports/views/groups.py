@@ -80,7 +80,12 @@ def group_list(request: SignedInRequest, fleet: Fleet, form: ScopeForm, dimensio
         cells = groups.download(by_attribute=figures.attributes_say_something(fleet))
         return table_response(dimension or "groups", request.GET["format"], *cells)
     page = Paginator(groups, PAGE_ROWS).get_page(request.GET.get("page"))
-    context = {"grouping": grouping, "label": grouping_label(grouping), "groupings": table.groupings, "order": order}
+    context: dict[str, Any] = {
+        "grouping": grouping,
+        "label": grouping_label(grouping),
+        "groupings": table.groupings,
+        "order": order,
+    }
     context |= {"page": page, "item": item, "key": key, "unstated": [] if page.has_next() else groups.unstated}
     return render(request, "reports/groups.html", scope_context(fleet, form) | context)
 

@@ -8,6 +8,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
+from inspections.groups.showing import name_groups
 from inspections.items import FoundItem, attribute_item
 from inspections.models import Inspection
 from inspections.records import describing, download
@@ -48,7 +49,7 @@ def item_detail(request: SignedInRequest, fleet: Fleet, form: ScopeForm, key: st
             table, scope, [it for it in parts if it.item and it.item.attribute == key][:MOST_ITEMS]
         ),
         "places": where_commonest(request, table, scope, key),
-        "open": _open_defects(fleet, key, is_tested=table.outcome(key).among(table.in_group(scope.group)).tested.any()),
+        "open": _open_defects(fleet, key, is_tested=rate_of(table, table.in_group(scope.group), key).tested > 0),
         "self_check_rate": rate_of(checks, checks.in_scope(scope), key),
         "breakdowns": Group.objects.filter(pk=segment_id("part", key)).first(),
         "is_measured": WearLine.objects.filter(item=item.plain_key).exists(),
@@ -65,16 +66,18 @@ def inspections(request: SignedInRequest, fleet: Fleet, form: ScopeForm) -> Http
     from mining.reports.table import current_table
 
     table, key = current_table(), request.GET.get("item")
+    oversees = request.user.can(Ability.OVERSEE)
     item, rows = _item_or_404(key) if key else None, table.in_scope(form.scope)
     ids: Any = table.rows["id"].to_numpy()[rows & table.outcome(key).found if key else rows][::-1]
     if "format" in request.GET:
         chosen = among(Inspection.objects.all(), ids.tolist())
-        return table_response("inspections", request.GET["format"], *download.table_of(chosen))
+        return table_response("inspections", request.GET["format"], *download.table_of(chosen, with_inspector=oversees))
     page = Paginator(ids, PAGE_ROWS).get_page(request.GET.get("page"))
     shown = [int(pk) for pk in page]
     stored = Inspection.objects.with_defects().in_bulk(shown)
     listed = [stored[pk] for pk in shown if pk in stored]
     describing.name_defects(listed)
+    name_groups(listed, with_inspector=oversees)
     context = {"item": item, "key": key, "page": page, "listed": listed}
     return render(request, "reports/inspections.html", scope_context(fleet, form) | context)
 

@@ -50,6 +50,10 @@ class Choice:
     undated: int
 
     @property
+    def listing_name(self) -> str:
+        return str(DEFECT_LISTINGS[self.show].title)
+
+    @property
     def letters(self) -> int:
         return sum(bool(each.owner) for each in self.addressees)
 

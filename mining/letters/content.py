@@ -32,7 +32,7 @@ def _letter(batch: Batch, letter: Letter, lines: Sequence[Line]) -> list[Block]:
         *_warnings(letter, lines),
         _defects(lines),
         Points(_requests(batch, lines), numbered=True),
-        Paragraph(f"{batch.issuer}\n{_in_words(batch.issued_on)}", align="right"),
+        _issued(batch),
         Signatures([_("Received by"), _("Received on")]),
     ]
 
@@ -48,7 +48,7 @@ def _list_without_owner(batch: Batch, letter: Letter, lines: Sequence[Line]) -> 
         ),
         *_warnings(letter, lines),
         _defects(lines),
-        Paragraph(f"{batch.issuer}\n{_in_words(batch.issued_on)}", align="right"),
+        _issued(batch),
     ]
 
 
@@ -122,6 +122,11 @@ def _reply_sheet(batch: Batch, letter: Letter, lines: Sequence[Line]) -> list[Bl
         Table(columns, rows, form=True),
         Signatures([label.text for label in sheet.SIGNATURES]),
     ]
+
+
+def _issued(batch: Batch) -> Paragraph:
+    """The empty line leaves room for a seal."""
+    return Paragraph(f"\n{batch.issuer}\n{_in_words(batch.issued_on)}", align="right")
 
 
 def _in_words(day: date) -> str:

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from mining.letters.models import Batch
 from mining.letters.models.letters import SHOWN
 from mining.reports.defect_states import Key
+from mining.reports.freshness import current_fleet
 from mining.reports.listings import DEFECT_LISTINGS
 from mining.reports.scope import FIRST_YEAR, ScopeForm
 from qizhongjixie.forms import DateInput
@@ -23,6 +24,10 @@ class ChoiceForm(ScopeForm):
     show = forms.ChoiceField(
         label=_("Show"), choices=[(key, DEFECT_LISTINGS[key].title) for key in SHOWN], required=False
     )
+
+    def clean_group(self) -> dict[str, str]:
+        current_fleet()  # groups are known from the fleet's figures
+        return super().clean_group()
 
     def clean_show(self) -> str:
         return self.cleaned_data["show"] or SHOWN[0]

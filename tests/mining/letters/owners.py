@@ -15,7 +15,6 @@ from mining.letters.replies import service
 from mining.letters.replies.preview import preview_of
 from mining.reports.scope import Scope
 from tests.mining.reports.fleet import ROPE, STOP, written
-from tests.populated import body_of
 from tests.support import import_rows, run_jobs
 
 ACME, BOLT = "华东钢铁有限公司", "Bolt & Sons <Ltd>"
@@ -45,7 +44,7 @@ def write_letters(scope=None, show="open", user=None, **details):
 
 
 def blank_sheet(batch, owner=ACME):
-    return body_of(one_letter(batch.letters.get(owner=owner), "xlsx"))
+    return one_letter(batch.letters.get(owner=owner), "xlsx").getvalue()
 
 
 def filled_in(content, answers=None, change=None):

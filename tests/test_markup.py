@@ -12,7 +12,7 @@ import pytest
 from django.urls import resolve, reverse
 
 from tests.conftest import client_of
-from tests.mining.reports.test_pdf import poppler
+from tests.mining.documents.reading import poppler
 from tests.populated import addresses, body_of, make_people, populate
 
 # A formula that also breaks out of an attribute in either quotes, of a script and of a text area. It is short enough

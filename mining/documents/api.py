@@ -49,7 +49,7 @@ class ReportFile(APIView):
             return accepted(fleet.job, request)
         form = ReportForm(request.query_params, user=request.user)
         if not form.is_valid():
-            raise ValidationError({name: list(errors) for name, errors in form.errors.items()})
+            raise ValidationError({name: [str(error) for error in errors] for name, errors in form.errors.items()})
         job, at_once = current_analysis().job, request.query_params.get("at_once") in BooleanField.TRUE_VALUES
         if job and not (job.is_finished or at_once):
             return accepted(job, request)

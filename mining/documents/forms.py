@@ -15,4 +15,5 @@ class ReportForm(ScopeForm):
     @property
     def choice(self) -> tuple[Scope, str, str]:
         """The scope, format and language of a valid form, as `make_report` takes them."""
-        return self.scope, self.cleaned_data["file"] or "pdf", self.cleaned_data["language"] or get_language()
+        language = self.cleaned_data["language"] or get_language() or settings.LANGUAGE_CODE
+        return self.scope, self.cleaned_data["file"] or "pdf", language

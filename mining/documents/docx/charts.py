@@ -35,7 +35,8 @@ def workbook(chart: Chart | Scatter) -> bytes:
 
 def chart_xml(chart: Chart | Scatter, width: float, workbook_id: str) -> bytes:
     plot = _scatter(chart) if isinstance(chart, Scatter) else _by_label(chart, width)
-    unnamed = [number for number, series in enumerate(chart.series) if not one_line(series.name)]
+    names = [series.name for series in chart.series]
+    unnamed = [number for number, name in enumerate(names) if not one_line(name)]
     hidden = "".join(f"<c:legendEntry>{_set(idx=number, delete=1)}</c:legendEntry>" for number in unnamed)
     return (
         f'<?xml version="1.0" encoding="UTF-8" standalone="yes"?><c:chartSpace {nsdecls("c", "a", "r")}>'

@@ -91,7 +91,7 @@ class Lines(Flowable):
         self.left = 0 if mark is None else POINT_INDENT
         self.spaceBefore, self.spaceAfter = style.before, style.after
         self.lines: list[str] = []
-        self.most_width = math.inf
+        self.width, self.most_width = 0.0, math.inf
 
     def within(self, width: float) -> Self:
         """When ReportLab cuts a row, it offers a cell's whole width, padding and all."""

@@ -23,7 +23,7 @@ def records():
 def test_the_page_offers_the_latest_year_and_its_downloads_work(as_manager, records):
     page = as_manager.get(PAGE)
     assert page.context["form"]["period"].value() == "2024"
-    assert reverse("letters:new") in page.text
+    assert reverse("letters:list") in page.text
     assert {"Open defects", "Defect rates: Inspector"} < {str(name) for name, _address in page.context["tables"]}
     for _name, address in page.context["tables"]:
         assert as_manager.get(address + "format=csv")["Content-Type"].startswith("text/csv")

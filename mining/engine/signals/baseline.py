@@ -21,7 +21,7 @@ TYPE_SLOPE = 0.03  # a type's own ageing in a year
 # A period of the whole fleet. A lasting change of the whole fleet outgrows it, and so can be a signal.
 PERIOD = 0.15
 # The odds of any defect grow a little faster than the defects that the form gave a chance to find.
-EXPOSURE_POWER, EXPOSURE_DOUBT, EXPOSURE_STEP = 1.2, 0.5, 0.05
+EXPOSURE_POWER, EXPOSURE_DOUBT, EXPOSURE_STEP = 1.2, 0.5, 0.08
 
 
 class Baseline:

@@ -1,10 +1,12 @@
 """One outcome's expected values: the baseline, and a coefficient for each set of rows that has been set apart."""
 
 from collections.abc import Collection, Hashable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
+from scipy import sparse
 from scipy.linalg import lapack
 
 from mining.engine.signals.baseline import Baseline
@@ -17,10 +19,11 @@ MOST_STEPS, LONGEST_STEP = 40, 3.0
 SETTLED = 1e-3  # in deviance
 
 
-class Layout(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Layout:
     """The baseline's cells, split until each is wholly in or out of every set. `base` has each one's first cell.
 
-    `marks` has a row for each of `names`, with 1 for its cells.
+    `marks` has a row for each of `names`, a mask of its cells.
     """
 
     baseline: Baseline
@@ -31,35 +34,45 @@ class Layout(NamedTuple):
 
     @classmethod
     def of(cls, baseline: Baseline) -> Self:
-        return cls(baseline, baseline.cell, np.arange(len(baseline)), (), np.empty((0, len(baseline))))
+        return cls(baseline, baseline.cell, np.arange(len(baseline)), (), np.empty((0, len(baseline)), bool))
 
     def adding(self, sets: Mapping[Hashable, np.ndarray]) -> "Layout":
-        baseline, cell, base, names, marks = self
+        cell, base, names, marks = self.cell, self.base, self.names, self.marks
         for name, mask in sets.items():
             if name not in names:
                 cell, split = compact(cell * 2 + mask, 2 * len(base))
-                base, names, marks = base[split // 2], (*names, name), np.vstack([marks[:, split // 2], split % 2])
-        return Layout(baseline, cell, base, names, marks)
+                base, names, marks = base[split // 2], (*names, name), np.vstack([marks[:, split // 2], split % 2 == 1])
+        return Layout(self.baseline, cell, base, names, marks)
 
     def dropping(self, names: Collection[Hashable]) -> "Layout":
         kept = [number for number, name in enumerate(self.names) if name not in names]
-        return self._replace(names=tuple(self.names[number] for number in kept), marks=self.marks[kept])
+        return replace(self, names=tuple(self.names[number] for number in kept), marks=self.marks[kept])
 
     def times(self, coefficients: np.ndarray) -> np.ndarray:
         """X b, for each cell."""
         width = self.baseline.width
-        return (self.baseline.matrix @ coefficients[:width])[self.base] + coefficients[width:] @ self.marks
+        product = (self.baseline.matrix @ coefficients[:width])[self.base]
+        for coefficient, cells in zip(coefficients[width:], self._cells, strict=True):
+            product[cells] += coefficient
+        return product
 
     def sums(self, values: np.ndarray) -> np.ndarray:
         """X'v, for a value in each cell."""
-        return np.concatenate([self.baseline.transposed @ self._by_base(values), self.marks @ values])
+        return np.concatenate(
+            [self.baseline.transposed @ self._by_base(values), [values[each].sum() for each in self._cells]]
+        )
 
     def information(self, weights: np.ndarray) -> np.ndarray:
         width = self.baseline.width
         information = np.empty((width + len(self.names),) * 2)
         information[:width, :width] = self.baseline.information(self._by_base(weights))
-        for number, mark in enumerate(self.marks, width):
-            information[number] = information[:, number] = self.sums(weights * mark)
+        if self.names:
+            cells = self._cells
+            ends, cell = np.cumsum([0, *map(len, cells)]), np.concatenate(cells)
+            by_base = sparse.csr_array((weights[cell], self.base[cell], ends), (len(cells), len(self.baseline)))
+            information[width:, :width] = (by_base @ self.baseline.matrix).toarray()
+            information[:width, width:] = information[width:, :width].T
+            information[width:, width:] = [(self.marks[:, each] * weights[each]).sum(axis=1) for each in cells]
         return information
 
     def penalty(self) -> np.ndarray:
@@ -67,6 +80,11 @@ class Layout(NamedTuple):
         penalty = np.eye(width + len(self.names)) / COEFFICIENT_DEVIATION**2
         penalty[:width, :width] = self.baseline.penalty
         return penalty
+
+    @cached_property
+    def _cells(self) -> list[np.ndarray]:
+        """Most sets are small, so only their own cells are visited."""
+        return [np.flatnonzero(mark) for mark in self.marks]
 
     def _by_base(self, values: np.ndarray) -> np.ndarray:
         return np.bincount(self.base, values, len(self.baseline))

@@ -46,7 +46,7 @@ def find_signals(
     leaders = {term: causes.leading_items(trial, models) for term, trial in trials.items()}
     broad = [term for term in trials if not leaders[term]]
     selections = [Selection(space, space.refit(model, broad), broad) for model in models]
-    is_cut_short = _run(space, selections)
+    left_out = _run(space, selections, overall.left_out if overall else -math.inf)
 
     models = [selection.model for selection in selections]
     of_items = [trial for selection in selections for trial in selection.findings()]
@@ -60,7 +60,7 @@ def find_signals(
     by_item = {selection.model.outcome.item: selection for selection in selections}
     listed = sorted([*of_any, *causes.without_echoes(of_items)], key=lambda trial: trial.log_p)
     signals = tuple(described(trial, by_item[trial.outcome.item].alike(trial)) for trial in listed)
-    return Search(signals, coverage(space), is_cut_short or any(each.is_cut_short for each in selections))
+    return Search(signals, coverage(space), bool(left_out > -math.inf))
 
 
 def _any_defect(space: Space) -> Selection | None:
@@ -71,14 +71,18 @@ def _any_defect(space: Space) -> Selection | None:
     return selection
 
 
-def _run(space: Space, selections: Sequence[Selection]) -> bool:
-    """The most promising first. Whether any was left out."""
+def _run(space: Space, selections: Sequence[Selection], left_out: float = -math.inf) -> float:
+    """The most promising first. Gives the merit of the best candidate that there was no room for.
+
+    Weaker ones than that are not taken either: they may be its echoes.
+    """
     shortlists = screen(space, [selection.model for selection in selections])
     for number in np.argsort([-each[0].merit if each else math.inf for each in shortlists], kind="stable"):
         if shortlists[number] and sum(len(selection.terms) for selection in selections) >= MOST_TERMS:
-            return True
-        selections[number].run(shortlists[number])
-    return False
+            return max(left_out, shortlists[number][0].merit)
+        selections[number].run(shortlists[number], left_out)
+        left_out = max(left_out, selections[number].left_out)
+    return left_out
 
 
 def _is_told(trial: Trial, leaders: Sequence[Model], selections: Sequence[Selection]) -> bool:

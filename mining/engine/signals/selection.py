@@ -1,7 +1,8 @@
 """One outcome's terms: accept the best explanation, allow for it, look again; then reconsider each given the others."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import takewhile
+from itertools import islice, takewhile
 
 import numpy as np
 
@@ -28,14 +29,17 @@ class Selection:
         self.space, self.model, self.given = space, model, tuple(given)
         # Each with the rivals that were near it when it was accepted.
         self.terms: dict[Term, list[Term]] = {}
-        self.is_cut_short = False
+        # The merit of the best candidate that there was no room for.
+        self.left_out = -math.inf
         self._trials: dict[tuple[Term, frozenset[Term]], Trial] = {}
 
-    def run(self, candidates: Sequence[Candidate]) -> None:
+    def run(self, candidates: Sequence[Candidate], least_merit: float = -math.inf) -> None:
         tried = set()
-        while (choice := self._choose(candidates)) and choice[0].term not in tried:
+        while choice := self._choose([each for each in candidates if each.merit > least_merit]):
+            if choice[0].term in tried:
+                break
             if len(self.terms) >= MOST_TERMS:
-                self.is_cut_short = True
+                self.left_out = next(each.merit for each in candidates if self._is_new(each.term))
                 break
             tried.add(choice[0].term)
             self._accept(*choice)
@@ -79,13 +83,25 @@ class Selection:
     def _choose(self, candidates: Sequence[Candidate]) -> tuple[Trial, list[Term]] | None:
         waiting = [each for each in candidates if self._is_new(each.term)][:MOST_FAILURES]
         while waiting:
-            near = [each for each in waiting[:MOST_RIVALS] if _is_near(each.merit, waiting[0].merit)]
+            near = self._rivals(waiting)
             trials = self._ranked([self.trial(each.term) for each in near])
             if best := next((trial for trial in trials if trial.is_significant), None):
                 best = best if best.term.key else self._seat_of(best, waiting)
                 return best, [trial.term for trial in trials if trial is not best]
-            waiting = waiting[len(near) :]
+            waiting = [each for each in waiting if each not in near]
         return None
+
+    def _rivals(self, waiting: Sequence[Candidate]) -> list[Candidate]:
+        """The first, and those near it that may be the same cause: they overlap it, or are its other side."""
+        first, merit = self.space.mask(waiting[0].term), waiting[0].merit
+
+        def may_be_same(term: Term) -> bool:
+            other = self.space.mask(term)
+            smaller = min(np.count_nonzero(first), np.count_nonzero(other))
+            return bool(10 * smaller > len(first) or 4 * np.count_nonzero(first & other) >= smaller)
+
+        least = min(merit * NEAR_SHARE, merit - NEAR_DEVIANCE)
+        return list(islice((each for each in waiting if each.merit >= least and may_be_same(each.term)), MOST_RIVALS))
 
     def _seat_of(self, whole: Trial, candidates: Sequence[Candidate]) -> Trial:
         """A change of the whole fleet is a group's, if that fits about as well and the rest of the fleet shows none.
@@ -177,7 +193,3 @@ class Selection:
 
     def _model_of(self, terms: Iterable[Term]) -> Model:
         return self.space.refit(self.model, [*self.given, *terms])
-
-
-def _is_near(merit: float, best: float) -> bool:
-    return merit >= min(best * NEAR_SHARE, best - NEAR_DEVIANCE)

@@ -31,8 +31,9 @@
   function partOf(cell, label, isFirst) {
     if (!textOf(cell) && !cell.querySelector(`${CONTROLS}, textarea, svg, img, .bi, .bar, .box`)) return "empty";
     if (!textOf(cell) && cell.querySelector("[type=checkbox], [type=radio]")) return label ? "beside" : "tick";
-    if (!label || (isFirst && (cell.matches("th") || cell.querySelector("a")))) return "whole";
-    const needsWidth = cell.querySelector("select, textarea, .form-control, ul") || textOf(cell).length > LONG_TEXT;
+    const isLong = textOf(cell).length > LONG_TEXT;
+    if (!label || (isFirst && (isLong || cell.matches("th") || cell.querySelector("a, strong, details")))) return "whole";
+    const needsWidth = isLong || cell.querySelector("select, textarea, .form-control, ul");
     return needsWidth ? "below" : "beside";
   }
 

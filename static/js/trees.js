@@ -48,3 +48,8 @@ for (const search of document.querySelectorAll("[data-narrow]")) {
 for (const form of document.querySelectorAll("[data-submit-on-failure]")) {
   for (const failure of ["htmx:sendError", "htmx:responseError"]) form.addEventListener(failure, () => form.submit());
 }
+
+// On a phone the answer lies below the form, where pressing the button would seem to do nothing.
+document.getElementById("answer")?.addEventListener("htmx:afterSettle", (event) => {
+  if (event.detail.requestConfig.triggeringEvent?.type === "submit") event.currentTarget.scrollIntoView({ block: "nearest" });
+});

@@ -81,3 +81,11 @@ def test_so_is_an_error_that_comes_by_htmx_but_not_while_it_is_being_typed(phone
     phone.locator("[name=level]:not(:checked)").first.check()
     expect(error).to_be_focused()
     expect(error).to_be_in_viewport()
+
+
+def test_asking_for_a_verdict_brings_its_major_hazard_into_view(phone, site):
+    phone.goto(f"{site.url}/trees/1/predict/")
+    phone.get_by_label("Safety devices").select_option("emergency_stop")
+    phone.get_by_role("button", name="Show the likely verdict").click()
+    expect(phone.locator("#answer .alert-danger")).to_be_in_viewport(ratio=1)
+    expect(phone.locator(".likely")).to_be_in_viewport()

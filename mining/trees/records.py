@@ -107,7 +107,8 @@ class Records:
         stored = Inspection.objects.with_defects().prefetch_related("upload")
         inspections = stored.in_bulk([each for part in ids.values() for each in part])
         name_defects(inspections.values())
-        rules = {rule.leaf: rule for rule in self.run.rules.filter(leaf__in={each.leaf for each in blocks.values()})}
+        leaves = {block.leaf for block in blocks.values() if block.leaf is not None}
+        rules = {rule.leaf: rule for rule in self.run.rules.filter(leaf__in=leaves)}
 
         def record(inspection: Inspection, block: RecordBlock) -> Record:
             difference = Difference(block.difference) if block.difference else None

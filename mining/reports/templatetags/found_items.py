@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import template
 
 from mining.reports.links import item_url
@@ -11,7 +13,7 @@ def found_item_url(context: template.RequestContext, key: str) -> str:
     from mining.reports.table import current_table
 
     # The first level lasts for the whole page, over every included template.
-    kept = context.render_context.dicts[0]
+    kept: Any = context.render_context.dicts[0]
     if found_item_url not in kept:
         table = current_table()
         kept[found_item_url] = {table.items[item].key for item in table.defects["item"].unique()}

@@ -39,7 +39,9 @@ def _update(basis: Basis, progress: Progress) -> None:
     refresh_fleet(progress.part(0, 0.3))
     signals = _or_refusal(partial(refresh_signals, progress.part(0.3, 0.45)))
     dataset = _or_refusal(partial(_dataset, basis, progress.part(0.45, 0.65)))
-    rules = tree = dataset
+    # Without a dataset, its refusal is that of the other two.
+    rules: Any = dataset
+    tree: Any = dataset
     if isinstance(dataset, Dataset):
         remove_superseded()
         settings: dict[str, Any] = {"level": dataset.natural_level, **basis.thresholds._asdict()}

@@ -12,6 +12,7 @@ from mining.associations.models import (
     AssociationRule,
 )
 from mining.associations.sentences import within_heading
+from mining.engine.trust.outcomes import Within
 from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.roles import Ability
 
@@ -35,8 +36,10 @@ def breakdowns(rule: AssociationRule, user: User) -> dict[str, Any]:
         }
 
     figures: Any = cache.get_or_set(f"rule:{rule.run.evidence.name}:{rule.number}", count_afresh)
-    checks = [_check(rule, grouping, *counted, user) for grouping, counted in figures["groups"].items()]
-    return figures | {"trend": trend(figures["years"], rule.antecedent_name), "checks": checks}
+    checks = [_check(rule, name, groups, more, user) for name, (groups, more) in figures["groups"].items()]
+    checks.sort(key=lambda check: check["within"] != Within.VANISHES)
+    mixed_by = [check["label"] for check in checks if check["within"] == Within.VANISHES]
+    return figures | {"trend": trend(figures["years"], rule.antecedent_name), "checks": checks, "mixed_by": mixed_by}
 
 
 def _check(rule: AssociationRule, grouping: str, groups: list, has_more: bool, user: User) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """Rules, comparisons and the inspections behind a rule, as whole tables: headings and rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -26,7 +26,7 @@ def rule_table(run: AssociationRun, rules: QuerySet[AssociationRule]) -> Table:
 
     kept = [kind.removeprefix(KEPT) for kind in load_evidence(run.evidence.name).names if kind.startswith(KEPT)]
     marks = {mark.rule_key: (mark.get_status_display(), mark.note) for mark in Mark.objects.all()}
-    columns = {
+    columns: dict[str, Callable[[AssociationRule], Any]] = {
         _("If this is found"): lambda rule: rule.antecedent_name,
         _("Then also this"): lambda rule: rule.consequent_item.name,
         _("In words"): sentence,

@@ -6,6 +6,7 @@ from typing import Any
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
+from inspections.groups.models import kept_groupings
 from inspections.groups.names import INSPECTOR, grouping_label
 from inspections.language.attributes import ATTRIBUTE_NAMES, ATTRIBUTES
 from inspections.models import Upload
@@ -95,7 +96,9 @@ def with_groups(
     import numpy as np
 
     tables = dataset.tables()
-    groupings = [name for name in tables.kept_groupings if name != INSPECTOR or user.can(Ability.OVERSEE)]
+    # A column that an administrator has stopped keeping is no longer handed out.
+    shown = set(kept_groupings()) - (set() if user.can(Ability.OVERSEE) else {INSPECTOR})
+    groupings = [name for name in tables.kept_groupings if name in shown]
     if not groupings:
         return list(headings), (list(row[1:]) for row in rows)
     columns, ids = [tables.groups(name) for name in groupings], tables.inspection_ids

@@ -51,7 +51,7 @@ def test_a_rules_page_breaks_it_down_and_shows_inspectors_to_overseers_only(as_m
     for link in (group_url("inspector", "Ann"), group_url("District", "East"), item_url("track")):
         assert f'href="{escape(link)}"' in response.text
     page = text_of(as_inspector, url)
-    assert ("East" in page, "Vanishes" in page, "Ann" in page) == (True, True, False)
+    assert ("East" in page, "Here: Inspector." in page, "Ann" in page) == (True, True, False)
 
 
 def test_the_page_and_the_api_make_the_same_dataset_of_a_group(manager, as_manager):

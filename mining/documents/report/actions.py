@@ -50,7 +50,7 @@ def action_lists(subject: Subject) -> Iterator[Block]:
 
 
 def _defects(head: Head) -> Iterator[Block]:
-    about = [Column(_("Crane"), 21, "code"), Column(_("Owner or plant"), 31), Column(_("Defective item"), 23)]
+    about = [Column(_("Crane"), 21, "code"), Column(_("Owner or plant"), 28), Column(_("Defective item"), 26)]
     progress = [Column(name, 9, "number") for name in (_("Open since"), _("Times found"), _("Deadline"))]
     yield from _listing(head, Table(about + progress, list(map(_cells, head.rows))), _("Open defects"))
 

@@ -23,7 +23,19 @@ from qizhongjixie.wording import count
 
 LONGEST_NAME = 22
 # How much is shown, from the most to the least: signals, the chart's height in mm, and lesser sentences.
-FITS = [(4, 62, 2), (4, 52, 2), (3, 44, 2), (3, 36, 2), (3, 36, 1), (3, 32, 0), (2, 32, 0), (1, 32, 0), (1, 0, 0)]
+FITS = [
+    (4, 62, 2),
+    (4, 52, 2),
+    (4, 44, 2),
+    (3, 52, 2),
+    (3, 44, 2),
+    (3, 36, 2),
+    (3, 36, 1),
+    (3, 32, 0),
+    (2, 32, 0),
+    (1, 32, 0),
+    (1, 0, 0),
+]
 
 
 def summary(subject: Subject, title: str, standing_out: StandingOut) -> list[Block]:

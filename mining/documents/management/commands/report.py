@@ -5,11 +5,11 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError
 
+from inspections.groups.names import group_code
 from mining.documents.formats import CONTENT_TYPES
 from mining.documents.forms import ReportForm
 from mining.documents.service import make_report
 from mining.reports.freshness import current_fleet
-from mining.reports.scope import group_code
 from qizhongjixie.management.base import SiteCommand
 from qizhongjixie.messages import Message, Refusal
 

@@ -20,6 +20,8 @@ _SIGNS = re.compile(
 )
 _SPACED_SIGN = re.compile(r"(?:[审校复]\s*核|批\s*准|日\s*期|[主辅]\s*检|检\s*验\s*(?:人\s*)?员)\s*[:：]")
 _WIDE_GAP = re.compile(r"[ \u3000]+(?=[\u4e00-\u9fff][\u4e00-\u9fff \u3000]* [\u4e00-\u9fff]{2,8}[:：])")
+_BARE_INSPECTED = re.compile(r"(?<!\S)检\s*[验测]\s*[:：]")
+_REVIEWED = re.compile(r"(?:[审校]\s*核|批\s*准)\s*[:：]")
 _NUMBERED = re.compile(r"(?:^|\s)([^\s:：]+ ?\d ?[:：])")
 
 
@@ -37,7 +39,7 @@ def side_labels(sheet: Sheet, regions: list[Region], forms: Forms, reader: Label
     found = [
         (text, value, int(grid.rows[position]), column)
         for position in np.flatnonzero(is_outside | has_usual).tolist()
-        for text, value, column, has_colon in _pairs_in(grid.row(position), reader)
+        for text, value, column, has_colon in _pairs_in(_spelt_out(grid.row(position), is_form=is_form), reader)
         if (is_outside[position] or usual_grouping(text)) and (is_form or has_colon)
     ]
     if not found:
@@ -49,7 +51,16 @@ def side_labels(sheet: Sheet, regions: list[Region], forms: Forms, reader: Label
     return tuple(SideLabel(*label, *place) for *label, place in zip(keys.tolist(), texts, values, places, strict=True))
 
 
+def _spelt_out(row: list[str], *, is_form: bool) -> list[str]:
+    """A report is often signed 检验：张三  审核：李四. Anywhere else, a bare 检验 may label anything."""
+    if is_form and any(map(_REVIEWED.search, row)):
+        return [_BARE_INSPECTED.sub("检验员：", cell) for cell in row]
+    return row
+
+
 def _has_usual_label(text: str, reader: LabelReader) -> bool:
+    if _BARE_INSPECTED.search(text):
+        return True
     return any(usual_grouping(label) for label, _, _ in _parts(text, reader) if len(label) <= LONGEST_LABEL)
 
 

@@ -1,9 +1,13 @@
 """The reader against simulated files. `python -m benchmarks.reader --show SEED` prints any file named in a failure."""
 
+import re
+
 import pytest
 
+from inspections.tabular.text import fold, squeezed
+
 from .simulated.generator import generate
-from .simulated.judge import judge, judge_planted
+from .simulated.judge import judge, judge_planted, read
 from .simulated.planter import plant
 
 FILES = 150
@@ -20,6 +24,19 @@ def listed(outcomes, *kinds):
 
 def test_no_file_is_misread(outcomes):
     assert listed(outcomes, "misread", "crashed") == ""
+
+
+def test_every_layout_gives_each_inspection_its_own_inspector(outcomes):
+    layouts = set()
+    for file in (file for file, outcome in outcomes if outcome.kind == "right"):
+        teams = [sorted(fold(each.fields["inspector"]).split("、")) for each in file.truth]
+        cells = [cell.text for sheet in file.sheets for row in sheet.rows for cell in row.cells]
+        # Technician is no usual heading, as in a log it is the repairer's.
+        if any(re.search("检验人?员|检查人|inspector|inspectedby|examiner", squeezed(fold(text))) for text in cells):
+            signed = read(file)[0].inspections["inspector"]
+            assert sorted(sorted(fold(team).split("; ")) for team in signed) == sorted(teams), file
+            layouts.add(file.layout.name)
+    assert len(layouts) > 3
 
 
 def test_nine_ordinary_files_in_ten_need_at_most_one_question(outcomes):

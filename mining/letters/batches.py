@@ -9,10 +9,11 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from mining.letters import tasks
-from mining.letters.choosing import Choice, choose
+from mining.letters.choosing import Choice, choose_among
 from mining.letters.models import Batch, Letter, Line, ReplyRow
 from mining.letters.references import new_reference
 from mining.reports.defect_states import Key
+from mining.reports.freshness import current_fleet
 from mining.reports.models import OpenDefect, changing_fleet
 from mining.reports.naming import with_items
 from mining.reports.scope import Scope
@@ -29,11 +30,11 @@ FEW_DEFECTS = 300
 
 def make_batch(scope: Scope, show: str, user: User | None, *, token: UUID, stamp: str = "", **details: Any) -> Batch:
     """Store the letters, and ask for their files. `details` are fields of `Batch`, and `stamp` is the preview's."""
-    choose(scope, show)  # any refresh that it starts must not run under the lock
-    with changing_fleet():
+    current_fleet()  # before the lock, which a refresh takes itself
+    with changing_fleet() as fleet:
         if made := Batch.objects.filter(token=token).first():
             return made
-        choice = choose(scope, show)
+        choice = choose_among(fleet, scope, show)
         if not choice.defects:
             raise Refusal(Message("No open defect matches, so there is no letter to write."))
         if stamp and stamp != choice.stamp:

@@ -9,10 +9,11 @@ from django.db.models.functions import Coalesce
 
 from inspections.keys import digest, folded
 from inspections.language.text import is_blank
+from inspections.models import RecordsState
 from mining.letters.closings import MOST_DEFECTS, refuse_too_many
 from mining.reports.freshness import current_fleet
 from mining.reports.listings import DEFECT_LISTINGS
-from mining.reports.models import MAJOR_RANK, RANK_STEP, DefectQuerySet, OpenDefect
+from mining.reports.models import MAJOR_RANK, RANK_STEP, DefectQuerySet, FleetState, OpenDefect
 from mining.reports.scope import Scope
 from qizhongjixie.messages import Message, Refusal
 
@@ -80,8 +81,12 @@ class Choice:
 
 
 def choose(scope: Scope, show: str) -> Choice:
+    return choose_among(current_fleet().state, scope, show)
+
+
+def choose_among(fleet: FleetState, scope: Scope, show: str) -> Choice:
     """A defect belongs to the period of the latest inspection that found it, and to its crane's present owner."""
-    if current_fleet().job:
+    if fleet.version < RecordsState.now().version:
         raise Refusal(Message("The list of open defects is not up to date. Write the letters when it is."))
     in_group = DEFECT_LISTINGS[show].narrow(OpenDefect.objects.in_group(scope.group))
     owner = Coalesce("crane__owner", "inspection__owner")

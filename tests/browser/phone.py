@@ -7,8 +7,8 @@ PHONE_FAULTS = """() => {
     const screen = document.documentElement.clientWidth;
     const quote = element => (element.innerText || element.name || element.outerHTML).trim().slice(0, 40);
     const isShown = element => element.checkVisibility({visibilityProperty: true}) && !isOnlySpoken(element);
-    const isOnlySpoken = element => element && (
-        (element.offsetWidth <= 1 && getComputedStyle(element).overflow === "hidden") || isOnlySpoken(element.parentElement));
+    const isClipped = element => element.offsetWidth <= 1 && getComputedStyle(element).overflow === "hidden";
+    const isOnlySpoken = element => element && (isClipped(element) || isOnlySpoken(element.parentElement));
 
     const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
     const range = document.createRange();
@@ -25,7 +25,8 @@ PHONE_FAULTS = """() => {
 
     // A grid, such as the sheet of an upload, is meant to be moved sideways.
     const inGrid = element => element.closest("[data-grid], table.sheet, table.rule-heat");
-    for (const element of document.querySelectorAll("button, .btn, input, select, textarea, summary, .table, .tree a")) {
+    const needed = "button, .btn, input, select, textarea, summary, .table, .tree a";
+    for (const element of document.querySelectorAll(needed)) {
         const {left, right} = element.getBoundingClientRect();
         if ((left < -1 || right > screen + 1) && isShown(element) && !inGrid(element))
             faults.add(`off screen: ${element.localName} ${quote(element)}`);

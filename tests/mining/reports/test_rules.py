@@ -173,7 +173,7 @@ def test_a_site_of_breakdowns_alone_has_figures_of_0_and_working_pages(as_manage
         "/cranes/?format=csv",
         "/inspect-next/",
         "/inspect-next/checklist/",
-        "/documents/?file=pdf",
+        "/report/?file=pdf",
     )
     for page in (*pages, "/inspect-next/backtest/", crane("A").get_absolute_url()):
         assert as_manager.get(page).status_code == 200

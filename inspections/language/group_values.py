@@ -37,7 +37,7 @@ _REVIEWER = re.compile(
 )
 _REVIEWER_AFTER = re.compile(r"[^\s、,;/]+ ?\((?:审核|校核|复核|批准|审批)人?\)")
 _BETWEEN_PEOPLE = re.compile(r"[、;/\\|&+\n]|\band\b", re.IGNORECASE)
-_BETWEEN_CHINESE = re.compile(r"(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])")
+BETWEEN_CHINESE = re.compile(r"(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])")
 _INITIALS_OR_TITLE = re.compile(r"(?:[A-Z]\.? ?){1,3}|(?i:jr|sr|ii|iii|p\.?e|p\.? ?eng|c\.?eng|ph\.?d)\.?")
 _GIVEN_NAME = re.compile(r"\S+(?: [A-Z]\.?)*")
 _SURNAME = re.compile(r"(?i:(?:van|von|de|der|den|del|la|le|di|da|al|el|st\.?|mac) )*\S+")
@@ -114,7 +114,7 @@ def _is_surname_first(surname: str, given: str) -> bool:
 def _chinese_names(text: str) -> list[str]:
     """Spaces part names, but also pad a short one to the width of a long one: 张 三  李 四."""
     names: list[str] = []
-    for run in _BETWEEN_CHINESE.split(" ".join(text.split())):
+    for run in BETWEEN_CHINESE.split(" ".join(text.split())):
         if names and len(names[-1]) == 1:
             names[-1] += run
         else:

@@ -35,13 +35,13 @@ def receive(file: File, user: User, batch: UUID | None = None, answers: SheetAns
 
 
 @transaction.atomic
-def start_rereading(upload: Upload, user: User) -> Job:
+def start_rereading(upload: Upload, user: User, batch: UUID | None = None) -> Job:
     """Read a file in use again as a draft, with its answers. Importing that draft replaces the upload."""
     if upload.status != Upload.Status.IMPORTED or not upload.file:
         raise Refusal(Message("Only a file that is in use can be read again."))
     content = ContentFile(read_file(upload.file.name), name=upload.name)
     draft = draft_of(content, upload.user)
-    draft.answers = upload.answers
+    draft.batch, draft.answers = batch, upload.answers
     return start_preview(keep(draft, content), user)
 
 

@@ -71,6 +71,9 @@ def _receive(request: SignedInRequest) -> HttpResponse:
         if upload.status == Upload.Status.DRAFT:
             jobs.append(service.start_first_preview(upload, request.user))
             continue
+        if upload.has_older_reading and upload.file and request.user.can_change(upload.user_id):
+            jobs.append(service.start_rereading(upload, request.user, batch))  # it may now yield more
+            continue
         messages.info(request, _("%(file)s has been imported already, so nothing was added.") % {"file": file.name})
         if len(files) == 1:
             return redirect(upload)

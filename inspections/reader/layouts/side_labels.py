@@ -28,17 +28,16 @@ _NUMBERED = re.compile(r"(?:^|\s)([^\s:：]+ ?\d ?[:：])")
 def side_labels(sheet: Sheet, regions: list[Region], forms: Forms, reader: LabelReader) -> tuple[SideLabel, ...]:
     """Those outside the tables; and any usual one among the rows of a form, or the last rows of a ledger."""
     grid = sheet.grid
+    is_header = np.isin(sheet.lines, [region.header_line for region in regions])
     is_outside = ~np.isin(sheet.lines, np.concatenate([region.lines for region in regions]))
-    is_outside &= ~np.isin(sheet.lines, [region.header_line for region in regions])
     is_form = any(region.is_form for region in regions)
     tried = np.arange(len(grid))[0 if is_form else -LAST_ROWS :]
     has_usual = np.zeros(len(grid), bool)
     for column in grid.columns:
         has_usual[tried] |= column.take(tried).compact().each(lambda text: _has_usual_label(text, reader))
-    has_usual &= ~np.isin(sheet.lines, [region.header_line for region in regions])
     found = [
         (text, value, int(grid.rows[position]), column)
-        for position in np.flatnonzero(is_outside | has_usual).tolist()
+        for position in np.flatnonzero((is_outside | has_usual) & ~is_header).tolist()
         for text, value, column, has_colon in _pairs_in(_spelt_out(grid.row(position), is_form=is_form), reader)
         if (is_outside[position] or usual_grouping(text)) and (is_form or has_colon)
     ]
@@ -47,8 +46,8 @@ def side_labels(sheet: Sheet, regions: list[Region], forms: Forms, reader: Label
     texts, values, rows, columns = zip(*found, strict=True)
     addresses = sheet.addresses(np.array(rows), np.array(columns))
     keys = forms.keys_of_labels(list(map(letters, texts)), np.array(rows))
-    places = zip(addresses.lines.tolist(), np.asarray(addresses.columns).tolist(), strict=True)
-    return tuple(SideLabel(*label, *place) for *label, place in zip(keys.tolist(), texts, values, places, strict=True))
+    places = addresses.lines.tolist(), np.asarray(addresses.columns).tolist()
+    return tuple(map(SideLabel, keys.tolist(), texts, values, *places))
 
 
 def _spelt_out(row: list[str], *, is_form: bool) -> list[str]:

@@ -5,6 +5,7 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
+from inspections.language.group_values import BETWEEN_CHINESE
 from inspections.language.groupings import INSPECTOR, TEAM_SEPARATOR, marked_grouping, usual_grouping
 from inspections.language.headings import heading_meaning
 from inspections.reader.book import NO_LINE, Addresses
@@ -55,8 +56,9 @@ def shown_field(plan: Plan, role: Role) -> str:
 
 
 def kept_heading(role: Role) -> str:
-    """A column that has no heading of its own goes by its letter."""
-    return marked_grouping(role.heading) or " ".join((role.heading or role.column.key).split()).rstrip(" :：")
+    """Without the padding of 规 格 型 号. A column that has no heading of its own goes by its letter."""
+    heading = " ".join((role.heading or role.column.key).split()).rstrip(" :：")
+    return marked_grouping(heading) or BETWEEN_CHINESE.sub("", heading)
 
 
 def roles_of_side_labels(plan: Plan, context: Context) -> list[Role]:

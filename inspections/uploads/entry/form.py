@@ -60,7 +60,7 @@ class AskingForm(forms.ModelForm):
             self.fields[name], self.initial[name] = group_field(grouping), stated.get(grouping, "")
             if self.is_bound and name not in data:  # a page from before the column was kept says nothing of it
                 self.data = self.data.copy()  # type: ignore[attr-defined]
-                self.data[name] = self.initial[name]  # type: ignore[index]
+                self.data[name] = self.initial[name]
 
     def group_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self.groupings]

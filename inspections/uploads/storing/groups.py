@@ -60,7 +60,7 @@ def plan_groups(
 ) -> Groups:
     """The masks are `same` and `outranked` of the import's plan, and `stored_id` is 0 for a new or duplicate row."""
     columns, without_room = match_columns(rows)
-    groups = Groups(columns, *np.zeros((2, len(rows)), bool), without_room)
+    groups = Groups(columns, np.zeros(len(rows), bool), np.zeros(len(rows), bool), without_room)
     if not columns:
         return groups
     owners, distinct = pd.factorize(identity)

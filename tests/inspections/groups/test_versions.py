@@ -52,6 +52,13 @@ def test_reading_again_attaches_groups_and_keeps_every_decision(as_admin, admin)
     assert open_items() == still_open
 
 
+def test_an_old_file_that_is_uploaded_again_is_read_again(as_inspector, inspector):
+    rows = [ledger_row(1, **SIGNED)]
+    read_long_ago(rows, inspector, columns=dict.fromkeys(SIGNED, "ignore"))
+    press(as_inspector, send(as_inspector, rows), {"import": ""})
+    assert (groups_in_use(), Inspection.objects.count()) == ({"R1": STATED}, 1)
+
+
 def test_reading_again_without_a_column_takes_it_away():
     rows = [ledger_row(1, **SIGNED)]
     import_rows(rows)

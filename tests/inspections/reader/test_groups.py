@@ -102,7 +102,7 @@ def test_reviewers_and_contact_details_are_not_usual(heading):
 @pytest.mark.parametrize("saved", FORMATS.values(), ids=FORMATS)
 def test_a_ledger_keeps_its_usual_columns_unasked(saved):
     lines = ledger(
-        "主检|辅检|审核|所在区县|工作级别|Maintainer|联系人",
+        "主检|辅检|审核|所在区县|工 作 级 别|Maintainer|联系人",
         "张三|李四|王五|东区|A5|Acme Crane Repair Ltd|赵六",
         "李四|/|王五|无|A3||赵六",
     )

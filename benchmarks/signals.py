@@ -95,7 +95,12 @@ CAMPAIGNS = {
     "Worst of 60 owners, as the whole fleet improves": (STEADY.but(Plant(None, {}, 0.7, "2025-01")), "owner", 1.0),
     "Worst of 20 owners, hard": (HARD.but(changing_forms=False, owners=20), "owner", 1.0),
     "A district that is twice as bad": (STEADY.but(BAD_DISTRICT), "district", 1.0),
-    "The same, and the campaign halves its defects": (STEADY.but(BAD_DISTRICT), "district", 0.5),
+    "The same, as the whole fleet improves": (
+        STEADY.but(BAD_DISTRICT, Plant(None, {}, 0.6, "2025-01")),
+        "district",
+        1.0,
+    ),
+    "A district that is twice as bad, and the campaign halves its defects": (STEADY.but(BAD_DISTRICT), "district", 0.5),
     "Worst of 60 that differ, and the campaign halves its defects": (UNEVEN, "owner", 0.5),
 }
 

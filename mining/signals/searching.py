@@ -52,7 +52,7 @@ def campaign_comparison(
 
 
 def _frames(table: InspectionTable, item: str | None = None) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
-    """The inspections that tested something, with the results of this item, or else of all that can be searched."""
+    """The inspections that tested something, with the results of the items that can be searched, and of this one."""
     rated = _rated(table)
     rows, groups = table.rows[rated], table.groups.loc[rated, table.groupings]
 
@@ -63,7 +63,7 @@ def _frames(table: InspectionTable, item: str | None = None) -> tuple[pd.DataFra
     inspections = rows[["date", "age"]].assign(
         crane=rows["crane"].where(rows["crane"] > 0), **{TYPE: groups.get(TYPE), ANY_DEFECT: results(None)}
     )
-    keys = _searched_items(table) if item is None else [item]
+    keys = [*_searched_items(table), *([item] if item else [])]
     return inspections, pd.DataFrame({key: results(key) for key in keys}, index=rows.index, copy=False), groups
 
 

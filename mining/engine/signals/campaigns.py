@@ -5,6 +5,7 @@ estimated from its own records and from how much its peers truly differ. Levels 
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -19,14 +20,14 @@ from mining.engine.signals.periods import NO_MONTH
 from mining.engine.signals.results import Cause, Change, Comparison, Group
 from mining.engine.signals.space import Space, Term
 
-BEFORE, AFTER = "before", "after"
+BEFORE, AFTER, FLEET_BEFORE, FLEET_AFTER = "before", "after", "fleet before", "fleet after"
 # It is too early while fewer defects than this were to be expected, or while the interval's ends are so far apart.
 LEAST_EXPECTED, WIDEST = 8.0, 3.0
 # How much peers may truly differ, as standard deviations, and the prior's scale for that.
 PEER_DEVIATIONS, PEER_SCALE = np.linspace(0, 1.5, 31), 0.2
 # The prior chance that a group is no peer of the others but has a cause of its own, and how large those are.
 OWN_CAUSE_CHANCE, OWN_CAUSE_DEVIATION = 0.002, 1.2
-# The grid of levels, and the one that the effect's distribution is worked out on, in standard errors.
+# The levels that are tried, in standard errors from the fitted one.
 GRID = np.linspace(-8, 8, 321)
 
 
@@ -51,57 +52,67 @@ def before_and_after(
     is_after = fleet.day >= np.datetime64(start, "D")
     is_before = ~is_after & (fleet.month > NO_MONTH if term.since is None else fleet.month >= term.since)
     inside = space.groups.mask(term.key) & outcome.tested
-    before, after = np.flatnonzero(inside & is_before), np.flatnonzero(inside & is_after)
-    found_before, found, cranes = (
-        int(outcome.found[before].sum()),
-        int(outcome.found[after].sum()),
-        fleet.cranes_among(after),
-    )
-    naive = found_before / max(len(before), 1) * len(after)
-    counts = (len(before), found_before, len(after), cranes, found)
-    if not len(before) or not len(after):
-        return Comparison(Change.TOO_EARLY, *counts, naive, naive)
+    before, after = inside & is_before, inside & is_after
+    sizes = {"inspections_before": before, "observed_before": before & outcome.found}
+    sizes |= {"inspections": after, "observed": after & outcome.found}
+    counts = {name: int(np.count_nonzero(rows)) for name, rows in sizes.items()}
+    naive = counts["observed_before"] / max(counts["inspections_before"], 1) * counts["inspections"]
+    cranes = fleet.cranes_among(np.flatnonzero(after))
+    undecided = Comparison(Change.TOO_EARLY, cranes=cranes, expected=naive, naive_expected=naive, **counts)
+    if not before.any() or not after.any():
+        return undecided
 
     others = [each for each in space.terms(item, signals) if each.key != term.key]
-    layout = space.layout(item, others).adding({BEFORE: inside & is_before, AFTER: inside & is_after})
-    model = Model(layout, outcome)
-    usual = repeats.persistence(fleet, model)
-    weights = repeats.row_values(model, model.weights)
-    noise, later_noise = (max(usual.lingering, 1) * min(_noise(model, name), 1) for name in (BEFORE, AFTER))
-    level = model.coefficient(BEFORE)
-    # A type or an age band sets its own expected values, and so has no peers to regress towards.
-    if term.since is None and all(name in (TYPE, AGE) for name in group):
-        levels, belief = level + GRID * np.sqrt(noise), softmax(-(GRID**2) / 2)
-    else:
-        levels, belief = _true_level(space, model, term, np.flatnonzero(is_before & outcome.tested), noise, usual)
+    layout = space.layout(item, others).adding({BEFORE: before, AFTER: after})
+    if np.any(outcome.tested & is_after & ~inside):
+        # The periods' prior would take up only part of a change that the rest of the fleet made at the same time.
+        layout = layout.adding({FLEET_BEFORE: is_before, FLEET_AFTER: is_after})
+    return _decided(undecided, *_estimate(space, Model(layout, outcome), term, is_before & outcome.tested))
 
-    # What else may differ: the cranes inspected, and the rest of the fleet's trend, which is only estimated.
-    contrast = np.zeros(fleet.size)
-    contrast[before], contrast[after] = -weights[before] / weights[before].sum(), weights[after] / weights[after].sum()
-    trend = model.variance({AFTER: 1, BEFORE: -1}) - _noise(model, BEFORE) - _noise(model, AFTER)
-    doubt = max(trend, 0) + usual.frailty * np.square(fleet.by_crane(contrast)).sum()
-    doubt += (repeats.CRANELESS_SPREAD - 1) * later_noise * fleet.is_craneless[after].mean()
+
+def _decided(counts: Comparison, expected: float, low: float, high: float) -> Comparison:
+    ratio = counts.observed / expected
+    low, high = min(low, ratio), max(high, ratio)
+    change = Change.IMPROVED if high < 1 else Change.WORSENED if low > 1 else Change.UNCLEAR
+    if counts.cranes < LEAST_CRANES or expected < LEAST_EXPECTED or (change == Change.UNCLEAR and high > WIDEST * low):
+        return replace(counts, expected=expected)
+    return replace(counts, change=change, expected=expected, low=low, high=high)
+
+
+def _estimate(space: Space, model: Model, term: Term, window: np.ndarray) -> tuple[float, float, float]:
+    """The count to be expected with no effect, and the interval of the ratio. `window` has the fleet's rows before."""
+    usual = repeats.persistence(space.fleet, model)
+    lingering = max(usual.lingering, 1)
+    noise, later_noise = (lingering * min(_noise(model, name), 1) for name in (BEFORE, AFTER))
+    # A type or an age band sets its own expected values, and so has no peers to regress towards.
+    if term.since is None and all(name in (TYPE, AGE) for name, _ in term.key):
+        levels, belief = model.coefficient(BEFORE) + GRID * np.sqrt(noise), softmax(-(GRID**2) / 2)
+    else:
+        levels, belief = _true_level(space, model, term, window, noise, usual)
+    later = model.coefficient(AFTER) + GRID * np.sqrt(later_noise)
+    later_belief = softmax(_log_likelihood(model, AFTER, later) / lingering)
 
     cells = np.flatnonzero(model.mark(AFTER))
     base, tested = model.log_odds_without([AFTER])[cells], model.tested[cells]
+    without, totals = ((expit(each[:, None] + base) * tested).sum(axis=1) for each in (levels, later))
+    expected = float(belief @ without)
+    # From log odds to the log of a count.
+    doubt = _other_doubt(space.fleet, model, usual) * (1 - expected / tested.sum()) ** 2
+    return expected, *_interval(np.log(totals), later_belief, np.log(without), belief, doubt)
 
-    def total(log_odds: np.ndarray) -> np.ndarray:
-        return (expit(log_odds[:, None] + base) * tested).sum(axis=1)
 
-    expected = float(belief @ total(levels))
-    if cranes < LEAST_CRANES or expected < LEAST_EXPECTED:
-        return Comparison(Change.TOO_EARLY, *counts, expected, naive)
-    later = model.coefficient(AFTER) + GRID * np.sqrt(later_noise)
-    later_belief = softmax(_log_likelihood(model, AFTER, later) / max(usual.lingering, 1))
-    low, high = _interval(
-        np.log(total(later)), later_belief, np.log(total(levels)), belief, doubt * (1 - expected / len(after)) ** 2
-    )
-    low, high = min(low, found / expected), max(high, found / expected)
-    if high < 1 or low > 1:
-        return Comparison(Change.IMPROVED if high < 1 else Change.WORSENED, *counts, expected, naive, low, high)
-    if high > WIDEST * low:
-        return Comparison(Change.TOO_EARLY, *counts, expected, naive)
-    return Comparison(Change.UNCLEAR, *counts, expected, naive, low, high)
+def _other_doubt(fleet: Fleet, model: Model, usual: repeats.Persistence) -> float:
+    """The variance from the rest of the fleet's trend being only estimated, and from other cranes being inspected."""
+    before, after = (_row_shares(model, name) for name in (BEFORE, AFTER))
+    trend = model.variance({AFTER: 1, BEFORE: -1}) - _noise(model, BEFORE) - _noise(model, AFTER)
+    unseen_repeats = (repeats.CRANELESS_SPREAD - 1) * min(_noise(model, AFTER), 1) * after[fleet.is_craneless].sum()
+    return float(max(trend, 0) + usual.frailty * np.square(fleet.by_crane(after - before)).sum() + unseen_repeats)
+
+
+def _row_shares(model: Model, name: str) -> np.ndarray:
+    """How much each inspection weighs in a set's level."""
+    weights = repeats.row_values(model, model.weights * model.mark(name))
+    return weights / weights.sum()
 
 
 def _noise(model: Model, name: str) -> float:
@@ -120,8 +131,7 @@ def _true_level(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Levels, and the belief in each. The luck of having weak cranes lasts, and so counts as part of the level."""
     fleet, level = space.fleet, model.coefficient(BEFORE)
-    weights = repeats.row_values(model, model.weights) * model.mark(BEFORE)[model.layout.cell]
-    lasting = usual.frailty * np.square(fleet.by_crane(weights)).sum() / weights.sum() ** 2
+    lasting = usual.frailty * np.square(fleet.by_crane(_row_shares(model, BEFORE))).sum()
     # The rest of the fleet's level is itself only estimated.
     lasting += max(model.variance({BEFORE: 1}) - _noise(model, BEFORE), 0)
     levels = level + GRID * np.sqrt(noise)
@@ -139,9 +149,7 @@ def _peer_belief(space: Space, model: Model, term: Term, window: np.ndarray, usu
     if len(groupings) > 2 or sum(each.is_shared for each in groupings) > 1:
         return softmax(log_prior)
     rows, codes = memberships(fleet, groupings)
-    is_peer = np.zeros(fleet.size, bool)
-    is_peer[window] = True
-    is_peer &= ~space.groups.mask(term.key)
+    is_peer = window & ~space.groups.mask(term.key)
     rows, codes, cranes = rows[is_peer[rows]], codes[is_peer[rows]].astype(np.int64), len(fleet.crane_starts)
     if not len(rows):
         return softmax(log_prior)

@@ -9,6 +9,7 @@ from scipy.special import expit
 from mining.engine.signals import repeats, tails
 from mining.engine.signals.groups import LEAST_CRANES
 from mining.engine.signals.model import Model
+from mining.engine.signals.periods import NO_MONTH
 from mining.engine.signals.space import Space, Term
 
 # With enough inspections any trifle is significant. These are ratios of defects per inspection, up or down.
@@ -132,6 +133,21 @@ class Trial:
         if self.term.since is not None and 1 / LEAST_CHANGE < self.observed / self.expected < LEAST_CHANGE:
             return False
         return bool(is_large(self.outcome.item, self.sign * self.effect, self.evidence))
+
+    @property
+    def is_plain_to_see(self) -> bool:
+        """False where the group has only lagged behind another term, as when two causes add up and do not multiply.
+
+        A rate that rose less than the rest is not falling, and the better part of a bad group is not low.
+        """
+        model, term = self.fitted, self.term
+        others = [each for each in model.layout.names if isinstance(each, Term) and each != term]
+        if term.since is None:
+            others = [each for each in others if set(each.key) < set(term.key)]
+        else:
+            others = [each for each in others if each.since not in (None, NO_MONTH) and each.key != term.key]
+        expected = self._total(model.tested * expit(model.log_odds_without([term, *others])))
+        return self.sign * (self.observed - expected) > 0
 
     @cached_property
     def _contrast(self) -> np.ndarray:

@@ -93,6 +93,11 @@ class Layout:
 class Model:
     """Fitted by Newton's method. `found`, `tested`, `log_odds` and `chance` have a value for each cell."""
 
+    found: np.ndarray
+    tested: np.ndarray
+    chance: np.ndarray
+    deviance: float
+
     def __init__(self, layout: Layout, outcome: Outcome, start: "Model | None" = None) -> None:
         self.layout, self.outcome = layout, outcome
         if start and start.layout.cell is layout.cell and start.outcome is outcome:

@@ -62,7 +62,7 @@ class Selection:
     def findings(self) -> list[Trial]:
         """What is worth listing. Slight terms were only allowed for, lest their parts be listed instead."""
         trials = (trial for key in dict.fromkeys(term.key for term in self.terms) for trial in self._of_group(key))
-        return [trial for trial in trials if trial.is_significant and trial.is_large]
+        return [trial for trial in trials if trial.is_significant and trial.is_large and trial.is_plain_to_see]
 
     def alike(self, trial: Trial) -> list[Key]:
         """Other groups that would explain the same inspections about as well."""
@@ -184,6 +184,8 @@ class Selection:
                 return
             if sum(moves) / level > -0.5:
                 yield self.trial(Term(key))
+        elif Term(key) in self.given and -0.5 < sum(moves) / self.model.coefficient(Term(key)) < 0:
+            return  # nor is one item of a lenient inspector that has become a little less so
         # A steady climb takes several steps, and is told once, from the first. One that has turned is over.
         if run := list(takewhile(lambda step: self.model.coefficient(step) * moves[0] > 0, steps)):
             yield self.trial(run[-1], run)

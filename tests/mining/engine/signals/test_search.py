@@ -126,6 +126,14 @@ def test_a_rise_that_is_over_is_not_called_rising():
     assert Direction.RISING not in [signal.direction for signal in find_signals(*simulate(PLAIN.but(spike), 5)).signals]
 
 
+def test_a_bad_district_is_not_falling_where_a_rise_adds_the_same_to_every_district():
+    inspections, results, groups = simulate(PLAIN.but(BAD_DISTRICT._replace(factor=3), cranes=12_000), 13)
+    added = planted_rows(RISE, groups, inspections["date"]) & (np.random.default_rng(0).random(len(results)) < 0.5)
+    results.loc[added & results["i4"].notna(), "i4"] = 1
+    signals = find_signals(inspections, results, groups).signals
+    assert sorted(each.direction for each in signals) == ["high", "rising"], told(signals)
+
+
 def test_a_steady_climb_is_told_once():
     steps = [Plant("i5", {"district": "D1"}, 1.7, since) for since in ("2024-01", "2025-01", "2026-01")]
     signals = find_signals(*simulate(PLAIN.but(*steps, cranes=12_000), 6)).signals

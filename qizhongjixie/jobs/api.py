@@ -11,7 +11,7 @@ from qizhongjixie.accounts.access import needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.api.fields import MessageField
 from qizhongjixie.api.views import ApiRequest, own
-from qizhongjixie.jobs.models import Job, Status
+from qizhongjixie.jobs.models import Job, JobQuerySet, Status
 
 
 class JobSerializer(serializers.ModelSerializer):
@@ -56,6 +56,10 @@ class JobViewSet(viewsets.ReadOnlyModelViewSet):
     filterset_class = JobFilter
     lookup_value_converter = "int"
     order = "-pk"
+
+    def get_queryset(self) -> JobQuerySet:
+        # The site's own unhurried work comes and goes, and would stand before the job that a program has just begun.
+        return Job.objects.hurried() if self.action == "list" else Job.objects.all()
 
     @extend_schema(request=None, responses={202: JobSerializer})
     @action(detail=True, methods=["post"])

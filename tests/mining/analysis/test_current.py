@@ -196,4 +196,5 @@ def test_the_api_gives_it_apart_from_the_studies(analysed, inspector):
     assert program.rows("datasets/") == program.rows("association-runs/") == []
     assert len(program.rows("association-runs/", dataset=analysed.dataset.pk)) == 1
     upload_one()
-    assert program.read("analysis/")["job"]["status"] == "queued"
+    assert program.read(program.read("analysis/")["job"]["url"])["status"] == "queued"
+    assert program.rows("jobs/") == []

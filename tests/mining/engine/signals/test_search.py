@@ -127,8 +127,9 @@ def test_a_rise_that_is_over_is_not_called_rising():
 
 
 def test_a_bad_district_is_not_falling_where_a_rise_adds_the_same_to_every_district():
-    inspections, results, groups = simulate(PLAIN.but(BAD_DISTRICT._replace(factor=3), cranes=12_000), 13)
-    added = planted_rows(RISE, groups, inspections["date"]) & (np.random.default_rng(0).random(len(results)) < 0.5)
+    inspections, results, groups = simulate(PLAIN.but(BAD_DISTRICT._replace(factor=3), cranes=12_000, rate=0.4), 13)
+    added = planted_rows(RISE._replace(since="2025-01"), groups, inspections["date"])
+    added &= np.random.default_rng(0).random(len(results)) < 0.25
     results.loc[added & results["i4"].notna(), "i4"] = 1
     signals = find_signals(inspections, results, groups).signals
     assert sorted(each.direction for each in signals) == ["high", "rising"], told(signals)

@@ -32,7 +32,7 @@ A_FILE: Any = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
 
 def _valid(form: BaseForm) -> Any:
     if not form.is_valid():
-        raise ValidationError({name: list(errors) for name, errors in form.errors.items()})
+        raise ValidationError({name: list(map(str, errors)) for name, errors in form.errors.items()})
     return form
 
 

@@ -73,7 +73,7 @@ def _count(batch: Batch) -> dict[int, Tally]:
 
 def _latest_versions(ids: set[int]) -> dict[int, int]:
     """Of those inspections that have been replaced."""
-    latest = {}
+    latest: dict[int, int] = {}
     for part in in_parts(list(ids)):
         replaced = list(
             Inspection.objects.filter(pk__in=part, is_current=False).values_list("pk", "identity", "equipment")

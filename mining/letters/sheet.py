@@ -93,7 +93,7 @@ def workbook(batch: Batch, letter: Letter, lines: Sequence[Line]) -> bytes:
     content, last, bottom = io.BytesIO(), len(FIELDS) - 1, HEADING_ROW + len(lines)
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         page = book.add_worksheet(SHEET_TITLE.text)
-        ruled = {"border": 1, "text_wrap": True, "valign": "vcenter", "num_format": "@"}
+        ruled: dict[str, Any] = {"border": 1, "text_wrap": True, "valign": "vcenter", "num_format": "@"}
         plain, grave = book.add_format(ruled), book.add_format(ruled | {"bold": True, "font_color": "#B00020"})
         blank = ruled | {"bg_color": "#FFF9E5"}
         to_fill_in = dict.fromkeys(TO_FILL_IN, book.add_format(blank))
@@ -124,7 +124,7 @@ def workbook(batch: Batch, letter: Letter, lines: Sequence[Line]) -> bytes:
 def _guide(page: Any, bottom: int) -> None:
     """The drop-down and the check of dates, and settings for scrolling, sorting and printing."""
     last = len(FIELDS) - 1
-    checks = {
+    checks: dict[Words, dict[str, Any]] = {
         STATUS: {"validate": "list", "source": [choice.text for choice in CHOICES]},
         DATE: {"validate": "date", "criteria": ">", "value": date(1990, 1, 1)},
     }

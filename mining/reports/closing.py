@@ -72,7 +72,7 @@ def store_closures(fleet: FleetState, words: Sequence[tuple[Defect, Confirmation
         Closure(
             pk=pk,
             identity=defect.identity,
-            phrase=defect.phrase,  # type: ignore[misc]
+            phrase=defect.phrase,
             user=user,
             was_alone=defect.is_alone,
             **word._replace(person=word.person.strip())._asdict(),

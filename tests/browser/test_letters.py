@@ -24,7 +24,7 @@ def test_a_manager_goes_from_letters_to_closed_defects(page, embedded_site, tmp_
     page.get_by_role("link", name="Write letters").click()
     expect(page.locator(".figures strong")).to_have_text(["2", "5", "1", "3"])
     page.get_by_label("Issued by").fill("City Inspection Institute")
-    page.get_by_role("button", name="Write the letters").click()
+    page.get_by_role("button", name="Write these letters").click()
     with page.expect_download() as download:
         page.get_by_role("link", name="Letters and reply sheets").click()
     batch = page.url

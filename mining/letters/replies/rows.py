@@ -25,6 +25,7 @@ def bare(text: str) -> str:
 _FIELDS = {bare(name): each for each in sheet.FIELDS for name in each.names}
 _TITLES = {bare(name) for each in (sheet.LETTER_TITLE, sheet.LIST_TITLE, sheet.SHEET_TITLE) for name in each.names}
 _SIGNATURES = re.compile("|".join(re.escape(name) for each in sheet.SIGNATURES for name in each.names))
+# A Word letter's footer, which is read as its last row.
 _FOOTER = re.compile(r".*\d{4}-\d+-\d{3,} · [^\t]*\t")
 
 
@@ -57,12 +58,10 @@ def sheets_in(grid: "Grid") -> list[Sheet]:
     comments: dict[int, list[str]] = {}
     for comment in grid.comments:
         comments.setdefault(comment.row, []).append(comment.text)
-    # A Word letter's own footer is no note.
-    loose = [text for text in comments.get(0, ()) if not _FOOTER.match(text)]
     for number, cells in _numbered(grid.unmerged()):
         filled = list(dict.fromkeys(filter(None, cells)))
         if columns := _headings(cells):
-            sheets.append(current := Sheet(columns, notes=loose.copy()))
+            sheets.append(current := Sheet(columns, notes=list(comments.get(0, ()))))
         elif len(filled) == 1 and bare(filled[0]) in _TITLES:
             current = None
         elif current:
@@ -72,7 +71,7 @@ def sheets_in(grid: "Grid") -> list[Sheet]:
             has_answer = len(filled) > 1 and own[sheet.STATUS] and not is_signature
             if has_answer or reference_in(own[sheet.REFERENCE]):
                 current.rows.append(Row(number, own, others + comments.get(number, []), grid.hidden or number in void))
-            elif not is_signature:
+            elif not is_signature and not any(map(_FOOTER.match, filled)):
                 current.notes += filled + comments.get(number, [])
     return sheets
 

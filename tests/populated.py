@@ -222,7 +222,7 @@ def _add_letters(site, typed):
     site.letters = owners.write_letters(user=site.manager, **details)
     site.letter = site.letters.letters.first()
     first, *rest = owners.rows_of(owners.filled_in(owners.blank_sheet(site.letters, site.letter.owner)))[3:]
-    signed = {sheet.PERSON.name_zh: typed("Wang")}
+    signed = {sheet.PERSON.name_zh: "Wang " + typed("Li")}
     rows = [dict(zip(first, row, strict=True)) | signed for row in rest]
     rows[1][sheet.WORK.name_zh] = typed("soon")
     name = f"{typed('reply').replace('/', '')}.csv"

@@ -25,6 +25,7 @@ from mining.letters.replies.preview import preview_of
 from mining.reports.closing import Confirmation
 from qizhongjixie.accounts.access import needs
 from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.api.filtering import refuse_stray_parameters
 from qizhongjixie.api.views import ApiRequest, validated
 
 A_FILE: Any = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
@@ -52,10 +53,12 @@ class Download(View):
 @needs(Ability.ANNOTATE)
 class Preview(generics.GenericAPIView):
     serializer_class = serializers.LetterPreviewSerializer
+    own_parameters = tuple(ChoiceForm.base_fields)
 
     @extend_schema(parameters=[serializers.LetterChoiceSerializer])
     def get(self, request: ApiRequest) -> Response:
         """Count the letters and defects that a batch would have."""
+        refuse_stray_parameters(request, self, ())
         form = _valid(ChoiceForm(validated(serializers.LetterChoiceSerializer(data=request.GET)), user=request.user))
         return Response(self.get_serializer(choose(form.scope, form.cleaned_data["show"])).data)
 
@@ -134,9 +137,12 @@ class Printable(Download):
 
 
 class LetterFile(Download):
+    own_parameters = ("format",)
+
     @extend_schema(responses=A_FILE, parameters=[OpenApiParameter("format", enum=["pdf", "docx", "xlsx"])])
     def get(self, request: ApiRequest, pk: int) -> FileResponse:
         """Download one letter, or as xlsx its reply sheet."""
+        refuse_stray_parameters(request, self, ())
         return downloads.one_letter(get_object_or_404(Letter, pk=pk), request.GET.get("format"))
 
 

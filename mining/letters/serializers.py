@@ -173,7 +173,7 @@ class ClosingSerializer(serializers.ModelSerializer):
         fields = ("id", "url", "user", "created_at", "reply", "defect_count", "undone_at")
 
 
-class ClosedDefectSerializer(serializers.ModelSerializer):
+class ClosingDefectSerializer(serializers.ModelSerializer):
     is_in_force = serializers.SerializerMethodField()
 
     class Meta:
@@ -185,7 +185,7 @@ class ClosedDefectSerializer(serializers.ModelSerializer):
 
 
 class ClosingDetailSerializer(ClosingSerializer):
-    defects = ClosedDefectSerializer(many=True)
+    defects = ClosingDefectSerializer(many=True)
 
     class Meta(ClosingSerializer.Meta):
         fields = (*ClosingSerializer.Meta.fields, "defects")  # type: ignore[assignment]

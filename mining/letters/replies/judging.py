@@ -72,6 +72,7 @@ class Judge:
             )
         if self._note:
             return Message("It says yes, but a note on the sheet says “%(words)s”.", words=shortened(self._note))
+        # A formula that was saved without its result is read as "=" and its text.
         if is_blank(person) or squeezed(person) in NO_OWNER or person.startswith("="):
             return Message("It does not say who confirms it.")
         if len(person) > (most := ReplyRow._meta.get_field("person").max_length or 0):

@@ -22,5 +22,9 @@ def uploads() -> Details:
 @describes(Topic.RECORDS, "inspection")
 def corrections() -> Details:
     details = {name: Detail(label_of(name)) for name in (*DETAILS, "is_out_of_use")}
-    details |= {field_name(grouping): Detail(str(grouping)) for grouping in Grouping.objects.all()}
-    return details | of_form(EntryForm(None, None).fields)
+    details |= of_form(EntryForm(None, None).fields)
+    # Those that are no longer kept too, as the trail still has their changes.
+    for grouping in Grouping.objects.all():
+        label = str(grouping) if grouping.is_inspector else _("Group: %(heading)s") % {"heading": grouping}
+        details[field_name(grouping)] = Detail(label)
+    return details

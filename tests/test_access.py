@@ -295,7 +295,7 @@ def test_no_page_fails_on_junk_in_any_parameter_that_it_reads(site, monkeypatch)
         queries = [{name: junk} for name in names for junk in JUNK]
         queries += [{"page": junk} for junk in JUNK_PAGES if "page" in names]
         found += failures(client, [("GET", address, query) for query in queries])
-    assert {"page", "format", "order", "search", "like", "month", "date_from"} <= tried
+    assert {"page", "format", "order", "search", "like", "period", "date_from"} <= tried
     assert not found
 
 

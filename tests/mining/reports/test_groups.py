@@ -233,3 +233,10 @@ def test_the_overviews_rules_are_the_whole_fleets_and_not_the_latest_studys(as_m
     fleets = analyse_fleet(SILENT).rules
     mine(preprocess(Options(owners=["Mill"])), level="attribute", min_support=0.05, min_confidence=0.6)
     assert {each.rule.run for each in as_manager.get(OVERVIEW).context["rules"]} == {fleets}
+
+
+def test_no_page_fails_on_a_parameter_that_makes_no_sense(districts, as_manager):
+    queries = [{name: "\0<'%s"} for name in ("group", "grouping", "item", "order", "page", "period")]
+    queries += [{"period": "1900"}, {"period": "2999"}, {"date_from": "2999-01-01"}, {"date_to": "1900-01-01"}]
+    for path in (OVERVIEW, item_url(None), item_url("cab"), "/overview/groups/", "/overview/inspections/", "/cranes/"):
+        assert [query for query in queries if as_manager.get(path, query).status_code not in {200, 302, 404}] == []

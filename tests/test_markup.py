@@ -5,14 +5,16 @@ import io
 import json
 from collections import Counter
 from urllib.parse import parse_qs, urljoin, urlsplit
+from zipfile import ZipFile
 
 import lxml.html
 import openpyxl
 import pytest
 from django.urls import resolve, reverse
 
+from mining.documents.formats import CONTENT_TYPES
 from tests.conftest import client_of
-from tests.mining.documents.reading import poppler
+from tests.mining.documents.reading import docx_text, poppler
 from tests.populated import addresses, body_of, make_people, populate
 
 # A formula that also breaks out of an attribute in either quotes, of a script and of a text area. It is short enough
@@ -60,6 +62,14 @@ def check(response):
         text = "".join(poppler("pdftotext", content, "-", "-raw").split())
         assert MARKUP.replace(" ", "") in text
         return "pdf", text, []
+    if kind == "application/zip":
+        with ZipFile(io.BytesIO(content)) as archive:
+            workbooks = [archive.read(name) for name in archive.namelist() if name.endswith(".xlsx")]
+        return "zip", " ".join(map(check_workbook, workbooks)), []
+    if kind == CONTENT_TYPES["docx"]:
+        text = docx_text(content)
+        assert MARKUP in text
+        return "docx", text, []
     return ("csv", check_csv(content), []) if kind == "text/csv" else ("xlsx", check_workbook(content), [])
 
 

@@ -1,14 +1,18 @@
 """Stored files as responses, for pages and the API."""
 
 import io
+from typing import IO
 
 from django.db.models.fields.files import FieldFile
 from django.http import FileResponse, Http404
 
+from inspections.uploads.views import XLSX
 from mining.documents.formats import CONTENT_TYPES
 from mining.letters.files import SHEET_FORMAT, batch_file_name, letter_file
 from mining.letters.models import Batch, Letter, ReplyFile
 from qizhongjixie.messages import Message, Refusal
+
+TYPES = CONTENT_TYPES | {SHEET_FORMAT: XLSX, "zip": "application/zip"}
 
 
 def batch_archive(batch: Batch) -> FileResponse:
@@ -25,7 +29,7 @@ def one_letter(letter: Letter, file_format: str | None) -> FileResponse:
     if file_format not in (*CONTENT_TYPES, SHEET_FORMAT):
         raise Http404
     name, content = letter_file(letter.batch, letter, list(letter.lines.order_by("pk")), file_format)
-    return FileResponse(io.BytesIO(content), as_attachment=True, filename=name)
+    return _attachment(io.BytesIO(content), name)
 
 
 def returned_file(file: ReplyFile) -> FileResponse:
@@ -38,4 +42,8 @@ def returned_file(file: ReplyFile) -> FileResponse:
 def _drawn(file: FieldFile, name: str) -> FileResponse:
     if not file:
         raise Refusal(Message("The files of this batch have not been drawn yet."))
-    return FileResponse(file.open(), as_attachment=True, filename=name)
+    return _attachment(file.open(), name)
+
+
+def _attachment(content: IO[bytes] | FieldFile, name: str) -> FileResponse:
+    return FileResponse(content, as_attachment=True, filename=name, content_type=TYPES[name.rpartition(".")[2]])

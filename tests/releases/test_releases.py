@@ -15,8 +15,6 @@ from tests.sites import Site, scratch_mysql_database
 from tests.support import ROOT
 
 RELEASES = sorted(Path(__file__).parent.glob("*.zip"))
-# Most of 1.0.0's records are of "kind 0" or "kind 1". Unknown kinds are no longer statutory, so this group has none.
-CHANGED_ANSWERS = {"1.0.0": {"GET /overview/groups/2159005285603669/": 404}}
 
 
 @pytest.fixture(params=RELEASES, ids=lambda path: path.stem)
@@ -24,8 +22,7 @@ def promises(request, tmp_path):
     """A release's promises. Its data folder and backup are then in `tmp_path`."""
     with ZipFile(request.param) as release:
         release.extractall(tmp_path)
-    promised = json.loads((tmp_path / "promises.json").read_text())
-    return promised | {"answers": promised["answers"] | CHANGED_ANSWERS.get(request.param.stem, {})}
+    return json.loads((tmp_path / "promises.json").read_text())
 
 
 def differences(then, now, place=""):

@@ -27,12 +27,12 @@ class Entry(NamedTuple):
 
 class Objections(Refusal):
     def __init__(self, reasons: dict[Key, Message]) -> None:
-        (inspection, phrase), first = next(iter(reasons.items()))
+        key, first = next(iter(reasons.items()))
         super().__init__(
             Message(
                 "Nothing was closed, because %(count)s of the defects cannot be. The first is %(defect)s: %(reason)s",
                 count=len(reasons),
-                defect=f"{inspection}/{phrase}",
+                defect="/".join(map(str, key)),
                 reason=first,
             )
         )

@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from benchmarks.timing import environment
-from benchmarks.whole_site import commands, features, feeds, in_process, load, other_kinds
+from benchmarks.whole_site import commands, features, feeds, in_process, load, other_kinds, stands_out
 from benchmarks.whole_site.bench import Bench, command_cost
 
 PARTS = {
@@ -23,6 +23,7 @@ PARTS = {
     "commands": commands.other_commands,
     "pages": in_process.pages,
     "kinds": other_kinds.beside_inspections,
+    "signals": stands_out.after_an_import,
     "busy": load.pages_during_a_job,
     "workers": load.two_workers,
     "batch": feeds.cost_of_a_batch,

@@ -65,10 +65,10 @@ def measure(client: Client, address: str) -> tuple[Any, list[float]]:
 
 
 def main(wanted: tuple[str, ...]) -> dict[str, list[float]]:
-    from mining.reports.refresh import refresh_fleet
+    from mining.analysis.updating import analyse_fleet
     from qizhongjixie.accounts.models import User
 
-    refresh_fleet()
+    analyse_fleet()
     client = Client(SERVER_NAME="localhost")
     admin = User.objects.get_or_create(username="benchmark", role="admin")[0]
     client.force_login(admin, "django.contrib.auth.backends.ModelBackend")

@@ -31,11 +31,11 @@ def _on_empty_sites(bench: Bench, database: str, size: int) -> dict[str, object]
     (inspections, after_inspections), (breakdowns, after_breakdowns) = times.values()
     wall, cpu = (ours / theirs for ours, theirs in zip(breakdowns, inspections, strict=True))
     return {
-        "Import inspections alone": _worded(inspections),
-        "Import breakdowns alone": _worded(breakdowns),
+        "Import inspections alone": worded(inspections),
+        "Import breakdowns alone": worded(breakdowns),
         "Breakdowns / inspections (aim: 1.5x)": f"{wall:.2f}x ({cpu:.2f}x in CPU)",
-        "Refresh, inspections alone": _worded(after_inspections),
-        "Refresh, breakdowns alone": _worded(after_breakdowns),
+        "Refresh, inspections alone": worded(after_inspections),
+        "Refresh, breakdowns alone": worded(after_breakdowns),
     }
 
 
@@ -44,9 +44,9 @@ def _on_one_site(bench: Bench, site: Site, size: int) -> dict[str, object]:
     files = [bench.file(size, layout)[0] for layout in ("ledger", "register", "breakdowns", "measurements")]
     _, *times = in_own_process("timed_steps", site.environment, *files, "refresh")
     steps = ("Add the register to the inspections", "Add the breakdowns", "Add the measurements", "Refresh, all four")
-    figures: dict[str, object] = dict(zip(steps, map(_worded, times), strict=True))
+    figures: dict[str, object] = dict(zip(steps, map(worded, times), strict=True))
     return figures | {"`reliability`, once refreshed": command_cost(site, "reliability", "--json")}
 
 
-def _worded(times: list[float]) -> str:
+def worded(times: list[float]) -> str:
     return f"{times[0]:,.2f} s ({times[1]:,.2f} s of CPU)"

@@ -15,6 +15,7 @@ from mining.demo.breakdowns import breakdown_log, simulate_breakdowns
 from mining.demo.fleet import Fleet, simulate_fleet
 from mining.demo.measurements import NOMINALS, VISITS, measurement_sheet
 from mining.demo.register import cranes_of, register
+from mining.demo.signals import with_signals
 from tests.support import ROOT
 
 SHARE_WITH_A_PLACE = 0.1
@@ -53,6 +54,8 @@ def main(size: int, seed: int, layout: str, paths: list[str]) -> None:
         Path(paths[0]).write_bytes(simulation.as_csv(readings))
         return
     fleet = simulate_fleet(size // 5, seed, until=date.today())
+    if layout == "grouped":
+        fleet, layout = with_signals(fleet, seed), "checklist"
     tables = ("inspections", "defects", "applies", "tested")
     fleet = replace(fleet, **{name: getattr(fleet, name).tail(size) for name in tables})
     if layout in ("register", "breakdowns", "measurements"):

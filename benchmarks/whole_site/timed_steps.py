@@ -1,8 +1,9 @@
-"""Import each file named, and refresh at the word "refresh". Prints [seconds, seconds of CPU] for each step."""
+"""Import each file named, and do the work that any other word names. Prints [seconds, seconds of CPU] for each step."""
 
 import json
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import django
@@ -22,18 +23,36 @@ def _warm_up() -> None:
         transaction.set_rollback(True)
 
 
+def _work() -> dict[str, Callable[[], object]]:
+    from mining.analysis.updating import analyse_fleet
+    from mining.documents.service import make_report
+    from mining.preprocessing.options import Options
+    from mining.preprocessing.service import preprocess
+    from mining.reports.freshness import current_fleet
+    from mining.reports.refresh import refresh_fleet
+    from mining.reports.scope import LAST_12_MONTHS, Scope, period_days
+    from mining.signals.service import refresh_signals
+
+    return {
+        "refresh": refresh_fleet,
+        "signals": refresh_signals,
+        "preprocess": lambda: preprocess(Options(), automatic=True),
+        "analysis": analyse_fleet,
+        "report": lambda: make_report(current_fleet(), Scope(*period_days(LAST_12_MONTHS)), "pdf", "en"),
+    }
+
+
 def main(steps: list[str]) -> list[list[float]]:
     from inspections.uploads.importing import import_files
-    from mining.reports.refresh import refresh_fleet
     from qizhongjixie.database import prepare_database
 
     prepare_database()
     _warm_up()
-    times = []
+    times, work = [], _work()
     for step in steps:
         start, cpu_start = time.perf_counter(), time.process_time()
-        if step == "refresh":
-            refresh_fleet()
+        if step in work:
+            work[step]()
         else:
             with Path(step).open("rb") as file:
                 import_files([File(file, name=Path(step).name)])

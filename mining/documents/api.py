@@ -7,7 +7,6 @@ from django.http.response import HttpResponseBase
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework.exceptions import ValidationError
 from rest_framework.fields import BooleanField
 from rest_framework.views import APIView
 
@@ -18,6 +17,7 @@ from mining.documents.service import make_report
 from mining.reports.freshness import current_fleet
 from qizhongjixie.accounts.access import needs
 from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.api.filtering import checked, refuse_stray_parameters
 from qizhongjixie.api.views import ApiRequest
 from qizhongjixie.jobs.api import JobSerializer, accepted
 
@@ -34,6 +34,8 @@ PARAMETERS = [
 
 @needs(Ability.READ)
 class ReportFile(APIView):
+    own_parameters = [parameter.name for parameter in PARAMETERS]
+
     def perform_content_negotiation(self, request: Any, force: bool = False) -> Any:
         # The answer is the file, whatever the caller says that it accepts.
         return super().perform_content_negotiation(request, force=True)
@@ -44,12 +46,11 @@ class ReportFile(APIView):
     )
     def get(self, request: ApiRequest) -> HttpResponseBase:
         """Download the analysis of a period and a group. While the fleet's analysis is under way, get its job."""
+        refuse_stray_parameters(request, self, ())
         fleet = current_fleet()
         if fleet.job and not fleet.has_figures:
             return accepted(fleet.job, request)
-        form = ReportForm(request.query_params, user=request.user)
-        if not form.is_valid():
-            raise ValidationError({name: [str(error) for error in errors] for name, errors in form.errors.items()})
+        form = checked(ReportForm(request.query_params, user=request.user))
         job, at_once = current_analysis().job, request.query_params.get("at_once") in BooleanField.TRUE_VALUES
         if job and not (job.is_finished or at_once):
             return accepted(job, request)

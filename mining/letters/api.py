@@ -28,7 +28,7 @@ from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.api.filtering import refuse_stray_parameters
 from qizhongjixie.api.views import ApiRequest, validated
 
-A_FILE: Any = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
+A_FILE: Any = {(200, "*/*"): OpenApiTypes.BINARY}
 
 
 def _valid(form: BaseForm) -> Any:

@@ -12,8 +12,8 @@ from inspections.measurements.editing import set_series_limit, set_site_limit
 from inspections.measurements.limits import SiteLimits
 from inspections.measurements.models import Measurement
 from mining.reports.freshness import current_fleet
+from mining.reports.listings import ordered
 from mining.reports.naming import cranes_by_id, with_cranes
-from mining.reports.views.shared import download
 from mining.wear.charts import series_chart
 from mining.wear.forms import LimitForm
 from mining.wear.listings import WearFilter, lines_table, sizes
@@ -21,6 +21,7 @@ from mining.wear.series import series_or_404
 from mining.wear.site_limits import quantity_or_404, site_quantities
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.exports import table_response
 from qizhongjixie.messages import Refusal
 from qizhongjixie.paging import PAGE_ROWS, key_page
 from qizhongjixie.translations import say
@@ -30,7 +31,7 @@ from qizhongjixie.translations import say
 def line_list(request: SignedInRequest) -> HttpResponseBase:
     fleet, filters = current_fleet(), WearFilter(request.GET)
     if "format" in request.GET:
-        return download(request, "measurements", filters, lines_table)
+        return table_response("measurements", request.GET["format"], *lines_table(ordered(filters.rows, filters.order)))
     page = key_page(request, filters.rows, filters.order, filters.total(fleet))
     context = {
         "fleet": fleet,

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 
@@ -51,7 +52,7 @@ def listing_context(
 
 
 def download(
-    request: SignedInRequest, name: str, filters: ListingFilter, table: Callable[..., Table]
+    request: SignedInRequest, name: str, filters: ListingFilter, table: Callable[[QuerySet, list[str]], Table]
 ) -> HttpResponseBase:
     """`table` takes the rows, and the kept groupings to give a column each."""
     cells = table(ordered(filters.rows, filters.order), groupings_for(request.user))

@@ -17,6 +17,7 @@ from inspections.groups.names import INSPECTOR
 from inspections.measurements.models import Measurement
 from inspections.models import Equipment, Finding
 from inspections.uploads import service as uploading
+from mining.analysis.updating import analyse_fleet
 from mining.associations import service as associations
 from mining.associations.comparing import compare
 from mining.associations.marking import mark_rule
@@ -31,7 +32,6 @@ from mining.preprocessing.options import Options
 from mining.preprocessing.service import preprocess
 from mining.reliability.models import Group, Precursor
 from mining.reports import decisions
-from mining.reports.freshness import current_fleet
 from mining.reports.models import LookAlike
 from mining.reports.segment_ids import segment_id
 from mining.signals.campaigns import start_campaign
@@ -72,7 +72,7 @@ def populate(people, typed=str):
     _add_brakes(site, typed)
     _add_other_kinds(site, typed)
     _add_letters(site, typed)
-    current_fleet()
+    analyse_fleet()
     site.precursor, site.look_alike = Precursor.objects.get(then_is_breakdown=True), LookAlike.objects.first()
     site.group = Group.objects.get(dimension="plant")
     site.segment = SimpleNamespace(pk=segment_id("owner", typed("owner 0")))

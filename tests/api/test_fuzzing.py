@@ -20,6 +20,8 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
+from mining.associations.marking import version_of
+from mining.associations.models import Mark
 from qizhongjixie.accounts.models import Token
 from qizhongjixie.jobs.models import Job
 from tests.api.conftest import Program, error_of
@@ -108,7 +110,7 @@ def _bodies(site):
         "POST uploads-answers": texts | {"header_rows": ["1"], "dates": "day-first"},
         "POST preprocessing-list": options | {"owners": ["owner 0"], "ignored_items": [site.item]},
         "POST associations-list": {"dataset": site.dataset.pk} | mining,
-        "PUT associations-mark": {"status": "obvious", "note": "x"},
+        "PUT associations-mark": {"status": "obvious", "note": "x", "version": version_of(Mark.objects.get())},
         "PUT thresholds": {"min_support": 0.1, "min_confidence": 0.5},
         "POST trees-list": {"dataset": site.dataset.pk, "level": "item"},
         "POST trees-predict": {"findings": {next(iter(dict(site.tree.inputs["columns"]))): "yes"}},

@@ -53,14 +53,21 @@ def ranked_groups(
 
 
 def ranking(table: "InspectionTable", grouping: str, rows: "np.ndarray", key: str | None = None) -> "pd.DataFrame":
-    """`inspections`, `found`, `tested` and `rank` by group, the worst first. Those that tested nothing come last."""
+    """`inspections`, `found`, `tested` and `rank` by group, the worst first. Those that tested nothing come last.
+
+    Beside whole ledgers, lists of findings have no say in the rank, as they would put their senders first.
+    A group that is known only from them is ranked as an average one.
+    """
     outcome = table.outcome(key).among(rows)
-    counts = table.by_group(grouping, inspections=rows, found=outcome.found, tested=outcome.tested)
+    whole = outcome.among(~table.rows["is_selected"].to_numpy())
+    whole = whole if whole.tested.any() else outcome
+    counts = table.by_group(grouping, inspections=rows, **outcome._asdict(), hits=whole.found, tries=whole.tested)
     counts = counts[counts["inspections"] > 0]
-    found, tested = outcome.counts
+    hits, tries = counts.pop("hits"), counts.pop("tries")
+    found, tested = whole.counts
     usual = (found + 0.5) / (tested + 1)
     borrowed = BORROWED_CASES / min(usual, 1 - usual)
-    rank = (counts["found"] + borrowed * usual) / (counts["tested"] + borrowed)
+    rank = (hits + borrowed * usual) / (tries + borrowed)
     # A group in which nothing was found is never put above one in which something was.
     rank = (rank + (counts["found"] > 0)).where(counts["tested"] > 0)
     return counts.assign(rank=rank).sort_values("rank", ascending=False, kind="stable")

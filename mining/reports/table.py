@@ -19,7 +19,9 @@ from mining.reports.scope import Scope
 from qizhongjixie.arrays import load_arrays
 
 PERIOD_MONTHS = {"month": 1, "quarter": 3, "year": 12}
-ROW_COLUMNS = ("id", "crane", "date", "age", "is_rated", "is_defective")
+ROW_COLUMNS = {"id": "int64", "crane": "int64", "date": "datetime64[s]", "age": "float32", "file_number": "int32"}
+ROW_COLUMNS |= dict.fromkeys(("is_rated", "is_defective", "has_checklist", "is_selected"), "bool")
+ARRAYS = ("checked", "check_of", "failed", "is_listed")
 
 
 class Outcome(NamedTuple):
@@ -42,11 +44,12 @@ class InspectionTable:
 
     - `rows` has the inspection's `id`, its `crane`'s id (0 for none), its `date` (NaT if missing or impossible), the
       crane's `age` in years (NaN if unknown), `verdict`, `is_rated` (it tested something) and `is_defective`.
+      `has_checklist`, and `file_number` and `is_selected` as `sources_of` gives them, say how it was recorded.
     - `groups` has a categorical column for each grouping, NaN where unstated. Its categories cover records of every
       kind, and so some have no row.
     - `defects` has each item once for each rated inspection that found it: `inspection` and `item` are positions.
     - `checked` has a row of bits for each set of items that are tested together, and `check_of` each item's row. The
-      first rows are the attributes', and `failed` has theirs too.
+      first rows are the attributes', and `failed` has theirs too. `is_listed` marks the items on any checklist.
     """
 
     version: int
@@ -58,6 +61,7 @@ class InspectionTable:
     checked: np.ndarray
     check_of: np.ndarray
     failed: np.ndarray
+    is_listed: np.ndarray
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -89,7 +93,11 @@ class InspectionTable:
             return Outcome(found, found)
         found[self.defects["inspection"].to_numpy()[self.defects["item"].to_numpy() == self.positions[key]]] = True
         # A remark can report an item that the form's own list left unticked. It was evidently looked at.
-        return Outcome(found, found | self._unpacked(self.checked[self.check_of[self.positions[key]]]))
+        return Outcome(found, found | self.ticked(key))
+
+    def ticked(self, key: str) -> np.ndarray:
+        """Where one of `items` was tested, going by the form alone."""
+        return self._unpacked(self.checked[self.check_of[self.positions[key]]])
 
     def item_counts(self, rows: np.ndarray) -> pd.DataFrame:
         """`found` and `tested` among these rows, for each of `items`."""
@@ -215,7 +223,7 @@ class InspectionTable:
         return {
             **{name: self.rows[name].to_numpy() for name in ROW_COLUMNS},
             **{f"codes_{number}": column.cat.codes.to_numpy() for number, column in enumerate(texts)},
-            **{name: getattr(self, name) for name in ("checked", "check_of", "failed")},
+            **{name: getattr(self, name) for name in ARRAYS},
             "defects": self.defects.to_numpy(dtype=np.int32),
             "labels": np.frombuffer(json.dumps(labels).encode(), dtype=np.uint8),
         }
@@ -233,7 +241,7 @@ class InspectionTable:
             pd.DataFrame(dict(zip(labels["groupings"], groups, strict=True))),
             pd.DataFrame(arrays["defects"], columns=["inspection", "item"]),
             [FoundItem(*item) for item in labels["items"]],
-            *(arrays[name] for name in ("checked", "check_of", "failed")),
+            *(arrays[name] for name in ARRAYS),
         )
 
 
@@ -276,8 +284,9 @@ _load, _load_self_checks = lru_cache(maxsize=1)(_read), lru_cache(maxsize=1)(_re
 
 def _empty() -> InspectionTable:
     none = pd.Categorical([], pd.Index([], dtype="str"))
-    kinds = dict(zip(ROW_COLUMNS, ("int64", "int64", "datetime64[s]", "float32", "bool", "bool"), strict=True))
-    rows = pd.DataFrame({name: np.empty(0, kind) for name, kind in kinds.items()} | {"verdict": none})
+    rows = pd.DataFrame({name: np.empty(0, kind) for name, kind in ROW_COLUMNS.items()} | {"verdict": none})
     groups = pd.DataFrame(dict.fromkeys(("equipment_type", "owner", "maker", "age"), none))
     defects, bits = pd.DataFrame({"inspection": [], "item": []}, dtype=np.int32), np.empty((len(ATTRIBUTES), 0), "u1")
-    return InspectionTable(0, "statutory", rows, groups, defects, [], bits, np.empty(0, np.int64), bits)
+    return InspectionTable(
+        0, "statutory", rows, groups, defects, [], bits, np.empty(0, np.int64), bits, np.empty(0, bool)
+    )

@@ -5,6 +5,7 @@ import pandas as pd
 
 from inspections.frames import FAIL
 from mining.reports.results import NO_DAY, Results
+from mining.reports.sources import sources_of
 from mining.reports.table import InspectionTable
 
 
@@ -17,7 +18,9 @@ def inspection_table(results: Results) -> InspectionTable:
         age=results.age.astype(np.float32),
         is_rated=results.is_rated,
         is_defective=results.is_defective,
+        has_checklist=results.has_checklist,
     )
+    listed = [records.item_numbers[phrase] for phrases in records.checklists.values() for phrase in phrases]
     found = results.sightings[results.is_rated[results.sightings["inspection"]]]
     defects = pd.DataFrame({"inspection": (kept.cumsum() - 1)[found["inspection"]], "item": found["item"].to_numpy()})
     checked = [np.packbits(tested[kept] & rated) for tested in results.attribute_tested.T]
@@ -28,11 +31,12 @@ def inspection_table(results: Results) -> InspectionTable:
     return InspectionTable(
         version=records.version,
         kind=records.leading_kind,
-        rows=rows[kept].reset_index(drop=True),
+        rows=rows.join(sources_of(results))[kept].reset_index(drop=True),
         groups=results.groups[kept].reset_index(drop=True),
         defects=defects,
         items=records.items,
         checked=np.array(checked),
         check_of=check_of,
         failed=np.packbits((records.states == FAIL)[kept].T & rated, axis=1),
+        is_listed=np.isin(np.arange(len(records.items)), listed),
     )

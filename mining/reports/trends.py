@@ -1,5 +1,6 @@
 """A rate over time, and a period beside the year before."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, timedelta
 from typing import TYPE_CHECKING, NamedTuple
@@ -7,14 +8,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from django.utils.translation import gettext_lazy as _
 
 from inspections.language.attributes import VERDICT_NAMES
-from mining.reports.rates import Rate, rate_of
+from mining.reports.rates import Rate
 from mining.reports.scope import Scope
 from qizhongjixie.wording import percent
 
 if TYPE_CHECKING:
     import numpy as np
 
-    from mining.reports.table import InspectionTable
+    from mining.reports.table import InspectionTable, Outcome
 
 MOST_PERIODS = 48
 # A longer unit of time is taken while the average period has tested fewer than this, if it leaves enough periods.
@@ -43,17 +44,18 @@ class Trend(NamedTuple):
 
 
 class Change(NamedTuple):
-    """`before` is None where there is no year before to compare with."""
+    """`before` is None where there is no year before. Unless both were recorded alike, they have no direction."""
 
     title: str
     now: Rate
     before: Rate | None
+    is_alike: bool = True
 
     @property
     def direction(self) -> int:
         """Of the shares as they are shown, so that an arrow never stands between two like figures."""
         now, before = self.now.share, self.before and self.before.share
-        if now is None or before is None or percent(now, 1) == percent(before, 1):
+        if not self.is_alike or now is None or before is None or percent(now, 1) == percent(before, 1):
             return 0
         return 1 if now > before else -1
 
@@ -66,6 +68,10 @@ class YearOnYear(NamedTuple):
     changes: list[Change]
     trend: Trend
     starts: date | None
+
+    @property
+    def is_alike(self) -> bool:
+        return all(change.is_alike for change in self.changes)
 
 
 def trend_of(table: "InspectionTable", scope: Scope, key: str | None = None) -> Trend:
@@ -88,9 +94,7 @@ def year_on_year(table: "InspectionTable", scope: Scope) -> YearOnYear:
     elif last and scope.date_from and scope.date_from <= last < (scope.until_today().date_to or last) - QUIET_DAYS:
         now = replace(scope, date_to=last)
     before = now.year_before()
-    rates = _headline_rates(table, table.in_scope(now))
-    earlier = _headline_rates(table, table.in_scope(before)) if before else {}
-    changes = [Change(title, rate, earlier.get(title)) for title, rate in rates.items()]
+    changes = _changes(table, [table.in_scope(each) for each in (now, before) if each])
     is_cut_short = (
         first and before and before.date_from and before.date_to and before.date_from < first <= before.date_to
     )
@@ -105,19 +109,37 @@ def _year_earlier(day: date) -> date:
     return earlier.date_to if earlier and earlier.date_to else day
 
 
-def _headline_rates(table: "InspectionTable", rows: "np.ndarray") -> dict:
-    verdicts = table.rows["verdict"]
-    grave, judged = (int((rows & verdicts.isin(each).to_numpy()).sum()) for each in (["P2", "fail"], VERDICT_NAMES))
-    found = tested = rows & False
+def _changes(table: "InspectionTable", periods: list["np.ndarray"]) -> list[Change]:
+    """`periods` are the rows of the period and, if there is one, of the year before."""
+    from mining.reports.recording import are_alike, recording_of
+    from mining.reports.table import Outcome
+
+    recording, verdicts = recording_of(table), table.rows["verdict"]
+    grave = Outcome(*(verdicts.isin(each).to_numpy() for each in (["P2", "fail"], VERDICT_NAMES)))
+    same_items = recording.ask_alike(None, *periods)
+    same_hazards = recording.ask_alike(None, *periods, hazards_only=True)
+    # Each as it is shown, and as far as it was recorded alike.
+    outcomes = {
+        _("With a defect"): (table.outcome(), recording.outcome(), same_items),
+        _("With a major hazard"): (_hazards(table, table.outcome), _hazards(table, recording.outcome), same_hazards),
+        _("Re-inspect, or fail"): (grave, grave.among(recording.rows | ~table.outcome().tested), same_items),
+    }
+    changes = []
+    for title, (shown, alike, is_same_form) in outcomes.items():
+        now, *before = (Rate(*shown.among(rows).counts) for rows in periods)
+        is_compared = before and now.tested and before[0].tested
+        is_alike = not is_compared or (is_same_form and are_alike(shown, alike, *periods))
+        changes.append(Change(title, now, next(iter(before), None), is_alike))
+    return changes
+
+
+def _hazards(table: "InspectionTable", outcome_of: Callable[[str], "Outcome"]) -> "Outcome":
+    hazards = table.outcome().among(table.outcome().tested & False)
     for item in table.items:
         if item.major_hazard:
-            outcome = table.outcome(item.key)
-            found, tested = found | outcome.found, tested | outcome.tested
-    return {
-        _("With a defect"): rate_of(table, rows),
-        _("With a major hazard"): Rate(int((found & rows).sum()), int((tested & rows).sum())),
-        _("Re-inspect, or fail"): Rate(grave, judged),
-    }
+            found, tested = outcome_of(item.key)
+            hazards = hazards._replace(found=hazards.found | found, tested=hazards.tested | tested)
+    return hazards
 
 
 def _twelve_months(table: "InspectionTable", scope: Scope) -> Trend:

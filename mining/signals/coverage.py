@@ -11,6 +11,7 @@ from inspections.language.kinds import RecordKind
 from mining.reports.scope import Scope
 from mining.signals.models import LastSearch, oversees
 from mining.signals.service import signals_are_current
+from mining.signals.wording import recording_notes
 from qizhongjixie.accounts.models import User
 from qizhongjixie.wording import count
 
@@ -52,16 +53,19 @@ def searched_summary(user: User | None, scope: Scope | None = None) -> Summary:
         "%(comparisons)s. A fault that is equally common everywhere does not stand out."
     )
     if_none = _("No rate stands out beyond chance") if is_current else _("No rate stood out in the earlier records")
+    if is_current and (coverage.left_out or coverage.among_findings):
+        if_none = _("No rate stands out among those that can be compared")
     return Summary(if_none, searched % figures, limits)
 
 
 def _limits_of(scope: Scope) -> Iterator[str]:
     if scope.is_everything:
         return
+    from mining.reports.recording import recording_of
     from mining.reports.table import current_table
 
     table = current_table()
-    _found, tested = table.outcome().among(table.in_scope(scope)).counts
+    _found, tested = recording_of(table).outcome().among(table.in_scope(scope)).counts
     if tested < FEW_INSPECTIONS:
         message = _("Inspections in this period and group: %(count)s. That is too few to show any but a gross excess.")
         yield message % {"count": count(tested)}
@@ -72,6 +76,7 @@ def _limits(last: LastSearch, figures: dict[str, str], user: User | None) -> Ite
     coverage = last.coverage
     if last.record_kind == RecordKind.SELF_CHECK:
         yield _("No statutory inspection is stored, so the owners' self-checks were searched.")
+    yield from recording_notes(coverage.left_out, among_findings=bool(coverage.among_findings))
     if last.is_cut_short:
         yield _("More signals were found than are listed. These are the best supported.")
     if names := [grouping_label(name) for name in last.groupings]:
@@ -87,6 +92,10 @@ def _limits(last: LastSearch, figures: dict[str, str], user: User | None) -> Ite
         yield _("The dates span too little time to show a rise or a fall.")
     gaps = {
         "rare_items": _("Items too rare to search: %(rare_items)s."),
+        "uneven_items": _(
+            "Items that some files tick, list or word differently, and that were searched only where they are "
+            "recorded alike: %(uneven_items)s."
+        ),
         "small_groups": _("Groups too small to search: %(small_groups)s."),
         "undated": _("Inspections with no usable date, which can show no rise or fall: %(undated)s."),
         "untyped": _("Inspections with no crane type to allow for: %(untyped)s."),

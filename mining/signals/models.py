@@ -83,6 +83,8 @@ class Subject(models.Model):
     observed = models.PositiveIntegerField()
     expected = models.FloatField()
     inspections = models.PositiveIntegerField()
+    # They are only those that found something, as the files list no others.
+    among_findings = models.BooleanField(default=False)
 
     class Meta:
         abstract = True
@@ -134,8 +136,8 @@ class Subject(models.Model):
 
     @property
     def caution(self) -> str:
-        """What must be said beside the sentence of a low rate, or of an inspector's; otherwise empty."""
-        return wording.caution(self)
+        """What must be said beside the sentence of a low rate, an inspector's, or a share of findings; or nothing."""
+        return " ".join(filter(None, (wording.caution(self), wording.lack_of_denominator(self))))
 
 
 class Signal(Subject):

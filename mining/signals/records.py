@@ -21,6 +21,9 @@ def among(rows: QuerySet, ids: Iterable[int]) -> Any:
 
 def inspections_of(signal: Signal, table: "InspectionTable", *, found_only: bool = True) -> tuple[Any, int]:
     """Those that found the item, or all that tested it, and how many they are."""
-    outcome = table.outcome(signal.item_key).among(table.in_scope(Scope(signal.first_day, None, signal.group)))
+    from mining.reports.recording import recording_of
+
+    rows = table.in_scope(Scope(signal.first_day, None, signal.group))
+    outcome = recording_of(table).outcome(signal.item_key).among(rows)
     ids = table.rows["id"].to_numpy()[outcome.found if found_only else outcome.tested].tolist()
     return among(Inspection.objects.all(), ids), len(ids)

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from inspections.groups.names import INSPECTOR, members
-from mining.engine.signals import Cause, Comparison, Funnel, Search, before_and_after, find_signals, funnel
-from mining.engine.signals.fleet import ANY_DEFECT, TYPE
+from mining.engine.signals import Cause, Change, Comparison, Funnel, Search, before_and_after, find_signals, funnel
+from mining.engine.signals.fleet import ANY_DEFECT, TYPE, UNNAMED
 from mining.engine.signals.space import LEAST_FOUND
+from mining.reports.recording import recording_of
 from mining.reports.scope import Scope
 from mining.reports.table import InspectionTable
 
@@ -20,22 +21,28 @@ MOST_ITEMS = 200
 
 def search_table(table: InspectionTable) -> Search:
     """The trusted signals of the whole table."""
-    counts = _found_counts(table)
+    counts, recording = _found_counts(table), recording_of(table)
     search = find_signals(*_frames(table), members)
-    rare = int(np.count_nonzero(counts)) - search.coverage.items
-    has_more = np.count_nonzero(counts >= LEAST_FOUND) > MOST_ITEMS
-    return replace(
-        search, coverage=search.coverage._replace(rare_items=rare), is_cut_short=bool(search.is_cut_short or has_more)
+    coverage = search.coverage._replace(
+        rare_items=int(np.count_nonzero(counts)) - search.coverage.items,
+        left_out=recording.left_out(),
+        uneven_items=sum(bool(recording.uneven(key).any()) for key in _searched_items(table)),
+        among_findings=int(recording.is_among_findings),
     )
+    has_more = np.count_nonzero(counts >= LEAST_FOUND) > MOST_ITEMS
+    return replace(search, coverage=coverage, is_cut_short=bool(search.is_cut_short or has_more))
 
 
 def inspector_funnel(
     table: InspectionTable, item: str | None = None, scope: Scope | None = None, signals: Iterable[Cause] | None = None
 ) -> Funnel:
     """Each inspector's found against expected, for an item or any defect. Without `signals` it searches for them."""
+    recording = recording_of(table)
+    if recording.is_among_findings and item is None:
+        return Funnel((), ())
     if signals is None:
         signals = [Cause(each.item, each.group, each.since) for each in search_table(table).signals]
-    among = table.in_scope(scope)[_rated(table)] if scope and not scope.is_everything else None
+    among = table.in_scope(scope)[recording.rows] if scope and not scope.is_everything else None
     return funnel(*_frames(table, item), signals, item, among, INSPECTOR, members)
 
 
@@ -48,20 +55,41 @@ def campaign_comparison(
     signals: Iterable[Cause] = (),
 ) -> Comparison:
     """The group from `start` on, against what no campaign would have left. `since` is its signal's own."""
-    return before_and_after(*_frames(table, item), item, group, start, since, signals, members)
+    comparison = before_and_after(*_frames(table, item), item, group, start, since, signals, members)
+    if _is_recorded_alike(table, item, table.in_group(group), start):
+        return comparison
+    return replace(comparison, change=Change.UNLIKE, low=None, high=None)
+
+
+def _is_recorded_alike(table: InspectionTable, item: str | None, inside: np.ndarray, start: date) -> bool:
+    """A new form is allowed for only if the rest of the fleet took it up too."""
+    recording, dates = recording_of(table), table.rows["date"].to_numpy()
+    periods = dates < np.datetime64(start), dates >= np.datetime64(start)
+    recorded, compared = table.outcome().tested & inside, recording.outcome(item).tested & inside
+    unlike = recorded & (~recording.rows | (recording.uneven(item) if item else recording.is_among_findings))
+    if any((unlike & rows).any() and not (compared & ~unlike & rows).any() for rows in periods):
+        return False
+    if recording.ask_alike(item, *(inside & rows for rows in periods)):
+        return True
+    others = [rows & ~inside & recording.rows for rows in periods]
+    return all(
+        rest.any() and recording.ask_alike(item, inside & rows, rest)
+        for rows, rest in zip(periods, others, strict=True)
+    )
 
 
 def _frames(table: InspectionTable, item: str | None = None) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
-    """The inspections that tested something, with the results of the items that can be searched, and of this one."""
-    rated = _rated(table)
-    rows, groups = table.rows[rated], table.groups.loc[rated, table.groupings]
+    """The inspections that can be compared, with the results of the items that can be searched, and of this one."""
+    recording = recording_of(table)
+    kept = recording.rows
+    rows, groups = table.rows[kept], table.groups.loc[kept, table.groupings]
 
-    def results(key: str | None) -> pd.arrays.BooleanArray:
-        found, tested = table.outcome(key)
-        return pd.arrays.BooleanArray(found[rated], ~tested[rated])
+    def results(key: str) -> pd.arrays.IntegerArray:
+        (found, tested), unnamed = recording.outcome(key), recording.unnamed(key)
+        return pd.arrays.IntegerArray(np.where(unnamed, np.int8(UNNAMED), found)[kept], ~(tested | unnamed)[kept])
 
     inspections = rows[["date", "age"]].assign(
-        crane=rows["crane"].where(rows["crane"] > 0), **{TYPE: groups.get(TYPE), ANY_DEFECT: results(None)}
+        crane=rows["crane"].where(rows["crane"] > 0), **{TYPE: groups.get(TYPE), ANY_DEFECT: rows["is_defective"]}
     )
     keys = [*_searched_items(table), *([item] if item else [])]
     return inspections, pd.DataFrame({key: results(key) for key in keys}, index=rows.index, copy=False), groups
@@ -75,7 +103,3 @@ def _searched_items(table: InspectionTable) -> list[str]:
 
 def _found_counts(table: InspectionTable) -> np.ndarray:
     return np.bincount(table.defects["item"], minlength=len(table.items))
-
-
-def _rated(table: InspectionTable) -> np.ndarray:
-    return table.rows["is_rated"].to_numpy()

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from mining.reports.table import InspectionTable
 
 # Raise it when the search would give other signals, and each site searches again.
-METHOD = 1
+METHOD = 2
 
 
 def signals_are_current() -> bool:
@@ -50,6 +50,7 @@ def store_search(table: "InspectionTable", search: results.Search) -> None:
         kinds = ("more" if found.direction in ADVERSE else "fewer", f"{found.direction} {found.since}")
         pk = next(pk for kind in kinds if (pk := signal_id(found.item or "", found.group, kind)) not in rows)
         rows[pk] = _row(pk, found, table)
+        rows[pk].among_findings = bool(search.coverage.among_findings)
     for rank, row in enumerate(sorted(rows.values(), key=_gravity)):
         row.rank = rank
     Signal.objects.all().delete()

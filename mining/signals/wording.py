@@ -1,6 +1,6 @@
 """Signals in plain words."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from django.utils.text import capfirst
@@ -50,9 +50,12 @@ def sentence(subject: "Subject") -> str:
     }
     defects = _("“%(item)s” defects") % {"item": subject.item.name} if subject.item else pgettext("signal", "defects")
     parts = {"month": subject.since, "defects": defects, "where": _where(subject.group)}
-    return _(
-        "%(claim)s: found in %(observed)s of %(inspections)s inspections, against about %(expected)s expected."
-    ) % {
+    whole = _("%(claim)s: found in %(observed)s of %(inspections)s inspections, against about %(expected)s expected.")
+    listed = _(
+        "%(claim)s: found in %(observed)s of the %(inspections)s inspections that found any defect, against about "
+        "%(expected)s expected."
+    )
+    return (listed if subject.among_findings else whole) % {
         "claim": capfirst(claims[Direction(subject.direction)] % parts),
         "observed": count(subject.observed),
         "inspections": count(subject.inspections),
@@ -66,6 +69,29 @@ def caution(subject: "Subject") -> str:
     if subject.is_adverse:
         return ""
     return _("This need not be good news: it may mean less thorough inspection or recording.")
+
+
+def lack_of_denominator(subject: "Subject") -> str:
+    if not subject.among_findings:
+        return ""
+    return _("The files leave out clean inspections, so this share also moves when other defects do.")
+
+
+def recording_notes(left_out: int, *, among_findings: bool) -> Iterator[str]:
+    """What files that list only the inspections with findings keep a comparison from seeing."""
+    if among_findings:
+        yield _(
+            "The files list only inspections with findings, so each item is compared as a share of those. Whether "
+            "defects as a whole are more or less common, or an inspector finds too few, cannot be told. Upload the "
+            "ledger of all inspections to see that."
+        )
+    if left_out and among_findings:
+        yield _("Inspections left out because they found nothing: %(count)s.") % {"count": count(left_out)}
+    elif left_out:
+        yield _(
+            "Inspections left out because their files list only those with findings, or only those without: "
+            "%(count)s. Upload the ledger of all inspections to include them."
+        ) % {"count": count(left_out)}
 
 
 def lack_of_adjustment(signal: "Signal") -> str:

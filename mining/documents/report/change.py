@@ -15,6 +15,7 @@ class Change(Enum):
     FELL = auto()
     UNCLEAR = auto()
     UNKNOWN = auto()
+    UNLIKE = auto()  # the two periods were not recorded alike
 
 
 def change_between(outcome: Outcome, before: np.ndarray, now: np.ndarray, cranes: np.ndarray, among: int = 1) -> Change:

@@ -11,6 +11,7 @@ from mining.documents.content import Paragraph
 from mining.documents.look import shortened
 from mining.documents.report.change import Change, change_between
 from mining.reports.freshness import Fleet
+from mining.reports.recording import are_alike, recording_of
 from mining.reports.scope import Scope
 from mining.reports.table import InspectionTable
 from mining.reports.trends import YearOnYear, year_on_year
@@ -53,8 +54,15 @@ class Subject:
 
     def change(self, key: str | None = None, among: int = 1) -> Change:
         """Of an item's rate since the year before, as one of `among` that are looked at together."""
-        cranes = self.table.rows["crane"].to_numpy()
-        return change_between(self.table.outcome(key), self.rows_before, self.rows, cranes, among)
+        recording = recording_of(self.table)
+        shown, alike = self.table.outcome(key), recording.outcome(key)
+        periods, cranes = (self.rows_before, self.rows), self.table.rows["crane"].to_numpy()
+        change = change_between(shown, *periods, cranes, among)
+        if change == Change.UNKNOWN:
+            return change
+        if not (recording.ask_alike(key, *periods) and are_alike(shown, alike, *periods)):
+            return Change.UNLIKE
+        return change if change == change_between(alike, *periods, cranes, among) else Change.UNCLEAR
 
     @property
     def may_name_inspectors(self) -> bool:

@@ -104,6 +104,7 @@ def _comparison(subject: Subject, now: Totals, before: Totals) -> Iterator[str]:
             Change.ROSE: _("The rise is more than chance would give."),
             Change.FELL: _("The fall is more than chance would give."),
             Change.UNCLEAR: _("These figures show no clear change."),
+            Change.UNLIKE: _("The two cannot be compared: the files differ in which inspections or items they list."),
         }[subject.change()]
     elif unrecorded := subject.year and subject.year.before:
         sentence = _("There is no year before to compare with: no inspection with results is on record for %(period)s.")

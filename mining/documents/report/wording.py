@@ -57,6 +57,8 @@ def change_name(change: Change, now: Rate, before: Rate) -> str:
     """It follows from the shares as they are shown."""
     if change == Change.UNKNOWN or now.share is None or before.share is None:
         return "—"
+    if change == Change.UNLIKE:
+        return _("Recorded differently")
     if rate(now.share) == rate(before.share):
         return _("About the same")
     if change == Change.UNCLEAR:

@@ -78,9 +78,11 @@ def overlap(trial: Trial, term: Term) -> int:
 
 
 def _go_together(trial: Trial, other: Trial) -> bool:
-    """Whether enough of the two items' defects coincide for one to account for the other."""
-    if trial.sign != other.sign or 4 * overlap(trial, other.term) < min(len(trial.rows), len(other.rows)):
+    """Whether enough of the two items' defects coincide for one to account for the other, or crowd it out."""
+    if 4 * overlap(trial, other.term) < min(len(trial.rows), len(other.rows)):
         return False
+    if trial.sign != other.sign:
+        return trial.space.fleet.has_only_findings
     found, with_other = trial.outcome.found, other.outcome.found
     if trial.sign > 0:
         found, with_other = found[trial.rows], with_other[trial.rows]

@@ -11,6 +11,8 @@ from mining.engine.signals.periods import NO_MONTH, day_stamps, month_numbers, p
 
 TYPE, AGE, INSPECTOR = "equipment_type", "age", "inspector"
 ANY_DEFECT = "any_defect"
+# The result of an item that was looked at, in a record that would not have named it.
+UNNAMED = -1
 
 Members = Callable[[str, str], Sequence[str]]
 
@@ -58,6 +60,7 @@ class Fleet:
         self.age = np.where(np.isfinite(age) & (age >= 0), age, np.nan)
         self.groups = groups
 
+        self._unnamed: dict[str | None, np.ndarray] = {}
         self.items = {str(item): self._outcome(str(item), results[item]) for item in results.columns}
         self.any_defect = self._any_defect(inspections)
 
@@ -65,6 +68,11 @@ class Fleet:
         if item is not None and item not in self.items:
             raise ValueError(f"The results have no item {item!r}.")
         return self.any_defect if item is None else self.items[item]
+
+    @cached_property
+    def has_only_findings(self) -> bool:
+        """Each item's share then falls when another's rises."""
+        return bool(self.any_defect.found.all())
 
     def by_crane(self, values: np.ndarray) -> np.ndarray:
         return np.add.reduceat(values, self.crane_starts)
@@ -90,17 +98,20 @@ class Fleet:
         """The defects to be expected among the items that each inspection tested, over the average for its type."""
         exposure, kind = np.zeros(self.size, np.float32), self.type + 1
         sizes = np.bincount(kind)
-        for _item, found, tested in self.items.values():
+        for item, found, tested in self.items.values():
             hits, tries = np.bincount(kind[found], minlength=len(sizes)), np.bincount(kind, tested)
             # A type with few defects borrows the fleet's rate.
             rates = (hits + 1) / (tries + (tries.sum() + 1) / (hits.sum() + 1))
-            exposure += tested * rates.astype(np.float32)[kind]
+            exposure += (tested | self._unnamed.get(item, False)) * rates.astype(np.float32)[kind]
         averages = np.bincount(kind, exposure) / np.maximum(sizes, 1)
         return (exposure + 1e-6) / (averages[kind] + 1e-6)
 
     def _outcome(self, item: str | None, column: pd.Series) -> Outcome:
         values = column.to_numpy(dtype=np.float32, na_value=np.nan)
         found, tested = values == 1, ~np.isnan(values)
+        if (is_unnamed := values == UNNAMED).any():
+            tested &= ~is_unnamed
+            self._unnamed[item] = is_unnamed[self.order]
         if np.any(tested & ~found & (values != 0)):
             raise ValueError(
                 f"A result must be 1 for found, 0 for sound, or missing. Those of {column.name!r} are not."

@@ -28,6 +28,7 @@ def find_signals(
     `inspections` has `crane`, `date`, `equipment_type` and `age` in years, any of which may be missing. `results` has a
     column for each item: 1 or True if it was found, 0 or False if it was sound, and missing if it was not tested.
     `inspections` may have such a column `any_defect`, for where that is more than the items say.
+    `UNNAMED` is a missing result that still counts towards the chance of any defect.
 
     `groups` has a column for each grouping to search. `equipment_type` and `age` (in bands) are searched for changes
     only. `members(grouping, value)` gives the groups that a value stands for.

@@ -1,0 +1,163 @@
+"""Which inspections were recorded alike, so that a difference between files is not taken for one between cranes."""
+
+from functools import cached_property, lru_cache
+from itertools import compress
+
+import numpy as np
+import pandas as pd
+
+from inspections.items import FoundItem
+from inspections.language.attributes import ATTRIBUTES
+from mining.reports.table import InspectionTable, Outcome
+
+# With a smaller share of the inspections in whole ledgers, all are compared as lists of findings are.
+LEAST_WHOLE_SHARE = 0.1
+# A file uses a wording, or reports what its form does not list, if it does so this often.
+LEAST_USES = 5
+# Smaller files say too little of their own habits, and are judged together.
+SMALL_FILE = 30
+# An item may be hidden below this share of its usual rate, where vague findings are so many standard errors too many.
+MOST_NAMED, SURE_Z = 0.75, 3
+# Two plain rates may be compared while this much of each count was recorded alike.
+LEAST_ALIKE = 0.95
+# The share of inspections that are asked about an item varies this much with the cranes, and more with the form.
+FORM_GAP = 0.25
+
+
+class Recording:
+    """`rows` are the inspections that can be compared.
+
+    They are those of whole ledgers; or, if `is_among_findings`, all that found something, whatever their file.
+    """
+
+    def __init__(self, table: InspectionTable) -> None:
+        self.table, (found, rated) = table, table.outcome()
+        whole = rated & ~table.rows["is_selected"].to_numpy()
+        self.is_among_findings = bool(whole.sum() < LEAST_WHOLE_SHARE * rated.sum())
+        self.rows = found if self.is_among_findings else whole
+
+    def left_out(self, among: np.ndarray | bool = True) -> int:
+        return int(np.count_nonzero(self.table.outcome().tested & ~self.rows & among))
+
+    def outcome(self, key: str | None = None) -> Outcome:
+        """As the table's, where a defect would have been recorded under this key."""
+        return self.table.outcome(key).among(self.rows if key is None else self.rows & self._could_name(key))
+
+    def unnamed(self, key: str) -> np.ndarray:
+        """Where the item was looked at, though a defect of it would have been recorded otherwise."""
+        item = self.table.item(key)
+        if item is None:
+            return np.zeros(len(self.table), dtype=bool)
+        looked = self.table.outcome(item.attribute or None).tested
+        if item.is_named:
+            looked = np.where(self._has_checklist, self.table.ticked(key), looked)
+        return self.rows & looked & ~self._could_name(key)
+
+    def uneven(self, key: str) -> np.ndarray:
+        """Those of `rows` that are left out of an item's comparisons for how their files record it."""
+        return (self.table.outcome(key).tested & self.rows & ~self._could_name(key)) | self.unnamed(key)
+
+    def ask_alike(self, key: str | None, *periods: np.ndarray, hazards_only: bool = False) -> bool:
+        """Whether these rows were asked about the same items, of an attribute or of all. A longer form finds more."""
+        if key and key not in ATTRIBUTES:
+            return True
+        table, periods = self.table, tuple(rows & self.rows for rows in periods)
+        if not all(rows.any() for rows in periods) or not any((rows & self._has_checklist).any() for rows in periods):
+            return True
+        sizes = np.array([[rows.sum()] for rows in periods])
+        on_forms = [table.item_counts(rows & self._has_checklist)["tested"] * table.is_listed for rows in periods]
+        asked = np.array(on_forms) + [[(rows & ~self._has_checklist).sum()] for rows in periods]
+        found = sum(table.item_counts(rows)["found"].to_numpy() for rows in periods)
+        is_counted = [item.is_named and key in (None, item.attribute) for item in table.items]
+        is_hazard = np.array([item.major_hazard for item in table.items], dtype=bool)
+        found = found * is_hazard if hazards_only else found
+        rates = found * np.array(is_counted, dtype=bool) / np.maximum(asked.sum(axis=0), np.maximum(found, 1))
+        gaps, most = np.ptp(asked / sizes, axis=0), (asked / sizes).max(axis=0)
+        return bool(rates @ (gaps * (gaps > FORM_GAP)) <= (1 - LEAST_ALIKE) * (rates @ most))
+
+    def _could_name(self, key: str) -> np.ndarray:
+        item = self.table.item(key)
+        if item is None:
+            return np.zeros(len(self.table), dtype=bool)
+        if not item.is_named:
+            could = ~(self._has_checklist & self._outgrows_checklists(key))
+            return could & ~self._hides(item, could)
+        could = self.table.ticked(key)
+        is_listed = self.table.is_listed[self.table.positions[key]]
+        if not item.is_graded:
+            return could & (
+                (self._has_checklist & is_listed) | self._uses(key, self.table.rows["file_number"].to_numpy())
+            )
+        if not is_listed and self._has_checklist.any():
+            could = could & (~self._has_checklist | self._uses(key, self._file))
+        return could & ((self._has_checklist & is_listed) | ~self._hides(item, could))
+
+    def _outgrows_checklists(self, attribute: str) -> bool:
+        """Whether free text finds more under an attribute than any checklist asks about."""
+        items, is_listed = self.table.items, self.table.is_listed
+        if not self._has_checklist.any() or any(item.key == attribute for item in compress(items, is_listed)):
+            return False
+        found = self._found_in_free_text * [item.attribute == attribute and item.is_named for item in items]
+        return bool(found[is_listed].sum() < LEAST_ALIKE * found.sum())
+
+    @cached_property
+    def _found_in_free_text(self) -> np.ndarray:
+        return self.table.item_counts(self.rows & ~self._has_checklist)["found"].to_numpy()
+
+    def _uses(self, key: str, files: np.ndarray) -> np.ndarray:
+        uses = np.bincount(files[self.table.outcome(key).found], minlength=files.max(initial=0) + 1)
+        return (uses >= LEAST_USES)[files]
+
+    @cached_property
+    def _has_checklist(self) -> np.ndarray:
+        return self.table.rows["has_checklist"].to_numpy()
+
+    @cached_property
+    def _file(self) -> np.ndarray:
+        """The small ones with a checklist count as one, and so do those without."""
+        files = self.table.rows["file_number"].to_numpy()
+        return np.where(np.bincount(files)[files] < SMALL_FILE, self._has_checklist, files + 2)
+
+    @cached_property
+    def _habit(self) -> np.ndarray:
+        """A number for each year of each file, as one ledger can change its ways."""
+        years = self.table.rows["date"].dt.year.fillna(0).to_numpy(dtype=np.int64)
+        return pd.factorize(self._file.astype(np.int64) * 10_000 + years)[0]
+
+    def _hides(self, item: FoundItem, could: np.ndarray) -> np.ndarray:
+        """Rows of the habits that find too little of an item, and enough more that names nothing to make up for it."""
+        vague = self._vague[""] + (self._vague[item.attribute] if item.is_named and item.attribute else 0)
+        if vague.max(initial=0) < LEAST_USES:
+            return np.zeros(len(self.table), dtype=bool)
+        outcome = self.table.outcome(item.key).among(self.rows & could)
+        found, tested, sizes = (np.bincount(self._habit[rows], minlength=len(vague)) for rows in (*outcome, self.rows))
+        # What is usual is taken from where the item is named.
+        weights = found / max(found.sum(), 1)
+        usual = tested * (weights @ (found / np.maximum(tested, 1)))
+        excess = vague - sizes * (weights @ (vague / np.maximum(sizes, 1)))
+        is_sure = excess > np.maximum(SURE_Z * np.sqrt(vague), LEAST_USES)
+        return (is_sure & (found < MOST_NAMED * usual) & (2 * excess > usual - found))[self._habit]
+
+    @cached_property
+    def _vague(self) -> dict[str, np.ndarray]:
+        """Under each attribute or none, each habit's findings that are a bare tick or in words of their own."""
+        at, item = (self.table.defects[name].to_numpy() for name in ("inspection", "item"))
+        names = ["", *ATTRIBUTES]
+        place = np.array([-1 if each.is_graded else names.index(each.attribute) for each in self.table.items], int)[
+            item
+        ]
+        counts = np.zeros((len(names), self._habit.max(initial=0) + 1))
+        is_vague = (place >= 0) & self.rows[at]
+        np.add.at(counts, (place[is_vague], self._habit[at[is_vague]]), 1)
+        return dict(zip(names, counts, strict=True))
+
+
+@lru_cache(maxsize=1)
+def recording_of(table: InspectionTable) -> Recording:
+    return Recording(table)
+
+
+def are_alike(plain: Outcome, alike: Outcome, *periods: np.ndarray) -> bool:
+    """Whether the plain rates of these rows may be compared: hardly any of either count was recorded otherwise."""
+    counts = (zip(alike.among(rows).counts, plain.among(rows).counts, strict=True) for rows in periods)
+    return all(part >= LEAST_ALIKE * whole for pairs in counts for part, whole in pairs)

@@ -17,8 +17,10 @@ from inspections.catalogue.models import Phrase
 from inspections.catalogue.store import current_catalogue
 from inspections.columns import one_spelling, read_frame
 from inspections.groups.coding import decoded
+from inspections.groups.joins import Joins, all_joins
 from inspections.groups.models import Grouping
 from inspections.items import FoundItem, item_of, position_of
+from inspections.keys import folded
 from inspections.language.attributes import ATTRIBUTES, VERDICT_NAMES
 from inspections.language.kinds import RecordKind
 from inspections.language.marks import word_key
@@ -202,8 +204,12 @@ def phrase_rows(ids: Collection[int]) -> list[PhraseRow]:
 
 def record_set(version: int, rows: Rows) -> RecordSet:
     frame = rows.inspections.sort_values(["date", "identity"], ignore_index=True)
-    for name in ("owner", "maker", "equipment_type", "verdict"):
-        frame[name] = one_spelling(frame[name])
+    joins, groups = all_joins(), decoded(frame["group_ids"], list(Grouping.objects.kept()))
+    for name in groups.columns:
+        groups[name] = _joined(groups[name], joins.get(folded(name)))
+    for name in ("owner", "maker", "equipment_type"):
+        frame[name] = one_spelling(_joined(frame[name], joins.get(name)))
+    frame["verdict"] = one_spelling(frame["verdict"])
     frame["crane"] = cranes_of(frame)
     measurements = _judged(rows, frame)
 
@@ -242,7 +248,7 @@ def record_set(version: int, rows: Rows) -> RecordSet:
         item_numbers=dict(zip(phrases.index.tolist(), phrases["item"].tolist(), strict=True)),
         checklists=rows.checklists,
         measurements=measurements,
-        groups=decoded(frame["group_ids"], list(Grouping.objects.kept())),
+        groups=groups,
     )
 
 
@@ -262,6 +268,16 @@ def defects_in(rows: Rows) -> pd.DataFrame:
 def cranes_of(frame: pd.DataFrame) -> pd.Series:
     merged = dict(Equipment.objects.exclude(merged_into=None).values_list("pk", "merged_into"))
     return frame["equipment"].map(merged).fillna(frame["equipment"]).astype(np.int64)
+
+
+def _joined(column: pd.Series, joins: Joins | None) -> pd.Series:
+    """A categorical column under its present names. Its categories are sorted."""
+    if not joins:
+        return column
+    present = [joins.present(name) for name in column.cat.categories.tolist()]
+    names = pd.Index(sorted(set(present)), dtype="str")
+    codes = np.append(names.get_indexer(pd.Index(present, dtype="str")), -1)[column.cat.codes]
+    return pd.Series(pd.Categorical.from_codes(codes, names), column.index)
 
 
 def _judged(rows: Rows, frame: pd.DataFrame) -> pd.DataFrame | None:

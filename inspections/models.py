@@ -13,12 +13,14 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from inspections.catalogue.models import Phrase
-from inspections.groups.models import has_any_value, has_value
+from inspections.groups.joins import has_value
+from inspections.groups.models import has_any_value
 from inspections.groups.names import INSPECTOR
 from inspections.keys import folded, key_of
 from inspections.language.attributes import VERDICT_NAMES
 from inspections.language.kinds import RECORD_KIND_NAMES, RecordKind
 from inspections.records.families import INSPECTION, by_family, family_of, one_family
+from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.translations import say
 
 FIRST_READER = 1
@@ -156,6 +158,10 @@ class Upload(models.Model):
     @property
     def has_older_reading(self) -> bool:
         return self.status == Upload.Status.IMPORTED and bool(self.checksum) and self.reader < READER
+
+    def shows_cells_to(self, user: Any) -> bool:
+        """A file has every inspector's name, and whatever was not kept, such as phone numbers."""
+        return self.user_id == user.pk or user.can(Ability.OVERSEE)
 
     def imported_twin(self) -> "Upload | None":
         """Another upload of the very same bytes that is in use."""

@@ -32,6 +32,7 @@ MENU = [
             ("uploads:list", _("Uploads"), "cloud-arrow-up"),
             ("inspections:list", _("Inspections"), "clipboard-check"),
             ("catalogue:review", _("Review queue"), "question-circle"),
+            ("reports:names", _("Names to join"), "tags"),
         ],
     ),
     (

@@ -10,6 +10,7 @@ from django.utils import timezone
 from inspections.brakelogs.limits import Bounds
 from inspections.brakelogs.models import Adjustment, Hoist, LabelSpan
 from inspections.catalogue import editing, settling
+from inspections.groups.models import JoinedName, NameOffer
 from inspections.measurements.editing import set_series_limit, set_site_limit, stamp
 from inspections.measurements.limits import Setting
 from inspections.models import Equipment, Finding, Inspection
@@ -26,7 +27,7 @@ from mining.letters.replies.service import discard
 from mining.preprocessing.options import Options
 from mining.preprocessing.removal import delete_dataset
 from mining.preprocessing.service import preprocess
-from mining.reports import decisions, merging
+from mining.reports import decisions, joining, merging
 from mining.reports.closing import Confirmation
 from mining.signals import campaigns
 from mining.trees import service as trees
@@ -68,6 +69,12 @@ def _records(site):
         client_of(site.admin).post(reverse(name, args=[inspection.pk]))
     for name in ("groupings:stop", "groupings:use"):
         client_of(site.admin).post(reverse(name, args=[site.grouping.pk]))
+    name, into = site.grouping.values.values_list("text", flat=True).order_by("pk")[:2]
+    offer = NameOffer(key=1, grouping=site.grouping.name, name=name, into=into)
+    joining.tell_names_apart(offer, site.manager)
+    joining.offer_names_again(offer.key, site.manager)
+    joining.join_names([(offer.grouping, name, into)], site.manager)
+    joining.separate_names(JoinedName.objects.get().key, site.manager)
 
 
 def _catalogue(site):

@@ -38,11 +38,15 @@ RULES = [
     (ANYONE, NOBODY, "api:missing"),
     (SIGNED_IN, SIGNED_IN, "accounts:password accounts:tokens"),
     # These store nothing: they answer a question, or draw more of a sheet.
-    (SIGNED_IN, SIGNED_IN, "api:trees-predict uploads:rows"),
+    (SIGNED_IN, SIGNED_IN, "api:trees-predict"),
+    (UPLOADER | MANAGERS, UPLOADER | MANAGERS, "uploads:rows"),
+    # A file has every inspector's name, and the columns that were not kept.
+    (UPLOADER | MANAGERS, NOBODY, "uploads:file api:uploads-file"),
+    (MANAGERS, MANAGERS, "reports:names"),
     (
         SIGNED_IN,
         NOBODY,
-        """home jobs:list jobs:detail uploads:template uploads:file uploads:older inspections:list inspections:download
+        """home jobs:list jobs:detail uploads:template uploads:older inspections:list inspections:download
         inspections:total inspections:detail
         catalogue:items catalogue:item catalogue:trial catalogue:download catalogue:review
         catalogue:answered catalogue:search catalogue:phrase preprocessing:list preprocessing:detail
@@ -59,7 +63,7 @@ RULES = [
         api:reliability-overview api:reliability-groups api:reliability-cranes api:reliability-repeats
         api:reliability-precursors api:reliability-cases api:reliability-watches api:reports-next
         api:wear-list api:wear-limits api:wear-series
-        api:schema api:docs api:jobs-list api:jobs-detail api:uploads-file api:inspections-list api:inspections-detail
+        api:schema api:docs api:jobs-list api:jobs-detail api:inspections-list api:inspections-detail
         api:preprocessing-boolean api:preprocessing-categorical api:preprocessing-items api:associations-rules
         api:trees-rules api:reports-dashboard api:reports-cranes api:reports-crane api:reports-defects
         api:forecast-next api:forecast-backtest api:hoist-logs api:hoist-episodes

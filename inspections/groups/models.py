@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from inspections.groups.names import INSPECTOR, grouping_label, members
+from inspections.groups.names import INSPECTOR, grouping_label
 from inspections.keys import folded, key_of
 
 MOST_GROUPINGS = 30
@@ -55,6 +55,56 @@ class GroupValue(models.Model):
         return key_of(folded(grouping), folded(text))
 
 
+class JoinedName(models.Model):
+    """A person's word that `name` means the group `into`, in any grouping. Its `key` is made as a `GroupValue`'s."""
+
+    key = models.BigIntegerField(unique=True)
+    grouping = models.CharField(max_length=120)
+    name = models.CharField(max_length=200)
+    into = models.CharField(max_length=200)
+
+    def __str__(self) -> str:
+        return f"{self.name} → {self.into}"
+
+
+class NamePair(models.Model):
+    key = models.BigIntegerField(unique=True)
+    grouping = models.CharField(max_length=120)
+    name = models.CharField(max_length=200)
+    into = models.CharField(max_length=200)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return f"{self.name}, {self.into}"
+
+    @staticmethod
+    def key_for(grouping: str, *names: str) -> int:
+        """The same whichever name comes first."""
+        return key_of(folded(grouping), *sorted(map(folded, names)))
+
+
+class DistinctNames(NamePair):
+    """A person's word that two names are two groups."""
+
+
+class NameOffer(NamePair):
+    """Two names that look like one group, with the evidence. Each refresh of the fleet derives them again."""
+
+    # The cranes that stand under both names, and under each.
+    shared_cranes = models.PositiveIntegerField()
+    name_cranes = models.PositiveIntegerField()
+    into_cranes = models.PositiveIntegerField()
+    are_alike = models.BooleanField()
+    # About when one name took the other's place, if it did.
+    changed_on = models.DateField(null=True)
+
+
+def waiting_offers() -> models.QuerySet[NameOffer]:
+    return NameOffer.objects.exclude(key__in=DistinctNames.objects.values("key"))
+
+
 def kept_groupings() -> list[str]:
     return list(Grouping.objects.kept().values_list("name", flat=True))
 
@@ -67,11 +117,3 @@ def values_of(grouping: str) -> models.QuerySet[GroupValue]:
 def has_any_value(grouping: str) -> models.Q:
     """The condition on an `Inspection` that it states the grouping."""
     return models.Q(group_ids__regex=f",({'|'.join(map(str, values_of(grouping).values_list('pk', flat=True)))}),")
-
-
-def has_value(grouping: str, value: str) -> models.Q:
-    """The condition on an `Inspection`. Of a team, each must have signed."""
-    keys = {GroupValue.key_for(grouping, name) for name in members(grouping, value)}
-    known = GroupValue.objects.filter(key__in=keys, grouping__is_used=True).exclude(text="")
-    ids = list(known.values_list("pk", flat=True))
-    return models.Q(*(("group_ids__contains", f",{pk},") for pk in ids)) if len(ids) == len(keys) else models.Q(pk=0)

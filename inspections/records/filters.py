@@ -7,7 +7,8 @@ from django import forms
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext_lazy as _
 
-from inspections.groups.models import kept_groupings, values_of
+from inspections.groups.joins import has_in_name, is_named, largest_values
+from inspections.groups.models import kept_groupings
 from inspections.groups.names import INSPECTOR, group_code, grouping_label, parse_group
 from inspections.keys import folded
 from inspections.language.attributes import ATTRIBUTE_NAMES
@@ -47,8 +48,8 @@ class InspectionFilter(django_filters.FilterSet):
     record_kind = django_filters.ChoiceFilter(
         label=_("Kind of record"), choices=_record_kinds, empty_label=_("Inspections")
     )
-    owner = django_filters.CharFilter(label=_("Owner, exactly"), lookup_expr="iexact", max_length=200)
-    equipment_type = django_filters.CharFilter(label=_("Crane type"), lookup_expr="icontains", max_length=200)
+    owner = django_filters.CharFilter(label=_("Owner, exactly"), method="by_whole_name", max_length=200)
+    equipment_type = django_filters.CharFilter(label=_("Crane type"), method="by_part_of_name", max_length=200)
     group = django_filters.CharFilter(label=_("Group"), method="by_group", max_length=2000, widget=forms.Select)
     upload = IdFilter(method="by_upload", widget=forms.HiddenInput)
     crane = IdFilter(method="by_crane", widget=forms.HiddenInput)
@@ -63,8 +64,14 @@ class InspectionFilter(django_filters.FilterSet):
 
     def by_group(self, rows: Any, name: str, code: str) -> QuerySet:
         for grouping, value in parse_group(code).items():
-            rows = rows.filter(**{f"{grouping}__iexact": value}) if grouping in _OWN else rows.in_group(grouping, value)
+            rows = rows.filter(is_named(grouping, value)) if grouping in _OWN else rows.in_group(grouping, value)
         return rows
+
+    def by_whole_name(self, rows: QuerySet, field: str, name: str) -> QuerySet:
+        return rows.filter(is_named(field, name))
+
+    def by_part_of_name(self, rows: QuerySet, field: str, text: str) -> QuerySet:
+        return rows.filter(has_in_name(field, text))
 
     def _check_group(self, code: str) -> None:
         kept = {folded(name) for name in kept_groupings()}
@@ -78,8 +85,7 @@ class InspectionFilter(django_filters.FilterSet):
         lists = {}
         for name in kept_groupings():
             if self.oversees or name != INSPECTOR:
-                largest = values_of(name).order_by("-records", "pk").values_list("text", flat=True)[:MOST_CHOICES]
-                lists[name] = [(group_code({name: value}), value) for value in sorted(largest)]
+                lists[name] = [(group_code({name: value}), value) for value in largest_values(name, MOST_CHOICES)]
         chosen = self.data.get("group", "")
         is_unlisted = chosen and not any(chosen == code for choices in lists.values() for code, _value in choices)
         return [
@@ -95,10 +101,11 @@ class InspectionFilter(django_filters.FilterSet):
             "registration_code",
             "certificate_no",
             "internal_no",
-            "owner",
         )
         fields += ("crane_name", "location", "part")
-        return rows.filter(Q(*((f"{field}__icontains", text) for field in fields), _connector=Q.OR))
+        return rows.filter(
+            Q(*((f"{field}__icontains", text) for field in fields), has_in_name("owner", text), _connector=Q.OR)
+        )
 
     def by_defect(self, rows: QuerySet, name: str, attribute: str) -> QuerySet:
         defects = Finding.objects.filter(inspection=OuterRef("pk"), phrase__attribute=attribute, phrase__is_defect=True)

@@ -78,7 +78,7 @@ class UploadView(generics.GenericAPIView):
 
 
 class UploadDetail(UploadView, generics.RetrieveAPIView):
-    """Get an upload, with its preview."""
+    """Get an upload. Its preview is for its sender, safety managers and administrators."""
 
     def delete(self, request: ApiRequest, pk: int) -> Response:
         """Discard a draft and its file. What has been imported can only be withdrawn."""
@@ -141,7 +141,7 @@ class OriginalFile(UploadView):
 
     @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
     def get(self, request: Any, pk: int) -> FileResponse:
-        """Download the file as it was uploaded."""
+        """Download the file as it was uploaded. It is for its sender, safety managers and administrators."""
         return original_file(request, pk)
 
 

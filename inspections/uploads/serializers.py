@@ -170,7 +170,9 @@ class UploadSerializer(serializers.ModelSerializer):
 
 class UploadDetailSerializer(UploadSerializer):
     answers = AnswersSerializer()
-    preview = serializers.SerializerMethodField(help_text="Null until the file has been read.")
+    preview = serializers.SerializerMethodField(
+        help_text="Null until the file has been read, and for an inspector who did not send it."
+    )
     changes = ChangeSerializer(
         source="understanding.changes", many=True, allow_null=True, help_text="The first that differ from stored ones."
     )
@@ -183,6 +185,12 @@ class UploadDetailSerializer(UploadSerializer):
 
     class Meta(UploadSerializer.Meta):
         fields = (*UploadSerializer.Meta.fields, "answers", "preview", "changes", "effects", "downtime")
+
+    def to_representation(self, instance: Upload) -> dict[str, Any]:
+        data = super().to_representation(instance)
+        if instance.shows_cells_to(self.context["request"].user):
+            return data
+        return data | {"answers": {}, "preview": None, "changes": None, "effects": None}
 
     @extend_schema_field(DowntimeSerializer(allow_null=True))
     def get_downtime(self, upload: Upload) -> Any:

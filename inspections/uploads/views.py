@@ -50,6 +50,13 @@ def _own(request: SignedInRequest, pk: int) -> Upload:
     return upload
 
 
+def _with_cells(request: SignedInRequest, pk: int) -> Upload:
+    upload = get_object_or_404(Upload, pk=pk)
+    if not upload.shows_cells_to(request.user):
+        raise PermissionDenied
+    return upload
+
+
 @needs(Ability.READ, to_change=Ability.UPLOAD)
 def upload_list(request: SignedInRequest) -> HttpResponse:
     if request.method == "POST":
@@ -103,9 +110,11 @@ def upload_detail(request: SignedInRequest, pk: int) -> HttpResponse:
     is_draft = upload.status == Upload.Status.DRAFT
     if is_draft and upload.job and not upload.job.is_finished:
         return redirect(upload.job)
-    understood = Understanding.objects.filter(upload=upload).first()
+    shows_cells = upload.shows_cells_to(request.user)
+    understood = Understanding.objects.filter(upload=upload).first() if shows_cells else None
     context: dict[str, Any] = {
         "upload": upload,
+        "shows_cells": shows_cells,
         "may_change": request.user.can(Ability.UPLOAD) and request.user.can_change(upload.user_id),
         "in_batch": upload.batch and Upload.objects.filter(batch=upload.batch).exclude(pk=pk).exists(),
         "withdrawals": Withdrawal.objects.filter(inspection__upload=upload).select_related("inspection").order_by("pk"),
@@ -140,7 +149,7 @@ def _go_on(request: SignedInRequest, upload: Upload, preview: Preview, form: Cor
 @require_POST
 def go_to_row(request: SignedInRequest, pk: int) -> HttpResponse:
     """Rows that are not drawn yet take a job, which reads the file again."""
-    upload, at = get_object_or_404(Upload, pk=pk), PositionForm(request.POST).position()
+    upload, at = _with_cells(request, pk), PositionForm(request.POST).position()
     understood = get_object_or_404(Understanding.objects.only("tabs"), upload=upload)
     if is_drawn(understood, at):
         return redirect(f"{upload.get_absolute_url()}{at.query}#sheet")
@@ -190,7 +199,7 @@ def read_again(request: SignedInRequest, pk: int) -> HttpResponse:
 
 @needs(Ability.READ)
 def original_file(request: SignedInRequest, pk: int) -> FileResponse:
-    upload = get_object_or_404(Upload, pk=pk)
+    upload = _with_cells(request, pk)
     if not upload.file:
         raise Http404
     # Never a type that a browser would show: the file is whatever someone uploaded.

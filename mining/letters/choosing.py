@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from django.db.models.functions import Coalesce
 
+from inspections.groups.joins import Joins
 from inspections.keys import digest, folded
 from inspections.language.text import is_blank
 from inspections.models import RecordsState
@@ -95,8 +96,9 @@ def choose_among(fleet: FleetState, scope: Scope, show: str) -> Choice:
     refuse_too_many(len(rows))
 
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
-    defects = defaultdict(list)
-    for inspection, phrase, urgency, deadline, name in rows:
+    defects, joins = defaultdict(list), Joins.of("owner")
+    for inspection, phrase, urgency, deadline, written in rows:
+        name = joins.present(written)
         key = "" if is_blank(name) or folded(name) in NO_OWNER else folded(name)
         spellings[key][key and name] += 1
         defects[key].append(Chosen(inspection, phrase, urgency >= MAJOR_RANK * RANK_STEP, deadline is not None))

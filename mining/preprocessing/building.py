@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from inspections.frames import FAIL, NOT_APPLICABLE, NOT_TESTED, PASS, RecordSet
+from inspections.groups.joins import Joins
 from inspections.items import OWN_PREFIX, FoundItem
 from inspections.keys import digest, folded
 from inspections.language.attributes import ATTRIBUTES
@@ -66,10 +67,11 @@ class Builder:
         if options.date_to:
             in_scope &= rows["date"] <= np.datetime64(options.date_to)
         for column, chosen in (("equipment_type", options.equipment_types), ("owner", options.owners)):
-            if wanted := set(map(folded, chosen)):
+            if wanted := set(map(folded, map(Joins.of(column).present, chosen))):
                 in_scope &= rows[column].isin([name for name in rows[column].cat.categories if folded(name) in wanted])
         for grouping, chosen in options.groups.items():
-            in_scope &= grouping in self.groups and Groups.of_column(self.groups[grouping]).among(chosen)
+            names = map(Joins.of(grouping).present, chosen)
+            in_scope &= grouping in self.groups and Groups.of_column(self.groups[grouping]).among(names)
         self._remove(Step.OUT_OF_SCOPE, ~in_scope.to_numpy())
         if not options.reinspections:
             self._remove(Step.REINSPECTIONS, rows["is_reinspection"].to_numpy())

@@ -15,6 +15,7 @@ from mining.reports.cranes import crane_table, decided_columns, state_tables
 from mining.reports.follow_up import FollowUp
 from mining.reports.look_alikes import find_look_alikes, store_look_alikes
 from mining.reports.models import CraneState, FleetState, OpenDefect, changing_fleet
+from mining.reports.name_offers import find_name_offers, store_name_offers
 from mining.reports.next_order import note_signs
 from mining.reports.rederiving import FORECAST_FIELDS, refresh_cranes
 from mining.reports.results import Results
@@ -47,7 +48,7 @@ def refresh_fleet(progress: Progress = SILENT) -> None:
     cranes = cranes.join(forecast.astype(object), on="id")
 
     progress.part(0.65, 0.75, Message("Working out wear and reliability"))
-    look_alikes = find_look_alikes(results)
+    look_alikes, name_offers = find_look_alikes(results), find_name_offers(results)
     wear, reliability = wear_table(results), derive_reliability(follow_up)
 
     storing = progress.part(0.75, 1, Message("Storing the figures"))
@@ -61,6 +62,7 @@ def refresh_fleet(progress: Progress = SILENT) -> None:
         insert_frame(CraneState, cranes.sort_values("id"), storing.part(0, 0.5))
         insert_frame(OpenDefect, defects, storing.part(0.5, 1))
         store_look_alikes(look_alikes)
+        store_name_offers(name_offers)
         store_wear(wear)
         store_reliability(reliability)
         note_signs(CraneState.objects.all())

@@ -1,5 +1,6 @@
 """Groups by their ids, which released addresses and the API's `segment` use."""
 
+from inspections.groups.joins import all_joins
 from inspections.keys import key_of
 
 CRANE_GROUPINGS = ("equipment_type", "owner", "maker")
@@ -14,6 +15,10 @@ def segment_named(pk: int) -> tuple[str, str] | None:
     """The dimension and name that have this id. The name is "" for the records that state none."""
     from mining.reports.table import current_table
 
+    for grouping, joins in all_joins().items():
+        for name, into in joins.pairs if grouping in CRANE_GROUPINGS else ():
+            if segment_id(grouping, name) == pk:
+                return grouping, joins.present(into)
     table = current_table()
     names = {grouping: list(table.codes_of(grouping)) for grouping in (*CRANE_GROUPINGS, "age")}
     names |= {

@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 import pandas as pd
 
+from inspections.groups.joins import present_name
 from inspections.groups.names import members
 from inspections.items import FoundItem, attribute_item
 from inspections.keys import folded
@@ -157,13 +158,15 @@ class InspectionTable:
         return self._codes[grouping]
 
     def spelling(self, grouping: str, value: str) -> tuple[str, str] | None:
-        """The grouping and the value as the records spell them, if any record has them."""
+        """The grouping and the value as the records spell them, if any record has them. A joined name leads on."""
         names = [name for name in self.groupings if folded(name) == folded(grouping)]
         name = grouping if grouping in self.groups else next(iter(names), "")
         if not name:
             return None
         values = self.codes_of(name)
         known = value if value in values else next((each for each in values if folded(each) == folded(value)), "")
+        if not known and (present := present_name(name, value)) != value:
+            return self.spelling(name, present)
         return (name, known) if known else None
 
     def largest_groups(self, grouping: str, most: int) -> list[str]:

@@ -1,6 +1,17 @@
 from django.urls import include, path
 
-from mining.reports.views import cranes, defects, forecast, groups, intervals, items, look_alikes, overview, upgrade
+from mining.reports.views import (
+    cranes,
+    defects,
+    forecast,
+    groups,
+    intervals,
+    items,
+    look_alikes,
+    names,
+    overview,
+    upgrade,
+)
 
 fleet_patterns = [
     path("overview/", overview.dashboard, name="dashboard"),
@@ -14,6 +25,7 @@ fleet_patterns = [
     path("overview/inspections/", items.inspections, name="inspections"),
     path("overview/defects/", defects.defect_list, name="defects"),
     path("overview/upgrade/", upgrade.changes, name="upgrade"),
+    path("names/", names.names, name="names"),
     path("cranes/intervals/", intervals.type_intervals, name="intervals"),
     path("cranes/look-alikes/", look_alikes.offers, name="look_alikes"),
     path("cranes/look-alikes/merge/", look_alikes.merge_all, name="merge_look_alikes"),

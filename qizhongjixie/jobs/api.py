@@ -1,3 +1,5 @@
+from typing import Any
+
 import django_filters
 from django.urls import NoReverseMatch, Resolver404, resolve, reverse
 from drf_spectacular.utils import extend_schema
@@ -12,6 +14,7 @@ from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.api.fields import MessageField
 from qizhongjixie.api.views import ApiRequest, own
 from qizhongjixie.jobs.models import Job, JobQuerySet, Status
+from qizhongjixie.translations import say
 
 
 class JobSerializer(serializers.ModelSerializer):
@@ -25,6 +28,10 @@ class JobSerializer(serializers.ModelSerializer):
     class Meta:
         model = Job
         fields = ("id", "url", "title", "status", "progress", "stage", "error", "result", "created_at", "finished_at")
+
+    def to_representation(self, instance: Job) -> dict[str, Any]:
+        error = instance.error_for(self.context["request"].user)
+        return super().to_representation(instance) | {"error": say(error) if error else None}
 
     def get_result(self, job: Job) -> str | None:
         """The result's address in the API, once the job is done, and until the result is deleted."""

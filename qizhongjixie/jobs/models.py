@@ -8,12 +8,17 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.messages import Message
 
 LIVE_SECONDS = 3600
+UPLOAD_TASKS = ("inspections.tasks.", "inspections.uploads.")
 # An idle worker takes a job sooner than this.
 PICK_UP = timedelta(seconds=1)
 DELETED = Message("What this job was to work on has been deleted.")
+WITHHELD = Message(
+    "The cause may quote the file, so it is shown only to its sender, safety managers and administrators."
+)
 WORKER_DIED = Message("The worker stopped while running it, which can mean that the server ran out of memory.")
 
 
@@ -108,6 +113,11 @@ class Job(models.Model):
         """The latest `progress` and `stage`."""
         stored = {"progress": self.progress, "stage": self.stage}
         return caches["jobs"].get(self._key("progress"), stored) if self.status == Status.RUNNING else stored
+
+    def error_for(self, user: Any) -> Any:
+        """Why an upload was refused is told in the words of its cells, which not everyone may read."""
+        is_private = self.task.startswith(UPLOAD_TASKS) and self.user_id != user.pk and not user.can(Ability.OVERSEE)
+        return WITHHELD.to_json() if self.error and is_private else self.error
 
     def share_progress(self, state: dict[str, Any]) -> None:
         caches["jobs"].set(self._key("progress"), state, LIVE_SECONDS)

@@ -1,0 +1,85 @@
+"""The names that people have joined. Records stay as they were written, and are counted under the present name."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from django.db.models import Q
+
+from inspections.groups.models import GroupValue, JoinedName, values_of
+from inspections.groups.names import TEAM_SEPARATOR, members
+from inspections.keys import folded
+
+
+class Joins:
+    """Those of one grouping. A name leads to the one that it was joined to, which may have been joined in turn."""
+
+    def __init__(self, grouping: str, pairs: Iterable[tuple[str, str]] = ()) -> None:
+        self.grouping, self.pairs = grouping, list(pairs)
+        self._into = {folded(name): into for name, into in self.pairs}
+
+    @classmethod
+    def of(cls, grouping: str) -> "Joins":
+        return all_joins().get(folded(grouping)) or cls(grouping)
+
+    def __bool__(self) -> bool:
+        return bool(self.pairs)
+
+    def present(self, value: str) -> str:
+        """What a name, or a team of inspectors, is now called."""
+        return TEAM_SEPARATOR.join(sorted(set(map(self._last, members(self.grouping, value)))))
+
+    def names_of(self, name: str) -> list[str]:
+        """All the names of its group."""
+        last = self._last(name)
+        return [last, *(each for each, _into in self.pairs if folded(self._last(each)) == folded(last))]
+
+    def _last(self, name: str) -> str:
+        while (key := folded(name)) in self._into:
+            name = self._into[key]
+        return name
+
+
+def all_joins() -> dict[str, Joins]:
+    """By the grouping's folded name."""
+    pairs = defaultdict(list)
+    for grouping, name, into in JoinedName.objects.order_by("pk").values_list("grouping", "name", "into"):
+        pairs[folded(grouping)].append((name, into))
+    return {grouping: Joins(grouping, its) for grouping, its in pairs.items()}
+
+
+def present_name(grouping: str, value: str) -> str:
+    return Joins.of(grouping).present(value)
+
+
+def has_value(grouping: str, value: str) -> Q:
+    """The condition on an `Inspection`, for a kept grouping. Of a team, each must have signed."""
+    joins, condition = Joins.of(grouping), Q()
+    for member in members(grouping, value):
+        keys = [GroupValue.key_for(grouping, name) for name in joins.names_of(member)]
+        known = GroupValue.objects.filter(key__in=keys, grouping__is_used=True).exclude(text="")
+        ids = known.values_list("pk", flat=True)
+        condition &= Q(*(("group_ids__contains", f",{pk},") for pk in ids), _connector=Q.OR) or Q(pk=0)
+    return condition
+
+
+def is_named(field: str, name: str) -> Q:
+    """The condition that an owner, maker or crane type is any name of this one's group."""
+    return _any_of(field, [name, *Joins.of(field).names_of(name)])
+
+
+def has_in_name(field: str, text: str) -> Q:
+    """The condition that any name of its owner, maker or crane type contains this text."""
+    joins = Joins.of(field)
+    matching = {name for pair in joins.pairs for name in pair if text.casefold() in name.casefold()}
+    names = [each for name in {joins.present(name) for name in matching} for each in joins.names_of(name)]
+    return Q((f"{field}__icontains", text)) | _any_of(field, names)
+
+
+def largest_values(grouping: str, most: int) -> list[str]:
+    """The present names of a kept grouping's commonest values, sorted."""
+    largest = values_of(grouping).order_by("-records", "pk").values_list("text", flat=True)[:most]
+    return sorted(set(map(Joins.of(grouping).present, largest)))
+
+
+def _any_of(field: str, names: Iterable[str]) -> Q:
+    return Q(*((f"{field}__iexact", name) for name in sorted(set(names))), _connector=Q.OR)

@@ -18,6 +18,8 @@ LEAST_USES = 5
 SMALL_FILE = 30
 # An item may be hidden below this share of its usual rate, where vague findings are so many standard errors too many.
 MOST_NAMED, SURE_Z = 0.75, 3
+# It has moved to another item of its attribute only if it is all but gone.
+MOST_LEFT = 0.1
 # Two plain rates may be compared while this much of each count was recorded alike.
 LEAST_ALIKE = 0.95
 # The share of inspections that are asked about an item varies this much with the cranes, and more with the form.
@@ -125,31 +127,38 @@ class Recording:
         return pd.factorize(self._file.astype(np.int64) * 10_000 + years)[0]
 
     def _hides(self, item: FoundItem, could: np.ndarray) -> np.ndarray:
-        """Rows of the habits that find too little of an item, and enough more that names nothing to make up for it."""
-        vague = self._vague[""] + (self._vague[item.attribute] if item.is_named and item.attribute else 0)
-        if vague.max(initial=0) < LEAST_USES:
-            return np.zeros(len(self.table), dtype=bool)
-        outcome = self.table.outcome(item.key).among(self.rows & could)
-        found, tested, sizes = (np.bincount(self._habit[rows], minlength=len(vague)) for rows in (*outcome, self.rows))
+        """Rows of the habits that find too little of an item, and enough more of what it could have been called."""
+        outcome, (vague, graded) = self.table.outcome(item.key).among(self.rows & could), self._findings
+        found, tested = (np.bincount(self._habit[rows], minlength=len(self._sizes)) for rows in outcome)
         # What is usual is taken from where the item is named.
         weights = found / max(found.sum(), 1)
         usual = tested * (weights @ (found / np.maximum(tested, 1)))
-        excess = vague - sizes * (weights @ (vague / np.maximum(sizes, 1)))
-        is_sure = excess > np.maximum(SURE_Z * np.sqrt(vague), LEAST_USES)
-        return (is_sure & (found < MOST_NAMED * usual) & (2 * excess > usual - found))[self._habit]
+
+        def make_up_for_it(others: np.ndarray) -> np.ndarray:
+            excess = others - self._sizes * (weights @ (others / np.maximum(self._sizes, 1)))
+            return (excess > np.maximum(SURE_Z * np.sqrt(others), LEAST_USES)) & (2 * excess > usual - found)
+
+        has_siblings = item.is_named and item.attribute
+        unnamed = vague[""] + (vague[item.attribute] if has_siblings else 0)
+        hides = (found < MOST_NAMED * usual) & make_up_for_it(unnamed)
+        if has_siblings:
+            is_gone = (found < MOST_LEFT * usual) & (usual >= LEAST_USES)
+            hides |= is_gone & make_up_for_it(unnamed + graded[item.attribute] - found)
+        return hides[self._habit]
 
     @cached_property
-    def _vague(self) -> dict[str, np.ndarray]:
-        """Under each attribute or none, each habit's findings that are a bare tick or in words of their own."""
-        at, item = (self.table.defects[name].to_numpy() for name in ("inspection", "item"))
-        names = ["", *ATTRIBUTES]
-        place = np.array([-1 if each.is_graded else names.index(each.attribute) for each in self.table.items], int)[
-            item
-        ]
-        counts = np.zeros((len(names), self._habit.max(initial=0) + 1))
-        is_vague = (place >= 0) & self.rows[at]
-        np.add.at(counts, (place[is_vague], self._habit[at[is_vague]]), 1)
-        return dict(zip(names, counts, strict=True))
+    def _sizes(self) -> np.ndarray:
+        return np.bincount(self._habit, self.rows)
+
+    @cached_property
+    def _findings(self) -> list[dict[str, np.ndarray]]:
+        """Each habit's, under each attribute or none: the bare ticks and own wordings, then the catalogue's items."""
+        names, items = ["", *ATTRIBUTES], self.table.items
+        place = np.array([names.index(each.attribute) + len(names) * each.is_graded for each in items], dtype=np.int64)
+        at, item = self.table.defects[self.rows[self.table.defects["inspection"]]].to_numpy().T
+        shape = (2, len(names), len(self._sizes))
+        counts = np.bincount(place[item] * shape[2] + self._habit[at], minlength=np.prod(shape)).reshape(shape)
+        return [dict(zip(names, each, strict=True)) for each in counts]
 
 
 @lru_cache(maxsize=1)

@@ -8,7 +8,7 @@ import numpy as np
 
 from mining.engine.signals.fleet import AGE, INSPECTOR, TYPE
 from mining.engine.signals.groups import Key
-from mining.engine.signals.judging import Trial
+from mining.engine.signals.judging import Trial, is_large
 from mining.engine.signals.model import Model
 from mining.engine.signals.screening import Candidate, screen
 from mining.engine.signals.space import Space, Term
@@ -186,9 +186,20 @@ class Selection:
                 yield self.trial(Term(key))
         elif Term(key) in self.given and -0.5 < sum(moves) / self.model.coefficient(Term(key)) < 0:
             return  # nor is one item of a lenient inspector that has become a little less so
-        # A steady climb takes several steps, and is told once, from the first. One that has turned is over.
-        if run := list(takewhile(lambda step: self.model.coefficient(step) * moves[0] > 0, steps)):
+        # A steady climb takes several steps, and is told once, from the first.
+        run = list(takewhile(lambda step: self.model.coefficient(step) * moves[0] > 0, steps))
+        if run != steps:
+            run = self._after_a_turn(steps, run)
+        if run:
             yield self.trial(run[-1], run)
+
+    def _after_a_turn(self, steps: list[Term], latest: list[Term]) -> list[Term]:
+        """The steps that tell where a group now stands against its first level. A return to that is no change."""
+        net = sum(map(self.model.coefficient, steps))
+        variance = self.model.variance(dict.fromkeys(steps, 1)) * max(self.trial(steps[0]).spreads)
+        if not is_large(self.model.outcome.item, abs(net), net**2 / variance):
+            return []
+        return latest if net * self.model.coefficient(steps[0]) > 0 else steps
 
     def _in_order(self, terms: frozenset[Term]) -> list[Term]:
         return [term for term in self.terms if term in terms]

@@ -39,6 +39,10 @@ def with_one_own_wording(found):
     return in_words(found, {"i2": OWN_WORDS["i2"]})
 
 
+def as_another_item(found):
+    return in_words(found, {"i2": "吊钩磨损超标"})
+
+
 def as_ticks(found):
     return {each[1]: int(any(ITEMS[item][1] == each[1] for item in found)) for each in ITEMS.values()}
 
@@ -76,6 +80,7 @@ WAYS = {
     "A district has a short checklist": for_one("District", "D1", on_a_short_form),
     "The last year has wordings of its own": until_2026(in_words, in_own_words),
     "The last year rewords one item": until_2026(in_words, with_one_own_wording),
+    "The last year names other items of the same attribute": until_2026(in_words, as_another_item),
     "A district has wordings of its own": for_one("District", "D1", in_own_words),
     "Attribute ticks, then named items": until_2026(as_ticks, in_words),
     "Ticks with a few remarks, then named items": until_2026(as_ticks_with_a_few_remarks, in_words),

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mining.engine.signals import Direction, find_signals, selection
+from mining.engine.signals import find_signals, selection
 from tests.mining.engine.signals.fleets import (
     BAD_DISTRICT,
     HARD,
@@ -121,9 +121,23 @@ def test_a_trifle_is_not_listed_however_sure():
     assert not find_signals(*simulate(Fleet(cranes=30_000, items=3).but(BAD_DISTRICT._replace(factor=1.2)), 4)).signals
 
 
-def test_a_rise_that_is_over_is_not_called_rising():
-    spike = Plant("i5", {"district": "D1"}, 4, "2024-01", until="2026-01")
-    assert Direction.RISING not in [signal.direction for signal in find_signals(*simulate(PLAIN.but(spike), 5)).signals]
+@pytest.mark.parametrize(
+    "spell",
+    [
+        Plant("i5", {"district": "D1"}, 4, "2024-01", until="2026-01"),
+        Plant("i0", {"district": "D1"}, 10, "2024-03", until="2024-10"),
+        Plant("i5", {}, 4, "2024-01", until="2025-01"),
+        Plant(None, {"inspector": "P3"}, 0.1, "2024-01", until="2025-07"),
+    ],
+)
+def test_a_return_to_the_earlier_level_is_neither_a_rise_nor_a_fall(spell):
+    assert told(find_signals(*simulate(PLAIN.but(spell), 5)).signals) == []
+
+
+def test_a_rise_that_is_only_partly_undone_is_still_a_rise():
+    rise = Plant("i0", {"district": "D1"}, 4, "2024-01")
+    [signal] = find_signals(*simulate(PLAIN.but(rise, rise._replace(until="2025-01"), cranes=6000), 5)).signals
+    assert is_of(signal, rise)
 
 
 def test_a_bad_district_is_not_falling_where_a_rise_adds_the_same_to_every_district():

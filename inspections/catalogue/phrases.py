@@ -55,8 +55,8 @@ class Wordings:
 
         @cache
         def findings_in(text: str, note: str, clause: str, section: str, stated: bool) -> list[Typed]:
-            pieces = matcher.split(text) if text and not stated else [text]
-            return [typed(piece, note, clause, section, stated) for piece in pieces]
+            pieces = matcher.split_with_clauses(text, clause) if text and not stated else [(text, clause)]
+            return [typed(piece, note, cited, section, stated) for piece, cited in pieces]
 
         self.findings_in = findings_in
 

@@ -22,8 +22,8 @@ def changed_splits(matcher: Matcher, progress: Progress = SILENT) -> dict[int, l
     for batch in read_batches(written, ["text", "note", "clause", "section"]):
         for pk, text, note, clause, section in batch:
             progress(min(done := done + 1, total) / total)
-            if len(pieces := matcher.split(text)) > 1:
-                changed[pk] = [Typed(piece, note, clause, section, stated=False) for piece in pieces]
+            if len(pieces := matcher.split_with_clauses(text, clause)) > 1:
+                changed[pk] = [Typed(piece, note, cited, section, stated=False) for piece, cited in pieces]
     return changed
 
 

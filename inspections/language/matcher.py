@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from inspections.language.clauses import ClauseIndex
+from inspections.language.clauses import ClauseIndex, clauses_in
 from inspections.language.contents import Catalogue, Item
 from inspections.language.judging import Judgement, explained, is_item, judge, reassures
 from inspections.language.lexicon import Lexicon, Role, Word
@@ -65,6 +65,14 @@ class Matcher:
         """One cell as its findings. Parts that share a statement each get it: 钢丝绳、吊钩磨损 gives two."""
         return self._splitter.split(text)
 
+    def split_with_clauses(self, text: str, clause: str) -> list[tuple[str, str]]:
+        """Each finding of one cell, with its share of the clause cell beside it."""
+        findings = self.split(text)
+        if len(findings) < 2 or not clause:
+            return [(finding, clause) for finding in findings]
+        attributes = [self._attribute_of(finding) for finding in findings]
+        return list(zip(findings, self._clauses.cited_for(clause, attributes), strict=True))
+
     def match(self, text: str, *, clause: str = "", attribute: str = "", note: str = "", stated: bool = False) -> Match:
         return self.read(text, clause=clause, attribute=attribute, note=note, stated=stated).match
 
@@ -90,7 +98,7 @@ class Matcher:
         repair = NO_REPAIR if at_fault is None else _repair(words, remark)
         # A repair of another part must not take the finding with it.
         subjects = [*([repair.defect] if repair.defect and not remark else []), words if at_fault is None else at_fault]
-        place = self._place(text, subjects, remark, clause, attribute)
+        place = self._place(text, subjects, remark, clause, attribute, stated)
         if at_fault is not None and not stated and _may_be_of_its_place(words):
             doubt = doubt or Doubt.HEDGED
 
@@ -103,7 +111,9 @@ class Matcher:
         said = note if stated and not repair.is_done else f"{text} {note}".rstrip()
         is_plainly_open = at_fault is not None and place.attribute and not (doubt or repair.is_done)
         if speaks_of_the_visit(said):
-            unexcused = self._place(text, [self._lexicon.read(without_excuses(text))], remark, clause, attribute)
+            unexcused = self._place(
+                text, [self._lexicon.read(without_excuses(text))], remark, clause, attribute, stated
+            )
             if not stated and self._only_says_not_inspected(said, unexcused):
                 return Reading(Match(*unexcused, is_defect=False, rectified=False, not_inspected=True), Doubt.NONE)
             return Reading(Match(*place, is_defect=True, rectified=False, not_inspected=True), Doubt.VISIT)
@@ -140,19 +150,47 @@ class Matcher:
         return not may_be_overdue and not speaks_of_earlier_defects(rest) and only_name(self._lexicon.read(rest))
 
     def _place(
-        self, text: str, subjects: Sequence[Sequence[Word]], remark: Sequence[Word], clause: str, attribute: str
+        self,
+        text: str,
+        subjects: Sequence[Sequence[Word]],
+        remark: Sequence[Word],
+        clause: str,
+        attribute: str,
+        stated: bool,
     ) -> Place:
         """By the first of `subjects` that names an item, or else the last."""
-        by_clause = self._clauses.place(clause or text)
+        clauses = clauses_in(clause) if clause else [text]
+        # A list beside written words may be cited for the other findings of their cell.
+        by_clause = self._clauses.place_of_all(clauses) if stated or len(clauses) == 1 else Place()
+        is_only_cited = not (attribute or stated)
         hint = attribute or by_clause.attribute
         for words in subjects:
-            if (place := self._placer.place(without_places(words, only_nearby=True), hint)).item:
+            if (place := self._hinted(without_places(words, only_nearby=True), hint, is_only_cited)).item:
                 break
         if not hint and (section := failed_section(text)) and place.attribute != section:
             place = Place(section)
         if remark:
             place = self._narrowed(place, self._lexicon.read(text), remark)
         return by_clause if not place.item and place.attribute == by_clause.attribute else place
+
+    def _hinted(self, words: Sequence[Word], hint: str, is_only_cited: bool) -> Place:
+        """No hint takes a major hazard away. Nor does a cited clause, which may be a slip, take a named item."""
+        hinted = self._placer.place(words, hint)
+        own = self._placer.place(words) if hint else hinted
+        if own == hinted or not own.item:
+            return hinted
+        if self._is_major(own) and not self._is_major(hinted):
+            return own
+        return own if is_only_cited and _is_named(own, words) and not _is_named(hinted, words) else hinted
+
+    def _is_major(self, place: Place) -> bool:
+        return bool(place.item) and self.catalogue.items[place.item].major_hazard
+
+    def _attribute_of(self, text: str) -> str:
+        """Where the words alone name an item."""
+        words = without_places(self._lexicon.read(text), only_nearby=True)
+        place = self._placer.place(words)
+        return place.attribute if _is_named(place, words) else ""
 
     def _narrowed(self, place: Place, words: Sequence[Word], remark: Sequence[Word]) -> Place:
         """A remark may say which of a heading's items failed, but never moves it to another attribute."""
@@ -164,6 +202,14 @@ class Matcher:
     @cached_property
     def _similar_items(self) -> SimilarItems:
         return SimilarItems(self.catalogue)
+
+
+def _is_named(place: Place, words: Sequence[Word]) -> bool:
+    """An item that rests on more than one detail, such as 漏油 or 焊缝, which parts of several attributes have."""
+    things = {word.thing for word in words if word.thing}
+    has_a_part = any(thing.rank and thing.attribute in ("", place.attribute) for thing in things)
+    attributes = {word.thing.attribute for word in words if word.thing and word.role is Role.NAME}
+    return bool(place.item) and (has_a_part or (len(things) > 1 and place.attribute in attributes))
 
 
 def _repair(words: Sequence[Word], remark: Sequence[Word]) -> Repair:

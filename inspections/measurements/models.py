@@ -1,5 +1,7 @@
 """Measured values as their sheets give them, and the limits that people set."""
 
+from typing import Any
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -18,7 +20,8 @@ OFF_THE_SCALE = 3 * UP
 BOUND_SIGNS = {0: "", UP: ">", DOWN: "<", 2 * UP: "≥", 2 * DOWN: "≤", OFF_THE_SCALE: "∞"}
 
 
-def is_of_a_measurement(phrase: Phrase) -> bool:
+def is_of_a_measurement(phrase: Any) -> bool:
+    """Of a `Phrase`, or any row with its fields."""
     return phrase.note.endswith((OVER_IN_CHINESE, OVER_IN_ENGLISH))
 
 

@@ -6,7 +6,6 @@ from functools import cache
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from inspections.catalogue.models import Phrase
 from inspections.catalogue.store import current_catalogue
 from inspections.items import item_of, position_of
 from inspections.measurements.models import is_of_a_measurement
@@ -73,14 +72,12 @@ def closed_sightings(records: "RecordSet", closures: Sequence[Closed]) -> "np.nd
             reworded[number] = next(iter(of_item.items()))
     # A correction may reword the item's one finding, but not move the closure from the main rope to the auxiliary.
     # A measurement has no words to correct.
-    for part in in_parts(list(reworded)):
-        words = Phrase.objects.in_bulk([reworded[number][0] for number in part])
-        for number in part:
-            phrase, defect = reworded[number]
-            former, present = closures[number].closure.phrase, words[phrase]
-            is_measured = is_of_a_measurement(former) or is_of_a_measurement(present)
-            if closed[defect] < 0 and not is_measured and position_of(former) in ("", position_of(present)):
-                closed[defect] = number
+    for number, (phrase, defect) in reworded.items():
+        # The words come from the records, as those of a file in preview are not stored yet.
+        former, present = closures[number].closure.phrase, records.phrases[phrase]
+        is_measured = is_of_a_measurement(former) or is_of_a_measurement(present)
+        if closed[defect] < 0 and not is_measured and position_of(former) in ("", position_of(present)):
+            closed[defect] = number
     return closed
 
 

@@ -1,5 +1,7 @@
 """The filters of the crane and defect lists, for pages, downloads and the API."""
 
+import json
+import re
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
@@ -10,7 +12,11 @@ from django.db.models import Q, QuerySet, Value
 from django.db.models.functions import Replace
 from django.utils.translation import gettext_lazy as _
 
+from inspections.groups.joins import has_in_name
+from inspections.groups.models import GroupValue, kept_groupings
 from inspections.keys import folded
+from inspections.language.kind_headings import meaning_in
+from inspections.language.kinds import RecordKind
 from inspections.models import Equipment
 from mining.reports.freshness import Fleet
 from mining.reports.listings import CRANE_LISTINGS, DEFECT_LISTINGS, Listing
@@ -31,6 +37,10 @@ def _group() -> django_filters.CharFilter:
     return django_filters.CharFilter(label=_("Group"), method="by_group", max_length=2000)
 
 
+def _location() -> django_filters.CharFilter:
+    return django_filters.CharFilter(label=_("Plant or workshop"), method="by_location", max_length=200)
+
+
 def _item() -> django_filters.CharFilter:
     return django_filters.CharFilter(method="by_item", max_length=64, widget=forms.HiddenInput)
 
@@ -40,7 +50,22 @@ def _named(cranes: QuerySet, text: str) -> QuerySet:
     merged = Equipment.objects.filter(merged_into__isnull=False, code__icontains=text).values("merged_into")
     in_name = Q(name__icontains=text) | Q(unspaced_name__icontains=folded(text))
     cranes = cranes.alias(unspaced_name=Replace("name", Value(" ")))
-    return cranes.filter(Q(code__icontains=text) | in_name | Q(owner__icontains=text) | Q(pk__in=merged))
+    return cranes.filter(Q(code__icontains=text) | in_name | has_in_name("owner", text) | Q(pk__in=merged))
+
+
+def _place_groupings() -> list[str]:
+    """The kept columns that a register would read as the plant or workshop."""
+    return [name for name in kept_groupings() if meaning_in(RecordKind.REGISTER, name).name == "location"]
+
+
+def _located(cranes: QuerySet, text: str) -> QuerySet:
+    """The text is in the crane's location, or in such a kept column."""
+
+    def as_stored(words: str) -> str:
+        return re.escape(json.dumps(words, ensure_ascii=False)[1:-1])
+
+    lines = (rf'\["{as_stored(name)}", "[^\n]*{as_stored(text)}[^\n]*"\]' for name in _place_groupings())
+    return cranes.filter(Q(*(Q(kept_groups__iregex=line) for line in lines), location__icontains=text, _connector=Q.OR))
 
 
 class ListingFilter(django_filters.FilterSet):
@@ -132,9 +157,9 @@ class CraneFilter(GroupedFilter):
     show = _show(CRANE_LISTINGS)
     group = _group()
     search = django_filters.CharFilter(label=_("Name, code or owner"), method="by_name", max_length=410)
-    location = django_filters.CharFilter(label=_("Plant or workshop"), lookup_expr="icontains", max_length=200)
-    equipment_type = django_filters.CharFilter(label=_("Crane type"), lookup_expr="icontains", max_length=200)
-    maker = django_filters.CharFilter(label=_("Maker"), lookup_expr="icontains", max_length=200)
+    location = _location()
+    equipment_type = django_filters.CharFilter(label=_("Crane type"), method="by_part_of_name", max_length=200)
+    maker = django_filters.CharFilter(label=_("Maker"), method="by_part_of_name", max_length=200)
     segment = IdFilter(method="by_segment", widget=forms.HiddenInput)
     crane = IdFilter("pk", widget=forms.HiddenInput)
     item = _item()
@@ -144,6 +169,12 @@ class CraneFilter(GroupedFilter):
 
     def by_name(self, rows: QuerySet, name: str, text: str) -> QuerySet:
         return _named(rows, text)
+
+    def by_location(self, rows: QuerySet, name: str, text: str) -> QuerySet:
+        return _located(rows, text)
+
+    def by_part_of_name(self, rows: QuerySet, field: str, text: str) -> QuerySet:
+        return rows.filter(has_in_name(field, text))
 
     def by_segment(self, rows: Any, name: str, pk: int) -> QuerySet:
         grouping, value = segment_named(pk) or ("", "")
@@ -179,7 +210,7 @@ class DefectFilter(GroupedFilter):
     show = _show(DEFECT_LISTINGS)
     group = _group()
     search = django_filters.CharFilter(label=_("Name, code or owner"), method="by_name", max_length=410)
-    location = django_filters.CharFilter("crane__location", "icontains", label=_("Plant or workshop"), max_length=200)
+    location = _location()
     crane = IdFilter("crane_id", widget=forms.HiddenInput)
     item = _item()
 
@@ -188,3 +219,11 @@ class DefectFilter(GroupedFilter):
 
     def by_name(self, rows: QuerySet, name: str, text: str) -> QuerySet:
         return rows.filter(crane__in=_named(CraneState.objects.all(), text).values("pk"))
+
+    def by_location(self, rows: QuerySet, name: str, text: str) -> QuerySet:
+        """A defect without a crane is where its own record says."""
+        places = GroupValue.objects.filter(grouping__name__in=_place_groupings(), text__icontains=text)
+        ids = "|".join(map(str, places.values_list("pk", flat=True))) or "0"
+        on_record = Q(inspection__location__icontains=text) | Q(inspection__group_ids__regex=f",({ids}),")
+        cranes = _located(CraneState.objects.all(), text).values("pk")
+        return rows.filter(Q(crane__in=cranes) | (Q(crane=None) & on_record))

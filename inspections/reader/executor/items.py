@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from inspections.language.clauses import clauses_in
 from inspections.language.headings import attribute_named, split_clause
 from inspections.reader.executor.clauses import mended_cells
 from inspections.reader.plan import Plan, Unread
-from inspections.reader.records import LONGEST_FINDING
+from inspections.reader.records import LONGEST_FIELD, LONGEST_FINDING
 from inspections.tabular.grid import Column, combined_codes, first_positions, last_marked
 
 LONGEST_CLAUSE = 40
@@ -64,7 +65,7 @@ def _filled_down(cells: Column, groups: np.ndarray) -> Column:
 
 def _item(sections: list[str], names: list[str], clause: str, is_item: bool) -> Item:
     clause = clause.strip("※*★ ")
-    if len(clause) > LONGEST_CLAUSE:
+    if len(clause) > LONGEST_FIELD or max(map(len, clauses_in(clause))) > LONGEST_CLAUSE:
         clause, names = "", [*names, clause]
     section = next(filter(attribute_named, [*sections, *names[: len(names) - is_item]]), "")
     attribute = attribute_named(section)

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 
     from inspections.frames import RecordSet
 
-# The defects that these records leave open: a row for each, with the ids of its `crane` and `phrase`.
+# The defects that these records leave open: a row for each, with the ids of its `crane`, `inspection` and `phrase`.
 OpenDefects = Callable[["RecordSet"], "pd.DataFrame"]
 
 _registered: list[OpenDefects] = []

@@ -9,7 +9,7 @@ import pandas as pd
 
 from inspections.catalogue.store import current_catalogue
 from inspections.columns import read_frame
-from inspections.frames import FIELDS, Rows, defects_in, record_set, with_findings
+from inspections.frames import FIELDS, Rows, cranes_of, defects_in, record_set, with_findings
 from inspections.items import FoundItem, item_of
 from inspections.language.kinds import RecordKind
 from inspections.models import Equipment, Inspection, Withdrawal
@@ -27,6 +27,9 @@ from qizhongjixie.jobs.progress import Progress
 MOST_NAMED = 20
 TEXT_COLUMNS = ("owner", "maker", "equipment_type", "verdict", "results", "item_results")
 
+# The crane and item of each.
+Defects = list[tuple[int, FoundItem]]
+
 
 class Effects(AgainstLimits):
     """As of `records_version`. Defects are counted as the fleet counts them. The lists name only the first cases."""
@@ -41,12 +44,14 @@ class Effects(AgainstLimits):
     defects_added: int
     defects_removed: int
     defects_closed: int
+    defects_withdrawn: int
     hand_corrections_undone: int
     report_numbers_stored: int
     inspections_left_behind: int
     earlier_file: dict[str, Any] | None
     left_behind: list[dict[str, Any]]
     closed: list[dict[str, Any]]
+    withdrawn_defects: list[dict[str, Any]]
     undone: list[dict[str, Any]]
     withdrawn: list[dict[str, Any]]
     stored_numbers: list[dict[str, Any]]
@@ -67,7 +72,7 @@ def effects_of(plan: Plan, progress: Progress) -> Effects:
     else:  # a value is judged within its whole series
         before, after = stored, _joined(kept, coming)
     added, removed = _defect_changes(before, after)
-    closed = _closed(stored, kept, coming)
+    closed, withdrawn = _no_longer_open(stored, kept, coming)
     typed = Inspection.objects.current().filter(upload__checksum="").values_list("pk", flat=True)
     undone = np.where(changed & np.isin(plan.stored_id, list(typed)), plan.stored_id, 0)
     by_hand = look_up(Withdrawal.objects.all(), "inspection__identity", keyed.keys.identity, "inspection")[:, 1]
@@ -88,12 +93,14 @@ def effects_of(plan: Plan, progress: Progress) -> Effects:
         defects_added=added,
         defects_removed=removed,
         defects_closed=len(closed),
+        defects_withdrawn=len(withdrawn),
         hand_corrections_undone=int(np.count_nonzero(undone)),
         report_numbers_stored=int(np.count_nonzero(same_number)),
         inspections_left_behind=len(left),
         earlier_file={"id": earlier.pk, "name": earlier.name, "family": earlier.family} if earlier else None,
         left_behind=_named_inspections(left, np.zeros_like(left)),
         closed=_named_defects(closed),
+        withdrawn_defects=_named_defects(withdrawn),
         undone=_named_inspections(undone, rows),
         withdrawn=_named_inspections(plan.withdrawn["id"].to_numpy(), plan.withdrawn["row"].to_numpy()),
         stored_numbers=_named_inspections(same_number, rows),
@@ -158,30 +165,48 @@ def _defect_changes(before: Rows, after: Rows) -> tuple[int, int]:
     return len(will_be) - kept, len(were) - kept
 
 
-def _closed(stored: Rows, kept: Rows, coming: Rows) -> list[tuple[int, FoundItem]]:
-    """The crane and item of each defect that is open now, and will not be."""
+def _no_longer_open(stored: Rows, kept: Rows, coming: Rows) -> tuple[Defects, Defects]:
+    """The open defects that will be closed, and those that will only go from their crane's records."""
     open_now = _open(stored)
     if not open_now:
-        return []
+        return [], []
     # A defect that only moves to a newly named crane is not closed.
     rows = coming.inspections
     former = rows["identity"].map(stored.inspections.set_index("identity")["equipment"].to_dict()).fillna(0)
     rows = rows.assign(
         equipment=rows["equipment"].where(rows["equipment"].between(1, FIRST_ID - 1), former).astype(np.int64)
     )
-    open_then = _open(_joined(kept, _only(coming._replace(inspections=rows), rows["equipment"] > 0)))
-    counts = Counter((crane, item.key) for crane, item in open_now)
-    counts -= Counter((crane, item.key) for crane, item in open_then)
-    items = {item.key: item for _crane, item in open_now}
-    return [(crane, items[key]) for crane, key in counts.elements()]
+    then = _joined(kept, _only(coming._replace(inspections=rows), rows["equipment"] > 0))
+    leaving = Counter((crane, item.key) for crane, item, _identity in open_now)
+    leaving -= Counter((crane, item.key) for crane, item, _identity in _open(then))
+    replaced = set(stored.inspections["identity"].tolist()) - set(kept.inspections["identity"].tolist())
+    unrecorded = Counter((crane, item.key, identity) for crane, item, identity in open_now if identity in replaced)
+    if leaving and unrecorded:
+        unrecorded -= _recorded(then, replaced)
+    withdrawn = leaving & Counter((crane, key) for crane, key, _identity in unrecorded.elements())
+    items = {item.key: item for _crane, item, _identity in open_now}
+    closed, gone = (
+        [(crane, items[key]) for crane, key in each.elements()] for each in (leaving - withdrawn, withdrawn)
+    )
+    return closed, gone
 
 
-def _open(rows: Rows) -> list[tuple[int, FoundItem]]:
+def _recorded(rows: Rows, identities: Collection[int]) -> Counter[tuple[int, str, int]]:
+    """These inspections' defects, open or not, by crane, item's key and inspection's identity."""
+    cranes = pd.DataFrame({"identity": rows.inspections["identity"], "crane": cranes_of(rows.inspections)})
+    defects = defects_in(rows).merge(cranes[cranes["identity"].isin(identities)])
+    return Counter(zip(*(defects[name].tolist() for name in ("crane", "item", "identity")), strict=True))
+
+
+def _open(rows: Rows) -> list[tuple[int, FoundItem, int]]:
+    """Each open defect's crane and item, and the identity of the inspection that last found it."""
     if rows.findings.empty and rows.measurements is None:
         return []
     inspections = rows.inspections.astype(dict.fromkeys(TEXT_COLUMNS, "category"))
     defects, items = open_defects(record_set(0, rows._replace(inspections=inspections))), _items(rows)
-    return [(crane, items[phrase]) for crane, phrase in defects[["crane", "phrase"]].to_numpy().tolist() if crane]
+    identities = dict(zip(inspections["id"].tolist(), inspections["identity"].tolist(), strict=True))
+    found = defects[["crane", "phrase", "inspection"]].to_numpy().tolist()
+    return [(crane, items[phrase], identities[inspection]) for crane, phrase, inspection in found if crane]
 
 
 def _with_the_same_number(numbers: pd.Series) -> np.ndarray:
@@ -194,8 +219,8 @@ def _with_the_same_number(numbers: pd.Series) -> np.ndarray:
     return numbers.map(stored).fillna(0).to_numpy(dtype=np.int64, copy=True)
 
 
-def _named_defects(closed: list[tuple[int, FoundItem]]) -> list[dict[str, Any]]:
-    gravest = sorted(closed, key=lambda each: (not each[1].major_hazard, -each[1].severity))[:MOST_NAMED]
+def _named_defects(defects: Defects) -> list[dict[str, Any]]:
+    gravest = sorted(defects, key=lambda each: (not each[1].major_hazard, -each[1].severity))[:MOST_NAMED]
     cranes = Equipment.objects.in_bulk([crane for crane, _item in gravest])
     return [{"crane": crane, "code": cranes[crane].code, "item": item._asdict()} for crane, item in gravest]
 

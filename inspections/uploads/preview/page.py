@@ -121,7 +121,10 @@ def _effects(upload: Upload, understood: Understanding) -> dict[str, Any] | None
         "added": all_counted(effects.get("kinds_added", {})) or counted(effects["inspections_added"], upload.family),
         "earlier_file": {"family": INSPECTION} | (effects.get("earlier_file") or {}),
         "over_limit": [value | {"wording": wording(value)} for value in effects.get("over_limit", ())],
-        "closed": [defect | {"item": FoundItem(**defect["item"])} for defect in effects["closed"]],
+        **{
+            name: [defect | {"item": FoundItem(**defect["item"])} for defect in effects.get(name, ())]
+            for name in ("closed", "withdrawn_defects")
+        },
         "is_out_of_date": effects["records_version"] != RecordsState.now().version,
     }
 

@@ -67,7 +67,10 @@ class EffectsSerializer(serializers.Serializer):
     groups_changed = serializers.IntegerField(default=0, help_text="Otherwise unchanged records that get another.")
     defects_added = serializers.IntegerField()
     defects_removed = serializers.IntegerField(help_text="Those that the changed inspections no longer have.")
-    defects_closed = serializers.IntegerField(help_text="Those that leave the list of open defects.")
+    defects_closed = serializers.IntegerField(help_text="Open ones that the file shows to be put right.")
+    defects_withdrawn = serializers.IntegerField(
+        default=0, help_text="Open ones whose report is withdrawn, or corrected so that their crane no longer has them."
+    )
     hand_corrections_undone = serializers.IntegerField(help_text="Changed inspections that were typed or corrected.")
     report_numbers_stored = serializers.IntegerField(help_text="Added inspections whose number a stored one has.")
     inspections_withdrawn = serializers.IntegerField(
@@ -79,6 +82,7 @@ class EffectsSerializer(serializers.Serializer):
     )
     left_behind = StoredInspectionSerializer(many=True, default=list)
     closed = ClosedDefectSerializer(many=True)
+    withdrawn_defects = ClosedDefectSerializer(many=True, default=list)
     undone = StoredInspectionSerializer(many=True)
     stored_numbers = StoredInspectionSerializer(many=True)
 

@@ -33,10 +33,12 @@ def foretold_and_done(client, content):
     press(client, upload, {"import": ""})
     inspections_after, defects_after, are_open = stored()
     closed = Counter({(code, item): times for (code, item), times in (were_open - are_open).items() if code})
-    assert effects["inspections_added"] == inspections_after - inspections
+    assert effects["inspections_added"] - effects["inspections_withdrawn"] == inspections_after - inspections
     assert effects["defects_added"] - effects["defects_removed"] == defects_after - defects
-    assert effects["defects_closed"] == closed.total()
-    assert {(each["code"], each["item"]["key"]) for each in effects["closed"]} <= set(closed)
+    assert effects["defects_closed"] + effects["defects_withdrawn"] == closed.total()
+    assert {(each["code"], each["item"]["key"]) for each in effects["closed"] + effects["withdrawn_defects"]} <= set(
+        closed
+    )
     return effects
 
 
@@ -87,8 +89,45 @@ def test_a_pass_under_a_merged_code_closes_the_cranes_defect(as_inspector):
 def test_a_corrected_file_says_which_defects_it_removes(as_inspector, inspector):
     import_rows([ledger_row(1, "cab", "track")], inspector)
     effects = foretold_and_done(as_inspector, [ledger_row(1, "track", "structure")])
-    counts = [effects[name] for name in ("inspections_changed", "defects_added", "defects_removed", "defects_closed")]
-    assert counts == [1, 1, 1, 1]
+    counts = [
+        effects[name] for name in ("inspections_changed", "defects_added", "defects_removed", "defects_withdrawn")
+    ]
+    assert (counts, effects["defects_closed"]) == ([1, 1, 1, 1], 0)
+
+
+def test_the_defects_of_a_cancelled_report_are_withdrawn_and_not_closed(as_inspector, inspector):
+    first = [written("A", "2024-01-15", STOP), written("B", "2024-01-15", ROPE)]
+    import_rows(first, inspector)
+    rows = [first[0] | {"verdict": "作废"}, first[1], written("B", "2024-06-15")]
+    text = said(as_inspector, send(as_inspector, rows))
+    assert "It does not count as put right. A · Emergency" in text
+    assert "Close 1 open defect. B · Wire rope" in text
+    effects = foretold_and_done(as_inspector, rows)
+    assert [[each["code"] for each in effects[name]] for name in ("withdrawn_defects", "closed")] == [["A"], ["B"]]
+
+
+def test_a_defect_that_is_reworded_and_later_passed_is_closed(as_inspector, inspector):
+    import_rows([written("A", "2024-01-15", ROPE)], inspector)
+    effects = foretold_and_done(as_inspector, [written("A", "2024-01-15", f"{ROPE}严重"), written("A", "2024-06-15")])
+    assert (effects["defects_closed"], effects["defects_withdrawn"]) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("correction", "reopened"),
+    [
+        ({"finding": "主钩钢丝绳断丝超标"}, []),
+        ({"clause": "C3.8.3"}, []),
+        ({"finding": "副钩钢丝绳断丝"}, [("A", "wire_rope")]),
+    ],
+)
+def test_a_file_may_correct_a_finding_that_a_person_closed(as_inspector, inspector, correction, reopened):
+    first = written("A", "2024-01-15", "主钩钢丝绳断丝", clause="C3.8.2")
+    other = written("B", "2024-01-15", STOP, clause="C3.11")
+    import_rows([first, other], inspector)
+    inspection = Inspection.objects.get(equipment_code="A")
+    close_defect(inspection, inspection.findings.get().phrase, None, closed_on=days_ahead(0), person="Li")
+    foretold_and_done(as_inspector, [first | correction, other | {"finding": f"{STOP}严重"}])
+    assert open_items() == [*reopened, ("B", "emergency_stop")]
 
 
 def test_a_file_that_undoes_a_hand_correction_says_so(as_inspector, inspector):

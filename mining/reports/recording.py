@@ -37,6 +37,7 @@ class Recording:
         whole = rated & ~table.rows["is_selected"].to_numpy()
         self.is_among_findings = bool(whole.sum() < LEAST_WHOLE_SHARE * rated.sum())
         self.rows = found if self.is_among_findings else whole
+        self._namers: dict[str, np.ndarray] = {}
 
     def left_out(self, among: np.ndarray | bool = True) -> int:
         return int(np.count_nonzero(self.table.outcome().tested & ~self.rows & among))
@@ -52,7 +53,7 @@ class Recording:
             return np.zeros(len(self.table), dtype=bool)
         looked = self.table.outcome(item.attribute or None).tested
         if item.is_named:
-            looked = np.where(self._has_checklist, self.table.ticked(key), looked)
+            looked = (self._has_checklist & self.table.ticked(key)) | (~self._has_checklist & looked)
         return self.rows & looked & ~self._could_name(key)
 
     def uneven(self, key: str) -> np.ndarray:
@@ -78,6 +79,11 @@ class Recording:
         return bool(rates @ (gaps * (gaps > FORM_GAP)) <= (1 - LEAST_ALIKE) * (rates @ most))
 
     def _could_name(self, key: str) -> np.ndarray:
+        if key not in self._namers:
+            self._namers[key] = np.packbits(self._naming_rows(key))
+        return np.unpackbits(self._namers[key], count=len(self.table)).view(bool)
+
+    def _naming_rows(self, key: str) -> np.ndarray:
         item = self.table.item(key)
         if item is None:
             return np.zeros(len(self.table), dtype=bool)
@@ -144,7 +150,7 @@ class Recording:
         if has_siblings:
             is_gone = (found < MOST_LEFT * usual) & (usual >= LEAST_USES)
             hides |= is_gone & make_up_for_it(unnamed + graded[item.attribute] - found)
-        return hides[self._habit]
+        return hides.take(self._habit)
 
     @cached_property
     def _sizes(self) -> np.ndarray:

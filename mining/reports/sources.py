@@ -18,10 +18,11 @@ LEAST_PASSES = 30
 def sources_of(results: Results) -> pd.DataFrame:
     """For each inspection its `file_number`, and `is_selected`: it is on record only because of its result."""
     imported = Upload.objects.filter(status=Upload.Status.IMPORTED)
-    stored = read_frame(Inspection.objects.all(), ["identity", *FILE]).set_index("id")
+    lists = list(imported.filter(lists_only_defects=True).values_list("pk", flat=True))
+    stored = read_frame(Inspection.objects.all(), ["identity", *FILE] if lists else FILE).set_index("id")
     files = stored.groupby(FILE, observed=True).ngroup().reindex(results.rows["id"], fill_value=0).to_numpy()
     is_selected = np.zeros(len(files), dtype=bool)
-    if lists := list(imported.filter(lists_only_defects=True).values_list("pk", flat=True)):
+    if lists:
         repeats = read_frame(Repeat.objects.all(), ["inspection", *FILE])
         mentions = pd.concat([stored, repeats.join(stored["identity"], on="inspection", how="inner")[stored.columns]])
         is_selected = _are_selected(

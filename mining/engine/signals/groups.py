@@ -151,7 +151,7 @@ def compact(codes: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
         return new, old
     is_used = np.zeros(limit, bool)
     is_used[codes] = True
-    return (np.cumsum(is_used) - 1)[codes], np.flatnonzero(is_used)
+    return (np.cumsum(is_used) - 1).take(codes), np.flatnonzero(is_used)
 
 
 def _entries(fleet: Fleet, groupings: tuple[Grouping, ...]) -> tuple[Entries, np.ndarray]:

@@ -104,9 +104,9 @@ class Trial:
         """The design effect by the whole fleet's persistence, and by that of the group's own cranes."""
         fleet, contrast = self.space.fleet, repeats.row_values(self.null, self._contrast)
         cell, usual = self.null.layout.cell, repeats.persistence(fleet, self.fitted)
-        scores = contrast * (self.outcome.found - self.fitted.chance[cell])
+        scores = contrast * (self.outcome.found - self.fitted.chance.take(cell))
         return (
-            repeats.usual_spread(fleet, usual, contrast, self.null.weights[cell]),
+            repeats.usual_spread(fleet, usual, contrast, self.null.weights.take(cell)),
             repeats.own_spread(fleet, scores, self.cranes),
         )
 

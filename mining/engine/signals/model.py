@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy import sparse
 from scipy.linalg import lapack
 
 from mining.engine.signals.baseline import Baseline
@@ -41,7 +40,8 @@ class Layout:
         for name, mask in sets.items():
             if name not in names:
                 cell, split = compact(cell * 2 + mask, 2 * len(base))
-                base, names, marks = base[split // 2], (*names, name), np.vstack([marks[:, split // 2], split % 2 == 1])
+                base, names = base[split // 2], (*names, name)
+                marks = np.vstack([marks.take(split // 2, axis=1), split % 2 == 1])
         return Layout(self.baseline, cell, base, names, marks)
 
     def dropping(self, names: Collection[Hashable]) -> "Layout":
@@ -67,12 +67,10 @@ class Layout:
         information = np.empty((width + len(self.names),) * 2)
         information[:width, :width] = self.baseline.information(self._by_base(weights))
         if self.names:
-            cells = self._cells
-            ends, cell = np.cumsum([0, *map(len, cells)]), np.concatenate(cells)
-            by_base = sparse.csr_array((weights[cell], self.base[cell], ends), (len(cells), len(self.baseline)))
-            information[width:, :width] = (by_base @ self.baseline.matrix).toarray()
-            information[:width, width:] = information[width:, :width].T
-            information[width:, width:] = [(self.marks[:, each] * weights[each]).sum(axis=1) for each in cells]
+            by_base = [np.bincount(self.base[each], weights[each], len(self.baseline)) for each in self._cells]
+            information[:width, width:] = self.baseline.transposed @ np.column_stack(by_base)
+            information[width:, :width] = information[:width, width:].T
+            information[width:, width:] = [self.marks.take(each, axis=1) @ weights[each] for each in self._cells]
         return information
 
     def penalty(self) -> np.ndarray:

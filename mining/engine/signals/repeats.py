@@ -1,6 +1,7 @@
 """How much more a count varies because the same cranes are inspected again and again."""
 
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -33,10 +34,22 @@ class Persistence(NamedTuple):
 
 def row_values(model: Model, by_cell: np.ndarray) -> np.ndarray:
     """0 where the item was not tested."""
-    return by_cell[model.layout.cell] * model.outcome.tested
+    values = by_cell.take(model.layout.cell)
+    values *= model.outcome.tested
+    return values
+
+
+# A model that passes its test is then screened, and both need this.
+_measured: WeakKeyDictionary[Model, Persistence] = WeakKeyDictionary()
 
 
 def persistence(fleet: Fleet, model: Model) -> Persistence:
+    if model not in _measured:
+        _measured[model] = _persistence(fleet, model)
+    return _measured[model]
+
+
+def _persistence(fleet: Fleet, model: Model) -> Persistence:
     """From how much the cranes' totals vary, and how much their later halves differ from their earlier ones."""
     chance = row_values(model, model.chance.astype(np.float32))
     (early, late), (early_weight, late_weight) = map(
@@ -54,12 +67,11 @@ def persistence(fleet: Fleet, model: Model) -> Persistence:
 def usual_spread(fleet: Fleet, usual: Persistence, contrast: np.ndarray, weights: np.ndarray) -> float:
     """The design effect of a weighted sum of results, if its cranes are as persistent as the fleet's."""
     weighted = contrast * weights
-    single = weighted * contrast
-    clumped = np.square(fleet.by_crane(weighted)).sum()
-    return float(usual.spread(max(single.sum(), 1e-12), clumped, single[fleet.is_craneless].sum()))
+    clumped, craneless = np.square(fleet.by_crane(weighted)).sum(), fleet.is_craneless
+    return float(usual.spread(max(weighted @ contrast, 1e-12), clumped, weighted[craneless] @ contrast[craneless]))
 
 
 def own_spread(fleet: Fleet, scores: np.ndarray, cranes: int) -> float:
     """The design effect that the group's own cranes show. It sees one crane that carries the evidence."""
-    independent = max(np.square(scores).sum(), 1e-12)
+    independent = max(scores @ scores, 1e-12)
     return float(max(np.square(fleet.by_crane(scores)).sum() / independent * cranes / max(cranes - 1, 1), 1))

@@ -84,23 +84,29 @@ def _candidates(
     if changing:
         changes = _evidence(_changes(by_period[:, 1:], of_fleet[:changing], np.maximum(lingering, 1)), costs[True])
         # A change brings the group's own level into the model, and what that explains counts for it too.
-        level, best = excess**2 / (variance * (1 - of_fleet) * spread), changes.max(axis=1)
+        level, best = excess**2 / (variance * (1 - of_fleet) * spread), changes.max(axis=0)
         for group, number in _best(best):
-            term = Term(family.key(group), int(space.cuts[changes[group, :, number].argmax()]))
+            term = Term(family.key(group), int(space.cuts[changes[:, group, number].argmax()]))
             yield number, Candidate(best[group, number] + level[group, number] - 2 * costs[True][number], term)
 
 
 def _changes(by_period: np.ndarray, share: np.ndarray, spread: np.ndarray) -> Contrasts:
-    """By group, cut and outcome: the periods from the cut on, against the group's level over all of them."""
-    onwards = np.cumsum(by_period[:, ::-1], axis=1)[:, ::-1].transpose(2, 0, 1, 3)
-    (excess, expected, variance), (whole_excess, whole_expected, whole_variance) = onwards[:, :, 1:], onwards[:, :, :1]
+    """By cut, group and outcome: the periods from the cut on, against the group's level over all of them."""
+    onwards = by_period.transpose(1, 2, 0, 3).copy()
+    # Period by period, which is several times as quick as a cumsum along so short an axis.
+    for period in reversed(range(len(onwards) - 1)):
+        onwards[period] += onwards[period + 1]
+    (excess, expected, variance), (whole_excess, whole_expected, whole_variance) = (
+        onwards[1:].swapaxes(0, 1),
+        onwards[0],
+    )
     whole_variance = np.maximum(whole_variance, tails.TINY)
     later = variance / whole_variance
     level = np.maximum(1 + whole_excess / np.maximum(whole_expected, tails.TINY), 0.01)
     chance = 1 - whole_variance / np.maximum(whole_expected, tails.TINY)
     scale = level * np.clip(1 - chance * level, 0.01, 1) / np.maximum(1 - chance, 0.01)
     # The fleet's own periods have taken up a large group's share of its change.
-    share = 1 - (1 - later) * (1 - share[:, None])
+    share = 1 - (1 - later) * (1 - share)
     return Contrasts(excess - whole_excess * later, expected * level, variance * scale, share, spread)
 
 
@@ -110,11 +116,13 @@ def _evidence(contrasts: Contrasts, costs: np.ndarray) -> np.ndarray:
     needed = LENIENCE * np.array([needed_evidence(cost) for cost in costs], np.float32)
     # A deviance is at most twice z squared.
     is_possible = (2 * excess**2 > needed * variance * (1 - share) * spread) & (np.abs(excess) > 2)
-    at = np.nonzero(is_possible)
+    evidence = np.zeros(is_possible.shape)
+    if not is_possible.any():
+        return evidence
+    at = np.unravel_index(np.flatnonzero(is_possible), is_possible.shape)
     excess, expected, variance, share, spread = (np.broadcast_to(each, is_possible.shape)[at] for each in contrasts)
     scores = tails.table_deviance(tails.nearer_by_half(excess), expected.astype(float), variance, share, spread)
     is_sizeable = np.abs(excess) > LEAST_EFFECT * variance * (1 - share)
-    evidence = np.zeros(is_possible.shape)
     evidence[at] = np.where((scores > needed[at[-1]]) & is_sizeable, scores, 0)
     return evidence
 

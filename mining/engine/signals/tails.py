@@ -30,8 +30,9 @@ def table_deviance(
     excess, expected, share = np.asarray(excess), np.maximum(expected, TINY), np.clip(share, TINY, 1 - 1e-4)
     chance = np.clip(1 - variance / expected, 1e-6, 1 - 1e-6)
     sound, rest = expected / chance - expected, (1 - share) / share
-    cells = ((expected, excess), (sound, -excess), (expected * rest, -excess), (sound * rest, excess))
-    return np.sum([count_deviance(mean + shift, mean, spread) for mean, shift in cells], axis=0)
+    expected, sound, rest, excess, spread = np.broadcast_arrays(expected, sound, rest, excess, spread)
+    means = np.array([expected, sound, expected * rest, sound * rest])
+    return count_deviance(means + np.array([excess, -excess, -excess, excess]), means, spread).sum(axis=0)
 
 
 def nearer_by_half(excess: ArrayLike) -> np.ndarray:

@@ -88,7 +88,8 @@ PLANTED = {
 # Without ageing, which would hide the naive comparison's error by making every group worse.
 STEADY = PLAIN.but(ageing=0)
 UNEVEN = STEADY.but(owner_spread=0.3)
-CAMPAIGNS = {
+# The fleet, the grouping, the effect, and perhaps the share of other cranes that are inspected again.
+CAMPAIGNS: dict[str, tuple] = {
     "Worst of 60 owners that do not differ": (STEADY, "owner", 1.0),
     "Worst of 60 owners that truly differ": (UNEVEN, "owner", 1.0),
     "Worst of 6 districts that do not differ": (STEADY, "district", 1.0),
@@ -100,7 +101,21 @@ CAMPAIGNS = {
         "district",
         1.0,
     ),
+    "The same, but only 3% of the other cranes are inspected again": (
+        STEADY.but(BAD_DISTRICT, Plant(None, {}, 0.6, "2025-01")),
+        "district",
+        1.0,
+        0.03,
+    ),
+    "A district that is twice as bad, as only the others get worse": (
+        STEADY.but(
+            BAD_DISTRICT, Plant(None, {}, 1.6, "2025-01"), BAD_DISTRICT._replace(factor=1 / 1.6, since="2025-01")
+        ),
+        "district",
+        1.0,
+    ),
     "A district that is twice as bad, and the campaign halves its defects": (STEADY.but(BAD_DISTRICT), "district", 0.5),
+    "The same, but only 3% of the other cranes are inspected": (STEADY.but(BAD_DISTRICT), "district", 0.5, 0.03),
     "Worst of 60 that differ, and the campaign halves its defects": (UNEVEN, "owner", 0.5),
 }
 
@@ -128,11 +143,12 @@ def power(seed: int, runs: int) -> Iterator[Row]:
 
 
 def campaigns(seed: int, runs: int) -> Iterator[Row]:
-    for number, (name, (fleet, grouping, factor)) in enumerate(CAMPAIGNS.items()):
-        outcomes = [run_campaign(fleet, grouping, factor, [seed, 200 + number, run]) for run in range(runs)]
+    for number, (name, (fleet, grouping, factor, *rest)) in enumerate(CAMPAIGNS.items()):
+        outcomes = [run_campaign(fleet, grouping, factor, [seed, 200 + number, run], *rest) for run in range(runs)]
         changes = Counter(comparison.change for comparison, _ in outcomes)
         naive = sum(is_improved for _, is_improved in outcomes)
-        yield [name, runs, naive, *(changes[each] for each in (Change.IMPROVED, Change.WORSENED, Change.TOO_EARLY))]
+        alike = changes[Change.FELL_ALIKE] + changes[Change.ROSE_ALIKE]
+        yield [name, runs, naive, changes[Change.IMPROVED], changes[Change.WORSENED], alike, changes[Change.TOO_EARLY]]
 
 
 def cpu_seconds(work: Callable[[], object], rounds: int) -> float:
@@ -196,7 +212,7 @@ def main() -> None:
         "false": (["Fleet", "Inspections", "Comparisons", "Runs with any signal"], false_signals(seed, runs)),
         "power": (["Planted", "Found", "Runs with just those", "Runs with another"], power(seed, runs)),
         "campaigns": (
-            ["Chosen", "Runs", "Naive: improved", "Improved", "Worsened", "Too early"],
+            ["Chosen", "Runs", "Naive: improved", "Improved", "Worsened", "Perhaps not only here", "Too early"],
             campaigns(seed, runs),
         ),
         "speed": (

@@ -27,9 +27,9 @@ def extent_sentence(fleet: Fleet) -> str:
     return _("Inspections from %(first)s to %(last)s: %(inspections)s. Re-inspections: %(again)s.") % values
 
 
-def gaps(fleet: Fleet) -> dict[str, str]:
-    """What these particular records leave out, and what follows from it."""
-    numbers = Counter({**fleet.state.coverage, **fleet.counts})
+def gaps(fleet: Fleet, **narrower: int) -> dict[str, str]:
+    """What these particular records leave out, and what follows from it. `narrower` replaces the group's counts."""
+    numbers = Counter({**fleet.state.coverage, **fleet.counts, **narrower})
     if not fleet.has_inspections:
         del numbers["other_kinds"], numbers["no_verdict"], numbers["untested"]
     sentences = {

@@ -6,6 +6,7 @@ from datetime import date
 
 from django.utils import timezone
 
+from inspections.groups.joins import present_name
 from inspections.models import Inspection
 from mining.reports.models import changing_fleet
 from mining.reports.scope import FIRST_YEAR, LAST_12_MONTHS, period_days
@@ -23,7 +24,7 @@ def start_campaign(signal: Signal, user: User | None, counts_from: date | None =
     """The signal's campaign that is under way, and whether it is new."""
     _check_day(counts_from)
     with changing_fleet():
-        if running := _running(signal.pk):
+        if running := _running(signal):
             return running, False
         campaign = Campaign.objects.create(
             **{field.name: getattr(signal, field.name) for field in Subject._meta.fields},
@@ -67,7 +68,7 @@ def end_campaign(campaign: Campaign, user: User | None) -> None:
 
 def resume_campaign(campaign: Campaign, user: User | None) -> None:
     with _changing(campaign):
-        if _running(campaign.signal_id) not in (None, campaign):
+        if _running(campaign) not in (None, campaign):
             raise Refusal(Message("Another campaign on this signal is under way."))
         summary = Message("Resumed the campaign “%(name)s”", name=campaign.title)
         _set(campaign, "ended_on", None, user, "campaign.resume", summary)
@@ -98,8 +99,20 @@ def _set(campaign: Campaign, field: str, day: date | None, user: User | None, ac
         campaign.save(update_fields=[field])
 
 
-def _running(signal_id: int) -> Campaign | None:
-    return Campaign.objects.filter(signal_id=signal_id, ended_on=None).first()
+def _running(subject: Signal | Campaign) -> Campaign | None:
+    return next((each for each in Campaign.objects.filter(ended_on=None) if is_of(each, subject)), None)
+
+
+def is_of(campaign: Campaign, subject: Signal | Campaign) -> bool:
+    """Of this signal, or of this campaign's. A signal's id changes when its group's name is joined to another."""
+    if campaign.signal_id == (subject.signal_id if isinstance(subject, Campaign) else subject.pk):
+        return True
+    if (campaign.item_key, campaign.direction) != (subject.item_key, subject.direction):
+        return False
+    ours, theirs = (
+        {name: present_name(name, value) for name, value in each.group_pairs} for each in (campaign, subject)
+    )
+    return ours == theirs
 
 
 def _check_day(day: date | None) -> None:

@@ -56,7 +56,7 @@ def funnel_chart(inspectors: "Inspectors") -> dict[str, Any] | None:
         data = [{"name": row.name, "value": [round(row.expected, 1), round(row.ratio or 0, 2)]} for row in chosen]
         return {"type": "scatter", "name": name, "data": data, "encode": {"tooltip": [0, 1]}, **style}
 
-    inner, outer = _("Inner limits (95%)"), _("Limits of chance")
+    inner, outer = _("Range of chance (95%)"), _("Limits for standing out")
     label = {"show": True, "formatter": "{b}", "position": "top", "width": 140, "overflow": "truncate"}
     level = {"silent": True, "symbol": "none", "label": {"show": False}, "data": [{"yAxis": 1}]}
     highest = max(2.0, *(1.15 * (row.ratio or 0) for row in rows))

@@ -79,8 +79,8 @@ def inspectors_table(inspectors: Inspectors) -> Table:
         _("Found"): lambda row: row.observed,
         _("Expected"): lambda row: round(row.expected, 1),
         _("Found ÷ expected"): lambda row: row.ratio and round(row.ratio, 2),
-        _("Lower limit"): lambda row: round(row.low_limit, 2),
-        _("Upper limit"): lambda row: round(row.high_limit, 2),
+        _("Stands out below"): lambda row: round(row.low_limit, 2),
+        _("Stands out above"): lambda row: round(row.high_limit, 2),
         _("What it suggests"): lambda row: row.reading,
     }
     return table_of(columns, iter(inspectors.rows))

@@ -15,13 +15,17 @@ from mining.engine.signals.results import Funnel, FunnelLimit, Position
 from mining.reports.scope import Scope
 from mining.signals.listing import signals_for
 from mining.signals.models import oversees
-from mining.signals.wording import item_name
+from mining.signals.wording import item_name, recording_notes
 from qizhongjixie.accounts.models import User
 from qizhongjixie.wording import count
 
 INTRODUCTION = gettext_lazy(
     "How often each inspector finds a defect, against what the type and age of their cranes lead one to expect. A "
     "difference is a reason to look, not a finding: their cranes may differ in ways that the records do not show."
+)
+LIMITS = gettext_lazy(
+    "The limits for standing out are wider than chance alone: a difference must also be large enough to matter, and "
+    "sure despite the many comparisons. An inspector within them may still differ from the others."
 )
 READINGS = {
     Position.BELOW: gettext_lazy("Finds fewer: a reason to look"),
@@ -71,6 +75,7 @@ class Inspectors:
     rows: list[InspectorRow]
     limits: tuple[FunnelLimit, ...]
     unsigned: int
+    recording_notes: list[str]
 
     @property
     def item_name(self) -> str:
@@ -91,7 +96,7 @@ class Inspectors:
 
     @property
     def notes(self) -> list[str]:
-        notes = [_("An inspection that several people signed counts for each of them.")]
+        notes = [_("An inspection that several people signed counts for each of them."), *self.recording_notes]
         if self.unsigned:
             notes.append(_("Inspections that name no inspector: %(count)s.") % {"count": count(self.unsigned)})
         return notes
@@ -104,6 +109,7 @@ def inspectors_for(user: User | None, item: str | None = None, scope: Scope | No
     """
     if not oversees(user):
         raise PermissionDenied
+    from mining.reports.recording import recording_of
     from mining.reports.table import current_table
     from mining.signals.searching import inspector_funnel
 
@@ -113,4 +119,9 @@ def inspectors_for(user: User | None, item: str | None = None, scope: Scope | No
         key = f"funnel-{table.version}-{key_of(repr((item, scope, causes)))}"
         funnel = cache.get_or_set(key, lambda: inspector_funnel(table, item, scope, causes)) or funnel
     rows = sorted((InspectorRow(*point) for point in funnel.points), key=lambda row: (not row.stands_out, row.name))
-    return Inspectors(table.item(item) if item else None, rows, funnel.limits, funnel.unsigned)
+    recording = recording_of(table)
+    left_out = recording.left_out(table.in_scope(scope or Scope()))
+    notes = (
+        recording_notes(left_out, among_findings=recording.is_among_findings) if INSPECTOR in table.groupings else ()
+    )
+    return Inspectors(table.item(item) if item else None, rows, funnel.limits, funnel.unsigned, list(notes))

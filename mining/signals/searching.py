@@ -14,6 +14,7 @@ from mining.engine.signals.space import LEAST_FOUND
 from mining.reports.recording import recording_of
 from mining.reports.scope import Scope
 from mining.reports.table import InspectionTable
+from mining.signals.extent import partial_visits
 
 # Each item is a column as long as the table, so of thousands only the most often found are searched.
 MOST_ITEMS = 200
@@ -55,8 +56,10 @@ def campaign_comparison(
     signals: Iterable[Cause] = (),
 ) -> Comparison:
     """The group from `start` on, against what no campaign would have left. `since` is its signal's own."""
-    comparison = before_and_after(*_frames(table, item), item, group, start, since, signals, members)
-    if _is_recorded_alike(table, item, table.in_group(group), start):
+    is_full = ~partial_visits(table, item)
+    among = is_full[recording_of(table).rows]
+    comparison = before_and_after(*_frames(table, item), item, group, start, since, signals, members, among)
+    if _is_recorded_alike(table, item, table.in_group(group) & is_full, start):
         return comparison
     return replace(comparison, change=Change.UNLIKE, low=None, high=None)
 

@@ -13,6 +13,7 @@ from inspections.models import Inspection
 from mining.reports.models import CraneState
 from mining.reports.results import DETAILS
 from mining.reports.table import InspectionTable
+from mining.signals.extent import partial_visits
 from mining.signals.models import Campaign
 from mining.signals.records import among
 
@@ -21,8 +22,9 @@ from mining.signals.records import among
 class Worklist:
     """`waiting` has the ids of the cranes to inspect, and `done` counts those taken off since the campaign began.
 
-    A new inspection found the item on `done_and_faulty` of those.
-    `matching` counts the cranes in service that it is about, and `last_tested` is the item's last day by crane.
+    A new inspection found the item on `done_and_faulty` of those. `unsigned` of the waiting have had a later inspection
+    than the inspector's, which names nobody and so may be the same person's. `partly_seen` wait as their visit tested
+    too little. `matching` counts the cranes in service that it is about, and `last_tested` has the item's last days.
     """
 
     waiting: list[int]
@@ -30,6 +32,8 @@ class Worklist:
     done_and_faulty: int
     matching: int
     last_tested: pd.Series
+    unsigned: int
+    partly_seen: int
 
     @property
     def total(self) -> int:
@@ -56,7 +60,7 @@ def worklist_of(campaign: Campaign, table: InspectionTable) -> Worklist:
     group = present_group(campaign, table)
     inspector = group.pop(INSPECTOR, None)
     cranes = np.array(CraneState.objects.in_service().in_group(group).values_list("pk", flat=True), dtype=np.int64)
-    rows = table.rows[["id", "crane", "date"]]
+    rows = table.rows[["id", "crane", "date"]].assign(is_full=~partial_visits(table, campaign.item_key))
     found, tested = table.outcome(campaign.item_key)
     chosen = tested & np.isin(rows["crane"], cranes)
     if campaign.ended_on:
@@ -64,6 +68,7 @@ def worklist_of(campaign: Campaign, table: InspectionTable) -> Worklist:
     visits = rows[chosen].assign(is_new=_are_new(rows["id"].to_numpy()[chosen], campaign))
     if inspector:
         visits["is_theirs"] = table.in_group({INSPECTOR: inspector})[chosen]
+        visits["is_signed"] = table.groups[INSPECTOR].notna().to_numpy()[chosen] if INSPECTOR in table.groups else False
         cranes = np.unique(visits.loc[visits["is_theirs"], "crane"])
 
     def waiting_after(known: pd.DataFrame) -> np.ndarray:
@@ -73,7 +78,10 @@ def worklist_of(campaign: Campaign, table: InspectionTable) -> Worklist:
     done = np.setdiff1d(at_the_start, waiting)
     finds = visits[visits["is_new"] & found[chosen] & ~(visits["date"] < pd.Timestamp(campaign.counts_from or pd.NaT))]
     faulty = len(np.intersect1d(done, finds["crane"]))
-    return Worklist(waiting.tolist(), len(done), faulty, len(cranes), visits.groupby("crane")["date"].max())
+    unsigned = len(waiting) - len(waiting_after(visits.assign(is_signed=True))) if inspector else 0
+    partly_seen = 0 if visits["is_full"].all() else len(waiting) - len(waiting_after(visits.assign(is_full=True)))
+    last_tested = visits.groupby("crane")["date"].max()
+    return Worklist(waiting.tolist(), len(done), faulty, len(cranes), last_tested, unsigned, partly_seen)
 
 
 def cranes_not_stating(grouping: str, group: Mapping[str, str]) -> int:
@@ -90,7 +98,8 @@ def cranes_not_stating(grouping: str, group: Mapping[str, str]) -> int:
 
 def _not_seen(visits: pd.DataFrame, cranes: np.ndarray, campaign: Campaign) -> np.ndarray:
     """An undated inspection takes no crane off the list."""
-    return np.setdiff1d(cranes, visits.loc[visits["date"] >= np.datetime64(campaign.counts_from), "crane"])
+    counts = visits["is_full"] & (visits["date"] >= np.datetime64(campaign.counts_from))
+    return np.setdiff1d(cranes, visits.loc[counts, "crane"])
 
 
 def _last_seen_by_them(visits: pd.DataFrame, campaign: Campaign) -> np.ndarray:
@@ -100,7 +109,8 @@ def _last_seen_by_them(visits: pd.DataFrame, campaign: Campaign) -> np.ndarray:
     if campaign.counts_from:
         theirs = theirs[~(theirs["date"] < pd.Timestamp(campaign.counts_from))]
     their_last = theirs["date"].fillna(eve).groupby(theirs["crane"]).max()
-    others_last = visits[~visits["is_theirs"]].groupby("crane")["date"].max().reindex(their_last.index)
+    others = visits[visits["is_full"] & visits["is_signed"] & ~visits["is_theirs"]]
+    others_last = others.groupby("crane")["date"].max().reindex(their_last.index)
     return their_last.index[~(others_last > their_last)].to_numpy()
 
 

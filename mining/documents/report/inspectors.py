@@ -10,7 +10,7 @@ from inspections.groups.names import INSPECTOR
 from mining.documents.content import Block, Column, Dots, Paragraph, Scatter, Table
 from mining.documents.report.subject import Subject
 from mining.documents.report.wording import cell, joined, left_out
-from mining.signals.inspectors import INTRODUCTION, InspectorRow, Inspectors, inspectors_for
+from mining.signals.inspectors import INTRODUCTION, LIMITS, InspectorRow, Inspectors, inspectors_for
 from mining.signals.wording import about
 from qizhongjixie.wording import count
 
@@ -38,7 +38,9 @@ def inspectors_section(subject: Subject) -> Iterator[Block]:
     ]
     yield Table(columns, list(map(_cells, points[:MOST_INSPECTORS])))
     yield from left_out(MOST_INSPECTORS, len(points), _("What stands out"))
-    yield Paragraph(joined(*funnel.notes, _("This part is for safety managers and administrators only.")), "note")
+    yield Paragraph(
+        joined(LIMITS, *funnel.notes, _("This part is for safety managers and administrators only.")), "note"
+    )
 
 
 def _chart(funnel: Inspectors) -> Iterator[Scatter]:
@@ -52,7 +54,7 @@ def _chart(funnel: Inspectors) -> Iterator[Scatter]:
     series = [
         Dots(_("Inspector"), dots(outside=False)),
         Dots(_("A reason to look"), dots(outside=True), "marked"),
-        Dots(_("Limits of chance"), [(each.expected, each.low) for each in funnel.limits], "guide"),
+        Dots(_("Limits for standing out"), [(each.expected, each.low) for each in funnel.limits], "guide"),
         Dots("", [(each.expected, each.high) for each in funnel.limits if each.high <= top], "guide"),
     ]
     across = _("Inspections expected to find a defect")

@@ -4,24 +4,26 @@ The group was chosen for looking bad, so some of that was luck which will not re
 estimated from its own records and from how much its peers truly differ. Levels are log odds ratios on a grid.
 """
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from datetime import date
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit, softmax
 
 from mining.engine.signals import repeats
+from mining.engine.signals.baseline import PERIOD
 from mining.engine.signals.fleet import AGE, TYPE, Fleet, Members, signers
 from mining.engine.signals.groups import LEAST_CRANES, compact, memberships
 from mining.engine.signals.model import COEFFICIENT_DEVIATION, Model
-from mining.engine.signals.periods import NO_MONTH
+from mining.engine.signals.periods import NO_MONTH, month_number
 from mining.engine.signals.results import Cause, Change, Comparison, Group
 from mining.engine.signals.space import Space, Term
 
 BEFORE, AFTER, FLEET_BEFORE, FLEET_AFTER = "before", "after", "fleet before", "fleet after"
-# It is too early while fewer defects than this were to be expected, or while the interval's ends are so far apart.
+# It is too early while fewer defects than this were expected and found, or the interval's ends are so far apart.
 LEAST_EXPECTED, WIDEST = 8.0, 3.0
 # How much peers may truly differ, as standard deviations, and the prior's scale for that.
 PEER_DEVIATIONS, PEER_SCALE = np.linspace(0, 1.5, 31), 0.2
@@ -29,6 +31,21 @@ PEER_DEVIATIONS, PEER_SCALE = np.linspace(0, 1.5, 31), 0.2
 OWN_CAUSE_CHANCE, OWN_CAUSE_DEVIATION = 0.002, 1.2
 # The levels that are tried, in standard errors from the fitted one.
 GRID = np.linspace(-8, 8, 321)
+
+
+class Estimate(NamedTuple):
+    """The count to be expected with no effect, and the 95% interval of observed / expected."""
+
+    expected: float
+    low: float
+    high: float
+
+    def is_enough(self, observed: int) -> bool:
+        return max(self.expected, observed) >= LEAST_EXPECTED
+
+    def direction(self, observed: int) -> int:
+        """1 or -1 if clearly more or fewer were found, else 0."""
+        return (self.low > 1) - (self.high < 1) if self.is_enough(observed) else 0
 
 
 def before_and_after(
@@ -41,21 +58,24 @@ def before_and_after(
     since: str | None = None,
     signals: Iterable[Cause] = (),
     members: Members = signers,
+    among: np.ndarray | None = None,
 ) -> Comparison:
     """The group's inspections from the day `start` on, against those before it (and from the month `since`).
 
-    The frames are those of `find_signals`. Other groups' `signals` are allowed for.
+    The frames are those of `find_signals`. Other groups' `signals` are allowed for. Only the mask `among` is used.
     """
     fleet = Fleet(inspections, results, groups)
     space, outcome = Space(fleet, members), fleet.outcome(item)
+    if among is not None:
+        outcome = outcome.without(~np.asarray(among, bool)[fleet.order])
     term = space.term(group, since)
     is_after = fleet.day >= np.datetime64(start, "D")
     is_before = ~is_after & (fleet.month > NO_MONTH if term.since is None else fleet.month >= term.since)
     inside = space.groups.mask(term.key) & outcome.tested
-    before, after = inside & is_before, inside & is_after
-    sizes = {"inspections_before": before, "observed_before": before & outcome.found}
-    sizes |= {"inspections": after, "observed": after & outcome.found}
-    counts = {name: int(np.count_nonzero(rows)) for name, rows in sizes.items()}
+    before, after, rest = inside & is_before, inside & is_after, outcome.tested & ~inside
+    sides = {"{}_before": before, "{}": after, "rest_{}_before": rest & is_before, "rest_{}": rest & is_after}
+    counts = {name.format("inspections"): int(rows.sum()) for name, rows in sides.items()}
+    counts |= {name.format("observed"): int((rows & outcome.found).sum()) for name, rows in sides.items()}
     naive = counts["observed_before"] / max(counts["inspections_before"], 1) * counts["inspections"]
     cranes = fleet.cranes_among(np.flatnonzero(after))
     undecided = Comparison(Change.TOO_EARLY, cranes=cranes, expected=naive, naive_expected=naive, **counts)
@@ -63,24 +83,55 @@ def before_and_after(
         return undecided
 
     others = [each for each in space.terms(item, signals) if each.key != term.key]
+    later = [each for each in others if each.since is not None and each.since >= month_number(f"{start:%Y-%m}")]
+    # A later change in a part of the group may be the campaign's own effect.
+    others = [each for each in others if each not in later or not set(term.key) <= set(each.key)]
     layout = space.layout(item, others).adding({BEFORE: before, AFTER: after})
-    if np.any(outcome.tested & is_after & ~inside):
+    if undecided.rest_inspections:
         # The periods' prior would take up only part of a change that the rest of the fleet made at the same time.
         layout = layout.adding({FLEET_BEFORE: is_before, FLEET_AFTER: is_after})
-    return _decided(undecided, *_estimate(space, Model(layout, outcome), term, is_before & outcome.tested))
+    model, shows_trend = Model(layout, outcome), _rest_shows_a_trend(undecided)
+    drift = _drift(model, [FLEET_BEFORE, FLEET_AFTER, *later])
+    own, with_rest = _estimates(space, model, term, is_before & outcome.tested, drift, shows_trend=shows_trend)
+    counted = replace(undecided, expected=own.expected, expected_with_rest=with_rest.expected if shows_trend else None)
+    return _decided(counted, own, with_rest)
 
 
-def _decided(counts: Comparison, expected: float, low: float, high: float) -> Comparison:
-    ratio = counts.observed / expected
-    low, high = min(low, ratio), max(high, ratio)
-    change = Change.IMPROVED if high < 1 else Change.WORSENED if low > 1 else Change.UNCLEAR
-    if counts.cranes < LEAST_CRANES or expected < LEAST_EXPECTED or (change == Change.UNCLEAR and high > WIDEST * low):
-        return replace(counts, expected=expected)
-    return replace(counts, change=change, expected=expected, low=low, high=high)
+def _rest_shows_a_trend(counts: Comparison) -> bool:
+    sizes = counts.rest_inspections_before, counts.rest_inspections
+    found = counts.rest_observed_before, counts.rest_observed
+    rate = sum(found) / max(sum(sizes), 1)
+    return all(max(rate * size, hits) >= LEAST_EXPECTED for size, hits in zip(sizes, found, strict=True))
 
 
-def _estimate(space: Space, model: Model, term: Term, window: np.ndarray) -> tuple[float, float, float]:
-    """The count to be expected with no effect, and the interval of the ratio. `window` has the fleet's rows before."""
+def _decided(counts: Comparison, own: Estimate, with_rest: Estimate) -> Comparison:
+    """No verdict comes from the rest of the fleet alone, nor goes against the group's plain rate."""
+    direction = own.direction(counts.observed)
+    is_vague = not own.is_enough(counts.observed) or (not direction and own.high > WIDEST * own.low)
+    if counts.cranes < LEAST_CRANES or is_vague:
+        return counts
+    if direction * (counts.observed - counts.naive_expected) <= 0:
+        change = Change.UNCLEAR
+    elif direction == with_rest.direction(counts.observed):
+        change = Change.WORSENED if direction > 0 else Change.IMPROVED
+    else:
+        change = Change.ROSE_ALIKE if direction > 0 else Change.FELL_ALIKE
+    ratio = counts.observed / own.expected
+    return replace(counts, change=change, low=min(own.low, ratio), high=max(own.high, ratio))
+
+
+def _drift(model: Model, changes: list[Hashable]) -> np.ndarray:
+    """For each cell, how far the periods and these sets move its log odds from what they were for the group before."""
+    layout, weights = model.layout, model.tested * model.weights * model.mark(BEFORE)
+    periods = model.coefficients[layout.baseline.period_columns][layout.baseline.period[layout.base]]
+    moved = periods + model.log_odds - model.log_odds_without([name for name in changes if name in layout.names])
+    return moved - np.average(moved, weights=weights)
+
+
+def _estimates(
+    space: Space, model: Model, term: Term, window: np.ndarray, drift: np.ndarray, *, shows_trend: bool
+) -> tuple[Estimate, Estimate]:
+    """From the group's own past, and with the rest of the fleet's change too. `window` has the fleet's rows before."""
     usual = repeats.persistence(space.fleet, model)
     lingering = max(usual.lingering, 1)
     noise, later_noise = (lingering * min(_noise(model, name), 1) for name in (BEFORE, AFTER))
@@ -93,20 +144,30 @@ def _estimate(space: Space, model: Model, term: Term, window: np.ndarray) -> tup
     later_belief = softmax(_log_likelihood(model, AFTER, later) / lingering)
 
     cells = np.flatnonzero(model.mark(AFTER))
-    base, tested = model.log_odds_without([AFTER])[cells], model.tested[cells]
-    without, totals = ((expit(each[:, None] + base) * tested).sum(axis=1) for each in (levels, later))
-    expected = float(belief @ without)
-    # From log odds to the log of a count.
-    doubt = _other_doubt(space.fleet, model, usual) * (1 - expected / tested.sum()) ** 2
-    return expected, *_interval(np.log(totals), later_belief, np.log(without), belief, doubt)
+    base, tested, drift = model.log_odds_without([AFTER])[cells], model.tested[cells], drift[cells]
+    totals = (expit(later[:, None] + base) * tested).sum(axis=1)
+    other_cranes = _doubt_from_cranes(space.fleet, model, usual)
+
+    def estimate(log_odds: np.ndarray, doubt: float) -> Estimate:
+        without = (expit(levels[:, None] + log_odds) * tested).sum(axis=1)
+        expected = float(belief @ without)
+        # From log odds to the log of a count.
+        doubt = (doubt + other_cranes) * (1 - expected / tested.sum()) ** 2
+        return Estimate(expected, *_interval(np.log(totals), later_belief, np.log(without), belief, doubt))
+
+    if not shows_trend:
+        # The whole fleet may have drifted unseen, as it does from one period to the next.
+        return (estimate(base - drift, PERIOD**2),) * 2
+    # The rest of the fleet's change is itself only estimated.
+    trend_doubt = model.variance({AFTER: 1, BEFORE: -1}) - _noise(model, BEFORE) - _noise(model, AFTER)
+    return estimate(base - drift, 0), estimate(base, max(trend_doubt, 0))
 
 
-def _other_doubt(fleet: Fleet, model: Model, usual: repeats.Persistence) -> float:
-    """The variance from the rest of the fleet's trend being only estimated, and from other cranes being inspected."""
+def _doubt_from_cranes(fleet: Fleet, model: Model, usual: repeats.Persistence) -> float:
+    """The variance from other cranes being inspected after than before."""
     before, after = (_row_shares(model, name) for name in (BEFORE, AFTER))
-    trend = model.variance({AFTER: 1, BEFORE: -1}) - _noise(model, BEFORE) - _noise(model, AFTER)
     unseen_repeats = (repeats.CRANELESS_SPREAD - 1) * min(_noise(model, AFTER), 1) * after[fleet.is_craneless].sum()
-    return float(max(trend, 0) + usual.frailty * np.square(fleet.by_crane(after - before)).sum() + unseen_repeats)
+    return float(usual.frailty * np.square(fleet.by_crane(after - before)).sum() + unseen_repeats)
 
 
 def _row_shares(model: Model, name: str) -> np.ndarray:

@@ -80,6 +80,11 @@ class Coverage(NamedTuple):
     untyped: int = 0
     ageless: int = 0
     craneless: int = 0
+    # Of the caller's records: inspections left out for want of a denominator, and items that files record differently.
+    left_out: int = 0
+    uneven_items: int = 0
+    # 1 if only inspections that found something were searched.
+    among_findings: int = 0
 
 
 @dataclass(frozen=True)
@@ -142,15 +147,20 @@ class Change(StrEnum):
     TOO_EARLY = "too_early"
     IMPROVED = "improved"
     WORSENED = "worsened"
+    # The group's own rate has moved, but the rest of the fleet's may have moved as much.
+    FELL_ALIKE = "fell_alike"
+    ROSE_ALIKE = "rose_alike"
     UNCLEAR = "unclear"  # enough inspections to see a large change, and none is seen
+    UNLIKE = "unlike"  # the caller's verdict, where before and after were not recorded alike
 
 
 @dataclass(frozen=True)
 class Comparison:
     """A group before and after a campaign began. Counts are of inspections that tested the item.
 
-    `expected` is what those after would have found had the campaign done nothing, and `naive_expected` what the rate
-    before would give. `low` and `high` are the 95% interval of observed / expected, and None while it is too early.
+    `expected` is what those after would have found had nothing changed, and `naive_expected` what the rate before
+    would give. `low` and `high` are the 95% interval of observed / expected, and None while it is too early.
+    `expected_with_rest` also follows the change in the rest of the fleet, and is None if too little of it was seen.
     """
 
     change: Change
@@ -161,6 +171,11 @@ class Comparison:
     observed: int
     expected: float
     naive_expected: float
+    rest_inspections_before: int
+    rest_observed_before: int
+    rest_inspections: int
+    rest_observed: int
+    expected_with_rest: float | None = None
     low: float | None = None
     high: float | None = None
 

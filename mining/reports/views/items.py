@@ -40,7 +40,8 @@ def item_detail(request: SignedInRequest, fleet: Fleet, form: ScopeForm, key: st
 
     item, table, checks, scope = _item_or_404(key), current_table(), self_check_table(), form.scope
     parts = [] if item.is_named else fault_rates(table, table.in_scope(scope))
-    context = scope_context(fleet, form) | subject_context(table, scope, key)
+    no_deadline = OpenDefect.objects.of_item(key).in_group(fleet.group).filter(deadline=None).count()
+    context = scope_context(fleet, form, no_deadline=no_deadline) | subject_context(table, scope, key)
     context |= signals_context(request, scope, SIGNALS, key) | {
         "item": item,
         "is_withheld": not item.is_named and not attributes_say_something(fleet),

@@ -33,8 +33,8 @@ def with_scope(title: Any) -> Callable[[View], View]:
     return decorate
 
 
-def scope_context(fleet: Fleet, form: ScopeForm) -> dict[str, Any]:
-    scope, gaps = form.scope, figures.gaps(fleet)
+def scope_context(fleet: Fleet, form: ScopeForm, **narrower: int) -> dict[str, Any]:
+    scope, gaps = form.scope, figures.gaps(fleet, **narrower)
     of_records = () if scope.is_everything else [key for key in gaps if key in fleet.state.coverage or key == "clean"]
     return {
         "fleet": fleet,

@@ -65,7 +65,7 @@ def _page(request: SignedInRequest, campaign: Campaign, form: FirstDayForm) -> H
     worklist.dated(page)
     context = {
         **{"fleet": fleet, "campaign": campaign, "form": form, "worklist": worklist, "page": page, "order": order},
-        "signal": next((each for each in signals_for(request.user) if each.pk == campaign.signal_id), None),
+        "signal": next((each for each in signals_for(request.user) if campaigns.is_of(campaign, each)), None),
         "rule": comparison.rule_of(campaign, worklist),
         "warnings": list(comparison.warnings_of(campaign, table, worklist)),
         "outcome": comparison.outcome_of(campaign, comparison.comparison_of(campaign, table)),

@@ -7,7 +7,7 @@ from mining.signals.charts import funnel_chart
 from mining.signals.downloads import inspectors_table
 from mining.signals.forms import FunnelForm
 from mining.signals.freshness import current_search
-from mining.signals.inspectors import INTRODUCTION, inspectors_for
+from mining.signals.inspectors import INTRODUCTION, LIMITS, inspectors_for
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.exports import table_response
@@ -17,7 +17,7 @@ from qizhongjixie.paging import PAGE_ROWS
 @needs(Ability.OVERSEE)
 def funnel(request: SignedInRequest) -> HttpResponseBase:
     fleet, searched, form = current_fleet(), current_search(), FunnelForm(request.GET, user=request.user)
-    context = {"fleet": fleet, "searched": searched, "form": form, "introduction": INTRODUCTION}
+    context = {"fleet": fleet, "searched": searched, "form": form, "introduction": INTRODUCTION, "limits": LIMITS}
     if form.is_valid() and not searched.is_awaited:
         inspectors = inspectors_for(request.user, form.cleaned_data["item"], form.scope)
         if "format" in request.GET:

@@ -8,6 +8,7 @@ from inspections.records import describing, download
 from mining.reports.freshness import current_fleet
 from mining.reports.scope import ScopeForm
 from mining.signals import downloads, listing, wording
+from mining.signals.campaigns import is_of
 from mining.signals.coverage import searched_summary
 from mining.signals.freshness import current_search
 from mining.signals.models import Campaign, Signal
@@ -45,8 +46,8 @@ def signal_detail(request: SignedInRequest, pk: int) -> HttpResponseBase:
     searched = current_search()
     # One that this person may not see answers like one that does not exist.
     stored = Signal.objects.seen_by(request.user).filter(pk=pk)
-    campaigns = Campaign.objects.seen_by(request.user).filter(signal_id=pk).order_by("-pk")
-    context = {"searched": searched, "campaigns": campaigns}
+    seen = Campaign.objects.seen_by(request.user).order_by("-pk")
+    context = {"searched": searched, "campaigns": seen.filter(signal_id=pk)}
     if not (signals := listing.described(stored, request.user, is_current=searched.is_current)):
         return render(request, "signals/gone.html", context, status=404)
 
@@ -56,12 +57,14 @@ def signal_detail(request: SignedInRequest, pk: int) -> HttpResponseBase:
         return table_response("inspections", request.GET["format"], *download.table_of(rows))
     page = key_page(request, rows.with_defects(), "-date", total)
     describing.name_defects(page)
+    campaigns = [each for each in seen if is_of(each, signal)]
     context |= {
         "signal": signal,
         "page": page,
         "found_only": found_only,
         "has_moved_on": total != (signal.observed if found_only else signal.inspections),
         "trend": [(wording.period_name(point), point) for point in signal.trend],
-        "running": campaigns.filter(ended_on=None).first(),
+        "campaigns": campaigns,
+        "running": next((each for each in campaigns if not each.ended_on), None),
     }
     return render(request, "signals/detail.html", context)

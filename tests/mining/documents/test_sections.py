@@ -108,6 +108,7 @@ def test_only_those_who_oversee_read_of_inspectors(manager, inspector):
     assert "a reason to look" in rows_in(funnel)[0][-1]
     dots = next(block for block in funnel if isinstance(block, Scatter)).series
     assert [len(each.points) for each in dots if each.look != "guide"] == [4, 1]
+    assert "The limits for standing out are wider than chance alone" in words(document)
     for other in (report(inspector), report(manager, group="owner:Owner 1")):
         assert not any(name in words(other) for name in ("Lenient", "Strict"))
         assert not any(isinstance(block, Scatter) for block in blocks_of(other))

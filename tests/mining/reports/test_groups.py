@@ -153,6 +153,13 @@ def test_an_items_page_counts_within_its_group_and_leads_to_those_inspections_an
     assert codes(as_manager.get(reverse("reports:cranes"), query).context["page"]) == ["B"]
 
 
+def test_an_items_footnote_counts_only_its_own_open_defects(as_manager):
+    import_rows([written("A", "2024-05-01", f"{ROPE}；{STOP}"), written("B", "2024-05-01", STOP)])
+    assert "no rectification deadline: 3." in as_manager.get(OVERVIEW).text
+    assert "no rectification deadline: 1." in as_manager.get(item_url("wire_rope")).text
+    assert "no rectification deadline" not in as_manager.get(item_url("hook")).text
+
+
 def test_a_kept_groupings_list_has_those_that_state_none_apart_and_counts_a_pair_for_each(districts, as_manager):
     def rows(grouping):
         cells = downloaded(as_manager.get(reverse("reports:groups"), {"grouping": grouping, "format": "csv"}))

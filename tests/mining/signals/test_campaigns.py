@@ -116,6 +116,15 @@ def test_an_inspectors_campaign_lists_the_cranes_that_they_saw_last():
     assert progress(campaign) == (["C3", "C4"], 0)
 
 
+def test_an_inspection_that_names_no_inspector_is_no_second_look(as_manager):
+    import_rows([visit(number, 300, inspector="Wu") for number in (1, 2, 3)])
+    campaign = started(group={"inspector": "Wu"}, direction="low", since=None)
+    import_rows([visit(1, 1), visit(2, 1), visit(3, 1)])
+    import_rows([visit(2, 0, inspector="Li")])
+    assert progress(campaign) == (["C1", "C3"], 1)
+    assert "later inspection names no inspector: 2." in as_manager.get(campaign.get_absolute_url()).text
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_an_inspectors_list_agrees_with_reading_each_cranes_history(seed):
     chance = random.Random(seed)

@@ -159,7 +159,9 @@ def test_the_funnel_gives_a_manager_a_reason_to_look(planted, as_manager):
         sum(bool(row["finding"]) for row in theirs),
     )
     assert {row["What it suggests"] for row in others} == {"Does not stand out"}
-    assert "not a finding" in as_manager.get(FUNNEL).text
+    page = as_manager.get(FUNNEL).text
+    assert "not a finding" in page
+    assert "The limits for standing out are wider than chance alone" in page
     recent = downloaded(as_manager, FUNNEL, item="wire_rope", date_from=days_ago(700))
     assert sum(int(row["Found"]) for row in recent) == sum(
         FINDINGS["wire_rope"] in row["finding"] for row in planted if row["date"] >= days_ago(700)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, timedelta
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
@@ -119,7 +119,7 @@ def _changes(table: "InspectionTable", periods: list["np.ndarray"]) -> list[Chan
     same_items = recording.ask_alike(None, *periods)
     same_hazards = recording.ask_alike(None, *periods, hazards_only=True)
     # Each as it is shown, and as far as it was recorded alike.
-    outcomes = {
+    outcomes: dict[Any, tuple[Outcome, Outcome, bool]] = {
         _("With a defect"): (table.outcome(), recording.outcome(), same_items),
         _("With a major hazard"): (_hazards(table, table.outcome), _hazards(table, recording.outcome), same_hazards),
         _("Re-inspect, or fail"): (grave, grave.among(recording.rows | ~table.outcome().tested), same_items),

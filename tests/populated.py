@@ -215,6 +215,7 @@ def _add_other_kinds(site, typed):
 def _add_letters(site, typed):
     """A batch; a reply that has closed one defect, and could close more; and one that has closed none."""
     from mining.letters import sheet
+    from mining.letters.replies.preview import preview_of
     from mining.letters.replies.service import close_confirmed
     from tests.mining.letters import owners
 
@@ -226,7 +227,8 @@ def _add_letters(site, typed):
     rows = [dict(zip(first, row, strict=True)) | signed for row in rest]
     rows[1][sheet.WORK.name_zh] = typed("soon")
     name = f"{typed('reply').replace('/', '')}.csv"
-    site.closing = close_confirmed(owners.send(csv_bytes(rows[:1]), name=name, user=site.manager), site.manager)
+    reply = owners.send(csv_bytes(rows[:1]), name=name, user=site.manager)
+    site.closing = close_confirmed(reply, site.manager, accepted=preview_of(reply).held)
     site.reply = owners.send(csv_bytes(rows[1:4]), name=name, user=site.manager)
     site.reply_file = site.reply.files.get()
 

@@ -183,9 +183,9 @@ class ReplyClosing(View):
 
     @extend_schema(request=serializers.ReplyStampSerializer, responses={201: serializers.ClosingSerializer})
     def post(self, request: ApiRequest, pk: int) -> Response:
-        """Close the defects that the reply's preview says will close."""
+        """Close the defects that the reply's preview says will close, and the held ones that you accept."""
         reply, sent = get_object_or_404(Reply, pk=pk), validated(serializers.ReplyStampSerializer(data=request.data))
-        return self.created(service.close_confirmed(reply, request.user, sent["stamp"]))
+        return self.created(service.close_confirmed(reply, request.user, sent["stamp"], sent["accept"]))
 
 
 class ReturnedFile(Download):

@@ -10,5 +10,6 @@ def letters() -> Details:
         "letters": Detail(_("Letters")),
         "defects": Detail(_("Defects")),
         "issuer": Detail(_("Issued by")),
+        "accepted": Detail(_("Held rows accepted")),
         "files": Detail(_("Files")),
     } | fleet()

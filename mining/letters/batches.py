@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from mining.letters import tasks
 from mining.letters.choosing import Choice, choose_among
+from mining.letters.crane_names import CraneNames
 from mining.letters.models import Batch, Letter, Line, ReplyRow
 from mining.letters.references import new_reference
 from mining.reports.defect_states import Key
@@ -78,13 +79,14 @@ def _audited(batch: Batch) -> dict[str, Any]:
 
 def _store_letters(batch: Batch, choice: Choice) -> None:
     defects = dict(_described([(each.inspection, each.phrase) for own in choice.addressees for each in own.defects]))
+    names = CraneNames(defects.values())
     letters: list[Letter] = []
     lines: list[Line] = []
     for pk, addressee in enumerate(choice.addressees, next_id(Letter)):
         number = f"{batch.prefix}{batch.issued_on.year}-{batch.pk}-{len(letters) + 1:03}"
         counts = {"defect_count": len(addressee.defects), "hazard_count": addressee.hazards}
         letters.append(Letter(pk=pk, batch=batch, number=number, owner=addressee.owner, **counts))
-        own = [_line(defects[each.inspection, each.phrase]) for each in addressee.defects]
+        own = [_line(defects[each.inspection, each.phrase], names) for each in addressee.defects]
         for line in sorted(own, key=_place_in_letter):
             line.letter_id, line.reference = pk, new_reference(batch.pk, len(lines) + 1)
             lines.append(line)
@@ -98,14 +100,13 @@ def _described(keys: list[Key]) -> Iterator[tuple[Key, OpenDefect]]:
             yield (defect.inspection_id, defect.phrase_id), defect
 
 
-def _line(defect: OpenDefect) -> Line:
+def _line(defect: OpenDefect, names: CraneNames) -> Line:
     crane, inspection = defect.crane, defect.inspection
-    names = (crane.name if crane.has_own_name else "", crane.location) if crane else (inspection.location,)
     return Line(
         inspection_id=defect.inspection_id,
         phrase_id=defect.phrase_id,
         crane_code=crane.code if crane else "",
-        crane_name=" · ".join(filter(None, names)),
+        crane_name=names.of(defect),
         crane_has_failed=bool(crane and crane.has_failed),
         report_no=inspection.report_no,
         found_on=inspection.date,

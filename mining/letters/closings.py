@@ -23,6 +23,7 @@ class Entry(NamedTuple):
     defect: Defect
     word: Confirmation
     evidence: ReplyRow | None = None
+    is_accepted: bool = False
 
 
 class Objections(Refusal):
@@ -67,6 +68,7 @@ def store_closing(
         "phrase": [closure.phrase_id for closure in closures],
         "closure": [closure.pk for closure in closures],
         "evidence": [each.evidence and each.evidence.pk for each in entries],
+        "is_accepted": [each.is_accepted for each in entries],
     }
     insert_columns(ClosedDefect, columns)
     return closing

@@ -1,6 +1,6 @@
 """What a letter says, in the active language."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 
 from django.utils import formats
@@ -17,6 +17,23 @@ def letter_parts(batch: Batch, letter: Letter, lines: Sequence[Line]) -> list[Pa
     footer = f"{letter.number} · {letter}"
     blocks = _letter(batch, letter, lines) if letter.owner else _list_without_owner(batch, letter, lines)
     return [Part(blocks, footer), Part(_reply_sheet(batch, letter, lines), footer, landscape=True)]
+
+
+def letter_texts(batch: Batch, letter: Letter, lines: Sequence[Line]) -> Iterator[str]:
+    """Each paragraph and cell, by which the site knows its own words in a letter that comes back."""
+    for block in (block for part in letter_parts(batch, letter, lines) for block in part.blocks):
+        match block:
+            case Title():
+                yield from map(str, (block.text, block.subtitle))
+            case Paragraph():
+                yield str(block.text)
+            case Points():
+                yield from (f"{number}. {text}" for number, text in enumerate(block.texts, start=1))
+            case Signatures():
+                yield from map(str, block.labels)
+            case Table():
+                yield from (str(column.heading) for column in block.columns)
+                yield from (str(cell) for row in block.rows for cell in row)
 
 
 def _letter(batch: Batch, letter: Letter, lines: Sequence[Line]) -> list[Block]:

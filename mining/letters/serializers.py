@@ -153,6 +153,9 @@ class ReplyDetailSerializer(ReplySerializer):
 
 class ReplyStampSerializer(StrictSerializer):
     stamp = serializers.CharField(default="", help_text="The preview's. If given, other defects are refused.")
+    accept = serializers.ListField(
+        child=serializers.CharField(), default=list, max_length=MOST_DEFECTS, help_text="References of held rows."
+    )
 
 
 class DefectKeySerializer(StrictSerializer):
@@ -178,7 +181,7 @@ class ClosingDefectSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = ClosedDefect
-        fields = ("inspection", "phrase", "is_in_force")
+        fields = ("inspection", "phrase", "is_in_force", "is_accepted")
 
     def get_is_in_force(self, closed: ClosedDefect) -> bool:
         return closed.closure_id is not None

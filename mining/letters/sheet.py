@@ -42,7 +42,7 @@ CHOICES = (Words("Yes", "已整改"), Words("Partly", "部分整改"), Words("In
 
 REFERENCE = Words("Defect reference", "整改编号", 16, 1.2, is_code=True)
 CRANE = Words("Equipment code", "设备代码", 23, 1.6, is_code=True)
-NAME = Words("Name or place", "名称或位置", 16)
+NAME = Words("Name or place", "名称或位置", 16, 1.1)
 REPORT = Words("Report number", "报告编号", 17)
 WORDING = Words("Defect found", "发现的问题", 40, 3)
 DEADLINE = Words("Deadline", "整改期限", 12)

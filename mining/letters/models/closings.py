@@ -34,6 +34,8 @@ class ClosedDefect(models.Model):
     # Null once it is withdrawn, by itself or with the rest.
     closure = models.OneToOneField(Closure, null=True, on_delete=models.SET_NULL, related_name="origin")
     evidence = models.ForeignKey(ReplyRow, null=True, on_delete=models.PROTECT, related_name="+")
+    # Its row was held, and the closing's user accepted it with a tick.
+    is_accepted = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return str(self.phrase)

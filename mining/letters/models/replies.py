@@ -11,6 +11,8 @@ from mining.letters.models.letters import Line
 
 class Answer(models.TextChoices):
     PUT_RIGHT = "put_right"
+    # A signed and dated yes, with something beside it that the site cannot account for.
+    HELD = "held"
     NOT_PUT_RIGHT = "not_put_right"
     BLANK = "blank"
     UNCLEAR = "unclear"

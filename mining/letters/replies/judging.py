@@ -1,23 +1,31 @@
-"""What one row of a reply says of its defect. Anything short of a plain, dated and signed yes closes nothing."""
+"""What one row of a reply says of its defect. A dated and signed yes closes it, unless anything is unaccounted for."""
 
 import re
+from collections.abc import Iterable
 from datetime import date
 from functools import cache
 from typing import NamedTuple
 
+from django.utils import timezone
+
 from inspections.language.text import is_blank
 from inspections.language.vocabulary import Vocabulary
-from inspections.tabular.dates import evident_order, readings
+from inspections.tabular.dates import readings
 from inspections.tabular.text import shortened, squeezed
 from mining.letters import sheet
-from mining.letters.choosing import NO_OWNER
 from mining.letters.models import Answer, Line, ReplyRow
 from mining.letters.replies import words
-from mining.letters.replies.rows import Row, Sheet, bare
+from mining.letters.replies.accounts import closes_by_itself
+from mining.letters.replies.notes import Notes
+from mining.letters.replies.people import is_name, names_nobody
+from mining.letters.replies.rows import Contents, Row, bare
 from qizhongjixie.messages import Message
 
 LONGEST_WORDS = 1000
 _ROUNDED = re.compile(r"(\d(?:\.\d+)?)e\+?(\d{1,2})")
+# Reports give a period by its first day. Here it may be a plan: 12月20日前.
+_NOT_ONE_DAY = re.compile(r"前|[~～至到]|\bto\b|^\D*(\d+[^\d:：时]+){3}\d+[^:：时]*$")
+_NOT_GIVEN = frozenset({"", "notgiven", "未注明"})
 _MARKS = tuple(map(bare, sheet.MAJOR.names))
 
 
@@ -28,16 +36,13 @@ class Reading(NamedTuple):
 
 
 class Judge:
-    """Of the rows of one sheet, whose dates settle each other's order of day and month."""
+    """Of the rows of one file."""
 
-    def __init__(self, found: Sheet, vocabulary: Vocabulary) -> None:
-        self._order = evident_order(row[sheet.DATE] for row in found.rows)
+    def __init__(self, found: Contents, notes: Notes, vocabulary: Vocabulary) -> None:
         self._answer = cache(lambda text: words.answer_in(text, vocabulary))
-        self._is_finished = cache(lambda text: words.tells_of_finished_work(text, vocabulary))
-        self._says_otherwise = cache(
-            lambda text: not vocabulary.says_nothing_found(text) and words.says_otherwise(text, vocabulary)
-        )
-        self._note = next(filter(self._says_otherwise, found.notes), "")
+        self._closes = cache(lambda text, wording: closes_by_itself(text, wording, vocabulary.matcher))
+        self._notes = notes
+        self._outside = _quoted(map(notes.unexplained, found.outside))
 
     def read(self, row: Row, line: Line | None) -> Reading:
         if not line:
@@ -50,45 +55,83 @@ class Judge:
             return _unclear(Message("The row's defect is not the one that the letter gives for this reference."))
         if max(map(len, [*map(row.__getitem__, sheet.TO_FILL_IN), *row.remarks])) > LONGEST_WORDS:
             return _unclear(Message("A cell has more than %(most)s characters.", most=LONGEST_WORDS))
-        answer, status = self._answer(row[sheet.STATUS]), shortened(row[sheet.STATUS])
+        (answer, more), status = self._answer(row[sheet.STATUS]), shortened(row[sheet.STATUS])
         if answer == Answer.BLANK:
             return Reading(answer, Message("The row does not say whether it was put right."))
         if answer == Answer.NOT_PUT_RIGHT:
             return Reading(answer, Message("The owner says “%(words)s”.", words=status))
         if answer == Answer.UNCLEAR:
             return _unclear(Message("“%(words)s” is not a plain yes or no.", words=status))
-        return _unclear(doubt) if (doubt := self._doubt(row)) else self._dated(row[sheet.DATE])
+        if lack := _lack(row):
+            return _unclear(lack)
+        dated = _dated(row[sheet.DATE], line)
+        if dated.closed_on and (doubt := self._doubt(row, line, more)):
+            return Reading(Answer.HELD, doubt, dated.closed_on)
+        return dated
 
-    def _doubt(self, row: Row) -> Message | None:
-        """Of a row that says yes."""
-        work, person = row[sheet.WORK], row[sheet.PERSON]
-        if row.is_void:
-            return Message("The row is hidden or struck through.")
-        if contrary := next(filter(self._says_otherwise, [work, *row.remarks]), ""):
-            return Message("It says yes, but also “%(words)s”.", words=shortened(contrary))
-        if not is_blank(work) and not self._is_finished(work):
-            return Message(
-                "It says yes, but “%(words)s” does not plainly tell of finished work.", words=shortened(work)
-            )
-        if self._note:
-            return Message("It says yes, but a note on the sheet says “%(words)s”.", words=shortened(self._note))
-        # A formula that was saved without its result is read as "=" and its text.
-        if is_blank(person) or squeezed(person) in NO_OWNER or person.startswith("="):
-            return Message("It does not say who confirms it.")
-        if len(person) > (most := ReplyRow._meta.get_field("person").max_length or 0):
-            return Message("A cell has more than %(most)s characters.", most=most)
+    def _doubt(self, row: Row, line: Line, after_yes: str) -> Message | None:
+        """Of a row that says yes, and is signed and dated."""
+        # All of it is quoted, since the manager decides by what the preview shows.
+        remarks = (each for each in [*row.remarks, *_overwritten(row, line)] if not self._is_harmless(each, line))
+        if also := _quoted([*remarks, self._outside]):
+            return Message("It says yes, but the file also says “%(words)s”.", words=also)
+        for account in (after_yes, row[sheet.WORK]):
+            if not is_blank(account) and not self._closes(account, line.wording):
+                return Message(
+                    "The site cannot tell from “%(words)s” that this defect was put right.", words=shortened(account)
+                )
+        if not is_name(row[sheet.PERSON]):
+            return Message("“%(words)s” may not be a person's name.", words=row[sheet.PERSON])
         return None
 
-    def _dated(self, text: str) -> Reading:
-        if is_blank(text):
-            return _unclear(Message("It does not say when it was put right."))
-        found = readings(text)
-        days = {moment.date() for moment in ([found[self._order]] if self._order in found else found.values())}
-        if len(days) == 1:
-            return Reading(Answer.PUT_RIGHT, closed_on=days.pop())
-        if days:
-            return _unclear(Message("“%(words)s” could be more than one day. Write year-month-day.", words=text))
+    def _is_harmless(self, remark: str, line: Line) -> bool:
+        is_row_number = len(remark) < 5 and remark.isdigit()
+        return is_row_number or remark == "无" or self._notes.is_harmless(remark) or self._closes(remark, line.wording)
+
+
+def _quoted(texts: Iterable[str]) -> str:
+    return shortened(" | ".join(dict.fromkeys(filter(None, texts))), LONGEST_WORDS)
+
+
+def _lack(row: Row) -> Message | None:
+    """What makes a yes no word of the owner's, so that not even a tick accepts it."""
+    if row.is_void:
+        return Message("The row is hidden or struck through.")
+    if names_nobody(row[sheet.PERSON]):
+        return Message("It does not say who confirms it.")
+    if len(row[sheet.PERSON]) > (most := ReplyRow._meta.get_field("person").max_length or 0):
+        return Message("A cell has more than %(most)s characters.", most=most)
+    return None
+
+
+def _dated(text: str, line: Line) -> Reading:
+    """Other rows do not settle the order of day and month, as each may be typed by another hand."""
+    if is_blank(text):
+        return _unclear(Message("It does not say when it was put right."))
+    if not (days := _days(text)) or _NOT_ONE_DAY.search(text):
         return _unclear(Message("“%(words)s” is not a whole date. Write year-month-day.", words=shortened(text)))
+    if len(days) == 1:
+        return Reading(Answer.PUT_RIGHT, closed_on=days[0])
+    possible = [day for day in days if (line.found_on or day) <= day <= timezone.localdate()]
+    values = {"words": text, "days": " / ".join(map(str, days))}
+    if len(possible) == 1:
+        reason = Message("“%(words)s” could be %(days)s. Only %(date)s is possible.", date=possible[0], **values)
+        return Reading(Answer.HELD, reason, possible[0])
+    return _unclear(Message("“%(words)s” could be more than one day: %(days)s. Write year-month-day.", **values))
+
+
+def _days(text: str) -> list[date]:
+    return sorted({moment.date() for moment in readings(text).values()})
+
+
+def _overwritten(row: Row, line: Line) -> list[str]:
+    """What the owner typed over the site's own cells."""
+    is_kept = {
+        sheet.NAME: bare(row[sheet.NAME]).lstrip("0") == bare(line.crane_name).lstrip("0"),
+        sheet.REPORT: _is_same_code(row[sheet.REPORT], line.report_no),
+        sheet.DEADLINE: bare(row[sheet.DEADLINE]) in _NOT_GIVEN or line.deadline in _days(row[sheet.DEADLINE]),
+    }
+    return [row[column] for column, kept in is_kept.items() if row[column] and not kept]
 
 
 def _unclear(reason: Message) -> Reading:

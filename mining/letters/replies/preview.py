@@ -21,9 +21,15 @@ class Outcome(models.TextChoices):
     """In the order in which a preview lists them."""
 
     NOT_UNDERSTOOD = "not_understood", _("Not understood")
+    HELD = "held", _("For you to judge")
     WILL_CLOSE = "will_close", _("Will close")
     STAYS_OPEN = "stays_open", _("Stays open")
     ALREADY_CLOSED = "already_closed", _("Already closed")
+
+
+# Of several rows about one defect, the one that comes first here speaks for them.
+_GRAVEST_FIRST = [Answer.UNCLEAR, Answer.NOT_PUT_RIGHT, Answer.BLANK, Answer.HELD, Answer.PUT_RIGHT]
+_YES = (Answer.HELD, Answer.PUT_RIGHT)
 
 
 class Verdict(NamedTuple):
@@ -48,6 +54,14 @@ class Preview:
     def entries(self) -> list[Entry]:
         closing = (verdict for verdict in self.verdicts if verdict.outcome == Outcome.WILL_CLOSE)
         return [Entry(defect, _word(row), row) for row, defect, *_ in closing if defect]
+
+    @cached_property
+    def held(self) -> dict[str, Entry]:
+        """What a tick would close, by its reference."""
+        held = (verdict for verdict in self.verdicts if verdict.outcome == Outcome.HELD)
+        return {
+            row.line.reference: Entry(defect, _word(row), row, True) for row, defect, *_ in held if defect and row.line
+        }
 
     @property
     def hazards(self) -> int:
@@ -76,7 +90,7 @@ def preview_of(reply: Reply) -> Preview:
 def _verdict(rows: list[ReplyRow], defect: Defect) -> Verdict:
     # An untouched copy of the sheet, such as the one in the letter, takes nothing back.
     filled = [row for row in rows if row.status or row.date or row.work] or rows
-    row = next((row for row in filled if row.answer != Answer.PUT_RIGHT), filled[0])
+    row = min(filled, key=lambda row: _GRAVEST_FIRST.index(Answer(row.answer)))
     return Verdict(row, defect, *_outcome(row, filled, defect))
 
 
@@ -90,12 +104,16 @@ def _outcome(row: ReplyRow, filled: list[ReplyRow], defect: Defect) -> tuple[Out
         return Outcome.ALREADY_CLOSED, _how_closed(defect)
     if reason := why_not_open(defect):
         return Outcome.STAYS_OPEN, reason
-    if row.answer != Answer.PUT_RIGHT and any(each.answer == Answer.PUT_RIGHT for each in filled):
+    if row.answer not in _YES and any(each.answer in _YES for each in filled):
         return Outcome.NOT_UNDERSTOOD, Message("Another row gives another answer for the same defect.")
-    if row.answer != Answer.PUT_RIGHT:
+    if row.answer not in _YES:
         return Outcome.STAYS_OPEN, _reason(row)
-    if reason := next(filter(None, (objection(defect, _word(each)) for each in filled)), None):
-        return Outcome.NOT_UNDERSTOOD, reason
+    for each in filled:
+        if reason := objection(defect, _word(each)):
+            message = Message("The date is read as %(date)s. %(reason)s", date=each.closed_on, reason=reason)
+            return Outcome.NOT_UNDERSTOOD, message
+    if row.answer == Answer.HELD:
+        return Outcome.HELD, _reason(row)
     return Outcome.WILL_CLOSE, Message(
         "Put right on %(date)s, confirms %(person)s.", date=row.closed_on, person=row.person
     )

@@ -10,10 +10,11 @@ from inspections.tabular.grid import Grid
 from inspections.tabular.text import shortened
 from mining.letters import sheet
 from mining.letters.closings import refuse_too_many
-from mining.letters.models import Line, Reply, ReplyFile, ReplyRow
+from mining.letters.models import Letter, Line, Reply, ReplyFile, ReplyRow
 from mining.letters.references import reference_in
 from mining.letters.replies.judging import Judge
-from mining.letters.replies.rows import Sheet, sheets_in
+from mining.letters.replies.notes import Notes
+from mining.letters.replies.rows import Contents
 from qizhongjixie.bulk import MOST_PARAMETERS
 from qizhongjixie.jobs.progress import Progress
 from qizhongjixie.messages import Message, Refusal
@@ -42,10 +43,10 @@ def store_rows(reply_id: int, progress: Progress) -> Reply:
         part = progress.part(
             number / len(files), (number + 1) / len(files), Message("Reading %(file)s", file=file.name)
         )
-        for source, sheets in _sheets(file, problems, part).items():
-            if not sheets:
+        for source, found in _sheets(file, problems, part).items():
+            if not found.has_headings:
                 problems.append(Message("%(file)s holds no reply sheet with its headings.", file=source))
-            rows += [row for found in sheets for row in _rows(file, source, found)]
+            rows += _rows(file, source, found)
             # A zip may hold each row twice: in the letter and in the workbook.
             refuse_too_many(len(rows) // 2)
     with progress.publishing():
@@ -64,17 +65,19 @@ def _stored(reply_id: int, *, lock: bool = False) -> Reply:
     raise Refusal(Message("This reply has been discarded."))
 
 
-def _sheets(file: ReplyFile, problems: list[Message], progress: Progress) -> dict[str, list[Sheet]]:
+def _sheets(file: ReplyFile, problems: list[Message], progress: Progress) -> dict[str, Contents]:
     """By the file that they are in. A file of a zip that cannot be read is named, and the others are still read."""
     content = read_file(str(file.file))
     unreadable: dict[str, Message] = {}
     while len(unreadable) < MOST_UNREADABLE:
         unread: list[str] = []
-        found: dict[str, list[Sheet]] = {}
+        found: dict[str, Contents] = {}
         try:
             for grid in _grids(file.name, content, unreadable, unread):
                 progress()
-                found.setdefault(grid.file, []).extend(sheets_in(grid) if len(grid) <= MOST_GRID_ROWS else [])
+                if len(grid) > MOST_GRID_ROWS:
+                    raise Refusal(Message("%(file)s is too long to be a reply.", file=grid.file))
+                found.setdefault(grid.file, Contents()).add(grid)
         except Refusal as refusal:
             culprit = refusal.message.values.get("file", file.name)
             is_fatal = culprit == file.name or culprit in unreadable
@@ -111,10 +114,14 @@ def _grids(name: str, content: bytes, unreadable: dict[str, Message], unread: li
             unread.append(grid.file)
 
 
-def _rows(file: ReplyFile, source: str, found: Sheet) -> Iterator[ReplyRow]:
-    judge = Judge(found, vocabulary_of(current_matcher()))
+def _rows(file: ReplyFile, source: str, found: Contents) -> Iterator[ReplyRow]:
+    if not found.rows:
+        return
     references = [reference_in(row[sheet.REFERENCE]) for row in found.rows]
     lines = Line.objects.in_bulk(set(references), field_name="reference")
+    letters = Letter.objects.select_related("batch").in_bulk({line.letter_id for line in lines.values()})
+    notes = Notes(letters.values(), holds_letters=found.holds_letters)
+    judge = Judge(found, notes, vocabulary_of(current_matcher()))
     for row, reference in zip(found.rows, references, strict=True):
         reading = judge.read(row, line := lines.get(reference))
         yield ReplyRow(

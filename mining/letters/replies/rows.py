@@ -1,6 +1,5 @@
 """The rows of the reply sheets in a grid, wherever their headings stand and in whatever order."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -23,15 +22,13 @@ def bare(text: str) -> str:
 
 
 _FIELDS = {bare(name): each for each in sheet.FIELDS for name in each.names}
-_TITLES = {bare(name) for each in (sheet.LETTER_TITLE, sheet.LIST_TITLE, sheet.SHEET_TITLE) for name in each.names}
-_SIGNATURES = re.compile("|".join(re.escape(name) for each in sheet.SIGNATURES for name in each.names))
-# A Word letter's footer, which is read as its last row.
-_FOOTER = re.compile(r".*\d{4}-\d+-\d{3,} · [^\t]*\t")
+_LETTER_TITLES = {bare(name) for each in (sheet.LETTER_TITLE, sheet.LIST_TITLE) for name in each.names}
+_TITLES = _LETTER_TITLES | set(map(bare, sheet.SHEET_TITLE.names))
 
 
 @dataclass(frozen=True)
 class Row:
-    """`remarks` are in columns that the owner added, or in comments. A row `is_void` if it is hidden or struck out."""
+    """`remarks` are in columns that the owner added. A row `is_void` if it is hidden or struck out."""
 
     number: int
     cells: dict[sheet.Words, str]
@@ -43,37 +40,41 @@ class Row:
 
 
 @dataclass
-class Sheet:
-    """`notes` stand among its rows or under them, and may be about any."""
+class Contents:
+    """All the text of one file. `outside` has the cells of each other row, and each comment and sheet's name."""
 
-    columns: dict[int, sheet.Words]
     rows: list[Row] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    outside: list[list[str]] = field(default_factory=list)
+    has_headings: bool = False
+    holds_letters: bool = False
+
+    def add(self, grid: "Grid") -> None:
+        if len(grid.sheet.encode()) > 1:  # one letter says nothing
+            self.outside.append([grid.sheet])
+        # A text box is anchored to one row, but may lie across them all.
+        self.outside += [[comment.text] for comment in grid.comments]
+        void = {*grid.hidden_rows.tolist(), *(row for rows in grid.struck.values() for row in rows.tolist())}
+        columns: dict[int, sheet.Words] = {}
+        for number, cells in _numbered(grid.unmerged()):
+            filled = list(dict.fromkeys(filter(None, cells)))
+            own = {column: cells[at] for at, column in columns.items()}
+            if headings := _headings(cells):
+                columns, self.has_headings = headings, True
+            elif len(filled) == 1 and bare(filled[0]) in _TITLES:
+                columns = {}
+                self.holds_letters |= bare(filled[0]) in _LETTER_TITLES
+            elif own and _is_a_defects(own):
+                others = [cell for at, cell in enumerate(cells) if cell and at not in columns]
+                self.rows.append(Row(number, own, others, grid.hidden or number in void))
+                if reference_in(own[sheet.REFERENCE]):
+                    continue
+            self.outside.append(filled)
 
 
-def sheets_in(grid: "Grid") -> list[Sheet]:
-    sheets: list[Sheet] = []
-    current = None
-    void = {*grid.hidden_rows.tolist(), *(row for rows in grid.struck.values() for row in rows.tolist())}
-    comments: dict[int, list[str]] = {}
-    for comment in grid.comments:
-        comments.setdefault(comment.row, []).append(comment.text)
-    for number, cells in _numbered(grid.unmerged()):
-        filled = list(dict.fromkeys(filter(None, cells)))
-        if columns := _headings(cells):
-            sheets.append(current := Sheet(columns, notes=list(comments.get(0, ()))))
-        elif len(filled) == 1 and bare(filled[0]) in _TITLES:
-            current = None
-        elif current:
-            own = {column: cells[at] for at, column in current.columns.items()}
-            others = [cell for at, cell in enumerate(cells) if cell and at not in current.columns]
-            is_signature = any(map(_SIGNATURES.search, filled))
-            has_answer = len(filled) > 1 and own[sheet.STATUS] and not is_signature
-            if has_answer or reference_in(own[sheet.REFERENCE]):
-                current.rows.append(Row(number, own, others + comments.get(number, []), grid.hidden or number in void))
-            elif not is_signature and not any(map(_FOOTER.match, filled)):
-                current.notes += filled + comments.get(number, [])
-    return sheets
+def _is_a_defects(own: dict[sheet.Words, str]) -> bool:
+    """Without its reference, it needs an answer and a defect. A signature may well stand under "Put right?"."""
+    status, about = own[sheet.STATUS], own.get(sheet.WORDING, own[sheet.REFERENCE])
+    return bool(reference_in(own[sheet.REFERENCE]) or (status and about and status != about))
 
 
 def refuse_reply_sheet(grid: "Grid") -> None:

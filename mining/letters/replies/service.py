@@ -1,6 +1,6 @@
 """Taking in a reply, closing what it confirms, and discarding it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from hashlib import sha256
 
 from django.core.files.base import File
@@ -10,6 +10,7 @@ from inspections.tabular.limits import MEGABYTE, check_file_size
 from mining.letters import tasks
 from mining.letters.closings import store_closing
 from mining.letters.models import Closing, Reply, ReplyFile, ReplyRow
+from mining.letters.references import reference_in
 from mining.letters.replies.preview import preview_of
 from mining.reports.models import changing_fleet
 from qizhongjixie.accounts import audit
@@ -47,17 +48,23 @@ def receive(files: Sequence[File], user: User | None) -> Reply:
     return reply
 
 
-def close_confirmed(reply: Reply, user: User | None, stamp: str = "") -> Closing:
-    """Close what the preview says will close. `stamp` is that of the preview that the person saw."""
+def close_confirmed(reply: Reply, user: User | None, stamp: str = "", accepted: Collection[str] = ()) -> Closing:
+    """Close what the preview says will close, and the held rows whose references the person has `accepted`.
+
+    `stamp` is that of the preview that they saw.
+    """
     with changing_fleet() as fleet:
         preview = preview_of(reply)
-        if not preview.entries:
-            raise Refusal(Message("This reply has nothing left to close."))
-        if stamp and stamp != preview.stamp:
+        accepted = sorted({reference_in(each) or each for each in accepted})
+        if not preview.entries and not accepted:
+            nothing = Message("This reply has nothing left to close.")
+            raise Refusal(Message("Tick at least one defect.") if preview.held else nothing)
+        if (stamp and stamp != preview.stamp) or not set(accepted) <= set(preview.held):
             raise Refusal(Message("The open defects have changed since the preview. Check it again."))
-        closing = store_closing(fleet, preview.entries, user, reply)
+        closing = store_closing(fleet, [*preview.entries, *(preview.held[each] for each in accepted)], user, reply)
         summary = Message("Closed defects by reply %(reply)s (closing %(number)s)", reply=reply.pk, number=closing.pk)
-        audit.record(user, "closing.make", summary, after={"defects": closing.defect_count, "files": _names(reply)})
+        after = {"defects": closing.defect_count, "files": _names(reply)} | ({"accepted": accepted} if accepted else {})
+        audit.record(user, "closing.make", summary, after=after)
     return closing
 
 

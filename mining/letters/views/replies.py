@@ -41,7 +41,8 @@ def reply_detail(request: SignedInRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         try:
             # A page always sends its stamp, so none counts as a wrong one.
-            return redirect(service.close_confirmed(reply, request.user, request.POST.get("stamp") or "-"))
+            stamp, accepted = request.POST.get("stamp") or "-", request.POST.getlist("accept")
+            return redirect(service.close_confirmed(reply, request.user, stamp, accepted))
         except Refusal as refusal:
             messages.error(request, say(refusal.message))
             return redirect(reply)

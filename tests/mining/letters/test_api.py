@@ -30,7 +30,7 @@ def test_a_program_goes_from_letters_to_closed_defects(as_manager):
     address = as_manager.post(f"{API}replies/", {"files": file}).json()["url"]
     run_jobs()
     reply = as_manager.get(address).json()
-    assert reply["counts"] == {"will_close": 2, "stays_open": 1, "already_closed": 0, "not_understood": 0}
+    assert reply["counts"] == {"will_close": 2, "stays_open": 1, "already_closed": 0, "not_understood": 0, "held": 0}
     assert as_manager.post(f"{address}close/", {"stamp": reply["stamp"]}, JSON).json()["defect_count"] == 2
     assert as_manager.get(batch["url"]).json()["progress"] == {"closed": 2, "open": 1, "changed": 0, "open_hazards": 0}
     lines = as_manager.get(f"{API}letters/{letter['id']}/defects/").json()["results"]

@@ -8,7 +8,6 @@ import pytest
 import xlwt
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
-from openpyxl.comments import Comment
 from openpyxl.styles import Font
 
 from inspections.models import Inspection
@@ -129,12 +128,25 @@ def test_the_word_letter_can_be_filled_in_and_so_can_the_file_of_all(language, y
         ({sheet.STATUS: "整改中"}, "stays_open", "整改中"),
         ({sheet.STATUS: "parts ordered"}, "stays_open", "parts ordered"),
         ({sheet.STATUS: "见附件"}, "not_understood", "plain yes or no"),
-        ({sheet.STATUS: "Yes", sheet.WORK: "parts ordered"}, "not_understood", "but also"),
-        ({sheet.WORK: "师傅礼拜三过来"}, "not_understood", "finished work"),
+        ({sheet.STATUS: "Yes", sheet.WORK: "parts ordered"}, "held", "parts ordered"),
+        ({sheet.WORK: "师傅礼拜三过来"}, "held", "师傅礼拜三过来"),
+        ({sheet.STATUS: "Yes, parts ordered"}, "held", "parts ordered"),
+        ({sheet.STATUS: "已整改（部分）"}, "held", "部分"),
+        ({sheet.WORK: "同上"}, "held", "同上"),
+        ({sheet.WORK: f"已更换{LONG_CODE}的部件"}, "held", LONG_CODE),
+        ({sheet.DEADLINE: "申请延期"}, "held", "申请延期"),
+        ({sheet.NAME: "还没修"}, "held", "还没修"),
+        ({sheet.PERSON: "维保单位"}, "held", "person's name"),
+        ({sheet.PERSON: "未确认"}, "not_understood", "who confirms"),
+        ({sheet.PERSON: "同上"}, "not_understood", "who confirms"),
+        ({sheet.DATE: "24.6.20"}, "held", "Only 2024-06-20"),
+        ({sheet.DATE: "2024年6月1日前"}, "not_understood", "not a whole date"),
+        ({sheet.DATE: "2024.6.1-6.30"}, "not_understood", "not a whole date"),
+        ({sheet.DATE: "20 Apr 2024"}, "not_understood", "read as 2024-04-20"),
         ({sheet.DATE: days_ahead(1)}, "not_understood", "not come yet"),
         ({sheet.DATE: date(2024, 5, 1)}, "not_understood", "found on 2024-05-02"),
         ({sheet.DATE: None}, "not_understood", "does not say when"),
-        ({sheet.DATE: "06/07/2024"}, "not_understood", "more than one day"),
+        ({sheet.DATE: "06/07/2024"}, "not_understood", "2024-06-07 / 2024-07-06"),
         ({sheet.DATE: "6月1日"}, "not_understood", "not a whole date"),
         ({sheet.PERSON: "/"}, "not_understood", "who confirms"),
         ({sheet.CRANE: LONG_CODE}, "not_understood", f"crane {NEXT_CODE}"),
@@ -150,24 +162,21 @@ def test_the_unknown_closes_nothing_and_holds_up_no_other_row(blank, answer, out
     assert open_defects()[0].phrase.text == STOP
 
 
+def test_other_rows_do_not_settle_the_order_of_day_and_month(blank):
+    reply = send(filled_in(blank, {STOP: {sheet.DATE: "11/12/2024"}, ROPE: {sheet.DATE: "20/12/2024"}}))
+    assert outcomes(reply) == ALL_CLOSE | {STOP: "not_understood"}
+
+
 @pytest.mark.parametrize(
-    "change",
+    ("change", "outcome"),
     [
-        lambda page: page.cell(FIRST_ROW, 11, "配件未到"),
-        lambda page: setattr(page.cell(FIRST_ROW, 7), "comment", Comment("还没修好", "owner")),
-        lambda page: setattr(page.cell(FIRST_ROW, 7), "font", Font(strike=True)),
-        lambda page: setattr(page.row_dimensions[FIRST_ROW], "hidden", True),
+        (lambda page: page.cell(FIRST_ROW, 11, "配件未到"), "held"),
+        (lambda page: setattr(page.cell(FIRST_ROW, 7), "font", Font(strike=True)), "not_understood"),
+        (lambda page: setattr(page.row_dimensions[FIRST_ROW], "hidden", True), "not_understood"),
     ],
 )
-def test_a_remark_a_comment_a_stroke_or_hiding_takes_a_yes_back(blank, change):
-    assert outcomes(send(filled_in(blank, change=change))) == ALL_CLOSE | {STOP: "not_understood"}
-
-
-@pytest.mark.parametrize(
-    ("note", "outcome"), [("注：急停开关尚未到货", "not_understood"), ("联系人：李四 电话：13800000000", "will_close")]
-)
-def test_a_note_under_the_table_may_be_about_any_row(blank, note, outcome):
-    assert set(outcomes(send(filled_in(blank, change=lambda page: page.cell(12, 1, note)))).values()) == {outcome}
+def test_a_remark_a_stroke_or_hiding_takes_a_yes_back(blank, change, outcome):
+    assert outcomes(send(filled_in(blank, change=change))) == ALL_CLOSE | {STOP: outcome}
 
 
 def test_a_reference_filled_down_or_sorted_by_itself_closes_nothing(blank):

@@ -50,7 +50,7 @@ class ReportFile(APIView):
         fleet = current_fleet()
         if fleet.job and not fleet.has_figures:
             return accepted(fleet.job, request)
-        form = checked(ReportForm(request.query_params, user=request.user))
+        form: ReportForm = checked(ReportForm(request.query_params, user=request.user))
         job, at_once = current_analysis().job, request.query_params.get("at_once") in BooleanField.TRUE_VALUES
         if job and not (job.is_finished or at_once):
             return accepted(job, request)

@@ -34,7 +34,9 @@ class Joins:
         return [last, *(each for each, _into in self.pairs if folded(self._last(each)) == folded(last))]
 
     def _last(self, name: str) -> str:
-        while (key := folded(name)) in self._into:
+        for _step in self.pairs:  # no chain is longer
+            if (key := folded(name)) not in self._into:
+                break
             name = self._into[key]
         return name
 

@@ -160,7 +160,7 @@ def test_joined_names_are_one_group_everywhere_until_separated(as_manager, colum
 def test_an_owner_gets_one_letter_and_its_old_links_work(as_manager):
     rows = [ledger_row(1, "cab", owner="Acme"), ledger_row(2, "cab", owner="Zenith")]
     import_rows(rows)
-    import_rows([ledger_row(3, "cab", owner="Acme", equipment_code="")])
+    import_rows([{"report_no": "R3", "date": "2024-03-15", "owner": "Acme", "finding": "起重量限制器失效"}])
     joining.join_names([("owner", "Acme", "Zenith")], None)
     choice = choose_among(current_fleet().state, Scope(), "open")
     assert [(each.owner, len(each.defects)) for each in choice.addressees] == [("Zenith", 3)]

@@ -98,10 +98,14 @@ def _is_mended(before: list[Kind], after: list[Kind], is_english: bool) -> bool:
     """As in 断丝，已更换, "replaced the worn rope" and 修复主梁裂纹, but not in 已更换，断丝."""
     if not _MENDS.isdisjoint(after):
         return _MENDS.isdisjoint(before) or Kind.STOP not in after[: min(map(after.index, _MENDS & set(after)))]
-    before, after = ([kind for kind in side if kind is not Kind.ARTICLE] for side in (before, after))
+    before, after = _without(Kind.ARTICLE, before), _without(Kind.ARTICLE, after)
     if before[-1:] in ([Kind.WORK], [Kind.CURE]):
         return is_english or after[:1] == [Kind.PART] or before[-1] is Kind.CURE
-    return not is_english and [kind for kind in before if kind is not Kind.PART][-1:] == [Kind.CURE]
+    return not is_english and _without(Kind.PART, before)[-1:] == [Kind.CURE]
+
+
+def _without(unwanted: Kind, kinds: list[Kind]) -> list[Kind]:
+    return [kind for kind in kinds if kind is not unwanted]
 
 
 class _Defect:

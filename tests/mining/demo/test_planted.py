@@ -6,7 +6,7 @@ from django.core.management import call_command
 from django.utils import timezone, translation
 
 from inspections.catalogue import groups
-from mining.demo import breakdowns, measurements, register
+from mining.demo import breakdowns, measurements, register, signals
 from mining.demo.loading import SEED, demo_fleet, load_demo
 from mining.demo.parts import PARTS
 from mining.demo.works import measured_codes
@@ -26,11 +26,26 @@ def test_the_site_finds_what_the_demo_plants_and_nothing_else(language):
     fleet = demo_fleet(today)
     cranes = register.cranes_of(fleet, SEED)
 
+    check_the_signals(demo_fleet(today, chinese=language == "zh-hans"))
     check_the_register(cranes)
     check_the_breakdowns(report, breakdowns.simulate_breakdowns(fleet, cranes, SEED, today))
     check_the_precursors(report["precursors"])
     check_the_wear(report["wear"], measured_codes(cranes).tolist())
     assert groups.tallies(groups.waiting_phrases(), among=groups.Among.INSPECTIONS) == []
+
+
+def check_the_signals(fleet):
+    """They come first. The owners differ a little too, and one may follow them."""
+    call_command("signals", "--json", stdout=(printed := StringIO()))
+    rise, district, inspector = json.loads(printed.getvalue())["signals"][:3]
+    rows, kind = fleet.inspections, signals.RISING_TYPE.name_zh if fleet.chinese else signals.RISING_TYPE.name_en
+    assert (rise["item"], rise["group"]) == (signals.RISING_ITEM, {"equipment_type": kind})
+    since = (rows["equipment_type"] == kind) & (rows["date"] >= rise["since"])
+    assert rise["observed"] == fleet.defects.loc[since, signals.RISING_ITEM].sum()
+    lasting = {signals.DISTRICT.of(fleet): signals.WORST_DISTRICT, "inspector": signals.LENIENT_INSPECTOR}
+    for found, (grouping, value) in zip((district, inspector), lasting.items(), strict=True):
+        assert (found["item"], found["since"], found["group"]) == (None, None, {grouping: value.of(fleet)})
+        assert found["observed"] == fleet.defects[rows[grouping] == value.of(fleet)].any(axis=1).sum()
 
 
 def check_the_register(cranes):

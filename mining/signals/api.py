@@ -175,13 +175,15 @@ class CampaignDetail(CampaignView):
 
     @extend_schema(request=serializers.CampaignChangeSerializer)
     def patch(self, request: ApiRequest, pk: int) -> Response:
-        """Set the day from which inspections count, or end or resume a campaign."""
+        """Set the day from which inspections count or the day of its start, or end or resume a campaign."""
         campaign, asked = self.campaign(pk), validated(serializers.CampaignChangeSerializer(data=request.data))
         with transaction.atomic():
             if asked.get("is_ended") is False:
                 campaigns.resume_campaign(campaign, request.user)
             if "counts_from" in asked:
                 campaigns.set_first_day(campaign, asked["counts_from"], request.user)
+            if "started_on" in asked:
+                campaigns.set_start(campaign, asked["started_on"], request.user)
             if asked.get("is_ended"):
                 campaigns.end_campaign(campaign, request.user)
         return Response(self.in_full(campaign))

@@ -60,6 +60,18 @@ def set_first_day(campaign: Campaign, day: date | None, user: User | None) -> No
         _set(campaign, "counts_from", day, user, "campaign.date", summary)
 
 
+def set_start(campaign: Campaign, day: date, user: User | None) -> None:
+    """For one that began before it was entered here. The day divides "before" from "after"."""
+    _check_day(day)
+    with _changing(campaign):
+        if campaign.ended_on:
+            raise Refusal(Message("This campaign has ended."))
+        if day != campaign.started_on and campaign.first_day and day <= campaign.first_day:
+            raise Refusal(Message("A campaign starts after its signal began, on %(date)s.", date=campaign.first_day))
+        summary = Message("Changed the date of the campaign “%(name)s”", name=campaign.title)
+        _set(campaign, "started_on", day, user, "campaign.date", summary)
+
+
 def end_campaign(campaign: Campaign, user: User | None) -> None:
     with _changing(campaign):
         summary = Message("Ended the campaign “%(name)s”", name=campaign.title)

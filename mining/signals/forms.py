@@ -13,6 +13,7 @@ MOST_ITEMS = 200
 
 class FirstDayForm(forms.Form):
     counts_from = forms.DateField(label=_("Inspections count from"), required=False, widget=DateInput)
+    started_on = forms.DateField(label=_("Started on"), required=False, widget=DateInput)
 
 
 class FunnelForm(ScopeForm):

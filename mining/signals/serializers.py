@@ -142,6 +142,7 @@ class NewCampaignSerializer(StrictSerializer):
 
 class CampaignChangeSerializer(StrictSerializer):
     counts_from = serializers.DateField(required=False, allow_null=True)
+    started_on = serializers.DateField(required=False)
     is_ended = serializers.BooleanField(required=False)
 
 

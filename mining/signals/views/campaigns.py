@@ -2,6 +2,7 @@
 
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.db.models import F
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
@@ -43,10 +44,15 @@ def campaign_detail(request: SignedInRequest, pk: int) -> HttpResponseBase:
     campaign = _campaign(request, pk)
     form = FirstDayForm(request.POST if request.method == "POST" else None, initial=vars(campaign))
     if form.is_valid():
+        field = "counts_from"
         try:
-            campaigns.set_first_day(campaign, form.cleaned_data["counts_from"], request.user)
+            with transaction.atomic():
+                campaigns.set_first_day(campaign, form.cleaned_data[field], request.user)
+                if form.cleaned_data[field := "started_on"]:
+                    campaigns.set_start(campaign, form.cleaned_data[field], request.user)
         except Refusal as refusal:
-            form.add_error("counts_from", say(refusal.message))
+            form.add_error(field, say(refusal.message))
+            campaign = _campaign(request, pk)
         else:
             return redirect(campaign)
     return _page(request, campaign, form)

@@ -12,6 +12,7 @@ from mining.reports import decisions
 from mining.reports.freshness import current_fleet
 from mining.reports.table import current_table
 from mining.signals import campaigns
+from mining.signals.comparison import comparison_of
 from mining.signals.models import Campaign, Signal
 from mining.signals.worklist import worklist_of
 from qizhongjixie.accounts.models import AuditEvent
@@ -186,6 +187,21 @@ def test_an_ended_campaign_counts_no_later_inspection_and_makes_way_for_another(
         campaigns.resume_campaign(campaign, None)
     import_rows([visit(1, 5)])
     assert progress(campaign) == (["C1"], 0)
+
+
+def test_a_campaign_that_began_before_it_was_entered_counts_its_own_visits_as_after(as_manager):
+    import_rows([visit(1, 300), visit(2, 150, LIMITER), visit(3, 20), visit(4, 10)])
+    campaign = started()
+
+    def after():
+        campaign.refresh_from_db()
+        return comparison_of(campaign, current_table()).inspections
+
+    dates = {"counts_from": days_ago(30), "started_on": days_ago(400)}
+    assert "after its signal began" in as_manager.post(campaign.get_absolute_url(), dates).text
+    assert (after(), campaign.counts_from) == (0, campaign.first_day)
+    as_manager.post(campaign.get_absolute_url(), dates | {"started_on": days_ago(30)})
+    assert (after(), campaign.counts_from) == (2, days_ago(30))
 
 
 def test_a_manager_sets_the_date_and_is_told_of_one_that_cannot_be(as_manager):

@@ -8,6 +8,7 @@ import pandas as pd
 
 from inspections.groups.models import MOST_GROUPINGS, Grouping
 from inspections.groups.names import INSPECTOR, name_for
+from inspections.groups.renaming import contradicts, is_renamed
 from inspections.language.groupings import LONGEST_HEADING, usual_grouping
 from inspections.reader.records import GROUP_PREFIX, kept_columns
 from inspections.tabular.grid import Column
@@ -25,15 +26,19 @@ class NotKept(Refusal):
 
 @dataclass
 class KeptColumn:
-    """All of a file's columns for one grouping, which is unsaved if it is new."""
+    """All of a file's columns for one grouping, which is unsaved if it is new.
+
+    `aliases` are the rows to save, so that the next file's headings lead to it too.
+    """
 
     grouping: Grouping
     cells: Column
     headings: list[str] = field(default_factory=list)
+    aliases: list[Grouping] = field(default_factory=list)
 
 
 def match_columns(rows: pd.DataFrame) -> tuple[list[KeptColumn], list[str]]:
-    """For these rows of `Records.inspections`. Also the usual headings that the site has no room for."""
+    """For these rows of `Keyed.rows`. Also the usual headings that the site has no room for."""
     names = kept_columns(rows)
     known = list(Grouping.objects.order_by("pk")) if names else []
     kept: dict[int, KeptColumn] = {}
@@ -49,7 +54,48 @@ def match_columns(rows: pd.DataFrame) -> tuple[list[KeptColumn], list[str]]:
         column = kept.setdefault(grouping.key, KeptColumn(grouping, cells))
         column.cells = Column.first_filled([column.cells, cells]) if column.headings else cells
         column.headings.append(name.removeprefix(GROUP_PREFIX))
+    _follow_renamings(kept, known, rows["crane"].to_numpy())
     return _within_limit(list(kept.values()), known)
+
+
+def with_grouping(heading: str, name: str) -> str:
+    """As a preview lists a column that is kept under another name."""
+    return f"{heading} → {name}"
+
+
+def as_stored(headings: list[str]) -> list[str]:
+    """A preview's kept columns after the import. An earlier file of the same batch may have brought their grouping."""
+    known = list(Grouping.objects.all()) if headings else []
+    names = {each.reference: each.name for each in known if each.records}
+    leads_to = {each.key: names.get(each.meaning) for each in known if not each.records}
+    return [
+        with_grouping(heading, name) if (name := leads_to.get(Grouping.key_for(name_for(heading)))) else heading
+        for heading in headings
+    ]
+
+
+def _follow_renamings(kept: dict[int, KeptColumn], known: list[Grouping], cranes: np.ndarray) -> None:
+    """Give each column that would start a grouping to the stored one that it plainly is, if any."""
+    stored = [each for each in known if each.records]
+    for key, column in list(kept.items()):
+        own = column.grouping
+        if own.records or own.is_inspector or not own.is_used:
+            continue
+        if earlier := next((each for each in stored if each.reference == own.meaning), None):
+            clashes = earlier.key in kept and _disagree(kept[earlier.key].cells, column.cells)
+            fitting = [] if clashes or contradicts(earlier, column.cells, cranes) else [earlier]
+        else:
+            lacking = (each for each in stored if each.is_used and each.key not in kept)
+            fitting = [each for each in lacking if is_renamed(each, usual_grouping(own.name), column.cells, cranes)]
+        if len(fitting) == 1:
+            del kept[key]
+            target = kept.setdefault(fitting[0].key, KeptColumn(fitting[0], column.cells))
+            target.cells = Column.first_filled([target.cells, column.cells])
+            target.headings += column.headings
+            own.meaning = target.grouping.reference
+            target.aliases.append(own)
+        elif earlier:
+            own.meaning = usual_grouping(own.name)
 
 
 def _name_of(column: str) -> str:

@@ -15,7 +15,10 @@ class GroupingQuerySet(models.QuerySet["Grouping"]):
 
 
 class Grouping(models.Model):
-    """`name` is the first heading seen. Later headings join it if they fold to that, or have its `meaning`."""
+    """`name` is the first heading seen. Later headings join it if they fold to that, or have its `meaning`.
+
+    A heading that proved to be another grouping's has a row with no records, whose `meaning` is that one's `reference`.
+    """
 
     key = models.BigIntegerField(unique=True)
     name = models.CharField(max_length=120)
@@ -36,6 +39,10 @@ class Grouping(models.Model):
     @property
     def is_inspector(self) -> bool:
         return self.name == INSPECTOR
+
+    @property
+    def reference(self) -> str:
+        return f"={self.pk}"
 
 
 class GroupValue(models.Model):

@@ -8,6 +8,7 @@ from django.core.files.base import File
 from django.db import transaction
 
 from inspections.catalogue.phrases import Wordings
+from inspections.groups.headings import as_stored
 from inspections.models import Understanding, Upload
 from inspections.reader.answers import SheetAnswers
 from inspections.reader.preview import Preview
@@ -131,6 +132,7 @@ def _store(upload: Upload, prepared: Prepared, user: User | None, progress: Prog
         if not was_shown:
             # Any drawing is of a reading that had questions.
             Understanding.objects.filter(upload=upload).delete()
+        prepared.preview.kept_columns = as_stored(prepared.preview.kept_columns)
         understood = {"preview": prepared.preview.to_json(), "is_ready": True, "effects": None}
         understood["summary"] = summary_of(prepared.plan)
         Understanding.objects.update_or_create(upload=upload, defaults=understood)

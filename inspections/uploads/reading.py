@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from inspections.catalogue.store import current_matcher
-from inspections.groups.headings import NotKept
+from inspections.groups.headings import NotKept, with_grouping
 from inspections.groups.models import MOST_GROUPINGS
 from inspections.groups.names import INSPECTOR
 from inspections.models import Upload
@@ -74,6 +74,7 @@ def read_upload(upload: Upload, content: bytes, progress: Progress, *, one_of_se
         keyed = plan = None
     if plan:
         _say_what_is_not_kept(plan, reading.preview)
+        _say_what_is_renamed(plan, reading.preview)
     if plan and plan.doubts:
         ask_about(plan.doubts, reading.preview.obstacles)
         keyed = plan = None
@@ -107,6 +108,16 @@ def _say_what_is_not_kept(plan: Plan, preview: Preview) -> None:
             )
         )
     preview.kept_columns = [heading for heading in preview.kept_columns if heading not in (*stopped, *crowded)]
+
+
+def _say_what_is_renamed(plan: Plan, preview: Preview) -> None:
+    shown = {
+        heading: with_grouping(heading, column.grouping.name)
+        for column in plan.groups.columns
+        for heading in column.headings
+        if column.aliases and heading != column.grouping.name
+    }
+    preview.kept_columns = [shown.get(heading, heading) for heading in preview.kept_columns]
 
 
 def _about_lookalikes(plan: Plan) -> Message:

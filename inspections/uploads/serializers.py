@@ -145,7 +145,10 @@ class PreviewSerializer(serializers.Serializer):
     skipped_count = serializers.IntegerField()
     notes = serializers.ListField(child=MessageField())
     record_kinds = texts_field(help_text="The kinds of record that the file holds. The answer `kind` changes them.")
-    kept_columns = texts_field(help_text="The headings of the columns and labels that are kept to group by.")
+    kept_columns = texts_field(
+        help_text="The headings of the columns and labels that are kept to group by. A changed heading is followed by "
+        "→ and its grouping."
+    )
     lists_only_defects = serializers.BooleanField()
     encodings = texts_field(help_text="Those in which text files were read.")
     hidden_rows = serializers.IntegerField(help_text="Rows that are hidden in the file, and imported.")

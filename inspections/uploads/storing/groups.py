@@ -44,8 +44,9 @@ class Groups:
     def store(self) -> np.ndarray:
         """Each row's `stated_ids`. Call it inside `changing_records`."""
         for column in self.columns:
-            if not column.grouping.pk:
-                column.grouping.save()
+            for grouping in (column.grouping, *column.aliases):
+                if not grouping.records:
+                    grouping.save(update_fields=["meaning"] if grouping.pk else None)
         return encoded({column.grouping: column.cells for column in self.columns}, len(self.gains))
 
 

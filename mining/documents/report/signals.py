@@ -44,7 +44,7 @@ def standing_out(subject: Subject) -> StandingOut:
         for found in (signals_for(user, scope), signals_touching(user, scope))
     )
     searched = searched_summary(user, scope)
-    if_none = [_("%(finding)s. That does not show that all is well.") % {"finding": searched.if_none}]
+    if_none = [_("%(finding)s. That does not show that all is well.") % {"finding": searched.if_none}, only_standing()]
     if touching:
         sentence = _("Signals of other groups that take in some of these inspections: %(count)s.")
         if_none.append(sentence % {"count": count(len(touching))})
@@ -52,6 +52,13 @@ def standing_out(subject: Subject) -> StandingOut:
     if oversees(user) and not subject.may_name_inspectors:
         notes.append(_("A report on one owner or maker says nothing of inspectors."))
     return StandingOut(True, signals, touching, joined(*if_none), notes)
+
+
+def only_standing() -> str:
+    return _(
+        "Only signals that still stand today are listed. A rise that has since ended is not, even if it was in this "
+        "period."
+    )
 
 
 def in_brief(signal: Signal) -> str:
@@ -73,6 +80,7 @@ def signals_section(subject: Subject, found: StandingOut) -> Iterator[Block]:
                 "and group, the gravest first."
             )
         )
+        yield Paragraph(only_standing())
     for signal in found.signals[:MOST_CHARTS]:
         yield Heading(cell(signal.title), 2)
         yield Paragraph(joined(signal.sentence, *_particulars(subject, signal), signal.caution))

@@ -11,7 +11,7 @@ from django.utils.translation import pgettext
 from mining.documents import look
 from mining.documents.content import Block, Figure, Figures, Heading, Paragraph, Points, Title
 from mining.documents.report.change import Change
-from mining.documents.report.signals import StandingOut, in_brief
+from mining.documents.report.signals import StandingOut, in_brief, only_standing
 from mining.documents.report.subject import Subject
 from mining.documents.report.totals import Totals, totals_of
 from mining.documents.report.trend import rate_chart
@@ -146,7 +146,7 @@ def _signals(standing_out: StandingOut, most: int) -> Iterator[Block]:
         return
     yield Points(list(map(in_brief, signals[:most])))
     more = _("Signals in all: %(count)s.") % {"count": count(len(signals))} if len(signals) > most else ""
-    yield Paragraph(joined(_("Each signal's figures are of its own group and dates."), more), "note")
+    yield Paragraph(joined(_("Each signal's figures are of its own group and dates."), only_standing(), more), "note")
 
 
 def _actions(subject: Subject) -> Iterator[Block]:

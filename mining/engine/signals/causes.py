@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from mining.engine.signals import tails
-from mining.engine.signals.judging import LEAST_RATIO, REMAINING_Z, Trial
+from mining.engine.signals.judging import LEAST_RATIO, REMAINING_Z, SURE_RATIO, SURE_Z, Trial
 from mining.engine.signals.model import Model
-from mining.engine.signals.space import Term
+from mining.engine.signals.space import Term, steps_of
 
 # An item leads a group's defects if it has moved so many standard errors further than the other items.
 LEADING_Z = 3.0
@@ -24,10 +25,15 @@ class Shifts(NamedTuple):
     beyond_variance: np.ndarray
 
 
-def shifts(trial: Trial, models: Sequence[Model]) -> Shifts:
-    """In the direction of an any-defect term that all of the items' models allow for."""
-    own = trial.sign * np.array([model.coefficient(trial.term) for model in models])
-    variance = np.array([model.variance({trial.term: 1}) for model in models])
+def shifts(trial: Trial, models: Sequence[Model], *, net: bool = False) -> Shifts:
+    """In the direction of an any-defect term that all of the items' models allow for.
+
+    With `net`, a change is taken together with the group's other changes, which may have undone it.
+    """
+    term, net = trial.term, net and trial.term.since is not None
+    terms = {model: steps_of(term.key, model.layout.names) if net else [term] for model in models}
+    own = trial.sign * np.array([sum(map(model.coefficient, terms[model])) for model in models])
+    variance = np.array([model.variance(dict.fromkeys(terms[model], 1)) for model in models])
     precision = np.maximum((1 / variance).sum() - 1 / variance, tails.TINY)
     others = ((own / variance).sum() - own / variance) / precision
     return Shifts(own, variance, own - others, variance + 1 / precision)
@@ -49,9 +55,10 @@ def leading_items(trial: Trial, models: Sequence[Model]) -> list[Model]:
 
 def outstanding_items(trial: Trial, models: Sequence[Model]) -> Iterator[Trial]:
     """Items that have moved far beyond the rest of a group in which everything has moved: a second cause."""
-    moved = shifts(trial, models)
+    moved, now = shifts(trial, models), shifts(trial, models, net=True)
+    stands = now.beyond > math.log(SURE_RATIO) + SURE_Z * np.sqrt(now.beyond_variance)
     needed = trial.space.needed(models[0].outcome.item, trial.term)
-    for model, beyond, variance in zip(models, moved.beyond, moved.beyond_variance, strict=True):
+    for model, beyond, variance in compress(zip(models, moved.beyond, moved.beyond_variance, strict=True), stands):
         if beyond > math.log(LEAST_RATIO) + LEADING_Z * math.sqrt(variance) and beyond**2 > needed * variance:
             own = Trial(trial.space, model, trial.term)
             if own.is_significant and own.is_large and beyond**2 > needed * variance * max(own.spreads):

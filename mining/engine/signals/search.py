@@ -55,7 +55,7 @@ def find_signals(
     of_any = [
         trial
         for trial in (overall.findings() if overall else ())
-        if not _is_told(trial, leaders[trial.term], selections)
+        if not _is_echo(trial, leaders[trial.term], selections)
     ]
     selections += [overall] if overall else []
     by_item = {selection.model.outcome.item: selection for selection in selections}
@@ -86,8 +86,11 @@ def _run(space: Space, selections: Sequence[Selection], left_out: float = -math.
     return left_out
 
 
-def _is_told(trial: Trial, leaders: Sequence[Model], selections: Sequence[Selection]) -> bool:
-    """Whether an item that an any-defect term is owed to has a signal of its own there."""
+def _is_echo(trial: Trial, leaders: Sequence[Model], selections: Sequence[Selection]) -> bool:
+    """Whether an item that an any-defect term is owed to has a signal of its own there, or had one that is over."""
     items = {model.outcome.item for model in leaders}
-    its = (each for selection in selections if selection.model.outcome.item in items for each in selection.findings())
-    return any(causes.overlap(trial, each.term) or each.sign != trial.sign for each in its)
+    its = [selection for selection in selections if selection.model.outcome.item in items]
+    findings = (each for selection in its for each in selection.findings())
+    if any(causes.overlap(trial, each.term) or each.sign != trial.sign for each in findings):
+        return True
+    return any(not trial.remains_without(spell) for selection in its for spell in selection.past_spells())

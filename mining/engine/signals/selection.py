@@ -11,7 +11,7 @@ from mining.engine.signals.groups import Key
 from mining.engine.signals.judging import Trial, is_large
 from mining.engine.signals.model import Model
 from mining.engine.signals.screening import Candidate, screen
-from mining.engine.signals.space import Space, Term
+from mining.engine.signals.space import Space, Term, steps_of
 
 MOST_TERMS = 20
 # So many candidates are fitted side by side, and after so many have failed the rest are taken to fail too.
@@ -63,6 +63,14 @@ class Selection:
         """What is worth listing. Slight terms were only allowed for, lest their parts be listed instead."""
         trials = (trial for key in dict.fromkeys(term.key for term in self.terms) for trial in self._of_group(key))
         return [trial for trial in trials if trial.is_significant and trial.is_large and trial.is_plain_to_see]
+
+    def past_spells(self) -> Iterator[np.ndarray]:
+        """For each group that has changed and is back at its first level, its rows of the months between."""
+        for key in dict.fromkeys(term.key for term in self.terms):
+            steps = steps_of(key, self.terms)
+            has_turned = len({self.model.coefficient(step) > 0 for step in steps}) > 1
+            if has_turned and self._is_back(steps):
+                yield self.space.mask(steps[-1]) & ~self.space.mask(steps[0])
 
     def alike(self, trial: Trial) -> list[Key]:
         """Other groups that would explain the same inspections about as well."""
@@ -174,7 +182,7 @@ class Selection:
 
     def _of_group(self, key: Key) -> Iterator[Trial]:
         """Its present change, and its lasting difference unless the changes have undone most of that."""
-        steps = sorted((term for term in self.terms if term.key == key and term.since is not None), reverse=True)
+        steps = steps_of(key, self.terms)
         moves = [self.model.coefficient(step) for step in steps]
         if Term(key) in self.terms:
             level = self.model.coefficient(Term(key))
@@ -190,16 +198,25 @@ class Selection:
         run = list(takewhile(lambda step: self.model.coefficient(step) * moves[0] > 0, steps))
         if run != steps:
             run = self._after_a_turn(steps, run)
-        if run:
+        if run and not self._is_undone_by_given(steps):
             yield self.trial(run[-1], run)
+
+    def _is_undone_by_given(self, steps: list[Term]) -> bool:
+        """Where every item has changed, one half of an item's spell may be a given term, and the other its own."""
+        given = steps_of(steps[0].key, self.given)
+        own, other = (sum(map(self.model.coefficient, each)) for each in (steps, given))
+        return other / own < -1 or (other / own < -0.5 and self._is_back([*steps, *given]))
 
     def _after_a_turn(self, steps: list[Term], latest: list[Term]) -> list[Term]:
         """The steps that tell where a group now stands against its first level. A return to that is no change."""
+        if self._is_back(steps):
+            return []
+        return latest if sum(map(self.model.coefficient, steps)) * self.model.coefficient(steps[0]) > 0 else steps
+
+    def _is_back(self, steps: list[Term]) -> bool:
         net = sum(map(self.model.coefficient, steps))
         variance = self.model.variance(dict.fromkeys(steps, 1)) * max(self.trial(steps[0]).spreads)
-        if not is_large(self.model.outcome.item, abs(net), net**2 / variance):
-            return []
-        return latest if net * self.model.coefficient(steps[0]) > 0 else steps
+        return not is_large(self.model.outcome.item, abs(net), net**2 / variance)
 
     def _in_order(self, terms: frozenset[Term]) -> list[Term]:
         return [term for term in self.terms if term in terms]

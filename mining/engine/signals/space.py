@@ -31,6 +31,12 @@ class Term(NamedTuple):
     since: int | None = None
 
 
+def steps_of(key: Key, terms: Iterable[Hashable]) -> list[Term]:
+    """The group's changes among these, the latest first."""
+    steps = (each for each in terms if isinstance(each, Term) and each.since not in (None, NO_MONTH))
+    return sorted((step for step in steps if step.key == key), reverse=True)
+
+
 class Space:
     def __init__(self, fleet: Fleet, members: Members) -> None:
         self.fleet, self.groups = fleet, Groups(fleet, members)

@@ -125,6 +125,15 @@ def test_rules_are_the_fleets_own_and_are_counted_again_in_the_scope():
     assert counted["Of 25 inspections with a "] == "4 / 5 (80%)"
 
 
+@pytest.mark.parametrize("has_signal", [False, True])
+def test_a_report_says_that_it_lists_only_signals_that_still_stand(has_signal):
+    with_a_lenient_inspector() if has_signal else import_rows(inspected("A", 30, 50))
+    document = report(period="2024")
+    for part in (page_one(document), under(document, "What stands out")):
+        assert ("Lenient Li" in words(part)) == has_signal
+        assert words(part).count("Only signals that still stand today") == 1
+
+
 def test_stale_signals_and_rules_are_left_out_and_stale_figures_are_marked(grow):
     with_a_lenient_inspector()
     analyse_fleet()

@@ -134,6 +134,33 @@ def test_a_return_to_the_earlier_level_is_neither_a_rise_nor_a_fall(spell):
     assert told(find_signals(*simulate(PLAIN.but(spell), 5)).signals) == []
 
 
+FEW_DEFECTS = Fleet(cranes=2000, rate=0.4)
+SPELL = Plant("i0", {"district": "D1"}, 12, "2025-03", until="2026-07")
+ALL_RISE = Plant(None, SPELL.group, 2, SPELL.since)
+
+
+@pytest.mark.parametrize(
+    ("spell", "seed"),
+    [(SPELL, 4), *((SPELL._replace(since="2023-07", until="2025-07"), seed) for seed in (4, 16))],
+    ids=["as rising", "as high", "as falling"],
+)
+def test_an_items_spell_that_is_over_does_not_come_back_as_any_defects(spell, seed):
+    frames = simulate(FEW_DEFECTS.but(spell), seed)
+    during = find_signals(*(frame[frames.inspections["date"] < spell.until] for frame in frames)).signals
+    assert [is_of(signal, spell) for signal in during] == [True]
+    assert told(find_signals(*frames).signals) == []
+
+
+@pytest.mark.parametrize(
+    ("plants", "items"),
+    [([SPELL], {None}), ([SPELL._replace(factor=3), SPELL._replace(factor=6, until=None)], {None, "i0"})],
+    ids=["over", "partly undone"],
+)
+def test_where_every_item_has_risen_the_end_of_ones_spell_is_no_fall(plants, items):
+    signals = find_signals(*simulate(FEW_DEFECTS.but(ALL_RISE, *plants, cranes=3000), 0)).signals
+    assert {(each.item, each.direction) for each in signals} == {(item, "rising") for item in items}
+
+
 def test_a_rise_that_is_only_partly_undone_is_still_a_rise():
     rise = Plant("i0", {"district": "D1"}, 4, "2024-01")
     [signal] = find_signals(*simulate(PLAIN.but(rise, rise._replace(until="2025-01"), cranes=6000), 5)).signals

@@ -10,7 +10,7 @@ from django.db import IntegrityError
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from inspections.frames import FAIL, PASS, load_records
+from inspections.frames import FAIL, PASS, RecordSet, load_records
 from inspections.groups.names import INSPECTOR
 from inspections.items import FoundItem
 from inspections.language.attributes import ATTRIBUTES
@@ -38,14 +38,22 @@ class NothingLeft(Refusal):
 
 
 def preprocess(
-    options: Options, user: User | None = None, progress: Progress = SILENT, *, automatic: bool = False
+    options: Options,
+    user: User | None = None,
+    progress: Progress = SILENT,
+    *,
+    automatic: bool = False,
+    records: RecordSet | None = None,
 ) -> Dataset:
-    """An `automatic` dataset is never one that a person made, as it will be removed."""
+    """An `automatic` dataset is never one that a person made, as it will be removed.
+
+    A caller that has the `records` of `options.uploads` in memory saves reading them.
+    """
     uploads = Upload.objects.filter(status=Upload.Status.IMPORTED)
     uploads = uploads.filter(pk__in=options.uploads) if options.uploads else uploads
     if options.uploads and not uploads.exists():
         raise Refusal(Message("The chosen uploads have been withdrawn. Restore them, or choose others."))
-    records = load_records(options.uploads, progress=progress.part(0, 0.4, Message("Reading the inspections")))
+    records = records or load_records(options.uploads, progress=progress.part(0, 0.4, Message("Reading the inspections")))
     progress.part(0.4, 0.5, Message("Making the tables"))
     if not options.record_kind and records.leading_kind == Kinds.SELF_CHECK:
         options = replace(options, record_kind=Kinds.SELF_CHECK.value)  # so that the dataset says what it is of

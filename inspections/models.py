@@ -1,8 +1,9 @@
 """The uploaded records. They are the truth: all else can be derived from them again."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import Any
 
 from django.conf import settings
@@ -21,6 +22,7 @@ from inspections.language.attributes import VERDICT_NAMES
 from inspections.language.kinds import RECORD_KIND_NAMES, RecordKind
 from inspections.records.families import INSPECTION, by_family, family_of, one_family
 from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.bulk import in_parts
 from qizhongjixie.translations import say
 
 FIRST_READER = 1
@@ -28,6 +30,9 @@ FIRST_READER = 1
 FIRST_READER_OF_DETAILS = 3
 # Raise it when files would be read otherwise than before: their uploads are then offered for reading again.
 READER = 4
+# A change of more records than this counts as a change of everything.
+MOST_TOUCHED = 5_000
+KEPT_CHANGES = 10_000
 
 
 def _text(label: Any = None) -> models.CharField:
@@ -44,6 +49,21 @@ def verdict_name(verdict: str | None) -> str:
     return say(VERDICT_NAMES[verdict]) if verdict in VERDICT_NAMES else verdict or ""
 
 
+@dataclass
+class Touched:
+    """What the change under way has touched so far, by the ids of records and of `Equipment`."""
+
+    everything: bool = False
+    records: set[int] = field(default_factory=set)
+    codes: set[int] = field(default_factory=set)
+    only_adds: bool = False
+
+    def add(self, record_ids: Collection[int]) -> None:
+        self.everything |= len(self.records) + len(record_ids) > MOST_TOUCHED
+        if not self.everything:
+            self.records.update(map(int, record_ids))
+
+
 class RecordsState(models.Model):
     """The one row that every change to the records locks. Whatever was derived from an older version is stale."""
 
@@ -52,6 +72,9 @@ class RecordsState(models.Model):
     inspections = models.BigIntegerField(default=0)
     kinds = models.JSONField(default=dict)
     changed_at = models.DateTimeField(default=timezone.now)
+
+    # Given by `changing_records`.
+    touched: Touched
 
     def __str__(self) -> str:
         return f"version {self.version}"
@@ -71,9 +94,28 @@ class RecordsState(models.Model):
         self.kinds, self.inspections = dict(+totals), totals.total()
 
 
+class Change(models.Model):
+    """What one version of the records changed. A version that has no row may have changed everything."""
+
+    version = models.BigIntegerField(primary_key=True)
+    made_at = models.DateTimeField(default=timezone.now)
+    # The ids of `Equipment`, and of the records that name none.
+    codes = models.JSONField()
+    without_crane = models.JSONField()
+    records = models.PositiveIntegerField()
+    # An import of which every row is a new record.
+    only_adds = models.BooleanField()
+
+    def __str__(self) -> str:
+        return f"version {self.version}"
+
+
 @contextmanager
-def changing_records() -> Iterator[RecordsState]:
-    """The transaction for any change to records or to how they are read. One runs at a time."""
+def changing_records(*, saying_what: bool = False) -> Iterator[RecordsState]:
+    """The transaction for any change to records or to how they are read. One runs at a time.
+
+    With `saying_what`, the caller promises that the state's `touched` will hold all that reads otherwise afterwards.
+    """
     with transaction.atomic():
         # An upsert takes the row's lock even when the row is new; two plain inserts could deadlock on MySQL.
         target = ["id"] if transaction.get_connection().features.supports_update_conflicts_with_target else None
@@ -82,8 +124,24 @@ def changing_records() -> Iterator[RecordsState]:
         )
         state = RecordsState.now()
         state.version += 1
+        state.touched = Touched(everything=not saying_what)
         yield state
         state.save()
+        if not state.touched.everything:
+            _note_change(state.version, state.touched)
+
+
+def _note_change(version: int, touched: Touched) -> None:
+    stored = Inspection.objects.values_list("pk", "equipment")
+    rows = [row for part in in_parts(sorted(touched.records)) for row in stored.filter(pk__in=part)]
+    Change.objects.filter(version__lte=version - KEPT_CHANGES).delete()
+    Change.objects.create(
+        version=version,
+        codes=sorted(touched.codes | {code for _, code in rows if code}),
+        without_crane=[pk for pk, code in rows if not code],
+        records=len(rows) + len(touched.codes),
+        only_adds=touched.only_adds,
+    )
 
 
 class Equipment(models.Model):

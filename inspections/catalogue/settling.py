@@ -9,9 +9,11 @@ from inspections.catalogue.store import current_catalogue, current_matcher
 from inspections.language.attributes import ATTRIBUTES
 from inspections.language.contents import Catalogue
 from inspections.language.matcher import Match
-from inspections.models import changing_records
+from inspections.measurements.models import Measurement
+from inspections.models import MOST_TOUCHED, Checklist, Finding, Touched, changing_records
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
+from qizhongjixie.bulk import MOST_PARAMETERS
 from qizhongjixie.messages import Message, Refusal
 
 NO_DEFECT = Outcome.NO_DEFECT.value
@@ -26,25 +28,25 @@ def choice_of(phrase: Phrase) -> str:
 
 def settle(phrase: Phrase, choice: str, user: User | None) -> None:
     """`choice` is an item's or attribute's key, `OWN_NAME` or an `Outcome`."""
-    with changing_records():
+    with changing_records(saying_what=True) as state:
         answer, before = _answer(phrase, choice, current_catalogue()), _reading_now(phrase)
         Settlement.objects.filter(wording=answer.wording).delete()
         if not answer.outcome:  # what is placed is a defect after all
             Settlement.objects.filter(wording=phrase.statement, outcome=Outcome.NO_DEFECT).delete()
         answer.example, answer.user = phrase, user
         answer.save()
-        _read_again(phrase)
+        _read_again(state.touched, phrase)
         summary = Message("Settled the finding “%(text)s”", text=str(phrase)[:QUOTED_LENGTH])
         audit.record(user, "finding.settle", summary, before=before, after=_reading_now(phrase))
 
 
 def unsettle(phrase: Phrase, user: User | None, *, only_place: bool = False) -> None:
     """Take back the answer that decides this phrase, or with `only_place` the one that places it."""
-    with changing_records():
+    with changing_records(saying_what=True) as state:
         answers, before = Answers(), _reading_now(phrase)
         if answer := answers.placing(phrase.keys) if only_place else answers.deciding(phrase.keys):
             answer.delete()
-            _read_again(phrase, answer.example)
+            _read_again(state.touched, phrase, answer.example)
             summary = Message("Undid the answer for “%(text)s”", text=str(phrase)[:QUOTED_LENGTH])
             audit.record(user, "finding.unsettle", summary, before=before, after=_reading_now(phrase))
 
@@ -61,8 +63,22 @@ def _answer(phrase: Phrase, choice: str, catalogue: Catalogue) -> Settlement:
     raise Refusal(Message("Choose an item that is in use, an attribute, no defect, or its own name."))
 
 
-def _read_again(*examples: Phrase) -> None:
-    store_matches(changed_matches(phrases_like(examples), current_matcher(), Answers()))
+def _read_again(touched: Touched, *examples: Phrase) -> None:
+    readings = changed_matches(phrases_like(examples), current_matcher(), Answers())
+    _note_touched(touched, list(readings))
+    store_matches(readings)
+
+
+def _note_touched(touched: Touched, phrase_ids: list[int]) -> None:
+    """The records that have these phrases. A form's item, or one that was skipped, also decides others' rates."""
+    touched.everything |= (
+        len(phrase_ids) > MOST_PARAMETERS
+        or Phrase.objects.filter(pk__in=phrase_ids, not_inspected=True).exists()
+        or any(map(set(phrase_ids).intersection, Checklist.objects.values_list("phrases", flat=True)))
+    )
+    for model in () if touched.everything else (Finding, Measurement):
+        rows = model.objects.filter(phrase__in=phrase_ids).values_list("inspection", flat=True)
+        touched.add(rows[: MOST_TOUCHED + 1])
 
 
 def _reading_now(phrase: Phrase) -> dict[str, Any]:

@@ -34,9 +34,10 @@ def set_site_limit(subject: Subject, setting: Setting, user: User | None, seen: 
 def set_series_limit(crane_id: int, subject: Subject, setting: Setting, user: User | None, seen: int) -> None:
     """What is left out comes from the sheets and the site's limits again."""
     setting = _checked(subject, setting)
-    with changing_records():
+    with changing_records(saying_what=True) as state:
         code = Equipment.objects.get(pk=crane_id)
         crane = code.merged_into or code
+        state.touched.codes.add(crane.pk)
         before = _unchanged(setting_of(series_limits(crane.pk).get((crane.pk, subject.subject))), seen)
         SeriesLimit.objects.filter(crane__in=[crane, *crane.aliases.all()], subject=subject.subject).delete()
         if setting != Setting():

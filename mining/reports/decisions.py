@@ -85,19 +85,19 @@ def reinstate_crane(crane: Equipment, user: User | None) -> None:
 
 def merge_cranes(alias: Equipment, into: Equipment, user: User | None) -> None:
     """Count the inspections of `alias` as those of `into`. The records keep their own codes."""
-    with changing_records() as state, changing_fleet() as fleet:
-        _merge(alias, into, user)
+    with changing_records(saying_what=True) as state, changing_fleet() as fleet:
+        _merge(state, alias, into, user)
         _count_reports_once(state)
         _show(fleet, [alias.pk, into.pk], keep_forecast=False)
 
 
 def merge_pairs(pairs: Iterable[tuple[Equipment, Equipment]], user: User | None) -> int:
-    """Merge those that can be, and say how many. They show at the next refresh, which is quicker than one by one."""
+    """Merge those that can be, and say how many. They show together afterwards, which is quicker than one by one."""
     merged = 0
-    with changing_records() as state, changing_fleet():
+    with changing_records(saying_what=True) as state, changing_fleet():
         for alias, into in pairs:
             with suppress(Refusal):
-                _merge(alias, into, user)
+                _merge(state, alias, into, user)
                 merged += 1
         if not merged:
             raise Refusal(Message("None of these pairs can be merged now."))
@@ -105,13 +105,14 @@ def merge_pairs(pairs: Iterable[tuple[Equipment, Equipment]], user: User | None)
     return merged
 
 
-def _merge(alias: Equipment, into: Equipment, user: User | None) -> None:
+def _merge(state: RecordsState, alias: Equipment, into: Equipment, user: User | None) -> None:
     _refuse_merged(alias, into)
     if alias == into:
         raise Refusal(Message("That is this crane's own code."))
     if alias.retired_on != into.retired_on:
         raise Refusal(Message("One of the two cranes is retired. Return it to service before merging them."))
     Equipment.objects.filter(pk__in=[alias.pk, *alias.aliases.values_list("pk", flat=True)]).update(merged_into=into)
+    state.touched.codes |= {alias.pk, into.pk}
     Merge.objects.update_or_create(alias=alias, defaults={"into": into})
     Distinction.objects.filter(**Distinction.between(alias.pk, into.pk)).delete()
     LookAlike.objects.filter(Q(alias=alias) | Q(into=alias)).delete()
@@ -121,13 +122,14 @@ def _merge(alias: Equipment, into: Equipment, user: User | None) -> None:
 
 def unmerge_crane(alias: Equipment, user: User | None) -> None:
     """Make `alias` a crane of its own again, with the codes that had been merged into it."""
-    with changing_records() as state, changing_fleet() as fleet:
+    with changing_records(saying_what=True) as state, changing_fleet() as fleet:
         alias.refresh_from_db()
         if (crane := alias.merged_into) is None:
             raise Refusal(Message("%(code)s is not merged into another crane.", code=alias.code))
         Merge.objects.filter(alias=alias).delete()
         Equipment.objects.filter(pk=alias.pk).update(merged_into=None)
         Distinction.objects.get_or_create(**Distinction.between(alias.pk, crane.pk), defaults={"is_stated": False})
+        state.touched.codes |= {alias.pk, crane.pk}
         followers = [alias.pk]
         while followers := list(Merge.objects.filter(into__in=followers).values_list("alias", flat=True)):
             Equipment.objects.filter(pk__in=followers).update(merged_into=alias)

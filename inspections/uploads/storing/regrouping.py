@@ -17,8 +17,8 @@ from inspections.uploads.storing.lookup import texts_with
 from qizhongjixie.bulk import update_column
 
 
-def regroup(uploads: QuerySet[Upload], renamed: Mapping[int, int], identities: np.ndarray | None = None) -> None:
-    """For all records, or those with these identities. Call it inside `changing_records`.
+def regroup(uploads: QuerySet[Upload], renamed: Mapping[int, int], identities: np.ndarray | None = None) -> np.ndarray:
+    """For all records, or those with these identities. Call it inside `changing_records`. Returns the ids that changed.
 
     `renamed` gives, by id, the present identity of each version whose number, crane or date was corrected by hand.
     """
@@ -34,6 +34,7 @@ def regroup(uploads: QuerySet[Upload], renamed: Mapping[int, int], identities: n
         count_afresh(should_be)
     else:
         count_in(should_be[wrong], are[wrong])
+    return current["id"].to_numpy()[wrong]
 
 
 def _statements(

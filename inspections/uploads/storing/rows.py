@@ -56,7 +56,7 @@ def import_records(
     """
     if holder := _holder(upload, Upload.objects.get(pk=upload.pk), keyed):
         return holder
-    with progress.publishing(), changing_records() as state:
+    with progress.publishing(), changing_records(saying_what=True) as state:
         if holder := _holder(upload, Upload.objects.select_for_update().get(pk=upload.pk), keyed):
             return holder
         if plan is None or plan.version != state.version - 1:
@@ -76,6 +76,8 @@ def import_records(
             replaced[plan.new] = corrects.pk
         retire(plan.stored_id[plan.changed], state)
         stated = plan.groups.store()
+        state.touched.add(next_id(Inspection) + np.arange(np.count_nonzero(plan.new | plan.changed)))
+        state.touched.only_adds = bool(plan.is_plain and plan.new.all() and not corrects)
         _store(upload, plan, replaced, stated, wordings or Wordings(), progress)
         _store_marks(upload, plan)
 
@@ -88,7 +90,7 @@ def import_records(
         upload.save()
         if plan.is_plain:
             count_in(stated[plan.new | plan.changed])
-            settle_groups(_to_regroup(plan, stated, replaced))
+            settle_groups(state, _to_regroup(plan, stated, replaced))
         else:
             settle(state)
         audit.record(user, "upload.import", Message("Imported %(file)s", file=upload.name), after=plan.counts)

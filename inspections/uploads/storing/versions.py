@@ -43,16 +43,18 @@ def settle(state: RecordsState) -> None:
     """Make current the versions that should be. Call it inside `changing_records`."""
     should_be = latest_versions(uploads_in_use())
     are = integers(Inspection.objects.current())[:, 0]
-    set_current(np.setdiff1d(are, should_be, assume_unique=True), current=False)
-    set_current(np.setdiff1d(should_be, are, assume_unique=True), current=True)
+    going, coming = np.setdiff1d(are, should_be, assume_unique=True), np.setdiff1d(should_be, are, assume_unique=True)
+    set_current(going, current=False)
+    set_current(coming, current=True)
+    state.touched.add(np.concatenate([going, coming]))
     state.inspections, state.kinds = len(should_be), Inspection.objects.current().count_by_kind()
-    settle_groups()
+    settle_groups(state)
 
 
-def settle_groups(identities: np.ndarray | None = None) -> None:
+def settle_groups(state: RecordsState, identities: np.ndarray | None = None) -> None:
     """Give all current versions, or those with these identities, the groups that they should have."""
     if Grouping.objects.exists() and (identities is None or len(identities)):
-        regroup(uploads_in_use(), _renamed_versions(), identities)
+        state.touched.add(regroup(uploads_in_use(), _renamed_versions(), identities))
 
 
 def _renamed_versions() -> dict[int, int]:
@@ -156,6 +158,7 @@ def set_current(ids: np.ndarray, *, current: bool) -> None:
 
 def retire(ids: np.ndarray, state: RecordsState) -> None:
     """Take versions out of use, as newer ones are about to be stored."""
+    state.touched.add(ids)
     going: list[str] = []
     for part in in_parts(ids.tolist()):
         versions = Inspection.objects.current().filter(pk__in=part)
@@ -167,7 +170,7 @@ def retire(ids: np.ndarray, state: RecordsState) -> None:
 
 def withdraw(upload: Upload, user: User | None) -> None:
     """Take an upload's inspections out of use. Earlier versions, and what other uploads repeat, stay or come back."""
-    with changing_records() as state:
+    with changing_records(saying_what=True) as state:
         if _move(upload, Upload.Status.IMPORTED, Upload.Status.WITHDRAWN, state):
             _audit(upload, user, "upload.withdraw", Message("Withdrew %(file)s", file=upload.name), "imported")
 
@@ -181,7 +184,7 @@ def step_aside(upload: Upload, user: User | None) -> None:
 
 
 def restore(upload: Upload, user: User | None) -> None:
-    with changing_records() as state:
+    with changing_records(saying_what=True) as state:
         if twin := upload.imported_twin():
             raise Refusal(Message("The same file has since been imported as %(file)s.", file=twin.name))
         if _has_rival(upload):
@@ -244,6 +247,9 @@ def _move(upload: Upload, before: Upload.Status, after: Upload.Status, state: Re
     if not Upload.objects.filter(pk=upload.pk, status=before).update(status=after):
         return False
     upload.status = after
+    if upload.retracts is not None:
+        # Closures reach later corrections through this one.
+        state.touched.add(corrections_in_use(upload.retracts))
     settle(state)
     return True
 

@@ -10,7 +10,7 @@ from qizhongjixie.messages import Message, Refusal
 
 def withdraw_inspection(inspection: Inspection, user: User | None) -> None:
     """No earlier version comes back, and no file that only repeats it brings it back."""
-    with changing_records() as state:
+    with changing_records(saying_what=True) as state:
         check_is_current(inspection)
         Withdrawal.objects.update_or_create(inspection=inspection, defaults={"sequence": state.version, "user": user})
         settle(state)
@@ -19,7 +19,7 @@ def withdraw_inspection(inspection: Inspection, user: User | None) -> None:
 
 
 def restore_inspection(inspection: Inspection, user: User | None) -> None:
-    with changing_records() as state:
+    with changing_records(saying_what=True) as state:
         if not Withdrawal.objects.filter(inspection=inspection).delete()[0]:
             raise Refusal(Message("Record %(report)s has not been withdrawn by hand.", report=str(inspection)))
         settle(state)

@@ -39,6 +39,7 @@ INSTALLED_APPS = [
     "inspections.catalogue",
     "inspections.measurements",
     "inspections.groups",
+    "inspections.search",
     "inspections.brakelogs",
     "mining.preprocessing",
     "mining.associations",

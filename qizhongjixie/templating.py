@@ -1,17 +1,27 @@
-"""Filters that every template has."""
+"""Filters and tags that every template has."""
 
+import secrets
 from typing import Any
 
 from django import template
+from django.utils.html import format_html
 
 from qizhongjixie import translations, wording
+from qizhongjixie.accounts.stale import stamp_input
 
 register = template.Library()
 register.filter("say", translations.say)
 register.filter("count", wording.count)
 register.filter("percent", wording.percent)
+register.filter("stamp", stamp_input)
 
 
 @register.filter
 def get(mapping: dict, key: Any) -> Any:
     return mapping.get(key)
+
+
+@register.simple_tag
+def once() -> str:
+    """Tells one drawing of a form from the next. See accounts/once.py."""
+    return format_html('<input type="hidden" name="once" value="{}">', secrets.token_hex(16))

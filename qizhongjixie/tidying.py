@@ -7,10 +7,13 @@ from django.apps import apps
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
+from qizhongjixie.accounts.models import Submission
 from qizhongjixie.jobs.models import Job
 from qizhongjixie.storage import named_files, site_storage
 
 KEEP_JOBS = timedelta(days=90)
+# As long as the session that could send one again.
+KEEP_SUBMISSIONS = timedelta(days=14)
 # A file is written before the row that names it commits.
 KEEP_UNNAMED_FILES = timedelta(days=1)
 
@@ -23,6 +26,7 @@ class Tidied(NamedTuple):
 
 def tidy() -> Tidied:
     now = timezone.now()
+    Submission.objects.filter(at__lt=now - KEEP_SUBMISSIONS).delete()
     return Tidied(
         files=_delete_unnamed_files(),
         jobs=Job.objects.filter(finished_at__lt=now - KEEP_JOBS).delete()[1].get(Job._meta.label, 0),

@@ -248,7 +248,7 @@ def url_patterns(resolver=None, namespace=""):
 # What the `pk` of a pattern names. The longest beginning of its name decides.
 SUBJECTS = {
     "token": ["accounts:revoke"],
-    "inspector": ["accounts:user"],
+    "inspector": ["accounts:user", "accounts:unlock"],
     "job": ["jobs:", "api:jobs"],
     "draft": ["uploads:", "api:uploads"],
     "upload": ["uploads:withdraw", "api:uploads-withdraw", "uploads:read_again", "api:uploads-read-again"],

@@ -136,7 +136,8 @@ RULES = [
     (
         ADMIN,
         ADMIN,
-        """accounts:new_user accounts:user catalogue:new catalogue:edit catalogue:retire catalogue:reinstate
+        """accounts:new_user accounts:user accounts:unlock
+        catalogue:new catalogue:edit catalogue:retire catalogue:reinstate
         catalogue:reset catalogue:import catalogue:rematch preprocessing:delete brakes:delete
         wear:limit api:wear-limit api:wear-series-limit""",
     ),

@@ -14,15 +14,25 @@ def record(
     action: str,
     summary: Message,
     *,
+    about: str = "",
     before: dict[str, Any] | None = None,
     after: dict[str, Any] | None = None,
 ) -> None:
     """Note a change, inside the transaction that makes it. `action` is "subject.verb", as in "upload.withdraw".
 
     The subject, and each key of `before` and `after`, needs its words in the app's `audited` module: see trail.py.
+    `about` lets a refused save name who changed the thing: see stale.py.
     """
     if user or _recording.get():
-        AuditEvent.objects.create(user=user, action=action, summary=summary.to_json(), before=before, after=after)
+        AuditEvent.objects.create(
+            user=user,
+            username=user.username if user else "",
+            action=action,
+            about=about,
+            summary=summary.to_json(),
+            before=before,
+            after=after,
+        )
 
 
 @contextmanager

@@ -21,5 +21,5 @@ def issue_first_passwords() -> dict[str, str]:
     for user in waiting:
         user.set_password(passwords[user.username])
         user.has_issued_password = True
-        user.save()
+        user.save(update_fields=["password", "has_issued_password"])
     return passwords

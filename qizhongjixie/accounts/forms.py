@@ -3,28 +3,32 @@ from typing import Any
 import django_filters
 from django import forms
 from django.contrib.auth import password_validation
+from django.contrib.auth.forms import PasswordChangeForm
 from django.db.models import QuerySet
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from qizhongjixie.accounts.editing import FIELDS, shared_user
 from qizhongjixie.accounts.models import Token, User
 from qizhongjixie.accounts.roles import Role
+from qizhongjixie.accounts.stale import StampedForm
 from qizhongjixie.accounts.trail import Topic, subjects
 
 
-class UserForm(forms.ModelForm):
+class UserForm(StampedForm, forms.ModelForm):
     new_password = forms.CharField(
         label=_("New password"), strip=False, widget=forms.PasswordInput(attrs={"autocomplete": "new-password"})
     )
 
     class Meta:
         model = User
-        fields = ("username", "full_name", "role", "is_active")
+        fields = FIELDS
         help_texts = {
             "role": _(
                 "Everyone reads. Inspectors upload, and correct their own uploads. Safety managers analyse and "
                 "annotate. Administrators do all of that, and set thresholds, the catalogue and users."
-            )
+            ),
+            "is_active": _("Clearing this signs the user out everywhere and revokes their API tokens, for good."),
         }
 
     def __init__(self, *args: Any, editor: User, **options: Any) -> None:
@@ -32,9 +36,18 @@ class UserForm(forms.ModelForm):
         self.editor = editor
         if self.instance.pk:
             self.fields["new_password"].required = False
-            self.fields["new_password"].help_text = gettext("Leave it empty to keep the present one.")
+            self.fields["new_password"].help_text = gettext(
+                "Leave it empty to keep the present one. A new one ends all the user's sessions and API tokens."
+            )
+            self.edits(shared_user(self.instance, editor))
         else:
+            self.fields["is_active"].help_text = ""
             self.fields["new_password"].help_text = password_validation.password_validators_help_text_html()
+
+    def ask_for_the_password_again(self) -> None:
+        """No page holds a password, and a second save without it would quietly keep the old one."""
+        if self["new_password"].data and not self.has_error("new_password"):
+            self.add_error("new_password", gettext("Type the new password again."))
 
     def clean_username(self) -> str:
         return User.normalize_username(self.cleaned_data["username"])
@@ -52,6 +65,21 @@ class UserForm(forms.ModelForm):
         return data
 
 
+class OwnPasswordForm(PasswordChangeForm):
+    revoke_tokens = forms.BooleanField(label=_("Revoke my API tokens too"), required=False)
+
+    def __init__(self, user: User, data: Any) -> None:
+        super().__init__(user, data)
+        if names := list(user.tokens.values_list("name", flat=True)):
+            text = gettext(
+                "Tick this if someone else may know your password. Whatever uses these tokens, such as a hoist's feed, "
+                "then stops: %(names)s."
+            )
+            self.fields["revoke_tokens"].help_text = text % {"names": ", ".join(names)}
+        else:
+            del self.fields["revoke_tokens"]
+
+
 class TokenForm(forms.ModelForm):
     class Meta:
         model = Token
@@ -63,6 +91,10 @@ class AuditFilter(django_filters.FilterSet):
         label=_("Who"), queryset=User.objects.order_by("username"), empty_label=_("Any")
     )
     topic = django_filters.ChoiceFilter(label=_("What"), choices=Topic.choices, method="about", empty_label=_("Any"))
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.form.fields["user"].label_from_instance = lambda user: user.both_names
 
     def about(self, events: QuerySet, name: str, topic: str) -> QuerySet:
         names = [name for name, subject in subjects().items() if subject.topic == topic]

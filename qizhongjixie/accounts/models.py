@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
+from django.core.exceptions import PermissionDenied
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.utils import timezone
@@ -33,6 +34,8 @@ class User(AbstractBaseUser):
     is_active = models.BooleanField(_("may sign in"), default=True)
     # True while the password is one that `serve` printed, rather than one that a person chose.
     has_issued_password = models.BooleanField(default=False)
+    # Raising it ends every session so far.
+    session_round = models.PositiveIntegerField(default=0, db_default=0)
 
     objects: ClassVar[UserManager] = UserManager()
     USERNAME_FIELD = "username"
@@ -42,6 +45,24 @@ class User(AbstractBaseUser):
 
     def __str__(self) -> str:
         return self.full_name or self.username
+
+    @property
+    def both_names(self) -> str:
+        """Two people may share a full name, but never a user name."""
+        return f"{self.full_name} ({self.username})" if self.full_name else self.username
+
+    @property
+    def audit_key(self) -> str:
+        return f"user:{self.pk}"
+
+    def get_session_auth_hash(self) -> str:
+        # Round 0 adds nothing, so that an upgrade signs nobody out.
+        return f"{super().get_session_auth_hash()}{self.session_round or ''}"
+
+    def lock(self) -> None:
+        """Refuses if this user's access has been ended since they were read, so that no request outruns that."""
+        if not User.objects.select_for_update().filter(pk=self.pk, session_round=self.session_round).exists():
+            raise PermissionDenied
 
     def set_password(self, raw_password: str | None) -> None:
         super().set_password(raw_password)
@@ -69,7 +90,8 @@ class Token(models.Model):
 
     user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="tokens")
     name = models.CharField(_("what it is for"), max_length=100)
-    digest = models.CharField(max_length=64, unique=True)
+    # None until the page that shows the secret has drawn it.
+    digest = models.CharField(max_length=64, unique=True, null=True)  # noqa: DJ001 - blanks would collide
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
@@ -82,9 +104,23 @@ class Token(models.Model):
     @classmethod
     def issue(cls, user: User, name: str) -> str:
         """Store a new token and return its secret, which cannot be shown again."""
+        return cls.objects.create(user=user, name=name).draw_secret()
+
+    def draw_secret(self) -> str:
+        """Only the first call gives one. Later calls give ""."""
         secret = f"qzjx_{secrets.token_hex(24)}"
-        cls.objects.create(user=user, name=name, digest=cls.digest_of(secret))
-        return secret
+        return secret if Token.objects.filter(pk=self.pk, digest=None).update(digest=self.digest_of(secret)) else ""
+
+
+class Submission(models.Model):
+    """A form that has had its effect, and the page that it led to. See once.py."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    location = models.TextField()
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.location
 
 
 class AuditEvent(models.Model):
@@ -92,7 +128,11 @@ class AuditEvent(models.Model):
 
     at = models.DateTimeField(default=timezone.now)
     user = models.ForeignKey(User, null=True, on_delete=models.PROTECT, related_name="+")
+    # As it was then: a user can be renamed, and the name given to another.
+    username = models.CharField(max_length=150, default="", db_default="")
     action = models.CharField(max_length=64, db_index=True)
+    # A key of the thing that was changed, such as "user:3", if a page needs to find its events.
+    about = models.CharField(max_length=100, default="", db_default="", db_index=True)
     summary = models.JSONField()
     before = models.JSONField(null=True, encoder=DjangoJSONEncoder)
     after = models.JSONField(null=True, encoder=DjangoJSONEncoder)

@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 from django import forms
 from django.db import models
+from django.utils import timezone
 from django.utils.module_loading import autodiscover_modules
 from django.utils.text import capfirst
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from qizhongjixie.accounts.models import AuditEvent
+from qizhongjixie.accounts.models import AuditEvent, User
 from qizhongjixie.messages import Message
 from qizhongjixie.translations import say
 from qizhongjixie.wording import count
@@ -46,6 +47,17 @@ class Change(NamedTuple):
     before: str
     after: str
 
+    def __str__(self) -> str:
+        return f"{self.label}: {self.before or '—'} → {self.after or '—'}"
+
+
+class Entry(NamedTuple):
+    """`account` is the user whom the event is about, if any."""
+
+    event: AuditEvent
+    changes: list[Change]
+    account: User | None
+
 
 _subjects: dict[str, Subject] = {}
 
@@ -78,16 +90,49 @@ def among(choices: Any) -> Callable[[Any], Any]:
 
 
 def of_form(fields: Mapping[str, forms.Field]) -> Details:
-    return {name: Detail(field.label, among(getattr(field, "choices", ()))) for name, field in fields.items()}
+    return {
+        name: Detail(field.label or field.widget.attrs.get("aria-label"), among(_flat(getattr(field, "choices", ()))))
+        for name, field in fields.items()
+    }
 
 
-def with_changes(events: Iterable[AuditEvent]) -> list[tuple[AuditEvent, list[Change]]]:
-    details_of = cache(lambda subject: subjects()[subject].details() if subject in subjects() else {})
-    return [(event, list(_changes(event, details_of(event.subject)))) for event in events]
+def _flat(choices: Any) -> list[tuple[Any, Any]]:
+    return [pair for key, label in choices for pair in (label if isinstance(label, list) else [(key, label)])]
 
 
-def _changes(event: AuditEvent, details: Details) -> Iterator[Change]:
-    before, after = event.before or {}, event.after or {}
+def details_of(subject: str) -> Details:
+    return subjects()[subject].details() if subject in subjects() else {}
+
+
+def entries(events: Iterable[AuditEvent]) -> Iterator[Entry]:
+    details, accounts = cache(details_of), {user.audit_key: user for user in User.objects.all()}
+    for event in events:
+        changes = changes_between(event.before or {}, event.after or {}, details(event.subject))
+        yield Entry(event, list(changes), accounts.get(event.about))
+
+
+def author_of(event: AuditEvent) -> str:
+    """By today's names, which no other user has."""
+    return event.user.both_names if event.user else gettext("Command line")
+
+
+def trail_table(events: Iterable[AuditEvent]) -> tuple[list[str], Iterator[list[Any]]]:
+    headings = [_("Time"), _("Who"), _("User name then"), _("What"), _("Account concerned"), _("Before → after")]
+    rows = (
+        [
+            f"{timezone.localtime(event.at):%Y-%m-%d %H:%M:%S}",
+            author_of(event),
+            event.username,
+            say(event.summary),
+            account.both_names if account else "",
+            "\n".join(map(str, changes)),
+        ]
+        for event, changes, account in entries(events)
+    )
+    return list(map(str, headings)), rows
+
+
+def changes_between(before: Mapping[str, Any], after: Mapping[str, Any], details: Details) -> Iterator[Change]:
     # In the order of the details, as MySQL sorts the keys of JSON.
     for key in {**details, **before, **after}:
         values = [None if side.get(key) in ("", [], {}) else side.get(key) for side in (before, after)]

@@ -18,5 +18,6 @@ urlpatterns = [
     path("users/", views.user_list, name="users"),
     path("users/new/", views.edit_user, name="new_user"),
     path("users/<int:pk>/", views.edit_user, name="user"),
+    path("users/<int:pk>/unlock/", views.unlock_user, name="unlock"),
     path("audit/", views.audit_trail, name="audit"),
 ]

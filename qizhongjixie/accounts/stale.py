@@ -1,0 +1,192 @@
+"""Refusing a save from a page that shows older values than are stored.
+
+A page carries a *stamp*: the values that it showed, signed. A save compares them with the stored ones, under the lock
+that every writer of those takes.
+"""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from django import forms
+from django.core import signing
+from django.db import models, transaction
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.text import Truncator
+from django.utils.translation import gettext
+
+from qizhongjixie.accounts.models import AuditEvent
+from qizhongjixie.accounts.trail import Details, author_of, changes_between, of_form
+from qizhongjixie.messages import Message, Refusal
+from qizhongjixie.translations import say
+
+STAMP = "shown"
+LONGEST_CHANGE = 500
+
+Values = dict[str, Any]
+
+
+class Stale(Refusal):
+    """`seen` is None if the page sent no stamp."""
+
+    def __init__(self, message: Message, seen: Values | None, now: Values) -> None:
+        super().__init__(message)
+        self.seen, self.now = seen, now
+
+
+class Shared(NamedTuple):
+    """Something that several people may change."""
+
+    about: str  # as its audit events have it
+    read: Callable[[], Values]  # from the database, each time
+    lock: Callable[[], object]
+    details: Callable[[], Details] = dict  # words for the values that are no field of a form
+
+    @contextmanager
+    def as_shown(self, sent: Any, is_wanted: Callable[[str, Any], bool] = lambda name, now: False) -> Iterator[None]:
+        """The transaction for a save. `sent` is the posted data. A change that the save makes too is no conflict."""
+        with transaction.atomic():
+            self.lock()
+            seen, now = _values_in(sent.get(STAMP, "")), _plain(self.read())
+            if seen is None:
+                message = Message("Nothing was saved, as the page was out of date. Check it, and save again.")
+                raise Stale(message, seen, now)
+            if not all(is_wanted(name, now.get(name)) for name in _differing(seen, now)):
+                raise Stale(self._refusal(seen, now), seen, now)
+            yield
+
+    def _refusal(self, seen: Values, now: Values) -> Message:
+        changes = changes_between(_without(seen, now), _without(now, seen), self.details())
+        listed = "; ".join(Truncator(change).chars(LONGEST_CHANGE) for change in changes)
+        message = Message("Nothing was saved, as this changed after you opened the page. %(changes)s.", changes=listed)
+        if event := self.about and AuditEvent.objects.filter(about=self.about).order_by("pk").last():
+            time = f"{timezone.localtime(event.at):%Y-%m-%d %H:%M}"
+            return Message(
+                "%(text)s Last changed by %(name)s, %(time)s.", text=message, name=author_of(event), time=time
+            )
+        return message
+
+
+class StampedForm(forms.BaseForm):
+    """Call `edits`, and save through `saved_by` or `saving`. A page that lays out the fields adds `form.stamp`."""
+
+    shared: Shared | None = None
+    # Fields that mean something only together, such as a number and its unit. They are never taken from two people.
+    together: tuple[str, ...] = ()
+
+    def edits(self, shared: Shared, shown: Values | None = None) -> None:
+        """The form starts from the stored values, which are named as its fields are. Pass them if they are at hand."""
+        self.shared, self.shown = shared, shared.read() if shown is None else shown
+        self.initial = {**self.initial, **self.shown}
+
+    def stamp(self) -> str:
+        if not self.shared:
+            return ""
+        # A form that comes back with an error is still as old as it was.
+        return _hidden(self.data.get(STAMP, "")) if self.is_bound else stamp_input(self.shown)
+
+    @contextmanager
+    def saving(self) -> Iterator[None]:
+        """Raises `Stale`, and leaves the form ready to be shown and saved again."""
+        if not (shared := self.shared):
+            yield
+            return
+        worded = shared._replace(details=lambda: of_form(self.fields) | shared.details())
+        try:
+            with worded.as_shown(self.data, self._holds):
+                yield
+        except Stale as stale:
+            raise self._catch_up(stale) from None
+
+    def _holds(self, name: str, value: Any) -> bool:
+        if name not in self.fields:
+            return False
+        field = self.fields[name]
+        stored, typed = (field.to_python(each) for each in (field.prepare_value(value), self[name].data))
+        return _plain({name: stored}) == _plain({name: typed})
+
+    def _catch_up(self, stale: Stale) -> Stale:
+        """Fields that the person left alone take the stored values, so that a second save does not undo those."""
+        data, seen, now = self.data.copy(), stale.seen, stale.now  # type: ignore[attr-defined]
+        data[STAMP] = stamp_of(now)
+        if seen is None:
+            # What they typed cannot be told from what was shown, so every difference is theirs to check.
+            contested = [name for name in now if name in self.fields and not self._holds(name, now[name])]
+        else:
+            changed = [name for name in _differing(seen, now) if name in self.fields]
+            touched = {name for name in (*changed, *self.together) if not self._holds(name, seen.get(name))}
+            if touched & {*self.together} & {*self.fields}:
+                touched |= {*self.together}
+            untouched = [name for name in changed if name not in touched]
+            contested = [name for name in changed if name in touched and not self._holds(name, now.get(name))]
+            for name in untouched:
+                data[name] = now.get(name)
+        self.data = data
+        warning, details = gettext("Saving again replaces what is stored now: %(value)s"), of_form(self.fields)
+        for name in contested:
+            stored = "".join(change.after for change in changes_between({}, {name: now.get(name)}, details))
+            self.add_error(name, warning % {"value": stored or "—"})
+        return Stale(
+            Message("%(text)s What you typed is still here. Save again to use it.", text=stale.message), seen, now
+        )
+
+    def saved_by(self, save: Callable[[], object]) -> bool:
+        """Whether the form was valid and `save` has run. Any refusal becomes the form's error."""
+        if not self.is_valid():
+            return False
+        try:
+            with self.saving():
+                save()
+        except Refusal as refusal:
+            self.add_error(None, say(refusal.message))
+            return False
+        return True
+
+
+def row_lock(model: type[models.Model]) -> Callable[[], object]:
+    """For a table of one row."""
+    return lambda: model._default_manager.select_for_update().get_or_create(pk=1)
+
+
+def stamp_of(values: Values) -> str:
+    return signing.Signer(salt=STAMP).sign_object(_plain(values), compress=True)
+
+
+def stamp_input(values: Values) -> str:
+    """For a form that is written out in its template, such as a row's."""
+    return _hidden(stamp_of(values))
+
+
+def _hidden(stamp: str) -> str:
+    return format_html('<input type="hidden" name="{}" value="{}">', STAMP, stamp)
+
+
+def _values_in(stamp: str) -> Values | None:
+    try:
+        return signing.Signer(salt=STAMP).unsign_object(stamp)
+    except signing.BadSignature:
+        return None
+
+
+def _plain(values: Values) -> Values:
+    """As JSON keeps them, with no blanks, and with one kind of line break: browsers send another."""
+    kept = json.loads(json.dumps(values, default=str))
+    return {
+        name: value.replace("\r\n", "\n") if isinstance(value, str) else value
+        for name, value in kept.items()
+        if value not in (None, "", [], {})
+    }
+
+
+def _differing(seen: Values, now: Values) -> list[str]:
+    return [name for name in seen | now if seen.get(name) != now.get(name)]
+
+
+def _without(values: Values, other: Values) -> Values:
+    """Of a list, only the entries that the other side lacks."""
+    return {
+        name: [each for each in value if each not in other.get(name, ())] if isinstance(value, list) else value
+        for name, value in values.items()
+    }

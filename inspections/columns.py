@@ -1,14 +1,25 @@
 """Any table's fields as the columns of a frame."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from django.db.models import BooleanField, CharField, DateField, Field, FloatField, QuerySet, TextField, TimeField
+from django.db.models import (
+    BooleanField,
+    CharField,
+    DateField,
+    Field,
+    FloatField,
+    Max,
+    Model,
+    QuerySet,
+    TextField,
+    TimeField,
+)
 from django.db.models.functions import Cast
 from pandas.api.types import union_categoricals
 
-from inspections.keys import folded
 from qizhongjixie.bulk import read_batches
 from qizhongjixie.jobs.progress import SILENT, Progress
 
@@ -30,10 +41,14 @@ def read_frame(rows: QuerySet, fields: Sequence[str], progress: Progress = SILEN
         progress(number / (number + 3))
         for part, kind, values in zip(parts, kinds, zip(*batch, strict=True), strict=True):
             part.append(_column(kind, values))
-    joined = (
-        union_categoricals(part) if isinstance(part[0], pd.Categorical) else np.concatenate(part) for part in parts
-    )
-    return pd.DataFrame(dict(zip(names, joined, strict=True)))
+    return pd.DataFrame(dict(zip(names, map(_joined, parts), strict=True)), copy=False)
+
+
+def id_ranges(model: type[Model], size: int) -> list[tuple[int, int]]:
+    """The first and last id of stretches that cover the table. There is at least one."""
+    last = model._default_manager.aggregate(last=Max("pk"))["last"] or 1
+    first = model._default_manager.order_by("pk").values_list("pk", flat=True).first() or 1
+    return [(start, start + size - 1) for start in range(first, last + 1, size)]
 
 
 def _column(field: Field, values: tuple) -> pd.Categorical | np.ndarray:
@@ -54,12 +69,10 @@ def _column(field: Field, values: tuple) -> pd.Categorical | np.ndarray:
     )
 
 
-def one_spelling(column: pd.Series) -> pd.Categorical:
-    """Names that differ only in case, width or spaces are one, in its commonest spelling. Categories are sorted."""
-    spelling: dict[str, str] = {}
-    for name, count in sorted(column.value_counts().items(), key=lambda counted: (-counted[1], counted[0])):
-        if count:
-            spelling.setdefault(folded(str(name)), str(name))
-    names = pd.Index(sorted(spelling.values()), dtype="str")
-    chosen = [spelling.get(folded(name), "") for name in column.cat.categories.tolist()]
-    return pd.Categorical.from_codes(names.get_indexer(pd.Index(chosen, dtype="str"))[column.cat.codes], names)
+def joined_frames(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """One after another. Categorical columns stay so, whatever their categories."""
+    return pd.DataFrame({name: _joined([frame[name].array for frame in frames]) for name in frames[0]}, copy=False)
+
+
+def _joined(parts: Sequence[Any]) -> pd.Categorical | np.ndarray:
+    return union_categoricals(parts) if isinstance(parts[0], pd.Categorical) else np.concatenate(parts)

@@ -13,23 +13,35 @@ from django.db.models import (
     QuerySet,
 )
 
-from inspections.catalogue.models import Phrase
-from inspections.catalogue.store import current_catalogue
-from inspections.columns import one_spelling, read_frame
-from inspections.groups.coding import decoded
-from inspections.groups.joins import Joins, all_joins
-from inspections.groups.models import Grouping
-from inspections.items import FoundItem, item_of, position_of
-from inspections.keys import folded
+from inspections.columns import read_frame
+from inspections.findings import (
+    PhraseRow,
+    listed_items_of,
+    phrase_rows,
+    phrase_table,
+    reported_by_upload,
+    without_described_crosses,
+    written_findings,
+)
+from inspections.items import FoundItem
 from inspections.language.attributes import ATTRIBUTES, VERDICT_NAMES
 from inspections.language.kinds import RecordKind
 from inspections.language.marks import word_key
-from inspections.language.qualifying import Doubt
 from inspections.language.visits import speaks_of_the_visit
 from inspections.language.vocabulary import listed_words
 from inspections.measurements import judging
 from inspections.measurements.models import Measurement
-from inspections.models import Checklist, Equipment, Finding, Inspection, RecordsState, Repeat, Upload
+from inspections.models import (
+    Checklist,
+    Equipment,
+    Finding,
+    Inspection,
+    InspectionQuerySet,
+    RecordsState,
+    Repeat,
+    Upload,
+)
+from inspections.spellings import Spellings, groups_of
 from inspections.uploads.storing.versions import latest_versions
 from qizhongjixie.bulk import MOST_PARAMETERS, in_parts
 from qizhongjixie.jobs.progress import SILENT, Progress
@@ -49,23 +61,9 @@ FIELDS = (
         "made_on",
     ),
     *("verdict", "deadline", "rectified", "is_reinspection", "results", "checklist", "item_results"),
-    *("record_kind", "next_due", "passes_inferred", "group_ids"),
+    *("record_kind", "next_due", "passes_inferred", "group_ids", "crane_name", "location"),
 )
 DEFECT_COLUMNS = ("inspection", "item", "phrase", "position", "rectified", "is_about_all", "has_status", "is_closed")
-
-
-class PhraseRow(NamedTuple):
-    pk: int
-    text: str
-    note: str
-    clause: str
-    attribute: str
-    item: str
-    is_defect: bool
-    rectified: bool
-    not_inspected: bool
-    stated: bool
-    doubt: str
 
 
 class Rows(NamedTuple):
@@ -80,6 +78,18 @@ class Rows(NamedTuple):
     checklists: Mapping[int, list[int]]
     phrases: list[PhraseRow]
     measurements: pd.DataFrame | None = None
+
+
+class Whole(NamedTuple):
+    """What a part of the records needs to know of all of them, in order to be read as it would be among them."""
+
+    phrases: pd.DataFrame
+    items: list[FoundItem]
+    listed_items: np.ndarray
+    reported: pd.DataFrame
+    spellings: Spellings
+    group_names: Mapping[str, pd.Index]
+    kinds: Collection[str]
 
 
 @dataclass(frozen=True)
@@ -103,6 +113,7 @@ class RecordSet:
       absent, not applicable or not tested.
     - `could_report` has a column for unnamed defects and one for named items. A ledger that only ticks attributes
       cannot show which item failed, so it belongs in no item's rate; nor an itemised upload in an unnamed defect's.
+    - `leading_kind` is the kind that figures are of unless one is chosen. `only` leaves it as it is.
     """
 
     version: int
@@ -119,15 +130,10 @@ class RecordSet:
     checklists: Mapping[int, list[int]]
     measurements: pd.DataFrame | None = None
     groups: pd.DataFrame = field(kw_only=True)
+    leading_kind: str = field(kw_only=True)
 
     def are_of_kind(self, kind: str) -> np.ndarray:
         return (self.inspections["record_kind"] == kind).to_numpy()
-
-    @property
-    def leading_kind(self) -> str:
-        """The kind that figures are of unless one is chosen: statutory inspections, or for want of any self-checks."""
-        kinds = (RecordKind.STATUTORY.value, RecordKind.SELF_CHECK.value)
-        return next((kind for kind in kinds if self.are_of_kind(kind).any()), kinds[0])
 
     def only(self, kept: np.ndarray) -> "RecordSet":
         """The inspections in this mask. Items keep their numbers."""
@@ -162,18 +168,30 @@ def load_records(
 
 
 def _load(version: int, upload_ids: Sequence[int], crane_id: int | None, progress: Progress) -> RecordSet:
-    rows = Inspection.objects.current()
-    if upload_ids:
-        uploads = Upload.objects.filter(pk__in=upload_ids, status=Upload.Status.IMPORTED)
-        repeated = Repeat.objects.filter(upload__in=uploads).values("inspection")
-        rows = Inspection.objects.filter(Q(upload__in=uploads) | Q(pk__in=repeated))
-    if crane_id:
-        rows = rows.of_crane(crane_id)
-
-    frame = read_frame(rows, FIELDS, progress.part(0, 0.6))
+    rows = versions_of(upload_ids)
+    frame = read_frame(rows.of_crane(crane_id) if crane_id else rows, FIELDS, progress.part(0, 0.6))
     if len(upload_ids) > 1 or (upload_ids and not frame["is_current"].all()):
-        frame = frame[frame["id"].isin(latest_versions(uploads))]
+        frame = frame[frame["id"].isin(latest_versions(imported_among(upload_ids)))]
     return record_set(version, with_findings(frame, progress.part(0.6, 0.9)))
+
+
+def versions_of(upload_ids: Sequence[int]) -> InspectionQuerySet:
+    """Every version that these uploads hold; for none, the current ones."""
+    if not upload_ids:
+        return Inspection.objects.current()
+    uploads = imported_among(upload_ids)
+    repeated = Repeat.objects.filter(upload__in=uploads).values("inspection")
+    return Inspection.objects.filter(Q(upload__in=uploads) | Q(pk__in=repeated))
+
+
+def imported_among(upload_ids: Sequence[int]) -> QuerySet[Upload]:
+    return Upload.objects.filter(pk__in=upload_ids, status=Upload.Status.IMPORTED)
+
+
+def leading_kind_of(kinds: Collection[str]) -> str:
+    """Statutory inspections, or for want of any self-checks."""
+    has_only_checks = RecordKind.SELF_CHECK in kinds and RecordKind.STATUTORY not in kinds
+    return (RecordKind.SELF_CHECK if has_only_checks else RecordKind.STATUTORY).value
 
 
 def with_findings(frame: pd.DataFrame, progress: Progress = SILENT) -> Rows:
@@ -197,32 +215,25 @@ def with_findings(frame: pd.DataFrame, progress: Progress = SILENT) -> Rows:
     return Rows(frame, findings, checklists, phrases, measurements if len(measurements) else None)
 
 
-def phrase_rows(ids: Collection[int]) -> list[PhraseRow]:
-    rows = Phrase.objects.values_list(*PhraseRow._fields)
-    return [PhraseRow(*row) for part in in_parts(sorted(ids)) for row in rows.filter(pk__in=part)]
-
-
-def record_set(version: int, rows: Rows) -> RecordSet:
+def record_set(version: int, rows: Rows, whole: Whole | None = None) -> RecordSet:
+    """With `whole`, `rows` have its phrases and checklists."""
     frame = rows.inspections.sort_values(["date", "identity"], ignore_index=True)
-    joins, groups = all_joins(), decoded(frame["group_ids"], list(Grouping.objects.kept()))
-    for name in groups.columns:
-        groups[name] = _joined(groups[name], joins.get(folded(name)))
-    for name in ("owner", "maker", "equipment_type"):
-        frame[name] = one_spelling(_joined(frame[name], joins.get(name)))
-    frame["verdict"] = one_spelling(frame["verdict"])
+    groups = groups_of(frame)
+    if whole:
+        groups = groups.assign(**{name: groups[name].cat.set_categories(whole.group_names[name]) for name in groups})
+    frame = (whole.spellings if whole else Spellings(frame)).applied(frame)
     frame["crane"] = cranes_of(frame)
     measurements = _judged(rows, frame)
 
-    phrases, items = _phrases(rows.phrases)
-    written = _findings(frame, rows.findings, phrases)
+    phrases, items = (whole.phrases, whole.items) if whole else phrase_table(rows.phrases)
+    written = written_findings(frame, rows.findings, phrases)
     found = written[written["is_defect"]].reset_index(drop=True)
     remarks = written[written["not_inspected"] | (~written["is_defect"] & (written["attribute"] >= 0))]
     states = letters(frame["results"], len(ATTRIBUTES))
     states[states == FAIL] = PASS
     notes = written[written["not_inspected"] & ~written["is_defect"] & (written["attribute"] >= 0)]
     is_of_an_item = np.array([item.is_graded for item in items], dtype=bool)[notes["item"]]
-    on_forms = phrases.loc[[pk for listed in rows.checklists.values() for pk in listed], "item"]
-    listed_items = np.union1d(on_forms, notes["item"][is_of_an_item])
+    listed_items = whole.listed_items if whole else listed_items_of(phrases, items, rows.checklists, notes["phrase"])
     unchecked = _apply_checklists(frame, rows.checklists, phrases, listed_items, states)
     frame["was_in_vain"] = _were_in_vain(frame, written, (states == PASS).any(axis=1) | _ticked(frame, unchecked))
     over = judging.as_defects(measurements, phrases)
@@ -234,8 +245,9 @@ def record_set(version: int, rows: Rows) -> RecordSet:
     for each in (found, over):
         placed = each[each["attribute"] >= 0]
         states[placed["inspection"], placed["attribute"]] = FAIL
-    defects = _without_described_crosses(found, items)[list(DEFECT_COLUMNS)].assign(series=-1)
-    could_report = _could_report(frame, defects, items)
+    defects = without_described_crosses(found, items)[list(DEFECT_COLUMNS)].assign(series=-1)
+    reported = (whole.reported if whole else reported_by_upload(frame, defects, items)).loc[frame["upload"]].to_numpy()
+    could_report = reported | ~reported.any(axis=1, keepdims=True)
     if len(over):
         defects = pd.concat([defects, over[defects.columns]]).sort_values(
             "inspection", kind="stable", ignore_index=True
@@ -249,14 +261,15 @@ def record_set(version: int, rows: Rows) -> RecordSet:
         checklists=rows.checklists,
         measurements=measurements,
         groups=groups,
+        leading_kind=leading_kind_of(whole.kinds if whole else set(frame["record_kind"].unique())),
     )
 
 
 def defects_in(rows: Rows) -> pd.DataFrame:
     """The defects that `record_set` would have: the `identity` of each one's inspection, and its `item`'s key."""
-    phrases, items = _phrases(rows.phrases)
-    written = _findings(rows.inspections, rows.findings, phrases)
-    defects = _without_described_crosses(written[written["is_defect"]], items)
+    phrases, items = phrase_table(rows.phrases)
+    written = written_findings(rows.inspections, rows.findings, phrases)
+    defects = without_described_crosses(written[written["is_defect"]], items)
     if rows.measurements is not None:
         over = judging.as_defects(_judged(rows, rows.inspections.assign(crane=cranes_of(rows.inspections))), phrases)
         defects = pd.concat([each[["inspection", "item"]] for each in (defects, over)])
@@ -270,30 +283,11 @@ def cranes_of(frame: pd.DataFrame) -> pd.Series:
     return frame["equipment"].map(merged).fillna(frame["equipment"]).astype(np.int64)
 
 
-def _joined(column: pd.Series, joins: Joins | None) -> pd.Series:
-    """A categorical column under its present names. Its categories are sorted."""
-    if not joins:
-        return column
-    present = [joins.present(name) for name in column.cat.categories.tolist()]
-    names = pd.Index(sorted(set(present)), dtype="str")
-    codes = np.append(names.get_indexer(pd.Index(present, dtype="str")), -1)[column.cat.codes]
-    return pd.Series(pd.Categorical.from_codes(codes, names), column.index)
-
-
 def _judged(rows: Rows, frame: pd.DataFrame) -> pd.DataFrame | None:
     if rows.measurements is None:
         return None
     measurements = rows.measurements[rows.measurements["inspection"].isin(frame["id"])]
     return judging.judged(measurements, frame) if len(measurements) else None
-
-
-def _findings(frame: pd.DataFrame, findings: pd.DataFrame, phrases: pd.DataFrame) -> pd.DataFrame:
-    """Each with its phrase's columns, in the order of `frame`. `inspection` is a position there."""
-    positions = pd.Index(frame["id"]).get_indexer(pd.Index(findings["inspection"]))
-    written = phrases.loc[findings["phrase"]].reset_index().assign(inspection=positions)
-    for name in ("has_status", "is_closed"):
-        written[name] = findings[name].to_numpy(dtype=bool)
-    return written.sort_values("inspection", kind="stable", ignore_index=True)
 
 
 def _ticked(frame: pd.DataFrame, unchecked: np.ndarray) -> np.ndarray:
@@ -321,38 +315,6 @@ def _says_not_inspected(text: str) -> bool:
     return speaks_of_the_visit(text) or word_key(text) in listed_words("not-done")
 
 
-def _without_described_crosses(found: pd.DataFrame, items: list[FoundItem]) -> pd.DataFrame:
-    """A cross under an attribute or beside an item, and the words that say what is wrong there, are one defect.
-
-    So are an order such as 整改后报验 and the defects that it is about.
-    """
-    rows, item, attribute, position = (
-        found[name].to_numpy() for name in ("inspection", "item", "attribute", "position")
-    )
-    is_named = np.array([each.is_named for each in items], dtype=bool)[item]
-    is_cross, is_described = found["is_cross"].to_numpy(), np.zeros(len(found), dtype=bool)
-
-    def drop(crosses: np.ndarray, descriptions: np.ndarray, *labels: np.ndarray) -> None:
-        if crosses.any() and descriptions.any():
-            keys = pd.MultiIndex.from_arrays([rows, *labels])
-            is_described[crosses] |= keys[crosses].isin(keys[descriptions])
-
-    is_next_step = found["is_next_step"].to_numpy()
-    is_described |= is_next_step & np.isin(rows, rows[~is_next_step & ~found["rectified"].to_numpy()])
-    drop(~is_named, is_named, attribute)
-    drop(is_named & is_cross & (position == 0), is_named & ~is_cross, item)
-    drop(is_named & is_cross & (position > 0), is_named & ~is_cross, item, position)
-    return found[~is_described].reset_index(drop=True)
-
-
-def _could_report(frame: pd.DataFrame, defects: pd.DataFrame, items: list[FoundItem]) -> np.ndarray:
-    upload, uploads = pd.factorize(frame["upload"])
-    is_named = np.array([item.is_named for item in items], dtype=np.int64)
-    reported = np.zeros((len(uploads), 2), dtype=bool)
-    reported[upload[defects["inspection"]], is_named[defects["item"]]] = True
-    return (reported | ~reported.any(axis=1, keepdims=True))[upload]
-
-
 def letters(column: pd.Series, width: int) -> np.ndarray:
     """A categorical column of strings of state letters, as a matrix."""
     column = column.cat.remove_unused_categories()
@@ -369,32 +331,6 @@ def _near(model: type[Finding | Measurement], ids: pd.Series) -> QuerySet:
     return model.objects.filter(pk__range=(bounds["first"] or 0, bounds["last"] or 0))
 
 
-def _phrases(rows: list[PhraseRow]) -> tuple[pd.DataFrame, list[FoundItem]]:
-    """Each phrase's item and attribute as positions (-1 for no attribute), and the items in a fixed order."""
-    catalogue = current_catalogue()
-    found = [item_of(row, catalogue) for row in rows]
-    place = {attribute: number for number, attribute in enumerate(ATTRIBUTES)}
-    # Of several spellings of an own name, the same one is shown whichever came first.
-    spelling = {item.key: item for item in sorted(found, reverse=True)}
-    items = sorted(
-        spelling.values(), key=lambda item: (place.get(item.attribute, len(place)), item.plain_key, item.key)
-    )
-    position = {item.key: number for number, item in enumerate(items)}
-    columns = {
-        "phrase": np.array([row.pk for row in rows], dtype=np.int64),
-        "item": np.array([position[item.key] for item in found], dtype=np.int64),
-        "attribute": np.array([place.get(item.attribute, -1) for item in found], dtype=np.int64),
-        "is_defect": np.array([row.is_defect for row in rows], dtype=bool),
-        "rectified": np.array([row.rectified for row in rows], dtype=bool),
-        "not_inspected": np.array([row.not_inspected for row in rows], dtype=bool),
-        "is_about_all": np.array([row.doubt == Doubt.EARLIER for row in rows], dtype=bool),
-        "is_next_step": np.array([row.doubt == Doubt.NEXT_STEP for row in rows], dtype=bool),
-        "is_cross": np.array([row.stated and not row.note for row in rows], dtype=bool),
-        "position": pd.factorize(np.array(["", *map(position_of, rows)], dtype=object))[0][1:],
-    }
-    return pd.DataFrame(columns).set_index("phrase"), items
-
-
 def _apply_checklists(
     frame: pd.DataFrame,
     checklists: Mapping[int, list[int]],
@@ -405,9 +341,9 @@ def _apply_checklists(
     """Let each checklist's items say which attributes were tested. Returns `unchecked`."""
     unchecked = np.zeros((len(frame), len(listed_items)), dtype=bool)
     members_of = frame.groupby("checklist").indices
-    for checklist, phrase_ids in checklists.items():
-        members, listed = members_of[checklist], phrases.loc[phrase_ids]
-        results = letters(frame["item_results"].iloc[members], len(phrase_ids))
+    for checklist in checklists.keys() & members_of.keys():
+        members, listed = members_of[checklist], phrases.loc[checklists[checklist]]
+        results = letters(frame["item_results"].iloc[members], len(listed))
         checked = (results == PASS) | (results == FAIL)
         unchecked[members] = True
         items, attributes = listed["item"].to_numpy(), listed["attribute"].to_numpy()

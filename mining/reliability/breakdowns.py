@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from inspections.columns import one_spelling, read_frame
+from inspections.columns import read_frame
 from inspections.keys import all_folded
 from inspections.language.kinds import RecordKind
 from inspections.models import Inspection
+from inspections.spellings import one_spelling
 from mining.reliability.downtime import own_hours
 from mining.reliability.periods import NOWHERE
 from mining.reports.register import crane_details, retirement_days

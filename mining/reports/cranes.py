@@ -63,6 +63,12 @@ def _standing_columns(results: Results) -> dict[str, np.ndarray]:
     }
 
 
+def crane_rows(follow_up: FollowUp) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The rows of `CraneState`, without the forecast and the signs of wear and breakdowns, and of `OpenDefect`."""
+    results = follow_up.results
+    return state_tables(follow_up, crane_table(results).assign(**decided_columns(results)))
+
+
 def state_tables(follow_up: FollowUp, cranes: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """`crane_table` with its counts of open defects and its concern, and those defects, after people's closures."""
     cranes, defects = _with_defects(follow_up, cranes)

@@ -46,4 +46,6 @@ def retirement_days(results: Results) -> tuple[np.ndarray, np.ndarray]:
 
 def equipment_among(ids: np.ndarray) -> QuerySet[Equipment]:
     """At least these."""
-    return Equipment.objects.filter(pk__in=ids.tolist()) if 0 < len(ids) <= MOST_PARAMETERS else Equipment.objects.all()
+    if len(ids) <= MOST_PARAMETERS:
+        return Equipment.objects.filter(pk__in=[0, *ids.tolist()])
+    return Equipment.objects.filter(pk__range=(int(ids.min()), int(ids.max())))

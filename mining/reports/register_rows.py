@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from django.db.models import Max, Q
 
 from inspections.language.kinds import RecordKind
 from inspections.models import Inspection
-from qizhongjixie.bulk import MOST_PARAMETERS, in_parts
+from qizhongjixie.bulk import in_parts
 
 NAMES = {"crane_name": "name", "location": "location"}
 OWN_FIELDS = (*NAMES, "internal_no", "is_out_of_use")
@@ -42,12 +41,7 @@ def register_table(rows: pd.DataFrame) -> pd.DataFrame:
 
 def latest_names(rows: pd.DataFrame) -> pd.DataFrame:
     """By crane id, the last `name` and `location` that its records other than a register's give. NaN for none."""
-    crane_of = rows.loc[rows["crane"] > 0, ["equipment", "crane"]].drop_duplicates().set_index("equipment")["crane"]
-    records = Inspection.objects.current().exclude(Q(crane_name="", location="") | Q(record_kind=RecordKind.REGISTER))
-    if len(crane_of) <= MOST_PARAMETERS and len(rows) <= 50 * MOST_PARAMETERS:
-        records = records.filter(equipment__in=crane_of.index.tolist())
-    # With the names first, the database reads the table straight through instead of by the index of cranes.
-    said = records.values_list(*NAMES, "equipment").annotate(Max("date"), Max("pk")).order_by()
-    names = pd.DataFrame(list(said), columns=[*NAMES.values(), "equipment", "date", "id"], dtype=object)
-    names = names.assign(crane=names["equipment"].map(crane_of)).sort_values(["date", "id"], na_position="first")
-    return names.where(names != "").groupby("crane")[list(NAMES.values())].last()
+    said = rows.loc[(rows["crane"] > 0) & (rows["record_kind"] != RecordKind.REGISTER), ["crane", "date", "id", *NAMES]]
+    said = said[(said[list(NAMES)] != "").any(axis=1)].sort_values(["date", "id"], na_position="first")
+    names = said[list(NAMES)].astype(object).rename(columns=NAMES)
+    return names.where(names != "").groupby(said["crane"]).last()

@@ -9,7 +9,7 @@ import pandas as pd
 
 from inspections.catalogue.models import Phrase
 from inspections.catalogue.phrases import Typed, Wordings
-from inspections.frames import PhraseRow
+from inspections.findings import PhraseRow
 from inspections.keys import folded
 from inspections.language.attributes import ATTRIBUTES, State
 from inspections.language.kinds import RecordKind

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from inspections.catalogue.phrases import Typed, Wordings, stored_ids
-from inspections.frames import FIELDS, PhraseRow, Rows, phrase_rows
+from inspections.findings import PhraseRow, phrase_rows
+from inspections.frames import FIELDS, Rows
 from inspections.language.kinds import RecordKind
 from inspections.measurements.storing import as_stored
 from inspections.models import Equipment

@@ -1,0 +1,84 @@
+"""Names as the figures show them: after people's joins, and in one spelling."""
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from inspections.groups.coding import decoded
+from inspections.groups.joins import Joins, all_joins
+from inspections.groups.models import Grouping
+from inspections.keys import folded
+
+JOINED = ("owner", "maker", "equipment_type")
+SPELT = (*JOINED, "verdict")
+
+
+class Spellings:
+    """Names that differ only in case, width or spaces are one, in the spelling that most of the records have."""
+
+    def __init__(self, *frames: pd.DataFrame) -> None:
+        self._joins = all_joins()
+        self._counts: dict[str, Counter[str]] = {name: Counter() for name in SPELT}
+        for frame in frames:
+            self.count(frame)
+
+    def count(self, frame: pd.DataFrame) -> None:
+        """Count all the records before any is `applied` to."""
+        for name, counts in self._counts.items():
+            counts.update(_counted(self._present(frame, name)))
+
+    def applied(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """The categories are sorted, and are those of all that was counted."""
+        return frame.assign(**{name: _spelt(self._present(frame, name), self._commonest[name]) for name in SPELT})
+
+    @cached_property
+    def _commonest(self) -> dict[str, pd.Series]:
+        return {name: _commonest(counts) for name, counts in self._counts.items()}
+
+    def _present(self, frame: pd.DataFrame, name: str) -> pd.Series:
+        return _joined(frame[name], self._joins.get(name) if name in JOINED else None)
+
+
+def one_spelling(column: pd.Series) -> pd.Categorical:
+    """As `Spellings` does, for one categorical column by itself."""
+    return _spelt(column, _commonest(_counted(column)))
+
+
+def groups_of(frame: pd.DataFrame) -> pd.DataFrame:
+    """`RecordSet.groups`."""
+    joins, groups = all_joins(), decoded(frame["group_ids"], list(Grouping.objects.kept()))
+    for name in groups.columns:
+        groups[name] = _joined(groups[name], joins.get(folded(name)))
+    return groups
+
+
+def _counted(column: pd.Series) -> dict[str, int]:
+    counts = column.value_counts(sort=False)
+    return {name: count for name, count in zip(counts.index.tolist(), counts.tolist(), strict=True) if count}
+
+
+def _commonest(counts: Mapping[str, int]) -> pd.Series:
+    """By folded name its commonest spelling, as a categorical."""
+    spelling: dict[str, str] = {}
+    for name in sorted(counts, key=lambda name: (-counts[name], name)):
+        spelling.setdefault(folded(name), name)
+    names = pd.Index(sorted(spelling.values()), dtype="str")
+    return pd.Series(pd.Categorical(list(spelling.values()), names), pd.Index(list(spelling), dtype=object))
+
+
+def _spelt(column: pd.Series, commonest: pd.Series) -> pd.Categorical:
+    chosen = commonest.reindex(pd.Index(list(map(folded, column.cat.categories.tolist())), dtype=object))
+    return pd.Categorical.from_codes(chosen.cat.codes.to_numpy()[column.cat.codes], dtype=commonest.dtype)
+
+
+def _joined(column: pd.Series, joins: Joins | None) -> pd.Series:
+    """A categorical column under its present names. Its categories are sorted."""
+    if not joins:
+        return column
+    present = [joins.present(name) for name in column.cat.categories.tolist()]
+    names = pd.Index(sorted(set(present)), dtype="str")
+    codes = np.append(names.get_indexer(pd.Index(present, dtype="str")), -1)[column.cat.codes]
+    return pd.Series(pd.Categorical.from_codes(codes, names), column.index)

@@ -1,0 +1,42 @@
+"""Keeping the pieces of a long computation on disk, so that only one need be in memory."""
+
+import os
+import pickle
+import tempfile
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from typing import IO, Any, Self
+
+from django.conf import settings
+
+
+def scratch_file() -> IO[bytes]:
+    """It goes when it is closed, or its process ends. The system's own folder for such files may be in memory."""
+    return tempfile.TemporaryFile(dir=settings.DATA_DIR)
+
+
+class Spill:
+    """Lists of pieces by key. Use it in a `with`."""
+
+    def __init__(self) -> None:
+        self._file = scratch_file()
+        self._places: dict[Hashable, list[int]] = defaultdict(list)
+
+    def add(self, key: Hashable, piece: Any) -> None:
+        self._places[key].append(self._file.seek(0, os.SEEK_END))
+        pickle.dump(piece, self._file, pickle.HIGHEST_PROTOCOL)
+
+    def read(self, key: Hashable) -> Iterator[Any]:
+        """The pieces in the order in which they were added."""
+        for place in self._places.get(key, ()):
+            self._file.seek(place)
+            yield pickle.load(self._file)
+
+    def close(self) -> None:
+        self._file.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.close()

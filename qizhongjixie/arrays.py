@@ -1,19 +1,18 @@
 """Bulky columns, kept as NumPy archives in the site's storage."""
 
-import io
 from collections.abc import Collection, Mapping
 
 import numpy as np
 from django.core.files.base import File
 from django.core.files.storage import default_storage
 
-from qizhongjixie.storage import save_file
+from qizhongjixie.storage import save_file, spooled_file
 
 
 def save_arrays(folder: str, arrays: Mapping[str, np.ndarray]) -> str:
-    archive = io.BytesIO()
-    np.savez(archive, allow_pickle=False, **arrays)
-    return save_file(folder, File(archive))
+    with spooled_file() as archive:
+        np.savez(archive, allow_pickle=False, **arrays)
+        return save_file(folder, File(archive))
 
 
 def load_arrays(name: str, keys: list[str] | None = None, optional: Collection[str] = ()) -> dict[str, np.ndarray]:

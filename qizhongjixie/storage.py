@@ -1,6 +1,5 @@
 """Stored files. Each is written once under a random name, and never changed."""
 
-import io
 import os
 import re
 import tempfile
@@ -8,10 +7,12 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import partial
+from itertools import count
 from pathlib import Path, PureWindowsPath
-from typing import cast
+from typing import IO, cast
 from uuid import uuid4
 
+from django.conf import settings
 from django.core.files.base import File
 from django.core.files.storage import FileSystemStorage, Storage, default_storage
 from django.db import models, transaction
@@ -22,6 +23,8 @@ from django.utils.deconstruct import deconstructible
 from qizhongjixie.models import FilePiece
 
 PIECE_BYTES = 1 << 20
+# No more of a file than this is held in memory.
+PIECES_AT_ONCE = 16
 PINNED = "pinned-"
 STORED_NAME = re.compile(r"[\w-]+/[0-9a-f]{32}", re.ASCII)
 
@@ -32,6 +35,11 @@ Readers = dict[str, Callable[[], Iterator[bytes]]]
 def save_file(folder: str, content: File) -> str:
     """Store `content`, and return the name for a `FileField`. A user's file name never becomes a path."""
     return default_storage.save(f"{folder}/{uuid4().hex}", content)
+
+
+def spooled_file() -> IO[bytes]:
+    """A temporary file that stays in memory while it is small."""
+    return tempfile.SpooledTemporaryFile(PIECES_AT_ONCE * PIECE_BYTES, dir=settings.DATA_DIR)
 
 
 def read_file(name: str) -> bytes:
@@ -113,10 +121,18 @@ class DatabaseStorage(Storage):
         return FilePiece.objects.filter(name=name).order_by("number")
 
     def _open(self, name: str, mode: str = "rb") -> File:
-        pieces = list(self._pieces(name).values_list("content", flat=True))
-        if not pieces:
-            raise FileNotFoundError(name)
-        return File(io.BytesIO(b"".join(pieces)), name)
+        copy, contents = spooled_file(), self._pieces(name).values_list("content", flat=True)
+        for first in count(0, PIECES_AT_ONCE):
+            pieces = list(contents.filter(number__range=(first, first + PIECES_AT_ONCE - 1)))
+            # A file that is deleted meanwhile must not pass for a shorter one.
+            if not pieces and not self.exists(name):
+                copy.close()
+                raise FileNotFoundError(name)
+            copy.writelines(pieces)
+            if len(pieces) < PIECES_AT_ONCE:
+                break
+        copy.seek(0)
+        return File(copy, name)
 
     def _save(self, name: str, content: File) -> str:
         content.seek(0)

@@ -53,9 +53,10 @@ def main(path: Path) -> dict[str, tuple[float, float]]:
     from inspections.uploads.storing.plan import Keyed
     from inspections.uploads.storing.rows import import_records
     from mining.preprocessing import service
-    from mining.preprocessing.building import Builder
+    from mining.preprocessing.building import build
     from mining.preprocessing.models import Dataset
     from mining.preprocessing.options import Options
+    from mining.preprocessing.storing import store
     from qizhongjixie.database import prepare_database
     from qizhongjixie.jobs.progress import SILENT
 
@@ -70,11 +71,11 @@ def main(path: Path) -> dict[str, tuple[float, float]]:
         dataset = Dataset(
             options={}, records_version=1, equipment=0, steps={}, lists_only_defects=False, **service._figures(tables)
         )
-        service._store(dataset, tables, tables.to_arrays(), SILENT)
+        store(dataset, tables, tables.to_arrays(), SILENT)
 
     times = {"import": against_the_driver(store_import)}
     store_import()
-    tables = Builder(load_records(), Options()).build()
+    tables = build([load_records()], Options(), []).tables
     return times | {"dataset": against_the_driver(store_dataset)}
 
 

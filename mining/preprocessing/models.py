@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from django.conf import settings
@@ -16,6 +17,7 @@ from inspections.records.families import INSPECTION_KINDS
 from mining.preprocessing.options import Kinds, Level, Options
 from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.bulk import unenforced_key
 
 if TYPE_CHECKING:
     from mining.preprocessing.tables import Tables
@@ -26,6 +28,10 @@ NOT_APPLICABLE = "n/a"
 RARE_FAULT = "(rare)"
 # Between the names of merged items.
 MERGED_MARK = " / "
+# How many of a dataset's rows are worked on, stored or removed at a time.
+STRETCH_ROWS = 100_000
+# Well above the longest wait for a lock.
+ABANDONED_AFTER = timedelta(minutes=30)
 
 
 def fault_value_name(value: str | None, item_names: dict[str, str]) -> str:
@@ -174,7 +180,8 @@ class DatasetItem(models.Model):
 
 
 class DatasetRow(models.Model):
-    dataset = models.ForeignKey(Dataset, on_delete=models.CASCADE, related_name="+")
+    # A large dataset's rows come before it and go after it, as `LooseRows`.
+    dataset = unenforced_key(Dataset)
     # Inspections are never deleted, and a constraint's index would double the cost of storing a dataset.
     inspection = models.ForeignKey(
         Inspection, on_delete=models.DO_NOTHING, related_name="+", db_index=False, db_constraint=False
@@ -230,3 +237,24 @@ class CategoricalRow(DatasetRow):
 
     def __str__(self) -> str:
         return self.verdict
+
+
+ROW_MODELS = (BooleanRow, CategoricalRow)
+
+
+class LooseRowsQuerySet(models.QuerySet["LooseRows"]):
+    def abandoned(self) -> "LooseRowsQuerySet":
+        return self.exclude(written_at__gt=timezone.now() - ABANDONED_AFTER)
+
+
+class LooseRows(models.Model):
+    """The two tables have rows of a dataset that does not exist: it is still being stored, or has been deleted."""
+
+    dataset_number = models.BigIntegerField(primary_key=True)
+    # When rows were last added. Null once they are only to be removed.
+    written_at = models.DateTimeField(null=True)
+
+    objects = LooseRowsQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"of dataset {self.pk}"

@@ -1,6 +1,7 @@
 from django.db import transaction
 
-from mining.preprocessing.models import Dataset
+from mining.preprocessing import models
+from mining.preprocessing.models import ROW_MODELS, Dataset, LooseRows
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
 from qizhongjixie.jobs.models import Job
@@ -23,6 +24,12 @@ def delete_dataset(dataset: Dataset, user: User | None) -> None:
 
 
 def discard_dataset(dataset: Dataset) -> None:
+    """Call it in a transaction. A large dataset's rows are left for a worker to remove."""
+    if dataset.inspections > models.STRETCH_ROWS:
+        LooseRows.objects.create(pk=dataset.pk)
+    else:
+        for model in ROW_MODELS:
+            model.objects.filter(dataset=dataset).delete()
     delete_on_commit([str(dataset.arrays)])
     dataset.delete()
 

@@ -1,7 +1,7 @@
 """A dataset as columns in memory: what `ycl_data` and `ycljc_data` hold, and the items beneath them."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
@@ -10,6 +10,7 @@ import numpy as np
 
 from inspections.items import FoundItem, attribute_item
 from inspections.language.attributes import ATTRIBUTES
+from mining.preprocessing import models
 from mining.preprocessing.groups import Groups
 from mining.preprocessing.options import Level
 from qizhongjixie.arrays import load_arrays
@@ -19,6 +20,16 @@ if TYPE_CHECKING:
     from scipy import sparse
 
 TEXT_COLUMNS = ("owner", "maker", "equipment_type", "verdict")
+
+
+def stretches(rows: int) -> Iterator[slice]:
+    return (slice(start, min(start + models.STRETCH_ROWS, rows)) for start in range(0, rows, models.STRETCH_ROWS))
+
+
+def counted(codes: np.ndarray, length: int) -> np.ndarray:
+    """`np.bincount`, which would first copy all the codes at eight bytes each."""
+    counts = (np.bincount(codes[stretch], minlength=length) for stretch in stretches(len(codes)))
+    return sum(counts, np.zeros(length, dtype=np.int64))
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,109 @@
+"""Storing a dataset, so that it appears whole or not at all.
+
+SQLite lets one transaction write at a time, and people's imports and edits wait for it. So a large dataset's rows
+are stored a stretch at a time as `LooseRows`, and the dataset itself comes with the last stretch.
+"""
+
+from contextlib import suppress
+
+import numpy as np
+from django.db import DatabaseError, transaction
+from django.utils import timezone
+
+from inspections.frames import FAIL
+from inspections.items import FoundItem
+from inspections.language.attributes import ATTRIBUTES
+from mining.preprocessing.loose_rows import remove_abandoned_rows, short_transaction
+from mining.preprocessing.models import BooleanRow, CategoricalRow, Dataset, DatasetItem, LooseRows
+from mining.preprocessing.tables import Tables, counted, stretches
+from qizhongjixie.accounts import audit
+from qizhongjixie.arrays import save_arrays
+from qizhongjixie.bulk import insert_columns
+from qizhongjixie.jobs.progress import Progress
+from qizhongjixie.messages import Message
+
+
+class _TakenForAbandoned(Exception):
+    """The work stood still for so long, as on a laptop that slept, that its rows are being removed."""
+
+
+def store(dataset: Dataset, tables: Tables, arrays: dict[str, np.ndarray], progress: Progress) -> None:
+    while True:
+        with suppress(_TakenForAbandoned):
+            # Where only commands are used, no worker does it.
+            remove_abandoned_rows(progress.part(0, 0))
+            return _store(dataset, tables, arrays, progress)
+
+
+def _store(dataset: Dataset, tables: Tables, arrays: dict[str, np.ndarray], progress: Progress) -> None:
+    *earlier, last = stretches(len(tables))
+    if not earlier:
+        with progress.publishing():
+            _number(dataset)
+            _store_rows(dataset, tables, last, progress)
+            _complete(dataset, tables, arrays)
+        return
+
+    loose = LooseRows.objects.filter(pk=_reserve_number(dataset), written_at__isnull=False)
+    try:
+        for rows in earlier:
+            with short_transaction():
+                if not loose.update(written_at=timezone.now()):
+                    raise _TakenForAbandoned
+                _store_rows(dataset, tables, rows, progress)
+        with progress.publishing():
+            if not loose.delete()[0]:
+                raise _TakenForAbandoned
+            dataset.save(force_insert=True)
+            _store_rows(dataset, tables, last, progress)
+            _complete(dataset, tables, arrays)
+    except BaseException:
+        # Without the database, they count as abandoned after a while.
+        with suppress(DatabaseError):
+            loose.update(written_at=None)
+        raise
+
+
+def _number(dataset: Dataset) -> None:
+    """Save it under a number that no rows have. A restored database counts on from its last dataset, and not theirs."""
+    dataset.pk = None
+    dataset.save()
+    if LooseRows.objects.filter(pk=dataset.pk).exists():
+        dataset.delete()
+        _number(dataset)
+
+
+@transaction.atomic
+def _reserve_number(dataset: Dataset) -> int:
+    """The databases never give a number twice, even if its row is deleted."""
+    _number(dataset)
+    Dataset.objects.filter(pk=dataset.pk).delete()
+    return LooseRows.objects.create(pk=dataset.pk, written_at=timezone.now()).pk
+
+
+def _complete(dataset: Dataset, tables: Tables, arrays: dict[str, np.ndarray]) -> None:
+    if tables.items:
+        columns = dict(zip(FoundItem._fields, zip(*tables.items, strict=True), strict=True))
+        counts = counted(tables.item_indices, len(tables.items))
+        insert_columns(DatasetItem, columns | {"dataset": dataset.pk, "inspections": counts})
+    summary = Message("Made dataset %(number)s", number=dataset.pk)
+    audit.record(dataset.user, "dataset.create", summary, after=dataset.options)
+    # Last, so that a cancelled job leaves no file behind.
+    dataset.arrays = save_arrays("datasets", arrays)
+    dataset.save(update_fields=["arrays"])
+
+
+def _store_rows(dataset: Dataset, tables: Tables, rows: slice, progress: Progress) -> None:
+    progress = progress.part(rows.start / len(tables), rows.stop / len(tables))
+    ids, states, classified = tables.inspection_ids[rows], tables.states[rows], tables.classified[rows]
+    columns = dict(zip(ATTRIBUTES, (states == FAIL).T.astype(np.int8), strict=True))
+    columns["states"] = (
+        np.ascontiguousarray(states).view(np.uint8).astype(np.uint32).view(f"U{len(ATTRIBUTES)}").ravel()
+    )
+    insert_columns(BooleanRow, {"dataset": dataset.pk, "inspection": ids} | columns, progress.part(0, 0.45))
+
+    values = np.array([*tables.labels["faults"], None], dtype=object)
+    columns = dict(zip(ATTRIBUTES, values[tables.faults[rows][classified].T], strict=True))
+    columns["verdict"] = np.array(tables.labels["verdict"], dtype=object)[tables.verdict[rows][classified]]
+    source = {"dataset": dataset.pk, "inspection": ids[classified]}
+    insert_columns(CategoricalRow, source | columns, progress.part(0.45, 1))

@@ -1,10 +1,12 @@
 from collections.abc import Callable
 
+from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
 from qizhongjixie.messages import Refusal
+from qizhongjixie.waiting import BUSY, RETRY_AFTER_SECONDS, Busy, RequestWrites
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -22,6 +24,29 @@ def content_security_policy(get_response: View) -> View:
         return response
 
     return middleware
+
+
+class BusyMiddleware:
+    """Lets the server see a request wait for the database, and answers one that cannot."""
+
+    def __init__(self, get_response: View) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        with connection.execute_wrapper(RequestWrites()):
+            return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, Busy):
+            return None
+        # A page cannot hold a file, and must not hold a password. The browser sends those again when it reloads.
+        can_hold = not request.FILES and not any("password" in name for name in request.POST)
+        typed = list(request.POST.lists()) if can_hold else None
+        response = render(request, "busy.html", {"reason": BUSY, "typed": typed}, status=503)
+        response["Retry-After"] = RETRY_AFTER_SECONDS
+        if request.method == "GET":
+            response["Refresh"] = RETRY_AFTER_SECONDS
+        return response
 
 
 class RefusalMiddleware(MiddlewareMixin):

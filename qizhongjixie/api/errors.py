@@ -16,6 +16,7 @@ from qizhongjixie.accounts.access import needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.messages import Refusal
 from qizhongjixie.translations import say
+from qizhongjixie.waiting import BUSY, RETRY_AFTER_SECONDS, Busy
 
 logger = logging.getLogger(__name__)
 
@@ -33,6 +34,12 @@ class ErrorDetailSerializer(serializers.Serializer):
 
 class ErrorSerializer(serializers.Serializer):
     error = ErrorDetailSerializer()
+
+
+class Unavailable(exceptions.APIException):
+    status_code = 503
+    # Sent as Retry-After.
+    wait = RETRY_AFTER_SECONDS
 
 
 def error_response(error: Exception, context: dict[str, Any]) -> Response:
@@ -65,6 +72,8 @@ def _as_api_error(error: Exception) -> exceptions.APIException:
         return exceptions.PermissionDenied()
     if isinstance(error, Refusal):
         return exceptions.ParseError(say(error.message), "refused")
+    if isinstance(error, Busy):
+        return Unavailable(say(BUSY), "busy")
     if isinstance(error, django_errors.SuspiciousOperation | RecursionError):
         return exceptions.ParseError(_("The request is too large, or nested too deeply."), "too_large")
     logger.error("The API failed", exc_info=error)

@@ -22,4 +22,5 @@ class SchemaWithErrors(AutoSchema):
     def _get_response_bodies(self, direction: Any = "response") -> Any:
         error = {"schema": self.resolve_serializer(ErrorSerializer, direction).ref}
         refused = {"description": "The request was refused.", "content": {"application/json": error}}
-        return super()._get_response_bodies(direction) | {"4XX": refused}
+        busy = refused | {"description": "Nothing was stored. Send it again after the seconds in Retry-After."}
+        return super()._get_response_bodies(direction) | {"4XX": refused, "503": busy}

@@ -5,8 +5,19 @@ document.addEventListener("submit", (event) => {
   if (question && !confirm(question)) event.preventDefault();
 });
 
+// The second half of a double click sends nothing. On the window, so that it comes after any handler that cancels.
+const DOUBLE_CLICK_MS = 1000;
+let lastSent = {};
+addEventListener("submit", (event) => {
+  if (event.defaultPrevented || event.target.method !== "post") return;
+  const isRepeat = lastSent.form === event.target && lastSent.button === event.submitter;
+  if (isRepeat && event.timeStamp - lastSent.at < DOUBLE_CLICK_MS) event.preventDefault();
+  else lastSent = { form: event.target, button: event.submitter, at: event.timeStamp };
+});
+
 document.addEventListener("click", (event) => {
   if (event.target.closest("[data-back]")) history.back();
+  if (event.target.closest("[data-reload]")) location.reload();
   if (event.target.closest("[data-print]")) print();
 });
 

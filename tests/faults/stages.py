@@ -63,6 +63,10 @@ class Stage:
         self.thaw()
         while self.traps:
             self.traps.pop().open()
+        self.restart()
+
+    def restart(self):
+        """Start whatever has stopped."""
         if self.server.poll() is not None:
             self.server = self.web.serve("--port", self.port)
 
@@ -170,10 +174,10 @@ class Distributed(Stage):
         super().open()
         self.mend()
 
-    def mend(self):
+    def restart(self):
         self.mysql.revive()
         self.redis.revive()
-        super().mend()
+        super().restart()
         for site, supervisor in self.hosts.items():
             if supervisor is None or supervisor.poll() is not None:
                 self.hosts[site] = site.start("worker", "--short", 0, stdout=subprocess.DEVNULL)

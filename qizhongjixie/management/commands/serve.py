@@ -1,7 +1,5 @@
 import ipaddress
-import signal
 import socket
-import sys
 from argparse import ArgumentParser
 from contextlib import ExitStack
 from typing import Any
@@ -15,6 +13,7 @@ from qizhongjixie.environment import DEMO_LANGUAGES
 from qizhongjixie.jobs.supervisor import EMBEDDED_WORKERS, supervised_workers
 from qizhongjixie.management.base import SiteCommand
 from qizhongjixie.messages import Message, Refusal
+from qizhongjixie.stopping import on_stop
 from qizhongjixie.translations import say
 
 DEFAULT_PORT = 8000
@@ -37,7 +36,7 @@ class Command(SiteCommand):
         )
 
     def handle(self, *args: Any, host: str, port: int | None, **options: Any) -> None:
-        from waitress import create_server
+        from qizhongjixie.serving import Server
 
         if options["demo"] and not settings.DEMO:
             raise Refusal(Message("Write the option in full: --demo."))
@@ -47,16 +46,14 @@ class Command(SiteCommand):
             call_command("load_demo")
         names = _names_for(host)
         settings.ALLOWED_HOSTS += names
-        server = create_server(
+        server = Server(
             get_wsgi_application(),
-            sockets=[listener],
-            threads=16,
+            listener,
             max_request_body_size=LARGEST_REQUEST_BYTES,
             ident="qizhongjixie",
             **_proxy_options(),
         )
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-        with ExitStack() as stack:
+        with on_stop(lambda _: server.stop()), ExitStack() as stack:
             if not settings.REDIS_URL:
                 stack.enter_context(supervised_workers(EMBEDDED_WORKERS))
             address, port = listener.getsockname()[:2]
@@ -64,6 +61,8 @@ class Command(SiteCommand):
                 self.tell(Message("Without TLS, passwords and records cross the network unencrypted."))
             self._announce(_addresses(names, port))
             server.run()
+        # After the workers have gone, so that the changes which waited behind their job are stored.
+        server.finish()
 
     def _announce(self, addresses: list[str]) -> None:
         lines = [

@@ -19,7 +19,7 @@ DELETED = Message("What this job was to work on has been deleted.")
 WITHHELD = Message(
     "The cause may quote the file, so it is shown only to its sender, safety managers and administrators."
 )
-WORKER_DIED = Message("The worker stopped while running it, which can mean that the server ran out of memory.")
+WORKER_DIED = Message("The worker stopped without saying why. The server's log may show the cause.")
 
 
 class Queue(models.TextChoices):
@@ -48,6 +48,16 @@ class JobQuerySet(models.QuerySet["Job"]):
 
     def end(self, status: Status, **fields: Any) -> int:
         return self.update(status=status, finished_at=timezone.now(), **fields)
+
+    def hand_back(self) -> None:
+        """Let jobs that were stopped through no fault of theirs run again, at the cost of no attempt."""
+        running = self.filter(status=Status.RUNNING)
+        for pk, attempts in running.values_list("pk", "attempts"):
+            job = running.filter(pk=pk, attempts=attempts)
+            job.filter(cancel_requested=False).update(
+                status=Status.QUEUED, attempts=attempts - 1, progress=0, stage=None
+            )
+            job.end(Status.CANCELLED)
 
     def release(self, reason: Message) -> None:
         """Let interrupted jobs run again, unless they were cancelled or have had all their attempts."""

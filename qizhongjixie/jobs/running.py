@@ -79,7 +79,7 @@ class Attempt:
         except Stopped:
             return partial(self.ours.end, Status.CANCELLED)
         except (Postponed, GaveWay):
-            return self._step_back
+            return self.ours.hand_back
         except (OperationalError, InterfaceError) as error:
             logger.warning("Job %s lost the database: %s", self.job.pk, error)
             connection.close()
@@ -95,10 +95,6 @@ class Attempt:
 
     def _is_taken_over(self) -> bool:
         return not self.ours.exists() and Job.objects.filter(pk=self.job.pk, cancel_requested=False).exists()
-
-    def _step_back(self) -> None:
-        self.ours.filter(cancel_requested=False).update(status=Status.QUEUED, attempts=F("attempts") - 1, stage=None)
-        self.ours.end(Status.CANCELLED)
 
     def _record(self, outcome: Callable[[], object]) -> None:
         """Wait for a database that is away or full: without it there is no other work to do."""

@@ -4,17 +4,25 @@ A worker writes a pulse to its standard output. It leaves when nobody reads that
 is killed outright. It is replaced when the pulse stops, because on SQLite a frozen writer would hold up everyone.
 """
 
+import logging
 import os
+import secrets
 import subprocess
 import sys
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from django.conf import settings
+from django.db import Error as DatabaseError
+from django.db import connection
 
 from qizhongjixie import environment
+from qizhongjixie.jobs.slots import CREW_VARIABLE, hand_back_jobs_of, note_stopping
+from qizhongjixie.waiting import Busy, waiting_briefly
+
+logger = logging.getLogger(__name__)
 
 # The second worker takes only short jobs, so that a preview never waits behind a province's import.
 EMBEDDED_WORKERS = ("long,short", "short")
@@ -25,16 +33,23 @@ STANDARD_OUTPUT = 1
 
 @contextmanager
 def supervised_workers(queue_lists: Sequence[str]) -> Iterator[None]:
-    stop = threading.Event()
-    keepers = [threading.Thread(target=_keep_alive, args=(queues, stop), daemon=True) for queues in queue_lists]
+    """Leaving kills the workers. Their jobs run again, and that costs no attempt."""
+    crew, stop = secrets.token_hex(4), threading.Event()
+    keepers = [threading.Thread(target=_keep_alive, args=(queues, crew, stop), daemon=True) for queues in queue_lists]
     for keeper in keepers:
         keeper.start()
     try:
         yield
     finally:
+        with suppress(OSError):
+            note_stopping(crew)
         stop.set()
         for keeper in keepers:
             keeper.join()
+        # The connection has been idle since the start. If the database is away or busy, the note is read later.
+        connection.close()
+        with suppress(Busy, DatabaseError), waiting_briefly():
+            hand_back_jobs_of(crew)
 
 
 def pulse_for_supervisor() -> None:
@@ -46,10 +61,11 @@ def pulse_for_supervisor() -> None:
         time.sleep(PULSE_SECONDS)
 
 
-def _keep_alive(queues: str, stop: threading.Event) -> None:
+def _keep_alive(queues: str, crew: str, stop: threading.Event) -> None:
     command = [sys.executable, "-m", "qizhongjixie", "worker", "--supervised", "--queues", queues]
     # Python and Celery both import from the working folder, so that must be this code's and not the user's.
-    folder, variables = settings.PACKAGE_DIR.parent, os.environ | {"QZJX_DATA_DIR": str(environment.named_folder())}
+    folder = settings.PACKAGE_DIR.parent
+    variables = os.environ | {"QZJX_DATA_DIR": str(environment.named_folder()), CREW_VARIABLE: crew}
     while not stop.is_set():
         with subprocess.Popen(
             command, cwd=folder, env=variables, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, start_new_session=True
@@ -71,7 +87,10 @@ class _Watch:
             if self.missed is not None:
                 self.missed += 1
                 if self.missed * PULSE_SECONDS > settings.JOB_LEASE_SECONDS:
+                    logger.warning("Worker %s has been silent for too long, and is replaced", self.worker.pid)
                     break
+        if self.worker.returncode:
+            logger.warning("Worker %s ended with status %s", self.worker.pid, self.worker.returncode)
         self.worker.kill()
         listener.join()
 

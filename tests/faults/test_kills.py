@@ -69,7 +69,7 @@ def test_a_job_that_kills_every_worker_is_given_up_and_the_site_goes_on(stage):
     status, reason = stage.outcome(work.start())
 
     assert status == "failed"
-    assert reason.startswith("Gave up after 3 attempts. The worker stopped")
+    assert reason.startswith("Gave up after 3 attempts. The worker stopped without saying why.")
     work.assert_nothing_is_visible()
     trap.open()
     work.assert_stored_once(work.start())

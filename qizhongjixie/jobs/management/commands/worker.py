@@ -1,16 +1,16 @@
 import os
-import signal
-import sys
 import threading
+import time
 import warnings
 from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
 from qizhongjixie import checks
 from qizhongjixie.jobs.models import Queue
-from qizhongjixie.jobs.supervisor import pulse_for_supervisor, supervised_workers
+from qizhongjixie.jobs.supervisor import PULSE_SECONDS, pulse_for_supervisor, supervised_workers
 from qizhongjixie.management.base import SiteCommand
 from qizhongjixie.messages import Message, Refusal
+from qizhongjixie.stopping import on_stop
 
 
 class Command(SiteCommand):
@@ -30,11 +30,11 @@ class Command(SiteCommand):
         if not queue_lists:
             raise Refusal(Message("Ask for at least one worker."))
         self.check(tags=[checks.TAG])
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-        with supervised_workers(queue_lists):
+        signals: list[int] = []
+        with on_stop(signals.append), supervised_workers(queue_lists):
             self.tell(Message("Workers running: %(count)s. Press Ctrl+C to stop.", count=len(queue_lists)))
-            while True:
-                threading.Event().wait(1)
+            while not signals:
+                time.sleep(PULSE_SECONDS)
 
 
 def _work(queues: str) -> None:

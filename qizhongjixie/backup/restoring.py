@@ -15,6 +15,7 @@ from qizhongjixie.backup.schema import Tables, is_empty, rebuild_at, tables_at
 from qizhongjixie.database import holding_the_schema, knows_all, migrate
 from qizhongjixie.jobs.models import Job
 from qizhongjixie.messages import Message, Refusal
+from qizhongjixie.stopping import on_stop
 from qizhongjixie.storage import STORED_NAME, FolderStorage, named_files, site_storage
 
 
@@ -37,10 +38,10 @@ def restore(path: Path) -> Manifest:
                 )
             )
         rebuild_at(loader, manifest.migrations)
-        with refusing_damage(path):
+        with on_stop(), refusing_damage(path):
             _load(archive, manifest, tables)
         migrate()
-    Job.objects.release(Message("It was still running when the backup was made."))
+    Job.objects.hand_back()
     return manifest
 
 
@@ -54,7 +55,7 @@ def _check_whole(archive: ZipFile, manifest: Manifest, tables: Tables) -> None:
 
 def _load(archive: ZipFile, manifest: Manifest, tables: Tables) -> None:
     # References are checked at the end, as some run in circles.
-    with _unless_it_fails(manifest.files), connection.constraint_checks_disabled(), transaction.atomic():
+    with connection.constraint_checks_disabled(), transaction.atomic(), _unless_it_fails(manifest.files):
         for name, model in tables.items():
             table = Table(model, manifest.tables[name]["columns"])
             with _naming(name), archive.open(table_member(name)) as member:
@@ -74,7 +75,7 @@ def _load(archive: ZipFile, manifest: Manifest, tables: Tables) -> None:
 
 @contextmanager
 def _unless_it_fails(files: list[str]) -> Iterator[None]:
-    """Files in a folder are no part of the transaction."""
+    """Files in a folder are no part of the transaction. Outside it, a stop just after the commit would lose them."""
     try:
         yield
     except BaseException:

@@ -1,11 +1,9 @@
 """Backing up a site while it runs."""
 
-import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.db import connection
@@ -16,6 +14,7 @@ from qizhongjixie.backup.archive import Manifest, file_member, refusing_damage, 
 from qizhongjixie.backup.rows import Table
 from qizhongjixie.backup.schema import Tables, own, tables_at
 from qizhongjixie.database import holding_the_schema, migrate, refuse_a_newer_database
+from qizhongjixie.drafts import replacing
 from qizhongjixie.messages import Message, Refusal
 from qizhongjixie.storage import Readers, named_files, site_storage
 
@@ -31,7 +30,7 @@ def back_up(path: Path) -> Manifest:
     tables = tables_at(loader, migrations)
     _check_may_replace(path, tables)
 
-    with _replacing(path) as draft, _one_moment(tables) as (readers, lost):
+    with replacing(path, private=True) as draft, _one_moment(tables) as (readers, lost):
         manifest = Manifest(timezone.now().isoformat(), migrations, {}, sorted(readers), sorted(lost))
         with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
             manifest.tables = {name: _write_table(archive, name, Table(model)) for name, model in tables.items()}
@@ -54,23 +53,6 @@ def _check_may_replace(path: Path, tables: Tables) -> None:
         raise Refusal(
             Message("This site is empty, so %(file)s is kept. Check QZJX_DATA_DIR and DATABASE_URL.", file=path)
         )
-
-
-@contextmanager
-def _replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A file that only its owner can read, and that takes the name once it is whole."""
-    try:
-        descriptor, draft = tempfile.mkstemp(prefix=f"{path.name}.", suffix=".part", dir=path.parent)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            yield file
-            file.flush()
-            os.fsync(descriptor)
-        Path(draft).replace(path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
 
 
 @contextmanager

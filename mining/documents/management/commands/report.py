@@ -10,6 +10,7 @@ from mining.documents.formats import CONTENT_TYPES
 from mining.documents.forms import ReportForm
 from mining.documents.service import make_report
 from mining.reports.freshness import current_fleet
+from qizhongjixie.drafts import replacing
 from qizhongjixie.management.base import SiteCommand
 from qizhongjixie.messages import Message, Refusal
 
@@ -44,5 +45,7 @@ class Command(SiteCommand):
         if not form.is_valid():
             raise CommandError(" ".join(str(error) for errors in form.errors.values() for error in errors))
         analyse_fleet(self.progress())
-        file.write_bytes(make_report(current_fleet(), *form.choice).content)
+        report = make_report(current_fleet(), *form.choice)
+        with replacing(file) as draft:
+            draft.write(report.content)
         self.stdout.write(str(file))

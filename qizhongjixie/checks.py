@@ -19,12 +19,21 @@ LOW_DISK_BYTES = 500 << 20
 def redis_problem() -> Message | None:
     if not settings.REDIS_URL:
         return None
+    from ssl import SSLCertVerificationError
+
     from redis import Redis, RedisError
 
     try:
         with Redis.from_url(settings.REDIS_URL, socket_connect_timeout=2, socket_timeout=2) as server:
             server.ping()
     except (RedisError, ValueError) as error:
+        if isinstance(error.__context__, SSLCertVerificationError):
+            return Message(
+                "The certificate of the Redis server in REDIS_URL was refused, so jobs will wait: %(cause)s. It must "
+                "be made out to the host in REDIS_URL. If your own authority signed it, end REDIS_URL with "
+                "?ssl_ca_certs= and the path of that authority's certificate.",
+                cause=error.__context__.verify_message.rstrip("."),
+            )
         return Message("The Redis server in REDIS_URL cannot be used, so jobs will wait: %(cause)s", cause=error)
     return None
 

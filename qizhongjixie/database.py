@@ -25,6 +25,9 @@ MYSQL_ADVICE = {
     # MySQL refuses an unknown user by a sign-in method of its own choice, which may be one that is switched off.
     **dict.fromkeys((1045, 1524), Message("Check the user and password in DATABASE_URL.")),
     1049: Message("Create the database first, with CHARACTER SET utf8mb4."),
+    2026: Message(
+        "The server needs a certificate for the host in DATABASE_URL, signed by the authority in its ssl-ca."
+    ),
 }
 
 

@@ -11,6 +11,7 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+from urllib.parse import parse_qsl, urlencode
 from zoneinfo import ZoneInfo
 
 import dj_database_url
@@ -109,9 +110,29 @@ def tls_proxy() -> str:
 
 
 def redis_url() -> str:
-    if text("REDIS_URL") and not text("REDIS_URL").startswith(("redis://", "rediss://")):
+    """With its TLS options spelled out: given none, or a misspelt one, Celery would accept any certificate."""
+    url = text("REDIS_URL")
+    if url and not url.startswith(("redis://", "rediss://")):
         raise WrongSetting(Message("REDIS_URL must look like redis://:PASSWORD@HOST:6379/0."))
-    return text("REDIS_URL")
+    address, _, query = url.partition("?")
+    options, has_tls = dict(parse_qsl(query)), url.startswith("rediss://")
+    if not has_tls and not any(name.startswith("ssl_") for name in options):
+        return url
+    wanted = options.get("ssl_cert_reqs", "required").lower().removeprefix("cert_")
+    if not has_tls or wanted not in {"required", "none"}:
+        raise WrongSetting(
+            Message("The ssl_ options in REDIS_URL need rediss://, and ssl_cert_reqs must be required or none.")
+        )
+    for name in options.keys() & {"ssl_ca_certs", "ssl_certfile", "ssl_keyfile"}:
+        _require_file("REDIS_URL", options[name])
+    checks = {"ssl_check_hostname": str(wanted == "required")} | options | {"ssl_cert_reqs": wanted}
+    return f"{address}?{urlencode(checks)}"
+
+
+def _require_file(name: str, file: str) -> None:
+    # Workers run in another folder, where a relative path would mean another file.
+    if not (Path(file).is_absolute() and Path(file).is_file()):
+        raise WrongSetting(Message("%(name)s names %(file)s, which is not a file's full path.", name=name, file=file))
 
 
 def _unlike(name: str, example: str) -> WrongSetting:
@@ -188,4 +209,8 @@ def mysql_database(url: str) -> dict[str, Any]:
         "connect_timeout": 10,
         "init_command": f"SET sql_mode='STRICT_ALL_TABLES', innodb_lock_wait_timeout={LOCK_WAIT_SECONDS}",
     }
+    if isinstance(tls := database.get("OPTIONS", {}).get("ssl"), dict):
+        _require_file("DATABASE_URL", tls["ca"])
+        # Given only an authority, the driver checks no name, and goes without TLS if the server offers none.
+        options["ssl_mode"] = "VERIFY_IDENTITY"
     return database | {"OPTIONS": options | database.get("OPTIONS", {}), "TEST": {"CHARSET": "utf8mb4"}}

@@ -17,6 +17,12 @@ x-site: &site
     QZJX_LANGUAGE: "${QZJX_LANGUAGE:-en}"
     QZJX_TIME_ZONE: "${QZJX_TIME_ZONE:?put the time zone in .env, such as Asia/Shanghai}"
     QZJX_API_RATE: "${QZJX_API_RATE:-}"
+    QZJX_SECRET_KEY: "${QZJX_SECRET_KEY:-}"
+    QZJX_JOB_LEASE_SECONDS: "${QZJX_JOB_LEASE_SECONDS:-}"
+    QZJX_ANALYSIS_DELAY_SECONDS: "${QZJX_ANALYSIS_DELAY_SECONDS:-}"
+    QZJX_DEMO: "${QZJX_DEMO:-}"
+    # Where the volumes are. A folder of the host would mean nothing in a container.
+    QZJX_DATA_DIR: /data
 
 services:
   web:
@@ -36,7 +42,12 @@ services:
   mysql:
     image: mysql:8.4
     restart: unless-stopped
-    command: [--character-set-server=utf8mb4, --innodb-buffer-pool-size=1G, --skip-log-bin]
+    command:
+      - --character-set-server=utf8mb4
+      - --innodb-buffer-pool-size=1G
+      # The binary log keeps three days, not thirty. MySQL deletes old files only as it begins one, so they are small.
+      - --binlog-expire-logs-seconds=${MYSQL_BINLOG_SECONDS:-259200}
+      - --max-binlog-size=100M
     environment:
       MYSQL_DATABASE: qizhongjixie
       MYSQL_USER: qizhongjixie

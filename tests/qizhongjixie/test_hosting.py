@@ -76,6 +76,23 @@ def test_compose_has_no_default_password_and_publishes_only_the_site_on_loopback
     assert {*re.findall(r"\$\{\w+_PASSWORD(..)", text)} == {":?"}
 
 
+def test_compose_passes_on_every_variable_that_the_site_reads_or_the_manual_gives():
+    sources = ("docs/deployment.md", "qizhongjixie/settings.py", "qizhongjixie/environment.py")
+    named = {name for source in sources for name in re.findall(r"QZJX_\w+", (ROOT / source).read_text("utf-8"))}
+    services = yaml.safe_load((ROOT / "compose.yaml").read_text("utf-8"))["services"]
+    for service in (services["web"], services["worker"]):
+        passed = {name for name, value in service["environment"].items() if value.startswith(f"${{{name}:")}
+        assert {name for name in named - passed if "_TEST_" not in name} == {"QZJX_DATA_DIR", "QZJX_PUBLISH"}
+        assert service["volumes"][0].endswith(":" + service["environment"]["QZJX_DATA_DIR"])
+
+
+def test_compose_keeps_a_binary_log_for_a_limited_time():
+    command = yaml.safe_load((ROOT / "compose.yaml").read_text("utf-8"))["services"]["mysql"]["command"]
+    options = {option.partition("=")[0] for option in command}
+    assert "--binlog-expire-logs-seconds" in options
+    assert not options & {"--skip-log-bin", "--disable-log-bin"}
+
+
 class Visitor:
     """A browser at an address of its own, which trusts the test's certificate."""
 

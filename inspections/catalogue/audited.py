@@ -36,6 +36,7 @@ def catalogue_and_answers() -> Details:
         "is_defect": Detail(_("Defect")),
         "rectified": Detail(_("Put right")),
         "not_inspected": Detail(_("Not inspected")),
+        "is_waiting": Detail(_("Waiting for an answer")),
         "parted": Detail(_("Findings now split into several")),
         "verdict": Detail(_("Counts as"), verdict_name),
         "phrases": Detail(_("Wordings now read differently")),

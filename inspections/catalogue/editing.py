@@ -69,7 +69,8 @@ def reset_item(key: str, user: User | None) -> None:
         if before := stored_fields(current_catalogue(), key):
             ItemEdit.objects.filter(key=key).delete()
             Phrase.objects.filter(item=key).update(item="")
-            audit.record(user, "catalogue.delete", Message("Deleted the item %(item)s", item=key), before=before)
+            summary = Message("Deleted the item %(item)s", item=key)
+            audit.record(user, "catalogue.delete", summary, about=f"item:{key}", before=before)
             _read_records_again(user)
 
 
@@ -100,7 +101,10 @@ def map_verdict(text: str, verdict: str, user: User | None, *, is_answer: bool =
         else:
             VerdictEdit.objects.update_or_create(key=key, defaults={"text": text, "verdict": verdict})
         summary = Message("Changed how the verdict “%(text)s” is read", text=text)
-        audit.record(user, "catalogue.verdict", summary, before={"verdict": before}, after={"verdict": verdict or text})
+        after = {"verdict": verdict or text}
+        audit.record(
+            user, "catalogue.verdict", summary, about=f"verdict:{key}", before={"verdict": before}, after=after
+        )
         _read_records_again(user)
 
 
@@ -139,7 +143,8 @@ def _audit_item(key: str, before: Fields | None, after: Fields, user: User | Non
         return
     names = [name for name in after if after[name] != before[name]]
     before, after = ({name: fields[name] for name in names} for fields in (before, after))
-    audit.record(user, "catalogue.edit", Message("Changed the item %(item)s", item=key), before=before, after=after)
+    summary = Message("Changed the item %(item)s", item=key)
+    audit.record(user, "catalogue.edit", summary, about=f"item:{key}", before=before, after=after)
 
 
 def _read_records_again(user: User | None) -> None:

@@ -13,6 +13,7 @@ from inspections.language.attributes import ATTRIBUTE_NAMES, VERDICT_NAMES
 from inspections.language.contents import EDITIONS, Catalogue, section_clauses
 from inspections.language.text import is_blank
 from inspections.reader.records import LONGEST_FIELD, LONGEST_FINDING
+from qizhongjixie.accounts.stale import StampedForm
 from qizhongjixie.translations import say
 
 SEVERITY_NAMES = {1: _("Minor"), 2: _("Moderate"), 3: _("Serious")}
@@ -65,7 +66,7 @@ class ClausesField(ListField):
         return numbers
 
 
-class ItemForm(forms.Form):
+class ItemForm(StampedForm, forms.Form):
     name_zh = forms.CharField(label=_("Chinese name"), max_length=LONGEST_NAME)
     name_en = forms.CharField(label=_("English name"), max_length=LONGEST_NAME)
     attribute = forms.ChoiceField(label=_("Attribute"), choices=attribute_choices)
@@ -126,7 +127,7 @@ class SpreadsheetForm(forms.Form):
     file = forms.FileField(label=_("Catalogue spreadsheet"))
 
 
-class VerdictForm(forms.Form):
+class VerdictForm(StampedForm, forms.Form):
     text = forms.CharField(label=_("Verdict as typed"), max_length=LONGEST_FIELD)
     verdict = forms.ChoiceField(
         label=_("Counts as"),

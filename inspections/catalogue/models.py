@@ -42,6 +42,16 @@ class Phrase(models.Model):
     def keys(self) -> Keys:
         return Keys(self.statement, self.wording, self.subject)
 
+    @property
+    def reading(self) -> dict[str, str | bool]:
+        """All that an answer can change."""
+        names = ("attribute", "item", "is_defect", "rectified", "not_inspected")
+        return {name: getattr(self, name) for name in names} | {"is_waiting": bool(self.doubt)}
+
+    @property
+    def audit_key(self) -> str:
+        return f"wording:{self.wording}"
+
 
 class Outcome(models.TextChoices):
     OPEN = "open", _("Open defect")

@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.core.paginator import Page, Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -17,6 +18,7 @@ from inspections.catalogue.forms import AnswerForm, PhraseSearchForm, VerdictAns
 from inspections.catalogue.groups import Among
 from inspections.catalogue.labels import DOUBT_REASONS, attribute_label, place_label
 from inspections.catalogue.models import Outcome, Phrase, Settlement
+from inspections.catalogue.shared import shared_reading, shared_verdict, verdict_values
 from inspections.catalogue.store import current_catalogue, current_matcher
 from inspections.language.contents import Item
 from inspections.language.matcher import Matcher
@@ -24,6 +26,7 @@ from inspections.language.qualifying import ABOUT_A_REPAIR, Doubt
 from inspections.models import Inspection, verdict_name
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.accounts.stale import Stale
 from qizhongjixie.messages import Refusal
 from qizhongjixie.translations import say
 
@@ -66,6 +69,7 @@ def _waiting_verdicts() -> dict[str, Any]:
     inspections = Inspection.objects.in_bulk([verdict.inspection_id for verdict in unknown[:SHOWN_VERDICTS]])
     return {
         "verdicts": [(verdict, inspections.get(verdict.inspection_id)) for verdict in unknown[:SHOWN_VERDICTS]],
+        "unanswered": verdict_values(None),
         "more_verdicts": len(unknown[SHOWN_VERDICTS:]),
         "verdict_choices": VerdictAnswerForm().fields["verdict"].choices,  # type: ignore[attr-defined]
     }
@@ -106,7 +110,9 @@ def answered(request: SignedInRequest) -> HttpResponse:
         "tab": "answered",
         "page": page,
         "rows": _rows(groups.settled_tallies(list(page)), answered=list(page)),
-        "verdicts": [(edit.text, verdict_name(edit.verdict)) for edit in verdicts.answered_verdicts()],
+        "verdicts": [
+            (edit.text, verdict_name(edit.verdict), verdict_values(edit)) for edit in verdicts.answered_verdicts()
+        ],
     }
     return render(request, "catalogue/answered.html", context)
 
@@ -128,7 +134,8 @@ def phrase_detail(request: SignedInRequest, pk: int) -> HttpResponse:
     whole = groups.Tally(sum(tally.findings for tally in spellings), len(spellings), phrase.pk, 0)
     row = _rows([whole], suggest=True)[0]
     is_placed = row["is_placed"] and phrase.is_defect
-    form = AnswerForm(current_catalogue(), initial={"answer": settling.choice_of(phrase) if is_placed else ""})
+    chosen = request.GET.get("answer") or (settling.choice_of(phrase) if is_placed else "")
+    form = AnswerForm(current_catalogue(), initial={"answer": chosen})
     page = _page_of(request, spellings)
     context = {"row": row, "form": form, "page": page, "rows": _rows(list(page)), "is_placed": is_placed}
     outcomes = [each for each in Outcome.choices if not (phrase.not_inspected and each[0] == Outcome.NO_DEFECT)]
@@ -139,9 +146,14 @@ def phrase_detail(request: SignedInRequest, pk: int) -> HttpResponse:
 @needs(Ability.ANNOTATE)
 @require_POST
 def settle(request: SignedInRequest, pk: int) -> HttpResponse:
-    choice = request.POST.get("answer", "")
+    phrase, choice = get_object_or_404(Phrase, pk=pk), request.POST.get("answer", "")
     try:
-        settling.settle(get_object_or_404(Phrase, pk=pk), choice, request.user)
+        with shared_reading(phrase).as_shown(request.POST):
+            settling.settle(phrase, choice, request.user)
+    except Stale as stale:
+        # It may have left the queue, so its own page shows the other answer and takes a new one.
+        messages.error(request, say(stale.message))
+        return redirect(reverse("catalogue:phrase", args=[pk], query={"answer": choice}))
     except Refusal as refusal:
         messages.error(request, say(refusal.message))
     else:
@@ -154,7 +166,13 @@ def settle(request: SignedInRequest, pk: int) -> HttpResponse:
 @needs(Ability.ANNOTATE)
 @require_POST
 def unsettle(request: SignedInRequest, pk: int) -> HttpResponse:
-    settling.unsettle(get_object_or_404(Phrase, pk=pk), request.user, only_place="only_place" in request.POST)
+    phrase = get_object_or_404(Phrase, pk=pk)
+    try:
+        with shared_reading(phrase).as_shown(request.POST):
+            settling.unsettle(phrase, request.user, only_place="only_place" in request.POST)
+    except Stale as stale:
+        messages.error(request, say(stale.message))
+        return redirect(phrase)
     messages.success(request, _("The answer was undone."))
     return _back(request)
 
@@ -165,7 +183,12 @@ def settle_verdict(request: SignedInRequest) -> HttpResponse:
     form, is_undo = VerdictAnswerForm(request.POST), "undo" in request.POST
     if form.is_valid():
         verdict = "" if is_undo else form.cleaned_data["verdict"]
-        editing.map_verdict(form.cleaned_data["text"], verdict, request.user, is_answer=not is_undo)
+        try:
+            with shared_verdict(form.cleaned_data["text"]).as_shown(request.POST):
+                editing.map_verdict(form.cleaned_data["text"], verdict, request.user, is_answer=not is_undo)
+        except Stale as stale:
+            messages.error(request, say(stale.message))
+            return redirect("catalogue:answered")
         messages.success(request, _("The answer was undone.") if is_undo else _("The verdict's meaning was saved."))
     for problems in form.errors.values():
         messages.error(request, str(problems[0]))

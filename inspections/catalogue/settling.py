@@ -37,7 +37,7 @@ def settle(phrase: Phrase, choice: str, user: User | None) -> None:
         answer.save()
         _read_again(state.touched, phrase)
         summary = Message("Settled the finding “%(text)s”", text=str(phrase)[:QUOTED_LENGTH])
-        audit.record(user, "finding.settle", summary, before=before, after=_reading_now(phrase))
+        audit.record(user, "finding.settle", summary, about=phrase.audit_key, before=before, after=_reading_now(phrase))
 
 
 def unsettle(phrase: Phrase, user: User | None, *, only_place: bool = False) -> None:
@@ -48,7 +48,9 @@ def unsettle(phrase: Phrase, user: User | None, *, only_place: bool = False) -> 
             answer.delete()
             _read_again(state.touched, phrase, answer.example)
             summary = Message("Undid the answer for “%(text)s”", text=str(phrase)[:QUOTED_LENGTH])
-            audit.record(user, "finding.unsettle", summary, before=before, after=_reading_now(phrase))
+            audit.record(
+                user, "finding.unsettle", summary, about=phrase.audit_key, before=before, after=_reading_now(phrase)
+            )
 
 
 def _answer(phrase: Phrase, choice: str, catalogue: Catalogue) -> Settlement:

@@ -1,5 +1,6 @@
 """The catalogue as a spreadsheet, out and in again."""
 
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -12,11 +13,12 @@ from django.utils.translation import gettext as _
 from inspections.catalogue.editing import Fields, new_key, store_items, stored_fields, word_problems
 from inspections.catalogue.forms import SEVERITY_NAMES, ItemForm, attribute_choices
 from inspections.catalogue.store import OWN_KEY_PREFIX, current_catalogue
-from inspections.keys import folded
+from inspections.keys import digest, folded
 from inspections.language.attributes import ATTRIBUTES
 from inspections.language.contents import Catalogue
 from inspections.models import changing_records
 from qizhongjixie.accounts.models import User
+from qizhongjixie.accounts.stale import last_change
 from qizhongjixie.messages import Message, Refusal
 from qizhongjixie.translations import say
 
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
 LARGEST_FILE = 2 * 2**20
 MOST_ITEMS = 2000
 HEADING_WITHIN = 10
+MARK_DIGITS = 6
 
 _OWN_KEY = re.compile(rf"{OWN_KEY_PREFIX}[a-z0-9_]{{1,56}}")
 _FLAGS = {"": False} | dict.fromkeys(("0", "no", "n", "false", "否"), False)
@@ -41,7 +44,7 @@ class BadRows(Refusal):
 
 def headings() -> dict[str, str]:
     labels = {name: str(field.label) for name, field in ItemForm().fields.items()}
-    return {"key": _("Key"), **labels, "retired": _("Retired")}
+    return {"key": _("Key"), **labels, "retired": _("Retired"), "stamp": _("Download mark")}
 
 
 def rows_of(catalogue: Catalogue) -> Iterator[list[Any]]:
@@ -49,7 +52,7 @@ def rows_of(catalogue: Catalogue) -> Iterator[list[Any]]:
     items = sorted((catalogue.items | catalogue.retired).values(), key=lambda item: ATTRIBUTES.index(item.attribute))
     for item in items:
         values = ItemForm.values_of(stored_fields(catalogue, item.key) or {})
-        values |= {"key": item.key, "attribute": names[item.attribute]}
+        values |= {"key": item.key, "attribute": names[item.attribute], "stamp": "-".join(_marks(values).values())}
         yield [_cell(values[name]) for name in columns]
 
 
@@ -71,6 +74,11 @@ def _cell(value: Any) -> Any:
     if isinstance(value, bool):
         return _("Yes") if value else _("No")
     return ", ".join(value) if isinstance(value, list) else value
+
+
+def _marks(values: Fields) -> dict[str, str]:
+    """A short digest of each field, by which an import tells the cells that were edited in the file."""
+    return {name: f"x{digest(json.dumps(values[name])).hex()[:MARK_DIGITS]}" for name in sorted(values)}
 
 
 def _meanings() -> tuple[dict[str, str], dict[str, dict[str, str]]]:
@@ -141,10 +149,31 @@ class _Reading:
             for name in numeric
             if name.startswith("clauses") and re.fullmatch(r"\d+\.\d", cells[name])
         ]
+        if before and cells.get("stamp") and not problems:
+            problems = self._catch_up(form.cleaned_data, flags, ItemForm.values_of(before), cells["stamp"])
+            problems += [say(author)] if problems and (author := last_change(f"item:{key}")) else []
         self.problems += [(number, problem) for problem in problems]
         self.row_of.setdefault(key, number)
         if not problems:
             self.edited[key] = form.changes(before) | {"retired": flags["retired"]}
+
+    def _catch_up(self, typed: Fields, flags: Fields, stored: Fields, stamp: str) -> list[str]:
+        """A cell that is as it was downloaded gives way to the stored value. One that both sides changed is refused."""
+        now, wanted, labels = _marks(stored), _marks(typed | flags), headings()
+        if len(marks := stamp.split("-")) != len(now):
+            return [_("Its download mark has been altered. Download the catalogue again.")]
+        problems = []
+        for name, seen in zip(now, marks, strict=True):
+            if wanted[name] == seen:
+                (flags if name == "retired" else typed)[name] = stored[name]
+            elif now[name] not in (seen, wanted[name]):
+                text = _(
+                    "%(column)s has become “%(value)s” since this file was downloaded. To replace that, download the "
+                    "catalogue again and repeat your edit."
+                )
+                value = dict(attribute_choices())[stored[name]] if name == "attribute" else _cell(stored[name])
+                problems.append(text % {"column": labels[name], "value": value})
+        return problems
 
     def _key_by_name(self, cells: dict[str, str]) -> str:
         """A row without a key is the item of that name, so that importing a file twice adds nothing."""

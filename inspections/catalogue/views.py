@@ -21,6 +21,7 @@ from inspections.catalogue.forms import (
 from inspections.catalogue.labels import DOUBT_REASONS, attribute_label, place_label
 from inspections.catalogue.models import VerdictEdit
 from inspections.catalogue.releases import records_are_outdated
+from inspections.catalogue.shared import item_values, shared_item, shared_verdict, verdict_key, verdict_values
 from inspections.catalogue.store import current_catalogue, current_matcher
 from inspections.catalogue.tasks import rematch_records, start_rematch
 from inspections.language.attributes import ATTRIBUTES, VERDICT_NAMES
@@ -31,6 +32,7 @@ from inspections.models import verdict_name
 from inspections.records.vocabulary import known_values
 from inspections.tabular.text import fold
 from qizhongjixie.accounts.access import SignedInRequest, needs
+from qizhongjixie.accounts.once import once
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.exports import table_response
 from qizhongjixie.messages import Refusal
@@ -92,18 +94,23 @@ def item_list(request: SignedInRequest) -> HttpResponse:
 def item_detail(request: SignedInRequest, key: str) -> HttpResponse:
     catalogue = current_catalogue()
     item = _item_or_404(catalogue, key)
-    return _page(request, "item", _shown(item, catalogue) | {"attribute": attribute_label(item.attribute)})
+    context = {"attribute": attribute_label(item.attribute), "stored": item_values(catalogue, key)}
+    return _page(request, "item", _shown(item, catalogue) | context)
 
 
 @needs(Ability.CONFIGURE)
+@once
 def item_form(request: SignedInRequest, key: str | None = None) -> HttpResponse:
     catalogue = current_catalogue()
     shown = _shown(_item_or_404(catalogue, key), catalogue) if key else {}
     before = editing.stored_fields(catalogue, key or "")
-    form = ItemForm(request.POST if request.method == "POST" else None, initial=before and ItemForm.values_of(before))
+    form = ItemForm(request.POST if request.method == "POST" else None)
+    if key:
+        form.edits(shared_item(key), item_values(catalogue, key))
     if form.is_valid():
         try:
-            saved = editing.save_item(key, form.changes(before), request.user)
+            with form.saving():
+                saved = editing.save_item(key, form.changes(before), request.user)
         except Refusal as refusal:
             form.add_error(None, say(refusal.message))
         else:
@@ -118,7 +125,8 @@ def item_action(request: SignedInRequest, key: str, action: str) -> HttpResponse
     _item_or_404(current_catalogue(), key)
     try:
         if action == "reset":
-            editing.reset_item(key, request.user)
+            with shared_item(key).as_shown(request.POST):
+                editing.reset_item(key, request.user)
         else:
             editing.save_item(key, {"retired": action == "retire"}, request.user)
     except Refusal as refusal:
@@ -132,18 +140,19 @@ def item_action(request: SignedInRequest, key: str, action: str) -> HttpResponse
 @needs(Ability.READ, to_change=Ability.CONFIGURE)
 def verdicts(request: SignedInRequest) -> HttpResponse:
     form = VerdictForm(request.POST if request.method == "POST" else None)
-    if form.is_valid():
-        editing.map_verdict(form.cleaned_data["text"], form.cleaned_data["verdict"], request.user)
+    form.edits(shared_verdict(request.POST.get("text", "")), shown={})
+    if form.saved_by(lambda: editing.map_verdict(user=request.user, **form.cleaned_data)):
         messages.success(request, _("The verdict's meaning was saved."))
         return redirect("catalogue:verdicts")
     catalogue = current_catalogue()
-    texts = [*known_values("verdict_text"), *VerdictEdit.objects.order_by("pk").values_list("text", flat=True)]
+    edits = {edit.key: edit for edit in VerdictEdit.objects.order_by("pk")}
+    texts = [*known_values("verdict_text"), *(edit.text for edit in edits.values())]
     distinct = {verdict_wording(text): text for text in texts if not is_blank(text)}.values()
     known = [
         (verdict_name(verdict), [text for text in catalogue.verdicts if catalogue.verdict(text) == verdict])
         for verdict in VERDICT_NAMES
     ]
-    rows = [_mapping(text, catalogue) for text in distinct]
+    rows = [_mapping(text, catalogue) | {"stored": verdict_values(edits.get(verdict_key(text)))} for text in distinct]
     return _page(request, "verdicts", {"form": form, "rows": rows, "known": known})
 
 

@@ -13,11 +13,11 @@ from qizhongjixie.messages import Message, Refusal
 
 
 def stamp(setting: Setting) -> int:
-    """What an edit brings back of the setting that its author saw."""
+    """What a program's edit brings back of the setting that its author saw."""
     return key_of(repr(tuple(setting))) % KEY_RANGE
 
 
-def set_site_limit(subject: Subject, setting: Setting, user: User | None, seen: int) -> None:
+def set_site_limit(subject: Subject, setting: Setting, user: User | None, seen: int | None = None) -> None:
     """Without a limit, the quantity has its shipped one again."""
     setting = _checked(subject, setting if setting.limit is not None else Setting())._replace(nominal=None)
     with changing_records():
@@ -28,10 +28,12 @@ def set_site_limit(subject: Subject, setting: Setting, user: User | None, seen: 
             limit, is_share, direction, _ = setting
             SiteLimit.objects.create(key=subject.quantity_key, limit=limit, is_share=is_share, direction=direction)
         summary = Message("Set the site's limit of %(name)s", name=subject.quantity_name)
-        _note(user, "limit.site", summary, before, setting)
+        _note(user, "limit.site", f"limit:{subject.quantity_key}", summary, before, setting)
 
 
-def set_series_limit(crane_id: int, subject: Subject, setting: Setting, user: User | None, seen: int) -> None:
+def set_series_limit(
+    crane_id: int, subject: Subject, setting: Setting, user: User | None, seen: int | None = None
+) -> None:
     """What is left out comes from the sheets and the site's limits again."""
     setting = _checked(subject, setting)
     with changing_records(saying_what=True) as state:
@@ -43,7 +45,7 @@ def set_series_limit(crane_id: int, subject: Subject, setting: Setting, user: Us
         if setting != Setting():
             SeriesLimit.objects.create(crane=crane, subject=subject.subject, **setting._asdict())
         summary = Message("Set the limit of %(name)s on %(code)s", name=subject.title, code=crane.code)
-        _note(user, "limit.series", summary, before, setting)
+        _note(user, "limit.series", f"limit:{crane.pk}:{subject.subject}", summary, before, setting)
 
 
 def _checked(subject: Subject, setting: Setting) -> Setting:
@@ -68,13 +70,14 @@ def _checked(subject: Subject, setting: Setting) -> Setting:
     return Setting(limit, is_share, 0 if known else direction, nominal)
 
 
-def _unchanged(stored: Setting, seen: int) -> Setting:
-    if stamp(stored) != seen:
+def _unchanged(stored: Setting, seen: int | None) -> Setting:
+    """None is from a page, which has checked a stamp of its own."""
+    if seen not in (None, stamp(stored)):
         raise Refusal(Message("Someone else has changed this limit meanwhile. Look at it again before you save."))
     return stored
 
 
-def _note(user: User | None, action: str, summary: Message, before: Setting, after: Setting) -> None:
+def _note(user: User | None, action: str, about: str, summary: Message, before: Setting, after: Setting) -> None:
     def details(setting: Setting) -> dict[str, Any]:
         value, share = (None, setting.limit) if setting.is_share else (setting.limit, None)
         return {
@@ -85,4 +88,4 @@ def _note(user: User | None, action: str, summary: Message, before: Setting, aft
         }
 
     if before != after:
-        audit.record(user, action, summary, before=details(before), after=details(after))
+        audit.record(user, action, summary, about=about, before=details(before), after=details(after))

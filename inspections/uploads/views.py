@@ -20,12 +20,15 @@ from inspections.records.families import INSPECTION
 from inspections.tabular.limits import LARGEST_FILE, MEGABYTE
 from inspections.uploads import drafts, service
 from inspections.uploads.preview import page
+from inspections.uploads.preview.answers import answer_values
 from inspections.uploads.preview.drawings import Position
 from inspections.uploads.preview.form import CorrectionsForm, PositionForm
 from inspections.uploads.preview.paging import is_drawn
+from inspections.uploads.preview.shared import shared_answers, shared_preview
 from inspections.uploads.unregistered import unregistered_cranes
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.accounts.stale import Stale
 from qizhongjixie.jobs.models import Job
 from qizhongjixie.messages import Refusal
 from qizhongjixie.paging import key_page
@@ -109,12 +112,15 @@ def upload_detail(request: SignedInRequest, pk: int) -> HttpResponse:
     upload = _own(request, pk) if request.method == "POST" else get_object_or_404(Upload, pk=pk)
     is_draft = upload.status == Upload.Status.DRAFT
     if is_draft and upload.job and not upload.job.is_finished:
+        if request.method == "POST" and upload.job.user_id != request.user.pk:
+            messages.error(request, _("Nothing was saved, as someone else is having this file read or imported."))
         return redirect(upload.job)
     shows_cells = upload.shows_cells_to(request.user)
     understood = Understanding.objects.filter(upload=upload).first() if shows_cells else None
     context: dict[str, Any] = {
         "upload": upload,
         "shows_cells": shows_cells,
+        "stored_answers": answer_values(SheetAnswers.from_json(upload.answers)) if is_draft else {},
         "may_change": request.user.can(Ability.UPLOAD) and request.user.can_change(upload.user_id),
         "in_batch": upload.batch and Upload.objects.filter(batch=upload.batch).exclude(pk=pk).exists(),
         "withdrawals": Withdrawal.objects.filter(inspection__upload=upload).select_related("inspection").order_by("pk"),
@@ -125,8 +131,14 @@ def upload_detail(request: SignedInRequest, pk: int) -> HttpResponse:
         preview, given = Preview.from_json(understood.preview), SheetAnswers.from_json(upload.answers)
         form = CorrectionsForm(request.POST if is_draft and request.method == "POST" else None, preview, given)
         at = PositionForm(request.GET).position()
+        if is_draft:
+            form.edits(shared_preview(upload), form.shown_values())
         if form.is_valid():
-            return redirect(_go_on(request, upload, preview, form, at))
+            try:
+                with form.saving():
+                    return redirect(_go_on(request, upload, preview, form, at))
+            except Stale as stale:
+                form.add_error(None, say(stale.message))
         context |= page.context_of(upload, understood, preview, form, at) | {
             "editable": is_draft and context["may_change"],
             "is_quick": service.is_quick(upload),
@@ -159,7 +171,13 @@ def go_to_row(request: SignedInRequest, pk: int) -> HttpResponse:
 @needs(Ability.UPLOAD)
 @require_POST
 def start_over(request: SignedInRequest, pk: int) -> HttpResponse:
-    return redirect(service.start_preview(_own(request, pk), request.user, SheetAnswers()))
+    upload = _own(request, pk)
+    try:
+        with shared_answers(upload).as_shown(request.POST, is_wanted=lambda name, now: now is None):
+            return redirect(service.start_preview(upload, request.user, SheetAnswers()))
+    except Stale as stale:
+        messages.error(request, say(stale.message))
+        return redirect(upload)
 
 
 @needs(Ability.UPLOAD)

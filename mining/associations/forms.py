@@ -7,12 +7,12 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from inspections.language.attributes import ATTRIBUTE_NAMES
-from mining.associations.marking import MarkChanged, version_of
 from mining.associations.models import AssociationRun, Comparison, Mark
 from mining.associations.options import LONGEST_RULE, Settings, Thresholds, as_share
-from mining.associations.service import site_thresholds
+from mining.associations.service import shared_thresholds, site_thresholds
 from mining.preprocessing.models import Dataset
 from mining.preprocessing.options import Level
+from qizhongjixie.accounts.stale import StampedForm
 from qizhongjixie.forms import DateInput
 from qizhongjixie.translations import say
 
@@ -30,7 +30,7 @@ class PercentField(forms.DecimalField):
         return as_share(super().clean(value))
 
 
-class MiningForm(forms.Form):
+class MiningForm(StampedForm, forms.Form):
     """For those who mine with thresholds that an administrator set: the site's, or those of the run `like`."""
 
     level = forms.ChoiceField(label=_("Look for rules"), choices=Level.choices, widget=forms.RadioSelect)
@@ -100,6 +100,7 @@ class AdminMiningForm(MiningForm):
     )
 
     def offer_thresholds(self) -> None:
+        self.edits(shared_thresholds())
         self.initial.update(zip(Thresholds._fields, list(self.offered.values())[-1].percents, strict=True))
 
     def chosen_thresholds(self) -> Thresholds:
@@ -114,7 +115,7 @@ def _item_choices(dataset: Dataset, initial: dict[str, Any]) -> list[tuple[str, 
     return list({item.key: str(item) for item in [*commonest, *chosen]}.items())
 
 
-class MarkForm(forms.Form):
+class MarkForm(StampedForm, forms.Form):
     status = forms.ChoiceField(
         label=_("Manager's mark"),
         choices=[
@@ -127,21 +128,10 @@ class MarkForm(forms.Form):
         required=False,
     )
     note = forms.CharField(label=_("Note"), max_length=LONGEST_NOTE, required=False, widget=forms.Textarea({"rows": 2}))
-    version = forms.CharField(required=False, widget=forms.HiddenInput)
-
-    def __init__(self, data: Any, mark: Mark | None) -> None:
-        said = {"status": mark.status, "note": mark.note} if mark else {"status": ""}
-        super().__init__(data, initial=said | {"version": version_of(mark)})
-
-    def refuse(self, change: MarkChanged) -> None:
-        """What was typed stays. The page now shows the other mark, so a second save may replace it."""
-        self.data = {**{name: self.data.get(name) for name in self.fields}, "version": version_of(change.mark)}
-        advice = gettext("What you typed is still here. Save again to use it.")
-        self.add_error("note", f"{say(change.message)} {advice}")
 
     def clean(self) -> None:
         # Taking a mark away takes its note too, but a newly typed note would be lost unseen.
-        if self.cleaned_data.get("status") == "" and self.cleaned_data.get("note") and "note" in self.changed_data:
+        if self.cleaned_data.get("status") == "" and self.cleaned_data.get("note") and self.was_edited("note"):
             self.add_error("status", gettext("Choose a mark for this note."))
 
 

@@ -7,6 +7,7 @@ from mining.associations.models import AssociationRule, Mark
 from mining.fingerprints import fingerprint_of
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
+from qizhongjixie.accounts.stale import Shared
 from qizhongjixie.messages import Message, Refusal
 
 VERSION_LENGTH = 16
@@ -27,7 +28,13 @@ class MarkChanged(Refusal):
 
 
 def version_of(mark: Mark | None) -> str:
+    """What a program sends back, in place of a page's stamp."""
     return fingerprint_of(_said(mark))[:VERSION_LENGTH]
+
+
+def shared_mark(rule: AssociationRule) -> Shared:
+    marks = Mark.objects.filter(rule_key=rule.key)
+    return Shared(f"mark:{rule.key}", lambda: _said(marks.first()) or {"status": ""}, marks.select_for_update().first)
 
 
 def mark_rule(user: User, rule: AssociationRule, status: str, note: str = "", version: str = "") -> None:
@@ -59,7 +66,7 @@ def _mark(user: User, rule: AssociationRule, status: str, note: str, version: st
     else:
         Mark.objects.create(rule_key=rule.key, user=user, **after)
     summary = Message("Changed the mark on the rule %(rule)s", rule=str(rule))
-    audit.record(user, "rule.mark", summary, before=before, after=after)
+    audit.record(user, "rule.mark", summary, about=f"mark:{rule.key}", before=before, after=after)
 
 
 def _said(mark: Mark | None) -> dict[str, str] | None:

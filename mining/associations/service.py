@@ -14,10 +14,11 @@ from mining.fingerprints import fingerprint_of
 from mining.preprocessing.models import Dataset
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
+from qizhongjixie.accounts.stale import Shared, Values, row_lock
 from qizhongjixie.bulk import insert_columns
 from qizhongjixie.jobs.models import Job
 from qizhongjixie.jobs.progress import SILENT, Progress
-from qizhongjixie.messages import Message
+from qizhongjixie.messages import Message, Refusal
 
 if TYPE_CHECKING:
     from mining.associations.building import Mined
@@ -28,11 +29,26 @@ def site_thresholds() -> Thresholds:
     return Thresholds(kept.min_support, kept.min_confidence)
 
 
+def shared_thresholds() -> Shared:
+    def read() -> Values:
+        return dict(zip(Thresholds._fields, site_thresholds().percents, strict=True))
+
+    return Shared("thresholds", read, row_lock(SiteThresholds))
+
+
 @transaction.atomic
-def keep_thresholds(user: User, min_support: float | Decimal, min_confidence: float | Decimal) -> None:
+def keep_thresholds(
+    user: User, min_support: float | Decimal, min_confidence: float | Decimal, replacing: Thresholds | None = None
+) -> None:
+    """`replacing` are those that stood when a job was asked to keep these."""
+    shared_thresholds().lock()
     before, after = site_thresholds(), Thresholds(checked_support(min_support), checked_confidence(min_confidence))
     if after == before:
         return
+    if replacing and replacing != before:
+        raise Refusal(
+            Message("The rules are mined, but their thresholds were not kept: the site's were changed meanwhile.")
+        )
     SiteThresholds.objects.update_or_create(pk=1, defaults=after._asdict() | {"saved_at": timezone.now()})
     support, confidence = after.percents
     summary = Message(
@@ -40,7 +56,7 @@ def keep_thresholds(user: User, min_support: float | Decimal, min_confidence: fl
         support=str(support),
         confidence=str(confidence),
     )
-    audit.record(user, "thresholds.change", summary, before=before._asdict(), after=after._asdict())
+    audit.record(user, "thresholds.change", summary, about="thresholds", before=before._asdict(), after=after._asdict())
 
 
 def mine(

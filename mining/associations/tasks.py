@@ -4,7 +4,7 @@ from django.core.exceptions import PermissionDenied
 
 from mining.associations import service
 from mining.associations.models import AssociationRun
-from mining.associations.options import Settings
+from mining.associations.options import Settings, Thresholds
 from mining.preprocessing.models import Dataset
 from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.roles import Ability
@@ -28,6 +28,8 @@ def start_mining(
     thresholds = {name: repr(share) for name, share in settings.thresholds._asdict().items()}
     title = Message("Mining association rules in dataset %(number)s", number=dataset.pk)
     arguments: dict[str, Any] = settings.to_json() | thresholds
+    if keep:
+        arguments["replacing"] = list(map(repr, service.site_thresholds()))
     return mine.enqueue(user, title, dataset=dataset.pk, keep=keep, **arguments)
 
 
@@ -50,6 +52,7 @@ def mine(
     min_support: str,
     min_confidence: str,
     keep: bool = False,
+    replacing: list[str] | None = None,
     **rest: Any,
 ) -> str:
     run = service.mine(
@@ -62,7 +65,8 @@ def mine(
     )
     if keep and user:
         with progress.publishing():
-            service.keep_thresholds(user, *run.settings.thresholds)
+            seen = Thresholds(*map(float, replacing)) if replacing else None
+            service.keep_thresholds(user, *run.settings.thresholds, seen)
     return run.get_absolute_url()
 
 

@@ -28,6 +28,7 @@ def activate(hoist: Hoist, model: BrakeModel | None, user: User | None) -> None:
         user,
         "brakemodel.activate",
         Message("Hoist %(hoist)s now uses: %(model)s", hoist=hoist.name, model=model_name(model)),
+        about=f"model:{hoist.pk}",
         before={"version": before and before.version},
         after={"version": model and model.version},
     )
@@ -48,7 +49,7 @@ def configure(hoist: Hoist, limits: dict[str, Bounds], user: User) -> None:
     )
     if (after := _settings(hoist)) != before:
         summary = Message("Changed the limits or setup of hoist %(hoist)s", hoist=hoist.name)
-        audit.record(user, "hoist.configure", summary, before=before, after=after)
+        audit.record(user, "hoist.configure", summary, about=f"hoist:{hoist.pk}", before=before, after=after)
 
 
 def _settings(hoist: Hoist) -> dict[str, Any]:
@@ -69,7 +70,9 @@ def mark_healthy(hoist: Hoist, start: datetime | None, end: datetime | None, use
     hoist.healthy_from, hoist.healthy_to = start, end
     hoist.save(update_fields=["healthy_from", "healthy_to"])
     summary = Message("Changed the healthy period of hoist %(hoist)s", hoist=hoist.name)
-    audit.record(user, "hoist.healthy", summary, before=before, after=_healthy_period(hoist))
+    audit.record(
+        user, "hoist.healthy", summary, about=f"healthy:{hoist.pk}", before=before, after=_healthy_period(hoist)
+    )
 
 
 def _healthy_period(hoist: Hoist) -> dict[str, Any]:

@@ -151,7 +151,8 @@ def set_crane_interval(crane: Equipment, months: int | None, user: User | None) 
         else:
             CraneInterval.objects.filter(crane__in=[crane, *crane.aliases.all()]).delete()
         summary = Message("Set the inspection interval of %(name)s", name=crane.code)
-        audit.record(user, "crane.interval", summary, before={"months": before}, after={"months": months})
+        about = f"interval:{crane.pk}"
+        audit.record(user, "crane.interval", summary, about=about, before={"months": before}, after={"months": months})
         _show(fleet, [crane.pk])
 
 
@@ -166,7 +167,8 @@ def set_type_interval(equipment_type: str, months: int | None, user: User | None
         if months:
             TypeInterval.objects.create(key=key, equipment_type=equipment_type, months=months)
         summary = Message("Set the inspection interval of %(name)s", name=equipment_type)
-        audit.record(user, "crane.interval", summary, before={"months": before}, after={"months": months})
+        about = f"type interval:{key}"
+        audit.record(user, "crane.interval", summary, about=about, before={"months": before}, after={"months": months})
         fleet.version = 0  # a type can be most of the fleet, so all is derived again
 
 
@@ -175,7 +177,8 @@ def _set_retirement(crane: Equipment, day: date | None, user: User | None, actio
     with changing_fleet() as fleet:
         _refuse_merged(crane)
         if crane.retired_on != day:
-            audit.record(user, action, summary, before={"retired_on": crane.retired_on}, after={"retired_on": day})
+            before, after = {"retired_on": crane.retired_on}, {"retired_on": day}
+            audit.record(user, action, summary, about=f"retirement:{crane.pk}", before=before, after=after)
             crane.retired_on = day
             crane.save(update_fields=["retired_on"])
             _show(fleet, [crane.pk])

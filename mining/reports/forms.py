@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from inspections.models import Equipment
 from mining.reports.intervals import LONGEST_INTERVAL_MONTHS
 from mining.reports.models import Closure
+from qizhongjixie.accounts.stale import StampedForm
 from qizhongjixie.forms import DateInput
 
 
@@ -17,11 +18,11 @@ class ClosureForm(forms.ModelForm):
         widgets = {"closed_on": DateInput, "note": forms.Textarea({"rows": 2})}
 
 
-class RetirementForm(forms.Form):
+class RetirementForm(StampedForm, forms.Form):
     retired_on = forms.DateField(label=_("Out of service since"), widget=DateInput, initial=timezone.localdate)
 
 
-class IntervalForm(forms.Form):
+class IntervalForm(StampedForm, forms.Form):
     months = forms.IntegerField(
         label=_("Months between inspections"),
         min_value=1,
@@ -35,7 +36,7 @@ class TypeIntervalForm(IntervalForm):
     equipment_type = forms.CharField(max_length=200)
 
 
-class MergeForm(forms.Form):
+class MergeForm(StampedForm, forms.Form):
     code = forms.CharField(label=_("Another code of this crane"), max_length=410)
 
     def __init__(self, crane: Equipment, *args: Any, **options: Any) -> None:

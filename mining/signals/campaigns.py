@@ -8,11 +8,12 @@ from django.utils import timezone
 
 from inspections.groups.joins import present_name
 from inspections.models import Inspection
-from mining.reports.models import changing_fleet
+from mining.reports.models import FleetState, changing_fleet
 from mining.reports.scope import FIRST_YEAR, LAST_12_MONTHS, period_days
 from mining.signals.models import Campaign, Signal, Subject
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
+from qizhongjixie.accounts.stale import Shared, row_lock
 from qizhongjixie.bulk import next_id
 from qizhongjixie.messages import Message, Refusal
 
@@ -47,6 +48,11 @@ def first_day_that_counts(subject: Subject) -> date | None:
         return timezone.localdate()
     # A lasting excess has no beginning. The cranes that were seen in the past year have their defects listed already.
     return subject.first_day or period_days(LAST_12_MONTHS)[0]
+
+
+def shared_dates(campaign: Campaign) -> Shared:
+    stored = Campaign.objects.filter(pk=campaign.pk).values("counts_from", "started_on")
+    return Shared(f"campaign:{campaign.pk}", lambda: dict(stored.first() or {}), row_lock(FleetState))
 
 
 def set_first_day(campaign: Campaign, day: date | None, user: User | None) -> None:
@@ -106,7 +112,7 @@ def _changing(campaign: Campaign) -> Iterator[None]:
 
 def _set(campaign: Campaign, field: str, day: date | None, user: User | None, action: str, summary: Message) -> None:
     if (before := getattr(campaign, field)) != day:
-        audit.record(user, action, summary, before={field: before}, after={field: day})
+        audit.record(user, action, summary, about=f"campaign:{campaign.pk}", before={field: before}, after={field: day})
         setattr(campaign, field, day)
         campaign.save(update_fields=[field])
 

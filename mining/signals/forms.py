@@ -6,12 +6,13 @@ from django.utils.translation import gettext_lazy as _
 
 from mining.reports.scope import ScopeForm
 from mining.signals.wording import item_name
+from qizhongjixie.accounts.stale import StampedForm
 from qizhongjixie.forms import DateInput
 
 MOST_ITEMS = 200
 
 
-class FirstDayForm(forms.Form):
+class FirstDayForm(StampedForm, forms.Form):
     counts_from = forms.DateField(label=_("Inspections count from"), required=False, widget=DateInput)
     started_on = forms.DateField(label=_("Started on"), required=False, widget=DateInput)
 

@@ -22,9 +22,7 @@ from mining.wear.site_limits import quantity_or_404, site_quantities
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.exports import table_response
-from qizhongjixie.messages import Refusal
 from qizhongjixie.paging import PAGE_ROWS, key_page
-from qizhongjixie.translations import say
 
 
 @needs(Ability.READ)
@@ -49,7 +47,7 @@ def line_list(request: SignedInRequest) -> HttpResponseBase:
 def series_detail(request: SignedInRequest, crane_id: int, subject: int) -> HttpResponse:
     fleet, series = current_fleet(), series_or_404(crane_id, subject)
     measured = series.subject
-    form = LimitForm(request.POST if request.method == "POST" else None, measured, series.own, of_series=True)
+    form = LimitForm(request.POST if request.method == "POST" else None, measured, series.crane_id)
     if _saved(request, form, partial(set_series_limit, series.crane_id, measured)):
         return redirect(request.path)
     context = {
@@ -77,21 +75,14 @@ def limit_list(request: SignedInRequest) -> HttpResponse:
 def limit_edit(request: SignedInRequest, key: int) -> HttpResponse:
     current_fleet()
     quantity = quantity_or_404(key)
-    form = LimitForm(
-        request.POST if request.method == "POST" else None, quantity.subject, quantity.own, of_series=False
-    )
+    form = LimitForm(request.POST if request.method == "POST" else None, quantity.subject)
     if _saved(request, form, partial(set_site_limit, quantity.subject)):
         return redirect("wear:limits")
     return render(request, "wear/limit.html", {"quantity": quantity, "form": form})
 
 
 def _saved(request: SignedInRequest, form: LimitForm, save: Callable[..., None]) -> bool:
-    if not form.is_valid():
-        return False
-    try:
-        save(form.setting, request.user, form.cleaned_data["seen"])
-    except Refusal as refusal:
-        form.add_error(None, say(refusal.message))
+    if not form.saved_by(lambda: save(form.setting, request.user)):
         return False
     messages.success(request, _("The limit is saved, and the values are judged by it."))
     return True

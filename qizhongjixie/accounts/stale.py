@@ -61,12 +61,8 @@ class Shared(NamedTuple):
         changes = changes_between(_without(seen, now), _without(now, seen), self.details())
         listed = "; ".join(Truncator(change).chars(LONGEST_CHANGE) for change in changes)
         message = Message("Nothing was saved, as this changed after you opened the page. %(changes)s.", changes=listed)
-        if event := self.about and AuditEvent.objects.filter(about=self.about).order_by("pk").last():
-            time = f"{timezone.localtime(event.at):%Y-%m-%d %H:%M}"
-            return Message(
-                "%(text)s Last changed by %(name)s, %(time)s.", text=message, name=author_of(event), time=time
-            )
-        return message
+        author = last_change(self.about)
+        return Message("%(text)s %(author)s", text=message, author=author) if author else message
 
 
 class StampedForm(forms.BaseForm):
@@ -99,6 +95,10 @@ class StampedForm(forms.BaseForm):
                 yield
         except Stale as stale:
             raise self._catch_up(stale) from None
+
+    def was_edited(self, name: str) -> bool:
+        """Since the page was drawn. `changed_data` compares with what is stored by now."""
+        return not self._holds(name, (_values_in(self.data.get(STAMP, "")) or self.initial).get(name))
 
     def _holds(self, name: str, value: Any) -> bool:
         if name not in self.fields:
@@ -143,6 +143,13 @@ class StampedForm(forms.BaseForm):
             self.add_error(None, say(refusal.message))
             return False
         return True
+
+
+def last_change(about: str) -> Message | None:
+    if not (about and (event := AuditEvent.objects.filter(about=about).order_by("pk").last())):
+        return None
+    time = f"{timezone.localtime(event.at):%Y-%m-%d %H:%M}"
+    return Message("Last changed by %(name)s, %(time)s.", name=author_of(event), time=time)
 
 
 def row_lock(model: type[models.Model]) -> Callable[[], object]:

@@ -19,6 +19,7 @@ from inspections.records import describing
 from inspections.records.families import INSPECTION_KINDS
 from inspections.tabular.limits import FIRST_YEAR, LAST_YEAR
 from inspections.uploads.entry.groups import group_field, offered_groupings
+from qizhongjixie.accounts.stale import StampedForm
 from qizhongjixie.forms import DateInput
 from qizhongjixie.translations import say
 
@@ -43,7 +44,7 @@ def _findings_field(label: str) -> forms.CharField:
     return forms.CharField(label=label, required=False, max_length=LONGEST_FINDINGS, widget=widget)
 
 
-class AskingForm(forms.ModelForm):
+class AskingForm(StampedForm, forms.ModelForm):
     """It starts from the `original`'s values of `names`, and can come back with a question."""
 
     def __init__(self, data: Any, original: Inspection | None, names: Sequence[str]) -> None:

@@ -41,12 +41,13 @@ def enter(form: EntryForm | DetailsForm, user: User) -> Inspection:
     upload = import_records(
         Upload.objects.create(name=name, user=user, answers=answers), keyed, user, corrects=original
     )
+    stored = Inspection.objects.get(upload=upload)
     if original:
         changed = form.corrected_fields()
         before, after = ({field: values.get(field) for field in changed} for values in (form.initial, data))
         summary = about(original, Message("Corrected inspection %(report)s"), Message("Corrected record %(report)s"))
-        audit.record(user, "inspection.correct", summary, before=before, after=after)
-    return Inspection.objects.get(upload=upload)
+        audit.record(user, "inspection.correct", summary, about=f"record:{stored.pk}", before=before, after=after)
+    return stored
 
 
 def _keyed(form: EntryForm | DetailsForm) -> Keyed:

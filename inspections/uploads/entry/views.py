@@ -8,16 +8,19 @@ from inspections.language.kinds import RecordKind
 from inspections.models import Inspection
 from inspections.uploads.entry.details import DetailsForm
 from inspections.uploads.entry.form import EntryForm
+from inspections.uploads.entry.shared import present_version, shared_record
 from qizhongjixie.accounts.access import SignedInRequest, needs
+from qizhongjixie.accounts.once import once
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.messages import Refusal
 from qizhongjixie.translations import say
 
 
 @needs(Ability.UPLOAD)
+@once
 def enter_inspection(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
     """A new inspection or breakdown, or a correction of record `pk`."""
-    original = get_object_or_404(Inspection, pk=pk) if pk is not None else None
+    original = present_version(get_object_or_404(Inspection, pk=pk)) if pk is not None else None
     if original and not original.may_be_changed_by(request.user):
         raise PermissionDenied
     namesake = None
@@ -29,6 +32,8 @@ def enter_inspection(request: SignedInRequest, pk: int | None = None) -> HttpRes
     else:
         has_details = request.GET.get("kind") == RecordKind.BREAKDOWN
     form = (DetailsForm if has_details else EntryForm)(request.POST if request.method == "POST" else None, original)
+    if original:
+        form.edits(shared_record(form, original), dict(form.initial))
     if form.is_valid():
         if original and not form.corrected_fields():
             return redirect(original)
@@ -36,7 +41,8 @@ def enter_inspection(request: SignedInRequest, pk: int | None = None) -> HttpRes
         from inspections.uploads.storing.asking import InDoubt
 
         try:
-            inspection = enter(form, request.user)
+            with form.saving():
+                inspection = enter(form, request.user)
         except InDoubt as doubt:
             namesake = Inspection.objects.get(pk=doubt.doubts[0].stored_id)
             text = _("Report %(report)s is stored already, with other details. If this is it, correct that one.")

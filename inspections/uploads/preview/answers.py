@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from inspections.keys import digest
 from inspections.reader.answers import SheetAnswers
 from inspections.tabular.answers import split_row
+from qizhongjixie.accounts.trail import Detail, Details
 from qizhongjixie.translations import say
 
 
@@ -21,6 +22,15 @@ class Given(NamedTuple):
 
 def in_words(answers: SheetAnswers) -> list[Given]:
     return [Given(_key(name, about), *_words(name, about, value)) for name, about, value in _each(answers)]
+
+
+def answer_values(answers: SheetAnswers) -> dict[str, list[list[Any]]]:
+    """For a page's stamp."""
+    return {"answers": sorted(map(list, _each(answers)))}
+
+
+def answer_details() -> Details:
+    return {"answers": Detail(_("Answers"), lambda given: [" = ".join(_words(*each)) for each in given])}
 
 
 def without(answers: SheetAnswers, key: str) -> SheetAnswers:

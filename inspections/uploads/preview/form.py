@@ -14,8 +14,9 @@ from inspections.reader.answers import SheetAnswers
 from inspections.reader.preview import Preview
 from inspections.tabular.limits import MOST_ROWS
 from inspections.tabular.questions import Question
-from inspections.uploads.preview.answers import setting_names, without
+from inspections.uploads.preview.answers import answer_values, setting_names, without
 from inspections.uploads.preview.drawings import Position
+from qizhongjixie.accounts.stale import StampedForm, Values
 from qizhongjixie.translations import say
 
 MOST_RADIO_BUTTONS = 6
@@ -45,7 +46,7 @@ class AnswersField(forms.Field):
         return answers
 
 
-class CorrectionsForm(forms.Form):
+class CorrectionsForm(StampedForm, forms.Form):
     """`questions` and `problems` pair each obstacle with its field, for the template."""
 
     correction = AnswersField(required=False)
@@ -64,6 +65,9 @@ class CorrectionsForm(forms.Form):
             self.settings.append(self._setting("encoding", given.encoding))
         self.questions = [(question, self._question(question)) for question in preview.questions]
         self.problems = [(problem, self._remedy(problem.remedy)) for problem in preview.problems]
+
+    def shown_values(self) -> Values:
+        return {field.name: field.initial for field in (*self.settings, self.kind)} | answer_values(self.given)
 
     def answers(self) -> SheetAnswers:
         """Those given earlier, with what this form changes."""

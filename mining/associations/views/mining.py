@@ -1,5 +1,6 @@
 """The form that starts a run, and its live count."""
 
+from contextlib import nullcontext
 from typing import Any
 
 from django.http import HttpResponse, QueryDict
@@ -12,7 +13,9 @@ from mining.engine.thresholds import minimum_count
 from mining.preprocessing.models import Dataset
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.accounts.stale import Stale
 from qizhongjixie.messages import Refusal
+from qizhongjixie.translations import say
 
 
 @needs(Ability.ANALYSE)
@@ -22,7 +25,11 @@ def new(request: SignedInRequest, pk: int) -> HttpResponse:
     form = _form(request, request.POST if request.method == "POST" else None, dataset, like)
     if form.is_valid():
         keep = form.cleaned_data.get("keep", False)
-        return redirect(tasks.start_mining(request.user, dataset, form.settings(), like, keep=keep))
+        try:
+            with form.saving() if keep else nullcontext():
+                return redirect(tasks.start_mining(request.user, dataset, form.settings(), like, keep=keep))
+        except Stale as stale:
+            form.add_error(None, say(stale.message))
     return render(request, "associations/new.html", {"form": form, "dataset": dataset, "like": like})
 
 

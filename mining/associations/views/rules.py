@@ -14,7 +14,7 @@ from inspections.models import Inspection
 from mining.associations.breakdowns import breakdowns
 from mining.associations.downloads import inspection_table
 from mining.associations.forms import MarkForm
-from mining.associations.marking import MarkChanged, mark_rule
+from mining.associations.marking import mark_rule, shared_mark, version_of
 from mining.associations.models import (
     AssociationRule,
     AssociationRun,
@@ -46,16 +46,11 @@ CELLS = {
 def detail(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
     rule = _successor(request, pk) or _rule_or_404(request, pk, number)
     (about,) = described([rule])
-    form = MarkForm(request.POST if request.method == "POST" else None, about.mark)
-    if form.is_valid():
-        try:
-            mark_rule(request.user, rule, **form.cleaned_data)
-        except MarkChanged as change:
-            about = about._replace(mark=change.mark)
-            form.refuse(change)
-        else:
-            messages.success(request, gettext("Saved. It applies to this rule in every run."))
-            return redirect(rule)
+    form = MarkForm(request.POST if request.method == "POST" else None)
+    form.edits(shared_mark(rule))
+    if form.saved_by(lambda: mark_rule(request.user, rule, version=version_of(about.mark), **form.cleaned_data)):
+        messages.success(request, gettext("Saved. It applies to this rule in every run."))
+        return redirect(rule)
 
     cell, rows = _chosen_cell(request, rule)
     page = Paginator(rows, PAGE_INSPECTIONS).get_page(request.GET.get("page"))

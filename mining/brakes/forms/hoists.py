@@ -13,6 +13,8 @@ from inspections.brakelogs.headings import CHANNEL
 from inspections.brakelogs.limits import Bounds
 from inspections.brakelogs.models import Hoist
 from mining.brakes.acknowledging import Seen, episodes_of
+from mining.brakes.shared import shared_healthy_period, shared_settings
+from qizhongjixie.accounts.stale import StampedForm
 from qizhongjixie.paging import PAGE_ROWS
 from qizhongjixie.translations import say
 
@@ -47,7 +49,7 @@ class HoistForm(forms.ModelForm):
         return name
 
 
-class SettingsForm(HoistForm):
+class SettingsForm(StampedForm, HoistForm):
     """The hoist's setup, and a lowest and a highest value for each feature."""
 
     class Meta(HoistForm.Meta):
@@ -55,13 +57,13 @@ class SettingsForm(HoistForm):
 
     def __init__(self, data: Any, hoist: Hoist) -> None:
         super().__init__(data, instance=hoist)
-        limits = hoist.limits
-        self.features = list(dict.fromkeys([*limits, *(channel(key).feature for key in hoist.channels())]))
+        self.features = list(dict.fromkeys([*hoist.limits, *(channel(key).feature for key in hoist.channels())]))
         for feature in self.features:
-            for side, bound in limits.get(feature, Bounds())._asdict().items():
-                self.fields[f"{side}:{feature}"] = field = forms.FloatField(required=False, initial=bound)
+            for side in Bounds._fields:
+                self.fields[f"{side}:{feature}"] = field = forms.FloatField(required=False)
                 side_name = _("Lowest") if side == "lowest" else _("Highest")
                 field.widget.attrs["aria-label"] = f"{feature_label(feature)}: {side_name}"
+        self.edits(shared_settings(hoist))
 
     def rows(self) -> list[tuple[str, list[forms.BoundField]]]:
         return [(feature_label(each), [self[f"{side}:{each}"] for side in Bounds._fields]) for each in self.features]
@@ -115,11 +117,12 @@ class AcknowledgeForm(forms.Form):
         return [Seen(int(box[1]), float(box[2]) if box[2] else None) for box in boxes if box]
 
 
-class HealthyForm(forms.Form):
+class HealthyForm(StampedForm, forms.Form):
     start, end = moment_field(gettext_lazy("Healthy from")), moment_field(gettext_lazy("Healthy until"))
 
     def __init__(self, data: Any, hoist: Hoist) -> None:
-        super().__init__(data, initial={"start": hoist.healthy_from, "end": hoist.healthy_to})
+        super().__init__(data)
+        self.edits(shared_healthy_period(hoist))
         self.hoist = hoist
         for field in self.fields.values():
             field.required = False

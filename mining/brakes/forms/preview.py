@@ -23,6 +23,8 @@ from inspections.brakelogs.channels import MOST_SHOES, QUANTITIES, channel
 from inspections.brakelogs.models import LogUpload
 from inspections.tabular.questions import Obstacles, Question, located
 from inspections.tabular.units import UNITS
+from qizhongjixie.accounts.stale import Shared, StampedForm, Values
+from qizhongjixie.accounts.trail import Detail
 from qizhongjixie.messages import Message
 from qizhongjixie.translations import say
 
@@ -54,7 +56,7 @@ class Doubt(NamedTuple):
     field: forms.BoundField | None = None  # where it is answered
 
 
-class PreviewForm(forms.Form):
+class PreviewForm(StampedForm, forms.Form):
     def __init__(self, data: Any, upload: LogUpload) -> None:
         super().__init__(data)
         self.preview, self.given = upload.preview or {}, LogAnswers.from_json(upload.answers)
@@ -75,6 +77,10 @@ class PreviewForm(forms.Form):
         self._add_qualities(in_force.get("qualities", {}))
         for column in self.preview["columns"]:
             self._add_column(column)
+        self.edits(shared_answers(upload), self.shown_values())
+
+    def shown_values(self) -> Values:
+        return {name: field.initial for name, field in self.fields.items()} | {"answers": self.given.to_options()}
 
     def _option(self, name: str, value: str) -> forms.Field:
         if name in BOXES:
@@ -174,6 +180,16 @@ class PreviewForm(forms.Form):
         qualities = {word: verdict for word, verdict in changed.items() if verdict}
         if not self.errors:
             self.answers = replace(self.given, **options) | LogAnswers(columns=columns, qualities=qualities)
+
+
+def shared_answers(upload: LogUpload) -> Shared:
+    rows = LogUpload.objects.filter(pk=upload.pk)
+
+    def read() -> Values:
+        stored = rows.first()
+        return PreviewForm(None, stored).shown_values() if stored and stored.preview else {}
+
+    return Shared("", read, rows.select_for_update().first, lambda: {"answers": Detail(_("Answers"))})
 
 
 def _answer_to(question: Question[LogAnswers]) -> str:

@@ -18,6 +18,7 @@ from mining.brakes.forms.hoists import AdjustmentForm, DeleteForm, HealthyForm, 
 from mining.brakes.views.discs import discs
 from mining.brakes.views.showing import channel_charts, charted_features, diagnose_again, render_tab
 from qizhongjixie.accounts.access import SignedInRequest, needs
+from qizhongjixie.accounts.once import once
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.messages import Message, Refusal
 from qizhongjixie.paging import PAGE_ROWS
@@ -27,6 +28,7 @@ EPISODES_ON_OVERVIEW = 5
 
 
 @needs(Ability.READ, to_change=Ability.UPLOAD)
+@once
 def hoist_list(request: SignedInRequest) -> HttpResponse:
     from mining.brakes.timeline.state import HoistState
 
@@ -45,6 +47,7 @@ def hoist_list(request: SignedInRequest) -> HttpResponse:
 
 
 @needs(Ability.READ, to_change=Ability.ANNOTATE)
+@once
 def overview(request: SignedInRequest, pk: int) -> HttpResponse:
     from mining.brakes.diagnosing import summary_of
     from mining.brakes.timeline.outlook import outlook_of
@@ -56,8 +59,7 @@ def overview(request: SignedInRequest, pk: int) -> HttpResponse:
         choosing.add_note(Adjustment(hoist=hoist, user=request.user, **form.cleaned_data))
         return redirect(f"{hoist.get_absolute_url()}#wear")
     healthy_form = HealthyForm(posted if "healthy" in request.POST else None, hoist)
-    if healthy_form.is_valid():
-        choosing.mark_healthy(hoist, healthy_form.cleaned_data["start"], healthy_form.cleaned_data["end"], request.user)
+    if healthy_form.saved_by(lambda: choosing.mark_healthy(hoist, user=request.user, **healthy_form.cleaned_data)):
         return redirect(f"{hoist.get_absolute_url()}#drift")
     log = hoist.logs.current().filter(dated=True).first() or hoist.logs.current().first()
     if log is None:
@@ -124,8 +126,7 @@ def check_reading(request: SignedInRequest, pk: int) -> HttpResponse:
 @needs(Ability.READ, to_change=Ability.CONFIGURE)
 def limits(request: SignedInRequest, pk: int) -> HttpResponse:
     form = SettingsForm(request.POST if request.method == "POST" else None, get_object_or_404(Hoist, pk=pk))
-    if form.is_valid():
-        choosing.configure(form.instance, form.limits(), request.user)
+    if form.saved_by(lambda: choosing.configure(form.instance, form.limits(), request.user)):
         return diagnose_again(request, form.instance)
     hoist = Hoist.objects.get(pk=pk)  # the form has written what was typed into its own
     return render_tab(request, "limits", hoist, "limits", form=form)

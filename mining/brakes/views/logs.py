@@ -17,6 +17,7 @@ from mining.brakes.forms.logs import AroundForm, MoveForm, SpanForm, WindowForm
 from mining.brakes.models import model_name
 from mining.brakes.views.showing import channel_charts, charted_features, render_tab
 from qizhongjixie.accounts.access import SignedInRequest, needs
+from qizhongjixie.accounts.once import once
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.exports import table_response
 from qizhongjixie.paging import PAGE_ROWS
@@ -30,6 +31,7 @@ MARGIN = 30  # readings on each side of an episode
 
 
 @needs(Ability.READ, to_change=Ability.ANNOTATE)
+@once
 def log_detail(request: SignedInRequest, pk: int) -> HttpResponse:
     from mining.brakes.diagnosing import diagnosed
 

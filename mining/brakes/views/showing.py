@@ -18,6 +18,7 @@ from mining.brakes.diagnosis.rulebook import Rulebook
 from mining.brakes.diagnosis.states import STATUSES
 from mining.brakes.forms.hoists import feature_label
 from mining.brakes.models import model_name
+from mining.brakes.shared import model_values
 from qizhongjixie.accounts.access import SignedInRequest
 from qizhongjixie.translations import say
 
@@ -43,6 +44,7 @@ def render_tab(request: SignedInRequest, template: str, hoist: Hoist, tab: str, 
         "tab": tab,
         "tabs": TABS,
         "active": basis.model,
+        "active_values": model_values(basis.model),
         "active_name": model_name(basis.model),
         "stale": stale,
         "open_episodes": episodes_of(hoist, only_open=True).count(),

@@ -1,6 +1,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
@@ -14,6 +15,7 @@ from mining.brakes.diagnosis.rulebook import LABORATORY
 from mining.brakes.forms.hoists import feature_label
 from mining.brakes.forms.training import PretreatForm, TrainForm
 from mining.brakes.models import BrakeModel, Pretreatment
+from mining.brakes.shared import model_values, shared_model
 from mining.brakes.training.options import METHODS
 from mining.brakes.views.showing import diagnose_again, render_tab, rule_rows
 from mining.brakes.vocabulary import BrakeWords
@@ -22,6 +24,7 @@ from mining.trees.drawing import drawing
 from mining.trees.rules import rules_download
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.accounts.stale import Stale
 from qizhongjixie.messages import Message
 from qizhongjixie.paging import PAGE_ROWS
 from qizhongjixie.translations import say
@@ -54,8 +57,16 @@ def model_list(request: SignedInRequest, pk: int) -> HttpResponse:
 @needs(Ability.ANALYSE)
 @require_POST
 def use_laboratory_model(request: SignedInRequest, pk: int) -> HttpResponse:
-    hoist = get_object_or_404(Hoist, pk=pk)
-    choosing.activate(hoist, None, request.user)
+    return _use(request, get_object_or_404(Hoist, pk=pk), None)
+
+
+def _use(request: SignedInRequest, hoist: Hoist, model: BrakeModel | None) -> HttpResponse:
+    try:
+        with shared_model(hoist).as_shown(request.POST, lambda name, now: now == model_values(model).get(name)):
+            choosing.activate(hoist, model, request.user)
+    except Stale as stale:
+        messages.error(request, say(stale.message))
+        return redirect(request.path) if model else redirect("brakes:models", hoist.pk)
     return diagnose_again(request, hoist)
 
 
@@ -110,8 +121,7 @@ def _by_effect(channels: list[dict[str, Any]], factor: int) -> list[dict[str, An
 def model_detail(request: SignedInRequest, pk: int) -> HttpResponseBase:
     model = get_object_or_404(BrakeModel.objects.select_related("hoist", "pretreatment", "run"), pk=pk)
     if request.method == "POST":
-        choosing.activate(model.hoist, model, request.user)
-        return diagnose_again(request, model.hoist)
+        return _use(request, model.hoist, model)
     words, method = BrakeWords(model), model.run.options["method"]
     comparison = Comparison(words, method, {"kmeans": _("K_C4.5 on K-means")})
     if "format" in request.GET:

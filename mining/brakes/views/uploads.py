@@ -55,8 +55,7 @@ def preview(request: SignedInRequest, pk: int) -> HttpResponse:
             return read_upload(request, upload, then_import=False)
         return render_tab(request, "preview", upload.hoist, "logs", upload=upload)
     form = PreviewForm(request.POST if request.method == "POST" else None, upload)
-    if form.is_valid():
-        LogUpload.objects.filter(pk=pk).update(answers=form.answers.to_json())
+    if form.saved_by(lambda: LogUpload.objects.filter(pk=pk).update(answers=form.answers.to_json())):
         return read_upload(request, upload, then_import="import" in request.POST)
     return render_tab(request, "preview", upload.hoist, "logs", upload=upload, preview=upload.preview, form=form)
 

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.forms import Form
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -18,14 +17,15 @@ from mining.reports.downloads import cranes_table
 from mining.reports.filters import CraneFilter
 from mining.reports.forms import IntervalForm, MergeForm, RetirementForm
 from mining.reports.freshness import Fleet, current_fleet
-from mining.reports.intervals import Intervals
 from mining.reports.merging import is_offered, open_offers
 from mining.reports.models import CraneState
 from mining.reports.naming import with_advice
+from mining.reports.shared import shared_crane_interval, shared_retirement
 from mining.reports.views.shared import download, listing_context, with_figures
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.accounts.stale import StampedForm
 from qizhongjixie.messages import Refusal
 from qizhongjixie.paging import PAGE_ROWS
 from qizhongjixie.translations import say
@@ -50,6 +50,7 @@ def crane_detail(request: SignedInRequest, pk: int) -> HttpResponse:
 @needs(Ability.ANNOTATE)
 def retire(request: SignedInRequest, pk: int) -> HttpResponse:
     equipment, form = get_object_or_404(Equipment, pk=pk), RetirementForm(request.POST)
+    form.edits(shared_retirement(equipment))
     decide = partial(decisions.retire_crane, equipment, user=request.user)
     return _submit(request, equipment, "retirement_form", form, decide, _("The crane is retired."))
 
@@ -57,6 +58,7 @@ def retire(request: SignedInRequest, pk: int) -> HttpResponse:
 @needs(Ability.ANNOTATE)
 def set_interval(request: SignedInRequest, pk: int) -> HttpResponse:
     equipment, form = get_object_or_404(Equipment, pk=pk), IntervalForm(request.POST)
+    form.edits(shared_crane_interval(equipment))
     decide = partial(decisions.set_crane_interval, equipment, user=request.user)
     return _submit(request, equipment, "interval_form", form, decide, _("The interval is saved."))
 
@@ -84,7 +86,12 @@ def unmerge(request: SignedInRequest, pk: int) -> HttpResponse:
 
 
 def _submit(
-    request: SignedInRequest, equipment: Equipment, name: str, form: Form, decide: Callable[[Any], None], success: Any
+    request: SignedInRequest,
+    equipment: Equipment,
+    name: str,
+    form: StampedForm,
+    decide: Callable[[Any], None],
+    success: Any,
 ) -> HttpResponse:
     """Decide by the value of a form's one field, or show the crane's page with the form's error."""
     # Switching language on the page that shows an error comes back to this address.
@@ -93,7 +100,8 @@ def _submit(
     [field] = form.fields
     if form.is_valid():
         try:
-            decide(form.cleaned_data[field])
+            with form.saving():
+                decide(form.cleaned_data[field])
             return _done(request, equipment, success)
         except Refusal as refusal:
             form.add_error(field, say(refusal.message))
@@ -121,6 +129,9 @@ def _crane_page(request: SignedInRequest, equipment: Equipment, refused: dict[st
     fleet, story = current_fleet(), crane_story(equipment.pk)
     stored = CraneState.objects.in_service().filter(pk=equipment.pk, risk__isnull=False)
     forecast = next(iter(with_advice(stored)), None)
+    retirement_form, interval_form = RetirementForm(), IntervalForm()
+    retirement_form.edits(shared_retirement(equipment), {"retired": equipment.retired_on})
+    interval_form.edits(shared_crane_interval(equipment))
     context = {
         "fleet": fleet,
         "equipment": equipment,
@@ -131,8 +142,8 @@ def _crane_page(request: SignedInRequest, equipment: Equipment, refused: dict[st
         "page": story and Paginator(story.visits, PAGE_ROWS).get_page(request.GET.get("page")),
         "forecast": forecast,
         "forecast_notes": notes(fleet.state.backtest) if forecast else [],
-        "retirement_form": RetirementForm(),
-        "interval_form": IntervalForm(initial={"months": Intervals().by_crane.get(equipment.pk)}),
+        "retirement_form": retirement_form,
+        "interval_form": interval_form,
         "merge_form": MergeForm(equipment),
     }
     return render(request, "reports/crane.html", context | refused)

@@ -21,6 +21,7 @@ from mining.reports.forms import ClosureForm
 from mining.reports.freshness import Fleet
 from mining.reports.models import OpenDefect
 from mining.reports.naming import with_items
+from mining.reports.shared import closure_values, shared_closure
 from mining.reports.views.shared import download, listing_context, with_figures
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
@@ -60,12 +61,14 @@ def defect_detail(request: SignedInRequest, inspection_id: int, phrase_id: int) 
             return redirect(inspection.equipment or request.path)
         except Refusal as refusal:
             form.add_error(None, say(refusal.message))
+    sighting = sighting_of(phrase, sightings_like(inspection, phrase))
     context = {
         "inspection": inspection,
         "phrase": worded([(inspection.pk, phrase)])[0],
         "measurement": inspection.measurements.filter(phrase=phrase).first() if is_of_a_measurement(phrase) else None,
         "item": item_of(phrase, current_catalogue()),
-        "sighting": sighting_of(phrase, sightings_like(inspection, phrase)),
+        "sighting": sighting,
+        "stored": closure_values(sighting.closure if sighting else None),
         "form": form,
     }
     return render(request, "reports/defect.html", context)
@@ -74,8 +77,13 @@ def defect_detail(request: SignedInRequest, inspection_id: int, phrase_id: int) 
 @needs(Ability.ANNOTATE)
 @require_POST
 def reopen(request: SignedInRequest, inspection_id: int, phrase_id: int) -> HttpResponse:
-    decisions.reopen_defect(*_finding(inspection_id, phrase_id), request.user)
-    messages.success(request, _("The closure is withdrawn."))
+    finding = _finding(inspection_id, phrase_id)
+    try:
+        with shared_closure(*finding).as_shown(request.POST, is_wanted=lambda name, now: now is None):
+            decisions.reopen_defect(*finding, request.user)
+        messages.success(request, _("The closure is withdrawn."))
+    except Refusal as refusal:
+        messages.error(request, say(refusal.message))
     return redirect("reports:defect", inspection_id, phrase_id)
 
 

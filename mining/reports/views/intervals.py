@@ -10,6 +10,7 @@ from mining.reports.forms import TypeIntervalForm
 from mining.reports.freshness import Fleet
 from mining.reports.intervals import LONGEST_INTERVAL_MONTHS, Intervals, type_key
 from mining.reports.models import CraneState
+from mining.reports.shared import shared_type_interval
 from mining.reports.views.shared import with_figures
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
@@ -20,8 +21,8 @@ from qizhongjixie.paging import PAGE_ROWS
 def type_intervals(request: SignedInRequest) -> HttpResponse:
     """The months between inspections for each crane type in the records."""
     form = TypeIntervalForm(request.POST if request.method == "POST" else None)
-    if form.is_valid():
-        decisions.set_type_interval(user=request.user, **form.cleaned_data)
+    form.edits(shared_type_interval(request.POST.get("equipment_type", "")), shown={})
+    if form.saved_by(lambda: decisions.set_type_interval(user=request.user, **form.cleaned_data)):
         messages.success(request, _("The interval is saved."))
         return redirect(request.get_full_path())
     return _page(request, form=form)  # type: ignore[return-value]
@@ -36,7 +37,8 @@ def _page(request: SignedInRequest, fleet: Fleet, form: TypeIntervalForm) -> Htt
             "name": name,
             "cranes": cranes,
             "shipped": intervals.shipped(name),
-            "own": intervals.by_type.get(type_key(name)),
+            "own": (own := intervals.by_type.get(type_key(name))),
+            "stored": {"months": own},
         }
         for name, cranes in counts.annotate(Count("pk"))
     ]

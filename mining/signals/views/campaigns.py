@@ -2,7 +2,6 @@
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db import transaction
 from django.db.models import F
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
@@ -18,6 +17,7 @@ from mining.signals.listing import signals_for
 from mining.signals.models import Campaign, Signal
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.accounts.stale import Stale
 from qizhongjixie.exports import table_response
 from qizhongjixie.messages import Refusal
 from qizhongjixie.paging import key_page
@@ -42,16 +42,17 @@ def campaign_list(request: SignedInRequest) -> HttpResponse:
 @needs(Ability.READ, to_change=Ability.ANNOTATE)
 def campaign_detail(request: SignedInRequest, pk: int) -> HttpResponseBase:
     campaign = _campaign(request, pk)
-    form = FirstDayForm(request.POST if request.method == "POST" else None, initial=vars(campaign))
+    form = FirstDayForm(request.POST if request.method == "POST" else None)
+    form.edits(campaigns.shared_dates(campaign))
     if form.is_valid():
         field = "counts_from"
         try:
-            with transaction.atomic():
+            with form.saving():
                 campaigns.set_first_day(campaign, form.cleaned_data[field], request.user)
                 if form.cleaned_data[field := "started_on"]:
                     campaigns.set_start(campaign, form.cleaned_data[field], request.user)
         except Refusal as refusal:
-            form.add_error(field, say(refusal.message))
+            form.add_error(None if isinstance(refusal, Stale) else field, say(refusal.message))
             campaign = _campaign(request, pk)
         else:
             return redirect(campaign)

@@ -1,0 +1,24 @@
+"""A correction is of a record's present version, which may be newer than the page that it was typed into."""
+
+from inspections.models import Inspection, RecordsState, Upload
+from inspections.uploads.entry.form import AskingForm
+from qizhongjixie.accounts.stale import Shared, row_lock
+
+
+def present_version(record: Inspection) -> Inspection:
+    """The record itself, if it has been withdrawn."""
+    version: Inspection | None = record
+    while version:
+        if current := Inspection.objects.current().filter(identity=version.identity).first():
+            return current
+        # A correction of its number, crane or date has given it another identity.
+        corrections = Upload.objects.filter(retracts=version.identity, status=Upload.Status.IMPORTED)
+        version = Inspection.objects.filter(upload__in=corrections, pk__gt=version.pk).order_by("pk").last()
+    return record
+
+
+def shared_record(form: AskingForm, record: Inspection) -> Shared:
+    def read() -> dict:
+        return dict(type(form)(None, present_version(record)).initial)  # type: ignore[call-arg]
+
+    return Shared(f"record:{record.pk}", read, row_lock(RecordsState))

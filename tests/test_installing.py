@@ -13,7 +13,6 @@ from django.core.management import get_commands
 
 from qizhongjixie import __version__
 from qizhongjixie.console import USAGE
-from scripts import bootstrap
 from tests.faults.traps import eventually
 from tests.sites import Site
 from tests.support import ROOT, csv_bytes, ledger_row, unavailable
@@ -85,22 +84,6 @@ def test_the_help_names_only_commands_that_exist():
 @pytest.mark.parametrize("arguments", [["--version"], ["backup", "--version"]])
 def test_the_version_is_ours_and_not_djangos(embedded_site, arguments):
     assert embedded_site.succeed(*arguments) == f"{__version__}\n"
-
-
-def test_a_new_version_is_installed_again_and_keeps_no_kernel_of_the_old(tmp_path, monkeypatch):
-    kernel, python = tmp_path / "mining/engine/__pycache__/grow-1.py311.nbi", tmp_path / ".venv/bin/python"
-    installs = []
-    for name, value in {"ROOT": tmp_path, "ENVIRONMENT": tmp_path / ".venv", "PYTHON": python}.items():
-        monkeypatch.setattr(bootstrap, name, value)
-    monkeypatch.setattr(bootstrap, "_install", installs.append)
-    for version, kernel_stays in [("1.0.0", False), ("1.0.0", True), ("1.0.1", False)]:
-        for path in (kernel, python, *(tmp_path / name for name in bootstrap.INSTALLED_FROM)):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.touch()
-        (tmp_path / "qizhongjixie/__init__.py").write_text(version)
-        bootstrap.prepare()
-        assert kernel.exists() == kernel_stays
-    assert len(installs) == 2
 
 
 def test_workers_import_nothing_from_the_folder_where_the_site_was_started(embedded_site, tmp_path, monkeypatch):

@@ -49,7 +49,7 @@ class Redis(Server):
 
 
 class MySQL(Server):
-    """All tables share one file that cannot pass 64 MB, which is how a test fills its disk."""
+    """Or MariaDB. All tables share one file that cannot pass 64 MB, which is how a test fills its disk."""
 
     def __init__(self, folder):
         program = os.environ.get("QZJX_TEST_MYSQLD") or shutil.which("mysqld") or unavailable("mysqld is not installed")
@@ -58,13 +58,18 @@ class MySQL(Server):
         except ImportError:
             unavailable("mysqlclient is not installed")
         self.driver, self.folder, self.port = MySQLdb, folder, free_port()
-        self.command = [
-            *(program, "--no-defaults", f"--user={getpass.getuser()}", f"--datadir={folder / 'data'}"),
+        options = [
+            *("--no-defaults", f"--user={getpass.getuser()}", f"--datadir={folder / 'data'}"),
             *(f"--log-error={folder / 'log'}", "--bind-address=127.0.0.1", f"--port={self.port}", "--socket=socket"),
-            *("--mysqlx=OFF", "--skip-log-bin", "--performance-schema=OFF", "--innodb-flush-log-at-trx-commit=2"),
+            *("--loose-mysqlx=OFF", "--performance-schema=OFF"),
             *("--innodb-file-per-table=OFF", "--innodb-data-file-path=ibdata1:12M:autoextend:max:64M"),
         ]
-        subprocess.run([*self.command, "--initialize-insecure"], check=True, capture_output=True)
+        self.command = [program, *options]
+        if b"MariaDB" in subprocess.check_output([program, "--version"]):
+            setup = ["mariadb-install-db", *options, "--auth-root-authentication-method=normal", "--skip-test-db"]
+        else:
+            setup = [*self.command, "--initialize-insecure"]
+        subprocess.run(setup, check=True, capture_output=True)
         self.url = f"mysql://site:secret@127.0.0.1:{self.port}/qizhongjixie"
 
     def create_database(self):

@@ -37,6 +37,7 @@ from tests.conftest import client_of
 from tests.inspections.uploads.test_entering import correct
 from tests.mining.brakes.logs import imported
 from tests.mining.letters.owners import write_letters
+from tests.pages import save
 from tests.populated import make_people, populate
 from tests.support import PASSWORD, run_jobs
 
@@ -52,7 +53,7 @@ def site_with_every_change():
 def _accounts(site):
     admin, user = client_of(site.admin), {"username": "li", "role": "inspector", "new_password": PASSWORD}
     admin.post(reverse("accounts:new_user"), user | {"is_active": "on"})
-    admin.post(reverse("accounts:user", args=[site.other_inspector.pk]), user | {"username": "wu", "role": "manager"})
+    save(admin, reverse("accounts:user", args=[site.other_inspector.pk]), user | {"username": "wu", "role": "manager"})
     passwords = dict.fromkeys(["old_password", "new_password1", "new_password2"], PASSWORD)
     client_of(site.other_manager).post(reverse("accounts:password"), passwords)
     Token.issue(site.admin, "mislaid")

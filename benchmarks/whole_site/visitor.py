@@ -48,10 +48,10 @@ class Visitor(requests.Session):
         assert "is-invalid" not in page.text, page.text
         return page.url.removeprefix(self.root)
 
-    def confirm(self, path: str, button: str) -> str:
+    def confirm(self, path: str, button: str, meanwhile: Callable[[], object] | None = None) -> str:
         """Send the form that has this button, filled in as the page has it."""
         [form] = lxml.html.fromstring(self.read(path).text).xpath("//form[.//button[@name=$name]]", name=button)
-        return self.submit(path, [*form.form_values(), (button, "")])
+        return self.submit(path, [*form.form_values(), (button, "")], meanwhile=meanwhile)
 
     def call(self, path: str, **options: Any) -> dict[str, Any]:
         """Start a job through the API, and return its result."""
@@ -65,7 +65,11 @@ class Visitor(requests.Session):
     def upload(self, paths: list[Path], meanwhile: Callable[[], object] | None = None) -> str:
         files = [("files", (path.name, path.read_bytes())) for path in paths]
         draft = self.submit("/uploads/", files=files, meanwhile=meanwhile)
-        return self.submit(draft, {"import": ""}, meanwhile=meanwhile)
+        return (
+            self.submit(draft, meanwhile=meanwhile)
+            if "/batches/" in draft
+            else self.confirm(draft, "import", meanwhile)
+        )
 
     def wait_for_figures(self) -> None:
         while (fleet := self.read("/api/v1/fleet/")).status_code == 202 or fleet.json()["figures"]["is_out_of_date"]:

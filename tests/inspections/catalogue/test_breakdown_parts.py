@@ -2,6 +2,7 @@ import pytest
 from django.urls import reverse
 
 from tests.inspections.catalogue.support import import_findings, phrase
+from tests.pages import save
 from tests.support import import_rows
 
 pytestmark = pytest.mark.django_db
@@ -31,7 +32,12 @@ def test_parts_without_an_item_are_listed_apart_from_the_findings_that_wait(as_m
 
 def test_a_part_that_was_given_an_item_or_its_own_name_leaves_the_list(as_manager):
     for text, answer in (("Whirligig", "sensors"), ("Other", "own_name")):
-        as_manager.post(reverse("catalogue:settle", args=[phrase(text).pk]), {"answer": answer})
+        save(
+            as_manager,
+            reverse("catalogue:settle", args=[phrase(text).pk]),
+            {"answer": answer},
+            page=phrase(text).get_absolute_url(),
+        )
     assert phrase("Whirligig").item == "sensors"
     assert listed(as_manager, of="breakdowns") == [("Electrical equipment", 1)]
 

@@ -7,7 +7,9 @@ from inspections.catalogue.rematching import rematch
 from inspections.catalogue.verdicts import waiting_verdicts
 from inspections.models import Inspection
 from inspections.uploads.storing.versions import withdraw
+from qizhongjixie.accounts.stale import STAMP, stamp_of
 from tests.inspections.catalogue.support import import_findings
+from tests.pages import save
 from tests.support import import_rows, ledger_row, run_jobs
 
 pytestmark = pytest.mark.django_db
@@ -39,19 +41,19 @@ def test_a_manager_answers_a_verdict_in_the_queue_and_undoes_it(as_manager, answ
     text = "Remove from service"
     import_findings("吊钩磨损", verdict=text)
     assert text in as_manager.get(reverse("catalogue:review")).text
-    as_manager.post(ANSWER, {"text": text, "verdict": answer})
+    save(as_manager, ANSWER, {"text": text, "verdict": answer}, page=reverse("catalogue:review"))
     assert waiting() == []
     run_jobs()
     assert (Inspection.objects.get().verdict, waiting()) == (verdict, [])
     assert text in as_manager.get(reverse("catalogue:answered")).text
-    as_manager.post(ANSWER, {"text": text, "undo": "1"})
+    save(as_manager, ANSWER, {"text": text, "undo": "1"}, page=reverse("catalogue:answered"))
     run_jobs()
     assert waiting() == [(text, 1)]
 
 
 @pytest.mark.parametrize("form", [{"text": "不合格", "verdict": "pass"}, {"text": "Odd", "verdict": "x"}, {}])
 def test_the_queue_changes_no_known_verdict_and_takes_no_other_answer(as_manager, form):
-    as_manager.post(ANSWER, form)
+    as_manager.post(ANSWER, form | {STAMP: stamp_of({})})
     assert not VerdictEdit.objects.exists()
 
 

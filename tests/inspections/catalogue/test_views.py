@@ -10,6 +10,7 @@ from inspections.catalogue.models import ItemEdit, Settlement, VerdictEdit
 from inspections.catalogue.store import current_catalogue
 from qizhongjixie.jobs.models import Job
 from tests.inspections.catalogue.support import import_findings, phrase, place_of
+from tests.pages import save
 from tests.support import run_jobs
 
 
@@ -58,12 +59,12 @@ def test_saving_any_item_as_it_is_changes_nothing(admin):
 
 
 def test_a_moved_item_takes_its_new_sections_clauses(as_admin):
-    as_admin.post(url("edit", "brake"), form_of("brake", attribute="components"))
+    save(as_admin, url("edit", "brake"), form_of("brake", attribute="components"))
     assert current_catalogue().items["brake"].clauses == {"2008": ("B9.1",), "2016": ("4",), "2023": ("C3.8",)}
 
 
 def test_the_form_says_why_a_synonym_is_refused(as_admin):
-    response = as_admin.post(url("edit", "drum"), form_of("drum", synonyms="吊钩"))
+    response = save(as_admin, url("edit", "drum"), form_of("drum", synonyms="吊钩"))
     assert "already belongs to 吊钩" in response.text
     assert not ItemEdit.objects.exists()
 
@@ -75,7 +76,7 @@ def test_an_item_is_added_retired_reinstated_and_deleted(as_admin):
     assert "site_greaser" in current_catalogue().retired
     as_admin.post(url("reinstate", "site_greaser"))
     assert "site_greaser" in current_catalogue().items
-    assert as_admin.post(url("reset", "site_greaser")).url == url("items")
+    assert save(as_admin, url("reset", "site_greaser"), page=url("item", "site_greaser")).url == url("items")
     assert as_admin.get(url("item", "site_greaser")).status_code == 404
 
 
@@ -97,9 +98,9 @@ def test_the_import_page_names_bad_rows(as_admin):
 def test_imported_verdicts_are_listed_and_mapped(as_admin):
     import_findings("V1", verdict="Conditional")
     assert [row["text"] for row in as_admin.get(url("verdicts")).context["rows"]] == ["Conditional"]
-    as_admin.post(url("verdicts"), {"text": "—", "verdict": "pass"})
+    save(as_admin, url("verdicts"), {"text": "—", "verdict": "pass"})
     assert not VerdictEdit.objects.exists()
-    as_admin.post(url("verdicts"), {"text": "Conditional", "verdict": "P1"})
+    save(as_admin, url("verdicts"), {"text": "Conditional", "verdict": "P1"})
     assert current_catalogue().verdict("conditional") == "P1"
 
 
@@ -112,12 +113,17 @@ def test_a_suggestion_is_taken_and_undone_from_the_queue(as_manager):
     import_findings("缓充器掉了")
     found = phrase("缓充器掉了")
     assert 'value="buffers"' in as_manager.get(url("review")).text
-    response = as_manager.post(url("settle", found.pk), {"answer": "buffers", "next": "//elsewhere.example/"})
+    response = save(
+        as_manager,
+        url("settle", found.pk),
+        {"answer": "buffers", "next": "//elsewhere.example/"},
+        page=found.get_absolute_url(),
+    )
     assert response.url == url("review")
     assert place_of("缓充器掉了") == ("safety_devices", "buffers", True)
     assert url("unsettle", found.pk) in as_manager.get(url("review")).text
     assert [row["group"].findings for row in as_manager.get(url("answered")).context["rows"]] == [1]
-    as_manager.post(url("unsettle", found.pk))
+    save(as_manager, url("unsettle", found.pk), page=found.get_absolute_url())
     assert not Settlement.objects.exists()
 
 
@@ -150,8 +156,13 @@ def test_the_queue_says_why_a_finding_waits_and_takes_its_outcome(as_manager):
     assert '<span class="tag">欠</span>' in page
     assert "The repair may be of another part." in page
     assert page.count('value="put_right"') == 1
-    as_manager.post(url("settle", phrase("起升制动器欠可靠").pk), {"answer": "open"})
-    as_manager.post(url("settle", phrase("起升制动器失效（灯泡已更换）").pk), {"answer": "put_right"})
+    save(as_manager, url("settle", phrase("起升制动器欠可靠").pk), {"answer": "open"}, page=url("review"))
+    save(
+        as_manager,
+        url("settle", phrase("起升制动器失效（灯泡已更换）").pk),
+        {"answer": "put_right"},
+        page=url("review"),
+    )
     assert "No finding is waiting" in as_manager.get(url("review")).text
     assert [row["place"].rectified for row in as_manager.get(url("answered")).context["rows"]] == [True, False]
 
@@ -160,9 +171,9 @@ def test_each_listed_answer_is_undone_by_itself(manager, as_manager):
     import_findings("Widget reads 3")
     found = phrase("Widget reads 3")
     for answer in ("hook", "put_right"):
-        as_manager.post(url("settle", found.pk), {"answer": answer})
+        save(as_manager, url("settle", found.pk), {"answer": answer}, page=found.get_absolute_url())
     assert as_manager.get(url("answered")).text.count('name="only_place"') == 1
-    as_manager.post(url("unsettle", found.pk), {"only_place": "1"})
+    save(as_manager, url("unsettle", found.pk), {"only_place": "1"}, page=found.get_absolute_url())
     assert Settlement.objects.get().outcome == "put_right"
 
 

@@ -13,6 +13,7 @@ from tests.inspections.uploads.pages import clicked, page_of, press, send, words
 from tests.inspections.uploads.test_entering import CLEAN, correct, in_use
 from tests.inspections.uploads.test_reading_again import listed, read_again, read_long_ago
 from tests.mining.reports.fleet import days_ahead, open_items
+from tests.pages import save
 from tests.support import import_rows, ledger_row
 
 pytestmark = pytest.mark.django_db
@@ -93,7 +94,7 @@ def test_a_file_that_still_has_the_old_value_undoes_no_correction(as_admin):
 
 def test_a_form_from_before_a_column_was_kept_erases_nothing(as_admin):
     import_rows([ledger_row(1, **SIGNED)])
-    as_admin.post(f"/uploads/correct/{current(1).pk}/", CLEAN | {"owner": "North"})
+    save(as_admin, f"/uploads/correct/{current(1).pk}/", CLEAN | {"owner": "North"})
     assert (in_use("owner"), groups_in_use()) == (["North"], {"R1": STATED})
 
 

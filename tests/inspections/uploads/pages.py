@@ -6,6 +6,7 @@ import lxml.html
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from inspections.models import Upload
+from tests.pages import save
 from tests.support import csv_bytes, run_jobs
 
 
@@ -19,7 +20,7 @@ def send(client, *contents, may_fail=False, kind="csv"):
 
 
 def press(client, upload, data, may_fail=False):
-    client.post(upload.get_absolute_url(), data)
+    save(client, upload.get_absolute_url(), data)
     job = run_jobs(may_fail=may_fail)
     upload.refresh_from_db()
     return job

@@ -14,6 +14,7 @@ from mining.demo import layouts
 from mining.demo.fleet import simulate_fleet
 from qizhongjixie.accounts.models import AuditEvent
 from qizhongjixie.messages import Refusal
+from tests.pages import stamped_form
 from tests.support import csv_bytes, import_rows, ledger_row, run_jobs
 
 pytestmark = pytest.mark.django_db
@@ -23,8 +24,7 @@ CLEAN = dict.fromkeys(ATTRIBUTES, "P") | {"report_no": "R1", "equipment_code": "
 
 def correct(client, inspection, **changes):
     address = f"/uploads/correct/{inspection.pk}/"
-    shown = {field.name: field.value() or "" for field in client.get(address).context["form"]}
-    return client.post(address, shown | changes)
+    return client.post(address, stamped_form(client.get(address)) | changes)
 
 
 def in_use(field):

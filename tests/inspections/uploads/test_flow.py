@@ -11,6 +11,7 @@ from qizhongjixie.jobs.models import Job, Status
 from tests.conftest import client_of
 from tests.inspections.uploads.pages import answer, clicked, form_of, press, send
 from tests.inspections.uploads.test_entering import correct
+from tests.pages import save
 from tests.support import csv_bytes, import_rows, ledger_row, run_jobs
 
 pytestmark = pytest.mark.django_db
@@ -64,7 +65,12 @@ def test_a_defect_that_is_now_written_in_words_is_not_shown_as_gone(as_inspector
 
 def test_the_preview_places_findings_as_the_review_queue_answered(as_inspector, as_manager, inspector):
     import_rows([written("zorble wibbly")], inspector)
-    as_manager.post(f"{Phrase.objects.get().get_absolute_url()}settle/", {"answer": "rail_fastenings"})
+    save(
+        as_manager,
+        f"{Phrase.objects.get().get_absolute_url()}settle/",
+        {"answer": "rail_fastenings"},
+        page=Phrase.objects.get().get_absolute_url(),
+    )
     [finding] = send(as_inspector, [written("zorble wibbly") | {"report_no": "R2"}]).understanding.findings
     assert (finding["attribute"], finding["item"]) == ("track", "rail_fastenings")
 
@@ -93,7 +99,7 @@ def test_the_same_file_again_leads_to_its_upload(as_inspector):
 def test_two_drafts_of_one_file_become_one_upload(as_inspector):
     first, second = send(as_inspector, [ledger_row(1)]), send(as_inspector, [ledger_row(1)])
     press(as_inspector, first, {"import": ""})
-    as_inspector.post(second.get_absolute_url(), {"import": ""})
+    save(as_inspector, second.get_absolute_url(), {"import": ""})
     assert run_jobs().result_url == first.get_absolute_url()
     assert list(Upload.objects.all()) == [first]
 
@@ -108,9 +114,10 @@ def test_a_draft_with_a_half_corrected_row_says_why_and_starts_over_once_the_cor
     correction = Upload.objects.latest("pk")
     draft = send(as_admin, [ledger_row(1, "track", "cab")], may_fail=True)
     assert "to “R1 · C1 · 2024-03-16”" in as_admin.get(draft.get_absolute_url()).text
-    for address in (f"{correction.get_absolute_url()}withdraw/", f"{draft.get_absolute_url()}start-over/"):
-        as_admin.post(address)
-        run_jobs()
+    as_admin.post(f"{correction.get_absolute_url()}withdraw/")
+    run_jobs()
+    save(as_admin, f"{draft.get_absolute_url()}start-over/", page=draft.get_absolute_url())
+    run_jobs()
     press(as_admin, draft, {"import": ""})
     assert (draft.changed, Inspection.objects.current().get().upload) == (1, draft)
 

@@ -7,6 +7,7 @@ from inspections.models import Inspection, RememberedAnswers
 from qizhongjixie.accounts.models import User
 from tests.conftest import client_of
 from tests.inspections.uploads.pages import clicked, page_of, press, send, words_of
+from tests.pages import save
 from tests.support import ledger_row, run_jobs
 
 pytestmark = pytest.mark.django_db
@@ -84,7 +85,7 @@ def test_answers_about_rows_and_cells_follow_them_into_a_corrected_file(as_inspe
     upload = send(as_inspector, [ledger_row(0), *rows])
     assert upload.answers == {"cells": {"F4": "fail"}, "skip_rows": ["5"]}
     assert not upload.understanding.is_ready
-    as_inspector.post(f"{upload.get_absolute_url()}start-over/")
+    save(as_inspector, f"{upload.get_absolute_url()}start-over/", page=upload.get_absolute_url())
     run_jobs()
     upload.refresh_from_db()
     assert upload.answers == {}

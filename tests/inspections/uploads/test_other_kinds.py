@@ -15,6 +15,7 @@ from tests.inspections.uploads.logs import LOG, REGISTER, ROPES, earthed, gauged
 from tests.inspections.uploads.pages import page_of, press, send, words_of
 from tests.inspections.uploads.storing.built import current
 from tests.inspections.uploads.test_reading_again import read_again, read_long_ago
+from tests.pages import save
 from tests.support import import_rows, ledger_row
 
 pytestmark = pytest.mark.django_db
@@ -29,7 +30,7 @@ def correct(client, record, **changes):
     address = reverse("uploads:correct", args=[record.pk])
     form = client.get(address).context["form"]
     data = {field.name: field.value() for field in form if field.value() is not None and field.value() is not False}
-    return client.post(address, data | changes)
+    return save(client, address, data | changes)
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from mining.reports.decisions import close_defect
 from tests.inspections.uploads.pages import page_of, press, words_of
 from tests.inspections.uploads.test_entering import correct, in_use
 from tests.mining.reports.fleet import ROPE, STOP, days_ahead, open_items
+from tests.pages import save
 from tests.support import import_rows, ledger_row, run_jobs
 
 pytestmark = pytest.mark.django_db
@@ -60,7 +61,7 @@ def test_a_file_that_is_read_as_before_only_leaves_the_list(as_admin):
     old = read_long_ago([ledger_row(1)])
     draft = read_again(as_admin, old)
     assert "read just as before" in words_of(page_of(as_admin, draft))
-    as_admin.post(draft.get_absolute_url(), {"import": ""})
+    save(as_admin, draft.get_absolute_url(), {"import": ""})
     run_jobs()
     assert (listed(as_admin), list(Upload.objects.all())) == ([], [old])
     assert old.file.read()

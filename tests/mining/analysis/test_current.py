@@ -10,7 +10,7 @@ from mining.analysis.current import current_analysis
 from mining.analysis.tasks import keep_current
 from mining.associations import search
 from mining.associations.comparing import compare
-from mining.associations.marking import mark_rule, version_of
+from mining.associations.marking import mark_rule
 from mining.associations.models import AssociationRun, Mark
 from mining.associations.service import keep_thresholds
 from mining.preprocessing.models import BooleanRow, Dataset
@@ -18,6 +18,7 @@ from mining.reports.models import FleetState
 from mining.signals.service import signals_are_current
 from mining.trees.models import TreeRun
 from qizhongjixie.accounts.models import AuditEvent
+from qizhongjixie.accounts.stale import STAMP, stamp_of
 from qizhongjixie.jobs.models import Job, Status
 from tests.api.conftest import Program
 from tests.mining.associations.ledgers import mined, planted_rows, text_of
@@ -181,7 +182,7 @@ def test_a_page_of_a_replaced_analysis_leads_to_the_new_one_and_its_note_is_save
     assert as_manager.get(rule.get_absolute_url(), follow=True).redirect_chain[-1][0] == now.rules.get_absolute_url()
     assert as_manager.get(reverse("associations:detail", args=[999])).status_code == 404
 
-    typed = {"rule": rule.key, "version": version_of(None), "status": "confirmed", "note": "Typed slowly"}
+    typed = {"rule": rule.key, STAMP: stamp_of({}), "status": "confirmed", "note": "Typed slowly"}
     assert as_manager.post(rule.get_absolute_url(), typed).url == now.rules.rules.get(key=rule.key).get_absolute_url()
     assert Mark.objects.get(rule_key=rule.key).note == "Typed slowly"
 

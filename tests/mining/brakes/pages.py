@@ -3,6 +3,7 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
+from qizhongjixie.accounts.stale import STAMP, stamp_of
 from tests.support import run_jobs
 
 
@@ -12,7 +13,8 @@ def url(name, subject):
 
 def filled(form, **changes):
     """What a browser would send for the form as it was drawn."""
-    return {field.html_name: field.value() for field in form if field.value() not in (None, False)} | changes
+    shown = {field.html_name: field.value() for field in form if field.value() not in (None, False)}
+    return shown | ({STAMP: stamp_of(form.shown)} if hasattr(form, "shown") else {}) | changes
 
 
 def upload(client, hoist, content):

@@ -12,6 +12,7 @@ from qizhongjixie.accounts.models import AuditEvent
 from tests.mining.brakes.logs import TABLE_6, cycles, imported, table
 from tests.mining.brakes.pages import filled, submit, upload, url
 from tests.mining.brakes.timelines import as_file, summaries
+from tests.pages import save
 from tests.support import csv_bytes, run_jobs
 
 FAULTY = csv_bytes(summaries(0, {}, {"clearance": 0.8}, {"clearance": 0.9, "residual_pressure": 0.9}))
@@ -119,10 +120,10 @@ def test_a_trained_model_is_used_only_once_chosen_and_one_at_a_time(as_manager, 
     pages = [submit(as_manager, pretreatment, method=method) for method in ("tuned", "kmeans")]
     assert ("K_C4.5 on K-means" in pages[0].text, active_model(hoist)) == (True, None)
     for model in BrakeModel.objects.order_by("version"):
-        as_manager.post(url("model", model))
+        save(as_manager, url("model", model))
     run_jobs()
     assert SensorLog.objects.get(pk=log.pk).diagnosis.model.version == 2
-    as_manager.post(url("use_laboratory", hoist))
+    save(as_manager, url("use_laboratory", hoist), page=url("models", hoist))
     assert active_model(hoist) is None
 
 
@@ -138,7 +139,7 @@ def test_markup_in_a_heading_or_label_stays_text(as_admin, hoist):
     pages.append(submit(as_admin, pages[-1], others="keep", **{"import": ""}))
     pages.append(submit(as_admin, as_admin.get(url("models", hoist))))
     pages.append(submit(as_admin, pages[-1]))
-    as_admin.post(pages[-1].request["PATH_INFO"])
+    save(as_admin, pages[-1].request["PATH_INFO"])
     run_jobs()
     pages += [as_admin.get(url(name, hoist)) for name in ("hoist", "episodes", "check", "limits", "models")]
     assert all("&lt;b&gt;" in page.text and "<b>" not in page.text for page in pages)

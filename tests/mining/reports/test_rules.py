@@ -28,6 +28,7 @@ from tests.mining.reports.fleet import (
     visit,
     written,
 )
+from tests.pages import save
 from tests.support import import_rows
 
 pytestmark = pytest.mark.django_db
@@ -147,9 +148,9 @@ def test_rates_and_datasets_are_of_one_kind_and_stopped_self_checks_are_listed()
 
 def test_a_cranes_own_interval_goes_before_its_types(as_manager):
     import_rows([visit("A", "2024-05-01", **TOWER)])
-    as_manager.post("/cranes/intervals/", TOWER | {"months": 6})
+    save(as_manager, "/cranes/intervals/", TOWER | {"months": 6})
     assert state().due_on == date(2024, 11, 30)
-    as_manager.post(f"/cranes/{crane('A').pk}/interval/", {"months": 3})
+    save(as_manager, f"/cranes/{crane('A').pk}/interval/", {"months": 3}, page=f"/cranes/{crane('A').pk}/")
     assert state().due_on == date(2024, 8, 31)
     assert "塔式起重机" in as_manager.get("/cranes/intervals/").text
 

@@ -12,6 +12,7 @@ from mining.reports.freshness import current_fleet
 from mining.reports.models import Closure
 from mining.reports.segment_ids import segment_id
 from tests.mining.reports.fleet import ROPE, STOP, crane, downloaded, open_defects, open_items, pages, visit, written
+from tests.pages import save
 from tests.support import import_rows
 
 pytestmark = pytest.mark.django_db
@@ -83,7 +84,7 @@ def test_a_manager_closes_a_defect_from_its_page_and_an_inspector_cannot(as_mana
     assert "cannot be closed earlier" in as_manager.post(path, entry | {"closed_on": "2020-01-01"}).text
     assert "Closed on 2024-06-01 by &lt;b&gt;Wang" in as_manager.post(path, entry, follow=True).text
     assert Closure.objects.get().user.username == "manager"
-    as_manager.post(path + "reopen/")
+    save(as_manager, path + "reopen/", page=path)
     assert open_items() == [("A", "emergency_stop")]
 
 
@@ -97,7 +98,10 @@ def test_a_manager_merges_separates_and_retires_from_the_cranes_page(as_manager,
     assert as_manager.get(old).url == new
     assert [each.code for each in as_manager.get(reverse("reports:cranes") + "?search=old").context["page"]] == ["new"]
     assert "Still open" in as_manager.post(old + "unmerge/", follow=True).text
-    assert "Retired on 2024-01-01" in as_manager.post(old + "retire/", {"retired_on": "2024-01-01"}, follow=True).text
+    assert (
+        "Retired on 2024-01-01"
+        in save(as_manager, old + "retire/", {"retired_on": "2024-01-01"}, follow=True, page=old).text
+    )
     assert [each.code for each in as_manager.get(reverse("forecast:next")).context["page"]] == ["new"]
 
 

@@ -19,6 +19,7 @@ from qizhongjixie.accounts.models import AuditEvent
 from qizhongjixie.messages import Refusal
 from tests.mining.signals.conftest import downloaded
 from tests.mining.signals.fleets import COLUMNS, FINDINGS, days_ago, store_signals, visit
+from tests.pages import save
 from tests.support import import_rows, ledger_row, run_jobs
 
 pytestmark = pytest.mark.django_db
@@ -198,9 +199,9 @@ def test_a_campaign_that_began_before_it_was_entered_counts_its_own_visits_as_af
         return comparison_of(campaign, current_table()).inspections
 
     dates = {"counts_from": days_ago(30), "started_on": days_ago(400)}
-    assert "after its signal began" in as_manager.post(campaign.get_absolute_url(), dates).text
+    assert "after its signal began" in save(as_manager, campaign.get_absolute_url(), dates).text
     assert (after(), campaign.counts_from) == (0, campaign.first_day)
-    as_manager.post(campaign.get_absolute_url(), dates | {"started_on": days_ago(30)})
+    save(as_manager, campaign.get_absolute_url(), dates | {"started_on": days_ago(30)})
     assert (after(), campaign.counts_from) == (2, days_ago(30))
 
 
@@ -208,8 +209,8 @@ def test_a_manager_sets_the_date_and_is_told_of_one_that_cannot_be(as_manager):
     import_rows([visit(1, 300), visit(2, 100, LIMITER)])
     address = started().get_absolute_url()
     for day, error in ((days_ago(-1), "has not come yet"), ("", "Give the day"), ("0026-01-01", "year in full")):
-        assert error in as_manager.post(address, {"counts_from": day}).text
-    as_manager.post(address, {"counts_from": timezone.localdate()})
+        assert error in save(as_manager, address, {"counts_from": day}).text
+    save(as_manager, address, {"counts_from": timezone.localdate()})
     rows = downloaded(as_manager, address)
     assert [(row["Equipment code"], row["Owner"], row["Latest inspection"], row["Next due"]) for row in rows] == [
         ("C1", "Acme", str(days_ago(300)), "Not known"),

@@ -6,6 +6,7 @@ from inspections.measurements.models import Measurement
 from mining.reports.links import item_url
 from tests.mining.reports.fleet import downloaded, open_items
 from tests.mining.wear.measuring import lines, measure, monthly, value
+from tests.pages import save, stamp_on
 from tests.support import import_rows
 
 pytestmark = pytest.mark.django_db
@@ -25,8 +26,7 @@ def fleet():
 
 
 def saved(client, path, **fields):
-    seen = client.get(path).context["form"].initial["seen"]
-    return client.post(path, {"seen": seen, "is_share": "value"} | fields)
+    return save(client, path, {"is_share": "value"} | fields)
 
 
 def test_a_site_without_measurements_says_how_to_get_some(as_inspector):
@@ -79,9 +79,9 @@ def test_an_administrator_gives_a_users_quantity_its_limit(as_admin, as_manager,
 
 def test_a_form_that_another_edit_has_overtaken_is_refused(as_admin, fleet):
     path = fleet[0].get_absolute_url()
-    seen = as_admin.get(path).context["form"].initial["seen"]
+    seen = stamp_on(as_admin.get(path))
     assert saved(as_admin, path, limit=19.5).status_code == 302
-    assert "meanwhile" in as_admin.post(path, {"seen": seen, "limit": 18, "is_share": "value"}).text
+    assert "Nothing was saved" in as_admin.post(path, seen | {"limit": 18, "is_share": "value"}).text
     assert saved(as_admin, path, limit=4, is_share="share").status_code == 302
     assert lines()[0].limit == 19.2
 

@@ -4,6 +4,7 @@ import pytest
 
 from qizhongjixie.accounts.models import AuditEvent, Token, User
 from tests.conftest import client_of
+from tests.pages import save
 from tests.support import PASSWORD
 
 pytestmark = pytest.mark.django_db
@@ -26,7 +27,7 @@ def test_wrong_passwords_lock_that_name_at_that_address_and_nobody_else(client, 
 def test_a_new_password_from_an_admin_lifts_the_lock(client, inspector, as_admin):
     for _ in range(5):
         sign_in(client, "inspector", "wrong")
-    as_admin.post(f"/accounts/users/{inspector.pk}/", NEW_USER | {"username": "inspector"})
+    save(as_admin, f"/accounts/users/{inspector.pk}/", NEW_USER | {"username": "inspector"})
     assert sign_in(client, "inspector", NEW_USER["new_password"]) == 302
 
 
@@ -39,20 +40,20 @@ def test_an_added_user_signs_in_and_the_trail_never_has_the_password(client, as_
 
 def test_the_trail_shows_who_changed_what_from_what(as_admin, as_manager, inspector):
     change = {"username": "inspector", "role": "manager", "is_active": "on"}
-    as_admin.post(f"/accounts/users/{inspector.pk}/", change)
+    save(as_admin, f"/accounts/users/{inspector.pk}/", change)
     assert "Inspector → Safety manager" in as_manager.get("/accounts/audit/?topic=accounts").text
     assert "Inspector → Safety manager" not in as_manager.get("/accounts/audit/?topic=records").text
 
 
 @pytest.mark.parametrize("change", [{"role": "manager", "is_active": "on"}, {"role": "admin"}])
 def test_an_admin_cannot_remove_their_own_rights(as_admin, admin, change):
-    as_admin.post(f"/accounts/users/{admin.pk}/", {"username": "admin"} | change)
+    save(as_admin, f"/accounts/users/{admin.pk}/", {"username": "admin"} | change)
     assert User.objects.filter(role="admin", is_active=True).exists()
 
 
 def test_a_token_works_until_it_is_revoked_and_only_its_digest_is_stored(client, inspector, as_manager):
     browser = client_of(inspector)
-    secret = re.search(r"qzjx_\w{48}", browser.post("/accounts/tokens/", {"name": "script"}).text)[0]
+    secret = re.search(r"qzjx_\w{48}", browser.post("/accounts/tokens/", {"name": "script"}, follow=True).text)[0]
     token, headers = Token.objects.get(), {"Authorization": f"Bearer {secret}"}
     assert secret not in token.digest
     assert as_manager.post(f"/accounts/tokens/{token.pk}/revoke/").status_code == 403

@@ -13,6 +13,7 @@ from inspections.uploads.preview.menu import menu_choices
 from inspections.uploads.service import start_import
 from qizhongjixie.jobs.models import Job
 from tests.inspections.uploads.pages import answer, clicked, form_of, page_of, press, send, words_of
+from tests.pages import save
 from tests.support import csv_bytes, import_rows, ledger_row, run_jobs
 
 pytestmark = pytest.mark.django_db
@@ -104,7 +105,7 @@ def test_paging_shows_every_row_of_a_long_sheet_once_and_stores_only_a_part(as_m
 def test_any_row_can_be_gone_to_and_a_correction_there_leads_back_to_it(as_inspector, small_pages):
     upload = send(as_inspector, [ledger_row(number) for number in range(130)])
     assert "Show the sheet from row 100" in words_of(page_of(as_inspector, upload, "?sheet=0.csv&row=100"))
-    as_inspector.post(f"{upload.get_absolute_url()}?sheet=0.csv&row=100", clicked(skip_rows=["0.csv:101"]))
+    save(as_inspector, f"{upload.get_absolute_url()}?sheet=0.csv&row=100", clicked(skip_rows=["0.csv:101"]))
     page = page_of(as_inspector, upload, run_jobs().result_url.rpartition("/")[2])
     assert (row_numbers(page)[:3], cell(page, "A101").get("class")) == ([1, 100, 101], "tone-aside")
 
@@ -158,7 +159,7 @@ def test_the_menu_offers_every_field_once():
 )
 def test_a_correction_that_makes_no_sense_changes_nothing(as_inspector, sent):
     upload = send(as_inspector, [ledger_row(1)])
-    response = as_inspector.post(upload.get_absolute_url(), {"correction": sent, "import": ""})
+    response = save(as_inspector, upload.get_absolute_url(), {"correction": sent, "import": ""})
     assert ("could not be understood" in response.text, run_jobs()) == (True, None)
 
 

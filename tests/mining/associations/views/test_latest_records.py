@@ -13,6 +13,7 @@ from mining.preprocessing.service import preprocess
 from qizhongjixie.jobs.models import Job
 from qizhongjixie.translations import say
 from tests.mining.associations.ledgers import mined, planted_rows, text_of
+from tests.pages import save
 from tests.support import csv_bytes, import_rows, ledger_row, run_jobs
 
 TYPED = {"level": "attribute", "min_support": "1", "min_confidence": "10"}
@@ -92,7 +93,7 @@ def test_cancelling_spares_a_dataset_that_someone_else_has_asked_for(run, as_man
 @pytest.mark.parametrize("ending", ["cancelled", "failed"])
 def test_thresholds_whose_run_was_not_stored_are_not_kept(run, as_admin, monkeypatch, ending):
     monkeypatch.setattr(search, "MOST_RULES", 1)
-    as_admin.post(reverse("associations:new", args=[run.dataset_id]), TYPED | {"keep": "on"})
+    save(as_admin, reverse("associations:new", args=[run.dataset_id]), TYPED | {"keep": "on"})
     if ending == "cancelled":
         Job.objects.get().cancel()
     run_jobs(may_fail=True)

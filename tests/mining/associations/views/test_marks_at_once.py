@@ -2,25 +2,22 @@ import pytest
 
 from mining.associations.models import Mark
 from tests.api.conftest import Program, error_of
-
-
-def shown_form(response):
-    return {field.name: field.value() or "" for field in response.context["form"]}
+from tests.pages import stamped_form
 
 
 @pytest.mark.parametrize("typed", [{"status": "dismissed", "note": "Mine"}, {"status": "", "note": ""}])
 def test_a_save_from_an_older_page_erases_nothing_and_keeps_what_was_typed(rule, as_manager, as_admin, typed):
     url = rule.get_absolute_url()
-    older = shown_form(as_manager.get(url))
+    older = stamped_form(as_manager.get(url))
     as_admin.post(url, older | {"status": "confirmed", "note": "Theirs"})
 
     refused = as_manager.post(url, older | typed)
 
     assert Mark.objects.get().note == "Theirs"
-    assert "a mark by admin" in refused.text
+    assert "Last changed by admin" in refused.text
     assert "Theirs" in refused.text
-    assert shown_form(refused).items() >= typed.items()
-    as_manager.post(url, shown_form(refused))
+    assert stamped_form(refused).items() >= typed.items()
+    as_manager.post(url, stamped_form(refused))
     assert [mark.note for mark in Mark.objects.all()] == ["Mine"] * bool(typed["status"])
 
 

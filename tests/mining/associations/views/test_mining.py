@@ -9,6 +9,7 @@ from mining.associations.tasks import start_mining
 from qizhongjixie.accounts.models import AuditEvent
 from qizhongjixie.jobs.models import Job
 from tests.mining.associations.ledgers import mined, text_of
+from tests.pages import save
 from tests.support import import_rows, ledger_row, run_jobs
 
 TYPED = {"level": "attribute", "min_support": "5", "min_confidence": "60"}
@@ -43,7 +44,7 @@ def test_thresholds_stay_exact_from_the_form_to_the_engine(as_admin):
     # In floats, 1.1 / 100 is a little over 11 of 1,000.
     import_rows([ledger_row(n, *["track", "cab"] * (n < 11)) for n in range(1000)])
     url = form_url(mined())
-    as_admin.post(url, TYPED | {"min_support": "1.1", "min_confidence": "7.3", "keep": "on"})
+    save(as_admin, url, TYPED | {"min_support": "1.1", "min_confidence": "7.3", "keep": "on"})
     run_jobs()
     run = AssociationRun.latest()
     assert run.rule_count == 2
@@ -55,7 +56,7 @@ def test_an_admin_keeps_thresholds_only_by_asking_and_it_is_audited(run, admin, 
     as_admin.post(form_url(run), TYPED | {"min_support": "8"})
     run_jobs()
     assert site_thresholds() == (0.05, 0.6)
-    as_admin.post(form_url(run), TYPED | {"min_support": "8", "keep": "on"})
+    save(as_admin, form_url(run), TYPED | {"min_support": "8", "keep": "on"})
     run_jobs()
     event = AuditEvent.objects.get(action="thresholds.change")
     assert (event.user, event.before["min_support"], event.after["min_support"]) == (admin, 0.05, 0.08)

@@ -6,6 +6,7 @@ from django.urls import reverse
 from mining.associations.models import Mark
 from qizhongjixie.accounts.models import AuditEvent
 from tests.mining.associations.ledgers import downloaded, mined, text_of
+from tests.pages import save
 from tests.support import import_rows, ledger_row
 
 
@@ -45,22 +46,22 @@ def test_a_rule_that_adds_nothing_links_to_the_shorter_one(run, rule, as_inspect
 
 
 def test_a_mark_and_its_note_carry_over_to_later_runs(rule, as_manager):
-    as_manager.post(rule.get_absolute_url(), {"status": "confirmed", "note": "Realign the <rails>"})
+    save(as_manager, rule.get_absolute_url(), {"status": "confirmed", "note": "Realign the <rails>"})
     import_rows([ledger_row(900, "structure")], name="more.csv")
     assert "Realign the &lt;rails&gt;" in text_of(as_manager, mined(min_support=0.02).get_absolute_url())
     assert AuditEvent.objects.get(action="rule.mark").after == {"status": "confirmed", "note": "Realign the <rails>"}
 
 
 def test_a_dismissed_rule_leaves_the_default_view_until_its_mark_is_taken_away(run, rule, as_manager):
-    as_manager.post(rule.get_absolute_url(), {"status": "dismissed", "note": "One inspector's habit"})
+    save(as_manager, rule.get_absolute_url(), {"status": "dismissed", "note": "One inspector's habit"})
     assert "Of 32 inspections" not in text_of(as_manager, run.get_absolute_url())
     assert "Of 32 inspections" in text_of(as_manager, reverse("associations:all", args=[run.pk]), mark="dismissed")
-    as_manager.post(rule.get_absolute_url(), {"status": "", "note": "One inspector's habit"})
+    save(as_manager, rule.get_absolute_url(), {"status": "", "note": "One inspector's habit"})
     assert "Of 32 inspections" in text_of(as_manager, run.get_absolute_url())
 
 
 def test_a_note_without_a_mark_is_not_lost_unseen(rule, as_manager):
-    page = as_manager.post(rule.get_absolute_url(), {"status": "", "note": "Ask the port"}).text
+    page = save(as_manager, rule.get_absolute_url(), {"status": "", "note": "Ask the port"}).text
     assert "Choose a mark" in page
     assert "Ask the port" in page
 

@@ -47,7 +47,7 @@ RULES = [
         SIGNED_IN,
         NOBODY,
         """home jobs:list jobs:detail uploads:template uploads:older inspections:list inspections:download
-        inspections:total inspections:detail
+        inspections:detail
         catalogue:items catalogue:item catalogue:trial catalogue:download catalogue:review
         catalogue:answered catalogue:search catalogue:phrase preprocessing:list preprocessing:detail
         preprocessing:boolean preprocessing:categorical preprocessing:step associations:latest associations:list
@@ -99,7 +99,7 @@ RULES = [
         brakes:remove_adjustment brakes:remove_span
         api:associations-mark api:reports-closure api:episode-acknowledgement""",
     ),
-    (MANAGERS, NOBODY, "accounts:audit associations:count"),
+    (MANAGERS, NOBODY, "accounts:audit api:audit-list associations:count"),
     (ANALYST, ANALYST, "associations:delete trees:delete brakes:model_delete"),
     (SIGNED_IN, ANALYST, "api:associations-detail api:trees-detail"),
     (SIGNED_IN, ADMIN, "catalogue:verdicts brakes:limits api:thresholds api:preprocessing-detail api:hoist-detail"),

@@ -2,7 +2,7 @@ import re
 from typing import Any
 
 from django import forms
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, TextChoices
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
@@ -123,8 +123,26 @@ class TrialForm(forms.Form):
     )
 
 
+class IfChanged(TextChoices):
+    """What an import does with a cell whose stored value is no longer the one that was downloaded."""
+
+    STOP = "stop", _("Import nothing, and list those changes")
+    EDITED = "edited", _("Keep them, except in the cells that I edited")
+    ALL = "all", _("Replace them all with this file, as when copying another site's catalogue")
+
+
 class SpreadsheetForm(forms.Form):
     file = forms.FileField(label=_("Catalogue spreadsheet"))
+    if_changed = forms.ChoiceField(
+        label=_("If the catalogue has changed since this file was downloaded"),
+        choices=IfChanged.choices,
+        initial=IfChanged.STOP,
+        widget=forms.RadioSelect,
+        required=False,
+    )
+
+    def clean_if_changed(self) -> IfChanged:
+        return IfChanged(self.cleaned_data["if_changed"] or IfChanged.STOP)
 
 
 class VerdictForm(StampedForm, forms.Form):

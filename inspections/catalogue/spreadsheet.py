@@ -11,11 +11,12 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from inspections.catalogue.editing import Fields, new_key, store_items, stored_fields, word_problems
-from inspections.catalogue.forms import SEVERITY_NAMES, ItemForm, attribute_choices
+from inspections.catalogue.forms import SEVERITY_NAMES, IfChanged, ItemForm, attribute_choices
+from inspections.catalogue.shared import item_values
 from inspections.catalogue.store import OWN_KEY_PREFIX, current_catalogue
 from inspections.keys import digest, folded
 from inspections.language.attributes import ATTRIBUTES
-from inspections.language.contents import Catalogue
+from inspections.language.contents import Catalogue, shipped_catalogue
 from inspections.models import changing_records
 from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.stale import last_change
@@ -56,11 +57,11 @@ def rows_of(catalogue: Catalogue) -> Iterator[list[Any]]:
         yield [_cell(values[name]) for name in columns]
 
 
-def import_catalogue(name: str, data: bytes, user: User | None) -> list[str]:
+def import_catalogue(name: str, data: bytes, user: User | None, if_changed: IfChanged = IfChanged.ALL) -> list[str]:
     """Store every row or none, and return the keys that changed. Items and columns that the file lacks stay."""
     rows = list(_rows_in(name, data))
     with changing_records():
-        reading = _Reading(current_catalogue())
+        reading = _Reading(current_catalogue(), if_changed)
         for number, cells, numeric in rows:
             reading.take(number, cells, numeric)
         for key, problem in word_problems(reading.catalogue, reading.edited):
@@ -128,6 +129,7 @@ def _table_in(grids: Iterator["Grid"], fields: dict[str, str]) -> tuple["Grid", 
 @dataclass
 class _Reading:
     catalogue: Catalogue
+    if_changed: IfChanged
     edited: dict[str, Fields] = field(default_factory=dict)
     row_of: dict[str, int] = field(default_factory=dict)
     problems: list[tuple[int, str]] = field(default_factory=list)
@@ -149,31 +151,30 @@ class _Reading:
             for name in numeric
             if name.startswith("clauses") and re.fullmatch(r"\d+\.\d", cells[name])
         ]
-        if before and cells.get("stamp") and not problems:
-            problems = self._catch_up(form.cleaned_data, flags, ItemForm.values_of(before), cells["stamp"])
-            problems += [say(author)] if problems and (author := last_change(f"item:{key}")) else []
+        if before and not problems and self.if_changed != IfChanged.ALL:
+            problems = self._catch_up(key, form.cleaned_data, flags, cells.get("stamp", ""))
         self.problems += [(number, problem) for problem in problems]
         self.row_of.setdefault(key, number)
         if not problems:
             self.edited[key] = form.changes(before) | {"retired": flags["retired"]}
 
-    def _catch_up(self, typed: Fields, flags: Fields, stored: Fields, stamp: str) -> list[str]:
-        """A cell that is as it was downloaded gives way to the stored value. One that both sides changed is refused."""
-        now, wanted, labels = _marks(stored), _marks(typed | flags), headings()
-        if len(marks := stamp.split("-")) != len(now):
-            return [_("Its download mark has been altered. Download the catalogue again.")]
-        problems = []
-        for name, seen in zip(now, marks, strict=True):
-            if wanted[name] == seen:
-                (flags if name == "retired" else typed)[name] = stored[name]
-            elif now[name] not in (seen, wanted[name]):
-                text = _(
-                    "%(column)s has become “%(value)s” since this file was downloaded. To replace that, download the "
-                    "catalogue again and repeat your edit."
-                )
-                value = dict(attribute_choices())[stored[name]] if name == "attribute" else _cell(stored[name])
-                problems.append(text % {"column": labels[name], "value": value})
-        return problems
+    def _catch_up(self, key: str, typed: Fields, flags: Fields, stamp: str) -> list[str]:
+        """Lists the cells that would undo a change made since the download, or else lets the unedited ones give way."""
+        stored = item_values(self.catalogue, key)
+        now, wanted = _marks(stored), _marks(typed | flags)
+        has_stamp = len(marks := stamp.split("-")) == len(now)
+        # A row without one is not known to have seen any edit of this site's.
+        seen = dict(zip(now, marks, strict=True)) if has_stamp else _marks(item_values(shipped_catalogue(), key))
+        undone = [name for name in now if now[name] not in (seen.get(name), wanted[name])]
+        if self.if_changed == IfChanged.EDITED:
+            for name in undone if has_stamp else ():
+                if wanted[name] == seen[name]:
+                    (flags if name == "retired" else typed)[name] = stored[name]
+            return []
+        stored["attribute"] = dict(attribute_choices())[stored["attribute"]]
+        text = _("%(column)s is now “%(value)s”, and this file would replace that. Choose above what to do.")
+        problems = [text % {"column": headings()[name], "value": _cell(stored[name])} for name in undone]
+        return [*problems, say(author)] if problems and (author := last_change(f"item:{key}")) else problems
 
     def _key_by_name(self, cells: dict[str, str]) -> str:
         """A row without a key is the item of that name, so that importing a file twice adds nothing."""

@@ -187,7 +187,8 @@ def import_spreadsheet(request: SignedInRequest) -> HttpResponse:
     if form.is_valid():
         file = form.cleaned_data["file"]
         try:
-            changed = spreadsheet.import_catalogue(file.name, file.read(spreadsheet.LARGEST_FILE + 1), request.user)
+            data = file.read(spreadsheet.LARGEST_FILE + 1)
+            changed = spreadsheet.import_catalogue(file.name, data, request.user, form.cleaned_data["if_changed"])
         except Refusal as refusal:
             form.add_error(None, say(refusal.message))
             problems = refusal.problems if isinstance(refusal, spreadsheet.BadRows) else []

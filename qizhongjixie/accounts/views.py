@@ -16,6 +16,7 @@ from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.accounts.trail import entries, trail_table
 from qizhongjixie.exports import table_response
 from qizhongjixie.paging import key_page
+from qizhongjixie.waiting import waiting_briefly
 
 
 @needs(Ability.READ)
@@ -40,7 +41,8 @@ def my_tokens(request: SignedInRequest) -> HttpResponse:
         return redirect("accounts:tokens")
     # A secret is drawn by the page that shows it, so it never waits in a session, a cookie or an address.
     new = request.user.tokens.filter(digest=None) if request.method == "GET" else ()
-    secrets = [(token, secret) for token in new if (secret := token.draw_secret())]
+    with waiting_briefly():
+        secrets = [(token, secret) for token in new if (secret := token.draw_secret())]
     context = {"form": form, "secrets": secrets, "tokens": request.user.tokens.all()}
     return render(request, "accounts/tokens.html", context)
 

@@ -8,6 +8,7 @@ app_name = "api"
 urlpatterns = [
     path("schema/", SchemaView.as_view(), name="schema"),
     path("docs/", docs, name="docs"),
+    path("", include("qizhongjixie.accounts.api")),
     path("", include("qizhongjixie.jobs.api")),
     path("", include("inspections.uploads.api")),
     path("", include("inspections.records.api")),

@@ -1,6 +1,8 @@
+import csv
 import io
 
 import pytest
+from django.core.files.base import ContentFile
 from django.urls import reverse
 from django.utils import translation
 
@@ -85,3 +87,28 @@ def test_a_clause_that_excel_holds_as_a_number_is_refused(admin):
 def test_a_file_that_is_no_catalogue_is_refused(admin, data, reason):
     with pytest.raises(Refusal, match=reason):
         import_catalogue("c.csv", data, admin)
+
+
+def sent(client, rows, **choice):
+    return client.post(reverse("catalogue:import"), {"file": ContentFile(csv_bytes(rows), name="c.csv")} | choice)
+
+
+@pytest.mark.parametrize(("choice", "name"), [("edited", "Lifting hook"), ("all", "Hook")])
+def test_an_older_download_undoes_no_change_unless_told_to(admin, as_admin, choice, name):
+    file = as_admin.get(reverse("catalogue:download")).getvalue().decode("utf-8-sig")
+    rows = [row | {"Severity": "1"} if row["Key"] == "hook" else row for row in csv.DictReader(io.StringIO(file))]
+    save_item("hook", {"name_en": "Lifting hook"}, admin)
+
+    problems = [text for _row, text in sent(as_admin, rows).context["problems"]]
+    assert [text[:21] for text in problems] == ["English name is now “", "Last changed by admin"]
+    assert ItemEdit.objects.get().changes == {"name_en": "Lifting hook"}
+    sent(as_admin, rows, if_changed=choice)
+    hook = current_catalogue().items["hook"]
+    assert (hook.name_en, hook.severity, ItemEdit.objects.count()) == (name, 1, 1)
+
+
+def test_a_file_without_marks_asks_only_before_it_replaces_an_edit_of_this_sites(as_admin):
+    assert sent(as_admin, [{"key": "hook", "severity": 3}]).status_code == 302
+    assert "Severity is now “3”" in sent(as_admin, [{"key": "hook", "severity": 1}]).text
+    sent(as_admin, [{"key": "hook", "severity": 1}], if_changed="edited")
+    assert ItemEdit.objects.get().changes == {"severity": 1}

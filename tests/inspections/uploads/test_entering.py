@@ -329,3 +329,16 @@ def test_a_report_that_only_lists_defects_needs_no_result_chosen(as_inspector):
     as_inspector.post("/uploads/enter/", typed | {"passes_inferred": "on"})
     assert load_records().states.tobytes() == b"PPPPPFPNPP"
     assert Inspection.objects.get().passes_inferred
+
+
+def test_a_correction_from_an_older_page_builds_on_those_made_since(as_admin):
+    import_rows([ledger_row(1, "track")])
+    address = f"/uploads/correct/{Inspection.objects.get().pk}/"
+    older = stamped_form(as_admin.get(address))
+    for change in ({"date": "2024-03-16"}, {"cab": "F", "cab_findings": "Window cracked\r\nSeat loose"}):
+        correct(as_admin, Inspection.objects.current().get(), **change)
+    refused = as_admin.post(address, older | {"owner": "North"})
+    assert Inspection.objects.count() == 3
+    as_admin.post(address, stamped_form(refused))
+    now = Inspection.objects.current().get()
+    assert (str(now.date), now.owner, now.findings.count()) == ("2024-03-16", "North", 3)

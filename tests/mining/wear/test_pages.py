@@ -6,7 +6,7 @@ from inspections.measurements.models import Measurement
 from mining.reports.links import item_url
 from tests.mining.reports.fleet import downloaded, open_items
 from tests.mining.wear.measuring import lines, measure, monthly, value
-from tests.pages import save, stamp_on
+from tests.pages import save, stamp_on, stamped_form
 from tests.support import import_rows
 
 pytestmark = pytest.mark.django_db
@@ -112,3 +112,12 @@ def test_a_part_links_to_its_item_once_an_inspection_has_found_it(as_inspector, 
     )
     lines()
     assert item_url("wire_rope") in as_inspector.get(page).text
+
+
+def test_a_second_save_never_joins_one_persons_number_to_anothers_unit(as_admin, fleet):
+    path = fleet[0].get_absolute_url()
+    saved(as_admin, path, limit=7, is_share="share")
+    older = stamped_form(as_admin.get(path))
+    saved(as_admin, path, limit=19.5)
+    again = stamped_form(as_admin.post(path, older | {"limit": "4"}))
+    assert (again["limit"], again["is_share"]) == ("4", "share")

@@ -125,3 +125,10 @@ def test_lists_say_what_each_one_covers(run, as_inspector, name):
     page = text_of(as_inspector, reverse(name))
     assert "Owners: Works 1 · Re-inspections: Counted" in page
     assert "All inspections" in page
+
+
+def test_thresholds_that_were_set_while_a_job_waited_are_not_replaced_by_it(run, admin, as_admin):
+    save(as_admin, reverse("associations:new", args=[run.dataset_id]), TYPED | {"min_support": "8", "keep": "on"})
+    keep_thresholds(admin, 0.02, 0.3)
+    assert "were not kept" in str(run_jobs(may_fail=True).error)
+    assert site_thresholds() == (0.02, 0.3)

@@ -8,19 +8,16 @@ from typing import Any
 
 from django.conf import settings
 from django.db import models, transaction
-from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from inspections.catalogue.models import Phrase
-from inspections.groups.joins import has_value
-from inspections.groups.models import has_any_value
-from inspections.groups.names import INSPECTOR
 from inspections.keys import folded, key_of
 from inspections.language.attributes import VERDICT_NAMES
 from inspections.language.kinds import RECORD_KIND_NAMES, RecordKind
 from inspections.records.families import INSPECTION, by_family, family_of, one_family
+from inspections.search.models import records_written
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.bulk import in_parts
 from qizhongjixie.translations import say
@@ -308,19 +305,10 @@ class InspectionQuerySet(models.QuerySet["Inspection"]):
         aliases = Equipment.objects.filter(merged_into=crane_id).values_list("pk", flat=True)
         return self.filter(equipment__in=[crane_id, *aliases])
 
-    def in_group(self, grouping: str, value: str) -> "InspectionQuerySet":
-        """By a kept grouping. As in the fleet's figures, a record that states none has that of its crane's register."""
-        stated = has_value(grouping, value)
-        if folded(grouping) == INSPECTOR or RecordKind.REGISTER not in RecordsState.now().kinds:
-            return self.filter(stated)
-        # Not by the uploads in use: a row that a later file repeats stays with its first.
-        registers = Upload.objects.filter(kinds__has_key=RecordKind.REGISTER.value)
-        listed = Inspection.objects.current().filter(stated, upload__in=registers, record_kind=RecordKind.REGISTER)
-        if not listed.exists():
-            return self.filter(stated)
-        cranes = listed.values(crane=Coalesce("equipment__merged_into", "equipment"))
-        codes = Equipment.objects.filter(models.Q(pk__in=cranes) | models.Q(merged_into__in=cranes))
-        return self.filter(stated | (models.Q(equipment__in=codes) & ~has_any_value(grouping)))
+    def update(self, **values: Any) -> int:
+        with transaction.atomic(savepoint=False):
+            records_written(self.values_list("pk", flat=True))
+            return super().update(**values)
 
     def count_by_kind(self) -> dict[str, int]:
         return dict(self.values_list("record_kind").annotate(models.Count("pk")))

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
+
+from qizhongjixie.selections import in_order
 
 PAGE_ROWS = 50
 LARGEST_ID = 2**63 - 1
@@ -41,13 +44,7 @@ def key_page(
     backwards = move == "last" or (move == "before" and anchor is not None)
     descending = order.startswith("-") != backwards
 
-    sign = "-" if descending else ""
-    ordered = rows.order_by(*dict.fromkeys([f"{sign}{field}", f"{sign}pk"]))
-    found: list[Any] = []
-    for stretch in stretches_beyond(anchor, field, descending):
-        if len(found) <= size:
-            found += ordered.filter(stretch)[: size + 1 - len(found)]
-
+    found = rows_beyond(rows, anchor, field, descending, size + 1)
     more_ahead, more_behind = len(found) > size, anchor is not None
     found = found[:size]
     if backwards:
@@ -61,6 +58,19 @@ def key_page(
     )
 
 
+def rows_beyond(rows: QuerySet, anchor: tuple[Any, int] | None, field: str, descending: bool, most: int) -> list[Any]:
+    """The first rows after `anchor`, which is a value of the field and an id."""
+    sign = "-" if descending else ""
+    if (chosen := in_order(rows, f"{sign}{field}", anchor[1] if anchor else None, most)) is not None:
+        return list(islice(chosen, most))
+    ordered = rows.order_by(*dict.fromkeys([f"{sign}{field}", f"{sign}pk"]))
+    found: list[Any] = []
+    for stretch in _stretches_beyond(anchor, field, descending):
+        if len(found) < most:
+            found += ordered.filter(stretch)[: most - len(found)]
+    return found
+
+
 def _anchor(rows: QuerySet, field: str, anchor_id: str) -> tuple[Any, int] | None:
     try:
         pk = min(int(anchor_id), LARGEST_ID)
@@ -71,7 +81,7 @@ def _anchor(rows: QuerySet, field: str, anchor_id: str) -> tuple[Any, int] | Non
         return None
 
 
-def stretches_beyond(anchor: tuple[Any, int] | None, field: str, descending: bool) -> list[Q]:
+def _stretches_beyond(anchor: tuple[Any, int] | None, field: str, descending: bool) -> list[Q]:
     """Conditions that together give the rows after `anchor`, in order. An OR of them could not use an index."""
     if anchor is None:
         return [Q()]

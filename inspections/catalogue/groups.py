@@ -3,29 +3,30 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
-from hashlib import sha256
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.core.cache import cache
-from django.db.models import Case, Count, F, Max, Q, QuerySet, When, prefetch_related_objects
+from django.db.models import Case, F, QuerySet, When, prefetch_related_objects
 
 from inspections.catalogue.answers import Answers, phrases_like
 from inspections.catalogue.likeness import Keys
-from inspections.catalogue.models import Phrase, Release, Settlement
+from inspections.catalogue.models import Phrase, Settlement
 from inspections.catalogue.store import current_matcher
 from inspections.language.contents import Item
 from inspections.language.kinds import RecordKind
 from inspections.language.qualifying import ABOUT_NO_PART, ABOUT_WORDS, Doubt
-from inspections.models import Finding, Inspection, RecordsState, Upload
-from qizhongjixie.bulk import in_parts
+from inspections.models import Inspection, RecordsState
+from qizhongjixie.remembering import remembered
+
+# The lists that are kept. One takes 32 bytes for each wording.
+MOST_REMEMBERED = 6
 
 
 class Among(Enum):
     """The records whose findings are counted. A breakdown is no open defect, so no answer about it is awaited."""
 
-    ALL = Q()
-    BREAKDOWNS = Q(inspection__record_kind=RecordKind.BREAKDOWN.value)
-    INSPECTIONS = ~BREAKDOWNS
+    ALL = tuple(RecordKind)
+    BREAKDOWNS = (RecordKind.BREAKDOWN,)
+    INSPECTIONS = tuple(kind for kind in RecordKind if kind != RecordKind.BREAKDOWN)
 
 
 class Tally(NamedTuple):
@@ -35,6 +36,23 @@ class Tally(NamedTuple):
     phrases: int
     phrase_id: int
     inspection_id: int
+
+
+@dataclass(frozen=True)
+class Tallies(Sequence[Tally]):
+    """Rows of an array, as there can be one for every few findings."""
+
+    rows: Any
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, at: Any) -> Any:
+        return Tallies(self.rows[at]) if isinstance(at, slice) else Tally(*self.rows[at].tolist())
+
+    @property
+    def findings(self) -> int:
+        return int(self.rows[:, 0].sum())
 
 
 @dataclass(frozen=True)
@@ -62,32 +80,37 @@ def phrases_without_an_item() -> QuerySet[Phrase]:
     return unplaced.exclude(wording__in=Settlement.objects.values("wording"))
 
 
-def tallies(phrases: QuerySet[Phrase], *, by: str = "", among: Among = Among.ALL) -> list[Tally]:
+def tallies(phrases: QuerySet[Phrase], *, by: str = "", among: Among = Among.ALL) -> Tallies:
     """A tally for each value of `by`, or else for the phrases that are read alike and would take one answer.
 
     Phrases that no current inspection has are left out.
     """
+    import numpy as np
+
+    from inspections.catalogue.uses import tallied
+
     together = When(doubt__in=[Doubt.NONE.value, Doubt.UNPLACED.value], is_defect=True, rectified=False, then="wording")
     chosen = phrases.values_list("pk", F(by) if by else Case(together, default="statement"))
-    uses = _uses(phrases, {pk for pk, _ in chosen}, among)
-    groups: dict[int, list[int]] = {}
-    for pk, group in chosen:
-        if uses[pk][0]:
-            groups.setdefault(group, []).append(pk)
 
-    def tally(ids: list[int]) -> Tally:
-        commonest = ids[0] if len(ids) == 1 else max(ids, key=lambda pk: (uses[pk][0], -pk))
-        return Tally(sum(uses[pk][0] for pk in ids), len(ids), commonest, uses[commonest][1])
+    def count() -> np.ndarray:
+        ids, groups = np.array(list(chosen), dtype=np.int64).reshape(-1, 2).T
+        return tallied(ids, groups, among.value)
 
-    return sorted(map(tally, groups.values()), key=lambda found: (-found.findings, found.phrase_id))
+    key = (phrases.query.is_empty() or chosen.query.sql_with_params(), among.name)
+    return Tallies(remembered("tallies of phrases", RecordsState.now().version, key, count, MOST_REMEMBERED))
 
 
 def settled_tallies(settlements: Sequence[Settlement]) -> list[Tally]:
     """In the order given. An answer stays listed when its findings are withdrawn, as it holds for future ones."""
+    import numpy as np
+
+    from inspections.catalogue.uses import uses_of
+
     answers, examples = Answers(), [settlement.example for settlement in settlements]
     alike = phrases_like(examples)
     keys = {pk: Keys(*fields) for pk, *fields in alike.values_list("pk", *Keys._fields)}
-    uses = _uses(alike, set(keys))
+    findings, last = uses_of(np.array(list(keys), dtype=np.int64), Among.ALL.value)
+    uses = dict(zip(keys, zip(findings.tolist(), last.tolist(), strict=True), strict=True))
     held: dict[int, list[int]] = {}
     for pk in (pk for pk in keys if uses[pk][0]):
         for answer in {answers.placing(keys[pk]), answers.deciding(keys[pk])}:
@@ -118,28 +141,3 @@ def described(page: Sequence[Tally], *, suggest: bool = False, answered: Sequenc
         )
         for tally, phrase, settlement in zip(page, phrases, settlements, strict=True)
     ]
-
-
-def counting_key(name: str) -> str:
-    """For the cache. It changes with the uploads and when records are read again, so an answer costs no new count."""
-    uploads = Upload.objects.filter(status=Upload.Status.IMPORTED).order_by("pk").values_list("pk", "sequence")
-    state = (list(uploads), list(Release.objects.order_by("pk").values_list("pk")), RecordsState.now().inspections)
-    return f"{name}:{sha256(repr(state).encode()).hexdigest()}"
-
-
-def _uses(phrases: QuerySet[Phrase], ids: set[int], among: Among = Among.ALL) -> dict[int, tuple[int, int]]:
-    """Each phrase's findings and last inspection."""
-    key = counting_key(f"phrase-uses-{among.name}")
-    uses: dict[int, tuple[int, int]] = cache.get(key, {})
-    if ids - uses.keys():
-        uses |= _counted(phrases, among)
-        # The rest are unused, or were answered a moment ago and so are no longer among `phrases`.
-        for part in in_parts(sorted(ids - uses.keys())):
-            uses |= dict.fromkeys(part, (0, 0)) | _counted(part, among)
-        cache.set(key, uses, timeout=None)
-    return uses
-
-
-def _counted(phrases: QuerySet[Phrase] | Sequence[int], among: Among) -> dict[int, tuple[int, int]]:
-    rows = Finding.objects.filter(among.value, phrase__in=phrases, inspection__is_current=True).values_list("phrase")
-    return {pk: (findings, last) for pk, findings, last in rows.annotate(Count("pk"), Max("inspection"))}

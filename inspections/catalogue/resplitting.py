@@ -11,6 +11,7 @@ from inspections.catalogue.models import Phrase
 from inspections.catalogue.phrases import Typed, Wordings, phrase_ids
 from inspections.language.matcher import Matcher
 from inspections.models import Finding
+from inspections.search.models import records_written
 from qizhongjixie.bulk import in_parts, read_batches
 from qizhongjixie.jobs.progress import SILENT, Progress
 
@@ -71,3 +72,4 @@ def _replace(wholes: Sequence[Finding], pieces: Mapping[int, list[int]]) -> None
     Finding.objects.filter(pk__in=replaced).delete()
     new = [finding for findings in held.values() for finding in findings.values() if finding.pk is None]
     Finding.objects.bulk_create(new, batch_size=100)
+    records_written({whole.inspection_id for whole in wholes})

@@ -94,7 +94,7 @@ def waiting(request: SignedInRequest) -> HttpResponse:
         "tab": "parts" if of_breakdowns else "waiting",
         "page": page,
         "rows": _rows(list(page), suggest=True),
-        "findings": sum(tally.findings for tally in tallies),
+        "findings": tallies.findings,
         "last_answer": last_answer,
         "last_place": last_answer and place_label(last_answer.example, current_catalogue()),
     }
@@ -131,7 +131,7 @@ def phrase_detail(request: SignedInRequest, pk: int) -> HttpResponse:
     alike = Phrase.objects.filter(wording=phrase.wording)
     spellings = groups.tallies(alike, by="key")
     only_in_breakdowns = bool(spellings) and not groups.tallies(alike, among=Among.INSPECTIONS)
-    whole = groups.Tally(sum(tally.findings for tally in spellings), len(spellings), phrase.pk, 0)
+    whole = groups.Tally(spellings.findings, len(spellings), phrase.pk, 0)
     row = _rows([whole], suggest=True)[0]
     is_placed = row["is_placed"] and phrase.is_defect
     chosen = request.GET.get("answer") or (settling.choice_of(phrase) if is_placed else "")

@@ -3,15 +3,14 @@
 from collections import Counter
 from typing import NamedTuple
 
-from django.core.cache import cache
-
-from inspections.catalogue.groups import counting_key
 from inspections.catalogue.models import VerdictEdit
 from inspections.catalogue.store import current_catalogue
 from inspections.language.attributes import VERDICT_NAMES
 from inspections.language.contents import shipped_catalogue, verdict_wording
-from inspections.models import Inspection
+from inspections.models import Inspection, RecordsState
 from qizhongjixie.bulk import read_batches
+from qizhongjixie.remembering import remembered
+from qizhongjixie.selections import Selection, selected
 
 
 class UnknownVerdict(NamedTuple):
@@ -31,7 +30,7 @@ def waiting_verdicts() -> list[UnknownVerdict]:
     """The commonest first. An answer takes one off the list at once, before the records are read again."""
     catalogue = current_catalogue()
     answered = set(map(verdict_wording, VerdictEdit.objects.values_list("text", flat=True)))
-    stored: list[UnknownVerdict] = cache.get_or_set(counting_key("verdicts"), _stored_verdicts, timeout=None) or []
+    stored = remembered("unknown verdicts", RecordsState.now().version, None, _stored_verdicts)
     return [
         verdict
         for verdict in stored
@@ -45,9 +44,13 @@ def answered_verdicts() -> list[VerdictEdit]:
 
 def _stored_verdicts() -> list[UnknownVerdict]:
     """Grouped here, as MySQL would take two wordings for one."""
+    from inspections.search.records import INDEXER, current_records
+
+    index = INDEXER.current()
+    unknown = Selection("pk", current_records(index) & ~index.among("verdict", ["", *VERDICT_NAMES]))
     counts: Counter[str] = Counter()
     last: dict[str, int] = {}
-    for batch in read_batches(Inspection.objects.current().exclude(verdict__in=["", *VERDICT_NAMES]), ["verdict_text"]):
+    for batch in read_batches(selected(Inspection.objects.all(), unknown), ["verdict_text"]):
         counts.update(text for _, text in batch)
         last |= {text: pk for pk, text in batch}
     spellings: dict[tuple[str, ...], list[str]] = {}

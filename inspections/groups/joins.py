@@ -3,8 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from django.db.models import Q
-
 from inspections.groups.models import GroupValue, JoinedName, values_of
 from inspections.groups.names import TEAM_SEPARATOR, members
 from inspections.keys import folded
@@ -53,35 +51,14 @@ def present_name(grouping: str, value: str) -> str:
     return Joins.of(grouping).present(value)
 
 
-def has_value(grouping: str, value: str) -> Q:
-    """The condition on an `Inspection`, for a kept grouping. Of a team, each must have signed."""
-    joins, condition = Joins.of(grouping), Q()
-    for member in members(grouping, value):
-        keys = [GroupValue.key_for(grouping, name) for name in joins.names_of(member)]
-        known = GroupValue.objects.filter(key__in=keys, grouping__is_used=True).exclude(text="")
-        ids = known.values_list("pk", flat=True)
-        condition &= Q(*(("group_ids__contains", f",{pk},") for pk in ids), _connector=Q.OR) or Q(pk=0)
-    return condition
-
-
-def is_named(field: str, name: str) -> Q:
-    """The condition that an owner, maker or crane type is any name of this one's group."""
-    return _any_of(field, [name, *Joins.of(field).names_of(name)])
-
-
-def has_in_name(field: str, text: str) -> Q:
-    """The condition that any name of its owner, maker or crane type contains this text."""
-    joins = Joins.of(field)
-    matching = {name for pair in joins.pairs for name in pair if text.casefold() in name.casefold()}
-    names = [each for name in {joins.present(name) for name in matching} for each in joins.names_of(name)]
-    return Q((f"{field}__icontains", text)) | _any_of(field, names)
+def value_ids(grouping: str, name: str) -> list[int]:
+    """The `GroupValue`s of any name of this one's group, in a kept grouping."""
+    keys = [GroupValue.key_for(grouping, each) for each in Joins.of(grouping).names_of(name)]
+    known = GroupValue.objects.filter(key__in=keys, grouping__is_used=True).exclude(text="")
+    return list(known.values_list("pk", flat=True))
 
 
 def largest_values(grouping: str, most: int) -> list[str]:
     """The present names of a kept grouping's commonest values, sorted."""
     largest = values_of(grouping).order_by("-records", "pk").values_list("text", flat=True)[:most]
     return sorted(set(map(Joins.of(grouping).present, largest)))
-
-
-def _any_of(field: str, names: Iterable[str]) -> Q:
-    return Q(*((f"{field}__iexact", name) for name in sorted(set(names))), _connector=Q.OR)

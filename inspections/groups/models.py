@@ -119,8 +119,3 @@ def kept_groupings() -> list[str]:
 def values_of(grouping: str) -> models.QuerySet[GroupValue]:
     """Those that a current record has."""
     return GroupValue.objects.filter(grouping__key=Grouping.key_for(grouping), records__gt=0).exclude(text="")
-
-
-def has_any_value(grouping: str) -> models.Q:
-    """The condition on an `Inspection` that it states the grouping."""
-    return models.Q(group_ids__regex=f",({'|'.join(map(str, values_of(grouping).values_list('pk', flat=True)))}),")

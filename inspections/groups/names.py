@@ -21,6 +21,8 @@ _LABELS = {
 }
 # What else the fleet's figures are divided by.
 _DIMENSIONS = ("year", "month", "fleet", "self_checks")
+# The groupings that are fields of a record.
+OWN_GROUPINGS = ("owner", "maker", "equipment_type")
 
 
 def grouping_label(grouping: str) -> str:

@@ -12,7 +12,6 @@ from inspections.catalogue.store import current_catalogue
 from inspections.groups.showing import name_groups
 from inspections.items import item_of
 from inspections.language.attributes import ATTRIBUTES, State
-from inspections.language.kinds import RecordKind
 from inspections.measurements.models import Measurement
 from inspections.models import Finding, Inspection
 from inspections.records import describing, views
@@ -131,11 +130,6 @@ class InspectionList(generics.ListAPIView):
     serializer_class = InspectionSerializer
     filterset_class = InspectionFilter
     orders = {"id": "pk", "date": "date"}
-
-    def filter_queryset(self, queryset: Any) -> Any:
-        if not any(map(self.request.query_params.get, ("record_kind", "upload"))):
-            queryset = queryset.exclude(record_kind__in=[RecordKind.REGISTER, RecordKind.MEASUREMENT])
-        return super().filter_queryset(queryset)
 
     def paginate_queryset(self, queryset: Any) -> list:
         page, catalogue = list(super().paginate_queryset(queryset) or ()), current_catalogue()

@@ -1,28 +1,30 @@
 """The filters of the inspection list, for the page, its download and the API."""
 
+from collections.abc import Collection
+from functools import cached_property
 from typing import Any
 
 import django_filters
 from django import forms
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from inspections.groups.joins import has_in_name, is_named, largest_values
+from inspections.groups.joins import largest_values
 from inspections.groups.models import kept_groupings
-from inspections.groups.names import INSPECTOR, group_code, grouping_label, parse_group
+from inspections.groups.names import INSPECTOR, OWN_GROUPINGS, group_code, grouping_label, parse_group
 from inspections.keys import folded
 from inspections.language.attributes import ATTRIBUTE_NAMES
-from inspections.language.kinds import RECORD_KIND_NAMES
-from inspections.models import Finding, Repeat, Upload, verdict_name
+from inspections.language.kinds import RECORD_KIND_NAMES, RecordKind
+from inspections.models import RecordsState, verdict_name
 from inspections.records.vocabulary import MOST_CHOICES, known_verdicts
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.filters import IdFilter
 from qizhongjixie.forms import DateInput
+from qizhongjixie.selections import selected
 from qizhongjixie.translations import say
 
-LARGEST_SORTED_UPLOAD = 5000
-# The groupings that are fields of a record.
-_OWN = ("owner", "maker", "equipment_type")
+# Above this share of the records, walking the whole list in its order soon fills a page with one kind.
+RARE = 0.1
 
 
 def _verdicts() -> list[tuple[str, str]]:
@@ -38,21 +40,21 @@ def _record_kinds() -> list[tuple[str, str]]:
 
 
 class InspectionFilter(django_filters.FilterSet):
-    search = django_filters.CharFilter(label=_("Report, crane or owner"), method="by_name", max_length=200)
-    date_from = django_filters.DateFilter("date", "gte", label=_("From"), widget=DateInput)
-    date_to = django_filters.DateFilter("date", "lte", label=_("To"), widget=DateInput)
+    """It lists current records only. What each filter means is in `matching.py`."""
+
+    search = django_filters.CharFilter(label=_("Report, crane or owner"), max_length=200)
+    date_from = django_filters.DateFilter(label=_("From"), widget=DateInput)
+    date_to = django_filters.DateFilter(label=_("To"), widget=DateInput)
     verdict = django_filters.ChoiceFilter(label=_("Verdict"), choices=_verdicts, empty_label=_("Any"))
-    defect = django_filters.ChoiceFilter(
-        label=_("Defect in"), choices=_attributes, method="by_defect", empty_label=_("Any")
-    )
+    defect = django_filters.ChoiceFilter(label=_("Defect in"), choices=_attributes, empty_label=_("Any"))
     record_kind = django_filters.ChoiceFilter(
         label=_("Kind of record"), choices=_record_kinds, empty_label=_("Inspections")
     )
-    owner = django_filters.CharFilter(label=_("Owner, exactly"), method="by_whole_name", max_length=200)
-    equipment_type = django_filters.CharFilter(label=_("Crane type"), method="by_part_of_name", max_length=200)
-    group = django_filters.CharFilter(label=_("Group"), method="by_group", max_length=2000, widget=forms.Select)
-    upload = IdFilter(method="by_upload", widget=forms.HiddenInput)
-    crane = IdFilter(method="by_crane", widget=forms.HiddenInput)
+    owner = django_filters.CharFilter(label=_("Owner, exactly"), max_length=200)
+    equipment_type = django_filters.CharFilter(label=_("Crane type"), max_length=200)
+    group = django_filters.CharFilter(label=_("Group"), max_length=2000, widget=forms.Select)
+    upload = IdFilter(widget=forms.HiddenInput)
+    crane = IdFilter(widget=forms.HiddenInput)
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
@@ -62,23 +64,41 @@ class InspectionFilter(django_filters.FilterSet):
         # As a function, so that only a form that is drawn works them out.
         field.widget.choices = self._groups
 
-    def by_group(self, rows: Any, name: str, code: str) -> QuerySet:
-        for grouping, value in parse_group(code).items():
-            rows = rows.filter(is_named(grouping, value)) if grouping in _OWN else rows.in_group(grouping, value)
-        return rows
+    @cached_property
+    def state(self) -> RecordsState:
+        return RecordsState.now()
 
-    def by_whole_name(self, rows: QuerySet, field: str, name: str) -> QuerySet:
-        return rows.filter(is_named(field, name))
+    @cached_property
+    def kinds(self) -> Collection[str]:
+        """Those that are listed. Rows of registers and measurements are left out unless they are asked for."""
+        chosen = self.form.cleaned_data
+        unasked = () if chosen["upload"] else (RecordKind.REGISTER, RecordKind.MEASUREMENT)
+        return (
+            [chosen["record_kind"]] if chosen["record_kind"] else [kind for kind in RecordKind if kind not in unasked]
+        )
 
-    def by_part_of_name(self, rows: QuerySet, field: str, text: str) -> QuerySet:
-        return rows.filter(has_in_name(field, text))
+    def filter_queryset(self, queryset: Any) -> QuerySet:
+        """It also sets `total`."""
+        rows, stored = queryset.current(), self.state.kinds
+        asked = {name: value for name, value in self.form.cleaned_data.items() if value not in (None, "")}
+        asked.pop("record_kind", None)
+        self.total = sum(stored.get(kind, 0) for kind in self.kinds)
+        if not asked and self.total >= RARE * self.state.inspections:
+            return rows if stored.keys() <= set(self.kinds) else rows.filter(record_kind__in=self.kinds)
+        from inspections.records.matching import matching
+        from inspections.search.records import INDEXER, selection_of
+
+        index = INDEXER.current()
+        selection = selection_of(index, matching(index, self.kinds, asked))
+        self.total = selection.size
+        return selected(rows, selection)
 
     def _check_group(self, code: str) -> None:
         kept = {folded(name) for name in kept_groupings()}
         for grouping in parse_group(code):
             if folded(grouping) == INSPECTOR and not self.oversees:
                 raise forms.ValidationError(_("Figures by inspector are for safety managers and administrators."))
-            if grouping not in _OWN and folded(grouping) not in kept:
+            if grouping not in OWN_GROUPINGS and folded(grouping) not in kept:
                 raise forms.ValidationError(_("No column “%(name)s” is kept."), params={"name": grouping})
 
     def _groups(self) -> list:
@@ -93,31 +113,3 @@ class InspectionFilter(django_filters.FilterSet):
             *([(chosen, " · ".join(parse_group(chosen).values()))] if is_unlisted else []),
             *((grouping_label(name), choices) for name, choices in lists.items()),
         ]
-
-    def by_name(self, rows: QuerySet, name: str, text: str) -> QuerySet:
-        fields: tuple[str, ...] = (
-            "report_no",
-            "equipment_code",
-            "registration_code",
-            "certificate_no",
-            "internal_no",
-        )
-        fields += ("crane_name", "location", "part")
-        return rows.filter(
-            Q(*((f"{field}__icontains", text) for field in fields), has_in_name("owner", text), _connector=Q.OR)
-        )
-
-    def by_defect(self, rows: QuerySet, name: str, attribute: str) -> QuerySet:
-        defects = Finding.objects.filter(inspection=OuterRef("pk"), phrase__attribute=attribute, phrase__is_defect=True)
-        # Not EXISTS, for which MySQL gathers every such defect before it returns a row.
-        return rows.alias(first_defect=Subquery(defects.values("pk")[:1])).filter(first_defect__isnull=False)
-
-    def by_upload(self, rows: QuerySet, name: str, upload: int) -> QuerySet:
-        repeats = Repeat.objects.filter(upload=upload)
-        if (chosen := Upload.objects.filter(pk=upload).first()) and chosen.inspection_count > LARGEST_SORTED_UPLOAD:
-            # Walking the list in its order fills a page sooner than sorting all of the upload's rows.
-            return rows.filter(Q(upload=upload) | Exists(repeats.filter(inspection=OuterRef("pk"))))
-        return rows.filter(Q(upload=upload) | Q(pk__in=repeats.values("inspection")))
-
-    def by_crane(self, rows: Any, name: str, crane: int) -> QuerySet:
-        return rows.of_crane(crane)

@@ -9,13 +9,9 @@ from django.utils.translation import gettext_lazy as _
 
 from inspections.groups.models import kept_groupings
 from inspections.language.kinds import RecordKind
-from inspections.models import Inspection, RecordsState, Upload
+from inspections.models import Inspection, Upload
 from inspections.records.families import INSPECTION, by_family, family_of, kinds_of
 from inspections.records.filters import InspectionFilter
-
-MOST_COUNTED_AT_ONCE = 20_000
-# Below this share of the records, sorting its uploads' rows is quicker than walking the whole list in its order.
-RARE = 0.1
 
 
 class Tab(NamedTuple):
@@ -55,33 +51,17 @@ class Listing:
     """Without a chosen kind: the inspections, or else the first family that the site or the chosen upload has."""
 
     def __init__(self, request: HttpRequest) -> None:
-        self.state = RecordsState.now()
+        self.filters = InspectionFilter(request.GET, Inspection.objects.all(), request=request)
+        self.state = self.filters.state
         self.totals = by_family(self.state.kinds)
-        self.filters = InspectionFilter(request.GET, Inspection.objects.current(), request=request)
         chosen = self.filters.form.cleaned_data if self.filters.is_valid() else {}
         upload = Upload.objects.filter(pk=chosen["upload"]).first() if chosen.get("upload") else None
         self.kind = chosen.get("record_kind") or ""
         self.family = family_of(self.kind) or next(iter(upload.families if upload else self.totals), INSPECTION)
-
-    @property
-    def rows(self) -> QuerySet[Inspection]:
-        if not self.filters.is_valid():
-            # A filter that cannot be read shows nothing, rather than rows that it should have hidden.
-            return self.filters.queryset.filter(pk=0)
-        rows, kinds = self.filters.qs, [self.kind] if self.kind else list(kinds_of(self.family))
-        if self.state.kinds.keys() <= set(kinds):
-            return rows
-        if self.state.inspections > MOST_COUNTED_AT_ONCE and self._stored < RARE * self.state.inspections:
-            uploads = Upload.objects.filter(kinds__has_any_keys=kinds)
-            rows = rows.filter(upload__in=uploads)
-        return rows.filter(record_kind__in=kinds)
-
-    @property
-    def known_total(self) -> int | None:
-        """None where the rows must be counted."""
-        return (
-            self._stored if self.filters.is_valid() and set(self.filters.form.changed_data) <= {"record_kind"} else None
-        )
+        self.filters.kinds = [self.kind] if self.kind else kinds_of(self.family)
+        # A filter that cannot be read shows nothing, rather than rows that it should have hidden.
+        self.rows: QuerySet[Inspection] = self.filters.qs if chosen else Inspection.objects.filter(pk=0)
+        self.total = self.filters.total if chosen else 0
 
     @property
     def tabs(self) -> list[tuple[str, Any, int]]:
@@ -96,7 +76,3 @@ class Listing:
         if self.family != INSPECTION:  # its tab says it
             form.fields["record_kind"].widget = HiddenInput()
         return form
-
-    @property
-    def _stored(self) -> int:
-        return self.state.kinds.get(self.kind, 0) if self.kind else self.totals.get(self.family, 0)

@@ -1,10 +1,7 @@
-from dataclasses import replace
-
 from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from inspections.groups.showing import name_groups
@@ -14,8 +11,7 @@ from inspections.measurements.models import Measurement
 from inspections.models import Cancellation, Inspection, Upload, Withdrawal
 from inspections.records import describing, download, other_downloads
 from inspections.records.families import INSPECTION
-from inspections.records.listing import MOST_COUNTED_AT_ONCE, TABS, Listing
-from inspections.records.vocabulary import count_of
+from inspections.records.listing import TABS, Listing
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.roles import Ability
@@ -26,27 +22,18 @@ from qizhongjixie.paging import key_page
 @needs(Ability.READ)
 def inspection_list(request: SignedInRequest) -> HttpResponse:
     listing = Listing(request)
-    rows, total, stored = listing.rows, listing.known_total, listing.state.inspections
+    stored = listing.state.inspections
     order = "date" if request.GET.get("order") == "date" or listing.family == RecordKind.REGISTER else "-date"
-    if total is None and stored <= MOST_COUNTED_AT_ONCE:
-        total = count_of(rows)
-    page = key_page(request, rows.with_defects(), order, total)  # type: ignore[attr-defined]
-    if not (page.previous or page.next):
-        page = replace(page, total=len(page))
+    page = key_page(request, listing.rows.with_defects(), order, listing.total)  # type: ignore[attr-defined]
     describing.name_defects(page)
     name_groups(page, with_inspector=request.user.can(Ability.OVERSEE))
     context = {"form": listing.form(), "page": page, "order": order, "stored": stored, "family": listing.family}
-    context |= {"tab": TABS[listing.family], "tabs": listing.tabs, "total_url": reverse("inspections:total")}
+    context |= {"tab": TABS[listing.family], "tabs": listing.tabs}
     measured = Measurement.objects.filter(inspection__in=[row.pk for row in page]).values_list("inspection", flat=True)
     values = of_records(set(measured))
     context["values"] = {each.measurement.inspection_id: each for each in values}
     context["over_limit"] = {each.measurement.inspection_id for each in values if each.is_over}
     return render(request, "inspections/list.html", context)
-
-
-@needs(Ability.READ)
-def inspection_total(request: SignedInRequest) -> HttpResponse:
-    return render(request, "partials/total.html", {"total": count_of(Listing(request).rows)})
 
 
 @needs(Ability.READ)

@@ -1,20 +1,16 @@
 """What the stored inspections contain, for lists of choices and totals."""
 
-from collections.abc import Callable, Iterable
-from hashlib import sha256
-from typing import TypeVar, cast
+from collections.abc import Iterable
 
-from django.core.cache import cache
-from django.db.models import Min, QuerySet
+from django.db.models import Min
 
 from inspections.catalogue.models import Phrase
 from inspections.catalogue.store import current_catalogue
 from inspections.items import FoundItem, item_of
 from inspections.language.attributes import VERDICT_NAMES
-from inspections.models import Inspection, KnownValue, RecordsState
+from inspections.models import KnownValue, RecordsState
 from qizhongjixie.bulk import in_parts
-
-T = TypeVar("T")
+from qizhongjixie.remembering import remembered
 
 MOST_CHOICES = 300
 
@@ -51,12 +47,4 @@ def known_items() -> list[FoundItem]:
         catalogue = current_catalogue()
         return list({item.key: item for item in (item_of(phrase, catalogue) for phrase in phrases)}.values())
 
-    return _remembered("items", look)
-
-
-def count_of(rows: QuerySet[Inspection]) -> int:
-    return _remembered(f"count:{sha256(repr(rows.query.sql_with_params()).encode()).hexdigest()}", rows.count)
-
-
-def _remembered(name: str, work: Callable[[], T]) -> T:
-    return cast("T", cache.get_or_set(f"records:{RecordsState.now().version}:{name}", work, timeout=None))
+    return remembered("known items", RecordsState.now().version, None, look)

@@ -1,7 +1,7 @@
 """Which parts of each search index are stored, and which rows have changed since. It can all be derived again."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
-from itertools import groupby
 from uuid import uuid4
 
 from django.db import models, transaction
@@ -44,15 +44,19 @@ class Block(models.Model):
 
 def note_written(table: Indexed, ids: Iterable[int]) -> None:
     """Call it in the transaction that inserts, changes or deletes these rows, under their writers' lock."""
+    waiting = ids if isinstance(ids, range) else sorted(map(int, ids))
     with transaction.atomic(savepoint=False):
-        for number, written in groupby(sorted(ids), BLOCK_IDS.__rfloordiv__):
+        while waiting:
+            number = waiting[0] // BLOCK_IDS
             blocks = Block.objects.select_for_update().filter(table=table, number=number)
             block = blocks.first() or Block(table=table, number=number)
-            changed = {*block.changed, *written}
-            if block.pk is None or len(changed) > MOST_CHANGED:
+            end = bisect_left(waiting, block.ids.stop)
+            if block.pk and len(block.changed) + end <= MOST_CHANGED:
+                block.changed = sorted({*block.changed, *waiting[:end]})
+            else:
                 delete_on_commit([str(block.file)] if block.file else [])
-                block.reading, block.file, changed = uuid4(), "", set()
-            block.changed, block.stamp = sorted(map(int, changed)), uuid4()
+                block.reading, block.file, block.changed = uuid4(), "", []
+            block.stamp, waiting = uuid4(), waiting[end:]
             block.save()
 
 
@@ -62,5 +66,5 @@ def records_written(ids: Iterable[int]) -> None:
 
 
 def cranes_written(ids: Iterable[int]) -> None:
-    """For rows of `CraneState` that are inserted or deleted, or whose names, groups or standing change."""
+    """For rows of `CraneState` that are inserted or deleted, or whose names, groups, age or standing change."""
     note_written(Indexed.CRANES, ids)

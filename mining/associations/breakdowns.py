@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.cache import cache
 from django.utils.translation import gettext_lazy as _
 
 from inspections.groups.names import INSPECTOR, grouping_label
@@ -15,6 +14,7 @@ from mining.associations.sentences import within_heading
 from mining.engine.trust.outcomes import Within
 from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.remembering import remembered
 
 HEADINGS = {"equipment_type": _("Within crane types"), "owner": _("Within owners")}
 
@@ -35,7 +35,7 @@ def breakdowns(rule: AssociationRule, user: User) -> dict[str, Any]:
             },
         }
 
-    figures: Any = cache.get_or_set(f"rule:{rule.run.evidence.name}:{rule.number}", count_afresh)
+    figures: Any = remembered("figures of rules", None, (rule.run.evidence.name, rule.number), count_afresh)
     checks = [_check(rule, name, groups, more, user) for name, (groups, more) in figures["groups"].items()]
     checks.sort(key=lambda check: check["within"] != Within.VANISHES)
     mixed_by = [check["label"] for check in checks if check["within"] == Within.VANISHES]

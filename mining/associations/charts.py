@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from itertools import permutations
 from typing import Any
 
-from django.core.cache import cache
 from django.utils.text import Truncator
 from django.utils.translation import gettext
 
@@ -14,6 +13,7 @@ from mining.associations.models import AssociationRule, AssociationRun, split_ke
 from mining.associations.sentences import sentence
 from mining.engine.trust.columns import size
 from mining.engine.trust.outcomes import Rule, Standing, Tally
+from qizhongjixie.remembering import remembered
 from qizhongjixie.wording import count, percent
 
 # A cell's shade counts the steps that its rate lies above the overall one; -1 is well below it.
@@ -23,7 +23,7 @@ FEWEST_SHADED = 10
 
 def heat_map(run: AssociationRun) -> list[dict[str, Any]]:
     """For each two of the commonest items, how often the second was found where the first was."""
-    rates, pairs = cache.get_or_set(f"pairs:{run.evidence.name}", lambda: _pairs(run))  # type: ignore[misc]
+    rates, pairs = remembered("pairs of runs", None, run.evidence.name, lambda: _pairs(run), most=10)
     items = list(run.items.values())
 
     def cell(left: int, right: int) -> dict[str, Any] | None:

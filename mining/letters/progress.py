@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from django.core.cache import cache
 from django.db.models import Max
 
 from inspections.models import Inspection, RecordsState
@@ -12,8 +11,7 @@ from mining.letters.models import Batch, Line
 from mining.reports.defect_states import Defect, State, look_up
 from qizhongjixie.accounts.models import AuditEvent
 from qizhongjixie.bulk import in_parts
-
-CACHE_SECONDS = 600
+from qizhongjixie.remembering import remembered
 
 
 class Tally(NamedTuple):
@@ -51,10 +49,7 @@ def tallies(batch: Batch) -> dict[int, Tally]:
     """By the letter's id."""
     # Every decision is audited, so these two change whenever a defect can have.
     moment = RecordsState.now().version, AuditEvent.objects.aggregate(last=Max("pk"))["last"]
-    key = f"letters:{batch.token}:{moment[0]}:{moment[1]}"
-    if (found := cache.get(key)) is None:
-        cache.set(key, found := _count(batch), CACHE_SECONDS)
-    return found
+    return remembered("tallies of letters", moment, batch.token, lambda: _count(batch))
 
 
 def added_up(each: Iterable[Tally]) -> Tally:

@@ -1,23 +1,14 @@
 """The filters of the crane and defect lists, for pages, downloads and the API."""
 
-import json
-import re
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import django_filters
 from django import forms
-from django.db.models import Q, QuerySet, Value
-from django.db.models.functions import Replace
+from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from inspections.groups.joins import has_in_name
-from inspections.groups.models import GroupValue, kept_groupings
-from inspections.keys import folded
-from inspections.language.kind_headings import meaning_in
-from inspections.language.kinds import RecordKind
-from inspections.models import Equipment
 from mining.reports.freshness import Fleet
 from mining.reports.listings import CRANE_LISTINGS, DEFECT_LISTINGS, Listing
 from mining.reports.models import CraneQuerySet, CraneState, OpenDefect
@@ -26,6 +17,7 @@ from mining.reports.scope import ScopeForm
 from mining.reports.segment_ids import CRANE_GROUPINGS, segment_named
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.filters import IdFilter
+from qizhongjixie.selections import size_of
 
 
 def _show(listings: dict[str, Listing], *keys: str) -> django_filters.ChoiceFilter:
@@ -38,34 +30,11 @@ def _group() -> django_filters.CharFilter:
 
 
 def _location() -> django_filters.CharFilter:
-    return django_filters.CharFilter(label=_("Plant or workshop"), method="by_location", max_length=200)
+    return django_filters.CharFilter(label=_("Plant or workshop"), method="by_crane_text", max_length=200)
 
 
 def _item() -> django_filters.CharFilter:
     return django_filters.CharFilter(method="by_item", max_length=64, widget=forms.HiddenInput)
-
-
-def _named(cranes: QuerySet, text: str) -> QuerySet:
-    """The text is in the crane's code, a code merged into it, its owner, or its name however that is spaced."""
-    merged = Equipment.objects.filter(merged_into__isnull=False, code__icontains=text).values("merged_into")
-    in_name = Q(name__icontains=text) | Q(unspaced_name__icontains=folded(text))
-    cranes = cranes.alias(unspaced_name=Replace("name", Value(" ")))
-    return cranes.filter(Q(code__icontains=text) | in_name | has_in_name("owner", text) | Q(pk__in=merged))
-
-
-def _place_groupings() -> list[str]:
-    """The kept columns that a register would read as the plant or workshop."""
-    return [name for name in kept_groupings() if meaning_in(RecordKind.REGISTER, name).name == "location"]
-
-
-def _located(cranes: QuerySet, text: str) -> QuerySet:
-    """The text is in the crane's location, or in such a kept column."""
-
-    def as_stored(words: str) -> str:
-        return re.escape(json.dumps(words, ensure_ascii=False)[1:-1])
-
-    lines = (rf'\["{as_stored(name)}", "[^\n]*{as_stored(text)}[^\n]*"\]' for name in _place_groupings())
-    return cranes.filter(Q(*(Q(kept_groups__iregex=line) for line in lines), location__icontains=text, _connector=Q.OR))
 
 
 class ListingFilter(django_filters.FilterSet):
@@ -73,6 +42,8 @@ class ListingFilter(django_filters.FilterSet):
 
     model: Any
     listings: dict[str, Listing]
+    # The field that has the id of a row's crane.
+    crane_field = "pk"
     # Orders that an index serves.
     orders: tuple[str, ...] = ()
 
@@ -101,10 +72,15 @@ class ListingFilter(django_filters.FilterSet):
 
     def total(self, fleet: Fleet) -> int:
         is_whole_listing = self.is_valid() and self.form.changed_data == ["show"]
-        return fleet.counts[self.shown] if is_whole_listing else self.rows.count()
+        return fleet.counts[self.shown] if is_whole_listing else size_of(self.rows, self.order)
 
     def by_listing(self, rows: QuerySet, name: str, key: str) -> QuerySet:
         return self.listings[key].narrow(rows)
+
+    def by_crane_text(self, rows: QuerySet, name: str, text: str) -> QuerySet:
+        from mining.reports import search
+
+        return search.of_cranes(rows, self.crane_field, search.with_text(name, text))
 
 
 class _GroupedForm(forms.Form):
@@ -156,25 +132,16 @@ class CraneFilter(GroupedFilter):
 
     show = _show(CRANE_LISTINGS)
     group = _group()
-    search = django_filters.CharFilter(label=_("Name, code or owner"), method="by_name", max_length=410)
+    search = django_filters.CharFilter(label=_("Name, code or owner"), method="by_crane_text", max_length=410)
     location = _location()
-    equipment_type = django_filters.CharFilter(label=_("Crane type"), method="by_part_of_name", max_length=200)
-    maker = django_filters.CharFilter(label=_("Maker"), method="by_part_of_name", max_length=200)
+    equipment_type = django_filters.CharFilter(label=_("Crane type"), method="by_crane_text", max_length=200)
+    maker = django_filters.CharFilter(label=_("Maker"), method="by_crane_text", max_length=200)
     segment = IdFilter(method="by_segment", widget=forms.HiddenInput)
     crane = IdFilter("pk", widget=forms.HiddenInput)
     item = _item()
 
     def by_item(self, rows: QuerySet, name: str, key: str) -> QuerySet:
         return rows.filter(pk__in=OpenDefect.objects.of_item(key).values("crane"))
-
-    def by_name(self, rows: QuerySet, name: str, text: str) -> QuerySet:
-        return _named(rows, text)
-
-    def by_location(self, rows: QuerySet, name: str, text: str) -> QuerySet:
-        return _located(rows, text)
-
-    def by_part_of_name(self, rows: QuerySet, field: str, text: str) -> QuerySet:
-        return rows.filter(has_in_name(field, text))
 
     def by_segment(self, rows: Any, name: str, pk: int) -> QuerySet:
         grouping, value = segment_named(pk) or ("", "")
@@ -200,7 +167,7 @@ class NextFilter(RiskFilter):
     def total(self, fleet: Fleet) -> int:
         if self.is_valid() and self.form.changed_data == ["show"]:
             return fleet.to_see_to if self.shown == "in_service" else fleet.counts[self.shown]
-        return self.rows.exclude(concern=None).count()
+        return size_of(self.rows.exclude(concern=None))
 
 
 class DefectFilter(GroupedFilter):
@@ -209,7 +176,7 @@ class DefectFilter(GroupedFilter):
 
     show = _show(DEFECT_LISTINGS)
     group = _group()
-    search = django_filters.CharFilter(label=_("Name, code or owner"), method="by_name", max_length=410)
+    search = django_filters.CharFilter(label=_("Name, code or owner"), method="by_crane_text", max_length=410)
     location = _location()
     crane = IdFilter("crane_id", widget=forms.HiddenInput)
     item = _item()
@@ -217,13 +184,9 @@ class DefectFilter(GroupedFilter):
     def by_item(self, rows: Any, name: str, key: str) -> QuerySet:
         return rows.of_item(key)
 
-    def by_name(self, rows: QuerySet, name: str, text: str) -> QuerySet:
-        return rows.filter(crane__in=_named(CraneState.objects.all(), text).values("pk"))
+    def by_crane_text(self, rows: QuerySet, name: str, text: str) -> QuerySet:
+        """A defect without a crane has no name, and is where its own record says."""
+        from mining.reports import search
 
-    def by_location(self, rows: QuerySet, name: str, text: str) -> QuerySet:
-        """A defect without a crane is where its own record says."""
-        places = GroupValue.objects.filter(grouping__name__in=_place_groupings(), text__icontains=text)
-        ids = "|".join(map(str, places.values_list("pk", flat=True))) or "0"
-        on_record = Q(inspection__location__icontains=text) | Q(inspection__group_ids__regex=f",({ids}),")
-        cranes = _located(CraneState.objects.all(), text).values("pk")
-        return rows.filter(Q(crane__in=cranes) | (Q(crane=None) & on_record))
+        without_crane = partial(search.located_by_record, text) if name == "location" else None
+        return search.defects_of(rows, search.with_text(name, text), without_crane)

@@ -7,19 +7,21 @@ from django.db.models import Q
 from inspections.groups.names import members
 from inspections.keys import digest, folded
 
+SEPARATOR = "|"
+
 
 def keys_of(grouping: str, value: str) -> str:
-    return "".join(_key(grouping, member) for member in members(grouping, value))
+    return "".join(SEPARATOR + _key(grouping, member) for member in members(grouping, value))
 
 
 def has_keys(group: Mapping[str, str]) -> Q:
-    """A value of "" picks the rows that do not state that grouping."""
-    return Q(
-        *(
-            Q(group_keys__contains=_key(grouping, value)) if value else ~Q(group_keys__contains=_start(grouping))
-            for grouping, value in group.items()
-        )
-    )
+    parts = group_key_parts(group)
+    return Q(*(Q(group_keys__contains=SEPARATOR + part, _negated=not is_wanted) for part, is_wanted in parts))
+
+
+def group_key_parts(group: Mapping[str, str]) -> list[tuple[str, bool]]:
+    """Texts, and whether a row of the group has each in its keys. A value of "" picks those that state none."""
+    return [(_key(grouping, value), True) if value else (_start(grouping), False) for grouping, value in group.items()]
 
 
 def _key(grouping: str, value: str) -> str:
@@ -27,4 +29,4 @@ def _key(grouping: str, value: str) -> str:
 
 
 def _start(grouping: str) -> str:
-    return f"|{digest(folded(grouping)).hex()[:8]}:"
+    return f"{digest(folded(grouping)).hex()[:8]}:"

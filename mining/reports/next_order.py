@@ -15,7 +15,7 @@ from mining.reports.listings import ordered
 from mining.reports.models import Concern, CraneState, Standing, due_soon_period
 from mining.wear.models import NEAR_DAYS, State, WearLine
 from qizhongjixie.bulk import MOST_PARAMETERS
-from qizhongjixie.paging import LARGEST_ID, PAGE_ROWS, KeyPage, stretches_beyond
+from qizhongjixie.paging import LARGEST_ID, PAGE_ROWS, KeyPage, rows_beyond
 
 ORDER_SENTENCE = _(
     "What to see to, in order: open major hazards, failed cranes in service, parts over or near their limit, cranes in "
@@ -104,10 +104,8 @@ def next_page(token: str, cranes: QuerySet[CraneState], size: int = PAGE_ROWS, t
     found: list[CraneState] = []
     for number, queue in enumerate(in_turn):
         field, descending = queue.order.removeprefix("-"), queue.order.startswith("-") != backwards
-        rows = ordered(queue.cranes, f"-{field}" if descending else field)
-        for stretch in stretches_beyond(None if number else anchor, field, descending):
-            if len(found) <= size:
-                found += rows.filter(stretch)[: size + 1 - len(found)]
+        if len(found) <= size:
+            found += rows_beyond(queue.cranes, None if number else anchor, field, descending, size + 1 - len(found))
 
     more_ahead, more_behind, found = len(found) > size, anchor is not None, found[:size]
     if backwards:

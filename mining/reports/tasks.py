@@ -1,8 +1,12 @@
 from django.urls import reverse
 
+from mining.reports.indexing import store_blocks
 from qizhongjixie.accounts.models import User
 from qizhongjixie.jobs.progress import Progress
-from qizhongjixie.jobs.queueing import JobTask
+from qizhongjixie.jobs.queueing import JobTask, routine
+
+# The worker looks for waiting jobs in between.
+INDEXING_SECONDS = 2
 
 
 @JobTask
@@ -12,3 +16,8 @@ def refresh(progress: Progress, user: User | None, *, version: int) -> str:
 
     refresh_fleet(progress)
     return reverse("reports:dashboard")
+
+
+@routine
+def keep_indexed() -> None:
+    store_blocks(INDEXING_SECONDS)

@@ -1,17 +1,16 @@
 """A campaign's list and its before-and-after comparison, in plain words."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple
 
-from django.core.cache import cache
 from django.utils.translation import gettext as _
 
 from inspections.groups.names import INSPECTOR, grouping_label
-from inspections.keys import key_of
 from mining.engine.signals.results import Change, Comparison
 from mining.signals.listing import signals_for
 from mining.signals.models import Campaign
 from mining.signals.wording import about, recording_notes
+from qizhongjixie.remembering import remembered
 from qizhongjixie.wording import count
 
 if TYPE_CHECKING:
@@ -41,8 +40,7 @@ def comparison_of(campaign: Campaign, table: "InspectionTable") -> Comparison:
 
     causes = [signal.cause for signal in signals_for(None)]
     asked = (campaign.item_key, present_group(campaign, table), campaign.started_on, campaign.since or None, causes)
-    key = f"comparison-{table.version}-{key_of(repr(asked))}"
-    return cast(Comparison, cache.get_or_set(key, lambda: campaign_comparison(table, *asked)))
+    return remembered("comparisons", table.version, asked, lambda: campaign_comparison(table, *asked))
 
 
 def outcome_of(campaign: Campaign, comparison: Comparison) -> Outcome:

@@ -3,20 +3,19 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.core.cache import cache
 from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from inspections.groups.names import INSPECTOR
 from inspections.items import FoundItem
-from inspections.keys import key_of
 from mining.engine.signals.results import Funnel, FunnelLimit, Position
 from mining.reports.scope import Scope
 from mining.signals.listing import signals_for
 from mining.signals.models import oversees
 from mining.signals.wording import item_name, recording_notes
 from qizhongjixie.accounts.models import User
+from qizhongjixie.remembering import remembered
 from qizhongjixie.wording import count
 
 INTRODUCTION = gettext_lazy(
@@ -116,8 +115,8 @@ def inspectors_for(user: User | None, item: str | None = None, scope: Scope | No
     causes = [signal.cause for signal in signals_for(user)]
     table, funnel = current_table(), Funnel((), ())
     if len(table) and INSPECTOR in table.groupings:
-        key = f"funnel-{table.version}-{key_of(repr((item, scope, causes)))}"
-        funnel = cache.get_or_set(key, lambda: inspector_funnel(table, item, scope, causes)) or funnel
+        asked = (item, scope, causes)
+        funnel = remembered("funnels", table.version, asked, lambda: inspector_funnel(table, *asked)) or funnel
     rows = sorted((InspectorRow(*point) for point in funnel.points), key=lambda row: (not row.stands_out, row.name))
     recording = recording_of(table)
     left_out = recording.left_out(table.in_scope(scope or Scope()))

@@ -12,13 +12,14 @@ from inspections.items import in_language
 from inspections.language.quantities import known_quantities
 from inspections.measurements.wording import as_cell
 from mining.reports.downloads import Table, table_of
-from mining.reports.filters import CraneFilter, ListingFilter
+from mining.reports.filters import ListingFilter
 from mining.reports.freshness import Fleet
 from mining.reports.listings import Listing
 from mining.reports.models import CraneState, Standing
 from mining.reports.naming import with_cranes
 from mining.wear.models import WearLine, WearQuerySet
 from qizhongjixie.filters import IdFilter
+from qizhongjixie.selections import size_of
 
 LISTINGS = {
     "all": Listing(_("All measured parts"), WearQuerySet.in_service, "turn"),
@@ -38,6 +39,7 @@ def _quantities() -> list[tuple[str, object]]:
 class WearFilter(ListingFilter):
     model = WearLine
     listings = LISTINGS
+    crane_field = "crane_id"
 
     show = django_filters.ChoiceFilter(
         label=_("Show"),
@@ -45,21 +47,19 @@ class WearFilter(ListingFilter):
         empty_label=None,
         method="by_listing",
     )
-    search = django_filters.CharFilter(label=_("Name, code or owner"), method="by_crane", max_length=410)
-    location = django_filters.CharFilter(label=_("Plant or workshop"), method="by_crane", max_length=200)
+    search = django_filters.CharFilter(label=_("Name, code or owner"), method="by_crane_text", max_length=410)
+    location = django_filters.CharFilter(label=_("Plant or workshop"), method="by_crane_text", max_length=200)
     quantity = django_filters.ChoiceFilter(
         label=_("What is measured"), choices=_quantities, empty_label=_("Any"), method="by_quantity"
     )
     crane = IdFilter("crane_id", widget=forms.HiddenInput)
 
-    def by_crane(self, rows: QuerySet, name: str, text: str) -> QuerySet:
-        return rows.filter(crane_id__in=CraneFilter({name: text}).rows.values("pk"))
-
     def by_quantity(self, rows: QuerySet, name: str, key: str) -> QuerySet:
         return rows.filter(quantity="" if key == OWN_NAMES else key)
 
     def total(self, fleet: Fleet) -> int:
-        return size(self.shown) if self.is_valid() and self.form.changed_data == ["show"] else self.rows.count()
+        is_whole_listing = self.is_valid() and self.form.changed_data == ["show"]
+        return size(self.shown) if is_whole_listing else size_of(self.rows, self.order)
 
 
 def sizes() -> dict[str, int]:

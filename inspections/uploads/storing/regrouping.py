@@ -13,6 +13,7 @@ from django.db.models import QuerySet
 from inspections.groups.coding import overlaid
 from inspections.groups.counting import count_afresh, count_in
 from inspections.models import Inspection, Repeat, Upload
+from inspections.search.models import records_written
 from inspections.uploads.storing.lookup import texts_with
 from qizhongjixie.bulk import update_column
 
@@ -30,6 +31,7 @@ def regroup(uploads: QuerySet[Upload], renamed: Mapping[int, int], identities: n
     are = current["group_ids"].to_numpy(dtype=object)
     wrong = should_be != are
     update_column(Inspection, "group_ids", current["id"].to_numpy()[wrong], should_be[wrong])
+    records_written(current["id"].to_numpy()[wrong].tolist())
     if identities is None:
         count_afresh(should_be)
     else:

@@ -13,7 +13,7 @@ from mining.reports.models.cranes import (
 )
 from mining.reports.models.decisions import Closure, CraneInterval, Distinction, Merge, TypeInterval
 from mining.reports.models.defects import MAJOR_RANK, RANK_STEP, DefectQuerySet, Fate, OpenDefect
-from mining.reports.models.fleet import FleetState, FormerCrane, FormerDefect, changing_fleet
+from mining.reports.models.fleet import FleetState, FormerCrane, FormerDefect, changing_fleet, fleet_stamp
 from mining.reports.models.look_alikes import Likeness, LookAlike, Offer
 
 __all__ = [
@@ -42,5 +42,6 @@ __all__ = [
     "TypeInterval",
     "changing_fleet",
     "due_soon_period",
+    "fleet_stamp",
     "is_past",
 ]

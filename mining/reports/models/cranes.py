@@ -15,8 +15,6 @@ from django.utils.translation import gettext_lazy as _
 
 from inspections.keys import folded
 from inspections.models import verdict_name
-from mining.reports.ages import made_when
-from mining.reports.group_keys import has_keys
 
 if TYPE_CHECKING:
     from mining.reports.models.defects import OpenDefect
@@ -80,8 +78,11 @@ class CraneQuerySet(models.QuerySet["CraneState"]):
 
     def in_group(self, group: Mapping[str, str]) -> "CraneQuerySet":
         """By the groups that its records last stated, and by its age today."""
-        stated = {grouping: value for grouping, value in group.items() if grouping != "age"}
-        return self.filter(has_keys(stated), made_when(group["age"]) if "age" in group else models.Q())
+        if not group:
+            return self.all()
+        from mining.reports import search
+
+        return search.of_cranes(self, "pk", search.in_group(group))
 
     def late(self) -> "CraneQuerySet":
         return self.in_service().filter(due_on__lt=timezone.localdate())

@@ -40,8 +40,9 @@ class DefectQuerySet(models.QuerySet["OpenDefect"]):
         """By its crane's groups, or for want of a crane by its inspection's."""
         if not group:
             return self.all()
-        cranes = CraneState.objects.in_group(group).values("pk")
-        return self.filter(models.Q(crane__in=cranes) | models.Q(has_keys(group), crane=None))
+        from mining.reports import search
+
+        return search.defects_of(self, search.in_group(group), lambda: has_keys(group))
 
     def of_item(self, key: str | None) -> "DefectQuerySet":
         """Of an item; of any item under an attribute; or with None, of any at all."""
@@ -96,7 +97,7 @@ class OpenDefect(models.Model):
     row: int
 
     class Meta:
-        indexes = [models.Index(fields=["item_key", "urgency", "id"])]
+        indexes = [models.Index(fields=[field, "urgency", "id"]) for field in ("item_key", "attribute")]
 
     def __str__(self) -> str:
         return str(self.phrase)

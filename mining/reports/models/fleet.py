@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from uuid import UUID, uuid4
 
 from django.db import models, transaction
 
@@ -13,8 +14,14 @@ from qizhongjixie.bulk import unenforced_key
 class FleetState(models.Model):
     """The one row that says which version of the records the derived tables show. Their writers lock it."""
 
+    # The lists, counts, wear lines and tables of inspections are of this version. 0 asks for a full refresh.
     version = models.BigIntegerField(default=0)
     refreshed_at = models.DateTimeField(null=True)
+    # Small changes up to this one show too, even where a large one before them still waits.
+    caught_up_to = models.BigIntegerField(default=0)
+    # Of the last full refresh, and so of the forecast, reliability, precursors and look-alikes.
+    modelled_version = models.BigIntegerField(default=0)
+    modelled_at = models.DateTimeField(null=True)
     # What the records cover and lack.
     coverage = models.JSONField(default=dict)
     backtest = models.JSONField(default=dict)
@@ -23,8 +30,14 @@ class FleetState(models.Model):
     # Each is the file of a `table.InspectionTable`.
     table = models.FileField(blank=True)
     self_check_table = models.FileField(blank=True)
+    # As `census.census_of` gives it. These three are of the last full refresh, and a `patches.Patch` has the rest.
+    census = models.FileField(blank=True)
+    patch = models.FileField(blank=True)
+    patched_records = models.PositiveIntegerField(default=0)
     # The id of the last inspection that release 1.0.0 stored, or 0 if the site never ran it.
     upgraded_after = models.BigIntegerField(default=0)
+    # New whenever the lock has been held. It is random, so that none comes back after a rollback.
+    stamp = models.UUIDField(null=True)
 
     def __str__(self) -> str:
         return f"version {self.version}"
@@ -33,6 +46,10 @@ class FleetState(models.Model):
     def now(cls) -> "FleetState":
         return cls.objects.filter(pk=1).first() or cls(pk=1)
 
+    def needs_refresh(self, version: int) -> bool:
+        """Whether a full refresh of this version of the records would bring anything newer."""
+        return self.modelled_version < version or self.version < version == self.modelled_version
+
 
 @contextmanager
 def changing_fleet() -> Iterator[FleetState]:
@@ -40,7 +57,13 @@ def changing_fleet() -> Iterator[FleetState]:
     with transaction.atomic():
         fleet = FleetState.objects.select_for_update().get(pk=1)
         yield fleet
+        fleet.stamp = uuid4()
         fleet.save()
+
+
+def fleet_stamp() -> UUID | None:
+    """The version of whatever is read from the fleet's tables. Ask for it first."""
+    return FleetState.objects.filter(pk=1).values_list("stamp", flat=True).first()
 
 
 class FormerDefect(models.Model):

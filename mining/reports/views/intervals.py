@@ -1,6 +1,5 @@
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
@@ -9,7 +8,6 @@ from mining.reports import decisions
 from mining.reports.forms import TypeIntervalForm
 from mining.reports.freshness import Fleet
 from mining.reports.intervals import LONGEST_INTERVAL_MONTHS, Intervals, type_key
-from mining.reports.models import CraneState
 from mining.reports.shared import shared_type_interval
 from mining.reports.views.shared import with_figures
 from qizhongjixie.accounts.access import SignedInRequest, needs
@@ -30,8 +28,9 @@ def type_intervals(request: SignedInRequest) -> HttpResponse:
 
 @with_figures(_("Inspection intervals"))
 def _page(request: SignedInRequest, fleet: Fleet, form: TypeIntervalForm) -> HttpResponse:
+    from mining.reports.search import types_in_service
+
     intervals = Intervals()
-    counts = CraneState.objects.in_service().exclude(equipment_type="").values_list("equipment_type")
     types = [
         {
             "name": name,
@@ -40,7 +39,8 @@ def _page(request: SignedInRequest, fleet: Fleet, form: TypeIntervalForm) -> Htt
             "own": (own := intervals.by_type.get(type_key(name))),
             "stored": {"months": own},
         }
-        for name, cranes in counts.annotate(Count("pk"))
+        for name, cranes in types_in_service().items()
+        if name
     ]
     # Types with no interval come first, as their cranes can never show as late.
     types.sort(key=lambda each: (bool(each["own"] or each["shipped"]), -each["cranes"], each["name"]))

@@ -2,8 +2,11 @@ from collections import Counter
 
 from inspections.frames import load_records
 from inspections.groups.models import Grouping, GroupValue
-from inspections.groups.names import members
+from inspections.groups.names import group_code, members
+from inspections.language.kinds import RecordKind
 from inspections.models import Inspection
+from inspections.records.matching import matching
+from inspections.search.records import INDEXER
 
 
 def groups_in_use():
@@ -19,5 +22,6 @@ def groups_in_use():
     used = Grouping.objects.filter(is_used=True).exclude(records=0)
     assert dict(used.values_list("name", "records")) == Counter(name for own in stated.values() for name in own)
     for group in counts:
-        assert {each.pk for each in current.in_group(*group)} == {pk for pk, *own in pairs if tuple(own) == group}
+        found = matching(INDEXER.current(), list(RecordKind), {"group": group_code(dict([group]))})
+        assert set(found.nonzero()[0]) == {pk for pk, *own in pairs if tuple(own) == group}
     return {numbers[pk]: own for pk, own in stated.items()}

@@ -5,6 +5,8 @@ import pytest
 from inspections.frames import load_records
 from inspections.groups.models import MOST_GROUPINGS, kept_groupings
 from inspections.models import Inspection, RecordsState, Upload
+from inspections.records.matching import in_kept_group
+from inspections.search.records import INDEXER
 from inspections.uploads.storing.versions import restore, withdraw
 from qizhongjixie.messages import Refusal
 from tests.inspections.groups.support import groups_in_use
@@ -27,9 +29,10 @@ def test_the_usual_columns_are_kept_and_contacts_are_not():
     )
     assert kept_groupings() == ["区县", "inspector"]
     assert groups_in_use() == {"R1": {"区县": "东区", "inspector": "张三; 李四"}, "R2": {"inspector": "张三"}}
-    assert [each.report_no for each in Inspection.objects.in_group("inspector", "李四; 张三")] == ["R1"]
-    assert not Inspection.objects.in_group("区县", "西区")
-    assert not Inspection.objects.in_group("街道", "东区")
+    index = INDEXER.current()
+    assert in_kept_group(index, "inspector", "李四; 张三").nonzero()[0] == [Inspection.objects.get(report_no="R1").pk]
+    assert not in_kept_group(index, "区县", "西区").any()
+    assert not in_kept_group(index, "街道", "东区").any()
 
 
 def test_a_part_of_the_records_has_its_own_groups():

@@ -6,7 +6,7 @@ from django.db import transaction
 
 from inspections.frames import load_records
 from inspections.models import Inspection
-from inspections.records import listing
+from inspections.records import filters
 from inspections.records.describing import DETAILS
 from mining.preprocessing.options import Options
 from mining.preprocessing.service import preprocess
@@ -45,15 +45,14 @@ def main_of(client, address):
     return words_of(lxml.html.fromstring(client.get(address).text).find(".//main"))
 
 
-@pytest.mark.parametrize("is_large", [False, True])
-def test_each_kind_is_listed_and_counted_by_itself(as_manager, every_kind, monkeypatch, is_large):
-    if is_large:
-        monkeypatch.setattr(listing, "MOST_COUNTED_AT_ONCE", 0)
-        monkeypatch.setattr(listing, "RARE", 1)
+@pytest.mark.parametrize("is_rare", [False, True])
+def test_each_kind_is_listed_and_counted_by_itself(as_manager, every_kind, monkeypatch, is_rare):
+    if is_rare:
+        monkeypatch.setattr(filters, "RARE", 1)
     for kind, total in {"": 1, "statutory": 1, "breakdown": 3, "measurement": 2, "register": 3}.items():
         page = as_manager.get(f"/inspections/?record_kind={kind}").context["page"]
         assert [row.record_kind for row in page] == [kind or "statutory"] * total
-        assert f"{total} in all" in as_manager.get(f"/inspections/total/?record_kind={kind}").text
+        assert f"{total} in all" in as_manager.get(f"/inspections/?record_kind={kind}").text
     assert "Inspections 1Breakdowns 3Measurements 2Crane register 3" in main_of(as_manager, "/inspections/")
     assert len(as_manager.get(f"/inspections/?upload={every_kind[1].pk}").context["page"]) == 3
 

@@ -1,10 +1,9 @@
 import csv
-import re
 
 import pytest
 
 from inspections.models import Inspection
-from inspections.records import download, filters, views, vocabulary
+from inspections.records import download, vocabulary
 from inspections.uploads.storing.versions import withdraw
 from qizhongjixie import bulk
 from tests.support import import_rows, ledger_row
@@ -42,19 +41,7 @@ def test_the_list_is_filtered_and_counted(as_manager, upload, query, reports):
     assert ([row.report_no for row in page], page.total) == (reports.split(), len(reports.split()))
 
 
-def test_on_a_large_site_the_total_follows_the_page(as_manager, monkeypatch):
-    monkeypatch.setattr(views, "MOST_COUNTED_AT_ONCE", 10)
-    import_rows([ledger_row(number, "cab" if number < 60 else "track") for number in range(70)])
-    page = as_manager.get("/inspections/?defect=cab&page=last").text
-    assert "in all" not in page
-    [address] = re.findall(r'hx-get="([^"]*)"', page)
-    assert as_manager.get(address).text.strip() == "60 in all"
-    assert "10 in all" in as_manager.get("/inspections/?defect=track").text
-
-
-@pytest.mark.parametrize("largest_sorted", [0, 100])
-def test_an_uploads_list_has_what_it_only_repeated(as_manager, upload, monkeypatch, largest_sorted):
-    monkeypatch.setattr(filters, "LARGEST_SORTED_UPLOAD", largest_sorted)
+def test_an_uploads_list_has_what_it_only_repeated(as_manager, upload):
     later = import_rows([ledger_row(1, "track", date="2023-05-01", owner="North"), ledger_row(4)])
     page = as_manager.get("/inspections/", {"upload": later.pk}).context["page"]
     assert [row.report_no for row in page] == ["R4", "R1"]

@@ -31,7 +31,7 @@ def test_the_site_finds_what_the_demo_plants_and_nothing_else(language):
     check_the_breakdowns(report, breakdowns.simulate_breakdowns(fleet, cranes, SEED, today))
     check_the_precursors(report["precursors"])
     check_the_wear(report["wear"], measured_codes(cranes).tolist())
-    assert groups.tallies(groups.waiting_phrases(), among=groups.Among.INSPECTIONS) == []
+    assert not groups.tallies(groups.waiting_phrases(), among=groups.Among.INSPECTIONS)
 
 
 def check_the_signals(fleet):

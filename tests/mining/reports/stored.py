@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from inspections.keys import folded, key_of
 from inspections.models import Equipment, Inspection, Upload, changing_records
+from inspections.search.models import records_written
 
 
 def store(kind, rows, uploaded=None):
@@ -20,7 +21,7 @@ def store(kind, rows, uploaded=None):
             code, key = fields["equipment_code"], key_of(kind, str(upload.pk), str(number))
             crane = Equipment.objects.get_or_create(key=key_of("equipment_code", folded(code)), defaults={"code": code})
             fields |= {"identity": key, "content": key, "results": "T" * 10, "record_kind": kind}
-            Inspection.objects.create(upload=upload, row=number, equipment=crane[0], **fields)
+            records_written([Inspection.objects.create(upload=upload, row=number, equipment=crane[0], **fields).pk])
         state.inspections += len(rows)
     return upload
 

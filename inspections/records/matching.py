@@ -1,0 +1,105 @@
+"""The records that pass each filter of their list, as masks of the search index."""
+
+from collections.abc import Callable, Collection, Mapping
+from datetime import date
+from functools import partial
+from typing import Any
+
+import numpy as np
+from django.db.models import QuerySet
+
+from inspections.catalogue.models import Phrase
+from inspections.groups.joins import value_ids
+from inspections.groups.models import values_of
+from inspections.groups.names import INSPECTOR, OWN_GROUPINGS, members, parse_group
+from inspections.keys import folded
+from inspections.language.kinds import RecordKind
+from inspections.models import Equipment, RecordsState, Repeat, Upload
+from inspections.search.index import Index
+from inspections.search.names import has_in_name, is_named
+from inspections.search.reading import cells_of
+from inspections.search.records import NAMES, current_records
+from qizhongjixie.remembering import remembered
+
+
+def matching(index: Index, kinds: Collection[str], asked: Mapping[str, Any]) -> np.ndarray:
+    """The current records of these kinds that pass them all. `asked` has each filter's value by its name."""
+    mask = current_records(index) & index.among("record_kind", kinds)
+    for name, value in asked.items():
+        mask &= FILTERS[name](index, value)
+    return mask
+
+
+def in_kept_group(index: Index, grouping: str, value: str) -> np.ndarray:
+    """As in the fleet's figures, a record that states none has that of its crane's register."""
+    stated = index.everything()
+    for member in members(grouping, value):  # of a team, each must have signed
+        stated &= index.having("group_values", value_ids(grouping, member))
+    if folded(grouping) == INSPECTOR:
+        return stated
+    if not (listed := stated & index.among("record_kind", [RecordKind.REGISTER]) & current_records(index)).any():
+        return stated
+    codes = index.numbers("equipment")
+    ids, merged = cells_of(Equipment.objects.exclude(merged_into=None), ["merged_into"])
+    crane_of = np.arange(max(codes.max(), ids.max(initial=0)) + 1)
+    crane_of[ids] = merged["merged_into"]
+    cranes = crane_of[codes]
+    states_any = index.having("group_values", list(values_of(grouping).values_list("pk", flat=True)))
+    return stated | (np.isin(cranes, cranes[listed]) & (cranes > 0) & ~states_any)
+
+
+def _search(index: Index, text: str) -> np.ndarray:
+    return index.containing(NAMES, text) | has_in_name(index, "owner", text)
+
+
+def _from(index: Index, day: date) -> np.ndarray:
+    return index.where("date", lambda days: days >= day.toordinal())
+
+
+def _to(index: Index, day: date) -> np.ndarray:
+    return index.where("date", lambda days: (days <= day.toordinal()) & (days > 0))
+
+
+def _defect(index: Index, attribute: str) -> np.ndarray:
+    phrases, state = Phrase.objects.filter(attribute=attribute, is_defect=True), RecordsState.now()
+    return index.having("phrases", remembered("phrases of", state.version, attribute, partial(_ids, phrases)))
+
+
+def _group(index: Index, code: str) -> np.ndarray:
+    mask = index.everything()
+    for grouping, value in parse_group(code).items():
+        mask &= (is_named if grouping in OWN_GROUPINGS else in_kept_group)(index, grouping, value)
+    return mask
+
+
+def _upload(index: Index, upload: int) -> np.ndarray:
+    """Also what it only repeated, which is settled once and for all by its import."""
+
+    def repeated() -> np.ndarray:
+        return np.array(cells_of(Repeat.objects.filter(upload=upload), ["inspection"])[1]["inspection"], np.int32)
+
+    imported = list(Upload.objects.filter(pk=upload).values_list("sequence", "created_at"))
+    return index.having("upload", [upload]) | index.mask_of(remembered("repeats", 0, (upload, imported), repeated, 4))
+
+
+def _crane(index: Index, crane: int) -> np.ndarray:
+    codes = Equipment.objects.filter(pk=crane) | Equipment.objects.filter(merged_into=crane)
+    return index.having("equipment", _ids(codes))
+
+
+def _ids(rows: QuerySet) -> np.ndarray:
+    return cells_of(rows, ())[0]
+
+
+FILTERS: dict[str, Callable[[Index, Any], np.ndarray]] = {
+    "search": _search,
+    "date_from": _from,
+    "date_to": _to,
+    "verdict": lambda index, verdict: index.among("verdict", [verdict]),
+    "defect": _defect,
+    "owner": lambda index, name: is_named(index, "owner", name),
+    "equipment_type": lambda index, text: has_in_name(index, "equipment_type", text),
+    "group": _group,
+    "upload": _upload,
+    "crane": _crane,
+}

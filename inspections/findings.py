@@ -8,7 +8,7 @@ import pandas as pd
 
 from inspections.catalogue.models import Phrase
 from inspections.catalogue.store import current_catalogue
-from inspections.items import FoundItem, item_of, position_of
+from inspections.items import FoundItem, distinct_items, item_of, position_of
 from inspections.language.attributes import ATTRIBUTES
 from inspections.language.qualifying import Doubt
 from qizhongjixie.bulk import in_parts
@@ -38,11 +38,7 @@ def phrase_table(rows: list[PhraseRow]) -> tuple[pd.DataFrame, list[FoundItem]]:
     catalogue = current_catalogue()
     found = [item_of(row, catalogue) for row in rows]
     place = {attribute: number for number, attribute in enumerate(ATTRIBUTES)}
-    # Of several spellings of an own name, the same one is shown whichever came first.
-    spelling = {item.key: item for item in sorted(found, reverse=True)}
-    items = sorted(
-        spelling.values(), key=lambda item: (place.get(item.attribute, len(place)), item.plain_key, item.key)
-    )
+    items = distinct_items(found)
     position = {item.key: number for number, item in enumerate(items)}
     columns = {
         "phrase": np.array([row.pk for row in rows], dtype=np.int64),

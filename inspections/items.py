@@ -1,5 +1,6 @@
 """What a finding counts as: a catalogue item, a whole attribute, or an item under its own name."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.utils import translation
@@ -66,6 +67,13 @@ def item_of(phrase: Any, catalogue: "Catalogue") -> FoundItem:
         return attribute_item(phrase.attribute)
     key = OWN_PREFIX + digest(phrase.attribute + folded(name)).hex()
     return FoundItem(key, phrase.attribute, name, name)
+
+
+def distinct_items(items: Iterable[FoundItem]) -> list[FoundItem]:
+    """In a fixed order. Of several spellings of an own name, the same one is shown whichever came first."""
+    place = {attribute: number for number, attribute in enumerate(ATTRIBUTE_NAMES)}
+    spelling = {item.key: item for item in sorted(items, reverse=True)}
+    return sorted(spelling.values(), key=lambda item: (place.get(item.attribute, len(place)), item.plain_key, item.key))
 
 
 def position_of(phrase: Any) -> str:

@@ -25,6 +25,7 @@ class FleetAnalysisSerializer(serializers.Serializer):
     tree = _link("trees")
     refusals = serializers.DictField(child=MessageField(), help_text="For each part that could not be made, why.")
     job = JobSerializer(allow_null=True, help_text="The update that it waits for, or that did not finish.")
+    due_at = serializers.DateTimeField(allow_null=True, help_text="When an update that was put off will start.")
 
 
 @needs(Ability.READ)
@@ -37,7 +38,7 @@ class FleetAnalysis(generics.GenericAPIView):
 
     @extend_schema(request=None)
     def post(self, request: ApiRequest) -> Response:
-        """Ask again for an update that failed or was cancelled."""
+        """Ask now for an update that was put off, failed or was cancelled."""
         return Response(self.get_serializer(current_analysis(retry=True)).data)
 
 

@@ -20,8 +20,15 @@ class Basis(NamedTuple):
 
     @property
     def key(self) -> str:
-        return " ".join(map(repr, (self.records.version, *self.thresholds, SIGNALS_METHOD, TREES_METHOD)))
+        return self._key_at(self.records.version)
 
     def is_met_by(self, state: AnalysisState) -> bool:
         never_had_records = not (self.records.inspections or state.records_version)
         return never_had_records or (state.basis == self.key and state.is_whole)
+
+    def was_met_by(self, state: AnalysisState) -> bool:
+        """But for the changes of the records since."""
+        return state.basis == self._key_at(state.records_version) and state.is_whole
+
+    def _key_at(self, version: int) -> str:
+        return " ".join(map(repr, (version, *self.thresholds, SIGNALS_METHOD, TREES_METHOD)))

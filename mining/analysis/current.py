@@ -1,25 +1,34 @@
 """The whole fleet's own analysis, for pages and documents."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 
+from django.utils import timezone
+
 from mining.analysis.basis import Basis
+from mining.analysis.leisure import put_off_until
 from mining.analysis.models import AnalysisState
-from mining.analysis.tasks import job_for
+from mining.analysis.tasks import job_for, update_analysis
 from mining.associations.models import AssociationRun
 from mining.preprocessing.models import Dataset
 from mining.trees.models import TreeRun
 from qizhongjixie.jobs.models import Job
 from qizhongjixie.messages import Message
+from qizhongjixie.waiting import Busy, waiting_briefly
 
 
 @dataclass(frozen=True)
 class FleetAnalysis:
-    """`job` is the update that it waits for, or that failed. Until that ends, the tree may be of an older dataset."""
+    """`job` is the update that it waits for, or that failed. Until that ends, the tree may be of an older dataset.
+
+    After small changes of a large site there is no job yet, but there will be one by `due_at`.
+    """
 
     state: AnalysisState
     is_current: bool
     job: Job | None = None
+    due_at: datetime | None = None
 
     @cached_property
     def dataset(self) -> Dataset | None:
@@ -39,11 +48,22 @@ class FleetAnalysis:
         return {part: Message.from_json(reason) for part, reason in self.state.refusals.items()}
 
 
-def current_analysis(*, retry: bool = False) -> FleetAnalysis:
-    """An update that failed or was cancelled is asked for again only by `retry`, or by the next change."""
+def current_analysis(*, retry: bool = False, hurry: bool = False) -> FleetAnalysis:
+    """An update that failed or was cancelled is asked for again only by `retry`, or by the next change.
+
+    Both `retry` and `hurry` ask now for one that would be put off.
+    """
     basis, state = Basis.now(), AnalysisState.now()
     if basis.is_met_by(state):
         return FleetAnalysis(state, is_current=True)
-    if job := job_for(basis, retry=retry):
-        return FleetAnalysis(state, is_current=False, job=job)
-    return FleetAnalysis(AnalysisState.now(), is_current=True)
+    if not (retry or hurry or update_analysis.unfinished().exists()) and (due_at := put_off_until(basis, state)):
+        return FleetAnalysis(state, is_current=False, due_at=due_at)
+    try:
+        with waiting_briefly():
+            job = job_for(basis, retry=retry)
+    except Busy:
+        if retry:
+            raise
+        # A worker asks for it once the lock is free.
+        return FleetAnalysis(state, is_current=False, due_at=timezone.now())
+    return FleetAnalysis(state, is_current=False, job=job) if job else FleetAnalysis(AnalysisState.now(), True)

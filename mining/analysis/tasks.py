@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from mining.analysis.basis import Basis
+from mining.analysis.leisure import put_off_until
 from mining.analysis.models import AnalysisState, changing_analysis
 from qizhongjixie.accounts.models import User
 from qizhongjixie.jobs.models import Job, JobQuerySet, Status
@@ -30,8 +31,8 @@ def update_analysis(progress: Progress, user: User | None, *, basis: str) -> str
 @routine
 def keep_current() -> None:
     """Workers look for changes, so that none is missed, whichever page, endpoint or command made it."""
-    basis = Basis.now()
-    if basis.is_met_by(AnalysisState.now()):
+    basis, state = Basis.now(), AnalysisState.now()
+    if basis.is_met_by(state) or put_off_until(basis, state):
         return
     job = job_for(basis)
     if job and job.status == Status.QUEUED and job.arguments["basis"] != basis.key:

@@ -8,7 +8,7 @@ from qizhongjixie.accounts.roles import Ability
 
 @needs(Ability.READ)
 def freshness(request: SignedInRequest) -> HttpResponse:
-    """The notice, which polls this address. A POST asks again for an update that did not finish."""
+    """The notice, which polls this address. A POST asks for an update that was put off, or did not finish."""
     if request.method == "POST":
         return redirect(current_analysis(retry=True).job or "reports:dashboard")
     analysis = current_analysis()

@@ -48,10 +48,10 @@ class ReportFile(APIView):
         """Download the analysis of a period and a group. While the fleet's analysis is under way, get its job."""
         refuse_stray_parameters(request, self, ())
         fleet = current_fleet()
-        if fleet.job and not fleet.has_figures:
-            return accepted(fleet.job, request)
+        if job := fleet.awaited_job():
+            return accepted(job, request)
         form: ReportForm = checked(ReportForm(request.query_params, user=request.user))
-        job, at_once = current_analysis().job, request.query_params.get("at_once") in BooleanField.TRUE_VALUES
+        job, at_once = current_analysis(hurry=True).job, request.query_params.get("at_once") in BooleanField.TRUE_VALUES
         if job and not (job.is_finished or at_once):
             return accepted(job, request)
         return attachment(*make_report(fleet, *form.choice, request.user))

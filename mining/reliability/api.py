@@ -17,6 +17,7 @@ from mining.reports.naming import with_cranes
 class ReliabilityDetail(FleetView):
     """Get the figures of all breakdowns, what the logs cover, and the back-test of the breakdown risks."""
 
+    is_of_models = True
     serializer_class = serializers.ReliabilitySerializer
 
     def answer(self, **arguments: int) -> Any:
@@ -28,6 +29,7 @@ class ReliabilityDetail(FleetView):
 class GroupList(DerivedList):
     """List the figures by part, plant and mechanism, the longest downtime first."""
 
+    is_of_models = True
     queryset = Group.objects.filter(dimension__in=listings.GROUPINGS).select_related("phrase")
     serializer_class = serializers.GroupSerializer
     filterset_class = GroupFilter
@@ -41,6 +43,7 @@ class GroupList(DerivedList):
 class CraneList(DerivedList):
     """List the cranes that a breakdown log covers, the likeliest to break down first."""
 
+    is_of_models = True
     queryset = CraneReliability.objects.all()
     serializer_class = serializers.CraneReliabilitySerializer
     filterset_class = CraneFilter
@@ -54,6 +57,7 @@ class CraneList(DerivedList):
 class RepeatList(DerivedList):
     """List the repairs that did not hold, the latest first."""
 
+    is_of_models = True
     queryset = Case.objects.filter(precursor=None, is_followed__in=[True])
     serializer_class = serializers.CaseSerializer
     order = "-pk"
@@ -66,6 +70,7 @@ class RepeatList(DerivedList):
 class PrecursorList(DerivedList):
     """List the trusted precursors, the strongest first."""
 
+    is_of_models = True
     queryset = listings.precursors()
     serializer_class = serializers.PrecursorSerializer
     order = "rank"
@@ -88,6 +93,7 @@ class CaseList(RepeatList):
 class WatchList(DerivedList):
     """List the cranes that were inside a precursor's window on the day of the latest record."""
 
+    is_of_models = True
     queryset = Watch.objects.none()
     serializer_class = serializers.WatchSerializer
     order = "-until"

@@ -44,13 +44,16 @@ class FleetPagination(KeyPagination):
 class FleetView(generics.GenericAPIView):
     """Until the figures have first been derived it answers with their job, as an empty list would wrongly reassure."""
 
+    # All that it gives is fitted to the whole fleet, and so may follow the records later than the lists do.
+    is_of_models = False
+
     @cached_property
     def fleet(self) -> Fleet:
         return current_fleet()
 
     def get(self, request: ApiRequest, **arguments: int) -> Response:
-        if self.fleet.job and not self.fleet.has_figures:
-            return accepted(self.fleet.job, request)
+        if job := self.fleet.awaited_job():
+            return accepted(job, request)
         return Response(self.answer(**arguments))
 
     def answer(self, **arguments: int) -> Any:
@@ -129,6 +132,7 @@ class DefectList(FleetList):
 class ForecastList(FleetList):
     """List the cranes in service, the riskiest first. The back-test says how far to trust the order."""
 
+    is_of_models = True
     queryset = CraneState.objects.none()
     serializer_class = serializers.ForecastSerializer
     filterset_class = RiskFilter
@@ -163,6 +167,7 @@ class NextList(FleetList):
 class Backtest(FleetView):
     """Get the forecast's record on past inspections, against two simple rules."""
 
+    is_of_models = True
     serializer_class = serializers.BacktestSerializer
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -12,6 +13,7 @@ from mining.reports.counts import counts_today, tally
 from mining.reports.models import CraneState, FleetState, OpenDefect, changing_fleet
 from qizhongjixie.jobs.models import Job, Status
 from qizhongjixie.messages import Message
+from qizhongjixie.waiting import Busy, waiting_briefly
 
 # Up to here a refresh takes well under a second, which is less than it takes to read a notice about it.
 SMALL_FLEET = 5_000
@@ -30,18 +32,30 @@ OF_INSPECTIONS = ("open", "major", "repeated", "overdue", "failed", "attention")
 
 @dataclass(frozen=True)
 class Fleet:
-    """`job` is the refresh that the figures wait for, or that failed; None if they are current.
+    """`job` is the refresh that figures which are out of date wait for, or that failed. A busy site may have none yet.
 
     The counts are of `group`. What the properties say that there is, is of the whole site.
     """
 
     state: FleetState
     has_records: bool
+    is_out_of_date: bool = False
     job: Job | None = None
     group: Mapping[str, str] = field(default_factory=dict)
 
     def within(self, group: Mapping[str, str]) -> "Fleet":
         return self if group == self.group else replace(self, group=group)
+
+    def awaited_job(self) -> Job | None:
+        """For a program that has to wait, as there are not even old figures."""
+        if self.is_out_of_date and not self.has_figures and not self.job:
+            raise Busy
+        return None if self.has_figures else self.job
+
+    @property
+    def models_are_behind(self) -> bool:
+        """Whether the forecast, reliability, precursors and look-alikes are from before the latest change."""
+        return self.is_out_of_date or self.state.modelled_version < self.state.version
 
     @property
     def has_figures(self) -> bool:
@@ -99,15 +113,30 @@ class Fleet:
 def current_fleet(*, retry: bool = False) -> Fleet:
     """A refresh that failed or was cancelled is asked for again only by `retry`, or when the records change."""
     records, state = RecordsState.now(), FleetState.now()
-    has_records = records.inspections > 0
-    if state.version >= records.version:
-        return Fleet(state, has_records)
+    job = None
+    if state.version < records.version:
+        with suppress(Busy), waiting_briefly():
+            job = _follow(records, state, retry)
+        state = FleetState.now()
+    is_out_of_date = state.version < records.version
+    return Fleet(state, records.inspections > 0, is_out_of_date, job if is_out_of_date else None)
+
+
+def _follow(records: RecordsState, state: FleetState, retry: bool) -> Job | None:
+    """Do what is quick now, and return the job for the rest."""
     if records.inspections <= SMALL_FLEET:
         from mining.reports.refresh import refresh_fleet
 
         refresh_fleet()
-        return Fleet(FleetState.now(), has_records)
-    return Fleet(state, has_records, _standing_job(records.version, retry) or _ask(records.version, retry))
+        return None
+    if state.census and state.caught_up_to < records.version:
+        from mining.reports.catching_up import catch_up
+
+        with changing_fleet() as state:
+            catch_up(state)
+    if state.version >= records.version:
+        return None
+    return _standing_job(records.version, retry) or _ask(records.version, retry)
 
 
 def _standing_job(version: int, retry: bool) -> Job | None:

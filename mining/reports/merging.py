@@ -25,7 +25,7 @@ def merge_exact_matches(version: str, user: User | None) -> int:
 
     def pairs() -> Iterator[tuple[Equipment, Equipment]]:
         # This runs under the locks of `merge_pairs`.
-        if not version == str(FleetState.now().version) == str(RecordsState.now().version):
+        if not version == str(FleetState.now().modelled_version) == str(RecordsState.now().version):
             raise Refusal(Message("The records have changed. Look at the list again before merging it."))
         certain = LookAlike.objects.filter(offer=Offer.CERTAIN).select_related("alias", "into")
         yield from ((pair.alias, pair.into) for pair in certain.order_by("code", "pk"))

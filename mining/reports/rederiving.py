@@ -1,20 +1,25 @@
-"""Reading and deriving some cranes by themselves, so that a decision shows without a refresh of the fleet."""
+"""Reading and deriving some cranes by themselves, so that a decision or a small change shows without a full refresh."""
 
 import json
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 
 import pandas as pd
 
 from inspections.columns import read_frame
-from inspections.frames import FIELDS, record_set, with_findings
+from inspections.frames import FIELDS, RecordSet, record_set, with_findings
 from inspections.models import Equipment, Inspection, RecordsState
+from inspections.search.models import cranes_written
+from inspections.spellings import SPELT
 from mining.reports.counts import tally
-from mining.reports.cranes import crane_table, decided_columns, state_tables
+from mining.reports.cranes import crane_rows
 from mining.reports.follow_up import FollowUp
 from mining.reports.models import CraneQuerySet, CraneState, DefectQuerySet, FleetState, OpenDefect
 from mining.reports.next_order import note_signs
+from mining.reports.patches import stored_patch
 from mining.reports.results import Results
+from mining.reports.table import modelled_table
 from qizhongjixie.bulk import in_parts, insert_frame
 
 FORECAST_FIELDS = ("risk", "reasons", "check_first")
@@ -22,6 +27,10 @@ FORECAST_FIELDS = ("risk", "reasons", "check_first")
 
 def results_of(crane_ids: Collection[int], inspection_ids: Collection[int] = ()) -> Results:
     """All current records of these cranes, and these inspections, which name no crane."""
+    return Results(_records_of(crane_ids, inspection_ids))
+
+
+def _records_of(crane_ids: Collection[int], inspection_ids: Collection[int]) -> RecordSet:
     current, merged = Inspection.objects.current(), Equipment.objects.values_list("pk", flat=True)
     codes = [*crane_ids, *(pk for part in in_parts(list(crane_ids)) for pk in merged.filter(merged_into__in=part))]
     queries = [current.filter(equipment__in=part) for part in in_parts(codes)]
@@ -34,35 +43,69 @@ def results_of(crane_ids: Collection[int], inspection_ids: Collection[int] = ())
         frame = pd.concat(frames, ignore_index=True).astype(texts)
         records = record_set(version, with_findings(frame))
         if RecordsState.now().version == version:
-            return Results(records)
+            return records
+
+
+def results_in(fleet: FleetState, crane_ids: Collection[int], inspection_ids: Collection[int] = ()) -> Results:
+    """`results_of`, with names spelt as the rest of the fleet has them. A code that was merged away has no records."""
+    own = Equipment.objects.filter(merged_into=None).values_list("pk", flat=True)
+    records = _records_of([pk for part in in_parts(list(crane_ids)) for pk in own.filter(pk__in=part)], inspection_ids)
+    patch = stored_patch(str(fleet.patch))
+    tables = [modelled_table("table", str(fleet.table)), *([patch.tables["table"]] if patch else [])]
+
+    def respelt(column: str) -> pd.Series:
+        names = records.inspections[column].cat
+        known = [next(filter(None, (each.spelt(column, name) for each in tables)), name) for name in names.categories]
+        return names.rename_categories(pd.Index(known, dtype="str")).cat.reorder_categories(sorted(known))
+
+    return Results(replace(records, inspections=records.inspections.assign(**{name: respelt(name) for name in SPELT})))
 
 
 def refresh_cranes(fleet: FleetState, crane_ids: Iterable[int], *, keep_forecast: bool) -> None:
-    """Derive these cranes' rows again, inside `changing_fleet`. A code that was merged away loses its rows."""
-    parts = list(in_parts(sorted(set(crane_ids))))
-    own_codes: list[int] = []
-    forecasts = {}
-    for part in parts:
-        cranes, defects = _rows(part)
-        own_codes += Equipment.objects.filter(pk__in=part, merged_into=None).values_list("pk", flat=True)
-        for pk, risk, *lists in cranes.values_list("pk", *FORECAST_FIELDS) if keep_forecast else ():
-            forecasts[pk] = [risk, *(None if each is None else json.dumps(each) for each in lists)]
-        fleet.counts = Counter(fleet.counts) - tally(cranes, defects)
+    """Derive these cranes' rows again, inside `changing_fleet`."""
+    if ids := sorted(set(crane_ids)):
+        replace_rows(fleet, results_in(fleet, ids), ids, forecast_of=ids if keep_forecast else ())
+
+
+def replace_rows(
+    fleet: FleetState,
+    results: Results,
+    crane_ids: Sequence[int],
+    inspection_ids: Sequence[int] = (),
+    *,
+    forecast_of: Collection[int],
+) -> None:
+    """Store `results_in` of these cranes and inspections. Only the cranes in `forecast_of` keep their forecast."""
+    stored = CraneState.objects.values_list("pk", *FORECAST_FIELDS)
+    forecasts = {
+        pk: [risk, *(None if each is None else json.dumps(each) for each in lists)]
+        for part in in_parts(list(forecast_of))
+        for pk, risk, *lists in stored.filter(pk__in=part)
+    }
+    rows = [_rows(part) for part in in_parts(crane_ids)]
+    alone = OpenDefect.objects.filter(crane=None)
+    rows += [(CraneState.objects.none(), alone.filter(inspection__in=part)) for part in in_parts(inspection_ids)]
+    counts = Counter(fleet.counts)
+    for cranes, defects in rows:
+        counts -= tally(cranes, defects)
         defects.delete()
         cranes.delete()
-    if own_codes:
-        results = results_of(own_codes)
-        states, found = state_tables(FollowUp(results), crane_table(results).assign(**decided_columns(results)))
+    if len(results.rows):
+        states, found = crane_rows(FollowUp(results))
         forecast = pd.DataFrame(list(forecasts.values()), list(forecasts), list(FORECAST_FIELDS), dtype=object)
         insert_frame(CraneState, states.join(forecast, on="id") if forecasts else states)
         insert_frame(OpenDefect, found)
-    for part in parts:
-        fleet.counts += tally(*_rows(part))
+    cranes_written(crane_ids)
+    fleet.counts = sum((tally(*each) for each in rows), counts)
 
 
 def show_cranes(fleet: FleetState, crane_ids: Collection[int], *, keep_forecast: bool = True) -> None:
     """`refresh_cranes`, with the signs of wear and breakdowns that their rows had."""
     refresh_cranes(fleet, crane_ids, keep_forecast=keep_forecast)
+    note_signs_of(crane_ids)
+
+
+def note_signs_of(crane_ids: Collection[int]) -> None:
     for part in in_parts(list(crane_ids)):
         note_signs(CraneState.objects.filter(pk__in=part))
 

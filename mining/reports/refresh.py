@@ -1,122 +1,115 @@
-"""Deriving the fleet's tables from the records."""
+"""Deriving the fleet's tables from the records, a part of the cranes at a time."""
 
-import json
-from typing import Any
-
-import numpy as np
-import pandas as pd
-from django.utils import timezone
-
-from inspections.frames import load_records
+from inspections.frames import RecordSet
 from inspections.language.kinds import RecordKind
-from inspections.models import Equipment, RecordsState
+from inspections.models import RecordsState
+from inspections.parts import RecordParts
+from mining.reports.catching_up import publish
+from mining.reports.census import census_of
 from mining.reports.counts import tally
-from mining.reports.cranes import crane_table, decided_columns, state_tables
+from mining.reports.cranes import crane_rows
+from mining.reports.decided import Decided, show_decided
+from mining.reports.fleet_table import FleetTable
 from mining.reports.follow_up import FollowUp
-from mining.reports.look_alikes import find_look_alikes, store_look_alikes
+from mining.reports.look_alikes import FleetCodes, store_look_alikes
 from mining.reports.models import CraneState, FleetState, OpenDefect, changing_fleet
-from mining.reports.name_offers import find_name_offers, store_name_offers
-from mining.reports.next_order import note_signs
-from mining.reports.rederiving import FORECAST_FIELDS, refresh_cranes
+from mining.reports.name_offers import FleetNames, store_name_offers
+from mining.reports.publishing import CraneRows, store_cranes, store_signs
 from mining.reports.results import Results
-from mining.reports.tabulating import inspection_table
-from qizhongjixie.arrays import save_arrays
-from qizhongjixie.bulk import insert_frame
+from mining.wear.deriving import FleetWear, store_wear
 from qizhongjixie.jobs.progress import SILENT, Progress
 from qizhongjixie.messages import Message
-from qizhongjixie.storage import delete_on_commit
+from qizhongjixie.snapshot import snapshot
+from qizhongjixie.spill import Spill
+from qizhongjixie.spilled_table import SpilledTable
 
 
 def refresh_fleet(progress: Progress = SILENT) -> None:
-    """Bring the fleet's figures, each crane's state and the forecast up to the records, unless they are already."""
-    if FleetState.now().version == RecordsState.now().version:
-        return
-    # Here, so that importing this module does not load the engine.
-    from mining.reliability.deriving import derive_reliability, store_reliability
-    from mining.wear.deriving import store_wear, wear_table
+    """Bring the fleet's figures, each crane's state and the forecast up to the records, unless they are already.
 
-    results = Results(load_records(progress=progress.part(0, 0.35, Message("Reading the records"))))
-    progress.part(0.35, 0.45, Message("Following up defects"))
-    follow_up, cranes = FollowUp(results), crane_table(results)
-    progress.part(0.45, 0.55, Message("Counting by type, owner, maker and age"))
-    counted = results.of_kind(results.records.leading_kind)
-    table, self_checks = inspection_table(counted), None
-    if results.is_statutory.any() and results.is_self_check.any():
-        self_checks = inspection_table(results.of_kind(RecordKind.SELF_CHECK))
-    progress.part(0.55, 0.65, Message("Forecasting"))
-    backtest, forecast = _forecast(counted)
-    cranes = cranes.join(forecast.astype(object), on="id")
+    All is derived from one snapshot, with no lock, so an import meanwhile neither mixes in nor makes it start again.
+    """
+    while FleetState.now().needs_refresh(RecordsState.now().version):
+        with Spill() as spill:
+            with snapshot():
+                decided = Decided.now()
+                with RecordParts(progress=progress.part(0, 0.3, Message("Reading the records"))) as parts:
+                    refresh = _Refresh(parts, spill)
+                    for records in parts.reporting(progress.part(0.3, 0.6, Message("Following up defects"))):
+                        refresh.add(records)
+                del records, parts
+                refresh.finish(progress.part(0.6, 0.8))
+            storing = progress.part(0.8, 1, Message("Storing the figures"))
+            with changing_fleet() as fleet, progress.publishing():
+                meanwhile = Decided.now().since(decided)
+                # A type can be most of the fleet, so its interval alone starts the work again.
+                if meanwhile.type_intervals:
+                    continue
+                if fleet.needs_refresh(refresh.version):
+                    refresh.store(fleet, storing)
+                    show_decided(fleet, meanwhile)
+                return
 
-    progress.part(0.65, 0.75, Message("Working out wear and reliability"))
-    look_alikes, name_offers = find_look_alikes(results), find_name_offers(results)
-    wear, reliability = wear_table(results), derive_reliability(follow_up)
 
-    storing = progress.part(0.75, 1, Message("Storing the figures"))
-    with changing_fleet() as fleet, progress.publishing():
-        if fleet.version >= results.records.version:
-            return
-        for model in (OpenDefect, CraneState):
-            model.objects.all().delete()
-        # Closures, retirements and intervals are read under the lock, so that none made meanwhile is lost.
-        cranes, defects = state_tables(follow_up, cranes.assign(**decided_columns(results)))
-        insert_frame(CraneState, cranes.sort_values("id"), storing.part(0, 0.5))
-        insert_frame(OpenDefect, defects, storing.part(0.5, 1))
-        store_look_alikes(look_alikes)
-        store_name_offers(name_offers)
-        store_wear(wear)
-        store_reliability(reliability)
-        note_signs(CraneState.objects.all())
-        fleet.version, fleet.refreshed_at = results.records.version, timezone.now()
-        fleet.coverage, fleet.backtest = _coverage(results, counted), backtest
-        fleet.counts = tally(CraneState.objects.all(), OpenDefect.objects.all())
-        if RecordsState.now().version != fleet.version:
-            _catch_up(fleet, results)
+class _Refresh:
+    """Whatever is kept from one step to the next waits in the spill, so that each step has the memory to itself."""
+
+    def __init__(self, parts: RecordParts, spill: Spill) -> None:
+        # Here, so that importing this module does not load SciPy.
+        from mining.reliability.gathering import FleetEvents
+        from mining.reports.forecasting import FleetForecast
+
+        self.version, self._kind, self._spill = parts.version, parts.leading_kind, spill
+        kinds = [self._kind, *({RecordKind.SELF_CHECK.value} & set(parts.kinds) - {self._kind})]
+        self._tables = {kind: FleetTable(spill) for kind in kinds}
+        self._census, self._forecast, self._wear = SpilledTable(spill), FleetForecast(spill), FleetWear(spill)
+        self._codes, self._names = FleetCodes(spill), FleetNames(spill)
+        self._events = FleetEvents(spill, has_breakdowns=RecordKind.BREAKDOWN in parts.kinds)
+
+    def add(self, records: RecordSet) -> None:
+        results = Results(records)
+        follow_up = FollowUp(results)
+        self._spill.add("derived", crane_rows(follow_up))
+        self._census.add(census_of(results))
+        self._events.add(follow_up)
+        for each in (self._wear, self._codes, self._names):
+            each.add(results)
+        for kind, table in self._tables.items():
+            table.add(counted := results.of_kind(kind))
+            if kind == self._kind:
+                self._forecast.add(counted)
+
+    def finish(self, progress: Progress) -> None:
+        """The steps that need the whole fleet."""
+        from mining.reliability.deriving import derive_reliability
+
+        spill = self._spill
+        progress.part(0, 0.2, Message("Counting by type, owner, maker and age"))
+        for table in self._tables.values():
+            spill.add("tables", table.joined())
+        progress.part(0.2, 0.7, Message("Forecasting"))
+        self._backtest = self._forecast.learn()
+        for (states, defects), forecast in zip(spill.read("derived"), self._forecast.parts(), strict=True):
+            spill.add("rows", CraneRows.of(states, defects, forecast.fields()))
+        del self._forecast
+        progress.part(0.7, 1, Message("Working out wear and reliability"))
+        for lines in self._wear.tables():
+            spill.add("wear", lines)
+        spill.add("reliability", derive_reliability(self._events))
+        self._look_alikes, self._name_offers = self._codes.look_alikes(), self._names.offers()
+
+    def store(self, fleet: FleetState, progress: Progress) -> None:
+        from mining.reliability.deriving import store_reliability
+
+        spill = self._spill
+        store_cranes(spill.read("rows", progress.part(0, 0.8)))
+        store_look_alikes(self._look_alikes)
+        store_name_offers(self._name_offers)
+        store_wear(spill.read("wear"))
+        store_reliability(*spill.read("reliability"))
+        store_signs()
+        fleet.backtest, fleet.counts = self._backtest, tally(CraneState.objects.all(), OpenDefect.objects.all())
+        progress(0.9)
+        tables = spill.read("tables")
         # Last, so that a cancelled job leaves no file behind.
-        delete_on_commit([str(file) for file in (fleet.table, fleet.self_check_table) if file])
-        fleet.table = save_arrays("fleet", table.to_arrays())
-        fleet.self_check_table = save_arrays("fleet", self_checks.to_arrays()) if self_checks else ""
-
-
-def _catch_up(fleet: FleetState, results: Results) -> None:
-    """Show the merges that were made while the figures were being derived."""
-    rows = results.rows
-    moved = rows.loc[rows["equipment"] != rows["crane"], ["equipment", "crane"]].drop_duplicates()
-    merges = set(map(tuple, moved.to_numpy().tolist()))
-    merges ^= set(Equipment.objects.exclude(merged_into=None).values_list("pk", "merged_into"))
-    refresh_cranes(fleet, {crane for merge in merges for crane in merge}, keep_forecast=False)
-
-
-def _forecast(results: Results) -> tuple[dict[str, Any], pd.DataFrame]:
-    """The back-test, and `FORECAST_FIELDS` by the crane's id."""
-    # Here, so that importing this module does not load SciPy.
-    from mining.reports.forecasting import forecast_fleet
-
-    forecast = forecast_fleet(results)
-    phrases = results.items["phrase"].to_numpy()[forecast.checks["item"]]
-    checks = forecast.check_lists(np.column_stack([phrases, forecast.checks["times"]]).tolist())
-    columns = (forecast.risk, list(map(json.dumps, forecast.reasons)), list(map(json.dumps, checks)))
-    return forecast.backtest, pd.DataFrame(dict(zip(FORECAST_FIELDS, columns, strict=True)), results.crane_ids)
-
-
-def _coverage(everything: Results, results: Results) -> dict[str, Any]:
-    """`results` are of the kind that the rates are made from."""
-    dates = results.rows["date"].dropna()
-    attributes = results.items["attribute"].to_numpy()[results.sightings["item"]]
-    return {
-        "records": len(everything.rows),
-        "kind": everything.records.leading_kind,
-        "inspections": int((~results.is_reinspection).sum()),
-        "reinspections": int(results.is_reinspection.sum()),
-        "kept_groupings": list(everything.records.groups.columns),
-        "other_kinds": len(everything.rows) - len(results.rows),
-        "misdated": int(everything.is_misdated.sum()),
-        "first_date": dates.min().date().isoformat() if len(dates) else None,
-        "last_date": dates.max().date().isoformat() if len(dates) else None,
-        "undated": len(results.rows) - len(dates),
-        "no_crane": int((results.crane < 0).sum()),
-        "no_verdict": int((results.rows["verdict"] == "").sum()),
-        "untested": int((~results.tested_something & ~results.is_reinspection).sum()),
-        "unexplained": int((results.is_unexplained & results.is_rated).sum()),
-        "defects": len(attributes),
-        "unplaced": int((attributes < 0).sum()),
-    }
+        publish(fleet, self.version, self._census.frame(), next(tables), next(tables, None))

@@ -32,9 +32,14 @@ class FreshnessSerializer(serializers.Serializer):
     job: Any = serializers.HyperlinkedRelatedField(
         "api:jobs-detail", read_only=True, allow_null=True, help_text="The job that brings them up to date."
     )
+    models_fitted_at = serializers.DateTimeField(source="state.modelled_at", allow_null=True)
+    models_are_out_of_date = serializers.BooleanField(
+        source="models_are_behind", help_text="Risks, reliability and precursors are from before the latest change."
+    )
 
     def get_is_out_of_date(self, fleet: Fleet) -> bool:
-        return fleet.job is not None
+        is_of_models = getattr(self.context.get("view"), "is_of_models", False)
+        return fleet.models_are_behind if is_of_models else fleet.is_out_of_date
 
 
 class FleetSerializer(serializers.Serializer):

@@ -2,8 +2,8 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple, Self
 
@@ -22,7 +22,10 @@ from qizhongjixie.arrays import load_arrays
 PERIOD_MONTHS = {"month": 1, "quarter": 3, "year": 12}
 ROW_COLUMNS = {"id": "int64", "crane": "int64", "date": "datetime64[s]", "age": "float32", "file_number": "int32"}
 ROW_COLUMNS |= dict.fromkeys(("is_rated", "is_defective", "has_checklist", "is_selected"), "bool")
-ARRAYS = ("checked", "check_of", "failed", "is_listed")
+ROW_COLUMNS |= dict.fromkeys(("could_cross", "could_name"), "bool")
+ARRAYS = ("checked", "check_of", "failed", "is_listed", "is_optional")
+TABLE_FIELDS = ("table", "self_check_table")
+STANDARD_GROUPINGS = ("equipment_type", "owner", "maker", "age")
 
 
 class Outcome(NamedTuple):
@@ -46,11 +49,14 @@ class InspectionTable:
     - `rows` has the inspection's `id`, its `crane`'s id (0 for none), its `date` (NaT if missing or impossible), the
       crane's `age` in years (NaN if unknown), `verdict`, `is_rated` (it tested something) and `is_defective`.
       `has_checklist`, and `file_number` and `is_selected` as `sources_of` gives them, say how it was recorded.
+      `could_cross` and `could_name` are the columns of `RecordSet.could_report`.
     - `groups` has a categorical column for each grouping, NaN where unstated. Its categories cover records of every
       kind, and so some have no row.
     - `defects` has each item once for each rated inspection that found it: `inspection` and `item` are positions.
     - `checked` has a row of bits for each set of items that are tested together, and `check_of` each item's row. The
-      first rows are the attributes', and `failed` has theirs too. `is_listed` marks the items on any checklist.
+      first rows are the attributes', and `failed` has theirs too. `is_listed` marks the items on any checklist,
+      and `is_optional` the `RecordSet.listed_items`.
+    - `stamp` tells one stored table from every other.
     """
 
     version: int
@@ -63,6 +69,8 @@ class InspectionTable:
     check_of: np.ndarray
     failed: np.ndarray
     is_listed: np.ndarray
+    is_optional: np.ndarray
+    stamp: str = ""
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -71,6 +79,10 @@ class InspectionTable:
     def groupings(self) -> list[str]:
         """Those that any record states."""
         return [name for name in self.groups.columns if len(self.groups[name].cat.categories)]
+
+    @property
+    def kept_groupings(self) -> list[str]:
+        return [name for name in self.groups.columns if name not in STANDARD_GROUPINGS]
 
     @cached_property
     def positions(self) -> dict[str, int]:
@@ -88,7 +100,7 @@ class InspectionTable:
             return Outcome(self.rows["is_defective"].to_numpy() & rated, rated)
         if key in ATTRIBUTES:
             number = list(ATTRIBUTES).index(key)
-            return Outcome(self._unpacked(self.failed[number]), self._unpacked(self.checked[number]))
+            return Outcome(self.unpacked(self.failed[number]), self.unpacked(self.checked[number]))
         found = np.zeros(len(self), dtype=bool)
         if key not in self.positions:
             return Outcome(found, found)
@@ -98,7 +110,7 @@ class InspectionTable:
 
     def ticked(self, key: str) -> np.ndarray:
         """Where one of `items` was tested, going by the form alone."""
-        return self._unpacked(self.checked[self.check_of[self.positions[key]]])
+        return self.unpacked(self.checked[self.check_of[self.positions[key]]])
 
     def item_counts(self, rows: np.ndarray) -> pd.DataFrame:
         """`found` and `tested` among these rows, for each of `items`."""
@@ -169,6 +181,19 @@ class InspectionTable:
             return self.spelling(name, present)
         return (name, known) if known else None
 
+    def spelt(self, column: str, name: str) -> str | None:
+        """An owner, maker, type or verdict as the table spells it, if it has it."""
+        names = (self.rows if column == "verdict" else self.groups)[column].cat.categories
+        if name in names:
+            return name
+        if column not in self._spellings:
+            self._spellings[column] = {folded(each): each for each in names.tolist()}
+        return self._spellings[column].get(folded(name))
+
+    @cached_property
+    def _spellings(self) -> dict[str, dict[str, str]]:
+        return {}
+
     def largest_groups(self, grouping: str, most: int) -> list[str]:
         """In the order of their names, or of age."""
         sizes = self._sizes[grouping]
@@ -211,7 +236,7 @@ class InspectionTable:
     def _sizes(self) -> dict[str, pd.Series]:
         return {name: self.by_group(name, size=np.ones(len(self), dtype=bool))["size"] for name in self.groups.columns}
 
-    def _unpacked(self, bits: np.ndarray) -> np.ndarray:
+    def unpacked(self, bits: np.ndarray) -> np.ndarray:
         return np.unpackbits(bits, count=len(self)).view(bool)
 
     def to_arrays(self) -> dict[str, np.ndarray]:
@@ -253,43 +278,56 @@ def _period_code(unit: str, number: int) -> str:
     return str(1970 + year) + {"year": "", "quarter": f"-Q{month // 3 + 1}", "month": f"-{month + 1:02}"}[unit]
 
 
-def current_table() -> InspectionTable:
-    """The table of the fleet's stored figures, which `current_fleet` keeps up with the records."""
-    return _stored("table", _load)
+def current_table(*, modelled: bool = False) -> InspectionTable:
+    """The table that `current_fleet` keeps up with the records; or with `modelled`, that of the last full refresh."""
+    return _stored("table", modelled=modelled)
 
 
 def self_check_table() -> InspectionTable:
     """The self-checks of a fleet that has statutory inspections too. Otherwise it is empty."""
-    return _stored("self_check_table", _load_self_checks)
+    return _stored("self_check_table")
 
 
-def _stored(field: str, load: Callable[[str], InspectionTable]) -> InspectionTable:
-    name = _stored_name(field)
+def modelled_table(field: str, name: str) -> InspectionTable:
+    """The one in this file, which is `FleetState`'s in this field. It is kept until the field names another."""
+    return _READERS[field](name)
+
+
+def _stored(field: str, *, modelled: bool = False) -> InspectionTable:
+    names = _stored_names(field)
     while True:
+        name, patch = names
         try:
-            return load(name)
+            return _PATCHERS[field](field, name, patch) if patch and not modelled else modelled_table(field, name)
         except FileNotFoundError:
-            # A refresh deletes the file that it replaces.
-            if name == (name := _stored_name(field)):
+            # A refresh deletes the files that it replaces.
+            if names == (names := _stored_names(field)):
                 raise
 
 
-def _stored_name(field: str) -> str:
-    return FleetState.objects.filter(pk=1).values_list(field, flat=True).first() or ""
+def _stored_names(field: str) -> tuple[str, str]:
+    return FleetState.objects.filter(pk=1).values_list(field, "patch").first() or ("", "")
 
 
 def _read(name: str) -> InspectionTable:
-    return InspectionTable.from_arrays(load_arrays(name)) if name else _empty()
+    return replace(InspectionTable.from_arrays(load_arrays(name)), stamp=name) if name else _empty()
 
 
-_load, _load_self_checks = lru_cache(maxsize=1)(_read), lru_cache(maxsize=1)(_read)
+def _patched(field: str, name: str, patch_name: str) -> InspectionTable:
+    from mining.reports.patches import stored_patch
+
+    table, patch = modelled_table(field, name), stored_patch(patch_name)
+    return replace(patch.over_table(field, table), stamp=patch_name) if patch else table
+
+
+_READERS = {field: lru_cache(maxsize=1)(_read) for field in TABLE_FIELDS}
+_PATCHERS = {field: lru_cache(maxsize=1)(_patched) for field in TABLE_FIELDS}
 
 
 def _empty() -> InspectionTable:
     none = pd.Categorical([], pd.Index([], dtype="str"))
     rows = pd.DataFrame({name: np.empty(0, kind) for name, kind in ROW_COLUMNS.items()} | {"verdict": none})
-    groups = pd.DataFrame(dict.fromkeys(("equipment_type", "owner", "maker", "age"), none))
+    groups = pd.DataFrame(dict.fromkeys(STANDARD_GROUPINGS, none))
     defects, bits = pd.DataFrame({"inspection": [], "item": []}, dtype=np.int32), np.empty((len(ATTRIBUTES), 0), "u1")
-    return InspectionTable(
-        0, "statutory", rows, groups, defects, [], bits, np.empty(0, np.int64), bits, np.empty(0, bool)
-    )
+    marks = np.empty(0, bool)
+    return InspectionTable(0, "statutory", rows, groups, defects, [], bits, np.empty(0, np.int64), bits, marks, marks)

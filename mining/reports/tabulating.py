@@ -5,12 +5,11 @@ import pandas as pd
 
 from inspections.frames import FAIL
 from mining.reports.results import NO_DAY, Results
-from mining.reports.sources import sources_of
 from mining.reports.table import InspectionTable
 
 
-def inspection_table(results: Results) -> InspectionTable:
-    """`results` are of the kind that rates are made from."""
+def inspection_table(results: Results, sources: pd.DataFrame) -> InspectionTable:
+    """`results` are of the kind that rates are made from, and `sources` as `sources_of` gives them."""
     kept, records = ~results.is_reinspection, results.records
     rated = results.is_rated[kept]
     rows = results.rows[["id", "crane", "date", "verdict"]].assign(
@@ -19,6 +18,8 @@ def inspection_table(results: Results) -> InspectionTable:
         is_rated=results.is_rated,
         is_defective=results.is_defective,
         has_checklist=results.has_checklist,
+        could_cross=records.could_report[:, 0],
+        could_name=records.could_report[:, 1],
     )
     listed = [records.item_numbers[phrase] for phrases in records.checklists.values() for phrase in phrases]
     found = results.sightings[results.is_rated[results.sightings["inspection"]]]
@@ -31,7 +32,7 @@ def inspection_table(results: Results) -> InspectionTable:
     return InspectionTable(
         version=records.version,
         kind=records.leading_kind,
-        rows=rows.join(sources_of(results))[kept].reset_index(drop=True),
+        rows=rows.join(sources)[kept].reset_index(drop=True),
         groups=results.groups[kept].reset_index(drop=True),
         defects=defects,
         items=records.items,
@@ -39,4 +40,5 @@ def inspection_table(results: Results) -> InspectionTable:
         check_of=check_of,
         failed=np.packbits((records.states == FAIL)[kept].T & rated, axis=1),
         is_listed=np.isin(np.arange(len(records.items)), listed),
+        is_optional=np.isin(np.arange(len(records.items)), records.listed_items),
     )

@@ -27,6 +27,7 @@ from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.api.filtering import checked, refuse_stray_parameters
 from qizhongjixie.api.views import ApiRequest, validated
 from qizhongjixie.jobs.api import JobSerializer, accepted
+from qizhongjixie.waiting import Busy
 
 
 def _table() -> Any:
@@ -47,6 +48,8 @@ class SearchView(FleetView):
     def get(self, request: ApiRequest, **arguments: int) -> Response:
         if self.searched.is_awaited and self.searched.job:
             return accepted(self.searched.job, request)
+        if self.searched.is_awaited and self.searched.analysis.due_at:
+            raise Busy
         return Response(self.answer(**arguments))
 
     def signal(self, pk: int) -> Any:

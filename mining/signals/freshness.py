@@ -8,6 +8,7 @@ from mining.reports import freshness
 from mining.signals.models import LastSearch
 from mining.signals.service import refresh_signals, signals_are_current
 from qizhongjixie.jobs.models import Job
+from qizhongjixie.waiting import Busy, waiting_briefly
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,11 @@ def search_if_small() -> bool:
         return True
     if RecordsState.now().inspections > freshness.SMALL_FLEET:
         return False
-    refresh_signals()
+    try:
+        with waiting_briefly():
+            refresh_signals()
+    except Busy:
+        return False
     return True
 
 
@@ -47,4 +52,5 @@ def current_search() -> Searched:
     # The analysis imports this app, to search as its last step.
     from mining.analysis.current import current_analysis
 
-    return Searched(LastSearch.now(), current_analysis())
+    last = LastSearch.now()
+    return Searched(last, current_analysis(hurry=not last.coverage.inspections))

@@ -17,6 +17,8 @@ WORDS = ("sentence", "caution")
 class SearchedSerializer(FreshnessSerializer):
     """Signals are derived from the records, and on a large site follow them by a job."""
 
+    models_fitted_at = models_are_out_of_date = None  # type: ignore[assignment]
+
     def get_is_out_of_date(self, searched: Searched) -> bool:  # type: ignore[override]
         return not searched.is_current
 

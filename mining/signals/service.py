@@ -30,12 +30,20 @@ def refresh_signals(progress: Progress = SILENT) -> None:
     if signals_are_current():
         return
     from mining.reports.refresh import refresh_fleet
+
+    refresh_fleet(progress.part(0, 0.6))
+    search_signals(progress.part(0.6, 1))
+
+
+def search_signals(progress: Progress = SILENT) -> None:
+    """Bring the signals up to the fleet's last full refresh."""
     from mining.reports.table import current_table
     from mining.signals.searching import search_table
 
-    refresh_fleet(progress.part(0, 0.6))
-    progress.part(0.6, 1, Message("Searching for what stands out"))
-    table = current_table()
+    table = current_table(modelled=True)
+    if _has_searched(table.version):
+        return
+    progress.part(0, 1, Message("Searching for what stands out"))
     search = search_table(table) if len(table) else results.Search((), results.Coverage())
     with changing_fleet(), progress.publishing():
         if not _has_searched(table.version):

@@ -60,7 +60,7 @@ class SeriesLimit(generics.GenericAPIView):
         series, edit = series_or_404(crane_id, subject), serializers.SeriesEditSerializer(data=request.data)
         edit.is_valid(raise_exception=True)
         set_series_limit(series.crane_id, series.subject, edit.setting, request.user, edit.validated_data["stamp"])
-        is_stale, series = current_fleet().job, series_or_404(crane_id, subject)
+        is_stale, series = current_fleet().is_out_of_date, series_or_404(crane_id, subject)
         return Response(serializers.SeriesSerializer(series._replace(line=None) if is_stale else series).data)
 
 

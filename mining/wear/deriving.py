@@ -1,5 +1,6 @@
 """Deriving a `WearLine` for each series from the records."""
 
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,11 +9,12 @@ import pandas as pd
 from inspections.columns import read_frame
 from inspections.language.quantities import DOWN
 from inspections.measurements.wording import Doubt
-from inspections.models import Equipment
+from mining.reports.register import equipment_among
 from mining.reports.results import NO_DAY, Results
 from mining.wear.models import State, WearLine, line_id
-from mining.wear.projecting import project_series
-from qizhongjixie.bulk import insert_frame
+from mining.wear.projecting import bends_by_quantity, project_series, scatter_from
+from qizhongjixie.bulk import MOST_PARAMETERS, in_parts, insert_frame
+from qizhongjixie.spill import Spill
 
 # A part that has gone this share of the way to its limit is near it, however slowly it wears.
 NEARLY = 0.9
@@ -25,52 +27,102 @@ SMALLEST_RATIO = 1e-3
 # A resistance that falls has its whole allowance in this factor above its limit.
 AMPLE_RATIO = 100
 
+# Takes a quantity, a unit, and for an unknown quantity its name.
+ScatterOf = Callable[[str, str, str], float | None]
 
-def wear_table(results: Results) -> pd.DataFrame:
-    """A row for each series of a named crane, with the fields of `WearLine`."""
-    values = results.records.measurements
+
+class FleetWear:
+    """Give it each part's records of every kind. Lines are fitted once the whole fleet's scatter is known."""
+
+    def __init__(self, spill: Spill) -> None:
+        self._spill = spill
+        self._bends: list[pd.DataFrame] = []
+
+    def add(self, results: Results) -> None:
+        if (values := _values(results)) is not None:
+            self._spill.add(self, values)
+            points, kinds = _shares(*_latest_and_life(values))
+            self._bends.append(bends_by_quantity(points).set_axis(pd.MultiIndex.from_frame(kinds)))
+
+    def tables(self) -> Iterator[pd.DataFrame]:
+        scatter = scatter_from(pd.concat(self._bends).groupby(level=[0, 1, 2]).sum()).to_dict() if self._bends else {}
+        return (_lines(values, lambda *kind: scatter[kind]) for values in self._spill.read(self))
+
+
+def _values(results: Results) -> pd.DataFrame | None:
+    """The worst value of each visit to a named crane, with its `day`, its crane's `code` and its `item`."""
+    records, values = results.records, results.records.measurements
     if values is None or not (values["crane"] > 0).any():
-        return pd.DataFrame()
+        return None
     values = values[(values["crane"] > 0) & values["is_worst"]]
-    values = values.assign(day=results.day[values["inspection"]])
+    codes = read_frame(equipment_among(results.crane_ids), ["code"]).set_index("id")["code"]
+    items = {pk: records.items[records.item_numbers[pk]].plain_key for pk in values["phrase"].unique().tolist()}
+    day = results.day[values["inspection"]]
+    return values.assign(day=day, code=values["crane"].map(codes), item=values["phrase"].map(items))
+
+
+def _latest_and_life(values: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """By series its latest value; and the dated values of the parts now fitted."""
     is_dated = values["day"] != NO_DAY
     # Nothing can come after an undated value, so one over its limit stands.
     standing = np.where(is_dated, 1, 2 * values["is_over"])
     latest = (
         values.iloc[np.lexsort([standing, values["series"].to_numpy()])].groupby("series").tail(1).set_index("series")
     )
-    points = values[is_dated & (values["life"] == values["series"].map(latest["life"]))]
+    return latest, values[is_dated & (values["life"] == values["series"].map(latest["life"]))]
+
+
+def _lines(values: pd.DataFrame, scatter_of: ScatterOf) -> pd.DataFrame:
+    """A row for each series, with the fields of `WearLine`. `scatter_of` says how the whole fleet's values scatter."""
+    latest, points = _latest_and_life(values)
     began = points.groupby("series").head(1).set_index("series").reindex(latest.index)
     was_replaced = began["is_replacement"].eq(True) | (latest["life"] > values.groupby("series")["life"].min())
 
-    codes = read_frame(Equipment.objects.all(), ["code"]).set_index("id")["code"]
-    items = {pk: results.records.items[results.records.item_numbers[pk]].plain_key for pk in set(latest["phrase"])}
     cases = [latest["is_over"], latest["doubt"] != "", latest["is_within"]]
     state = np.select(cases, [State.OVER.value, State.IN_DOUBT.value, State.WITHIN.value], State.NO_LIMIT.value)
     is_at_limit = (latest["value"] == latest["limit"]) & (latest["bound"] == 0)
     table = latest[list(COPIED)].assign(
         id=list(map(line_id, latest["crane"].tolist(), latest["subject"].tolist())),
         crane_id=latest["crane"],
-        code=latest["crane"].map(codes).astype(str),
-        item=latest["phrase"].map(items),
+        code=latest["code"].astype(str),
+        item=latest["item"],
         stored_state=state,
         measured_on=_dates(latest["day"]),
         measurements=values.groupby("series").size(),
         replaced_on=_dates(began["day"].where(was_replaced)),
         is_nearly_at_limit=latest["is_within"] & ((latest["used"] >= NEARLY) | is_at_limit),
-        **_projections(points, latest),
+        **_projections(points, latest, scatter_of),
     )
     at_once = table["measured_on"].fillna(pd.Timestamp(0)).where(table["is_nearly_at_limit"] | latest["is_over"])
     alert_on = at_once.fillna(table["earliest"]).fillna(table["rough_date"])
-    table = table.assign(alert_on=alert_on, gravity=np.select(cases[:2], [0, 1], 2))
-    table = table.sort_values(["gravity", "alert_on", "code", "id"], ignore_index=True).drop(columns="gravity")
-    return table.assign(turn=table.index).sort_values("id", ignore_index=True)
+    gravity, day = np.select(cases[:2], ["0", "1"], "2"), alert_on.dt.strftime("%Y%m%d").fillna("99999999")
+    turn = pd.Series(gravity, table.index) + day.astype(str) + table["code"].str[:50]
+    return table.assign(alert_on=alert_on, turn=turn).sort_values("id", ignore_index=True)
 
 
-def store_wear(table: pd.DataFrame) -> None:
+def store_wear(tables: Iterable[pd.DataFrame]) -> None:
     """Replace all rows. Call it inside `changing_fleet`."""
     WearLine.objects.all().delete()
+    for table in tables:
+        insert_frame(WearLine, table)
+
+
+def replace_wear(crane_ids: Sequence[int], results: Results) -> None:
+    """Replace these cranes' rows by those of their `results`, inside `changing_fleet`."""
+    values = _values(results)
+    table = pd.DataFrame() if values is None else _lines(values, _stored_scatter)
+    for part in in_parts(crane_ids):
+        WearLine.objects.filter(crane_id__in=part).delete()
     insert_frame(WearLine, table)
+
+
+def _stored_scatter(quantity: str, unit: str, name: str) -> float | None:
+    lines = WearLine.objects.filter(quantity=quantity, unit=unit, scatter__isnull=False)
+    # Compared here too, as MySQL takes mΩ for MΩ.
+    found = (lines if quantity else lines.filter(name=name)).values_list("unit", "name", "scatter")[:MOST_PARAMETERS]
+    return next(
+        (each for its_unit, its_name, each in found if its_unit == unit and (quantity or its_name == name)), None
+    )
 
 
 def wear_json() -> list[dict[str, Any]]:
@@ -81,15 +133,20 @@ def wear_json() -> list[dict[str, Any]]:
     return list(WearSerializer(lines, many=True).data)
 
 
-def _projections(points: pd.DataFrame, latest: pd.DataFrame) -> dict[str, Any]:
-    """Of the part now fitted, against the limit now in force."""
+def _allowances(latest: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+    """For each series, the way from new to its limit, and whether it is measured by its ratio to the limit."""
     # Insulation spans several powers of ten and falls by factors, so its line goes through the logarithms.
     by_ratio = (latest["direction"] == DOWN) & (latest["quantity"] != "") & latest["nominal"].isna()
     new = latest["nominal"].fillna(0).mask(by_ratio, AMPLE_RATIO * latest["limit"])
     # A part that began beyond its limit has no allowance, and its line is measured against the limit's size.
     allowance = (latest["limit"] - new).where(lambda each: each * latest["direction"] > 0)
     allowance = allowance.fillna(latest["direction"] * latest["limit"].abs().replace(0, 1))
+    return allowance, by_ratio
 
+
+def _shares(latest: pd.DataFrame, points: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The points of `project_series`, and for each of their quantities what `ScatterOf` takes."""
+    allowance, by_ratio = _allowances(latest)
     is_unfit = points["is_stray"] | points["doubt"].isin([Doubt.TOO_GOOD, Doubt.ZERO]) | (points["bound"] != 0)
     points = points[points["series"].map(latest["is_within"]) & ~is_unfit]
     points = points.drop_duplicates(["series", "day"], keep="last")
@@ -99,11 +156,16 @@ def _projections(points: pd.DataFrame, latest: pd.DataFrame) -> dict[str, Any]:
     )
     in_ratios = np.log((value / limit.where(its_ratio)).clip(lower=SMALLEST_RATIO)) / np.log(AMPLE_RATIO)
     left = in_ratios.fillna((limit - value) / its_allowance)
-    quantity = points.groupby(
-        ["quantity", "unit", points["name"].astype(str).where(points["quantity"] == "", "")]
-    ).ngroup()
-    lines = project_series(points[["series", "day"]].assign(share=1 - left, quantity=quantity)).reindex(latest.index)
+    kinds = points[["quantity", "unit"]].assign(name=points["name"].astype(str).where(points["quantity"] == "", ""))
+    quantity = kinds.groupby(list(kinds), sort=False, observed=True).ngroup()
+    return points[["series", "day"]].assign(share=1 - left, quantity=quantity), kinds.drop_duplicates().astype(str)
 
+
+def _projections(points: pd.DataFrame, latest: pd.DataFrame, scatter_of: ScatterOf) -> dict[str, Any]:
+    """Of the part now fitted, against the limit now in force."""
+    (points, kinds), (allowance, by_ratio) = _shares(latest, points), _allowances(latest)
+    known = np.array([scatter_of(*kind) for kind in kinds.itertuples(index=False)], dtype=float)
+    lines = project_series(points.assign(scatter=known[points["quantity"]])).reindex(latest.index)
     is_projected, is_steady = lines["reached"].notna(), lines["is_steady"] == 1
     cases = [latest["is_over"], ~latest["is_within"], is_projected, is_steady]
     to_go = 1 - lines["level"]
@@ -111,6 +173,7 @@ def _projections(points: pd.DataFrame, latest: pd.DataFrame) -> dict[str, Any]:
     return {
         "outlook": np.select(cases, ["reached", "no_limit", "projected", "steady"], "too_few"),
         "level": level,
+        "scatter": lines["scatter"],
         "limit_date": _dates(lines["reached"].round()),
         "earliest": _dates(np.floor(lines["earliest"])),
         "latest": _dates(np.ceil(lines["latest"])),

@@ -92,8 +92,10 @@ class WearLine(Subject):
     rough_date = models.DateField(null=True)
     # The day from which it may be at its limit.
     alert_on = models.DateField(null=True)
-    # Its place among all series, the most pressing first.
-    turn = models.PositiveIntegerField()
+    # Of its quantity's values in the whole fleet, as a share of the allowance. Null without a fitted line.
+    scatter = models.FloatField(null=True)
+    # Sorts all series, the most pressing first.
+    turn = models.CharField(max_length=60)
 
     objects = WearQuerySet.as_manager()
     # Given by `listings.with_cranes`.

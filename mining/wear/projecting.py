@@ -18,17 +18,21 @@ WANDER = 0.25
 FEWEST_BENT, PERHAPS_BENT, SURELY_BENT = 4, 1, 3
 SERIES_AT_ONCE = 2000
 _MEAN_TO_DEVIATION = 1.2533
+# Multiples of this add up to the same in any order.
+_BEND_UNIT = 2.0**-28
 
 
 def project_series(points: pd.DataFrame) -> pd.DataFrame:
-    """The fields of `Projections`, by `series`, for those with enough points.
+    """The fields of `Projections` and the `scatter` behind them, by `series`, for those with enough points.
 
     `points` go by `series` and `day`, one a day. `share` is 0 for a new part and 1 at its limit. Series of one
-    `quantity` are taken to be measured about as well.
+    `quantity` are taken to be measured about as well. A column `scatter` gives that where it is known.
     """
     series, starts, counts = np.unique(points["series"].to_numpy(), return_index=True, return_counts=True)
-    table, noise = points[["day", "share"]].to_numpy(dtype=float), _noise(points)[starts]
-    parts = [pd.DataFrame(columns=Projections._fields, index=series[:0], dtype=float)]
+    scatter = points["quantity"].map(scatter_from(bends_by_quantity(points)))
+    noise = (points["scatter"].fillna(scatter) if "scatter" in points else scatter).to_numpy()[starts]
+    table = points[["day", "share"]].to_numpy(dtype=float)
+    parts = [pd.DataFrame(columns=[*Projections._fields, "scatter"], index=series[:0], dtype=float)]
     for count in np.unique(counts[counts >= FEWEST_POINTS]):
         alike = np.flatnonzero(counts == count)
         for some in np.split(alike, range(SERIES_AT_ONCE, len(alike), SERIES_AT_ONCE)):
@@ -36,7 +40,7 @@ def project_series(points: pd.DataFrame) -> pd.DataFrame:
             found = project(levels, levels[:, -1, 0], np.ones(len(some)), AHEAD, known, WANDER)
             if count >= FEWEST_BENT:
                 found = _allowing_for_a_bend(found, levels, noise[some])
-            parts.append(pd.DataFrame(found._asdict(), index=series[some], dtype=float))
+            parts.append(pd.DataFrame(found._asdict() | {"scatter": noise[some]}, index=series[some], dtype=float))
     return pd.concat(parts)
 
 
@@ -57,13 +61,17 @@ def _allowing_for_a_bend(found: Projections, levels: np.ndarray, noise: np.ndarr
     )
 
 
-def _noise(points: pd.DataFrame) -> np.ndarray:
-    """For each point its quantity's scatter, from how far values lie off the line between their neighbours."""
+def bends_by_quantity(points: pd.DataFrame) -> pd.DataFrame:
+    """The `sum` and `count` of how far values lie off the line between their neighbours. They add up over any parts."""
     by_series = points[["day", "share"]].groupby(points["series"])
     before, after = by_series.shift(1), by_series.shift(-1)
     along = (points["day"] - before["day"]) / (after["day"] - before["day"])
     off = points["share"] - (1 - along) * before["share"] - along * after["share"]
+    bends = (off.abs() / np.sqrt(1 + along**2 + (1 - along) ** 2)).clip(upper=1)
+    return ((bends / _BEND_UNIT).round() * _BEND_UNIT).groupby(points["quantity"]).agg(["sum", "count"])
+
+
+def scatter_from(bends: pd.DataFrame) -> pd.Series:
     # A median would be 0 for values that are written to few digits.
-    bends = (off.abs() / np.sqrt(1 + along**2 + (1 - along) ** 2)).clip(upper=1).groupby(points["quantity"])
-    measured = (_MEAN_TO_DEVIATION * bends.transform("mean")).clip(lower=LEAST_NOISE)
-    return measured.where(bends.transform("count") >= FEWEST_BENDS, USUAL_NOISE).to_numpy()
+    measured = (_MEAN_TO_DEVIATION * bends["sum"] / bends["count"]).clip(lower=LEAST_NOISE)
+    return measured.where(bends["count"] >= FEWEST_BENDS, USUAL_NOISE)

@@ -18,7 +18,7 @@ MOST_RULES = 8
 
 
 def rules_section(subject: Subject) -> Iterator[Block]:
-    analysis = current_analysis()
+    analysis = current_analysis(hurry=True)
     if not analysis.is_current:
         waiting = _(
             "The latest records have not been mined for rules yet, so none are shown. Make the report again when the "

@@ -58,9 +58,12 @@ def _opening(subject: Subject, title: str) -> Iterator[Block]:
     fleet, warnings = subject.fleet, []
     if settings.DEMO:
         warnings.append(_("Demo: every crane, owner and reading here is simulated."))
-    if fleet.job:
+    if fleet.is_out_of_date:
         stale = _("The records have changed since these figures were worked out at %(time)s.")
         warnings.append(stale % {"time": f"{timezone.localtime(fleet.state.refreshed_at):%Y-%m-%d %H:%M}"})
+    elif fleet.models_are_behind:
+        stale = _("Forecasts, reliability and precursors are of %(time)s, before the latest records.")
+        warnings.append(stale % {"time": f"{timezone.localtime(fleet.state.modelled_at):%Y-%m-%d %H:%M}"})
     if subject.table.kind != "statutory" and fleet.has_inspections:
         warnings.append(_("No statutory inspection is stored, so these figures are of the owners' self-checks."))
     if said := joined(*warnings, figures.gaps(fleet).get("clean")):

@@ -51,7 +51,7 @@ def freshness(request: SignedInRequest) -> HttpResponse:
     if request.method == "POST":
         return redirect(current_fleet(retry=True).job or "reports:dashboard")
     fleet = current_fleet()
-    if fleet.job is None and "reload" in request.GET:
+    if not fleet.is_out_of_date and "reload" in request.GET:
         return HttpResponse(headers={"HX-Refresh": "true"})
     return render(request, "reports/_freshness.html", {"fleet": fleet})
 

@@ -1,9 +1,15 @@
 import pytest
 
+from inspections import models
 from mining.reports import freshness
 
 
 @pytest.fixture
 def grow(monkeypatch):
-    """Call it, and from then on the fleet counts as too large to refresh while a page waits."""
-    return lambda: monkeypatch.setattr(freshness, "SMALL_FLEET", 0)
+    """Call it, and from then on the fleet and each import count as too large to derive while a page waits."""
+
+    def grown():
+        monkeypatch.setattr(freshness, "SMALL_FLEET", 0)
+        monkeypatch.setattr(models, "MOST_TOUCHED", 0)
+
+    return grown

@@ -1,0 +1,32 @@
+"""How long a large site's analysis waits after small changes, so that its cost is in step with theirs."""
+
+from datetime import datetime, timedelta
+
+from django.db.models import Count, Min, Sum
+from django.utils import timezone
+
+from inspections.models import Change
+from mining.analysis.basis import Basis
+from mining.analysis.models import AnalysisState
+from mining.reports import freshness
+from mining.reports.models import FleetState
+
+# It waits until this share of the records has changed, or this share belongs to the cranes that have.
+MOST_CHANGED, MOST_PATCHED = 0.01, 0.05
+# Or for this long, which grows with the site as the work does.
+WAIT_FOR_A_RECORD, LONGEST_WAIT = timedelta(hours=1) / 100_000, timedelta(hours=12)
+
+
+def put_off_until(basis: Basis, state: AnalysisState) -> datetime | None:
+    """When the update will be asked for at the latest, or None if that is now."""
+    records, fleet = basis.records, FleetState.now()
+    if records.inspections <= freshness.SMALL_FLEET or not basis.was_met_by(state):
+        return None
+    if fleet.version < fleet.caught_up_to or fleet.patched_records > MOST_PATCHED * records.inspections:
+        return None
+    changes = Change.objects.filter(version__gt=state.records_version, version__lte=records.version)
+    known, changed, first = changes.aggregate(Count("pk"), Sum("records"), Min("made_at")).values()
+    if not known or known < records.version - state.records_version or changed > MOST_CHANGED * records.inspections:
+        return None
+    due_at = first + min(records.inspections * WAIT_FOR_A_RECORD, LONGEST_WAIT)
+    return due_at if due_at > timezone.now() else None

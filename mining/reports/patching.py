@@ -1,0 +1,70 @@
+"""Some cranes' rows of the tables of inspections, as they would be among those of the whole fleet."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from inspections.language.kinds import RecordKind
+from inspections.models import Inspection
+from mining.reports import census
+from mining.reports.patches import Patch
+from mining.reports.register_rows import read_fields
+from mining.reports.results import Results
+from mining.reports.sources import FILE
+from mining.reports.table import InspectionTable
+from mining.reports.tabulating import inspection_table
+
+# Of a file's records that are looked for in the tables, to learn its number.
+SIBLINGS = 100
+
+
+def patch_of(
+    changed: Patch, results: Results, lines: pd.DataFrame, tables: Mapping[str, InspectionTable], earlier: Patch | None
+) -> Patch:
+    """`earlier`, and over it `changed` with the rows of its `results`. `lines` are the whole fleet's census."""
+    records = results.records
+    could_report = census.could_report(lines, results.rows["upload"].to_numpy())
+    could_report[records.defects["inspection"][records.defects["series"] >= 0], 1] = True
+    results = Results(replace(records, could_report=could_report, leading_kind=tables["table"].kind))
+    new = {}
+    for field, table in tables.items():
+        counted = results.of_kind(table.kind if field == "table" else RecordKind.SELF_CHECK)
+        new[field] = inspection_table(
+            counted, _sources(counted, [table, *([earlier.tables[field]] if earlier else [])])
+        )
+    changed = replace(changed, tables=new)
+    return earlier.then(changed) if earlier else changed
+
+
+def _sources(results: Results, tables: Sequence[InspectionTable]) -> pd.DataFrame:
+    """As `sources_of`: what the tables say of the records that they have, and a new number for each new file."""
+    ids = results.rows["id"].to_numpy()
+    known, files = _known(ids, tables), read_fields(ids, FILE).fillna("")
+    file = files.groupby(FILE, sort=False).ngroup()
+    numbers = known["file_number"].groupby(file).first()
+    unknown = files[~file.duplicated()][numbers.isna().to_numpy()]
+    siblings = pd.DataFrame(
+        [(number, pk) for number, place in unknown.iterrows() for pk in _siblings(place, results)],
+        columns=["row", "id"],
+        dtype=np.int64,
+    )
+    by_sibling = _known(siblings["id"].to_numpy(), tables)["file_number"].groupby(file[siblings["row"]].to_numpy())
+    numbers = numbers.fillna(by_sibling.first())
+    last = max(table.rows["file_number"].to_numpy().max(initial=-1) for table in tables)
+    numbers = numbers.fillna(last + numbers.isna().cumsum())
+    return pd.DataFrame({"file_number": numbers.to_numpy(np.int32)[file], "is_selected": known["is_selected"].eq(True)})
+
+
+def _known(ids: np.ndarray, tables: Sequence[InspectionTable]) -> pd.DataFrame:
+    """A row for each id; NaN for one that no table has."""
+    found = pd.concat(
+        table.rows[["id", "file_number", "is_selected"]][np.isin(table.rows["id"].to_numpy(), ids)] for table in tables
+    )
+    return found.drop_duplicates("id", keep="last").set_index("id").reindex(ids).reset_index(drop=True)
+
+
+def _siblings(place: pd.Series, results: Results) -> list[int]:
+    rows = Inspection.objects.current().filter(**place.to_dict(), is_reinspection=False)
+    return list(rows.filter(record_kind=results.rows["record_kind"].iloc[0]).values_list("pk", flat=True)[:SIBLINGS])

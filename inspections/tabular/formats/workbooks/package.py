@@ -23,6 +23,9 @@ class Package:
     def __contains__(self, part: str) -> bool:
         return _key(part) in self._entries
 
+    def size(self, part: str) -> int:
+        return self._entries[_key(part)].file_size
+
     def open(self, part: str) -> IO[bytes]:
         """The caller reads it to its end."""
         self._opened.add(_key(part))
@@ -30,10 +33,10 @@ class Package:
 
     def read(self, part: str) -> bytes:
         with self.open(part) as stream:
-            return stream.read(self._entries[_key(part)].file_size)  # a plain read() inflates all, whatever is declared
+            return stream.read(self.size(part))  # a plain read() inflates all, whatever is declared
 
     def xml(self, part: str, **options: Any) -> Any:
-        check_file_size(self.name, self._entries[_key(part)].file_size, LARGEST_DOCUMENT)
+        check_file_size(self.name, self.size(part), LARGEST_DOCUMENT)
         return parse(self.read(part), **options)
 
     def links(self, part: str) -> dict[str, dict[str, str]]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from inspections.tabular.formats.workbooks.boxes import Box, Sizes, boxes_by_cell
 from inspections.tabular.formats.workbooks.extent import Extent, check_extent
@@ -106,7 +107,15 @@ class Sheet:
 
     def grid(self, blocks: Iterable[np.ndarray] | None = None) -> Grid:
         """From the cells that were `put`, or from blocks of whole rows of values, the first starting at A1."""
-        columns = self._with_written(self._columns(self._blocks() if blocks is None else blocks))
+        return self._grid(self._columns(self._blocks() if blocks is None else blocks))
+
+    def coded_grid(self, codes: np.ndarray, values: np.ndarray) -> Grid:
+        """From a line of positions in `values` for each column, starting at A1."""
+        coded = map(pd.factorize, codes)
+        return self._grid([self._columns([values[used, None]])[0].take(cells) for cells, used in coded])
+
+    def _grid(self, columns: list[Column]) -> Grid:
+        columns = self._with_written(columns)
         if self.boxes and not self.numeric:
             self._write_boxes(columns)
             columns = self._with_written(columns)

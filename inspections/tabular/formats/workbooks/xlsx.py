@@ -3,6 +3,8 @@
 import io
 import re
 from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import cache
 from itertools import chain, islice
 from typing import Any
 from zipfile import ZipFile
@@ -17,6 +19,7 @@ from inspections.tabular.formats.workbooks.package import Package
 from inspections.tabular.formats.workbooks.sheet import CELLS_AT_ONCE, Sheet
 from inspections.tabular.formats.workbooks.styles import Style
 from inspections.tabular.formats.workbooks.xlsx_cells import Cells, Unusual
+from inspections.tabular.formats.workbooks.xlsx_distinct import is_long
 from inspections.tabular.formats.workbooks.xlsx_look import Look, rows_in
 from inspections.tabular.formats.workbooks.xlsx_styles import Styles, read_styles
 from inspections.tabular.formats.workbooks.xlsx_text import pieces, rewritten_pieces
@@ -39,13 +42,18 @@ def read_xlsx(name: str, data: bytes, archive: ZipFile, numeric: bool) -> Iterat
         raise damaged(name)
     package.prove_sizes(but=set(parts.values()))
     try:
-        with calamine.load_workbook(io.BytesIO(data)) as workbook:
+        with ExitStack() as stack:
+            # Not before it is needed, as it loads all the shared strings.
+            workbook = cache(lambda: stack.enter_context(calamine.load_workbook(io.BytesIO(data))))
             for position, about in enumerate(listed):
                 if part := parts.get(about["id"]):
                     sheet = Sheet(name, about["name"], numeric, about.get("state", "visible") != "visible", from_1904)
                     look = _look(sheet, package, part, styles, calculated)
-                    yield look.sheet.grid(_blocks(workbook, position, look, styles.cells))
-                elif workbook.sheets_metadata[position].typ == calamine.SheetTypeEnum.WorkSheet:
+                    if (values := look.distinct.values(package, from_1904)) is not None:
+                        yield _coded_grid(values, look, styles.cells)
+                    else:
+                        yield look.sheet.grid(_blocks(workbook(), position, look, styles.cells))
+                elif workbook().sheets_metadata[position].typ == calamine.SheetTypeEnum.WorkSheet:
                     raise damaged(name)
     except BaseException as error:
         # A Rust panic on a malformed file is no Exception, and its class cannot be imported.
@@ -74,7 +82,8 @@ def _look(sheet: Sheet, package: Package, part: str, styles: Styles, calculated:
                 yield from pieces(stream, b"row>") if usual else rewritten_pieces(stream)
 
         blank = Sheet(sheet.file, sheet.title, sheet.numeric, sheet.hidden, sheet.from_1904)
-        look = Look(blank, styles, calculated=calculated, has_controls=bool(links["vmlDrawing"]))
+        has_controls = bool(links["vmlDrawing"])
+        look = Look(blank, styles, calculated=calculated, has_controls=has_controls, is_long=is_long(package, part))
         look.read(text())
         extent = look.extent
         # Cells that are only formatted cost the library nothing, but take longer to tell apart.
@@ -92,6 +101,23 @@ def _look(sheet: Sheet, package: Package, part: str, styles: Styles, calculated:
     if not sheet.numeric:
         read_drawings(look.sheet, package, links)
     return look
+
+
+def _coded_grid(values: np.ndarray, look: Look, styles: list[Style]) -> Grid:
+    is_filled = values != ""
+    places = [piece.compress(is_filled[piece[2]], axis=1) for piece in look.distinct.places]
+    height, last_column, _ = np.max([piece.max(axis=1, initial=-1) for piece in places], axis=0).tolist()
+    check_table_size(look.sheet.file, height, last_column + 1, MOST_SHEET_CELLS)
+    cells = [*values.tolist(), ""]
+    codes = np.full((last_column + 1, max(height, 0)), len(values), np.int32)
+    for rows, columns, piece_codes in places:
+        codes[columns, rows - 1] = piece_codes
+    styled = np.concatenate(look.styled)
+    for row, column, style in styled[(styled[:, 0] <= height) & (styled[:, 1] <= last_column)].tolist():
+        if not isinstance(value := cells[codes[column, row - 1]], calamine.CellError):
+            codes[column, row - 1] = len(cells)
+            cells.append(look.sheet.seen(row, column, value, styles[style]))
+    return look.sheet.coded_grid(codes, np.fromiter(cells, object, len(cells)))
 
 
 def _blocks(

@@ -24,16 +24,17 @@ class Cells:
         self._initials = self._bytes[1:].take(self._tags)
         self._by_initial: dict[bytes, np.ndarray] = {}
         self.starts = self._opening(b"c")
-        rows = self._found(b"<row")
+        self._row_starts = rows = self._found(b"<row")
         if (
             len(self._followed(self.starts, _OPENING)) < len(self.starts)
             or len(self._followed(rows, b'<row r="')) < len(rows)
             or self.has(b"<!")
+            or self.has(b"<?")
             or (b"'" in xml and (b" s='" in xml or b" t='" in xml or b"hidden='" in xml))
             or (self._bytes[self._found(b":c") + 2] <= ord(">")).any()  # a cell with another prefix
         ):
             raise Unusual
-        self.rows, columns = self._numbers(self.starts + len(_OPENING))
+        self.rows, columns, self._address_ends = self._numbers(self.starts + len(_OPENING))
         self.columns = columns - 1
         if len(self.starts) and min(self.rows.min(), columns.min()) < 1:
             raise Unusual
@@ -50,6 +51,13 @@ class Cells:
     def at(self, offsets: np.ndarray | list[int]) -> np.ndarray:
         """The cells that these bytes belong to."""
         return np.searchsorted(self.starts, offsets, side="right") - 1
+
+    def bodies(self) -> tuple[np.ndarray, np.ndarray]:
+        """Where each cell's XML goes on after its address, and where the next cell or row opens."""
+        ends = np.append(self.starts[1:], len(self.xml))
+        last_in_row = self.at(self._row_starts)
+        np.minimum.at(ends, last_in_row[last_in_row >= 0], self._row_starts[last_in_row >= 0])
+        return np.minimum(self._address_ends + len(b'"'), ends), ends
 
     @cached_property
     def filled(self) -> np.ndarray:
@@ -107,16 +115,17 @@ class Cells:
         offsets = offsets[(tags >= 0) & (self._initials[tags] == ord("c"))]
         return self.at(offsets), offsets + len(text)
 
-    def _numbers(self, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Of the word at each offset, what its digits count and what its letters do: of B12, 12 and 2."""
+    def _numbers(self, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Of the word at each offset, what its digits count and what its letters do (of B12, 12 and 2), and its end."""
         digits, letters = np.zeros((2, len(offsets)), np.int64)
-        inside = np.ones(len(offsets), bool)
+        inside, lengths = np.ones(len(offsets), bool), np.zeros(len(offsets), np.uint8)
         for shift in range(LONGEST_NUMBER + 1):
             byte = self._bytes[shift:].take(offsets)
             is_letter, is_digit = inside & (byte >= ord("A")), inside & (byte - np.uint8(ord("0")) < 10)
             inside = is_letter | is_digit
             if not inside.any():
-                return digits, letters
+                return digits, letters, offsets + lengths
+            lengths += inside
             if is_letter.any():
                 letters = np.where(is_letter, letters * 26 + (byte & 31), letters)
             if is_digit.any():

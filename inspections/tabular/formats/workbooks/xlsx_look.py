@@ -14,6 +14,7 @@ from inspections.tabular.formats.workbooks.markup import LAST_COLUMN, area, attr
 from inspections.tabular.formats.workbooks.sheet import Sheet
 from inspections.tabular.formats.workbooks.styles import PLAIN, Run
 from inspections.tabular.formats.workbooks.xlsx_cells import Cells, Unusual
+from inspections.tabular.formats.workbooks.xlsx_distinct import DistinctCells
 from inspections.tabular.formats.workbooks.xlsx_styles import Styles, conditional_style, runs_of
 from inspections.tabular.grid import Merge
 from inspections.tabular.limits import LARGEST_DOCUMENT
@@ -34,12 +35,15 @@ class Look:
     """`calculated` is false where a library wrote the file, so that a formula's 0 is only a placeholder.
 
     `styled` gets an array for each piece, with a line (row, column, style) for each cell whose style changes it.
+    `distinct` gets the cells of a long sheet.
     """
 
-    def __init__(self, sheet: Sheet, styles: Styles, *, calculated: bool, has_controls: bool) -> None:
+    def __init__(self, sheet: Sheet, styles: Styles, *, calculated: bool, has_controls: bool, is_long: bool) -> None:
         self.sheet = sheet
         self.extent = Extent()
         self.styled = [np.zeros((0, 3), np.int32)]
+        self.distinct = DistinctCells()
+        self._is_long = is_long
         self._styles = styles
         self._calculated = calculated
         self._has_controls = has_controls
@@ -53,6 +57,8 @@ class Look:
         for cells in map(Cells, rows_in(pieces, self._frame)):
             self.extent = self.extent.reaching(*cells.extent(filled_only=False))
             self._read_cells(cells, self._read_rows(cells))
+            if self._is_long:
+                self.distinct.add(cells)
         self._read_frame(parse(bytes(self._frame)))
 
     def _read_rows(self, cells: Cells) -> dict[int, int]:

@@ -1,6 +1,6 @@
 """Any table's fields as the columns of a frame."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -32,16 +32,30 @@ def read_frame(rows: QuerySet, fields: Sequence[str], progress: Progress = SILEN
     names = ["id", *fields]
     kinds = [rows.model._meta.get_field(name) for name in names]
     parts: list[list] = [[_column(kind, ())] for kind in kinds]
-    # As text, since the drivers would make a Python date of every cell.
-    selected = [
-        Cast(name, CharField()) if isinstance(kind, DateField | TimeField) else name
-        for name, kind in zip(names, kinds, strict=True)
-    ]
-    for number, batch in enumerate(read_batches(rows, selected[1:]), start=1):
+    for number, batch in enumerate(read_batches(rows, as_stored(rows.model, fields)), start=1):
         progress(number / (number + 3))
         for part, kind, values in zip(parts, kinds, zip(*batch, strict=True), strict=True):
             part.append(_column(kind, values))
     return pd.DataFrame(dict(zip(names, map(_joined, parts), strict=True)), copy=False)
+
+
+def as_frame(model: type[Model], columns: Mapping[str, Any], fields: Sequence[str]) -> pd.DataFrame:
+    """The `fields` that `read_frame` would find after `insert_columns` of these arrays and single values."""
+    length = max(len(column) for column in columns.values() if isinstance(column, np.ndarray))
+
+    def stored(field: Any) -> pd.Categorical | np.ndarray:
+        column = columns.get(field.name, field.get_default())
+        if isinstance(column, np.ndarray):
+            return _column(field, column)
+        return _column(field, (column,))[np.zeros(length, dtype=np.intp)]
+
+    return pd.DataFrame({name: stored(model._meta.get_field(name)) for name in fields}, copy=False)
+
+
+def as_stored(model: type[Model], fields: Sequence[str]) -> list[str | Cast]:
+    """For `values_list`, with dates and times as text: the drivers would make a Python object of every cell."""
+    kinds = map(model._meta.get_field, fields)
+    return [Cast(kind.name, CharField()) if isinstance(kind, DateField | TimeField) else kind.name for kind in kinds]
 
 
 def id_ranges(model: type[Model], size: int) -> list[tuple[int, int]]:
@@ -51,7 +65,7 @@ def id_ranges(model: type[Model], size: int) -> list[tuple[int, int]]:
     return [(start, start + size - 1) for start in range(first, last + 1, size)]
 
 
-def _column(field: Field, values: tuple) -> pd.Categorical | np.ndarray:
+def _column(field: Field, values: tuple | np.ndarray) -> pd.Categorical | np.ndarray:
     if isinstance(field, DateField):
         codes, days = pd.factorize(np.array(values, dtype=object))
         return np.array([*days, None], dtype="datetime64[D]").astype("datetime64[s]")[codes]

@@ -205,6 +205,11 @@ def with_findings(frame: pd.DataFrame, progress: Progress = SILENT) -> Rows:
         has_status=findings["id"].isin(statuses["id"]),
         is_closed=findings["id"].isin(statuses.loc[statuses["is_closed"], "id"]),
     )
+    return with_references(frame, findings)
+
+
+def with_references(frame: pd.DataFrame, findings: pd.DataFrame) -> Rows:
+    """These stored inspections and findings, with their checklists, measurements and phrases."""
     checklists: dict[int, list[int]] = {}
     for part in in_parts(frame["checklist"].unique().tolist()):
         checklists.update(Checklist.objects.filter(pk__in=part).values_list("pk", "phrases"))

@@ -22,6 +22,7 @@ from inspections.uploads.storing.asking import InDoubt
 from inspections.uploads.storing.findings import read_ahead
 from inspections.uploads.storing.plan import Keyed, Plan
 from inspections.uploads.storing.rows import import_records
+from inspections.uploads.storing.written import Written
 from qizhongjixie.accounts.models import User
 from qizhongjixie.jobs.models import Job, Status
 from qizhongjixie.jobs.progress import SILENT, Postponed, Progress
@@ -41,6 +42,12 @@ class Prepared(NamedTuple):
     keyed: Keyed
     plan: Plan
     wordings: Wordings
+
+
+class ReadyFile(NamedTuple):
+    upload: Upload
+    file: File
+    prepared: Prepared
 
 
 def import_draft(
@@ -74,27 +81,39 @@ def import_files(
     files: Sequence[File], answers: SheetAnswers | None = None, user: User | None = None, progress: Progress = SILENT
 ) -> list[Upload]:
     """Import all the files or, if any is refused, none. No draft is left, and nothing is drawn."""
+    return store_files(prepare_files(files, answers, user, progress.part(0, 0.5)), user, progress.part(0.5, 1))
+
+
+def prepare_files(
+    files: Sequence[File], answers: SheetAnswers | None, user: User | None, progress: Progress
+) -> list[ReadyFile]:
     ready, unfitting = [], []
     for number, file in enumerate(files):
         upload = draft_of(file, user)
         upload.answers = (answers or SheetAnswers()).to_json()
-        share = progress.part(number / len(files) / 2, (number + 1) / len(files) / 2)
+        share = progress.part(number / len(files), (number + 1) / len(files))
         file.seek(0)
         read = read_upload(upload, file.read(), share.part(0, 0.7), one_of_several=len(files) > 1)
         unfitting.append(read.unfitting)
-        ready.append((upload, file, _prepare(read, Obstacles.for_a_command, share.part(0.7, 1))))
+        ready.append(ReadyFile(upload, file, _prepare(read, Obstacles.for_a_command, share.part(0.7, 1))))
         del read
     for answer, text in unfitting[0].items():
         if all(answer in others for others in unfitting):
             raise Refusal(text)
+    return ready
 
+
+def store_files(
+    ready: Sequence[ReadyFile], user: User | None, progress: Progress, written: Written | None = None
+) -> list[Upload]:
     holders = []
-    storing = progress.part(0.5, 1, STORING)
+    storing = progress.part(0, 1, STORING)
     with progress.publishing():
         for number, (upload, file, prepared) in enumerate(ready):
             upload.save()
+            share = storing.part(number / len(ready), (number + 1) / len(ready))
             try:
-                holder = _store(upload, prepared, user, storing.part(number / len(ready), (number + 1) / len(ready)))
+                holder = _store(upload, prepared, user, share, written)
             except InDoubt as doubt:
                 raise Refusal(doubt.obstacles.for_a_command()) from None
             if holder.pk == upload.pk:
@@ -124,10 +143,14 @@ def _prepare(read: ReadFile, explain: Explain, progress: Progress) -> Prepared:
     return Prepared(read.preview, read.keyed, read.plan, read_ahead(read.plan, progress))
 
 
-def _store(upload: Upload, prepared: Prepared, user: User | None, progress: Progress) -> Upload:
+def _store(
+    upload: Upload, prepared: Prepared, user: User | None, progress: Progress, written: Written | None = None
+) -> Upload:
     upload.lists_only_defects = prepared.preview.lists_only_defects
     was_shown = upload.reading_key is not None
-    holder = import_records(upload, prepared.keyed, user, progress, wordings=prepared.wordings, plan=prepared.plan)
+    holder = import_records(
+        upload, prepared.keyed, user, progress, wordings=prepared.wordings, plan=prepared.plan, written=written
+    )
     if holder.pk == upload.pk:
         if not was_shown:
             # Any drawing is of a reading that had questions.

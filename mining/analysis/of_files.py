@@ -1,7 +1,7 @@
 """The whole main job in one call: import, preprocess, mine and train."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,10 +16,11 @@ from inspections.language.attributes import ATTRIBUTE_NAMES, ATTRIBUTES
 from inspections.models import Finding, Upload, verdict_name
 from inspections.reader.answers import SheetAnswers
 from inspections.reader.preview import Preview
-from inspections.records.families import INSPECTION, by_family
+from inspections.records.families import INSPECTION, INSPECTION_KINDS, by_family
 from inspections.tabular.questions import located
-from inspections.uploads.importing import import_files
+from inspections.uploads.importing import prepare_files, store_files
 from inspections.uploads.stored import Stored
+from inspections.uploads.storing.written import Written
 from inspections.uploads.unregistered import unregistered_cranes
 from mining.associations import service as associations
 from mining.associations.models import AssociationRun
@@ -31,9 +32,11 @@ from mining.preprocessing.service import NothingLeft, preprocess
 from mining.preprocessing.steps import Step
 from mining.trees import service as trees
 from mining.trees.models import TreeRun
+from qizhongjixie.drafts import replacing
 from qizhongjixie.exports import csv_chunks
 from qizhongjixie.jobs.progress import Progress
 from qizhongjixie.messages import Message, Refusal
+from qizhongjixie.overlapping import meanwhile
 from qizhongjixie.translations import say
 from qizhongjixie.wording import count
 
@@ -155,8 +158,8 @@ class Analysis:
 
     def write_boolean_table(self, path: Path) -> None:
         rows = (row[:-1] for row in boolean_rows(self.dataset, ["report_no"])) if self.dataset.pk else iter(())
-        with path.open("w", encoding="utf-8", newline="") as file:
-            file.writelines(csv_chunks(["report_no", *ATTRIBUTES], rows))
+        with replacing(path) as file:
+            file.writelines(chunk.encode() for chunk in csv_chunks(["report_no", *ATTRIBUTES], rows))
 
     def _unresolved(self) -> list[str]:
         if not self.dataset.unplaced_findings:
@@ -178,17 +181,19 @@ def analyse(
     min_support: float,
     min_confidence: float,
 ) -> Analysis:
-    uploads = list(dict.fromkeys(import_files(files, answers, progress=progress)))
-    options = Options(uploads=sorted(upload.pk for upload in uploads), reinspections=reinspections)
-    stored = Stored.of(uploads)
-    if INSPECTION not in by_family(stored.kinds):
-        steps = {Step.OTHER_KINDS: sum(stored.kinds.values())}
-        return Analysis(uploads, _empty_dataset(options, steps), None, None, stored=stored)
-    with ThreadPoolExecutor(1) as background:
-        # Preprocessing mostly waits for the database, and the engine takes a second to load.
-        background.submit(_load_the_engine)
+    ready, written = prepare_files(files, answers, None, progress), Written()
+    has_inspections = any(kind in INSPECTION_KINDS for file in ready for kind in file.prepared.preview.record_kinds)
+    # Storing mostly waits for the database, and the engine takes half a second to load.
+    with meanwhile(_load_the_engine) if has_inspections else nullcontext():
+        uploads = list(dict.fromkeys(store_files(ready, None, progress, written)))
+        del ready
+        options = Options(uploads=sorted(upload.pk for upload in uploads), reinspections=reinspections)
+        stored = Stored.of(uploads)
+        if INSPECTION not in by_family(stored.kinds):
+            steps = {Step.OTHER_KINDS: sum(stored.kinds.values())}
+            return Analysis(uploads, _empty_dataset(options, steps), None, None, stored=stored)
         try:
-            dataset = preprocess(options, progress=progress)
+            dataset = preprocess(options, progress=progress, records=written.records(options.uploads))
         except NothingLeft as nothing:
             return Analysis(uploads, _empty_dataset(options, nothing.steps), None, None, stored=stored)
     rules = associations.mine(
@@ -215,6 +220,9 @@ def _empty_dataset(options: Options, steps: dict[Step, int]) -> Dataset:
 
 
 def _load_the_engine() -> None:
-    from mining.engine import fp_growth
+    from mining.engine import fp_growth, trees
+    from mining.engine.trust import judging
 
     fp_growth(np.ones((1, 1), dtype=bool), min_support=1)
+    judging.warm_up()
+    trees.warm_up()

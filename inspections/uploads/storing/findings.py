@@ -43,7 +43,10 @@ def split_findings(cells: list[tuple], wordings: Wordings, progress: Progress) -
     return findings
 
 
-def store_findings(records: Records, inspection_ids: np.ndarray, wordings: Wordings, progress: Progress) -> None:
+def store_findings(
+    records: Records, inspection_ids: np.ndarray, wordings: Wordings, progress: Progress
+) -> dict[str, np.ndarray]:
+    """Returns the columns that were inserted."""
     findings = finding_rows(
         records,
         inspection_ids,
@@ -53,7 +56,9 @@ def store_findings(records: Records, inspection_ids: np.ndarray, wordings: Wordi
     )
     if not (findings["is_closed"].any() or (findings["status"] != "").any()):
         findings = findings[["inspection", "phrase", "row"]]  # the database fills blanks faster by itself
-    insert_columns(Finding, {name: findings[name].to_numpy() for name in findings.columns}, progress.part(0.3, 1))
+    columns = {name: findings[name].to_numpy() for name in findings.columns}
+    insert_columns(Finding, columns, progress.part(0.3, 1))
+    return columns
 
 
 def finding_rows(

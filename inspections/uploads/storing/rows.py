@@ -1,5 +1,7 @@
 """Importing an upload's records, all or nothing."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -21,6 +23,8 @@ from inspections.models import (
 )
 from inspections.reader.records import DATE_FIELDS, TEXT_FIELDS
 from inspections.records.describing import about
+from inspections.search.models import records_written
+from inspections.tabular.grid import positions_of
 from inspections.uploads.storing.asking import InDoubt
 from inspections.uploads.storing.details import detail_columns
 from inspections.uploads.storing.findings import checklist_columns, store_checklist, store_findings
@@ -31,6 +35,7 @@ from inspections.uploads.storing.plan import Keyed, Plan, check_may_change, plan
 from inspections.uploads.storing.rereading import places_of
 from inspections.uploads.storing.versions import retire, settle, settle_groups, step_aside
 from inspections.uploads.storing.withdrawing import check_is_current
+from inspections.uploads.storing.written import Written
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
 from qizhongjixie.bulk import insert_columns, next_id
@@ -47,12 +52,14 @@ def import_records(
     wordings: Wordings | None = None,
     corrects: Inspection | None = None,
     plan: Plan | None = None,
+    written: Written | None = None,
 ) -> Upload:
     """Store what was read from a saved draft, and return the upload that now holds it.
 
     That is an earlier one if the same file was imported before and read the same way; the draft then stays a draft.
     Read another way, it takes the earlier one's place. `corrects` is the inspection that a one-row upload replaces.
     A `plan` from before the lock is used only if the records have not changed since.
+    `written` is given the rows, if the import does nothing but add them.
     """
     if holder := _holder(upload, Upload.objects.get(pk=upload.pk), keyed):
         return holder
@@ -78,7 +85,7 @@ def import_records(
         stated = plan.groups.store()
         state.touched.add(next_id(Inspection) + np.arange(np.count_nonzero(plan.new | plan.changed)))
         state.touched.only_adds = bool(plan.is_plain and plan.new.all() and not corrects)
-        _store(upload, plan, replaced, stated, wordings or Wordings(), progress)
+        inspections, findings = _store(upload, plan, replaced, stated, wordings or Wordings(), progress)
         _store_marks(upload, plan)
 
         state.count_in(plan.kinds_among(plan.new | plan.changed))
@@ -90,7 +97,10 @@ def import_records(
         upload.save()
         if plan.is_plain:
             count_in(stated[plan.new | plan.changed])
-            settle_groups(state, _to_regroup(plan, stated, replaced))
+            settle_groups(state, regrouped := _to_regroup(plan, stated, replaced))
+            only_adds = (plan.new | plan.duplicate).all() and not (len(regrouped) or len(plan.cancelled))
+            if written and inspections and only_adds:
+                written.add(upload.pk, state.version, inspections, findings)
         else:
             settle(state)
         audit.record(user, "upload.import", Message("Imported %(file)s", file=upload.name), after=plan.counts)
@@ -135,8 +145,11 @@ def _replace(twin: Upload, user: User | None) -> None:
 
 def _store(
     upload: Upload, plan: Plan, replaced: np.ndarray, stated: np.ndarray, wordings: Wordings, progress: Progress
-) -> None:
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Returns the columns that were inserted into `Inspection` and into `Finding`."""
     keyed, stored = plan.keyed, plan.new | plan.changed
+    inspections: dict[str, Any] = {}
+    findings: dict[str, Any] = {}
     new_ids = np.where(stored, next_id(Inspection) - 1 + stored.cumsum(), 0)
     source = places_of(keyed.records.inspections, upload.name)
     source = _filled(source) | {"row": source["row"]}
@@ -149,10 +162,13 @@ def _store(
         columns |= _filled({"stated_ids": stated, "group_ids": stated})
         if replaced.any():
             columns["replaces"] = _or_null(replaced)
-        columns = {name: column[stored] for name, column in columns.items()}
-        insert_columns(Inspection, columns | {"upload": upload.pk}, progress.part(0, 0.6))
-        _learn_values(columns)
-        store_findings(keyed.records, new_ids, wordings, progress.part(0.6, 0.95))
+        rows = positions_of(stored)
+        inspections = {name: column[rows] for name, column in columns.items()} | {"upload": upload.pk}
+        insert_columns(Inspection, inspections, progress.part(0, 0.6))
+        records_written(range(inspections["id"][0], inspections["id"][-1] + 1))
+        records_written(range(inspections["id"][0], inspections["id"][-1] + 1))
+        _learn_values(inspections)
+        findings = store_findings(keyed.records, new_ids, wordings, progress.part(0.6, 0.95))
         store_measurements(keyed.records.measurements, new_ids)
     if not stored.all():
         ids = pd.Series(np.where(stored, new_ids, plan.stored_id))
@@ -160,6 +176,7 @@ def _store(
         columns = source | {"inspection": first_ids, "is_duplicate": plan.duplicate} | _filled({"stated_ids": stated})
         columns = {name: column[~stored] for name, column in columns.items()}
         insert_columns(Repeat, columns | {"upload": upload.pk}, progress.part(0.95, 1))
+    return inspections, findings
 
 
 def _to_regroup(plan: Plan, stated: np.ndarray, replaced: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Moving whole columns into and out of the database, at the driver's own speed."""
 
+import sqlite3
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -17,6 +18,7 @@ BATCH_ROWS = 20_000
 UPDATE_ROWS = 200
 # SQLite builds before 3.32 allow 999 parameters in a statement.
 MOST_PARAMETERS = 900
+LONG_PARAMETERS = 16_000
 # Far below any `max_allowed_packet`; longer statements are no quicker.
 STATEMENT_LENGTH = 1 << 17
 
@@ -43,14 +45,16 @@ def insert_frame(
     model: type[models.Model], table: "pd.DataFrame", progress: Callable[[float], None] | None = None
 ) -> None:
     """`insert_columns` for a frame. Its datetimes are stored as dates, and whatever is missing as NULL."""
-
-    def storable(column: "pd.Series") -> Any:
-        if column.dtype.kind == "M":
-            column = column.dt.strftime("%Y-%m-%d")
-        return (column.astype(object).where(column.notna(), None) if column.hasnans else column).to_numpy()
-
     if len(table):
         insert_columns(model, {str(name): storable(column) for name, column in table.items()}, progress)
+
+
+def storable(column: "pd.Series") -> Any:
+    """As an array for `insert_columns`."""
+    if column.dtype.kind == "M":
+        codes, days = column.factorize()
+        return days.strftime("%Y-%m-%d").astype(object).insert(len(days), None).to_numpy()[codes]  # type: ignore[attr-defined]
+    return (column.astype(object).where(column.notna(), None) if column.hasnans else column).to_numpy()
 
 
 def unenforced_key(model: Any, **options: Any) -> models.ForeignKey:
@@ -68,13 +72,16 @@ def insert_batch(insert: str, columns: Sequence[Sequence[Any]]) -> None:
 
 
 def _insert_bound(cursor: CursorWrapper, insert: str, columns: Sequence[Sequence[Any]]) -> None:
-    """SQLite is twice as fast with many rows in a statement."""
+    """SQLite is twice as fast with many rows in a statement, and other threads can run during a long one."""
+    # No statement has to be undone alone, for which SQLite would first copy each page that it changes.
+    insert = insert.replace("INSERT", "INSERT OR FAIL", 1) if connection.in_atomic_block else insert
     marks = f"({', '.join(['%s'] * len(columns))})"
-    cells = [iter(column) for column in columns]
-    joined = MOST_PARAMETERS // len(columns)
-    whole, rest = divmod(len(columns[0]), joined)
-    for statements, rows in ((whole, joined), (1, rest)):
-        if statements and rows:
+    cells, left = [iter(column) for column in columns], len(columns[0])
+    longest = min(LONG_PARAMETERS, connection.connection.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER))
+    # Long statements are all of one length, as the driver keeps each one compiled.
+    for most_rows in (longest // len(columns), MOST_PARAMETERS // len(columns), None):
+        if left and left >= (rows := most_rows or left):
+            statements, left = divmod(left, rows)
             values = list(islice(zip(*cells * rows, strict=False), statements))
             cursor.executemany(insert + ", ".join([marks] * rows), values)
 

@@ -7,9 +7,10 @@ from qizhongjixie.models import FilePiece
 
 
 @pytest.mark.django_db
-@pytest.mark.parametrize("count", [0, 1, 224, 225, 226, 1201])
+@pytest.mark.parametrize("count", [0, 1, 224, 225, 226, 240, 241, 470, 1201])
 def test_columns_become_rows_in_their_order_however_the_batches_fall(count, monkeypatch):
     monkeypatch.setattr(bulk, "BATCH_ROWS", 500)
+    monkeypatch.setattr(bulk, "LONG_PARAMETERS", 960)
     actions = [f"action {number}" for number in range(count)]
     columns = {"id": np.arange(1, count + 1), "action": actions, "summary": "{}", "at": "2024-01-01 00:00:00"}
     bulk.insert_columns(AuditEvent, columns)

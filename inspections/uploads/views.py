@@ -24,7 +24,7 @@ from inspections.uploads.preview.answers import answer_values
 from inspections.uploads.preview.drawings import Position
 from inspections.uploads.preview.form import CorrectionsForm, PositionForm
 from inspections.uploads.preview.paging import is_drawn
-from inspections.uploads.preview.shared import shared_answers, shared_preview
+from inspections.uploads.preview.shared import shared_answers
 from inspections.uploads.unregistered import unregistered_cranes
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
@@ -132,7 +132,8 @@ def upload_detail(request: SignedInRequest, pk: int) -> HttpResponse:
         form = CorrectionsForm(request.POST if is_draft and request.method == "POST" else None, preview, given)
         at = PositionForm(request.GET).position()
         if is_draft:
-            form.edits(shared_preview(upload), form.shown_values())
+            context["stored_answers"] = form.shown_values()
+            form.edits(shared_answers(upload), context["stored_answers"])
         if form.is_valid():
             try:
                 with form.saving():

@@ -89,7 +89,7 @@ class StampedForm(forms.BaseForm):
         if not (shared := self.shared):
             yield
             return
-        worded = shared._replace(details=lambda: of_form(self.fields) | shared.details())
+        worded = shared._replace(details=lambda: shared.details() | of_form(self.fields))
         try:
             with worded.as_shown(self.data, self._holds):
                 yield

@@ -78,7 +78,7 @@ class CorrectionsForm(StampedForm, forms.Form):
         return reduce(or_, [*corrections, self.cleaned_data["correction"]], kept)
 
     def _add(self, about: str, field: forms.Field, answer: Callable[[Any], SheetAnswers]) -> forms.BoundField:
-        name = _field_name(about)
+        name = field_name(about)
         self.fields[name], self._answer_of[name] = field, answer
         return self[name]
 
@@ -96,7 +96,7 @@ class CorrectionsForm(StampedForm, forms.Form):
 
     def _remedy(self, remedy: SheetAnswers) -> forms.BoundField | None:
         about = f"remedy {remedy.to_options()}"
-        if not remedy or _field_name(about) in self.fields:
+        if not remedy or field_name(about) in self.fields:
             return None
         label = _("Leave this row out") if remedy.skip_rows else _("Go on without it")
         return self._add(about, forms.BooleanField(label=label, required=False), lambda _ticked: remedy)
@@ -112,6 +112,6 @@ class CorrectionsForm(StampedForm, forms.Form):
         return self._add(name, field, lambda value: SheetAnswers(**{name: value}))
 
 
-def _field_name(about: str) -> str:
+def field_name(about: str) -> str:
     """A field is named for its subject and not its position, so that a stale page cannot answer another question."""
     return f"f{digest(about).hex()}"

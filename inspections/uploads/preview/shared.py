@@ -6,26 +6,23 @@ from inspections.models import Understanding, Upload
 from inspections.reader.answers import SheetAnswers
 from inspections.reader.preview import Preview
 from inspections.uploads.drafts import lock_draft
-from inspections.uploads.preview.answers import answer_details, answer_values
-from inspections.uploads.preview.form import CorrectionsForm
+from inspections.uploads.preview.answers import answer_details, answer_values, setting_names
+from inspections.uploads.preview.form import CorrectionsForm, field_name
 from qizhongjixie.accounts.stale import Shared, Values
+from qizhongjixie.accounts.trail import Detail, Details
 
 
 def shared_answers(upload: Upload) -> Shared:
-    return Shared("", lambda: answer_values(_given(upload)), partial(lock_draft, upload), answer_details)
-
-
-def shared_preview(upload: Upload) -> Shared:
     """The answers, and the settings that follow from them."""
 
     def read() -> Values:
-        given, understood = _given(upload), Understanding.objects.filter(upload=upload).only("preview").first()
+        given = SheetAnswers.from_json(Upload.objects.values_list("answers", flat=True).get(pk=upload.pk))
+        understood = Understanding.objects.filter(upload=upload).only("preview").first()
         if understood is None:
             return answer_values(given)
         return CorrectionsForm(None, Preview.from_json(understood.preview), given).shown_values()
 
-    return shared_answers(upload)._replace(read=read)
+    def details() -> Details:
+        return answer_details() | {field_name(name): Detail(label) for name, label in setting_names().items()}
 
-
-def _given(upload: Upload) -> SheetAnswers:
-    return SheetAnswers.from_json(Upload.objects.values_list("answers", flat=True).get(pk=upload.pk))
+    return Shared("", read, partial(lock_draft, upload), details)

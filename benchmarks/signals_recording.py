@@ -15,10 +15,9 @@ from benchmarks.timing import markdown_table
 def false_results(seed: int, runs: int) -> Iterator[list[object]]:
     from django.db import transaction
 
-    from inspections.frames import load_records
     from mining.engine.signals import Change
-    from mining.reports.results import Results
-    from mining.reports.tabulating import inspection_table
+    from mining.reports.refresh import refresh_fleet
+    from mining.reports.table import current_table
     from mining.signals.searching import campaign_comparison, search_table
     from tests.mining.signals.recordings import FLEET, WAYS, upload
 
@@ -27,7 +26,8 @@ def false_results(seed: int, runs: int) -> Iterator[list[object]]:
         for run in range(runs):
             with transaction.atomic():
                 upload(way, [seed, number, run], FLEET.but(cranes=1000))
-                table = inspection_table(Results(load_records()))
+                refresh_fleet()
+                table = current_table()
                 transaction.set_rollback(True)
             signals += bool(search_table(table).signals)
             change = campaign_comparison(table, None, {"District": "D1"}, date(2026, 1, 1)).change

@@ -61,7 +61,8 @@ class RecordParts:
             self._spill.close()
             raise
         self._whole = self._survey.whole()
-        self.leading_kind = leading_kind_of(self._whole.kinds)
+        self.kinds = self._whole.kinds
+        self.leading_kind = leading_kind_of(self.kinds)
 
     def __enter__(self) -> Self:
         return self
@@ -74,6 +75,11 @@ class RecordParts:
 
     def __iter__(self) -> Iterator[RecordSet]:
         return map(self._part, sorted(self._numbers) or [0])
+
+    def reporting(self, progress: Progress) -> Iterator[RecordSet]:
+        for number, records in enumerate(self):
+            progress(number / len(self))
+            yield records
 
     def _part(self, number: int) -> RecordSet:
         pieces = list(self._spill.read(number)) or [with_findings(read_frame(Inspection.objects.filter(pk=0), FIELDS))]

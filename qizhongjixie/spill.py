@@ -9,6 +9,8 @@ from typing import IO, Any, Self
 
 from django.conf import settings
 
+from qizhongjixie.jobs.progress import SILENT, Progress
+
 
 def scratch_file() -> IO[bytes]:
     """It goes when it is closed, or its process ends. The system's own folder for such files may be in memory."""
@@ -26,9 +28,11 @@ class Spill:
         self._places[key].append(self._file.seek(0, os.SEEK_END))
         pickle.dump(piece, self._file, pickle.HIGHEST_PROTOCOL)
 
-    def read(self, key: Hashable) -> Iterator[Any]:
+    def read(self, key: Hashable, progress: Progress = SILENT) -> Iterator[Any]:
         """The pieces in the order in which they were added."""
-        for place in self._places.get(key, ()):
+        places = self._places.get(key, [])
+        for number, place in enumerate(places):
+            progress(number / len(places))
             self._file.seek(place)
             yield pickle.load(self._file)
 

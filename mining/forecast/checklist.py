@@ -1,5 +1,7 @@
 """The items to check first on each crane."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
@@ -13,7 +15,22 @@ COMMON_ITEMS = 8
 TYPE_PRIOR = 16
 
 
-def check_first(found: pd.DataFrame, cranes: pd.DataFrame, items: pd.DataFrame, lacks: np.ndarray) -> pd.DataFrame:
+def typical_rates(parts: Iterable[tuple[pd.DataFrame, pd.DataFrame]]) -> pd.DataFrame:
+    """The `rate` of each `equipment_type` and `item`, from the `found` and `cranes` of every part of the fleet."""
+    times, inspections = [], []
+    for found, cranes in parts:
+        types = cranes["equipment_type"].to_numpy()[found["crane"]]
+        times.append(found.assign(equipment_type=types).groupby(["equipment_type", "item"]).size())
+        inspections.append(cranes.groupby("equipment_type")["inspections"].sum())
+    typical = pd.concat(times).groupby(level=[0, 1]).sum().reset_index(name="rate")
+    return typical.assign(
+        rate=typical["rate"] / typical["equipment_type"].map(pd.concat(inspections).groupby(level=0).sum())
+    )
+
+
+def check_first(
+    found: pd.DataFrame, cranes: pd.DataFrame, items: pd.DataFrame, lacks: np.ndarray, typical: pd.DataFrame
+) -> pd.DataFrame:
     """`crane`, `item` and the `times` it was found there, each crane's most pressing first.
 
     Major hazards that the crane has had come first, all of them. Then come its own defects, the recent above the old,
@@ -23,12 +40,10 @@ def check_first(found: pd.DataFrame, cranes: pd.DataFrame, items: pd.DataFrame, 
     - `cranes` has each crane's `equipment_type` as a code and its number of `inspections`.
     - `items` has each item's `attribute` (-1 for none), `severity` and whether it `is_major`.
     - `lacks` says for each crane and attribute that it does not apply.
+    - `typical` is as `typical_rates` gives it.
     """
     types = cranes["equipment_type"].to_numpy()
     found = found.assign(equipment_type=types[found["crane"]], weight=FADING ** found["back"])
-    typical = found.groupby(["equipment_type", "item"]).size().reset_index(name="rate")
-    typical["rate"] /= typical["equipment_type"].map(cranes.groupby("equipment_type")["inspections"].sum())
-
     own = found.groupby(["crane", "equipment_type", "item"])["weight"].agg(times="size", weight="sum").reset_index()
     own = own.merge(typical, on=["equipment_type", "item"])
     listed = pd.concat([own, _common(typical, types, items, lacks)]).drop_duplicates(["crane", "item"])

@@ -1,5 +1,7 @@
 """Each crane's chance of a defect at its next inspection, and the reasons."""
 
+from collections.abc import Callable, Iterable
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,13 +9,24 @@ import pandas as pd
 from scipy.special import logit
 
 from mining.forecast.backtest import Predictor, backtest, published
-from mining.forecast.history import PEERS, cases_of, visits_of
+from mining.forecast.history import INPUTS, PEERS, Totals, cases_of, visits_of
 from mining.forecast.predictors import METHODS
 from mining.forecast.reasons import reasons_of
 from mining.forecast.regression import Regression
 
 # The shares of the cases, in order of time, at which the back-test's periods begin.
 PERIOD_STARTS = (0.4, 0.52, 0.64, 0.76, 0.88)
+# A fleet with more cases than this is learnt from and tested on one crane in two, or in three, and so on.
+MOST_KNOWN = 1_000_000
+LEARNT_FROM = [
+    "crane",
+    "day",
+    "outcome",
+    "seen",
+    "found",
+    "fleet_rate",
+    *(name for each in INPUTS.values() for name in each),
+]
 FIGURES = {
     "history": ("found", "seen", "last_defects"),
     "age": ("age",),
@@ -29,25 +42,43 @@ class Risks(NamedTuple):
     reasons: list[list[list]]
 
 
-def forecast_risks(inspections: pd.DataFrame, cranes: int) -> Risks:
-    """For cranes numbered from 0. One with no visit gets the rate of all `inspections`, as `visits_of` takes them."""
-    visits = visits_of(inspections)
-    found, seen = int(inspections["defective"].sum()), len(inspections)
-    risk = np.full(cranes, (found + 1) / (seen + 2))
-    reasons = [[["no_history", 0, found, seen]]] * cranes
-    if visits.empty:
-        return Risks(backtest_inspections(visits.assign(outcome=np.nan)), risk, reasons)
+class Forecaster:
+    """Learns from a fleet that is given in parts, with the same result however it is divided.
 
-    cases = cases_of(visits)
-    known = cases[cases["outcome"].notna()].sort_values("day", kind="stable")
-    coming = cases[cases["outcome"].isna()]
-    report = backtest_inspections(known)
-    predictor = METHODS[report["method"]](known)
-    risk[coming["crane"]] = predictor.predict(coming)
-    told = reasons_of(coming, _effects(predictor, coming), FIGURES)
-    for crane, own in zip(coming["crane"].tolist(), told, strict=True):
-        reasons[crane] = own
-    return Risks(report, published(risk), reasons)
+    `parts` yields the inspections of whole cranes, as `visits_of` takes them, each time that it is called. A crane's
+    code must be its own across all parts, and its remainder decides whether it is in a sample.
+    """
+
+    def __init__(self, parts: Callable[[], Iterable[pd.DataFrame]]) -> None:
+        self._found, self._seen = np.sum([(part["defective"].sum(), len(part)) for part in parts()], axis=0).tolist()
+        self._totals = Totals(map(visits_of, parts()))
+        one_in = max(ceil(self._totals.known / MOST_KNOWN), 1)
+        known = pd.concat(self._known(part[part["crane"] % one_in == 0]) for part in parts())
+        known = known.iloc[np.lexsort([known["crane"], known["day"]])]
+        self.backtest = backtest_inspections(known) | ({"one_crane_in": one_in} if one_in > 1 else {})
+        self._predictor = METHODS[self.backtest["method"]](known)
+
+    def risks(self, inspections: pd.DataFrame, cranes: np.ndarray) -> Risks:
+        """For these cranes, from all their inspections. One with no visit gets the rate of all the fleet's."""
+        risk = np.full(len(cranes), (self._found + 1) / (self._seen + 2))
+        reasons = [[["no_history", 0, self._found, self._seen]]] * len(cranes)
+        coming = cases_of(visits_of(inspections), self._totals, only_coming=True)
+        if len(coming):
+            places = pd.Index(cranes).get_indexer(pd.Index(coming["crane"]))
+            risk[places] = self._predictor.predict(coming)
+            told = reasons_of(coming, _effects(self._predictor, coming), FIGURES)
+            for place, own in zip(places.tolist(), told, strict=True):
+                reasons[place] = own
+        return Risks(self.backtest, published(risk), reasons)
+
+    def _known(self, inspections: pd.DataFrame) -> pd.DataFrame:
+        cases = cases_of(visits_of(inspections), self._totals)
+        return cases.loc[cases["outcome"].notna(), LEARNT_FROM]
+
+
+def forecast_risks(inspections: pd.DataFrame, cranes: int) -> Risks:
+    """For a fleet in one piece, whose cranes are numbered from 0."""
+    return Forecaster(lambda: [inspections]).risks(inspections, np.arange(cranes))
 
 
 def backtest_inspections(known: pd.DataFrame) -> dict[str, Any]:

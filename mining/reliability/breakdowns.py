@@ -1,4 +1,4 @@
-"""The breakdowns among the records, and the cranes, as columns. Cranes and items have their numbers in `Results`."""
+"""The breakdowns among the records, and the cranes, as columns. Cranes and items go by their numbers."""
 
 import numpy as np
 import pandas as pd
@@ -17,67 +17,75 @@ HOUR = np.timedelta64(1, "h")
 FIELDS = ("start_time", "downtime_hours", "cost", "location", "mechanism")
 
 
-def crane_frame(results: Results) -> pd.DataFrame:
-    """What `periods_at_risk` and `forecast_breakdowns` ask of each crane, and its `plant`."""
+def crane_facts(results: Results) -> pd.DataFrame:
+    """What `crane_frame` needs of each crane's own records."""
     details, latest = crane_details(results), results.details.iloc[results.last]
-    plant, owner = details["location"].to_numpy(dtype=object), latest["owner"].to_numpy(dtype=object, na_value="")
-    home = pd.factorize(np.array(all_folded((owner + "\x1f" + plant).tolist()), dtype=object))[0]
-    equipment_type = latest["equipment_type"].cat.codes.to_numpy(dtype=np.int64)
-    has_home = ((plant != "") | (owner != "") | results.is_registered) & _is_like_the_logged(results, equipment_type)
     by_person, by_register = retirement_days(results)
+
+    def has(is_of_kind: np.ndarray) -> np.ndarray:
+        return np.bincount(results.crane[is_of_kind & (results.crane >= 0)], minlength=len(latest)) > 0
+
     columns = {
-        "plant": plant,
-        "home": np.where(has_home, home, NOWHERE),
-        "location": np.where(plant != "", home, NOWHERE),
-        "equipment_type": equipment_type,
+        "plant": details["location"].to_numpy(dtype=object),
+        "owner": latest["owner"].cat.codes.to_numpy(),
+        "equipment_type": latest["equipment_type"].cat.codes.to_numpy(dtype=np.int64),
+        "is_registered": results.is_registered,
+        "is_known": has(results.is_inspection | results.is_register),
+        "has_broken_down": has(results.is_breakdown),
         "made_day": _days(details["made_on"].to_numpy()),
         # A register does not say since when, so such a crane is at risk only up to its last breakdown.
         "out_day": np.where(np.isnat(by_person) & ~np.isnat(by_register), -np.inf, _days(by_person)),
-        # A registered crane would be known even if it had never broken down.
-        "known_day": np.where(results.is_registered, -np.inf, np.nan),
     }
     return pd.DataFrame(columns)
 
 
-def _is_like_the_logged(results: Results, equipment_type: np.ndarray) -> np.ndarray:
+def crane_frame(facts: pd.DataFrame) -> pd.DataFrame:
+    """What `periods_at_risk` and `forecast_breakdowns` ask of each crane, and its `plant`."""
+    plant, plants = pd.factorize(facts["plant"])
+    same_plant = pd.factorize(np.array(all_folded(plants.tolist()), dtype=object))[0][plant]
+    home = pd.factorize(facts["owner"].to_numpy(dtype=np.int64) * len(plants) + same_plant)[0]
+    has_plant = facts["plant"] != ""
+    has_home = (has_plant | (facts["owner"] >= 0) | facts["is_registered"]) & _is_like_the_logged(facts)
+    return facts[["plant", "equipment_type", "made_day", "out_day"]].assign(
+        home=np.where(has_home, home, NOWHERE),
+        location=np.where(has_plant, home, NOWHERE),
+        # A registered crane would be known even if it had never broken down.
+        known_day=np.where(facts["is_registered"], -np.inf, np.nan),
+    )
+
+
+def _is_like_the_logged(facts: pd.DataFrame) -> pd.Series:
     """Whether a crane of its type has a breakdown, among those that the site knows in the same way.
 
     A log of bridge cranes says nothing of the plant's tower cranes. Nor does one whose codes match none of the
     register's say that the registered cranes never broke down.
     """
-    named = results.crane >= 0
-    is_known = np.bincount(
-        results.crane[named & (results.is_inspection | results.is_register)], None, len(equipment_type)
-    )
-    sort = equipment_type * 2 + (is_known > 0)
-    return np.isin(sort, sort[results.crane[named & results.is_breakdown]])
+    sort = facts["equipment_type"] * 2 + facts["is_known"]
+    return sort.isin(sort[facts["has_broken_down"]].unique())
 
 
 def _days(dates: np.ndarray) -> np.ndarray:
     return (dates - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
 
 
-def breakdown_frame(results: Results, cranes: pd.DataFrame) -> pd.DataFrame:
-    """A row for each, in order of date. `item` is its part or -1, and `hours` its downtime as stated."""
-    at = np.flatnonzero(results.is_breakdown)
-    ids, crane, day = results.rows["id"].to_numpy()[at], results.crane[at], results.day[at]
-    # Not only the current ones: an import may have replaced some since the records were read.
+def breakdown_rows(results: Results) -> pd.DataFrame:
+    """A row for each, with its place among the records. `item` is its part or -1."""
+    rows = results.rows[["id", "upload"]].join(results.places.rename(columns={"day": "stated_day"}))
+    return rows.assign(crane=results.crane, day=results.day, item=_parts(results))[results.is_breakdown]
+
+
+def breakdown_frame(rows: pd.DataFrame, cranes: pd.DataFrame) -> pd.DataFrame:
+    """All `breakdown_rows` in order of date, with what their logs state. `hours` is the downtime as stated."""
+    ids, crane, day = (rows[name].to_numpy() for name in ("id", "crane", "day"))
     stored = Inspection.objects.filter(record_kind=RecordKind.BREAKDOWN, pk__range=_bounds(ids))
     stated = read_frame(stored, FIELDS).set_index("id").loc[ids].reset_index()
-    rows = pd.DataFrame(
-        {
-            "id": ids,
-            "crane": crane,
-            "day": day,
-            "is_placed": (crane >= 0) & (day != NO_DAY),
-            "upload": results.rows["upload"].to_numpy()[at],
-            "item": _parts(results)[at],
-            "start": np.where(day == NO_DAY, np.nan, day * 24 + stated["start_time"].to_numpy() / HOUR),
-            "hours": stated["downtime_hours"],
-            "cost": stated["cost"],
-            "plant": _plants(stated["location"], np.append(cranes["plant"], "")[crane]),
-            "mechanism": one_spelling(stated["mechanism"]),
-        }
+    rows = rows.assign(
+        is_placed=(crane >= 0) & (day != NO_DAY),
+        start=np.where(day == NO_DAY, np.nan, day * 24 + stated["start_time"].to_numpy() / HOUR),
+        hours=stated["downtime_hours"],
+        cost=stated["cost"],
+        plant=_plants(stated["location"], np.append(cranes["plant"], "")[crane]),
+        mechanism=one_spelling(stated["mechanism"]),
     )
     return rows.assign(own_hours=own_hours(rows))
 

@@ -2,26 +2,27 @@
 
 import json
 from datetime import date, timedelta
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from django.db.models import Model
 
-from mining.engine.precursors import Precursors, Recurrence, find_precursors, recurrence
 from mining.forecast.breakdowns import BreakdownForecast, forecast_breakdowns
 from mining.forecast.lists import lists_by
 from mining.reliability.breakdowns import breakdown_frame, crane_frame
-from mining.reliability.events import events_and_visits, findings_over_time, with_known_parts
+from mining.reliability.events import with_known_parts
 from mining.reliability.exposure import Exposure
+from mining.reliability.gathering import FleetEvents, Numbering
 from mining.reliability.groups import group_tables
 from mining.reliability.measures import figures_by
 from mining.reliability.models import Case, CraneReliability, Group, GroupDetail, Precursor, Summary, Watch
 from mining.reliability.periods import SHORTEST_LOG, gaps_in, periods_at_risk
-from mining.reports.follow_up import FollowUp
-from mining.reports.results import NO_DAY, Results
 from mining.reports.segment_ids import segment_id
 from qizhongjixie.bulk import insert_frame
+
+if TYPE_CHECKING:
+    from mining.engine.precursors import Recurrence
 
 EPOCH = date(1970, 1, 1)
 SIGNIFICANCE = 0.05
@@ -35,16 +36,19 @@ class Derived(NamedTuple):
     tables: list[tuple[type[Model], pd.DataFrame]]
 
 
-def derive_reliability(follow_up: FollowUp) -> Derived:
-    results = follow_up.results
-    cranes = crane_frame(results)
-    rows = breakdown_frame(results, cranes)
+def derive_reliability(gathered: FleetEvents) -> Derived:
+    if not gathered.has_any:
+        return Derived(None, [])
+    # Here, as most of the smallest fleets have no use for the engine, which is slow to load.
+    from mining.engine.precursors import recurrence
+
+    (numbering, cranes), last_day = gathered.number(), gathered.last_day
+    cranes = crane_frame(cranes)
+    rows = breakdown_frame(gathered.breakdowns(), cranes)
     periods = periods_at_risk(rows[rows["is_placed"]], cranes)
-    parts = with_known_parts(rows, results)
-    events, visits = events_and_visits(parts, results)
-    last_day = int(results.day[(results.day != NO_DAY) & ~results.is_register].max(initial=0))
-    precursors = find_precursors(events, periods, visits)
-    tables = _precursor_tables(precursors, events, results, cranes["out_day"].isna().to_numpy(), last_day)
+    parts = with_known_parts(rows, numbering.items)
+    events = parts[parts["item"] >= 0].assign(is_breakdown=True, severity=lambda own: numbering.severities[own["item"]])
+    searched, tables = _precursor_tables(events, periods, gathered, numbering, cranes["out_day"].isna().to_numpy())
     if rows.empty:
         return Derived(None, tables)
 
@@ -52,13 +56,13 @@ def derive_reliability(follow_up: FollowUp) -> Derived:
     rows["is_repeat"] = rows["id"].isin(events["id"].to_numpy()[again.pairs["then"]])
     rows["is_later"] = False
     rows.loc[parts.index, "is_later"] = exposure.is_later(parts["crane"].to_numpy(), parts["day"].to_numpy())
-    groups, details = group_tables(rows, cranes, exposure, results)
-    forecast = forecast_breakdowns(parts, periods, findings_over_time(follow_up), cranes, last_day + 1)
+    groups, details = group_tables(rows, cranes, exposure, numbering)
+    forecast = forecast_breakdowns(parts, periods, gathered.findings_over_time(exposure.days > 0), cranes, last_day + 1)
     tables += [
         (Group, groups.assign(phrase=_or_null(groups["phrase"].to_numpy()))),
         (GroupDetail, details),
-        (CraneReliability, _crane_table(rows, cranes, exposure, forecast, results)),
-        (Case, _cases(again.pairs, events, results)),
+        (CraneReliability, _crane_table(rows, cranes, exposure, forecast, numbering)),
+        (Case, _cases(again.pairs, events, numbering)),
     ]
     summary = Summary(
         pk=1,
@@ -66,7 +70,7 @@ def derive_reliability(follow_up: FollowUp) -> Derived:
         last_date=_date(periods["end"].max()) if len(periods) else None,
         as_of=_date(last_day + 1) if len(periods) else None,
         gaps=[[_date(day).isoformat() for day in gap] for gap in gaps_in(periods)],
-        counts=_counts(rows, cranes, exposure) | {"searched": precursors.searched},
+        counts=_counts(rows, cranes, exposure) | {"searched": searched},
         recurrence=_recurrence(again, events),
         backtest=forecast.backtest,
     )
@@ -84,15 +88,15 @@ def store_reliability(derived: Derived) -> None:
 
 
 def _crane_table(
-    rows: pd.DataFrame, cranes: pd.DataFrame, exposure: Exposure, forecast: BreakdownForecast, results: Results
+    rows: pd.DataFrame, cranes: pd.DataFrame, exposure: Exposure, forecast: BreakdownForecast, numbering: Numbering
 ) -> pd.DataFrame:
     rows = rows[rows["crane"] >= 0]
     table = figures_by(rows, rows["crane"].to_numpy(), exposure.days, exposure)
     last = rows.loc[rows["is_placed"]].groupby("crane")["day"].max().reindex(cranes.index)
-    phrases = results.items["phrase"].to_numpy()[forecast.parts["item"]]
+    phrases = numbering.phrases[forecast.parts["item"]]
     parts = np.column_stack([phrases, forecast.parts["times"]]).astype(np.int64).tolist()
     table = table.assign(
-        id=results.crane_ids,
+        id=numbering.crane_ids,
         last_breakdown=pd.to_datetime(last, unit="D"),
         risk=np.where(cranes["out_day"].isna() & (exposure.days.max() >= SHORTEST_LOG), forecast.risk, np.nan),
         reasons=list(map(json.dumps, forecast.reasons)),
@@ -102,9 +106,18 @@ def _crane_table(
 
 
 def _precursor_tables(
-    precursors: Precursors, events: pd.DataFrame, results: Results, is_in_service: np.ndarray, last_day: int
-) -> list[tuple[type[Model], pd.DataFrame]]:
-    rules, items, phrases = precursors.rules, results.records.items, results.items["phrase"].to_numpy()
+    breakdowns: pd.DataFrame,
+    periods: pd.DataFrame,
+    gathered: FleetEvents,
+    numbering: Numbering,
+    is_in_service: np.ndarray,
+) -> tuple[int, list[tuple[type[Model], pd.DataFrame]]]:
+    """How many pairs were searched, and the tables."""
+    from mining.engine.precursors import find_precursors
+
+    events = _with_findings(breakdowns, gathered.findings(), numbering)
+    precursors = find_precursors(events, periods, gathered.visits())
+    rules, items, phrases, last_day = precursors.rules, numbering.items, numbering.phrases, gathered.last_day
     ids = [
         segment_id("precursor", f"{items[first].key} {is_first} {items[then].key} {is_then}")
         for first, is_first, then, is_then in rules[["first", "first_is_breakdown", "then", "then_is_breakdown"]].values
@@ -114,20 +127,27 @@ def _precursor_tables(
         (Precursor, stored.assign(first=phrases[rules["first"]], then=phrases[rules["then"]]))
     ]
     for number, (pk, days) in enumerate(zip(ids, rules["within_days"], strict=True)):
-        tables.append((Case, _cases(precursors.cases(number), events, results).assign(precursor=pk)))
+        tables.append((Case, _cases(precursors.cases(number), events, numbering).assign(precursor=pk)))
         inside = events.iloc[precursors.inside_window(number, last_day)]
         inside = inside[is_in_service[inside["crane"]]]
-        watch = {"crane_id": results.crane_ids[inside["crane"]], "first": inside["id"], "precursor": pk}
+        watch = {"crane_id": numbering.crane_ids[inside["crane"]], "first": inside["id"], "precursor": pk}
         since, until = (pd.to_datetime(inside["day"] + after, unit="D") for after in (0, days))
         tables.append((Watch, pd.DataFrame(watch | {"since": since, "until": until})))
-    return tables
+    return precursors.searched, tables
 
 
-def _cases(pairs: pd.DataFrame, events: pd.DataFrame, results: Results) -> pd.DataFrame:
+def _with_findings(breakdowns: pd.DataFrame, findings: pd.DataFrame, numbering: Numbering) -> pd.DataFrame:
+    """The events of `find_precursors`. It would copy columns of any other type."""
+    events = {name: np.concatenate([breakdowns[name], findings.pop(name)]) for name in list(findings)}
+    is_breakdown, severity = np.arange(len(events["id"])) < len(breakdowns), numbering.severities[events["item"]]
+    return pd.DataFrame(events | {"is_breakdown": is_breakdown, "severity": severity}, copy=False)
+
+
+def _cases(pairs: pd.DataFrame, events: pd.DataFrame, numbering: Numbering) -> pd.DataFrame:
     """`pairs` has positions in `events`."""
     first, is_followed = events.iloc[pairs["first"]], (pairs["then"] >= 0).to_numpy()
     cases = pairs.assign(
-        crane_id=results.crane_ids[first["crane"]],
+        crane_id=numbering.crane_ids[first["crane"]],
         first=first["id"].to_numpy(),
         then=_or_null(events["id"].to_numpy()[pairs["then"]] * is_followed),
         is_followed=is_followed,
@@ -146,7 +166,7 @@ def _counts(rows: pd.DataFrame, cranes: pd.DataFrame, exposure: Exposure) -> dic
     }
 
 
-def _recurrence(again: Recurrence, events: pd.DataFrame) -> dict[str, Any]:
+def _recurrence(again: "Recurrence", events: pd.DataFrame) -> dict[str, Any]:
     first, then = (events["day"].to_numpy()[again.pairs[name]] for name in ("first", "then"))
     figures = {"observed": again.observed, "expected": again.expected, "within_days": again.within_days}
     return figures | {"next_day": int((then - first == 1).sum()), "is_beyond_chance": bool(again.p < SIGNIFICANCE)}

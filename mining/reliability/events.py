@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from inspections.items import FoundItem
 from inspections.keys import folded
-from mining.reports.closures import closures_in_force
 from mining.reports.follow_up import FollowUp
 from mining.reports.models import MAJOR_RANK, Fate
 from mining.reports.results import NO_DAY, Results
@@ -13,29 +13,26 @@ from mining.reports.results import NO_DAY, Results
 NO_PART = frozenset({"other", "others", "misc", "miscellaneous", "unknown", "其他", "其它", "不明", "不详", "未知"})
 
 
-def with_known_parts(breakdowns: pd.DataFrame, results: Results) -> pd.DataFrame:
+def with_known_parts(breakdowns: pd.DataFrame, items: list[FoundItem]) -> pd.DataFrame:
     """Those that have a crane and a day. `item` is -1 unless it names a part."""
-    names_part = np.array([folded(item.name_en) not in NO_PART for item in results.records.items] + [False])
+    names_part = np.array([folded(item.name_en) not in NO_PART for item in items] + [False])
     placed = breakdowns.loc[breakdowns["is_placed"], ["id", "crane", "day", "item"]]
     return placed.assign(item=placed["item"].where(names_part[placed["item"]], -1))
 
 
-def events_and_visits(breakdowns: pd.DataFrame, results: Results) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """For `find_precursors`, each event with its record's `id`. Findings are of one kind of record, as rates are."""
+def findings_and_visits(results: Results) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """For `find_precursors`, each finding with its record's `id`. They are of one kind of record, as rates are."""
     is_visit = results.records.are_of_kind(results.records.leading_kind) & results.tested_something
     is_visit &= (results.crane >= 0) & (results.day != NO_DAY)
-    records = pd.DataFrame({"id": results.rows["id"], "crane": results.crane, "day": results.day})
+    records = pd.DataFrame({"id": results.rows["id"], "crane": results.crane, "day": results.day}, dtype=np.int32)
     found = results.sightings[is_visit[results.sightings["inspection"]]]
-    findings = records.iloc[found["inspection"]].assign(item=found["item"].to_numpy(), is_breakdown=False)
-    events = pd.concat([breakdowns[breakdowns["item"] >= 0].assign(is_breakdown=True), findings], ignore_index=True)
-    return events.assign(severity=_severities(results)[events["item"]]), records.loc[is_visit, ["crane", "day"]]
+    findings = records.iloc[found["inspection"]].assign(item=found["item"].to_numpy(dtype=np.int32))
+    return findings, records.loc[is_visit, ["crane", "day"]]
 
 
 def findings_over_time(follow_up: FollowUp) -> pd.DataFrame:
     """For `forecast_breakdowns`: each defect is open from its `day` until it was closed or found again."""
-    results = follow_up.results
-    closures = closures_in_force(results.rows["identity"])
-    found = follow_up.with_closures(closures)
+    results, closures, found = follow_up.results, follow_up.closures, follow_up.settled
     day, fate = results.day[found["inspection"]], found["fate"].to_numpy()
     by_people = np.array([*(each.closure.closed_on for each in closures), None], dtype="datetime64[D]").astype(np.int64)
     by_records = np.where(found["by"] >= 0, results.day[found["by"]], NO_DAY)
@@ -44,9 +41,12 @@ def findings_over_time(follow_up: FollowUp) -> pd.DataFrame:
         [day, np.minimum(by_people[found["closure"]], by_records)],
         by_records,
     )
-    findings = found[["crane", "item"]].assign(severity=_severities(results)[found["item"]], day=day)
-    return findings.assign(closed_day=np.maximum(closed_day, day))[(found["crane"] >= 0) & (day != NO_DAY)]
+    findings = found[["crane", "item"]].assign(severity=severities_of(results.items)[found["item"]], day=day)
+    return findings.assign(closed_day=np.maximum(closed_day, day))[(found["crane"] >= 0) & (day != NO_DAY)].astype(
+        np.int32
+    )
 
 
-def _severities(results: Results) -> np.ndarray:
-    return np.where(results.items["is_major"], MAJOR_RANK, results.items["severity"])
+def severities_of(items: pd.DataFrame) -> np.ndarray:
+    """For each of `Results.items`."""
+    return np.where(items["is_major"], MAJOR_RANK, items["severity"])

@@ -9,9 +9,10 @@ import pandas as pd
 from inspections.keys import all_folded
 from mining.forecast.lists import lists_by
 from mining.reliability.exposure import Exposure
+from mining.reliability.gathering import Numbering
 from mining.reliability.measures import figures_by
 from mining.reliability.models import Dimension
-from mining.reports.results import NO_DAY, Results
+from mining.reports.results import NO_DAY
 from mining.reports.segment_ids import segment_id
 
 LISTED = 10
@@ -28,25 +29,25 @@ class Grouping(NamedTuple):
 
 
 def group_tables(
-    rows: pd.DataFrame, cranes: pd.DataFrame, exposure: Exposure, results: Results
+    rows: pd.DataFrame, cranes: pd.DataFrame, exposure: Exposure, numbering: Numbering
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     groups, details = [], []
-    for each in _groupings(rows, cranes, exposure, results):
+    for each in _groupings(rows, cranes, exposure, numbering):
         ids = [segment_id(each.dimension, key) for key in each.keys]
         table = figures_by(rows, each.group, each.days_at_risk, exposure)
         name = "" if each.dimension == Dimension.PART else each.keys
         groups.append(table.assign(id=ids, dimension=each.dimension, name=name, phrase=each.phrase))
-        details.append(_details(rows.assign(group=each.group), len(ids), results.crane_ids).assign(group=ids))
+        details.append(_details(rows.assign(group=each.group), len(ids), numbering.crane_ids).assign(group=ids))
     return pd.concat(groups), pd.concat(details)
 
 
-def _groupings(rows: pd.DataFrame, cranes: pd.DataFrame, exposure: Exposure, results: Results) -> list[Grouping]:
+def _groupings(rows: pd.DataFrame, cranes: pd.DataFrame, exposure: Exposure, numbering: Numbering) -> list[Grouping]:
     """A plant or mechanism that no breakdown states is no grouping."""
     # The records do not say which cranes have a part, so all their time counts for each.
     whole = exposure.days.sum()
     part, items = pd.factorize(rows["item"])
-    keys = [results.records.items[item].key if item >= 0 else "" for item in items]
-    phrases = np.append(results.items["phrase"], 0)[items]
+    keys = [numbering.items[item].key if item >= 0 else "" for item in items]
+    phrases = np.append(numbering.phrases, 0)[items]
     groupings = [
         Grouping(Dimension.FLEET.value, np.zeros(len(rows), dtype=np.int64), [""], np.array([whole])),
         Grouping(Dimension.PART.value, part, keys, np.full(len(keys), whole), phrases),

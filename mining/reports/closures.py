@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from inspections.frames import RecordSet
 
 # For more inspections than this, reading every closure is quicker than looking for theirs.
-MOST_SOUGHT = 50_000
+MOST_SOUGHT = 10_000
 
 
 class Closed(NamedTuple):
@@ -34,11 +34,15 @@ def closures_in_force(identities: Collection[int]) -> list[Closed]:
     """At least these inspections' closures."""
     corrected = _corrected_identities()
     closures = Closure.objects.select_related("phrase", "user").order_by("pk")
-    if len(identities) + len(corrected) <= MOST_SOUGHT:
-        parts = in_parts(list({*identities, *corrected}))
+    wanted = {*identities, *corrected}
+    if len(wanted) <= MOST_SOUGHT:
+        parts = in_parts(list(wanted))
         found = sorted((each for part in parts for each in closures.filter(identity__in=part)), key=attrgetter("pk"))
     else:
-        found = list(closures)
+        # Objects are made only of those that are wanted.
+        stored = closures.values_list("pk", "identity")
+        parts = in_parts([pk for pk, identity in stored if identity in wanted])
+        found = [each for part in parts for each in closures.filter(pk__in=part)]
     catalogue, in_force = current_catalogue(), []
     key_of = cache(lambda phrase: item_of(phrase, catalogue).key)
     for closure in found:
@@ -49,6 +53,14 @@ def closures_in_force(identities: Collection[int]) -> list[Closed]:
             seen.add(identity)
             identity = corrected.get(identity)
     return in_force
+
+
+def later_identities(identities: set[int]) -> set[int]:
+    """These, and all that they became."""
+    corrected = _corrected_identities()
+    while more := {corrected[each] for each in identities & corrected.keys()} - identities:
+        identities = identities | more
+    return identities
 
 
 def closed_sightings(records: "RecordSet", closures: Sequence[Closed]) -> "np.ndarray":

@@ -5,7 +5,6 @@ import pandas as pd
 
 from inspections.columns import read_frame
 from inspections.frames import RecordSet
-from mining.reports.closures import closures_in_force
 from mining.reports.crane_groups import group_columns, group_keys
 from mining.reports.follow_up import FollowUp
 from mining.reports.models import MAJOR_RANK, RANK_STEP, Alert, Concern, Fate, Standing
@@ -18,7 +17,6 @@ from mining.reports.verdicts import verdict_columns
 def crane_table(results: Results) -> pd.DataFrame:
     """A row for each crane, by its number in the results."""
     ids = results.crane_ids
-    codes = read_frame(equipment_among(ids), ["code"]).set_index("id")["code"].reindex(ids)
     details, latest = results.details.iloc[results.last], results.rows.iloc[results.latest]
     counts = results.is_statutory & ~results.was_in_vain
     is_inspected = counts[results.latest]
@@ -27,7 +25,7 @@ def crane_table(results: Results) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "id": ids,
-            "code": codes.to_numpy(dtype=object),
+            "code": codes_of(results),
             **{name: results.names[name].to_numpy(dtype=object) for name in ("name", "location")},
             "is_registered": results.is_registered,
             **{name: details[name].to_numpy(dtype=object, na_value="") for name in DETAILS},
@@ -42,6 +40,11 @@ def crane_table(results: Results) -> pd.DataFrame:
             **verdict_columns(results),
         }
     )
+
+
+def codes_of(results: Results) -> np.ndarray:
+    codes = read_frame(equipment_among(results.crane_ids), ["code"]).set_index("id")["code"]
+    return codes.reindex(results.crane_ids).to_numpy(dtype=object)
 
 
 def decided_columns(results: Results) -> dict[str, np.ndarray]:
@@ -90,8 +93,7 @@ def _concerns(cranes: pd.DataFrame) -> np.ndarray:
 
 
 def _with_defects(follow_up: FollowUp, cranes: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    results = follow_up.results
-    found = follow_up.with_closures(closures_in_force(results.rows["identity"]))
+    results, found = follow_up.results, follow_up.settled
     found = found[found["fate"] == Fate.OPEN.value]
     items, crane = results.items.iloc[found["item"]], found["crane"].to_numpy()
     is_major, is_graded, has_crane = items["is_major"].to_numpy(), items["is_graded"].to_numpy(), crane >= 0
@@ -124,5 +126,8 @@ def _with_defects(follow_up: FollowUp, cranes: pd.DataFrame) -> tuple[pd.DataFra
 
 def open_defects(records: RecordSet) -> pd.DataFrame:
     """The rows that `OpenDefect` would have if these were the records."""
-    results = Results(records)
+    return listed_defects(Results(records))
+
+
+def listed_defects(results: Results) -> pd.DataFrame:
     return _with_defects(FollowUp(results), pd.DataFrame(_standing_columns(results)))[1]

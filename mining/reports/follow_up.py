@@ -8,7 +8,7 @@ import pandas as pd
 
 from inspections.frames import NOT_TESTED
 from mining.reports import rules
-from mining.reports.closures import Closed, closed_sightings
+from mining.reports.closures import Closed, closed_sightings, closures_in_force
 from mining.reports.models import Fate
 from mining.reports.remeasuring import next_measured
 from mining.reports.results import NO_DAY, Results
@@ -40,6 +40,15 @@ class FollowUp:
             cases = [again[measured] != NOWHERE, by[measured] != NOWHERE]
             fate[measured] = np.select(cases, [Fate.FOUND_AGAIN.value, Fate.CLEARED.value], Fate.OPEN.value)
         self.sightings = defects[["inspection", "item", "phrase"]].assign(fate=fate, by=by, again=again)
+
+    @cached_property
+    def closures(self) -> list[Closed]:
+        return closures_in_force(self.results.rows["identity"].tolist())
+
+    @cached_property
+    def settled(self) -> pd.DataFrame:
+        """`with_closures` of the stored `closures`."""
+        return self.with_closures(self.closures)
 
     def with_closures(self, closures: Sequence[Closed]) -> pd.DataFrame:
         """`sightings` by crane and item, each with the position of its `closure` among these, or NOWHERE.

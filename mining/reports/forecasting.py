@@ -1,29 +1,27 @@
 """The forecast, from the site's records."""
 
-from collections import defaultdict
+import json
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from inspections.frames import NOT_APPLICABLE, RecordSet, load_records
+from inspections.frames import NOT_APPLICABLE
 from inspections.models import Upload
-from mining.forecast.checklist import check_first
+from mining.forecast.checklist import check_first, typical_rates
 from mining.forecast.history import PEERS, UNKNOWN
 from mining.forecast.lists import lists_by
-from mining.forecast.risk import forecast_risks
-from mining.forecast.wording import notes, reason_sentence
-from mining.reports.cranes import crane_table, open_defects, standings
-from mining.reports.models import Standing
-from mining.reports.naming import MOST_OPEN, items_of
-from mining.reports.results import NO_DAY, Results
-from qizhongjixie.jobs.progress import SILENT, Progress
+from mining.forecast.risk import Forecaster
+from mining.reports.rederiving import FORECAST_FIELDS
+from mining.reports.results import NO_DAY, Results, with_earlier_phrases
+from qizhongjixie.spill import Spill
 
 
 class Forecast(NamedTuple):
-    """The lists and arrays go by `Results.crane_ids`. `checks` is what `check_first` gives."""
+    """The lists and arrays go by `crane_ids`. `checks` is what `check_first` gives, with a `phrase` for each item."""
 
-    backtest: dict[str, Any]
+    crane_ids: np.ndarray
     risk: np.ndarray
     reasons: list[list[list]]
     checks: pd.DataFrame
@@ -32,13 +30,41 @@ class Forecast(NamedTuple):
         """`entries`, one for each row of `checks`, as a list for each crane."""
         return lists_by(self.checks["crane"].to_numpy(), entries, len(self.risk))
 
+    def fields(self) -> pd.DataFrame:
+        """`FORECAST_FIELDS` by the crane's id."""
+        checks = self.check_lists(self.checks[["phrase", "times"]].to_numpy().tolist())
+        columns = (self.risk, list(map(json.dumps, self.reasons)), list(map(json.dumps, checks)))
+        return pd.DataFrame(dict(zip(FORECAST_FIELDS, columns, strict=True)), self.crane_ids, dtype=object)
 
-def forecast_fleet(results: Results) -> Forecast:
-    risks = forecast_risks(outcomes(results), len(results.crane_ids))
-    one_sided = Upload.objects.filter(status=Upload.Status.IMPORTED, lists_only_defects=True).exists()
-    return Forecast(
-        risks.backtest | {"lists_only_defects": one_sided}, risks.risk, risks.reasons, first_checks(results)
-    )
+
+class FleetForecast:
+    """Give it each part's records of the leading kind, let it `learn`, and then take the `parts`' forecasts."""
+
+    def __init__(self, spill: Spill) -> None:
+        self._spill = spill
+        self._items: Any = None
+
+    def add(self, results: Results) -> None:
+        # The identity of a crane's first record is its own across the parts, and as good as drawn by lot.
+        keys, inspections = results.crane_places["identity"].to_numpy(), outcomes(results)
+        self._spill.add((self, "outcomes"), inspections.assign(crane=np.append(keys, UNKNOWN)[inspections["crane"]]))
+        self._spill.add((self, "findings"), _findings(results))
+        self._spill.add((self, "cranes"), (results.crane_ids, keys, _lacks(results)))
+        self._items = with_earlier_phrases(results.items, self._items)
+
+    def learn(self) -> dict[str, Any]:
+        """Returns the back-test."""
+        self._forecaster = Forecaster(lambda: self._spill.read((self, "outcomes")))
+        one_sided = Upload.objects.filter(status=Upload.Status.IMPORTED, lists_only_defects=True).exists()
+        return self._forecaster.backtest | {"lists_only_defects": one_sided}
+
+    def parts(self) -> Iterator[Forecast]:
+        typical, phrases = typical_rates(self._spill.read((self, "findings"))), self._items["phrase"].to_numpy()
+        pieces = (self._spill.read((self, name)) for name in ("outcomes", "findings", "cranes"))
+        for inspections, (found, cranes), (ids, keys, lacks) in zip(*pieces, strict=True):
+            _, risk, reasons = self._forecaster.risks(inspections, keys)
+            checks = check_first(found, cranes, self._items, lacks, typical)
+            yield Forecast(ids, risk, reasons, checks.assign(phrase=phrases[checks["item"]]))
 
 
 def outcomes(results: Results) -> pd.DataFrame:
@@ -59,8 +85,18 @@ def outcomes(results: Results) -> pd.DataFrame:
 
 
 def first_checks(results: Results) -> pd.DataFrame:
-    """As `check_first` gives them."""
-    latest, seen = results.latest, results.sightings["inspection"].to_numpy()
+    """As `check_first` gives them, for a fleet in one piece."""
+    findings = _findings(results)
+    return check_first(*findings, results.items, _lacks(results), typical_rates([findings]))
+
+
+def _lacks(results: Results) -> np.ndarray:
+    return results.records.states[results.latest] == NOT_APPLICABLE
+
+
+def _findings(results: Results) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The `found` and `cranes` of `check_first`."""
+    seen = results.sightings["inspection"].to_numpy()
     found = pd.DataFrame({"crane": results.crane[seen], "item": results.sightings["item"], "turn": results.turn[seen]})
     found = found[found["crane"] >= 0].drop_duplicates()
     turns = results.turn[results.last]
@@ -70,48 +106,4 @@ def first_checks(results: Results) -> pd.DataFrame:
             "inspections": np.maximum(turns, 1),
         }
     )
-    found["back"] = turns[found["crane"]] - found["turn"]
-    return check_first(found, cranes, results.items, results.records.states[latest] == NOT_APPLICABLE)
-
-
-def forecast_report(progress: Progress = SILENT) -> dict[str, Any]:
-    """The back-test and every crane in service, the riskiest first, with no ids or clock times."""
-    everything = Results(load_records(progress=progress))
-    results = everything.of_kind(everything.records.leading_kind)
-    standing_of = pd.Series(standings(everything), everything.crane_ids)
-    forecast, cranes, items = forecast_fleet(results), crane_table(results), results.records.items
-    checks = forecast.check_lists([items[item].plain_key for item in forecast.checks["item"].tolist()])
-    still_open = _gravest_open(everything.records)
-    equipment = [
-        {
-            "equipment_code": code,
-            "risk": risk,
-            "check_first": list(dict.fromkeys([*still_open[crane_id], *check])),
-            "reasons": [str(reason_sentence(reason)) for reason in reasons],
-        }
-        for crane_id, code, standing, risk, check, reasons in zip(
-            cranes["id"],
-            cranes["code"],
-            standing_of[results.crane_ids],
-            forecast.risk.tolist(),
-            checks,
-            forecast.reasons,
-            strict=True,
-        )
-        if standing == Standing.IN_SERVICE
-    ]
-    return {
-        "backtest": forecast.backtest | {"notes": [str(note) for note in notes(forecast.backtest)]},
-        "equipment": sorted(equipment, key=lambda crane: (-crane["risk"], crane["equipment_code"])),
-    }
-
-
-def _gravest_open(records: RecordSet) -> dict[int, list[str]]:
-    """By crane id, the items of the open defects that head its list on the pages."""
-    defects = open_defects(records).dropna(subset="crane").sort_values("urgency", ascending=False, kind="stable")
-    items = items_of(defects["phrase"].tolist())
-    gravest: dict[int, list[str]] = defaultdict(list)
-    for crane_id, phrase in zip(defects["crane"], defects["phrase"], strict=True):
-        if len(gravest[crane_id]) < MOST_OPEN or items[phrase].major_hazard:
-            gravest[crane_id].append(items[phrase].plain_key)
-    return gravest
+    return found[["crane", "item"]].assign(back=turns[found["crane"]] - found["turn"]), cranes

@@ -70,6 +70,11 @@ def loose_keys(texts: list[str]) -> tuple[list[str], list[str]]:
     return _LEADING_ZEROS.sub("", together).split("\0"), together.replace("-", "").split("\0")
 
 
+def all_keys(texts: list[str]) -> tuple[list[str], list[str]]:
+    """Two texts can look alike only if their first keys are equal, or their second."""
+    return loose_keys(all_folded(texts)) if texts else ([], [])
+
+
 def look_alikes(codes: Iterable[Code]) -> list[Pair]:
     """Each pair of cranes once, with its best reason."""
     texts = [each for code in codes for each in _texts(code)]

@@ -1,25 +1,58 @@
 """Deriving the pairs of codes that are offered for merging."""
 
-from collections.abc import Iterator
-
 import numpy as np
 import pandas as pd
 
 from inspections.keys import key_of
 from inspections.models import Equipment
-from mining.reports.likeness import FIELDS, Code, Pair, look_alikes
+from mining.reports.likeness import FIELDS, Code, Pair, all_keys, look_alikes
 from mining.reports.models import Distinction, LookAlike, Offer
 from mining.reports.register_rows import read_fields
 from mining.reports.results import Results
 from qizhongjixie.bulk import MOST_PARAMETERS
+from qizhongjixie.spill import Spill
+from qizhongjixie.spilled_table import SpilledTable
 
 
-def find_look_alikes(results: Results) -> list[Pair]:
-    """`results` are of the whole fleet and of every kind. It needs no lock."""
-    records = np.bincount(results.crane[results.crane >= 0], minlength=len(results.crane_ids))
-    # Of two unregistered cranes, the one with fewer records asks first, and so is merged into the other.
-    size = dict(zip(results.crane_ids.tolist(), records.tolist(), strict=True))
-    return look_alikes(sorted(_codes(results), key=lambda code: size[code.crane]))
+class FleetCodes:
+    """Give it each part's records of every kind. Only codes whose keys' hashes meet another's are ever compared."""
+
+    def __init__(self, spill: Spill) -> None:
+        self._spill, self._hashes = spill, SpilledTable(spill)
+        self._count = 0
+
+    def add(self, results: Results) -> None:
+        codes = _codes(results)
+        codes.index += self._count
+        self._count += len(codes)
+        texts = codes[list(FIELDS)].to_numpy()
+        row, field = np.nonzero(texts != "")
+        loose, together = (np.array(list(map(hash, keys)), np.int64) for keys in all_keys(texts[row, field].tolist()))
+        owners = {"code": codes.index[row], "crane": codes["id"].to_numpy()[row]}
+        is_code = np.diff(row, prepend=-1) > 0
+        self._hashes.add(pd.DataFrame(owners | {"is_code": is_code, "loose": loose, "together": together}))
+        self._spill.add(self, codes)
+
+    def look_alikes(self) -> list[Pair]:
+        is_wanted = np.zeros(self._count, dtype=bool)
+        code, crane, is_code = map(self._hashes.column, ("code", "crane", "is_code"))
+        for name in ("loose", "together"):
+            is_wanted[code[_are_contested(self._hashes.column(name), crane, is_code)]] = True
+        codes = pd.concat(part[is_wanted[part.index]] for part in self._spill.read(self))
+        # Of two unregistered cranes, the one with fewer records asks first, and so is merged into the other.
+        codes = codes.sort_values(["records", "is_of_register", "is_of_inspection", "day", "identity"], kind="stable")
+        texts, cranes = (
+            codes[list(names)].to_numpy(dtype=object).tolist() for names in (FIELDS, ("id", *Code._fields[2:]))
+        )
+        return look_alikes(Code(pk, own, *rest) for own, (pk, *rest) in zip(texts, cranes, strict=True))
+
+
+def _are_contested(keys: np.ndarray, crane: np.ndarray, is_code: np.ndarray) -> np.ndarray:
+    """Whether each text's key is some crane's code, and is had by more than one crane."""
+    order = np.argsort(keys)
+    is_shared = (np.diff(keys[order]) == 0) & (np.diff(crane[order]) != 0)
+    shared = np.unique(keys[order[1:][is_shared]])
+    return np.asarray(pd.Series(keys).isin(shared[pd.Series(shared).isin(keys[is_code])]))
 
 
 def store_look_alikes(pairs: list[Pair]) -> None:
@@ -55,7 +88,7 @@ def store_look_alikes(pairs: list[Pair]) -> None:
     LookAlike.objects.bulk_create(rows, batch_size=MOST_PARAMETERS)
 
 
-def _codes(results: Results) -> Iterator[Code]:
+def _codes(results: Results) -> pd.DataFrame:
     """For each code, its row of the register; else its latest inspection, or for want of one any latest record."""
     order = results.in_turn
     order = order[np.lexsort([results.is_inspection[order], results.is_register[order]])]
@@ -69,7 +102,8 @@ def _codes(results: Results) -> Iterator[Code]:
             "is_registered": results.is_registered,
             "is_out_of_use": results.register["is_in_use"].eq(other=False).to_numpy(),
             "name": results.names["name"],
+            "records": np.bincount(results.crane[results.crane >= 0], minlength=len(results.crane_ids)),
         }
-    ).iloc[results.crane[order]]
-    for own, (crane, *rest) in zip(texts.to_numpy().tolist(), cranes.to_numpy(dtype=object).tolist(), strict=True):
-        yield Code(crane, own, *rest)
+    ).join(results.crane_places)
+    kinds = {"is_of_register": results.is_register[order], "is_of_inspection": results.is_inspection[order]}
+    return texts.join(cranes.iloc[results.crane[order]].reset_index(drop=True)).assign(**kinds)

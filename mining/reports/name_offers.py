@@ -14,6 +14,8 @@ from inspections.groups.models import NameOffer
 from inspections.groups.names import INSPECTOR, members
 from mining.reports.results import DETAILS, NO_DAY, Results
 from qizhongjixie.bulk import MOST_PARAMETERS
+from qizhongjixie.spill import Spill
+from qizhongjixie.spilled_table import SpilledTable
 
 # For each grouping, those with most cranes. The rest come up as these are joined.
 MOST_OFFERS = 300
@@ -25,19 +27,32 @@ LEAST_RENAMED = 3
 STRAGGLERS = 0.05
 
 
-def find_name_offers(results: Results) -> list[NameOffer]:
-    """`results` are of the whole fleet and of every kind. It needs no lock."""
-    order, kept = results.in_turn, results.records.groups
-    offers: list[NameOffer] = []
-    for grouping, column in [*((name, results.rows[name]) for name in DETAILS), *kept.items()]:
-        names, codes = column.cat.categories.tolist(), column.cat.codes.to_numpy()
-        rows = order[np.array([*map(bool, names), False])[codes[order]]]
-        stated = codes[rows].astype(np.int64), results.crane[rows]
+class FleetNames:
+    """Give it each part's records of every kind."""
+
+    def __init__(self, spill: Spill) -> None:
+        self._names, self._records = SpilledTable(spill), SpilledTable(spill)
+        self._groupings: list[str] = []
+
+    def add(self, results: Results) -> None:
+        names, order = results.rows[list(DETAILS)].join(results.records.groups), results.in_turn
+        self._groupings = list(names.columns)
+        self._names.add(names.iloc[order])
+        self._records.add(
+            pd.DataFrame({"crane": results.rows["crane"], "day": results.day}, dtype=np.int32).iloc[order]
+        )
+
+    def offers(self) -> list[NameOffer]:
+        return [offer for grouping in self._groupings for offer in islice(self._offers(grouping), MOST_OFFERS)]
+
+    def _offers(self, grouping: str) -> Iterator[NameOffer]:
+        column = self._names.column(grouping)
+        names = column.categories.tolist()
+        is_stated = np.array([*map(bool, names), False])[column.codes]
+        stated = column.codes[is_stated].astype(np.int64), self._records.column("crane", is_stated).astype(np.int64)
         if grouping == INSPECTOR:
-            offers += islice(_of_inspectors(names, *stated), MOST_OFFERS)
-        else:
-            offers += islice(_of_cranes(str(grouping), names, *stated, results.day[rows]), MOST_OFFERS)
-    return offers
+            return _of_inspectors(names, *stated)
+        return _of_cranes(grouping, names, *stated, self._records.column("day", is_stated))
 
 
 def store_name_offers(offers: list[NameOffer]) -> None:

@@ -1,5 +1,6 @@
 """What each inspection tested and found, and its place in its crane's history."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -24,6 +25,19 @@ NO_DAY = 10**7
 
 def day_numbers(dates: pd.Series) -> np.ndarray:
     return np.where(dates.isna(), NO_DAY, dates.to_numpy(dtype="datetime64[D]").astype(np.int64))
+
+
+def in_order(places: pd.DataFrame) -> np.ndarray:
+    """The positions that put `Results.places`, of any parts, in the order that the records have as a whole."""
+    return np.lexsort([places["identity"], places["day"]])
+
+
+def with_earlier_phrases(items: pd.DataFrame, earlier: pd.DataFrame | None) -> pd.DataFrame:
+    """`Results.items` of a part and of the parts before it, as it would be for them together."""
+    if earlier is None:
+        return items
+    both = np.array([items["phrase"], earlier["phrase"]])
+    return items.assign(phrase=np.where(both.all(axis=0), both.min(axis=0), both.max(axis=0)))
 
 
 class Results:
@@ -58,7 +72,8 @@ class Results:
     def of_kind(self, kind: str) -> "Results":
         """Rates and the forecast are made from one kind of record at a time."""
         records = self.records.only(self.records.are_of_kind(kind))
-        return self if records is self.records else Results(records, self)
+        is_same = records is self.records and records.leading_kind == kind
+        return self if is_same else Results(replace(records, leading_kind=str(kind)), self)
 
     @cached_property
     def items(self) -> pd.DataFrame:
@@ -146,6 +161,17 @@ class Results:
             is_new = (np.diff(crane, prepend=-1) != 0) | (np.diff(day, prepend=0) != 0) | (day == NO_DAY)
             turn[order] = pd.Series(is_new & ~self.is_reinspection[order]).groupby(crane).cumsum()
         return turn
+
+    @cached_property
+    def places(self) -> pd.DataFrame:
+        """What the records are sorted by: the stated `day`, however unlikely, and `identity`."""
+        return pd.DataFrame({"day": day_numbers(self.rows["date"]).astype(np.int32), "identity": self.rows["identity"]})
+
+    @cached_property
+    def crane_places(self) -> pd.DataFrame:
+        """For each crane, the place of its first record. Cranes are numbered in that order."""
+        is_first = np.diff(np.maximum.accumulate(self.crane), prepend=-1) > 0
+        return self.places[is_first].reset_index(drop=True)
 
     @cached_property
     def last(self) -> np.ndarray:

@@ -1,11 +1,12 @@
 """Which file each inspection came from, and whether that file could have held one with another result."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
-from inspections.columns import read_frame
+from inspections.columns import id_ranges, read_frame
 from inspections.models import Inspection, Repeat, Upload
-from mining.reports.results import Results
 
 # Each sheet, and each member of a zip, is a file of its own.
 FILE = ["upload", "file", "sheet"]
@@ -13,35 +14,86 @@ FILE = ["upload", "file", "sheet"]
 LEAST_LIST_SHARE = 0.9
 # So many inspections without one defect, in the months that a list covers, are taken for that list's other half.
 LEAST_PASSES = 30
+ROWS_AT_ONCE = 200_000
+NOWHERE = -1
 
 
-def sources_of(results: Results) -> pd.DataFrame:
-    """For each inspection its `file_number`, and `is_selected`: it is on record only because of its result."""
-    imported = Upload.objects.filter(status=Upload.Status.IMPORTED)
-    lists = list(imported.filter(lists_only_defects=True).values_list("pk", flat=True))
-    stored = read_frame(Inspection.objects.all(), ["identity", *FILE] if lists else FILE).set_index("id")
-    files = stored.groupby(FILE, observed=True).ngroup().reindex(results.rows["id"], fill_value=0).to_numpy()
-    is_selected = np.zeros(len(files), dtype=bool)
-    if lists:
-        repeats = read_frame(Repeat.objects.all(), ["inspection", *FILE])
-        mentions = pd.concat([stored, repeats.join(stored["identity"], on="inspection", how="inner")[stored.columns]])
-        is_selected = _are_selected(
-            results, mentions[mentions["upload"].isin(imported.values_list("pk", flat=True))], lists
-        )
-    return pd.DataFrame({"file_number": pd.factorize(files)[0].astype(np.int32), "is_selected": is_selected})
+def sources_of(rows: pd.DataFrame) -> pd.DataFrame:
+    """For each inspection its `file_number`, and `is_selected`: it is on record only because of its result.
+
+    `rows` have `id`, `identity`, `day`, `is_rated` and `is_defective`.
+    """
+    imported = dict(Upload.objects.filter(status=Upload.Status.IMPORTED).values_list("pk", "lists_only_defects"))
+    has_lists, files = len(rows) > 0 and any(imported.values()), _Files()
+    file_of, identity_of = files.of_versions(with_identities=has_lists)
+    is_selected = np.zeros(len(rows), dtype=bool)
+    if has_lists:
+        row_of = _rated_rows(rows, identity_of)
+        del identity_of
+        repeats = [(row_of[part["inspection"]], file) for part, file in files.read(Repeat, ["inspection"])]
+        row, file = (np.concatenate(each) for each in zip((row_of, file_of), *repeats, strict=True))
+        uploads = [upload for upload, *_ in files.numbers]
+        counts = (row != NOWHERE) & np.isin(uploads, list(imported))[file]
+        in_list = np.array([imported.get(upload, False) for upload in uploads], dtype=bool)
+        is_selected = _are_selected(rows, row[counts], file[counts], in_list)
+    file_number = pd.factorize(file_of[rows["id"]])[0].astype(np.int32)
+    return pd.DataFrame({"file_number": file_number, "is_selected": is_selected})
 
 
-def _are_selected(results: Results, mentions: pd.DataFrame, lists: list[int]) -> np.ndarray:
-    """An inspection that any whole ledger has is not, whichever file stored it first or corrected it last."""
-    rated = results.rows[["identity", "date"]].assign(is_defective=results.is_defective)[results.is_rated]
-    mentions = mentions.merge(rated, on="identity")
-    by_file = mentions.groupby(FILE, observed=True)
-    size, share = by_file["identity"].transform("nunique"), by_file["is_defective"].transform("mean")
-    in_list = mentions["upload"].isin(lists) & (size > 1) & (share >= LEAST_LIST_SHARE)
-    only_listed = in_list & ~mentions["identity"].isin(mentions.loc[~in_list, "identity"])
+class _Files:
+    """Numbers each `FILE` as it is met."""
 
-    month = mentions["date"].dt.to_period("M")
-    beside_a_list = mentions.assign(is_beside=month.isin(month[only_listed])).groupby(FILE, observed=True)["is_beside"]
-    in_passes = (size >= LEAST_PASSES) & (share == 0) & beside_a_list.transform("any")
-    in_whole = results.rows["identity"].isin(mentions.loc[~in_list & ~in_passes, "identity"])
-    return results.is_rated & ~in_whole.to_numpy()
+    def __init__(self) -> None:
+        self.numbers: dict[tuple, int] = {}
+
+    def of_versions(self, *, with_identities: bool) -> tuple[np.ndarray, np.ndarray]:
+        """By the id of each stored version, its file and its identity."""
+        size = id_ranges(Inspection, ROWS_AT_ONCE)[-1][1] + 1
+        file_of, identity_of = np.zeros(size, dtype=np.int32), np.zeros(size * with_identities, dtype=np.int64)
+        for part, file in self.read(Inspection, ["identity"] if with_identities else []):
+            file_of[part["id"]] = file
+            if with_identities:
+                identity_of[part["id"]] = part["identity"]
+        return file_of, identity_of
+
+    def read(self, model: type[Inspection | Repeat], fields: list[str]) -> Iterator[tuple[pd.DataFrame, np.ndarray]]:
+        for ids in id_ranges(model, ROWS_AT_ONCE):
+            part = read_frame(model.objects.filter(pk__range=ids), [*fields, *FILE])
+            met = part[FILE].drop_duplicates().itertuples(index=False, name=None)
+            numbers = np.array([self.numbers.setdefault(file, len(self.numbers)) for file in met], dtype=np.int32)
+            yield part, numbers[part.groupby(FILE, observed=True, sort=False).ngroup()]
+
+
+def _rated_rows(rows: pd.DataFrame, identities: np.ndarray) -> np.ndarray:
+    """The position of the rated inspection that has each identity, or NOWHERE."""
+    rated = np.flatnonzero(rows["is_rated"]).astype(np.int32)
+    rated = rated[np.argsort(rows["identity"].to_numpy()[rated])]
+    known = rows["identity"].to_numpy()[rated]
+    if not len(known):
+        return np.full(len(identities), NOWHERE, dtype=np.int32)
+    at = np.searchsorted(known[:-1], identities)
+    return np.where(known[at] == identities, rated[at], NOWHERE)
+
+
+def _are_selected(rows: pd.DataFrame, row: np.ndarray, file: np.ndarray, of_a_list: np.ndarray) -> np.ndarray:
+    """An inspection that any whole ledger has is not, whichever file stored it first or corrected it last.
+
+    `row` and `file` go by the mentions of rated inspections, and `of_a_list` by file.
+    """
+
+    def by_file(chosen: np.ndarray) -> np.ndarray:
+        return np.bincount(file[chosen], minlength=len(of_a_list))
+
+    def is_in(files: np.ndarray) -> np.ndarray:
+        return np.bincount(row[files[file]], minlength=len(rows)) > 0
+
+    pairs = np.sort(row.astype(np.int64) * len(of_a_list) + file)
+    size = np.bincount(pairs[np.diff(pairs, prepend=-1) != 0] % len(of_a_list), minlength=len(of_a_list))
+    del pairs
+    share = by_file(rows["is_defective"].to_numpy()[row]) / np.bincount(file, minlength=len(of_a_list)).clip(1)
+    is_list = of_a_list & (size > 1) & (share >= LEAST_LIST_SHARE)
+
+    month = rows["day"].to_numpy().astype("datetime64[D]").astype("datetime64[M]").astype(np.int32)
+    is_beside_a_list = by_file(np.isin(month, month[is_in(is_list) & ~is_in(~is_list)])[row]) > 0
+    has_only_passes = (size >= LEAST_PASSES) & (share == 0) & is_beside_a_list
+    return rows["is_rated"].to_numpy() & ~is_in(~is_list & ~has_only_passes)

@@ -1,6 +1,5 @@
 """What all of the product's commands share."""
 
-import json
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
@@ -9,6 +8,7 @@ from django.db import OperationalError
 from qizhongjixie import __version__
 from qizhongjixie.database import prepare_database
 from qizhongjixie.jobs.progress import Progress
+from qizhongjixie.management.json_pieces import json_pieces
 from qizhongjixie.messages import Message, Refusal
 from qizhongjixie.translations import say
 
@@ -44,5 +44,7 @@ class SiteCommand(BaseCommand):
         return Progress(on_stage=self.tell)
 
     def write_json(self, result: Any) -> None:
-        # ASCII, so that no console's code page can alter it.
-        self.stdout.write(json.dumps(result, allow_nan=False))
+        """A value of `result` that is an iterator is written as a list, and is never held whole."""
+        for piece in json_pieces(result):
+            self.stdout.write(piece, ending="")
+        self.stdout.write("")

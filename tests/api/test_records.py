@@ -4,9 +4,9 @@ import pytest
 
 from inspections.models import Equipment
 from mining.reports import decisions, freshness
-from mining.reports.forecasting import forecast_report
 from tests.api.conftest import error_of
 from tests.inspections.uploads.logs import LOG, REGISTER, ROPES
+from tests.mining.reports.fleet import whole_forecast
 from tests.support import import_rows, ledger_row
 
 FINDINGS = [
@@ -75,7 +75,7 @@ def test_the_forecast_is_the_commands(managing, upload):
     def figures(cranes, reason):
         return {each["equipment_code"]: (each["risk"], [*map(reason, each["reasons"])]) for each in cranes}
 
-    rows, report = managing.rows("forecast/", page_size=2), forecast_report()
+    rows, report = managing.rows("forecast/", page_size=2), whole_forecast()
     assert figures(rows, lambda reason: reason["sentence"]) == figures(report["equipment"], str)
     assert [row["risk"] for row in rows] == sorted((row["risk"] for row in rows), reverse=True)
     assert managing.read("forecast/backtest/")["notes"] == report["backtest"]["notes"]

@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from mining.forecast.history import day_keys
+
 NEVER = np.iinfo(np.int32).max
 # A breakdown this soon after the crane's last is mostly the same trouble, and says little more of the months to come.
 SPELL_DAYS = 3
@@ -33,11 +35,6 @@ class Log:
 
     def _by_crane(self, values: pd.Series, otherwise: int) -> np.ndarray:
         return values.reindex(range(self.size), fill_value=otherwise).to_numpy(dtype=np.int64)
-
-
-def day_keys(owners: np.ndarray | pd.Series, days: np.ndarray | pd.Series) -> np.ndarray:
-    """Numbers that sort by owner and then by day."""
-    return (np.asarray(owners, dtype=np.int64) << 32) + np.asarray(days, dtype=np.int64)
 
 
 def _joined(periods: pd.DataFrame, as_of: int) -> pd.DataFrame:

@@ -5,9 +5,9 @@ import pandas as pd
 
 from mining.forecast.backtest import PLACES
 from mining.forecast.breakdowns.findings import is_open
-from mining.forecast.breakdowns.log import Log, day_keys
+from mining.forecast.breakdowns.log import Log
 from mining.forecast.breakdowns.rates import PEERS
-from mining.forecast.history import UNKNOWN, tempered
+from mining.forecast.history import UNKNOWN, day_keys, tempered
 
 MOST_PARTS = 3
 HALF_LIFE = 365

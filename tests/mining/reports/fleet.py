@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from inspections.models import Equipment
+from mining.reports.forecast_report import forecast_report
 from mining.reports.freshness import current_fleet
 from mining.reports.models import OpenDefect
 from mining.reports.naming import with_items
@@ -60,3 +61,8 @@ def everything():
     current_fleet()
     table = current_table()
     return table, table.in_group({})
+
+
+def whole_forecast():
+    with forecast_report() as (backtest, cranes):
+        return {"backtest": backtest, "equipment": list(cranes)}

@@ -11,6 +11,7 @@ from mining.preprocessing.options import Options
 from mining.preprocessing.service import preprocess
 from mining.reports import decisions, refresh
 from mining.reports.counts import tally
+from mining.reports.forecasting import FleetForecast
 from mining.reports.freshness import current_fleet
 from mining.reports.models import CraneState, FleetState, OpenDefect
 from qizhongjixie.accounts.models import AuditEvent
@@ -180,16 +181,16 @@ def test_decisions_made_while_a_refresh_runs_are_not_lost(monkeypatch, grow, mer
     hazard = next(defect for defect in open_defects() if defect.crane.code == "A")
     import_rows([written("D", "2025-05-01")])
     grow()
-    forecast = refresh._forecast
+    forecast = FleetForecast.learn
 
-    def decide_meanwhile(results):
+    def decide_meanwhile(self):
         close(hazard)
         decisions.retire_crane(crane("B"), date(2024, 7, 1), None)
         if merges:
             decisions.merge_cranes(crane("C"), crane("D"), None)
-        return forecast(results)
+        return forecast(self)
 
-    monkeypatch.setattr(refresh, "_forecast", decide_meanwhile)
+    monkeypatch.setattr(FleetForecast, "learn", decide_meanwhile)
     refresh.refresh_fleet()
     assert [defect.crane.code for defect in OpenDefect.objects.all()] == ([] if merges else ["C"])
     assert {each.code for each in CraneState.objects.in_service()} == set("AD" if merges else "ACD")

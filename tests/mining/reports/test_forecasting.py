@@ -9,11 +9,10 @@ from django.db import transaction
 from mining.demo import layouts
 from mining.demo.fleet import simulate_fleet
 from mining.reports.decisions import retire_crane
-from mining.reports.forecasting import forecast_report
 from mining.reports.freshness import current_fleet
 from mining.reports.models import CraneState
 from mining.reports.naming import with_advice
-from tests.mining.reports.fleet import ROPE, STOP, crane, visit, written
+from tests.mining.reports.fleet import ROPE, STOP, crane, visit, whole_forecast, written
 from tests.support import TORONTO_COLUMNS, import_rows
 
 pytestmark = pytest.mark.django_db
@@ -26,7 +25,7 @@ def printed(*arguments):
 
 
 def by_code():
-    return {each["equipment_code"]: each for each in forecast_report()["equipment"]}
+    return {each["equipment_code"]: each for each in whole_forecast()["equipment"]}
 
 
 def test_an_empty_site_forecasts_nothing():
@@ -86,7 +85,7 @@ def test_the_order_of_rows_changes_nothing_and_the_pages_show_the_same_risks_and
     for rows in (table, table.sample(frac=1, random_state=1)):
         with transaction.atomic():
             import_rows(rows.to_csv(index=False).encode())
-            outputs.append(json.dumps(forecast_report()))
+            outputs.append(json.dumps(whole_forecast()))
             current_fleet()
             stored = dict(CraneState.objects.values_list("code", "risk"))
             shown = {
@@ -101,7 +100,7 @@ def test_the_order_of_rows_changes_nothing_and_the_pages_show_the_same_risks_and
 
 def test_the_model_beats_both_rules_on_torontos_inspections(shared):
     import_rows((shared / "data/inspections/toronto_2011.csv").read_bytes(), columns=TORONTO_COLUMNS)
-    report = forecast_report()
+    report = whole_forecast()
     backtest = report["backtest"]
     assert (backtest["method"], len(report["equipment"])) == ("model", 4667)
     for rule in ("own_rate", "last_time"):

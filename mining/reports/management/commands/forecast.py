@@ -1,4 +1,6 @@
 from argparse import ArgumentParser
+from collections.abc import Iterable
+from itertools import chain, islice
 from typing import Any
 
 from inspections.catalogue.store import current_catalogue
@@ -18,28 +20,26 @@ class Command(SiteCommand):
         parser.add_argument("--json", action="store_true", help="print JSON, with the reasons")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from mining.reports.forecasting import forecast_report
+        from mining.reports.forecast_report import forecast_report
 
-        report = forecast_report(self.progress())
-        if not report["equipment"]:
-            self.tell(Message("No inspection names a crane in service, so there is nothing to forecast."))
-        if options["json"]:
-            self.write_json(report)
-        elif report["equipment"]:
-            self._print(report)
+        with forecast_report(self.progress()) as (backtest, cranes):
+            if not (first := list(islice(cranes, 1))):
+                self.tell(Message("No inspection names a crane in service, so there is nothing to forecast."))
+            if options["json"]:
+                self.write_json({"backtest": backtest, "equipment": chain(first, cranes)})
+            elif first:
+                self._print(backtest, chain(first, cranes))
 
-    def _print(self, report: dict[str, Any]) -> None:
-        backtest = report["backtest"]
+    def _print(self, backtest: dict[str, Any], cranes: Iterable[dict[str, Any]]) -> None:
         lines = [say(note) for note in notes(backtest)]
         if backtest["enough_history"]:
             lines.append(say(period_sentence(backtest)))
             lines += [
                 f"  AUC {row['auc']:.3f}  Brier {row['brier']:.3f}  {say(row['name'])}" for row in scores(backtest)
             ]
-        lines.append("")
+        self.stdout.write("\n".join(lines) + "\n\n")
         names = {key: in_language(item) for key, item in current_catalogue().items.items()}
         names |= {key: say(name) for key, name in ATTRIBUTE_NAMES.items()}
-        for crane in report["equipment"]:
+        for crane in cranes:
             checks = "; ".join(names.get(key, key) for key in crane["check_first"])
-            lines.append(f"{percent(crane['risk']):>5}  {crane['equipment_code']}  {checks}")
-        self.stdout.write("\n".join(lines))
+            self.stdout.write(f"{percent(crane['risk']):>5}  {crane['equipment_code']}  {checks}")

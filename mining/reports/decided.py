@@ -1,0 +1,51 @@
+"""The decisions that change no record, so that those made during a full refresh can be told from the rest."""
+
+from typing import NamedTuple
+
+from django.db.models.functions import Coalesce
+
+from inspections.models import Equipment, Inspection
+from mining.reliability.models import CraneReliability
+from mining.reports.closures import later_identities
+from mining.reports.models import Closure, CraneInterval, FleetState, TypeInterval
+from mining.reports.rederiving import note_signs_of, replace_rows, results_in
+from qizhongjixie.bulk import in_parts
+
+
+class Decided(NamedTuple):
+    """Each row begins with what it is about."""
+
+    closures: set[tuple]
+    retirements: set[tuple]
+    crane_intervals: set[tuple]
+    type_intervals: set[tuple]
+
+    @classmethod
+    def now(cls) -> "Decided":
+        return cls(
+            set(Closure.objects.values_list("identity", "phrase", "closed_on", "was_alone")),
+            set(Equipment.objects.exclude(retired_on=None).values_list("pk", "retired_on")),
+            set(CraneInterval.objects.values_list("crane", "months")),
+            set(TypeInterval.objects.values_list("key", "months")),
+        )
+
+    def since(self, earlier: "Decided") -> "Decided":
+        """What was made or taken back."""
+        return Decided(*(now ^ then for now, then in zip(self, earlier, strict=True)))
+
+
+def show_decided(fleet: FleetState, decided: Decided) -> None:
+    """Derive again whatever these decisions are about, apart from the types. Call it inside `changing_fleet`."""
+    codes, alone = {row[0] for row in decided.retirements | decided.crane_intervals}, []
+    for part in in_parts(list(later_identities({row[0] for row in decided.closures}))):
+        closed = list(Inspection.objects.current().filter(identity__in=part).values_list("pk", "equipment"))
+        codes |= {code for _, code in closed if code}
+        alone += [pk for pk, code in closed if not code]
+    cranes = Equipment.objects.values_list(Coalesce("merged_into", "pk"), flat=True)
+    ids = sorted({pk for part in in_parts(list(codes)) for pk in cranes.filter(pk__in=part)})
+    if ids or alone:
+        replace_rows(fleet, results_in(fleet, ids, alone), ids, alone, forecast_of=ids)
+        note_signs_of(ids)
+    retired = in_parts([row[0] for row in decided.retirements])
+    if any(CraneReliability.objects.filter(pk__in=part).exists() for part in retired):
+        fleet.version = 0  # a time at risk has changed, and with that the whole fleet's reliability

@@ -1,0 +1,68 @@
+"""Joining the tables of inspections of a fleet's parts into the fleet's."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from mining.reports.results import Results, in_order
+from mining.reports.sources import sources_of
+from mining.reports.table import InspectionTable
+from mining.reports.tabulating import inspection_table
+from qizhongjixie.spill import Spill
+from qizhongjixie.spilled_table import SpilledTable
+
+BITS = ("checked", "failed")
+
+
+class FleetTable:
+    """Give it each part's records of one kind. The table is then the one that they would make together."""
+
+    def __init__(self, spill: Spill) -> None:
+        self._spill = spill
+        self._places, self._rows, self._groups = (SpilledTable(spill) for _ in range(3))
+        self._sizes: list[int] = []
+
+    def add(self, results: Results) -> None:
+        self._last = table = inspection_table(results, pd.DataFrame(index=results.rows.index))
+        self._places.add(results.places[~results.is_reinspection])
+        self._rows.add(table.rows)
+        self._groups.add(table.groups)
+        self._spill.add(
+            (self, "defects"), table.defects.to_numpy(dtype=np.int32) + np.array([sum(self._sizes), 0], np.int32)
+        )
+        for name in BITS:
+            for number, bits in enumerate(getattr(table, name)):
+                self._spill.add((self, name, number), bits)
+        self._sizes.append(len(table))
+
+    def joined(self) -> InspectionTable:
+        """Call it in the `snapshot` that the parts are of."""
+        order = in_order(self._places.frame()).astype(np.int32)
+        sources = sources_of(
+            self._places.frame(rows=order).join(self._rows.frame(["id", "is_rated", "is_defective"], order))
+        )
+        defects = self._defects(order)
+        bits = {name: self._bits(name, order) for name in BITS}
+        rows = self._rows.frame(rows=order).join(sources)
+        return replace(self._last, rows=rows, groups=self._groups.frame(rows=order), defects=defects, **bits)  # type: ignore[arg-type]
+
+    def _defects(self, order: np.ndarray) -> pd.DataFrame:
+        position, items = np.empty(len(order), dtype=np.int64), max(len(self._last.items), 1)
+        position[order] = np.arange(len(order))
+        keys = np.concatenate(
+            [position[part[:, 0]] * items + part[:, 1] for part in self._spill.read((self, "defects"))]
+        )
+        keys.sort()
+        defects = np.empty((len(keys), 2), dtype=np.int32)
+        np.divmod(keys, items, out=(defects[:, 0], defects[:, 1]), casting="unsafe")
+        return pd.DataFrame(defects, columns=["inspection", "item"], copy=False)
+
+    def _bits(self, name: str, order: np.ndarray) -> np.ndarray:
+        joined = np.empty((len(getattr(self._last, name)), (len(order) + 7) // 8), dtype=np.uint8)
+        for number in range(len(joined)):
+            parts = zip(self._spill.read((self, name, number)), self._sizes, strict=True)
+            joined[number] = np.packbits(
+                np.concatenate([np.unpackbits(bits, count=size) for bits, size in parts])[order]
+            )
+        return joined

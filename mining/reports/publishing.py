@@ -1,0 +1,103 @@
+"""Storing a full refresh's cranes and open defects. Only rows that differ are written, as each has many indexes."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from operator import itemgetter
+from typing import NamedTuple
+
+import pandas as pd
+from django.db.models import Model, Q, QuerySet
+
+from inspections.columns import as_stored
+from inspections.search.models import cranes_written
+from mining.reliability.models import CraneReliability, Watch
+from mining.reports.models import CraneState, OpenDefect
+from mining.reports.next_order import note_signs
+from mining.reports.rederiving import FORECAST_FIELDS
+from mining.wear.models import WearLine
+from qizhongjixie.bulk import in_parts, insert_columns, read_batches, storable
+from qizhongjixie.updating import update_rows
+
+
+class Values(NamedTuple):
+    """A frame's rows as the database's driver takes and gives them."""
+
+    fields: list[str]
+    rows: list[tuple]
+
+    @classmethod
+    def of(cls, table: pd.DataFrame) -> "Values":
+        return cls(list(table.columns), list(zip(*(storable(each).tolist() for _, each in table.items()), strict=True)))
+
+
+class CraneRows(NamedTuple):
+    """Of all cranes between two ids. `states` go from `id` to `FORECAST_FIELDS`, and `defects` begin with `crane`."""
+
+    states: Values
+    defects: Values
+
+    @classmethod
+    def of(cls, states: pd.DataFrame, defects: pd.DataFrame, forecast: pd.DataFrame) -> "CraneRows":
+        """From `crane_rows`, and `FORECAST_FIELDS` by id."""
+        states = states.set_index("id").join(forecast).sort_index().rename_axis("id").reset_index()
+        return cls(Values.of(states), Values.of(defects.sort_values("crane", kind="stable")))
+
+
+def store_cranes(parts: Iterable[CraneRows]) -> None:
+    """Make the tables hold these rows and no others, inside `changing_fleet`. The parts go by id."""
+    last, alone = 0, []
+    for states, defects in parts:
+        first, last = last + 1, states.rows[-1][0] if states.rows else last
+        _store_states(states, CraneState.objects.filter(pk__range=(first, last)))
+        named = defects._replace(rows=[row for row in defects.rows if row[0]])
+        _store_defects(named, OpenDefect.objects.filter(crane__gte=first, crane__lte=last))
+        alone += [row for row in defects.rows if not row[0]]
+    alone.sort(key=itemgetter(defects.fields.index("inspection")))
+    _store_states(states._replace(rows=[]), CraneState.objects.filter(pk__gt=last))
+    _store_defects(defects._replace(rows=alone), OpenDefect.objects.filter(Q(crane=None) | Q(crane__gt=last)))
+
+
+def store_signs() -> None:
+    """After the tables of wear and reliability were replaced. Rows that were left as they were have the old signs."""
+    for field, cranes in (
+        ("worn_on", WearLine.objects.values("crane_id")),
+        ("watched_until", Watch.objects.values("crane_id")),
+        ("breakdown_risk", CraneReliability.objects.values("pk")),
+    ):
+        CraneState.objects.filter(**{f"{field}__isnull": False}).exclude(pk__in=cranes).update(**{field: None})
+    note_signs(CraneState.objects.all())
+
+
+def _store_states(derived: Values, rows: QuerySet) -> None:
+    stored = {row[0]: row for batch in read_batches(rows, as_stored(CraneState, derived.fields[1:])) for row in batch}
+    own, new, doomed, reforecast = len(derived.fields) - len(FORECAST_FIELDS), [], [], []
+    for row in derived.rows:
+        old = stored.pop(row[0], None)
+        if old is None or old[:own] != row[:own]:
+            new.append(row)
+            doomed += [row[0]] if old else []
+        elif old != row:
+            reforecast.append((row[0], *row[own:]))
+    _replace(CraneState, [*doomed, *stored], derived.fields, new)
+    update_rows(CraneState, FORECAST_FIELDS, reforecast)
+    cranes_written([*stored, *(row[0] for row in new)])
+
+
+def _store_defects(derived: Values, rows: QuerySet) -> None:
+    """A crane's are replaced together, so that their ids keep their order."""
+    stored, wanted = defaultdict(list), defaultdict(list)
+    # Sorted here, so that the database is free to go by the index of cranes.
+    for row in sorted(rows.values_list("pk", *as_stored(OpenDefect, derived.fields))):
+        stored[row[1]].append(row)
+    for row in derived.rows:
+        wanted[row[0]].append(row)
+    same = {crane for crane, own in wanted.items() if own == [row[1:] for row in stored.get(crane, ())]}
+    doomed = [row[0] for crane, own in stored.items() if crane not in same for row in own]
+    _replace(OpenDefect, doomed, derived.fields, [row for row in derived.rows if row[0] not in same])
+
+
+def _replace(model: type[Model], ids: list[int], fields: Sequence[str], rows: list[tuple]) -> None:
+    for part in in_parts(ids):
+        model._default_manager.filter(pk__in=part).delete()
+    if rows:
+        insert_columns(model, dict(zip(fields, zip(*rows, strict=True), strict=True)))

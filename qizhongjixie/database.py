@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.apps import apps
 from django.conf import settings
@@ -19,6 +20,8 @@ from qizhongjixie.messages import Message, Refusal
 LIBRARY_APPS = {"auth", "axes", "contenttypes", "sessions"}
 # The first with default values for text columns.
 OLDEST_MYSQL = (8, 0, 13)
+# Before 10.7 Django stores a UUID in another way, so a later upgrade of the server would break the site.
+OLDEST_MARIADB = (10, 11)
 LEAST_PACKET_BYTES = 16 << 20
 MYSQL_ADVICE = {
     1044: Message("The user in DATABASE_URL needs all privileges on that database."),
@@ -87,9 +90,11 @@ def require_usable_database() -> None:
 def database_problem() -> Message | None:
     try:
         connection.ensure_connection()
-        return _mysql_problem() if connection.vendor == "mysql" else None
+        return (_version_problem() or _mysql_problem()) if connection.vendor == "mysql" else None
     except NotSupportedError as error:
-        return Message("The database could not be used: %(cause)s", cause=error)
+        # Django's own refusal names versions that are too old for this site.
+        too_old = _version_problem() if connection.vendor == "mysql" else None
+        return too_old or Message("The database could not be used: %(cause)s", cause=error)
     except DatabaseError as error:
         return Message("The database could not be used: %(cause)s. %(advice)s", cause=error, advice=_advice(error))
 
@@ -127,12 +132,20 @@ def _advice(error: DatabaseError) -> Message:
     return MYSQL_ADVICE.get(error.args[0], unreachable)
 
 
+def _version_problem() -> Message | None:
+    server: Any = connection
+    if server.mysql_version >= (OLDEST_MARIADB if server.mysql_is_mariadb else OLDEST_MYSQL):
+        return None
+    return Message(
+        "MySQL 8.0.13 or later, or MariaDB 10.11 or later, is needed, and this server is %(version)s.",
+        version=server.mysql_server_info,
+    )
+
+
 def _mysql_problem() -> Message | None:
     with connection.cursor() as cursor:
-        cursor.execute("SELECT VERSION(), @@character_set_database, @@max_allowed_packet")
-        version, charset, packet = cursor.fetchone()
-    if connection.get_database_version() < OLDEST_MYSQL:
-        return Message("MySQL 8.0.13 or later is needed, and this server is %(version)s.", version=version)
+        cursor.execute("SELECT @@character_set_database, @@max_allowed_packet")
+        charset, packet = cursor.fetchone()
     if charset != "utf8mb4":
         return Message(
             "The database's character set is %(charset)s, which cannot hold every character. "

@@ -1,14 +1,14 @@
 import os
 import re
 import socket
+import subprocess
 import sys
 
 import pytest
 from django.core.management import call_command
 from django.core.management.base import SystemCheckError
-from django.db import connection
 
-from qizhongjixie import checks, database, environment
+from qizhongjixie import checks, environment
 from tests.sites import Site, scratch_mysql_database
 from tests.support import ROOT
 
@@ -110,11 +110,21 @@ def test_no_table_is_made_in_a_database_that_cannot_hold_chinese(tmp_path):
         assert site.succeed("shell", "-v0", "-c", listing) == "[]\n"
 
 
-@pytest.mark.django_db
-def test_only_mysql_has_to_be_recent(monkeypatch):
-    connection.ensure_connection()
-    monkeypatch.setattr(connection, "get_database_version", lambda: (8, 0, 12))
-    assert ("8.0.13 or later" in str(database.database_problem())) == (connection.vendor == "mysql")
+@pytest.mark.parametrize(
+    ("version", "is_refused"),
+    [("5.7.44", True), ("8.0.12", True), ("8.0.13", False), ("10.3.39-MariaDB", True), ("10.6.22-MariaDB", True)],
+)
+def test_a_server_that_is_too_old_is_told_the_versions_that_will_do(tmp_path, version, is_refused):
+    code = (
+        "from django.db.backends.mysql.base import DatabaseWrapper;"
+        f"DatabaseWrapper.mysql_server_info = {version!r};"
+        "import django; django.setup(); from qizhongjixie.database import database_problem; print(database_problem())"
+    )
+    with scratch_mysql_database() as url:
+        site = Site(tmp_path, DATABASE_URL=url, DJANGO_SETTINGS_MODULE="qizhongjixie.settings")
+        said = subprocess.check_output([sys.executable, "-c", code], env=site.environment, text=True).strip()
+    refusal = f"MySQL 8.0.13 or later, or MariaDB 10.11 or later, is needed, and this server is {version}."
+    assert said == (refusal if is_refused else "None")
 
 
 def test_the_deployment_check_is_clean_unless_the_site_has_a_name_and_no_tls(mysql_site):

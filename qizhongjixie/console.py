@@ -9,6 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
 from qizhongjixie import __version__
+from qizhongjixie.output import accept_any_text
 
 USAGE = """\
 usage: qizhongjixie COMMAND [OPTIONS]
@@ -36,6 +37,7 @@ Running a site
 
 
 def main() -> None:
+    accept_any_text()
     if sys.argv[1:] in ([], ["-h"], ["--help"]):
         print(USAGE)
         return

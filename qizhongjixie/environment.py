@@ -19,6 +19,7 @@ from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 from tzlocal import get_localzone_name
 
+from qizhongjixie.busy_files import patiently
 from qizhongjixie.messages import Message
 
 # An import holds its write lock until it commits; other writers wait for it rather than fail.
@@ -166,12 +167,12 @@ def secret_key(folder: Path) -> str:
     try:
         if not path.exists():
             # Linked into place whole, so that processes which start together agree on one key.
-            with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
+            with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=folder) as draft, suppress(FileExistsError):
                 draft.write(secrets.token_urlsafe(50))
                 draft.flush()
                 os.fsync(draft.fileno())
                 os.link(draft.name, path)
-        return path.read_text()
+        return patiently(lambda: path.read_text("utf-8"))
     except OSError as error:
         raise WrongSetting(unusable_folder(folder, error)) from None
 

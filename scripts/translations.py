@@ -9,6 +9,8 @@ import polib
 from babel.messages.extract import DEFAULT_KEYWORDS, extract
 from django.utils.translation.template import templatize
 
+from qizhongjixie.output import accept_any_text
+
 ROOT = Path(__file__).resolve().parent.parent
 SOURCE_FOLDERS = [ROOT / name for name in ("qizhongjixie", "inspections", "mining", "templates")]
 CATALOGUES = ROOT / "qizhongjixie" / "locale" / "zh_Hans"
@@ -53,6 +55,7 @@ def untranslated(paths: Iterable[Path] = SOURCE_FOLDERS) -> list[Key]:
 
 
 if __name__ == "__main__":
+    accept_any_text()
     for context, text, plural in untranslated([Path(name) for name in sys.argv[1:]] or SOURCE_FOLDERS):
         forms = {0: ""} if plural else {}
         print(polib.POEntry(msgctxt=context, msgid=text, msgid_plural=plural, msgstr_plural=forms).__unicode__(0))

@@ -11,7 +11,9 @@ from pythons import OWN_PYTHON, stop, tell
 
 # All else comes as a wheel or not at all. mysqlclient has none for Linux or macOS, and odfpy is plain Python.
 FROM_SOURCE = {"mysqlclient", "odfpy"}
-NO_CONNECTION = r"Retrying \(Retry|NewConnectionError|ProxyError|SSLError|timed out|Connection (broken|reset)"
+NO_CONNECTION = r"ConnectionError|ProxyError|SSLError|timed out|Connection broken|error: (connection|proxy|ssl|incompl)"
+# Only the last attempt at a connection counts: pip may have got over the earlier ones.
+EARLIER_ATTEMPT = r"Retry\(total=[1-9].*"
 NOT_FOUND = r"No matching distribution|ResolutionImpossible"
 
 
@@ -43,7 +45,7 @@ def advice(said: str) -> tuple[str, str]:
             'MySQL\'s driver could not be compiled. "MySQL and Redis" in docs/deployment.md says what it needs.',
             "无法编译 MySQL 驱动。所需软件见 docs/deployment.md 的“MySQL and Redis”。",
         )
-    if re.search(NO_CONNECTION, said):
+    if re.search(NO_CONNECTION, re.sub(EARLIER_ATTEMPT, "", said)):
         return (
             "The package index could not be reached. Check the internet connection, set PIP_INDEX_URL to a mirror, "
             'or see "Installing offline" in docs/deployment.md.',
@@ -59,9 +61,9 @@ def advice(said: str) -> tuple[str, str]:
             )
         return (
             f"The package index has no ready-made copy of a library for {here}. They exist for 64-bit Windows, "
-            "Linux with glibc 2.28 or later, and Macs with Apple silicon. On those, a mirror may be out of date.",
+            "Linux with glibc 2.28 or later, and Macs with Apple silicon. On those, try another PIP_INDEX_URL.",
             f"软件包索引中缺少适用于 {here} 的预编译库。支持的系统为 64 位 Windows、glibc 2.28 及以上的 Linux "
-            "和 Apple 芯片的 Mac。若系统符合，可能是镜像站尚未更新。",
+            "和 Apple 芯片的 Mac。若系统符合，请换用其他 PIP_INDEX_URL。",
         )
     return "The install failed; pip's message is above.", "安装失败，原因见上方 pip 的信息。"
 

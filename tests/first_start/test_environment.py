@@ -119,11 +119,14 @@ def test_an_incomplete_folder_of_wheels_is_named_as_the_cause(project):
     [
         ("ERROR: Could not install packages due to an OSError: [Errno 28] No space left on device", "disk is full"),
         ("Exception: Can not find valid pkg-config name.\nSpecify MYSQLCLIENT_CFLAGS and", "MySQL's driver"),
+        ("Retrying (Retry(total=4)) after NewConnectionError\nERROR: No matching distribution", "no ready-made"),
+        ("error: incomplete-download\nDownload failed because not enough bytes were received", "internet"),
         ("ERROR: Failed building wheel for mysqlclient", "MySQL's driver"),
         ("ERROR: Could not install packages due to an OSError: [Errno 13] Permission denied", "message is above"),
     ],
 )
 def test_other_failures_have_their_own_advice(monkeypatch, said, expected):
+    monkeypatch.delenv("PIP_NO_INDEX", raising=False)
     monkeypatch.syspath_prepend(ROOT / "scripts")
     from installing import advice
 

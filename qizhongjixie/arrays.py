@@ -1,16 +1,21 @@
 """Bulky columns, kept as NumPy archives in the site's storage."""
 
+import tempfile
 from collections.abc import Collection, Mapping
 
 import numpy as np
+from django.conf import settings
 from django.core.files.base import File
 from django.core.files.storage import default_storage
 
-from qizhongjixie.storage import save_file, spooled_file
+from qizhongjixie.storage import save_file
+
+# A larger archive is put together on disk.
+BYTES_IN_MEMORY = 16 << 20
 
 
 def save_arrays(folder: str, arrays: Mapping[str, np.ndarray]) -> str:
-    with spooled_file() as archive:
+    with tempfile.SpooledTemporaryFile(BYTES_IN_MEMORY, dir=settings.DATA_DIR) as archive:
         np.savez(archive, allow_pickle=False, **arrays)
         return save_file(folder, File(archive))
 

@@ -1,5 +1,6 @@
 """Stored files. Each is written once under a random name, and never changed."""
 
+import io
 import os
 import re
 import tempfile
@@ -7,12 +8,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import partial
-from itertools import count
 from pathlib import Path, PureWindowsPath
-from typing import IO, cast
+from typing import Any, cast
 from uuid import uuid4
 
-from django.conf import settings
 from django.core.files.base import File
 from django.core.files.storage import FileSystemStorage, Storage, default_storage
 from django.db import models, transaction
@@ -23,8 +22,6 @@ from django.utils.deconstruct import deconstructible
 from qizhongjixie.models import FilePiece
 
 PIECE_BYTES = 1 << 20
-# No more of a file than this is held in memory.
-PIECES_AT_ONCE = 16
 PINNED = "pinned-"
 STORED_NAME = re.compile(r"[\w-]+/[0-9a-f]{32}", re.ASCII)
 
@@ -35,11 +32,6 @@ Readers = dict[str, Callable[[], Iterator[bytes]]]
 def save_file(folder: str, content: File) -> str:
     """Store `content`, and return the name for a `FileField`. A user's file name never becomes a path."""
     return default_storage.save(f"{folder}/{uuid4().hex}", content)
-
-
-def spooled_file() -> IO[bytes]:
-    """A temporary file that stays in memory while it is small."""
-    return tempfile.SpooledTemporaryFile(PIECES_AT_ONCE * PIECE_BYTES, dir=settings.DATA_DIR)
 
 
 def read_file(name: str) -> bytes:
@@ -115,24 +107,49 @@ class FolderStorage(FileSystemStorage):
             yield from File(file).chunks(PIECE_BYTES)
 
 
+class _PieceReader(io.RawIOBase):
+    """Fetches only the pieces that are read, and holds one. If the file is deleted meanwhile, reading it fails."""
+
+    def __init__(self, pieces: QuerySet[FilePiece], name: str) -> None:
+        self._pieces, self._name, self._position = pieces.values_list("number", "content"), name, 0
+        self._hold(self._pieces.last())
+        self._size = self._number * PIECE_BYTES + len(self._content)
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        position = offset + {os.SEEK_SET: 0, os.SEEK_CUR: self._position, os.SEEK_END: self._size}[whence]
+        self._position = max(position, 0)
+        return self._position
+
+    def readinto(self, buffer: Any) -> int:
+        if self._position >= self._size:
+            return 0
+        number, start = divmod(self._position, PIECE_BYTES)
+        if number != self._number:
+            self._hold(self._pieces.filter(number=number).first())
+        read = self._content[start : start + len(buffer)]
+        buffer[: len(read)] = read
+        self._position += len(read)
+        return len(read)
+
+    def _hold(self, piece: tuple[int, Any] | None) -> None:
+        if piece is None:
+            raise FileNotFoundError(self._name)
+        self._number, self._content = piece[0], memoryview(piece[1])
+
+
 @deconstructible
 class DatabaseStorage(Storage):
     def _pieces(self, name: str) -> QuerySet[FilePiece]:
         return FilePiece.objects.filter(name=name).order_by("number")
 
     def _open(self, name: str, mode: str = "rb") -> File:
-        copy, contents = spooled_file(), self._pieces(name).values_list("content", flat=True)
-        for first in count(0, PIECES_AT_ONCE):
-            pieces = list(contents.filter(number__range=(first, first + PIECES_AT_ONCE - 1)))
-            # A file that is deleted meanwhile must not pass for a shorter one.
-            if not pieces and not self.exists(name):
-                copy.close()
-                raise FileNotFoundError(name)
-            copy.writelines(pieces)
-            if len(pieces) < PIECES_AT_ONCE:
-                break
-        copy.seek(0)
-        return File(copy, name)
+        return File(io.BufferedReader(_PieceReader(self._pieces(name), name)), name)
 
     def _save(self, name: str, content: File) -> str:
         content.seek(0)

@@ -11,7 +11,7 @@ from mining.associations.models import KEPT
 from mining.engine.trust.columns import Columns, pack, row_numbers, size, tally
 from mining.engine.trust.outcomes import Rule, Tally
 from mining.fingerprints import fingerprint_of
-from mining.preprocessing.tables import Tables
+from mining.preprocessing.tables import Tables, stretches
 from qizhongjixie.arrays import load_arrays, save_arrays
 
 # How many of the largest groups a rule is broken down by, and how many can be chosen for a comparison.
@@ -94,10 +94,13 @@ class Evidence:
 
 def gather_evidence(tables: Tables, columns: Columns) -> dict[str, np.ndarray]:
     """What `save_evidence` stores. The columns are numbered afresh from 0, in their order."""
-    dated = ~np.isnat(tables.dates)
-    years = tables.dates.astype("datetime64[Y]")
-    shown = np.unique(years[dated])[-SHOWN_YEARS:]
-    names, groups = {"year": [str(year) for year in shown]}, {"year": [pack(years == year) for year in shown]}
+    dates = tables.dates
+    years = np.unique(
+        np.concatenate([np.unique(dates[rows].astype("datetime64[Y]")) for rows in stretches(len(dates))])
+    )
+    shown = years[~np.isnat(years)][-SHOWN_YEARS:]
+    names = {"year": [str(year) for year in shown]}
+    groups = {"year": [pack((dates >= year) & (dates < year + 1)) for year in shown]}
     for kind in ("equipment_type", "owner", "maker", *(KEPT + name for name in tables.kept_groupings)):
         column = tables.groups(kind.removeprefix(KEPT))
         names[kind] = column.largest_first()[:NAMED_GROUPS]

@@ -1,5 +1,6 @@
 """How many rules some settings would give, quickly enough to follow a slider."""
 
+import threading
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -9,7 +10,10 @@ from mining.associations.options import Settings
 from mining.associations.search import find_rules
 from mining.preprocessing.models import Dataset
 from mining.preprocessing.options import Level
-from mining.preprocessing.tables import load_tables
+from mining.preprocessing.tables import counted, load_tables, stretches
+
+# A slider asks many times at once, and each request would otherwise load the whole dataset.
+_LOADING = threading.Lock()
 
 
 class Preview(NamedTuple):
@@ -18,7 +22,8 @@ class Preview(NamedTuple):
 
 
 def preview(dataset: Dataset, settings: Settings) -> Preview:
-    table, keys, weights = _table(dataset.arrays.name, settings.level)
+    with _LOADING:
+        table, keys, weights = _table(dataset.arrays.name, settings.level)
     rules = find_rules(table, keys, settings, weights=weights)
     return Preview(len(rules.itemsets), len(rules))
 
@@ -31,6 +36,6 @@ def _table(file_name: str, level: str) -> tuple[Any, list[str], np.ndarray | Non
     if level == Level.ITEM:
         return table, keys, None
     bits = 1 << np.arange(len(keys), dtype=np.int16)
-    weights = np.bincount(table @ bits)
+    weights = counted(np.concatenate([table[rows] @ bits for rows in stretches(len(tables))]), 1 << len(keys))
     distinct = np.flatnonzero(weights)
     return distinct[:, None] & bits > 0, keys, weights[distinct]

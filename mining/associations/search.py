@@ -30,7 +30,7 @@ TOO_MANY = Message(
     itemsets=count(MOST_ITEMSETS),
 )
 GROUPINGS = ("equipment_type", "owner")
-COLUMNS_AT_ONCE = 32
+COLUMNS_AT_ONCE, CELLS_AT_ONCE = 32, 20_000_000
 
 
 def find_rules(
@@ -100,8 +100,9 @@ class Search:
 
     def columns(self, numbers: Sequence[int], order: np.ndarray | slice = slice(None)) -> Columns:
         found, tested = {}, {}
-        for start in range(0, len(numbers), COLUMNS_AT_ONCE):
-            some = numbers[start : start + COLUMNS_AT_ONCE]
+        at_once = min(max(CELLS_AT_ONCE // len(self.tables), 1), COLUMNS_AT_ONCE)
+        for start in range(0, len(numbers), at_once):
+            some = numbers[start : start + at_once]
             defects, tests = (
                 self.tables.defects(self.settings.level, some),
                 self.tables.tested(self.settings.level, some),
@@ -115,7 +116,7 @@ class Search:
         groupings = (*GROUPINGS, *self.tables.kept_groupings)
         return Judge(
             self.columns(sorted({item for rule in rules for item in rule.items}), self.by_crane),
-            self.tables.cranes[self.by_crane].astype(np.int32),
+            self.tables.cranes[self.by_crane].astype(np.int32, copy=False),
             SearchSpace(len(left & right), len(left - right), len(right - left)),
             {name: self._grouping(name) for name in groupings if any(self.tables.groups(name).labels)},
         )
@@ -123,5 +124,5 @@ class Search:
     def _grouping(self, name: str) -> Grouping:
         """Inspectors who signed together are one group, as each inspection must be in only one."""
         groups = self.tables.groups(name)
-        codes = groups.codes[self.by_crane].astype(np.int32)
+        codes = groups.codes[self.by_crane].astype(np.int32, copy=False)
         return Grouping(codes, len(groups.labels), pack(groups.stated[self.by_crane]))

@@ -17,9 +17,14 @@ PAUSE_SECONDS = 0.11
 
 @contextmanager
 def short_transaction() -> Iterator[None]:
-    """One of many in a row. SQLite has no queue, so without a pause a waiting writer would seldom get its turn."""
+    """One of many in a row."""
     with transaction.atomic():
         yield
+    _let_others_write()
+
+
+def _let_others_write() -> None:
+    """SQLite has no queue, so without a pause a waiting writer would seldom get its turn."""
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
         time.sleep(PAUSE_SECONDS)
 

@@ -30,6 +30,7 @@ RARE_FAULT = "(rare)"
 MERGED_MARK = " / "
 # How many of a dataset's rows are worked on, stored or removed at a time.
 STRETCH_ROWS = 100_000
+CACHED_ROWS = 500_000
 # Well above the longest wait for a lock.
 ABANDONED_AFTER = timedelta(minutes=30)
 
@@ -155,9 +156,9 @@ class Dataset(models.Model):
         return "" if is_merged else item_url(item.key)
 
     def tables(self) -> "Tables":
-        from mining.preprocessing.tables import load_tables
+        from mining.preprocessing.tables import cached_tables, load_tables
 
-        return load_tables(self.arrays.name)
+        return (cached_tables if self.inspections <= CACHED_ROWS else load_tables)(self.arrays.name)
 
 
 class DatasetItem(models.Model):

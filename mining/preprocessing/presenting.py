@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from django.http import Http404
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
@@ -74,7 +75,7 @@ def fault_names(dataset: Dataset, values: Iterable[str | None]) -> dict[str | No
 def boolean_rows(dataset: Dataset, identity: Sequence[str]) -> Iterator[list]:
     """The `identity` fields of each inspection, its ten 0/1 values, and its state letters."""
     fields = [*(f"inspection__{name}" for name in identity), *ATTRIBUTES, "states"]
-    for batch in read_batches(BooleanRow.objects.filter(dataset=dataset), fields):
+    for batch in _batches(BooleanRow, dataset, fields):
         for row in batch:
             yield [*row[1 : 1 + len(identity)], *map(int, row[1 + len(identity) : -1]), row[-1]]
 
@@ -83,10 +84,17 @@ def categorical_rows(dataset: Dataset, identity: Sequence[str]) -> Iterator[list
     """The `identity` fields of each inspection, the names of its ten fault values, and its verdict."""
     fields = [*(f"inspection__{name}" for name in identity), *ATTRIBUTES, "verdict"]
     faults = slice(1 + len(identity), -1)
-    for batch in read_batches(CategoricalRow.objects.filter(dataset=dataset), fields):
+    for batch in _batches(CategoricalRow, dataset, fields):
         names = fault_names(dataset, (value for row in batch for value in row[faults]))
         for row in batch:
             yield [*row[1 : faults.start], *(names[value] for value in row[faults]), row[-1]]
+
+
+def _batches(model: type[BooleanRow | CategoricalRow], dataset: Dataset, fields: list[str]) -> Iterator[list[tuple]]:
+    yield from read_batches(model.objects.filter(dataset=dataset), fields)
+    # A download that lost rows must break off, and not end as if it were whole.
+    if not Dataset.objects.filter(pk=dataset.pk).exists():
+        raise Http404
 
 
 def with_groups(
@@ -95,14 +103,15 @@ def with_groups(
     """A table with a last column for each kept grouping. Each of `rows` begins with its inspection's id, which goes."""
     import numpy as np
 
-    tables = dataset.tables()
+    from mining.preprocessing.tables import load_groups
+
+    ids, kept = load_groups(dataset.arrays.name)
     # A column that an administrator has stopped keeping is no longer handed out.
     shown = set(kept_groupings()) - (set() if user.can(Ability.OVERSEE) else {INSPECTOR})
-    groupings = [name for name in tables.kept_groupings if name in shown]
-    if not groupings:
+    columns = [column for column in kept if column.grouping in shown]
+    if not columns:
         return list(headings), (list(row[1:]) for row in rows)
-    columns, ids = [tables.groups(name) for name in groupings], tables.inspection_ids
     positions = np.zeros(ids.max() + 1, dtype=np.int32)
     positions[ids] = np.arange(len(ids))
     whole = ([*row[1:], *(each.labels[each.codes[positions[row[0]]]] for each in columns)] for row in rows)
-    return [*headings, *groupings], whole
+    return [*headings, *(column.grouping for column in columns)], whole

@@ -7,7 +7,7 @@ are stored a stretch at a time as `LooseRows`, and the dataset itself comes with
 from contextlib import suppress
 
 import numpy as np
-from django.db import DatabaseError, transaction
+from django.db import DatabaseError, connection, transaction
 from django.utils import timezone
 
 from inspections.frames import FAIL
@@ -69,15 +69,21 @@ def _number(dataset: Dataset) -> None:
     dataset.pk = None
     dataset.save()
     if LooseRows.objects.filter(pk=dataset.pk).exists():
-        dataset.delete()
+        _unsave(dataset)
         _number(dataset)
+
+
+def _unsave(dataset: Dataset) -> None:
+    """Nothing refers to it yet. `delete` would look, and load all the site's pages to learn its address."""
+    with connection.cursor() as cursor:
+        cursor.execute(f"DELETE FROM {Dataset._meta.db_table} WHERE id = %s", [dataset.pk])
 
 
 @transaction.atomic
 def _reserve_number(dataset: Dataset) -> int:
     """The databases never give a number twice, even if its row is deleted."""
     _number(dataset)
-    Dataset.objects.filter(pk=dataset.pk).delete()
+    _unsave(dataset)
     return LooseRows.objects.create(pk=dataset.pk, written_at=timezone.now()).pk
 
 
@@ -96,7 +102,7 @@ def _complete(dataset: Dataset, tables: Tables, arrays: dict[str, np.ndarray]) -
 def _store_rows(dataset: Dataset, tables: Tables, rows: slice, progress: Progress) -> None:
     progress = progress.part(rows.start / len(tables), rows.stop / len(tables))
     ids, states, classified = tables.inspection_ids[rows], tables.states[rows], tables.classified[rows]
-    columns = dict(zip(ATTRIBUTES, (states == FAIL).T.astype(np.int8), strict=True))
+    columns = dict(zip(ATTRIBUTES, (states.view(np.uint8) == ord(FAIL)).T.astype(np.int8), strict=True))
     columns["states"] = (
         np.ascontiguousarray(states).view(np.uint8).astype(np.uint32).view(f"U{len(ATTRIBUTES)}").ravel()
     )

@@ -86,7 +86,7 @@ class Tables:
     def boolean(self, level: str) -> "np.ndarray | sparse.csr_array":
         """True where there is a defect: an array by attribute, and a sparse matrix by item."""
         if level == Level.ATTRIBUTE:
-            return self.states == b"F"
+            return self._having(b"F", slice(None))
         from scipy import sparse
 
         found = np.ones(len(self.item_indices), dtype=bool)
@@ -95,14 +95,13 @@ class Tables:
     def defects(self, level: str, columns: Sequence[int]) -> np.ndarray:
         """Some columns of `boolean`, as an array."""
         if level == Level.ATTRIBUTE:
-            return self.states[:, list(columns)] == b"F"
+            return self._having(b"F", list(columns))
         return self.boolean(level)[:, list(columns)].toarray()  # type: ignore[union-attr]
 
     def tested(self, level: str, columns: Sequence[int]) -> np.ndarray:
         """Where each of these columns applied and was tested. Only those inspections belong in its rate."""
-        attribute_tested = (self.states == b"P") | (self.states == b"F")
         if level == Level.ATTRIBUTE:
-            return attribute_tested[:, list(columns)]
+            return self._having(b"PF", list(columns))
         tested = np.empty((len(self), len(columns)), dtype=bool, order="F")
         listed = {item: bit for bit, item in enumerate(self.listed_items.tolist())}
         for number, column in enumerate(columns):
@@ -111,10 +110,19 @@ class Tables:
             named = self.labels["members_named"].get(item.key, [int(item.is_named)])
             tested[:, number] = self.could_report[:, named[0]] | self.could_report[:, named[-1]]
             if item.attribute:
-                tested[:, number] &= attribute_tested[:, ATTRIBUTES.index(item.attribute)]
+                tested[:, number] &= self._having(b"PF", ATTRIBUTES.index(item.attribute))
             if (bit := listed.get(column)) is not None:
                 tested[:, number] &= self.unchecked[:, bit // 8] & (0x80 >> bit % 8) == 0
-        return tested | self.defects(level, columns)
+        tested |= self.defects(level, columns)
+        return tested
+
+    def _having(self, letters: bytes, attributes: int | list[int] | slice) -> np.ndarray:
+        # As numbers, which compare many times faster than strings.
+        states = self.states.view(np.uint8)[:, attributes]
+        having = states == letters[0]
+        for letter in letters[1:]:
+            having |= states == letter
+        return having
 
     def text(self, name: str) -> "pd.Categorical":
         """One of `TEXT_COLUMNS`; "" where the records do not say."""
@@ -128,12 +136,11 @@ class Tables:
 
         return pd.DataFrame(
             {
-                attribute: pd.Categorical.from_codes(
-                    self.faults[:, number], self.labels["faults"]
-                ).remove_unused_categories()
+                attribute: pd.Categorical.from_codes(self.faults[:, number], self.labels["faults"])
                 for number, attribute in enumerate(ATTRIBUTES)
                 if attribute not in self.labels["left_out"]
-            }
+            },
+            copy=False,
         )
 
     def to_arrays(self) -> dict[str, np.ndarray]:
@@ -141,10 +148,25 @@ class Tables:
         return arrays | {"labels": np.frombuffer(json.dumps(self.labels).encode(), dtype=np.uint8)}
 
 
-@lru_cache(maxsize=2)
 def load_tables(file_name: str) -> Tables:
-    arrays = load_arrays(file_name, [each.name for each in fields(Tables)], optional=["group_codes"])
+    return Tables(**_load(file_name, [each.name for each in fields(Tables)]))
+
+
+# Only for datasets of up to `models.CACHED_ROWS`: a larger one would take its room from whatever the process does next.
+cached_tables = lru_cache(maxsize=2)(load_tables)
+
+
+def load_groups(file_name: str) -> tuple[np.ndarray, list[Groups]]:
+    """Only the inspections' ids and their kept groupings."""
+    arrays = _load(file_name, ["inspection_ids", "labels", "group_codes"])
+    labels = arrays["labels"].get("groups", {})
+    return arrays["inspection_ids"], [
+        Groups(arrays["group_codes"][n], labels[name], name) for n, name in enumerate(labels)
+    ]
+
+
+def _load(file_name: str, names: list[str]) -> dict[str, Any]:
+    arrays = load_arrays(file_name, names, optional=["group_codes"])
     for array in arrays.values():
         array.flags.writeable = False
-    labels = json.loads(arrays.pop("labels").tobytes())
-    return Tables(**arrays, labels=labels)
+    return arrays | {"labels": json.loads(arrays["labels"].tobytes())}

@@ -1,5 +1,6 @@
 """A dataset as a tree's training cases, and those cases sorted into its leaves."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -11,13 +12,11 @@ from inspections.items import FoundItem
 from inspections.language.attributes import VERDICT_NAMES
 from mining.engine.trees import GroupedFolds, Rule, Study, Tree
 from mining.preprocessing.options import Level
-from mining.preprocessing.tables import Tables
+from mining.preprocessing.tables import Tables, counted, stretches
 from mining.trees.models import CLEAN, FOUND, LEAST_CASES, METHOD, MOST_ITEMS, NOT_FOUND, SEED
 
 # Free text can give an attribute thousands of faults, nearly all of them found once.
 MOST_VALUES = 100
-# Classifying takes eight bytes a cell.
-PART_ROWS = 100_000
 
 
 class Group(NamedTuple):
@@ -25,7 +24,7 @@ class Group(NamedTuple):
 
     leaf: int
     verdict: int
-    ids: list[int]
+    ids: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -79,20 +78,25 @@ class Cases:
 
     def groups(self, tree: Tree) -> Iterator[Group]:
         """An inspection that was not tested on something on its path meets no rule's conditions, and is in no group."""
-        parts = (tree.classify(self.frame[start : start + PART_ROWS]) for start in range(0, len(self.frame), PART_ROWS))
-        leaves = np.concatenate([np.where(part.met_gap, -1, part.leaf) for part in parts])
-        rows, width = np.flatnonzero(leaves >= 0)[::-1], len(tree.classes)
-        keys = leaves[rows] * width + self.verdicts.codes[rows]
-        order = keys.argsort(kind="stable")
-        distinct, starts = np.unique(keys[order], return_index=True)
-        for key, ids in zip(distinct.tolist(), np.split(self.inspection_ids[rows[order]], starts)[1:], strict=True):
-            yield Group(key // width, key % width, ids.tolist())
+        pieces, width = defaultdict(list), len(tree.classes)
+        # Classifying takes eight bytes a cell.
+        for stretch in stretches(len(self.frame)):
+            classified = tree.classify(self.frame[stretch])
+            rows = np.flatnonzero(~classified.met_gap)
+            keys = classified.leaf[rows].astype(np.int64) * width + self.verdicts.codes[stretch][rows]
+            order = keys.argsort(kind="stable")
+            distinct, starts = np.unique(keys[order], return_index=True)
+            ids = np.split(self.inspection_ids[stretch][rows[order]], starts)[1:]
+            for key, piece in zip(distinct.tolist(), ids, strict=True):
+                pieces[key].append(piece)
+        for key in sorted(pieces):
+            yield Group(key // width, key % width, np.concatenate(pieces.pop(key))[::-1])
 
 
 def cases_of(tables: Tables, level: str) -> Cases:
     """The classified inspections that have a verdict."""
     verdicts = tables.text("verdict")
-    rows = np.flatnonzero(tables.classified & (verdicts != ""))
+    rows = tables.classified & (verdicts != "")
     present = set(verdicts[rows].unique())
     ordered = [*(verdict for verdict in VERDICT_NAMES if verdict in present), *sorted(present - set(VERDICT_NAMES))]
     frame, items_found = _by_item(tables, rows) if level == Level.ITEM else (_by_attribute(tables, rows), 0)
@@ -103,28 +107,27 @@ def cases_of(tables: Tables, level: str) -> Cases:
 
 
 def _by_attribute(tables: Tables, rows: np.ndarray) -> pd.DataFrame:
-    columns = {name: column.array[rows] for name, column in tables.categorical().items()}
-    return pd.DataFrame({name: _occurring(column) for name, column in columns.items()}, index=range(len(rows)))
+    columns = {name: _occurring(column.array[rows]) for name, column in tables.categorical().items()}
+    return pd.DataFrame(columns, index=range(np.count_nonzero(rows)), copy=False)
 
 
 def _occurring(column: Any) -> pd.Categorical:
     """Sorted, so that the order in which findings were first stored changes nothing."""
-    occurs = np.bincount(column.codes.astype(np.intp) + 1, minlength=len(column.categories) + 1)[1:] > 0
+    occurs = counted(column.codes[column.codes >= 0], len(column.categories)) > 0
     return column.set_categories(sorted(column.categories[occurs]))
 
 
 def _by_item(tables: Tables, rows: np.ndarray) -> tuple[pd.DataFrame, int]:
     """A yes/no column for each of the commonest items and each major hazard, and how many items there are in all."""
-    place = np.full(len(tables), -1)
-    place[rows] = np.arange(len(rows))
-    found_in = np.repeat(place, np.diff(tables.item_starts))
+    cases = np.count_nonzero(rows)
+    found_in = np.repeat(np.where(rows, rows.cumsum(dtype=np.int32) - 1, -1), np.diff(tables.item_starts))
     items, found_in = tables.item_indices[found_in >= 0], found_in[found_in >= 0]
-    counts = np.bincount(items).tolist()
+    counts = counted(items, len(tables.items)).tolist()
     ranked = sorted((-count, tables.items[item].key, item) for item, count in enumerate(counts) if count)
     columns = {}
     rarer_hazards = [(count, key, item) for count, key, item in ranked[MOST_ITEMS:] if tables.items[item].major_hazard]
     for _, key, item in ranked[:MOST_ITEMS] + rarer_hazards:
-        codes = np.zeros(len(rows), np.int8)
+        codes = np.zeros(cases, np.int8)
         codes[found_in[items == item]] = 1
         columns[key] = pd.Categorical.from_codes(codes, pd.Index([NOT_FOUND, FOUND]))
-    return pd.DataFrame(columns, index=range(len(rows))), len(ranked)
+    return pd.DataFrame(columns, index=range(cases), copy=False), len(ranked)

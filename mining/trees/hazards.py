@@ -32,7 +32,7 @@ def mildly_judged_hazards(tables: "Tables") -> list[int]:
     import numpy as np
 
     is_hazard = np.array([item.major_hazard for item in tables.items], dtype=bool)
-    rows = np.repeat(np.arange(len(tables)), np.diff(tables.item_starts))[is_hazard[tables.item_indices]]
+    rows = tables.item_starts.searchsorted(np.flatnonzero(is_hazard[tables.item_indices]), side="right") - 1
     findings = Finding.objects.filter(phrase__is_defect=True, phrase__item__in=list(catalogue_hazards()))
     found = [*tables.inspection_ids[rows].tolist(), *findings.values_list("inspection", flat=True)]
     has_hazard, verdicts = np.isin(tables.inspection_ids, found), tables.text("verdict")

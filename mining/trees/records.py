@@ -16,6 +16,8 @@ from mining.trees.models import DecisionRule, RecordBlock, TreeRun
 from qizhongjixie.bulk import MOST_PARAMETERS, insert_columns
 
 if TYPE_CHECKING:
+    import numpy as np
+
     from mining.trees.cases import Group
 
 BLOCK_SIZE = 5000
@@ -50,14 +52,17 @@ def leaf_counts(groups: Iterable["Group"], outcomes: int) -> dict[int, list[int]
 
 def store_records(run: TreeRun, groups: Iterable["Group"], hazards: list[int]) -> None:
     """`hazards` are the ids of the inspections with a major hazard and a mild verdict."""
+    import numpy as np
+
     rules = {rule.leaf: rule for rule in run.rules.all()}
-    blocks, listed = list(_blocks(hazards, None, None, 0.0, Difference.HAZARD.value)), set(hazards)
+    blocks, listed = list(_blocks(np.array(hazards), None, None, 0.0, Difference.HAZARD.value)), set(hazards)
     for leaf, verdict, ids in groups:
         share, difference = len(ids) / rules[leaf].cases, _difference(run.outcomes[verdict], rules[leaf])
         if difference:
             # No inspection is unusual twice.
-            blocks += _blocks([pk for pk in ids if pk in listed], leaf, verdict, share, "")
-            blocks += _blocks([pk for pk in ids if pk not in listed], leaf, verdict, share, difference)
+            is_listed = np.array([pk in listed for pk in ids.tolist()])
+            blocks += _blocks(ids[is_listed], leaf, verdict, share, "")
+            blocks += _blocks(ids[~is_listed], leaf, verdict, share, difference)
         else:
             blocks += _blocks(ids, leaf, verdict, share, "")
     if blocks:
@@ -65,10 +70,10 @@ def store_records(run: TreeRun, groups: Iterable["Group"], hazards: list[int]) -
         insert_columns(RecordBlock, dict(zip(names, zip(*blocks, strict=True), strict=True)) | {"run": run.pk})
 
 
-def _blocks(ids: list[int], *shared: object) -> Iterator[tuple[object, ...]]:
+def _blocks(ids: "np.ndarray", *shared: object) -> Iterator[tuple[object, ...]]:
     for start in range(0, len(ids), BLOCK_SIZE):
         part = ids[start : start + BLOCK_SIZE]
-        yield (*shared, len(part), struct.pack(f"<{len(part)}q", *part))
+        yield (*shared, len(part), part.astype("<i8").tobytes())
 
 
 def _difference(verdict: str, rule: DecisionRule) -> str:

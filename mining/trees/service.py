@@ -21,6 +21,7 @@ from qizhongjixie.jobs.progress import SILENT, Progress
 from qizhongjixie.messages import Message, Refusal
 
 if TYPE_CHECKING:
+    from mining.preprocessing.tables import Tables
     from mining.trees.cases import Cases
 
 
@@ -54,8 +55,9 @@ def train(
         return existing
 
     progress.part(0, 0.05, Message("Reading the tables"))
-    cases = _cases(dataset, options["level"])
-    hazards = mildly_judged_hazards(dataset.tables())
+    tables = dataset.tables()
+    cases, hazards = _cases(tables, options["level"]), mildly_judged_hazards(tables)
+    del tables  # training needs their room
     validating = progress.part(0.05, 0.9, Message("Training the trees, and testing them on other cranes"))
     comparison = run_study(cases.study(), fingerprint, validating, offer)
     tree = comparison.models[options["algorithm"]].tree
@@ -81,7 +83,7 @@ def train(
 def help_to_train(dataset: Dataset, *, level: str, algorithm: str, fold: int, progress: Progress) -> None:
     """Evaluate one fold that `train` has offered."""
     fingerprint = _fingerprint(dataset, {"level": level, "algorithm": algorithm})
-    deliver_fold(_cases(dataset, level).study(), fingerprint, fold, progress)
+    deliver_fold(_cases(dataset.tables(), level).study(), fingerprint, fold, progress)
 
 
 @transaction.atomic
@@ -114,10 +116,10 @@ def rules_as_json(run: TreeRun) -> list[dict[str, Any]]:
     ]
 
 
-def _cases(dataset: Dataset, level: str) -> "Cases":
+def _cases(tables: "Tables", level: str) -> "Cases":
     from mining.trees.cases import cases_of
 
-    cases = cases_of(dataset.tables(), level)
+    cases = cases_of(tables, level)
     if not len(cases.verdicts):
         raise NoVerdicts
     return cases

@@ -21,14 +21,16 @@ def counted_once(ids: np.ndarray) -> np.ndarray:
     crane_of = merged_codes()
     if not crane_of:
         return ids
-    among, copies = set(ids.tolist()), defaultdict(list)
+    among, copies = np.bincount(ids) > 0, defaultdict(list)
     fields = ("pk", "equipment", "upload__checksum", "report_no", "date", "is_reinspection", "record_kind")
     stop_fields = ("start_time", "downtime_hours", "mechanism", "part", "description")
     for part in in_parts(list(crane_of)):
         rows = Inspection.objects.filter(equipment__in=part).exclude(record_kind=RecordKind.MEASUREMENT)
         for pk, code, checksum, number, day, is_reinspection, kind, *stop in rows.values_list(*fields, *stop_fields):
+            if pk >= len(among) or not among[pk]:
+                continue
             # Only a statutory inspection is sure to happen at most once a day. A breakdown is known by its details.
-            if pk in among and (number or (day and (kind == RecordKind.STATUTORY or any(stop)))):
+            if number or (day and (kind == RecordKind.STATUTORY or any(stop))):
                 report = (crane_of[code], folded(number), day, is_reinspection, kind, *stop)
                 copies[report].append((not checksum, pk, code))
     second = [pk for group in copies.values() for _, pk, code in group if code != max(group)[-1]]

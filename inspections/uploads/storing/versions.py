@@ -29,14 +29,19 @@ def latest_versions(uploads: QuerySet[Upload]) -> np.ndarray:
     """The ids of the inspections that would be current if these were the only uploads."""
     own = integers(Inspection.objects.filter(upload__in=uploads), "identity", "upload")
     repeated = integers(Repeat.objects.filter(upload__in=uploads), "inspection", "inspection__identity", "upload")
-    sightings = pd.DataFrame(np.concatenate([own, repeated[:, 1:]]), columns=["id", "identity", "upload"])
-    sightings["sequence"] = sightings["upload"].map(dict(uploads.values_list("pk", "sequence")))
+    sightings = pd.DataFrame(np.concatenate([own, repeated[:, 1:]]), columns=["id", "identity", "upload"], copy=False)
+    del own, repeated
+    sightings["sequence"] = sightings.pop("upload").map(dict(uploads.values_list("pk", "sequence")))
 
     # A later file that still has the old row takes no person's decision back.
     stands = ~sightings["id"].isin(overruled_versions(uploads))
     stands &= ~sightings["identity"].isin(_cancelled(uploads, sightings))
-    latest = sightings[stands].sort_values(["sequence", "id"]).drop_duplicates("identity", keep="last")
-    return counted_once(latest["id"].to_numpy())
+    # By sorting alone: a table of the identities would take several times the memory.
+    order = np.lexsort([sightings[name].to_numpy() for name in ("id", "sequence", "identity")])
+    order = order[stands.to_numpy()[order]]
+    identities = sightings["identity"].to_numpy()[order]
+    is_last = np.append(identities[1:] != identities[:-1], True)[: len(order)]
+    return counted_once(np.sort(sightings["id"].to_numpy()[order[is_last]]))
 
 
 def settle(state: RecordsState) -> None:

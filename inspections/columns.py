@@ -1,6 +1,7 @@
 """Any table's fields as the columns of a frame."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,9 @@ from pandas.api.types import union_categoricals
 from qizhongjixie.bulk import read_batches
 from qizhongjixie.jobs.progress import SILENT, Progress
 
+# So few rows stay in the processor's cache while they are turned into columns.
+ROWS_AT_ONCE = 5000
+
 
 def read_frame(rows: QuerySet, fields: Sequence[str], progress: Progress = SILENT) -> pd.DataFrame:
     """`id` and the model's own `fields`: text as categoricals, dates as datetime64, and times as timedelta64.
@@ -31,10 +35,11 @@ def read_frame(rows: QuerySet, fields: Sequence[str], progress: Progress = SILEN
     """
     names = ["id", *fields]
     kinds = [rows.model._meta.get_field(name) for name in names]
-    parts: list[list] = [[_column(kind, ())] for kind in kinds]
-    for number, batch in enumerate(read_batches(rows, as_stored(rows.model, fields)), start=1):
-        progress(number / (number + 3))
-        for part, kind, values in zip(parts, kinds, zip(*batch, strict=True), strict=True):
+    parts: list[list] = [[_column(kind, np.empty(0, object))] for kind in kinds]
+    for number, batch in enumerate(read_batches(rows, as_stored(rows.model, fields), ROWS_AT_ONCE), start=1):
+        progress(number / (number + 60))
+        cells = np.fromiter(chain.from_iterable(batch), object, len(batch) * len(names)).reshape(-1, len(names))
+        for part, kind, values in zip(parts, kinds, cells.T, strict=True):
             part.append(_column(kind, values))
     return pd.DataFrame(dict(zip(names, map(_joined, parts), strict=True)), copy=False)
 
@@ -65,22 +70,20 @@ def id_ranges(model: type[Model], size: int) -> list[tuple[int, int]]:
     return [(start, start + size - 1) for start in range(first, last + 1, size)]
 
 
-def _column(field: Field, values: tuple | np.ndarray) -> pd.Categorical | np.ndarray:
+def _column(field: Field, values: np.ndarray | np.ndarray) -> pd.Categorical | np.ndarray:
     if isinstance(field, DateField):
-        codes, days = pd.factorize(np.array(values, dtype=object))
+        codes, days = pd.factorize(values)
         return np.array([*days, None], dtype="datetime64[D]").astype("datetime64[s]")[codes]
     if isinstance(field, TimeField):
-        codes, times = pd.factorize(np.array(values, dtype=object))
+        codes, times = pd.factorize(values)
         return pd.to_timedelta([*times, None]).to_numpy(dtype="timedelta64[s]")[codes]
     if isinstance(field, FloatField):
         return np.array(values, dtype=float)
     if isinstance(field, CharField | TextField):
-        codes, distinct = pd.factorize(np.array(values, dtype=object))
+        codes, distinct = pd.factorize(values)
         return pd.Categorical.from_codes(codes, pd.Index(distinct, dtype="str"))
-    return np.array(
-        [value or 0 for value in values] if field.null else values,
-        dtype=bool if isinstance(field, BooleanField) else np.int64,
-    )
+    values = np.where(values, values, 0) if field.null else values
+    return values.astype(bool if isinstance(field, BooleanField) else np.int64)
 
 
 def joined_frames(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:

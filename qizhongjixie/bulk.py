@@ -112,18 +112,17 @@ def update_column(model: type[models.Model], field: str, ids: Any, values: Any) 
             cursor.execute(update, values[start : start + UPDATE_ROWS].tolist())
 
 
-def read_batches(rows: models.QuerySet, fields: Sequence[Any]) -> Iterator[list[tuple]]:
+def read_batches(rows: models.QuerySet, fields: Sequence[Any], size: int = 0) -> Iterator[list[tuple]]:
     """The primary key and `fields` as the driver gives them, in batches: MySQL's client buffers a whole result."""
-    last = 0
-    while True:
-        query = rows.filter(pk__gt=last).order_by("pk").values_list("pk", *fields)[: BATCH_ROWS * 5]
+    last, most = 0, BATCH_ROWS * 5
+    count = most
+    while count == most:
+        query, count = rows.filter(pk__gt=last).order_by("pk").values_list("pk", *fields)[:most], 0
         with connection.cursor() as cursor:
             cursor.execute(*query.query.sql_with_params())
-            batch = list(cursor.fetchall())
-        if not batch:
-            return
-        yield batch
-        last = batch[-1][0]
+            while batch := list(cursor.fetchmany(size or most)):
+                last, count = batch[-1][0], count + len(batch)
+                yield batch
 
 
 def in_parts(values: Sequence[T]) -> Iterator[Sequence[T]]:

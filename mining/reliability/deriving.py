@@ -39,7 +39,7 @@ class Derived(NamedTuple):
 def derive_reliability(gathered: FleetEvents) -> Derived:
     if not gathered.has_any:
         return Derived(None, [])
-    # Here, as most of the smallest fleets have no use for the engine, which is slow to load.
+    # Here, as the engine is slow to load.
     from mining.engine.precursors import recurrence
 
     (numbering, cranes), last_day = gathered.number(), gathered.last_day

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy import special, stats
+from scipy import special
 from scipy.sparse import csr_array
 
 from mining.reliability.exposure import Exposure
@@ -124,6 +124,9 @@ def _repairs(rows: pd.DataFrame, group: np.ndarray, groups: pd.Index) -> dict:
 
 def _labels(score: np.ndarray, freedom: np.ndarray, can_tell: np.ndarray, change: np.ndarray) -> np.ndarray:
     """Corrected for the number of groups. A label must also agree with the `change` between the halves, as shown."""
+    # Here, as it is slow to load, and a site with no breakdown has no use for it.
+    from scipy import stats
+
     p = np.ones(len(score))
     p[can_tell] = stats.false_discovery_control(2 * stats.t.sf(np.abs(score[can_tell]), freedom[can_tell]))
     is_sure = (p < 2 * TAIL) & (np.sign(score) == np.sign(change))

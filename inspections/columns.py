@@ -52,7 +52,7 @@ def as_frame(model: type[Model], columns: Mapping[str, Any], fields: Sequence[st
         column = columns.get(field.name, field.get_default())
         if isinstance(column, np.ndarray):
             return _column(field, column)
-        return _column(field, (column,))[np.zeros(length, dtype=np.intp)]
+        return _column(field, np.array([column], dtype=object))[np.zeros(length, dtype=np.intp)]
 
     return pd.DataFrame({name: stored(model._meta.get_field(name)) for name in fields}, copy=False)
 
@@ -70,7 +70,7 @@ def id_ranges(model: type[Model], size: int) -> list[tuple[int, int]]:
     return [(start, start + size - 1) for start in range(first, last + 1, size)]
 
 
-def _column(field: Field, values: np.ndarray | np.ndarray) -> pd.Categorical | np.ndarray:
+def _column(field: Field, values: np.ndarray) -> pd.Categorical | np.ndarray:
     if isinstance(field, DateField):
         codes, days = pd.factorize(values)
         return np.array([*days, None], dtype="datetime64[D]").astype("datetime64[s]")[codes]

@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from benchmarks.timing import environment
-from benchmarks.whole_site import commands, features, feeds, in_process, load, other_kinds, stands_out
+from benchmarks.whole_site import commands, crowd, features, feeds, in_process, load, memory, other_kinds, stands_out
 from benchmarks.whole_site.bench import Bench, command_cost
 
 PARTS = {
@@ -24,7 +24,9 @@ PARTS = {
     "pages": in_process.pages,
     "kinds": other_kinds.beside_inspections,
     "signals": stands_out.after_an_import,
+    "memory": memory.by_size,
     "busy": load.pages_during_a_job,
+    "crowd": crowd.beside_browsers_and_changes,
     "workers": load.two_workers,
     "batch": feeds.cost_of_a_batch,
     "feeds": feeds.pages_during_feeds,

@@ -9,6 +9,7 @@ import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -26,6 +27,7 @@ RETRY_AFTER_SECONDS = 10
 MOST_WAITING = 64
 MYSQL_LOCK_TIMEOUT = 1205
 TAKES_A_LOCK = re.compile(r"\s*(BEGIN IMMEDIATE|INSERT|UPDATE|DELETE|REPLACE|SELECT\b.* FOR UPDATE)", re.DOTALL)
+FIRST_TABLE = re.compile(r"(?:INTO|UPDATE|FROM) `(\w+)`")
 BUSY = Message("The site is busy storing other changes, so nothing of this was saved. Send it again in a moment.")
 
 
@@ -69,6 +71,7 @@ class WriteQueue:
 
 
 QUEUE = WriteQueue()
+_patience = ContextVar("patience", default=LOCK_WAIT_SECONDS)
 
 
 class RequestWrites:
@@ -80,8 +83,7 @@ class RequestWrites:
     def __call__(self, execute: Callable[..., Any], sql: str, *arguments: Any) -> Any:
         if not TAKES_A_LOCK.match(sql):
             return execute(sql, *arguments)
-        # SQLite has one lock, which a transaction takes as it begins. On MySQL, like statements wait for like rows.
-        lock = "database" if connection.vendor == "sqlite" and not connection.in_atomic_block else sql
+        lock = _lock_of(sql)
         if not self.has_stored and QUEUE.is_full_for(lock):
             raise Busy
         try:
@@ -102,15 +104,24 @@ class RequestWrites:
 @contextmanager
 def waiting_briefly() -> Iterator[None]:
     """For writes that can be left for later: raises `Busy` rather than wait over a second for a lock."""
-    _wait_for_locks(BRIEF_SECONDS)
+    outer = _patience.set(BRIEF_SECONDS)
     try:
+        _wait_for_locks(BRIEF_SECONDS)
         yield
     except OperationalError as error:
         if _is_lock_timeout(error):
             raise Busy from error
         raise
     finally:
-        _wait_for_locks(LOCK_WAIT_SECONDS)
+        _patience.reset(outer)
+        _wait_for_locks(_patience.get())
+
+
+def _lock_of(sql: str) -> str:
+    """SQLite has one lock, which a transaction takes as it begins. On MySQL the table stands for its rows."""
+    if connection.vendor == "sqlite":
+        return "held" if connection.in_atomic_block else "database"
+    return table[1] if (table := FIRST_TABLE.search(sql)) else sql
 
 
 def _wait_for_locks(seconds: int) -> None:

@@ -3,7 +3,6 @@ from contextlib import contextmanager
 
 import lxml.html
 
-from inspections.language.attributes import ATTRIBUTES
 from qizhongjixie.waiting import MOST_WAITING
 from tests.connections import ask, connect, idle_browsers
 from tests.faults.people import Person, new_rows
@@ -17,6 +16,10 @@ CHANGES = 2 * MOST_WAITING
 def test_the_site_answers_beside_200_idle_browsers(embedded):
     with idle_browsers(embedded.web.url, 200, "/health/") as held, connect(embedded.web.url) as newcomer:
         assert ask(newcomer, "/health/") == ask(held[0], "/health/") == b"ok\n"
+
+
+def form_of(page):
+    return dict(lxml.html.fromstring(page).xpath("//main//form[@method='post']")[0].form_values())
 
 
 @contextmanager
@@ -43,8 +46,7 @@ def test_pages_answer_however_many_changes_wait_and_each_change_is_stored_or_tol
     rows, [row] = new_rows(CHANGES), new_rows(1)
     upload, other = stage.imported(rows), stage.imported([row])
     path = f"/uploads/correct/{stage.value(f'SELECT id FROM xcjy_data WHERE upload_id = {other}')}/"
-    typed = dict.fromkeys(ATTRIBUTES, "P") | {name: row[name] for name in ("report_no", "equipment_code")}
-    typed |= {"date": "2024-04-02", "owner": '<起重> "&" Co'}
+    typed = form_of(stage.person.get(path)) | {"owner": '<起重> "&" Co'}
 
     with withdrawals_behind_an_import(stage, upload) as sent:
         for page in ("/inspections/", "/uploads/", "/jobs/", "/health/"):
@@ -61,9 +63,8 @@ def test_pages_answer_however_many_changes_wait_and_each_change_is_stored_or_tol
     assert stage.versions(rows) == (CHANGES, statuses.count(503))
 
     assert (refused.status_code, stage.versions([row])) == (503, (1, 1))
-    [form] = lxml.html.fromstring(refused.text).xpath("//main//form")
-    assert dict(form.form_values()) == typed
-    stage.person.post(path, form.form_values())
+    assert form_of(refused.text) == typed
+    stage.person.post(path, typed)
     assert stage.versions([row]) == (2, 1)
 
 

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 # Below this many cells, a fold takes less time than another worker needs to load the data.
 WORTH_SHARING = 1_000_000
+# A fold takes about 25 bytes a row while it runs, and its thread does not give them back.
+MOST_ROWS_SIDE_BY_SIDE = 2_000_000
 POLL_SECONDS = 0.2
 
 # Enqueues a job that rebuilds the same study and passes it, with the fold's number, to `deliver_fold`.
@@ -32,7 +34,7 @@ def run_study(study: "Study", key: str, progress: Progress, offer: Offer | None 
 
     # An embedded site has one worker for long jobs, and that one already uses every core.
     if offer is None or not settings.REDIS_URL or not study.n_folds or study.frame.size < WORTH_SHARING:
-        return study.run(progress)
+        return study.run(progress, side_by_side=len(study.frame) <= MOST_ROWS_SIDE_BY_SIDE)
     folds = _SharedFolds(study, key)
     try:
         folds.offer(offer)
@@ -85,8 +87,9 @@ class _SharedFolds:
         from mining.engine.threads import thread_count
 
         taken: list[int] = []
+        most = thread_count() if len(self.study.frame) <= MOST_ROWS_SIDE_BY_SIDE else 1
         for fold in reversed(self._missing()):
-            if len(taken) < thread_count():
+            if len(taken) < most:
                 job = Job.objects.filter(pk=self.jobs[fold].pk)
                 job.filter(status=Status.QUEUED).end(Status.CANCELLED)
                 if not job.unfinished().exists():

@@ -154,13 +154,13 @@ class Study:
             "models": {name: model.summary() for name, model in models.items()},
         }
 
-    def run(self, progress: Progress = _ignore) -> Comparison:
+    def run(self, progress: Progress = _ignore, *, side_by_side: bool = True) -> Comparison:
         """All parts, on threads where that pays. `progress` is called on this thread, and cancels by raising."""
 
         def part(fold: int | None, report: Progress) -> Any:
             return self.fit(report) if fold is None else self.evaluate_fold(fold, report)
 
-        worthwhile = self.table.coded.codes.size >= _WORTH_THREADS
+        worthwhile = side_by_side and self.table.coded.codes.size >= _WORTH_THREADS
         models, *folds = in_threads_reporting(part, [None, *range(self.n_folds)], progress, worthwhile=worthwhile)
         return Comparison(models, combine_folds(self.outline(models), folds))
 

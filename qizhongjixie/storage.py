@@ -19,6 +19,7 @@ from django.db.models import QuerySet, Sum
 from django.db.models.functions import Length
 from django.utils.deconstruct import deconstructible
 
+from qizhongjixie.busy_files import is_in_use
 from qizhongjixie.models import FilePiece
 
 PIECE_BYTES = 1 << 20
@@ -78,6 +79,14 @@ class FolderStorage(FileSystemStorage):
             raise
         return name
 
+    def delete(self, name: str) -> None:
+        try:
+            super().delete(name)
+        except PermissionError as error:
+            # Windows keeps a file that someone is downloading. Tidying deletes it later.
+            if not is_in_use(error):
+                raise
+
     def written_before(self, moment: datetime) -> set[str]:
         names = set()
         for path in Path(self.location).glob("*/*"):
@@ -93,7 +102,7 @@ class FolderStorage(FileSystemStorage):
     def pinned(self, names: Iterable[str]) -> Iterator[Readers]:
         """Keep files readable even if the site deletes them meanwhile."""
         Path(self.location).mkdir(exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=PINNED, dir=self.location) as folder:
+        with tempfile.TemporaryDirectory(prefix=PINNED, dir=self.location, ignore_cleanup_errors=True) as folder:
             readers: Readers = {}
             for name in names:
                 link = Path(folder, uuid4().hex)

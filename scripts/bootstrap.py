@@ -4,6 +4,7 @@ import csv
 import hashlib
 import os
 import shutil
+import subprocess
 import sys
 import venv
 from pathlib import Path
@@ -62,6 +63,7 @@ def _prepare(extras: tuple[str, ...]) -> None:
         _name_the_project_in_ascii(packages)
     if is_installed:
         _forget_compiled_kernels()
+        _compile_modules()
         for stamp in stamps:
             stamp.write_text("\n".join(sorted(_libraries(packages))), "utf-8")
     elif was_installed:
@@ -119,3 +121,8 @@ def _forget_compiled_kernels() -> None:
     """Each version's kernels are cached under names of their own, and would otherwise pile up."""
     for compiled in ROOT.glob("[!.]*/**/__pycache__/*.nb[ic]"):
         compiled.unlink()
+
+
+def _compile_modules() -> None:
+    """As pip does for a wheel. Where Python may not keep its bytecode, every command would otherwise compile them."""
+    subprocess.run([OWN_PYTHON, "-m", "compileall", "-qq", "qizhongjixie", "inspections", "mining"], cwd=ROOT)

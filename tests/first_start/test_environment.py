@@ -12,6 +12,7 @@ from tests.support import ROOT
 
 def test_a_new_version_is_installed_again_and_keeps_no_kernel_of_the_old(project):
     assert project.installs()
+    assert list(project.folder.glob("qizhongjixie/__pycache__/*.pyc"))
     kernel = project.write("mining/engine/__pycache__/grow-1.py311.nbi", "")
     assert not project.installs()
     assert kernel.exists()

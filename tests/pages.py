@@ -19,7 +19,9 @@ def forms_of(response, address=None):
 
 def stamped_form(response, address=None, **having):
     """The first of those forms that has a stamp, and these values."""
-    return next(form for form in forms_of(response, address) if STAMP in form and having.items() <= form.items())
+    forms = [form for form in forms_of(response, address) if STAMP in form and having.items() <= form.items()]
+    assert forms, f"{response.request['PATH_INFO']} has no stamped form for {address}"
+    return forms[0]
 
 
 def stamp_on(response, address=None, **having):

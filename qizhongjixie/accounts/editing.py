@@ -8,7 +8,7 @@ from django.db import transaction
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.roles import Role
-from qizhongjixie.accounts.stale import Shared
+from qizhongjixie.accounts.stale import Shared, Values
 from qizhongjixie.accounts.throttle import forget_failures
 from qizhongjixie.accounts.tokens import revoke_all
 from qizhongjixie.messages import Message
@@ -23,7 +23,10 @@ def shared_user(user: User, editor: User) -> Shared:
         if (editor.pk, Role.ADMIN, True) not in rows.values_list("pk", "role", "is_active"):
             raise PermissionDenied
 
-    return Shared(user.audit_key, lambda: dict(User.objects.values(*FIELDS).get(pk=user.pk)), lock)
+    def read() -> Values:
+        return dict(User.objects.values(*FIELDS).get(pk=user.pk))
+
+    return Shared(user.audit_key, read, lock, actions=("user.change", "user.reset"))
 
 
 @transaction.atomic

@@ -43,6 +43,7 @@ class Shared(NamedTuple):
     read: Callable[[], Values]  # from the database, each time
     lock: Callable[[], object]
     details: Callable[[], Details] = dict  # words for the values that are no field of a form
+    actions: tuple[str, ...] = ()  # if only some of the events about it change these values
 
     @contextmanager
     def as_shown(self, sent: Any, is_wanted: Callable[[str, Any], bool] = lambda name, now: False) -> Iterator[None]:
@@ -61,7 +62,7 @@ class Shared(NamedTuple):
         changes = changes_between(_without(seen, now), _without(now, seen), self.details())
         listed = "; ".join(Truncator(change).chars(LONGEST_CHANGE) for change in changes)
         message = Message("Nothing was saved, as this changed after you opened the page. %(changes)s.", changes=listed)
-        author = last_change(self.about)
+        author = last_change(self.about, self.actions)
         return Message("%(text)s %(author)s", text=message, author=author) if author else message
 
 
@@ -145,8 +146,9 @@ class StampedForm(forms.BaseForm):
         return True
 
 
-def last_change(about: str) -> Message | None:
-    if not (about and (event := AuditEvent.objects.filter(about=about).order_by("pk").last())):
+def last_change(about: str, actions: tuple[str, ...] = ()) -> Message | None:
+    events = AuditEvent.objects.filter(about=about).order_by("pk")
+    if not (about and (event := (events.filter(action__in=actions) if actions else events).last())):
         return None
     time = f"{timezone.localtime(event.at):%Y-%m-%d %H:%M}"
     return Message("Last changed by %(name)s, %(time)s.", name=author_of(event), time=time)

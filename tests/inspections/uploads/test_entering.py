@@ -316,12 +316,11 @@ def test_an_administrators_correction_does_not_lock_the_uploader_out(as_admin, a
     assert in_use("owner") == ["Filed", "Typed"]
 
 
-def test_of_two_corrections_of_one_version_the_second_is_refused(as_admin):
-    import_rows([ledger_row(1)])
-    original = Inspection.objects.get()
-    correct(as_admin, original, date="2024-03-16")
-    assert "corrected or withdrawn meanwhile" in correct(as_admin, original, date="2024-03-17").text
-    assert in_use("date") == ["2024-03-16"]
+def test_a_record_that_has_been_withdrawn_is_not_corrected(as_admin):
+    upload = import_rows([ledger_row(1)])
+    withdraw(upload, None)
+    assert "corrected or withdrawn meanwhile" in correct(as_admin, Inspection.objects.get(), date="2024-03-17").text
+    assert in_use("date") == []
 
 
 def test_a_report_that_only_lists_defects_needs_no_result_chosen(as_inspector):

@@ -6,6 +6,7 @@ from django.db import connection
 
 from qizhongjixie.accounts.models import AuditEvent, Token, User
 from qizhongjixie.accounts.stale import STAMP, Shared, Stale, stamp_of
+from qizhongjixie.accounts.tokens import issue_token
 from tests.conftest import client_of
 from tests.pages import forms_of, stamped_form
 from tests.qizhongjixie.accounts.test_ending_access import NEW_PASSWORD, edit
@@ -44,11 +45,13 @@ def test_a_field_that_both_changed_is_marked_with_the_value_that_it_would_replac
 ):
     older = stamped_form(as_admin.get(address))
     edit(as_colleague, inspector, role="manager", full_name="Li")
+    issue_token(inspector, "later", by=inspector)
     refused = as_admin.post(address, older | {"role": "admin", "new_password": NEW_PASSWORD})
     errors = refused.context["form"].errors
     assert errors["role"] == ["Saving again replaces what is stored now: Safety manager"]
     assert ("full_name" in errors, errors["new_password"]) == (False, ["Type the new password again."])
     assert NEW_PASSWORD not in refused.text
+    assert "Last changed by Zhao" in refused.text
 
 
 def test_a_form_that_comes_back_with_a_mistake_is_still_as_old_as_it_was(as_admin, as_colleague, inspector, address):

@@ -5,10 +5,7 @@ import gc
 import os
 import sys
 
-from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
-
-from qizhongjixie import __version__
+from qizhongjixie import __version__, reading_ahead
 from qizhongjixie.output import accept_any_text
 
 USAGE = """\
@@ -47,6 +44,14 @@ def main() -> None:
     # Imports and bulk rows make millions of objects and hardly a cycle, so looking for cycles often is wasted time.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    if sys.argv[1] == "analyze":
+        # It soon ends, and loading the site alone would set off several searches.
+        gc.set_threshold(1_000_000)
+        reading_ahead.start(sys.argv[2:])
+
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import execute_from_command_line
+
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "qizhongjixie.settings")
     if "--demo" in sys.argv[2:]:
         # The data folder is chosen with the settings, before any command reads its options.

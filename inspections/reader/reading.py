@@ -19,11 +19,11 @@ from inspections.reader.drawn import DrawnSheet
 from inspections.reader.executor.applying import Outcome, apply, voided
 from inspections.reader.preview import Preview
 from inspections.reader.records import Records
-from inspections.tabular.formats.files import read_grids
+from inspections.tabular.formats.files import open_file
 from inspections.tabular.grid import Grid
-from inspections.tabular.limits import check_table_size
 from inspections.tabular.questions import Obstacles, Place
 from inspections.tabular.text import squeezed
+from qizhongjixie import reading_ahead
 from qizhongjixie.messages import Message, Refusal
 
 
@@ -96,11 +96,10 @@ def _open(name: str, data: bytes, answers: SheetAnswers, report: Callable[[float
     def is_left_out(member: str) -> bool:
         return not left_out.isdisjoint(map(squeezed, (member, member.removeprefix(f"{name}/"))))
 
-    grids, rows = [], 0
-    passed_over: list[str] = []
+    def on_grid(count: int) -> None:
+        report(0.6 * count / (count + 1))  # how many are to come is not known
+
     report(0.0)
-    for grid in read_grids(name, data, encoding=answers.encoding, passed_over=passed_over.append, skipped=is_left_out):
-        grids.append(grid)
-        check_table_size(name, rows := rows + len(grid), 1)
-        report(0.6 * len(grids) / (len(grids) + 1))  # how many are to come is not known
+    ahead = None if answers.encoding or left_out else reading_ahead.opened(name, data)
+    grids, passed_over = ahead or open_file(name, data, on_grid, encoding=answers.encoding, skipped=is_left_out)
     return Book(name, grids), passed_over

@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import Any
 from xml.parsers.expat import ExpatError
 from zipfile import BadZipFile, ZipFile
 
@@ -40,6 +41,19 @@ _LEFTOVER = re.compile(r"(^|/)(__MACOSX/|\._|\.DS_Store$|\.~lock\.|~\$)")
 _BROKEN_ZIP = (BadZipFile, zlib.error, EOFError, NotImplementedError)
 # What parsing raises on a file that breaks its format's rules. lxml's error is a SyntaxError.
 _MALFORMED = (ValueError, LookupError, ArithmeticError, SyntaxError, ExpatError, struct.error, OSError)
+
+
+def open_file(
+    name: str, data: bytes, on_grid: Callable[[int], None] = lambda count: None, **options: Any
+) -> tuple[list[Grid], list[str]]:
+    """All of `read_grids`, within the limit on rows; and the names of the files in a zip that are no tables."""
+    grids, rows = [], 0
+    passed_over: list[str] = []
+    for grid in read_grids(name, data, passed_over=passed_over.append, **options):
+        grids.append(grid)
+        limits.check_table_size(name, rows := rows + len(grid), 1)
+        on_grid(len(grids))
+    return grids, passed_over
 
 
 def read_grids(

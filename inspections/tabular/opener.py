@@ -1,0 +1,18 @@
+"""The process of `qizhongjixie.reading_ahead`. At a file that it cannot open it ends, and the command says why."""
+
+import gc
+import sys
+from pathlib import Path
+
+from inspections.tabular.formats.files import open_file
+from inspections.tabular.limits import read_input
+from qizhongjixie.reading_ahead import answer
+
+if __name__ == "__main__":
+    gc.set_threshold(1_000_000)
+    # Nothing that a library prints may get among the answers.
+    answers, sys.stdout = sys.stdout.buffer, sys.stderr
+    for path in map(Path, sys.argv[1:]):
+        data = read_input(path)
+        answers.write(answer(data, open_file(path.name, data)))
+        answers.flush()

@@ -88,13 +88,19 @@ def _insert_bound(cursor: CursorWrapper, insert: str, columns: Sequence[Sequence
 
 def _insert_quoted(cursor: CursorWrapper, insert: str, columns: Sequence[Sequence[Any]]) -> None:
     """MySQL's driver writes each cell into the statement. Having it quote each distinct value once is far quicker."""
-    by_driver = connection.connection.literal
+    of_any, of_text = connection.connection.literal, connection.connection.string_literal
 
     def literal(value: Any) -> str:
-        return f"X'{value.hex()}'" if isinstance(value, bytes) else by_driver(value).decode()
+        if type(value) is str:
+            return of_text(value.encode()).decode()
+        return f"X'{value.hex()}'" if isinstance(value, bytes) else of_any(value).decode()
 
-    quoted = (map({value: literal(value) for value in set(column)}.__getitem__, column) for column in columns)
-    rows = list(map(",".join, zip(*quoted, strict=True)))
+    def quoted(column: Sequence[Any]) -> Iterator[str]:
+        distinct = list(set(column))
+        are_whole = set(map(type, distinct)) == {int}
+        return map(dict(zip(distinct, map(str if are_whole else literal, distinct), strict=True)).__getitem__, column)
+
+    rows = list(map(",".join, zip(*map(quoted, columns), strict=True)))
     joined = max(STATEMENT_LENGTH // max(map(len, rows)), 1)
     for start in range(0, len(rows), joined):
         cursor.execute(f"{insert}({'),('.join(rows[start : start + joined])})")
@@ -143,4 +149,7 @@ def _part(column: Any, start: int, stop: int) -> Sequence[Any]:
     if not _is_column(column):
         return [column] * (stop - start)
     part = column[start:stop]
-    return part.tolist() if hasattr(part, "tolist") else part
+    if not hasattr(part, "tolist"):
+        return part
+    # The drivers take several times as long over True as over 1.
+    return (part.astype("int8") if part.dtype == bool else part).tolist()

@@ -125,7 +125,13 @@ def _read(name: str, unit: str) -> Named:
 
 def _find(text: str, *, is_loss: bool) -> tuple[Quantity | None, str]:
     """The quantity with the longest wording that leaves only a position, and that position."""
-    found = [(key, words.search(fold(text))) for key, words in _wordings(is_loss=is_loss).items()]
+    folded, characters = fold(text), set(fold(text))
+    # Compiling every quantity's pattern takes longer than reading a small file, and most headings need none.
+    found = [
+        (key, _any_of(listing).search(folded))
+        for key, (listing, needed) in _wordings(is_loss=is_loss).items()
+        if any(map(characters.issuperset, needed))
+    ]
     for key, match in sorted(((key, match) for key, match in found if match), key=lambda each: -len(each[1][0])):
         before, after = text[: match.start()], text[match.end() :]
         # 主钩开口度 and 大车轮缘 share a character between position and quantity.
@@ -168,10 +174,15 @@ def _trimmed(text: str) -> str:
 
 
 @cache
-def _wordings(*, is_loss: bool) -> dict[str, re.Pattern[str]]:
-    return {
-        key: _any_of(",".join([entry["words"], entry["zh"], entry["en"], entry.get("lost", "") if is_loss else ""]))
+def _wordings(*, is_loss: bool) -> dict[str, tuple[str, list[set[str]]]]:
+    """Each quantity's list of wordings, and the letters that each of them needs."""
+    listings = {
+        key: ",".join([entry["words"], entry["zh"], entry["en"], entry.get("lost", "") if is_loss else ""])
         for key, entry in data_file("quantities")["quantities"].items()
+    }
+    return {
+        key: (listing, [set(filter(str.isalnum, words)) for words in spelt_out(fold(listing))])
+        for key, listing in listings.items()
     }
 
 
@@ -180,6 +191,7 @@ def _words(section: str) -> dict[str, re.Pattern[str]]:
     return {key: _any_of(listing) for key, listing in data_file("quantities")[section].items()}
 
 
+@cache
 def _any_of(listing: str) -> re.Pattern[str]:
     """The longest first. English words match whole, however they are spaced, and Chinese may be spaced out."""
     patterns = [

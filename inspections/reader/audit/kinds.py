@@ -58,10 +58,11 @@ def check_recurring(auditor: Auditor) -> None:
         if len(rows) <= FEWEST_RETURNS:
             continue
         cranes = combined_codes([identity.texts[field].codes[rows] for field in (*CRANE_FIELDS, "owner")])
-        visits = np.unique(cranes.astype(np.int64) << 32 | identity.dates["date"][rows].astype(np.int64) + 2**20)
+        visits = np.sort(cranes.astype(np.int64) << 32 | identity.dates["date"][rows].astype(np.int64) + 2**20)
         gaps = np.diff(visits)
+        gaps = gaps[gaps > 0]  # a crane's rows of one day are one visit
         returns = int(np.count_nonzero(gaps <= LONGEST_WEEK))
-        if returns >= max(FEWEST_RETURNS, 0.4 * len(visits)):
+        if returns >= max(FEWEST_RETURNS, 0.4 * (len(gaps) + 1)):
             _ask_kind(auditor, plan, Message("The same cranes come daily or weekly here. What kind of record is this?"))
 
 

@@ -1,6 +1,7 @@
 """Whole columns as 64-bit keys. They are stored, so changing how one is made needs a migration."""
 
 from collections.abc import Callable, Iterable
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,32 @@ from inspections.keys import SEPARATOR, all_folded, digests, key_of
 
 # A number that went through a download or a change of unit is still the same number.
 DECIMALS = 6
+
+
+class Texts(NamedTuple):
+    """A column whose cell `i` is `texts[codes[i]]`, so that each text is folded and hashed once."""
+
+    codes: np.ndarray
+    texts: np.ndarray
+
+    @classmethod
+    def folded(cls, column: pd.Series) -> Self:
+        codes, distinct = pd.factorize(column.to_numpy(dtype=object))
+        return cls(codes, np.array(all_folded(distinct.tolist()), dtype=object))
+
+    @property
+    def cells(self) -> np.ndarray:
+        return self.texts[self.codes]
+
+    @property
+    def filled(self) -> np.ndarray:
+        return (self.texts != "")[self.codes]
+
+    def keys(self, *name: str) -> np.ndarray:
+        """0 for a blank, so that a blank column and a missing one give the same content."""
+        label = SEPARATOR.join([*name, ""])
+        keys = np.frombuffer(digests(map(label.__add__, self.texts.tolist())), dtype="<i8")
+        return np.where(self.texts == "", 0, keys)[self.codes]
 
 
 def by_distinct(column: pd.Series, change: Callable, dtype: type = object) -> np.ndarray:
@@ -22,28 +49,18 @@ def row_keys(rows: Iterable[tuple[str, ...]]) -> np.ndarray:
 
 
 def labelled(column: np.ndarray, *name: str) -> np.ndarray:
-    """Keys that are 0 for a blank, so that a blank column and a missing one give the same content."""
-    codes, distinct = pd.factorize(column)
-    return np.where(distinct == "", 0, row_keys((*name, value) for value in distinct.tolist()))[codes]
+    return Texts(*pd.factorize(column)).keys(*name)
 
 
 def text_keys(column: pd.Series, name: str) -> np.ndarray:
     """`labelled` of the folded texts."""
-    codes, distinct = pd.factorize(column)
-    texts = all_folded(distinct.tolist())
-    keys = np.frombuffer(digests(map((name + SEPARATOR).__add__, texts)), dtype="<i8")
-    return np.where(np.array(texts, dtype=object) == "", 0, keys)[codes]
+    return Texts.folded(column).keys(name)
 
 
 def number_keys(column: pd.Series | np.ndarray, name: str) -> np.ndarray:
     """0 for a missing number, and not for the number 0."""
     numbers = np.round(np.asarray(column, dtype=float), DECIMALS) + 0.0  # -0.0 has other bits
     return np.where(np.isfinite(numbers), mixed(numbers.view(np.int64) + key_of(name)), 0)
-
-
-def folded_column(column: pd.Series) -> np.ndarray:
-    codes, distinct = pd.factorize(column.to_numpy(dtype=object))
-    return np.array(all_folded(distinct.tolist()), dtype=object)[codes]
 
 
 def mixed(keys: np.ndarray | int) -> np.ndarray:

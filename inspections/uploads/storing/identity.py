@@ -9,7 +9,7 @@ from inspections.keys import SEPARATOR, folded, key_of
 from inspections.language.kinds import RecordKind
 from inspections.reader.records import DATE_FIELDS, TEXT_FIELDS, Records
 from inspections.uploads.storing.details import BREAKDOWN_FIELDS, detail_keys, measurement_keys
-from inspections.uploads.storing.hashing import by_distinct, folded_column, labelled, mixed, row_keys
+from inspections.uploads.storing.hashing import Texts, by_distinct, labelled, mixed, row_keys
 
 NO_CRANE = 0
 # In order of trust. Each has a space of its own: one crane's certificate number may be another's registration code.
@@ -47,18 +47,22 @@ def distinct_rows(frame: pd.DataFrame) -> tuple[np.ndarray, list[tuple]]:
 
 
 def iso_dates(column: pd.Series, missing: str | None) -> np.ndarray:
+    return _days(column, missing).cells
+
+
+def _days(column: pd.Series, missing: str | None) -> Texts:
     codes, days = pd.factorize(column)
-    return np.array([*np.datetime_as_string(days.to_numpy(), unit="D").tolist(), missing], dtype=object)[codes]
+    return Texts(codes, np.array([*np.datetime_as_string(days.to_numpy(), unit="D").tolist(), missing], dtype=object))
 
 
 def keys_of(records: Records, is_reinspection: np.ndarray) -> Keys:
     rows = records.inspections
-    text = {name: folded_column(rows[name]) for name in TEXT_FIELDS}
-    text |= {name: iso_dates(rows[name], "") for name in DATE_FIELDS}
+    text = {name: Texts.folded(rows[name]) for name in TEXT_FIELDS}
+    text |= {name: _days(rows[name], "") for name in DATE_FIELDS}
     crane_name, crane_code = _cranes(rows, text)
     crane = labelled(crane_name)
 
-    facts = {name: labelled(column, name) for name, column in text.items() if (column != "").any()}
+    facts = {name: column.keys(name) for name, column in text.items() if column.filled.any()}
     said = [by_distinct(rows["results"], lambda results: key_of("results", results), np.int64), _findings_key(records)]
     bare = sum(key for name, key in facts.items() if name != "next_due") + sum(said)
     undetailed = bare + facts.get("next_due", 0) + _statuses_key(records)
@@ -67,13 +71,13 @@ def keys_of(records: Records, is_reinspection: np.ndarray) -> Keys:
 
     identity = _by_details(rows, crane, facts, details, measured, content)
     by_details = identity != 0
-    has_report = text["report_no"] != ""
-    known_parts = has_report.astype(int) + (crane_name != "") + (text["date"] != "")
+    has_report = text["report_no"].filled
+    known_parts = has_report.astype(int) + (crane_name != "") + text["date"].filled
     named = ~by_details & (known_parts >= 2)
-    kind = np.where(is_reinspection, "re-inspection", "").astype(object)
+    kind = np.array(["", "re-inspection"], dtype=object)[is_reinspection.astype(int)]
     identity = np.where(by_details, identity, undetailed)
-    parts = (text["report_no"], crane_name, text["date"], kind)
-    identity[named] = row_keys(zip(*(part[named] for part in parts), strict=True))
+    parts = (text["report_no"].cells, crane_name, text["date"].cells, kind)
+    identity[named] = row_keys(zip(*(part[named].tolist() for part in parts), strict=True))
     # Equal rows with no number, crane or date to tell them apart are as many inspections as there are rows.
     anonymous = ~by_details & ~named & ~has_report
     variant = np.where(anonymous, np.arange(len(rows)), content)
@@ -119,15 +123,18 @@ def of_kind(keys: np.ndarray, kind: str) -> np.ndarray:
     return keys if kind == RecordKind.STATUTORY else mixed(keys + key_of("record_kind", kind))
 
 
-def _cranes(rows: pd.DataFrame, text: dict[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+def _cranes(rows: pd.DataFrame, text: dict[str, Texts]) -> tuple[np.ndarray, np.ndarray]:
     """Each row's crane as a folded name, and as the code that people are shown."""
     name, code = np.full(len(rows), "", dtype=object), np.full(len(rows), "", dtype=object)
+    unnamed = np.ones(len(rows), dtype=bool)
     for field in CRANE_FIELDS:
-        chosen = (name == "") & (text[field] != "")
-        name[chosen] = field + SEPARATOR + text[field][chosen]
+        chosen = unnamed & text[field].filled
+        unnamed &= ~chosen
+        name[chosen] = (field + SEPARATOR + text[field].texts)[text[field].codes[chosen]]
         code[chosen] = rows[field].to_numpy(dtype=object)[chosen]
-    chosen = (name == "") & (text["internal_no"] != "")
-    name[chosen] = "internal_no" + SEPARATOR + text["owner"][chosen] + SEPARATOR + text["internal_no"][chosen]
+    chosen = unnamed & text["internal_no"].filled
+    owner, number = (text[field].cells[chosen] for field in ("owner", "internal_no"))
+    name[chosen] = "internal_no" + SEPARATOR + owner + SEPARATOR + number
     owner, number = (rows[field].to_numpy(dtype=object)[chosen] for field in ("owner", "internal_no"))
     code[chosen] = np.where(owner == "", number, owner + " " + number)
     return name, code
@@ -145,7 +152,7 @@ def _findings_key(records: Records) -> np.ndarray:
 
     items = records.checked_items
     if len(items):
-        item_keys = row_keys(zip(*(folded_column(items[name]) for name in ("text", "clause")), strict=True))
+        item_keys = row_keys(zip(*(Texts.folded(items[name]).cells for name in ("text", "clause")), strict=True))
         list_keys = np.zeros(items["checklist"].max() + 2, dtype=np.int64)  # the last stands for "no checklist"
         np.add.at(list_keys, items["checklist"].to_numpy(), item_keys)
         total += list_keys[records.inspections["checklist"].to_numpy()]

@@ -242,8 +242,8 @@ def _learn_values(columns: dict[str, np.ndarray]) -> None:
 
 def _filled(columns: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
     """Without the columns that hold only blanks, which the database fills faster by itself."""
-    return {name: column for name, column in columns.items() if column.astype(bool).any()}
+    return {name: column for name, column in columns.items() if any(column.tolist())}
 
 
 def _or_null(ids: np.ndarray) -> np.ndarray:
-    return np.where(ids > 0, ids.astype(object), None)  # type: ignore[call-overload]
+    return ids if ids.all() else np.where(ids > 0, ids.astype(object), None)  # type: ignore[call-overload]

@@ -9,7 +9,6 @@ from django.utils.translation import gettext_lazy as _
 
 from inspections.catalogue.models import Phrase
 from inspections.models import Inspection
-from mining.reports.listings import DEFECT_LISTINGS
 from mining.reports.scope import Scope
 
 SHOWN = ("open", "major", "overdue")
@@ -53,6 +52,9 @@ class Batch(models.Model):
 
     @property
     def listing_name(self) -> str:
+        # Every command loads the models, and the listings would bring Celery.
+        from mining.reports.listings import DEFECT_LISTINGS
+
         return str(DEFECT_LISTINGS[self.show].title)
 
 

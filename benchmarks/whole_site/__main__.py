@@ -4,6 +4,7 @@ MySQL is timed where QZJX_TEST_MYSQL_URL and QZJX_TEST_REDIS_URL name servers th
 """
 
 import argparse
+import compileall
 import os
 import secrets
 import tempfile
@@ -13,6 +14,7 @@ from pathlib import Path
 from benchmarks.timing import environment
 from benchmarks.whole_site import commands, crowd, features, feeds, in_process, load, memory, other_kinds, stands_out
 from benchmarks.whole_site.bench import Bench, command_cost
+from tests.support import ROOT
 
 PARTS = {
     "script": commands.against_a_script,
@@ -46,6 +48,9 @@ def main() -> None:
         parser.error(f"no such part: {', '.join(unknown)}")
 
     print(environment("django", "pandas", "numba"), f"Seed {options.seed}.")
+    # As pip has done for the libraries. Under PYTHONDONTWRITEBYTECODE each process would compile the site again.
+    for package in ("qizhongjixie", "inspections", "mining"):
+        compileall.compile_dir(ROOT / package, quiet=1)
     with tempfile.TemporaryDirectory() as folder, ExitStack() as cleanup:
         sizes = sorted(options.size or [1000, 100_000, 1_000_000])
         bench = Bench(Path(folder), options.seed, sizes, options.database or databases, cleanup)

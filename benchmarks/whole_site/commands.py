@@ -3,6 +3,7 @@
 import math
 import sys
 from collections import defaultdict
+from contextlib import ExitStack
 from itertools import product
 
 from benchmarks.timing import interleaved
@@ -10,8 +11,8 @@ from benchmarks.whole_site.bench import Bench, command_cost, cost, show, show_by
 
 # With the most inspections that go into one file, which has a limit of 200 MB.
 OTHER_LAYOUTS = {"free_text": 10**6, "varied_text": 10**6, "finding_list": 500_000, "checklist": 500_000}
-XLSX_ROWS, SCRIPT_ROUNDS = 100_000, 3
-FEW_ROWS = 240
+XLSX_ROWS, SCRIPT_ROUNDS = 100_000, 5
+FEW_ROWS, START_ROUNDS = 240, 5
 # What `analyze` imports for a CSV file. Numba imports scipy.linalg when it loads its first kernel.
 LIBRARIES = ("pandas", "numba", "scipy.linalg", "chardet", "clevercsv", "django_filters")
 
@@ -44,18 +45,33 @@ def other_commands(bench: Bench) -> None:
 
 def against_a_script(bench: Bench) -> None:
     [workbook] = bench.file(XLSX_ROWS, suffix="xlsx")
+    script = [sys.executable, "-m", f"{__package__}.peer_script", workbook]
     times = defaultdict(list)
     for _ in range(SCRIPT_ROUNDS):
-        times["script"].append(cost([sys.executable, "-m", f"{__package__}.peer_script", workbook]))
+        times["none", "script"].append(cost(script))
         for database in bench.databases:
             with bench.site(database) as site:
-                times[database].append(command_cost(site, "analyze", workbook, "--json"))
+                target = site.environment["DATABASE_URL"] or site.folder / "script.sqlite3"
+                times[database, "script"].append(cost([*script, target]))
             with bench.site(database) as site:
                 site.succeed("tidy")
-                times[f"{database}, with its tables made"].append(command_cost(site, "analyze", workbook, "--json"))
-    best = {name: min(costs) for name, costs in times.items()}
-    rows = [[name, taken, f"{best['script'].seconds / taken.seconds:.2f}x"] for name, taken in best.items()]
-    show(f"An xlsx ledger of {XLSX_ROWS:,} rows", ["", "Whole process", "Times faster than the script"], rows)
+                times[database, "`analyze`, tables exist"].append(command_cost(site, "analyze", workbook, "--json"))
+            with bench.site(database) as site:
+                times[database, "`analyze`, first command"].append(command_cost(site, "analyze", workbook, "--json"))
+    best = {key: min(costs) for key, costs in times.items()}
+    rows = [
+        [database, name, f"{taken.seconds:.2f} s"]
+        + [f"{best[stored_in, 'script'].seconds / taken.seconds:.2f}x" for stored_in in ("none", database)]
+        for (database, name), taken in best.items()
+    ]
+    headings = [
+        "Database",
+        "",
+        "Whole process",
+        "Against the script that stores nothing",
+        "Against the one that stores",
+    ]
+    show(f"An xlsx ledger of {XLSX_ROWS:,} rows: the best of {SCRIPT_ROUNDS} rounds, and times faster", headings, rows)
 
 
 def against_its_imports(bench: Bench) -> None:
@@ -65,13 +81,17 @@ def against_its_imports(bench: Bench) -> None:
         with bench.site("sqlite") as site:
             command_cost(site, "analyze", ledger, "--json")
 
-    with bench.site("sqlite") as site:
+    with ExitStack() as stack:
+        site, *made = (stack.enter_context(bench.site("sqlite")) for _ in range(START_ROUNDS + 2))
+        for each in made:
+            each.succeed("tidy")
         importing = [sys.executable, "-m", f"{__package__}.import_only", *LIBRARIES]
         contenders = {
             "importing its libraries": lambda: cost(importing),
-            "`analyze`, empty site": ours,
+            "`analyze`, tables exist": lambda: command_cost(made.pop(), "analyze", ledger, "--json"),
+            "`analyze`, first command": ours,
             "`--help`": lambda: command_cost(site, "--help"),
         }
-        best = interleaved(contenders, rounds=5, patience=60)
+        best = interleaved(contenders, rounds=START_ROUNDS, patience=60)
     rows = [[name, f"{best[name]:.2f} s", f"{best[name] / best['importing its libraries']:.2f}x"] for name in best]
     show(f"Starting: {FEW_ROWS} inspections", ["", "Whole process", "Of the imports' time"], rows)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from django.core.exceptions import EmptyResultSet, FullResultSet
 from django.db.models import F, Lookup, QuerySet
 from django.db.models.sql.where import AND, WhereNode
 
@@ -77,11 +78,14 @@ class _Conditions(WhereNode):
     def as_sqlite(self, compiler: Any, connection: Any) -> Any:
         """SQLite takes any index for more selective than a list of ids, so the other conditions are hidden from it."""
         listed = [each for each in _chosen(self) if each.rhs.is_listed]
-        if not listed or len(self.children) == 1:
+        if not listed:
             return self.as_sql(compiler, connection)
         first = min(listed, key=lambda each: each.rhs.size)
-        sql, parameters = WhereNode([each for each in self.children if each is not first]).as_sql(compiler, connection)
-        return f"({first.as_sql(compiler, connection)[0]} AND COALESCE({sql}, 0))", parameters
+        try:
+            sql, parameters = compiler.compile(WhereNode([each for each in self.children if each is not first]))
+        except FullResultSet:
+            return compiler.compile(first)
+        return f"({compiler.compile(first)[0]} AND COALESCE({sql}, 0))", parameters
 
 
 def selected(rows: Rows, selection: Selection) -> Rows:
@@ -130,7 +134,10 @@ def _ids(rows: QuerySet, order: str) -> "np.ndarray | None":
     if not chosen or any(each.rhs.size <= FEW or not each.rhs.lister for each in chosen):
         return None
     first = chosen[0]
-    ids, values = first.rhs.lister(_without(rows, first), order, first.rhs.field)
+    try:
+        ids, values = first.rhs.lister(_without(rows, first), order, first.rhs.field)
+    except EmptyResultSet:
+        return None
     return ids[first.rhs.mask.take(values, mode="clip")]
 
 

@@ -1,5 +1,6 @@
-"""Time one page of each kind, each API list, and the last page of each. Prints {name: [first, best, queries]}.
+"""Time one page of each kind, each API list, and the last page of each.
 
+Prints {name: [first, best, queries, again]}. `best` is with an empty cache, as after a change, and `again` with the cache.
 Arguments keep it to the views whose names start with one of them.
 """
 
@@ -8,6 +9,7 @@ import json
 import re
 import sys
 import time
+import timeit
 from collections import deque
 from collections.abc import Iterator
 from typing import Any
@@ -19,15 +21,24 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import NoReverseMatch, Resolver404, get_resolver, resolve, reverse
 
-ROUNDS = 7
+ROUNDS, REPEATS = 5, 3
 START = "/overview/"
 LINK = re.compile(r'(?:href|hx-get)="([/?][^"#]*)"')
 DOWNLOAD = re.compile(r"format=|/static/|/download/|/file/|/template/|/export/|/api/v1/(docs|schema)")
 LIVE_COUNT = "/rules/new/1/count/?level=attribute&min_support=5&min_confidence=60"
-# Filters that many rows pass; then those that few do, for which the whole table is read.
-FILTERS = ("upload=1", "defect=cab", "verdict=P2", "search=Port", "date_to=2023-01-01", "crane=5", "search=QZ-00007")
-FILTERED = [f"{root}/inspections/?{query}" for root in ("", "/api/v1") for query in FILTERS]
-FILTERED += ["/cranes/?search=QZ-00007", "/overview/defects/?search=QZ-00007"]
+# One crane, the same in full width, a common owner, nearly every row, one row in twenty, and nothing.
+SEARCHES = [f"search={text}" for text in ("QZ-00007", "ｑｚ－００００７", "Port", "0", "17", "起重")]
+# Filters that many rows pass; then those that few or none do.
+OF_RECORDS = ["upload=1", "defect=cab", "verdict=P2", "date_to=2023-01-01", "crane=5", "defect=hydraulic&verdict=pass"]
+OF_RECORDS += ["owner=Example+Port&date_to=2019-12-31", "equipment_type=none", "search=SIM-0000099"]
+OF_CRANES = ["group=owner:Example+Port", "item=hydraulic", "location=none"]
+QUERIES = {
+    ("/inspections/", "/api/v1/inspections/"): [*SEARCHES, *OF_RECORDS],
+    ("/cranes/", "/overview/defects/", "/api/v1/equipment/", "/api/v1/defects/"): [*SEARCHES, *OF_CRANES],
+    ("/inspect-next/", "/api/v1/inspect-next/"): SEARCHES[:3],
+    ("/overview/group/", "/overview/items/cab/"): OF_CRANES[:1],
+}
+FILTERED = [f"{path}?{query}" for paths, queries in QUERIES.items() for path in paths for query in queries]
 
 
 def api_addresses() -> Iterator[str]:
@@ -61,14 +72,18 @@ def measure(client: Client, address: str) -> tuple[Any, list[float]]:
             break
     with CaptureQueriesContext(connection) as queries:
         client.get(address)
-    return response, [times[0], min(times), len(queries)]
+    counted = len(queries)
+    again = min(timeit.repeat(lambda: client.get(address), number=1, repeat=REPEATS))
+    return response, [times[0], min(times), counted, again]
 
 
 def main(wanted: tuple[str, ...]) -> dict[str, list[float]]:
     from mining.analysis.updating import analyse_fleet
+    from mining.reports.indexing import store_blocks
     from qizhongjixie.accounts.models import User
 
     analyse_fleet()
+    store_blocks()  # as a worker does after an import
     client = Client(SERVER_NAME="localhost")
     admin = User.objects.get_or_create(username="benchmark", role="admin")[0]
     client.force_login(admin, "django.contrib.auth.backends.ModelBackend")

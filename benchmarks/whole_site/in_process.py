@@ -34,13 +34,14 @@ def show_pages(title: str, sizes: list[int], by_size: list[dict[str, Any]]) -> N
     """`by_size` has what `crawl` printed at each size. The pages that slow down most come first."""
     small, large = by_size[0], by_size[-1]
     rows = []
-    for kind, (first, best, queries) in large.items():
+    for kind, (first, best, queries, again) in large.items():
         # A list that has just one page at the smallest size is compared with that page.
         if before := small.get(kind) or small.get(kind.partition(",")[0]):
             times = [milliseconds(sized[kind][1]) if kind in sized else "—" for sized in by_size]
-            rows.append([kind, *times, best / before[1], milliseconds(first), f"{before[2]}, {queries}"])
-    rows.sort(key=lambda row: -row[-3])
-    headings = ["Page", *(f"{size:,}" for size in sizes), "Largest / smallest", "First view", "Queries"]
-    show(title, headings, [[*row[:-3], f"{row[-3]:.1f}x", *row[-2:]] for row in rows])
+            figures = [f"{again / before[3]:.1f}x", milliseconds(first), f"{before[2]}, {queries}"]
+            rows.append([kind, *times, best / before[1], *figures])
+    rows.sort(key=lambda row: -row[-4])
+    headings = ["Page", *(f"{size:,}" for size in sizes), "Largest / smallest", "Cached", "First view", "Queries"]
+    show(title, headings, [[*row[:-4], f"{row[-4]:.1f}x", *row[-3:]] for row in rows])
     if uncompared := sorted(large.keys() - {row[0] for row in rows}):
         print(f"\nNot found at the smallest size: {'; '.join(uncompared)}.")

@@ -18,7 +18,7 @@ from inspections.models import Equipment, RecordsState, Repeat, Upload
 from inspections.search.index import Index
 from inspections.search.names import has_in_name, is_named
 from inspections.search.reading import cells_of
-from inspections.search.records import NAMES, current_records
+from inspections.search.records import NAMES, cranes_of_records, current_records
 from qizhongjixie.remembering import remembered
 
 
@@ -39,11 +39,7 @@ def in_kept_group(index: Index, grouping: str, value: str) -> np.ndarray:
         return stated
     if not (listed := stated & index.among("record_kind", [RecordKind.REGISTER]) & current_records(index)).any():
         return stated
-    codes = index.numbers("equipment")
-    ids, merged = cells_of(Equipment.objects.exclude(merged_into=None), ["merged_into"])
-    crane_of = np.arange(max(codes.max(), ids.max(initial=0)) + 1)
-    crane_of[ids] = merged["merged_into"]
-    cranes = crane_of[codes]
+    cranes = cranes_of_records(index)
     states_any = index.having("group_values", list(values_of(grouping).values_list("pk", flat=True)))
     return stated | (np.isin(cranes, cranes[listed]) & (cranes > 0) & ~states_any)
 

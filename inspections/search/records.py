@@ -4,7 +4,7 @@ import numpy as np
 from django.db.models import QuerySet
 
 from inspections.groups.names import OWN_GROUPINGS
-from inspections.models import Finding, Inspection
+from inspections.models import Equipment, Finding, Inspection
 from inspections.search.columns import Column, Columns
 from inspections.search.index import Index, Indexer
 from inspections.search.models import Indexed
@@ -39,6 +39,15 @@ INDEXER = Indexer(Indexed.RECORDS, Inspection, _read)
 
 def current_records(index: Index) -> np.ndarray:
     return index.having("is_current", [1])
+
+
+def cranes_of_records(index: Index) -> np.ndarray:
+    """By each record's id, after any merge of codes. 0 is for none."""
+    codes = index.numbers("equipment")
+    aliases, cells = cells_of(Equipment.objects.filter(merged_into__gt=0), ["merged_into"], order=())
+    crane_of = np.arange(max(codes.max(), aliases.max(initial=0)) + 1)
+    crane_of[aliases] = cells["merged_into"]
+    return crane_of.take(codes)
 
 
 def selection_of(index: Index, mask: np.ndarray) -> Selection:

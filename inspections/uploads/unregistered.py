@@ -2,20 +2,25 @@
 
 from collections.abc import Sequence
 
-from django.db.models import Exists, OuterRef
-
 from inspections.language.kinds import RecordKind
-from inspections.models import Equipment, Inspection, RecordsState, Upload
+from inspections.models import RecordsState, Upload
 
 
 def unregistered_cranes(uploads: Sequence[Upload]) -> int:
     """How many of their cranes the register lacks, or of all cranes if they hold a register. 0 with no register."""
     if not RecordsState.now().kinds.get(RecordKind.REGISTER):
         return 0
-    records = Inspection.objects.current()
-    listed = records.filter(record_kind=RecordKind.REGISTER).exclude(equipment=None)
+    import numpy as np
+
+    from inspections.search.records import INDEXER, cranes_of_records, current_records
+
+    index = INDEXER.current()
+    records, cranes = current_records(index), cranes_of_records(index)
+    is_registered = (
+        np.bincount(cranes[records & index.among("record_kind", [RecordKind.REGISTER])], None, cranes.max() + 1) > 0
+    )
     if not any(upload.families.get(RecordKind.REGISTER) for upload in uploads):
-        records = records.filter(upload__in=uploads)
-    cranes = Equipment.objects.filter(Exists(records.filter(equipment=OuterRef("pk"))), merged_into=None)
-    registered = {into or pk for pk, into in listed.values_list("equipment", "equipment__merged_into")}
-    return len(set(cranes.values_list("pk", flat=True)) - registered)
+        records &= index.having("upload", [upload.pk for upload in uploads])
+    # A code that has been merged into another was matched by a person.
+    records &= cranes == index.numbers("equipment")
+    return int(np.count_nonzero(np.bincount(cranes[records], None, len(is_registered))[1:] * ~is_registered[1:]))

@@ -3,7 +3,7 @@ from uuid import UUID, uuid4
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_list_or_404, get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from inspections.catalogue.groups import waiting_phrases
 from inspections.language.kinds import RecordKind
-from inspections.models import READER, Understanding, Upload, Withdrawal
+from inspections.models import READER, Inspection, Understanding, Upload, Withdrawal
 from inspections.reader.answers import SheetAnswers
 from inspections.reader.preview import Preview
 from inspections.records.families import INSPECTION
@@ -123,7 +123,7 @@ def upload_detail(request: SignedInRequest, pk: int) -> HttpResponse:
         "stored_answers": answer_values(SheetAnswers.from_json(upload.answers)) if is_draft else {},
         "may_change": request.user.can(Ability.UPLOAD) and request.user.can_change(upload.user_id),
         "in_batch": upload.batch and Upload.objects.filter(batch=upload.batch).exclude(pk=pk).exists(),
-        "withdrawals": Withdrawal.objects.filter(inspection__upload=upload).select_related("inspection").order_by("pk"),
+        "withdrawals": _withdrawals(upload),
         "to_review": not is_draft and INSPECTION in upload.families and waiting_phrases().exists(),
         "unregistered": upload.status == Upload.Status.IMPORTED and unregistered_cranes([upload]),
     }
@@ -146,6 +146,12 @@ def upload_detail(request: SignedInRequest, pk: int) -> HttpResponse:
             "twin": is_draft and upload.imported_twin(),
         }
     return render(request, "uploads/detail.html", context)
+
+
+def _withdrawals(upload: Upload) -> QuerySet[Withdrawal]:
+    """Not by a join, for which the database would look for a withdrawal of each of the upload's records."""
+    source = Subquery(Inspection.objects.filter(pk=OuterRef("inspection")).values("upload"))
+    return Withdrawal.objects.alias(source=source).filter(source=upload.pk).select_related("inspection").order_by("pk")
 
 
 def _go_on(request: SignedInRequest, upload: Upload, preview: Preview, form: CorrectionsForm, at: Position) -> Job:

@@ -15,6 +15,7 @@ from mining.preprocessing.models import Dataset
 from mining.preprocessing.options import Options
 from mining.preprocessing.service import preprocess
 from mining.reports.refresh import refresh_fleet
+from mining.signals.funnels import store_funnel
 from mining.signals.service import search_signals
 from mining.trees.service import train
 from qizhongjixie.accounts import audit
@@ -38,6 +39,7 @@ def analyse_fleet(progress: Progress = SILENT) -> FleetAnalysis:
 def _update(basis: Basis, progress: Progress) -> None:
     refresh_fleet(progress.part(0, 0.3))
     signals = _or_refusal(partial(search_signals, progress.part(0.3, 0.45)))
+    store_funnel()
     dataset = _or_refusal(partial(_dataset, basis, progress.part(0.45, 0.65)))
     # Without a dataset, its refusal is that of the other two.
     rules: Any = dataset

@@ -141,7 +141,9 @@ class CraneFilter(GroupedFilter):
     item = _item()
 
     def by_item(self, rows: QuerySet, name: str, key: str) -> QuerySet:
-        return rows.filter(pk__in=OpenDefect.objects.of_item(key).values("crane"))
+        from mining.reports import search
+
+        return search.of_cranes(rows, "pk", search.with_open_defect(key))
 
     def by_segment(self, rows: Any, name: str, pk: int) -> QuerySet:
         grouping, value = segment_named(pk) or ("", "")

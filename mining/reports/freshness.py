@@ -6,13 +6,16 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from django.utils import timezone
+
 from inspections.language.kinds import RecordKind
 from inspections.models import RecordsState
 from mining.reports import tasks
 from mining.reports.counts import counts_today, tally
-from mining.reports.models import CraneState, FleetState, OpenDefect, changing_fleet
+from mining.reports.models import CraneState, FleetState, OpenDefect, changing_fleet, fleet_stamp
 from qizhongjixie.jobs.models import Job, Status
 from qizhongjixie.messages import Message
+from qizhongjixie.remembering import remembered
 from qizhongjixie.waiting import Busy, waiting_briefly
 
 # Up to here a refresh takes well under a second, which is less than it takes to read a notice about it.
@@ -95,7 +98,12 @@ class Fleet:
     def counts(self) -> Counter[str]:
         if not self.group:
             return counts_today(self.state.counts, has_register=self.has_register)
-        tallied = tally(CraneState.objects.in_group(self.group), OpenDefect.objects.in_group(self.group))
+
+        def count() -> Counter[str]:
+            return tally(CraneState.objects.in_group(self.group), OpenDefect.objects.in_group(self.group))
+
+        # The day decides a crane's age.
+        tallied = remembered("tallies of groups", (fleet_stamp(), timezone.localdate()), self.group, count)
         return counts_today(tallied, has_register=self.has_register)
 
     def known_count(self, key: str) -> int | None:

@@ -59,9 +59,13 @@ def ranking(table: "InspectionTable", grouping: str, rows: "np.ndarray", key: st
     A group that is known only from them is ranked as an average one.
     """
     outcome = table.outcome(key).among(rows)
-    whole = outcome.among(~table.rows["is_selected"].to_numpy())
-    whole = whole if whole.tested.any() else outcome
-    counts = table.by_group(grouping, inspections=rows, **outcome._asdict(), hits=whole.found, tries=whole.tested)
+    whole, is_selected = outcome, table.rows["is_selected"].to_numpy()
+    counts = table.by_group(grouping, inspections=rows, **outcome._asdict())
+    if is_selected.any() and (outcome.tested & ~is_selected).any():
+        whole = outcome.among(~is_selected)
+        counts[["hits", "tries"]] = table.by_group(grouping, hits=whole.found, tries=whole.tested)
+    else:
+        counts[["hits", "tries"]] = counts[["found", "tested"]]
     counts = counts[counts["inspections"] > 0]
     hits, tries = counts.pop("hits"), counts.pop("tries")
     found, tested = whole.counts

@@ -68,7 +68,7 @@ def fault_rates(table: "InspectionTable", rows: "np.ndarray") -> list[Rate]:
 def verdict_masks(table: "InspectionTable", rows: "np.ndarray") -> dict[str, "np.ndarray"]:
     """These rows by the name of their verdict, each row once. The known verdicts come first, the rare ones last."""
     column = table.rows["verdict"]
-    uses = column[rows].value_counts().drop("", errors="ignore")
+    uses = column.iloc[rows.nonzero()[0]].value_counts().drop("", errors="ignore")
     used = sorted(uses.index[uses > 0].tolist(), key=lambda verdict: (-uses[verdict], verdict))
     verdicts = [each for each in VERDICT_NAMES if each in used] + [each for each in used if each not in VERDICT_NAMES]
     masks: dict[str, np.ndarray] = {}
@@ -85,5 +85,6 @@ def verdict_counts(table: "InspectionTable", rows: "np.ndarray") -> dict[str, in
 
 
 def crane_count(table: "InspectionTable", rows: "np.ndarray") -> int:
-    cranes = table.rows["crane"][rows]
-    return int(cranes[cranes > 0].nunique())
+    import numpy as np
+
+    return int(np.count_nonzero(np.bincount(table.rows["crane"].to_numpy().compress(rows))[1:]))

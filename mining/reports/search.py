@@ -94,6 +94,14 @@ def _aged(index: Index, band: str) -> np.ndarray:
     return index.where("made_on", lambda days: (days >= first) & (days <= last))
 
 
+def with_open_defect(item: str) -> np.ndarray:
+    def cranes() -> np.ndarray:
+        defects = OpenDefect.objects.of_item(item).exclude(crane=None)
+        return np.array(cells_of(defects, ["crane"], order=())[1]["crane"], dtype=np.int32)
+
+    return INDEXER.current().mask_of(remembered("cranes of items", fleet_stamp(), item, cranes, MOST_ORDERS))
+
+
 def types_in_service() -> Counter[str]:
     index = INDEXER.current()
     return index.text_counts("type as written", index.among("standing", [Standing.IN_SERVICE]))

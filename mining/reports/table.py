@@ -114,11 +114,12 @@ class InspectionTable:
 
     def item_counts(self, rows: np.ndarray) -> pd.DataFrame:
         """`found` and `tested` among these rows, for each of `items`."""
-        defects = self.defects[rows[self.defects["inspection"].to_numpy()]]
-        at, item = defects["inspection"].to_numpy(), defects["item"].to_numpy()
-        was_ticked = self.checked[self.check_of[item], at // 8] & (128 >> at % 8) > 0
+        at, item = self.defects["inspection"].to_numpy(), self.defects["item"].to_numpy()
+        chosen = rows.take(at)
         ticked = np.bitwise_count(self.checked & np.packbits(rows)).sum(axis=1, dtype=np.int64)[self.check_of]
-        found, unticked = (np.bincount(each, minlength=len(self.items)) for each in (item, item[~was_ticked]))
+        found, unticked = (
+            np.bincount(item.compress(each), minlength=len(self.items)) for each in (chosen, chosen & self._is_unticked)
+        )
         return pd.DataFrame({"found": found, "tested": ticked + unticked})
 
     def in_scope(self, scope: Scope) -> np.ndarray:
@@ -135,17 +136,19 @@ class InspectionTable:
         for name, value in group.items():
             if name not in self.groups:
                 return ~np.ones(len(self), dtype=bool)
-            column = self.groups[name].cat
-            is_its = np.zeros(len(column.categories) + 1, dtype=bool)
-            is_its[self.codes_of(name).get(value, [])] = True
-            chosen &= is_its[column.codes.to_numpy()]
+            codes, is_its = self.groups[name].cat.codes.to_numpy(), np.zeros(len(self), dtype=bool)
+            for code in self.codes_of(name).get(value, []):  # nearly always one
+                is_its |= codes == code
+            chosen &= is_its
         return chosen
 
     def by_group(self, grouping: str, **masks: np.ndarray) -> pd.DataFrame:
         """How many rows of each mask each group has, indexed by its value."""
         column, (values, group, code) = self.groups[grouping].cat, self._memberships[grouping]
-        codes = column.codes.to_numpy().astype(np.int64) + 1
-        sizes = {name: np.bincount(codes[mask], minlength=len(column.categories) + 1) for name, mask in masks.items()}
+        codes, length = column.codes.to_numpy(), len(column.categories) + 1
+        sizes = {
+            name: np.bincount(codes.compress(mask).astype(np.intp) + 1, None, length) for name, mask in masks.items()
+        }
         totals = {
             name: np.bincount(group, size[code + 1], len(values)).astype(np.int64) for name, size in sizes.items()
         }
@@ -156,14 +159,18 @@ class InspectionTable:
 
         The index has the periods as `scope.period_days` takes them.
         """
-        rows = rows & self.rows["date"].notna().to_numpy()
-        periods = self._month_numbers[rows] // PERIOD_MONTHS[unit]
+        starts, months, is_dated = self._month_runs
+
+        def in_each_run(mask: np.ndarray) -> np.ndarray:
+            return np.add.reduceat(mask.view(np.uint8), starts, dtype=np.int32)
+
+        used = is_dated & (in_each_run(rows) > 0)
+        periods = months[used] // PERIOD_MONTHS[unit]
         first, length = (int(periods.min()), int(np.ptp(periods)) + 1) if len(periods) else (0, 0)
-        counted = {"inspections": periods} | {name: periods[mask[rows]] for name, mask in masks.items()}
+        counted = {"inspections": rows} | {name: rows & mask for name, mask in masks.items()}
         index = pd.Index([_period_code(unit, first + step) for step in range(length)], dtype="str")
-        return pd.DataFrame(
-            {name: np.bincount(each - first, minlength=length) for name, each in counted.items()}, index
-        )
+        sums = {name: np.bincount(periods - first, in_each_run(mask)[used], length) for name, mask in counted.items()}
+        return pd.DataFrame(sums, index, dtype=np.int64)
 
     def codes_of(self, grouping: str) -> dict[str, list[int]]:
         """Each group's categories. There are several for an inspector who signs with others."""
@@ -206,8 +213,18 @@ class InspectionTable:
         return counts.index[counts > 0].tolist()
 
     @cached_property
-    def _month_numbers(self) -> np.ndarray:
-        return self.rows["date"].to_numpy().astype("datetime64[M]").astype(np.int64)
+    def _month_runs(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Of each run of rows in one month: its start, its month's number, and whether it has one."""
+        months = self.rows["date"].to_numpy().astype("datetime64[M]")
+        numbers = months.astype(np.int64)
+        starts = np.flatnonzero(np.concatenate([[len(self) > 0], numbers[1:] != numbers[:-1]]))
+        return starts, numbers[starts], ~np.isnat(months[starts])
+
+    @cached_property
+    def _is_unticked(self) -> np.ndarray:
+        """For each of `defects`."""
+        at, item = self.defects["inspection"].to_numpy(), self.defects["item"].to_numpy()
+        return self.checked[self.check_of[item], at // 8] & (128 >> at % 8) == 0
 
     @cached_property
     def _codes(self) -> dict[str, dict[str, list[int]]]:

@@ -9,13 +9,13 @@ from django.utils.translation import gettext_lazy
 
 from inspections.groups.names import INSPECTOR
 from inspections.items import FoundItem
-from mining.engine.signals.results import Funnel, FunnelLimit, Position
+from mining.engine.signals.results import FunnelLimit, Position
 from mining.reports.scope import Scope
+from mining.signals.funnels import funnel_of
 from mining.signals.listing import signals_for
 from mining.signals.models import oversees
 from mining.signals.wording import item_name, recording_notes
 from qizhongjixie.accounts.models import User
-from qizhongjixie.remembering import remembered
 from qizhongjixie.wording import count
 
 INTRODUCTION = gettext_lazy(
@@ -110,13 +110,10 @@ def inspectors_for(user: User | None, item: str | None = None, scope: Scope | No
         raise PermissionDenied
     from mining.reports.recording import recording_of
     from mining.reports.table import current_table
-    from mining.signals.searching import inspector_funnel
 
     causes = [signal.cause for signal in signals_for(user)]
-    table, funnel = current_table(), Funnel((), ())
-    if len(table) and INSPECTOR in table.groupings:
-        asked = (item, scope, causes)
-        funnel = remembered("funnels", table.version, asked, lambda: inspector_funnel(table, *asked)) or funnel
+    table = current_table()
+    funnel = funnel_of(table, item, scope, causes)
     rows = sorted((InspectorRow(*point) for point in funnel.points), key=lambda row: (not row.stands_out, row.name))
     recording = recording_of(table)
     left_out = recording.left_out(table.in_scope(scope or Scope()))

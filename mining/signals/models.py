@@ -50,6 +50,8 @@ class LastSearch(models.Model):
     groupings = models.JSONField(default=list)
     counts = models.JSONField(default=dict)
     is_cut_short = models.BooleanField(default=False)
+    # As `funnels.store_funnel` writes it. Text, as MySQL's JSON would change floats.
+    funnel = models.TextField(blank=True, default="")
 
     def __str__(self) -> str:
         return f"version {self.version}"

@@ -62,7 +62,7 @@ def where_commonest(
 def _verdicts_over_time(table: "InspectionTable", scope: Scope, trend: Trend) -> dict[str, list[int]]:
     rows = table.in_scope(scope)
     periods = [point.period for point in trend.points]
-    return {
-        name: table.by_period(trend.unit, rows, has_it=mask)["has_it"][periods].tolist()
-        for name, mask in verdict_masks(table, rows).items()
-    }
+    masks = verdict_masks(table, rows)
+    # By number, as a verdict can have any name.
+    counts = table.by_period(trend.unit, rows, **{str(at): mask for at, mask in enumerate(masks.values())}).loc[periods]
+    return {name: counts[str(at)].tolist() for at, name in enumerate(masks)}

@@ -7,7 +7,7 @@ import unicodedata
 from datetime import date, timedelta
 
 import pytest
-from django.db import transaction
+from django.db import connection, transaction
 from django.test import RequestFactory
 
 from inspections.groups.joins import Joins
@@ -22,6 +22,7 @@ from mining.reports.filters import CraneFilter, DefectFilter, NextFilter
 from mining.reports.freshness import current_fleet
 from mining.reports.indexing import store_blocks
 from mining.reports.listings import ordered
+from mining.reports.models import CraneState
 from mining.reports.next_order import all_in_turn, next_page
 from qizhongjixie import selections
 from qizhongjixie.paging import key_page
@@ -30,7 +31,24 @@ from tests.support import import_rows, ledger_row
 pytestmark = pytest.mark.django_db
 
 OWNERS = ["东港码头", "西港 码头", "Ｎｏｒｔｈ Steel", "north STEEL works", "100% O'Neil_Co", 'A "B" \\ C', "Straße"]
-TERMS = ["港", "码头", "港码", "north", "ＳＴＥＥＬ", "ｑｚ－１", "Z-2", "r", "R1", "%", "_", "'", '"', "\\", "ss", "无此"]
+TERMS = [
+    "港",
+    "码头",
+    "港码",
+    "north",
+    "ＳＴＥＥＬ",
+    "ｑｚ－１",
+    "Z-2",
+    "r",
+    "R1",
+    "%",
+    "_",
+    "'",
+    '"',
+    "\\",
+    "ss",
+    "无此",
+]
 
 
 @pytest.fixture(autouse=True)
@@ -54,7 +72,10 @@ def some_rows(chance, numbers):
         code = own.choice(["QZ-%d", "ＱＺ－%d０", "桥吊%d"]) % own.randrange(20)
         day = date(2022, 1, 1) + timedelta(own.randrange(12) * 100)
         cells = {"equipment_code": code, "date": str(day), "owner": chance.choice(OWNERS)}
-        cells |= {"equipment_type": chance.choice(["Tower crane", "桥式起重机"]), "区县": chance.choice(["东区", "西区"])}
+        cells |= {
+            "equipment_type": chance.choice(["Tower crane", "桥式起重机"]),
+            "区县": chance.choice(["东区", "西区"]),
+        }
         return ledger_row(number, *chance.sample(["cab", "track", "structure"], chance.randrange(3)), **cells)
 
     return [row(number) for number in numbers]
@@ -103,7 +124,11 @@ def names_of(owner):
 
 
 def record_filters(chance):
-    term, day, owner = chance.choice(TERMS), date(2022, 1, 1) + timedelta(chance.randrange(12) * 100), chance.choice(OWNERS)
+    term, day, owner = (
+        chance.choice(TERMS),
+        date(2022, 1, 1) + timedelta(chance.randrange(12) * 100),
+        chance.choice(OWNERS),
+    )
     upload, crane = chance.choice(Upload.objects.all()), chance.choice(Equipment.objects.all())
     return {
         ("search", term): lambda row: has(term, row.report_no, row.equipment_code, *names_of(row.owner)),
@@ -221,3 +246,21 @@ def test_stored_blocks_spare_a_new_process_the_rows_and_a_lost_file_does_no_harm
     file.storage.delete(file.name)
     records.INDEXER._loaded = {}
     assert found("R1") == 1
+
+
+@pytest.mark.parametrize("text", ["QZ-19", "Z"])
+def test_a_search_holds_beside_conditions_that_pass_every_row_or_none(text):
+    import_rows(some_rows(random.Random(0), range(40)))
+    current_fleet()
+    cranes = CraneState.objects.all()
+    expected = sum(has(text, crane.code) for crane in cranes)
+    for rows, total in ((cranes.exclude(pk__in=[]), expected), (cranes.none(), 0), (cranes.filter(pk__in=[]), 0)):
+        assert selections.size_of(search.of_cranes(rows, "pk", search.with_text("search", text))) == total
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="it reads SQLite's plan")
+def test_a_few_cranes_are_looked_up_rather_than_passed_over():
+    import_rows([ledger_row(1), ledger_row(2)])
+    current_fleet()
+    plan = ordered(CraneFilter({"search": "C1"}).rows, "code").explain()
+    assert "(id=?)" in plan

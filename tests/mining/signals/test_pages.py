@@ -1,6 +1,7 @@
 """What stands out, a signal's page and the inspectors' funnel."""
 
 import pytest
+from django.core.cache import cache
 from django.core.exceptions import PermissionDenied
 from django.urls import reverse
 from django.utils import translation
@@ -9,6 +10,7 @@ from django.utils.html import escape
 from mining.reports import freshness
 from mining.reports.scope import Scope
 from mining.signals import campaigns, service
+from mining.signals.funnels import store_funnel
 from mining.signals.inspectors import inspectors_for
 from mining.signals.listing import signals_for, signals_touching
 from mining.signals.models import Signal
@@ -166,6 +168,18 @@ def test_the_funnel_gives_a_manager_a_reason_to_look(planted, as_manager):
     assert sum(int(row["Found"]) for row in recent) == sum(
         FINDINGS["wire_rope"] in row["finding"] for row in planted if row["date"] >= days_ago(700)
     )
+
+
+def test_the_funnel_that_the_analysis_stores_is_shown_until_the_records_change(planted, monkeypatch):
+    fitted = inspectors_for(None)
+    store_funnel()
+    cache.clear()
+    with monkeypatch.context() as patched:
+        patched.setattr("mining.signals.searching.inspector_funnel", None)
+        assert inspectors_for(None) == fitted
+    import_rows([planted[0] | {"report_no": "one more"}], name="more.csv", columns=COLUMNS)
+    freshness.current_fleet()
+    assert sum(row.inspections for row in inspectors_for(None).rows) > sum(row.inspections for row in fitted.rows)
 
 
 def test_nothing_about_an_inspector_reaches_an_inspector(planted, inspector, as_inspector):

@@ -94,6 +94,12 @@ def choice_sentence(backtest: dict[str, Any], names: dict[str, Message] = METHOD
 
 def cautions(backtest: dict[str, Any]) -> list[Message]:
     found = []
+    if number := backtest.get("one_crane_in"):
+        found.append(
+            Message(
+                "The fleet is large, so the methods were fitted and tested on one crane in %(number)s.", number=number
+            )
+        )
     if backtest.get("lists_only_defects"):
         found.append(
             Message("Some files list only the inspections that found defects, so the chances are probably too high.")

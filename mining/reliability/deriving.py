@@ -2,6 +2,7 @@
 
 import json
 from datetime import date, timedelta
+from math import ceil
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 
 EPOCH = date(1970, 1, 1)
 SIGNIFICANCE = 0.05
+# Among more visits than this, graver findings are sought on one crane in two, or in three, and so on.
+MOST_VISITS = 1_000_000
 MODELS = (Summary, Group, GroupDetail, CraneReliability, Precursor, Case, Watch)
 
 
@@ -52,12 +55,25 @@ def derive_reliability(gathered: FleetEvents) -> Derived:
     if rows.empty:
         return Derived(None, tables)
 
+    # The other cranes add nothing to any figure, and may be nearly all.
+    is_logged = np.bincount(periods["crane"], minlength=len(cranes)) > 0
+    not_covered = int((~is_logged & cranes["out_day"].isna()).sum())
+    matters = is_logged | cranes["known_day"].notna().to_numpy() | cranes.index.isin(rows["crane"])
+    cranes, numbering = (
+        cranes[matters].reset_index(drop=True),
+        numbering._replace(crane_ids=numbering.crane_ids[matters]),
+    )
+    rows, parts, events, periods, findings = (
+        table.assign(crane=np.append(matters.cumsum() - 1, -1)[table["crane"]])
+        for table in (rows, parts, events, periods, gathered.findings_over_time(is_logged))
+    )
+
     exposure, again = Exposure(periods, len(cranes)), recurrence(events, periods)
     rows["is_repeat"] = rows["id"].isin(events["id"].to_numpy()[again.pairs["then"]])
     rows["is_later"] = False
     rows.loc[parts.index, "is_later"] = exposure.is_later(parts["crane"].to_numpy(), parts["day"].to_numpy())
     groups, details = group_tables(rows, cranes, exposure, numbering)
-    forecast = forecast_breakdowns(parts, periods, gathered.findings_over_time(exposure.days > 0), cranes, last_day + 1)
+    forecast = forecast_breakdowns(parts, periods, findings, cranes, last_day + 1)
     tables += [
         (Group, groups.assign(phrase=_or_null(groups["phrase"].to_numpy()))),
         (GroupDetail, details),
@@ -70,7 +86,7 @@ def derive_reliability(gathered: FleetEvents) -> Derived:
         last_date=_date(periods["end"].max()) if len(periods) else None,
         as_of=_date(last_day + 1) if len(periods) else None,
         gaps=[[_date(day).isoformat() for day in gap] for gap in gaps_in(periods)],
-        counts=_counts(rows, cranes, exposure) | {"searched": searched},
+        counts={"cranes": int(is_logged.sum()), "not_covered": not_covered, **_counts(rows), "searched": searched},
         recurrence=_recurrence(again, events),
         backtest=forecast.backtest,
     )
@@ -115,20 +131,27 @@ def _precursor_tables(
     """How many pairs were searched, and the tables."""
     from mining.engine.precursors import find_precursors
 
-    events = _with_findings(breakdowns, gathered.findings(), numbering)
-    precursors = find_precursors(events, periods, gathered.visits())
+    one_in = max(ceil(gathered.visit_count / MOST_VISITS), 1)
+    is_sampled, is_logged = np.zeros((2, len(is_in_service)), dtype=bool)
+    is_sampled[::one_in], is_logged[periods["crane"]] = True, True
+    events = _with_findings(breakdowns, gathered.findings(is_sampled | is_logged), numbering)
+    precursors = find_precursors(events, periods, gathered.visits(is_sampled), one_crane_in=one_in)
     rules, items, phrases, last_day = precursors.rules, numbering.items, numbering.phrases, gathered.last_day
     ids = [
         segment_id("precursor", f"{items[first].key} {is_first} {items[then].key} {is_then}")
         for first, is_first, then, is_then in rules[["first", "first_is_breakdown", "then", "then_is_breakdown"]].values
     ]
-    stored = rules.drop(columns="p").assign(id=ids, rank=rules.index)
+    stored = rules.drop(columns="p").assign(
+        id=ids, rank=rules.index, one_crane_in=np.where(rules["then_is_breakdown"], 1, one_in)
+    )
     tables: list[tuple[type[Model], pd.DataFrame]] = [
         (Precursor, stored.assign(first=phrases[rules["first"]], then=phrases[rules["then"]]))
     ]
-    for number, (pk, days) in enumerate(zip(ids, rules["within_days"], strict=True)):
+    for number, (pk, first, days) in enumerate(zip(ids, rules["first"], rules["within_days"], strict=True)):
         tables.append((Case, _cases(precursors.cases(number), events, numbering).assign(precursor=pk)))
-        inside = events.iloc[precursors.inside_window(number, last_day)]
+        # Every crane is watched, whether or not it was searched.
+        firsts = _with_findings(breakdowns, gathered.findings_of_item(first), numbering)
+        inside = firsts.iloc[precursors.inside_window(number, last_day, firsts)]
         inside = inside[is_in_service[inside["crane"]]]
         watch = {"crane_id": numbering.crane_ids[inside["crane"]], "first": inside["id"], "precursor": pk}
         since, until = (pd.to_datetime(inside["day"] + after, unit="D") for after in (0, days))
@@ -155,11 +178,8 @@ def _cases(pairs: pd.DataFrame, events: pd.DataFrame, numbering: Numbering) -> p
     return cases.iloc[np.argsort(first["day"].to_numpy(), kind="stable")]
 
 
-def _counts(rows: pd.DataFrame, cranes: pd.DataFrame, exposure: Exposure) -> dict[str, float]:
-    is_covered = exposure.days > 0
+def _counts(rows: pd.DataFrame) -> dict[str, float]:
     return {
-        "cranes": int(is_covered.sum()),
-        "not_covered": int((~is_covered & cranes["out_day"].isna()).sum()),
         "no_downtime": int(rows["hours"].isna().sum()),
         "unplaced": int((~rows["is_placed"]).sum()),
         "overlap_hours": round(float((rows["hours"] - rows["own_hours"]).sum()), 2),

@@ -27,7 +27,7 @@ class FleetEvents:
     """Give it each part's records of every kind. In what it gives back, cranes are numbered as `Results` would."""
 
     def __init__(self, spill: Spill, *, has_breakdowns: bool) -> None:
-        self.has_breakdowns, self.last_day = has_breakdowns, 0
+        self.has_breakdowns, self.last_day, self.visit_count = has_breakdowns, 0, 0
         self._cranes, self._breakdowns, self._findings, self._visits, self._over_time = (
             SpilledTable(spill) for _ in range(5)
         )
@@ -44,6 +44,7 @@ class FleetEvents:
         findings, visits = findings_and_visits(results)
         self._findings.add(by_id(findings))
         self._visits.add(by_id(visits))
+        self.visit_count += len(visits)
         self._cranes.add(crane_facts(results).join(results.crane_places).assign(id=results.crane_ids))
         self._breakdowns.add(by_id(breakdown_rows(results)))
         if self.has_breakdowns:
@@ -70,17 +71,22 @@ class FleetEvents:
         places = self._breakdowns.frame(["stated_day", "identity"]).rename(columns={"stated_day": "day"})
         return self._numbered(self._breakdowns, in_order(places)).drop(columns=["stated_day", "identity"])
 
-    def findings(self) -> pd.DataFrame:
-        return self._numbered(self._findings)
+    def findings(self, is_wanted: np.ndarray) -> pd.DataFrame:
+        """Of the cranes in this mask."""
+        return self._of_cranes(self._findings, is_wanted)
 
-    def visits(self) -> pd.DataFrame:
-        return self._numbered(self._visits)
+    def findings_of_item(self, item: int) -> pd.DataFrame:
+        return self._numbered(self._findings, self._findings.column("item") == item)
+
+    def visits(self, is_wanted: np.ndarray) -> pd.DataFrame:
+        return self._of_cranes(self._visits, is_wanted)
 
     def findings_over_time(self, is_wanted: np.ndarray) -> pd.DataFrame:
-        """Of the cranes in this mask, in their order."""
-        crane = self._number_of[self._over_time.column("crane")]
-        rows = np.flatnonzero(is_wanted[crane])
-        return self._numbered(self._over_time, rows[np.argsort(crane[rows], kind="stable")])
+        """By crane, so that no sum depends on the parts."""
+        return self._of_cranes(self._over_time, is_wanted).sort_values("crane", kind="stable")
+
+    def _of_cranes(self, table: SpilledTable, is_wanted: np.ndarray) -> pd.DataFrame:
+        return self._numbered(table, np.append(is_wanted, False)[self._number_of][table.column("crane")])
 
     def _numbered(self, table: SpilledTable, rows: np.ndarray | slice = slice(None)) -> pd.DataFrame:
         frame = table.frame(rows=rows)

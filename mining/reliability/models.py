@@ -165,6 +165,8 @@ class Precursor(models.Model):
     cranes = models.PositiveIntegerField()
     observed = models.PositiveIntegerField()
     expected = models.FloatField()
+    # Its figures and cases are of this share of the cranes. All are watched.
+    one_crane_in = models.PositiveSmallIntegerField(default=1, db_default=1)
 
     def __str__(self) -> str:
         return say(wording.precursor_sentence(self))

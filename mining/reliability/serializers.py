@@ -88,7 +88,7 @@ class PrecursorSerializer(serializers.ModelSerializer):
         model = Precursor
         fields = (
             *("id", "first", "first_is_breakdown", "then", "then_is_breakdown", "within_days"),
-            *("occasions", "cranes", "observed", "expected", "sentence"),
+            *("occasions", "cranes", "observed", "expected", "one_crane_in", "sentence"),
         )
 
 

@@ -21,7 +21,7 @@ def estimate(value: float | None) -> str:
 
 
 def precursor_sentence(rule: "Precursor") -> Message:
-    return Message(
+    sentence = Message(
         "After %(first)s, %(then)s followed within %(days)s days in %(observed)s of %(occasions)s cases; "
         "%(expected)s would be expected.",
         first=_event(rule.first_item.name, is_breakdown=rule.first_is_breakdown),
@@ -30,6 +30,11 @@ def precursor_sentence(rule: "Precursor") -> Message:
         observed=count(rule.observed),
         occasions=count(rule.occasions),
         expected=estimate(rule.expected),
+    )
+    if rule.one_crane_in == 1:
+        return sentence
+    return Message(
+        "%(rule)s The fleet is large, so this counts one crane in %(number)s.", rule=sentence, number=rule.one_crane_in
     )
 
 

@@ -50,6 +50,7 @@ def publish(
     fleet.self_check_table = save_arrays("fleet", self_checks.to_arrays()) if self_checks else ""
     fleet.census = save_arrays("fleet", census_arrays(lines))
     fleet.patch, fleet.patched_records = "", 0
+    del lines, table, self_checks  # catching up loads its own
     catch_up(fleet, shown_until)
 
 

@@ -27,15 +27,20 @@ def find_precursors(
     periods: pd.DataFrame,
     visits: pd.DataFrame | None = None,
     windows: Iterable[int] = (7, 30, 90),
+    one_crane_in: int = 1,
 ) -> Precursors:
     """The trusted rules: finding then breakdown, breakdown then breakdown, and finding then a graver finding.
 
     `events` has `crane`, `day`, `item`, `is_breakdown` and `severity`, in any order. `periods` has `crane`, `start` and
     `end`: the days, inclusive, on which breakdowns were being logged. `visits` has the `crane` and `day` of every
     inspection; without it only those with a finding are known. `windows` are for rules that end in a breakdown.
+    Graver findings are sought only on the cranes whose numbers are multiples of `one_crane_in`.
     """
     records = Records(events)
-    searches = [records.breakdown_search(periods, checked_windows(windows)), records.graver_search(visits)]
+    searches = [
+        records.breakdown_search(periods, checked_windows(windows)),
+        records.graver_search(visits, one_crane_in),
+    ]
     screens = [Screen(search) for search in searches if search]
     searched = sum(screen.tests for screen in screens)
     needed_z = -NormalDist().inv_cdf(SIGNIFICANCE / max(searched, 1))

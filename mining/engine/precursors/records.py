@@ -75,14 +75,15 @@ class Records:
         log = make_log(coverage, self.crane, self.day - origin, ROLES * self.item + self.is_breakdown, self.kinds)
         return Search(log, coverage, origin, cranes, windows)
 
-    def graver_search(self, visits: pd.DataFrame | None) -> Search | None:
+    def graver_search(self, visits: pd.DataFrame | None, one_crane_in: int = 1) -> Search | None:
         """None if no finding is graver than another. The day of a finding is a visit, whether listed or not."""
-        rows = np.flatnonzero(~self.is_breakdown)
+        rows = np.flatnonzero(~self.is_breakdown & (self.crane % one_crane_in == 0))
         severities = np.unique(self.severity[rows])
         if len(severities) < 2:
             return None
         crane, day = self.crane[rows], self.day[rows]
         if visits is not None:
+            visits = visits[_numbers(visits, "crane") % one_crane_in == 0]
             crane, day = np.append(crane, _numbers(visits, "crane")), np.append(day, _whole(visits, "day"))
         cranes, origin, levels = int(crane.max()) + 1, int(day.min()), len(severities) - 1
         keys, visit = np.unique(Events(crane, day - origin).keys(), return_inverse=True)

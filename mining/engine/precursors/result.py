@@ -50,12 +50,13 @@ class Precursors:
         cut_short = _is_cut_short(search, trials, rule.pair.window)
         return pd.DataFrame({"first": first, "then": then, "is_cut_short": cut_short})
 
-    def inside_window(self, rule_position: int, day: int) -> np.ndarray:
+    def inside_window(self, rule_position: int, day: int, events: pd.DataFrame | None = None) -> np.ndarray:
         """For each crane whose window includes this day, the position in `events` of its latest `first`.
 
         It may be one that is no occasion. The window stays open though a `then` has come, as another may.
+        Other `events` may be given than those that were searched.
         """
-        rule, records = self._rules[rule_position], self._records
+        rule, records = self._rules[rule_position], self._records if events is None else Records(events)
         rows = records.rows_of(rule.pair.first // ROLES, rule.pair.first % ROLES == BREAKDOWN)
         rows = rows[(records.day[rows] <= day) & (records.day[rows] >= day - rule.pair.window)]
         rows = rows[np.unique(Events(records.crane[rows], records.day[rows]).keys(), return_index=True)[1]]

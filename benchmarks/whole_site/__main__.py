@@ -12,7 +12,18 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from benchmarks.timing import environment
-from benchmarks.whole_site import commands, crowd, features, feeds, in_process, load, memory, other_kinds, stands_out
+from benchmarks.whole_site import (
+    commands,
+    crowd,
+    features,
+    feeds,
+    in_process,
+    load,
+    memory,
+    one_entry,
+    other_kinds,
+    stands_out,
+)
 from benchmarks.whole_site.bench import Bench, command_cost
 from tests.support import ROOT
 
@@ -27,6 +38,7 @@ PARTS = {
     "kinds": other_kinds.beside_inspections,
     "signals": stands_out.after_an_import,
     "memory": memory.by_size,
+    "entry": one_entry.until_visible,
     "busy": load.pages_during_a_job,
     "crowd": crowd.beside_browsers_and_changes,
     "workers": load.two_workers,

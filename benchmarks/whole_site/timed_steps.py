@@ -23,7 +23,7 @@ def _warm_up() -> None:
         transaction.set_rollback(True)
 
 
-def _work() -> dict[str, Callable[[], object]]:
+def work_by_name() -> dict[str, Callable[[], object]]:
     from mining.analysis.updating import analyse_fleet
     from mining.documents.service import make_report
     from mining.preprocessing.options import Options
@@ -48,7 +48,7 @@ def main(steps: list[str]) -> list[list[float]]:
 
     prepare_database()
     _warm_up()
-    times, work = [], _work()
+    times, work = [], work_by_name()
     for step in steps:
         start, cpu_start = time.perf_counter(), time.process_time()
         if step in work:

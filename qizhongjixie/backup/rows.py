@@ -1,6 +1,6 @@
 """A table's rows as lines of JSON, and back. Values stay as the drivers give them, which both databases take.
 
-Dates are ISO text, times are in UTC, a JSON column is its text, and bytes are in base 64.
+Dates are ISO text, times are in UTC, a JSON column is its text, a UUID is 32 digits, and bytes are in base 64.
 """
 
 import json
@@ -27,12 +27,15 @@ class Table:
         self.key = self.columns.index(str(model._meta.pk.column))
         self.binary = [n for n, name in enumerate(self.columns) if isinstance(fields[name], models.BinaryField)]
         self.json = [n for n, name in enumerate(self.columns) if isinstance(fields[name], models.JSONField)]
+        self.uuids = [n for n, name in enumerate(self.columns) if isinstance(fields[name], models.UUIDField)]
         self.quoted_name = connection.ops.quote_name(model._meta.db_table)
         self.quoted_columns = [connection.ops.quote_name(column) for column in self.columns]
 
     def lines(self) -> Iterator[tuple[bytes, int]]:
         """Each line, and how many rows it has."""
-        select, key = f"SELECT {', '.join(self.quoted_columns)} FROM {self.quoted_name}", self.quoted_columns[self.key]
+        # MariaDB gives a UUID with hyphens, which the other databases have no room for.
+        read = [f"REPLACE({name}, '-', '')" if n in self.uuids else name for n, name in enumerate(self.quoted_columns)]
+        select, key = f"SELECT {', '.join(read)} FROM {self.quoted_name}", self.quoted_columns[self.key]
         limit = BULKY_ROWS_TO_A_LINE if self.binary or self.json else ROWS_TO_A_LINE
         last: list[Any] = []
         with connection.cursor() as cursor:
@@ -50,7 +53,8 @@ class Table:
             for row in rows:
                 row[column] = None if row[column] is None else b64decode(row[column])
         insert = f"INSERT INTO {self.quoted_name} ({', '.join(self.quoted_columns)}) VALUES "
-        if self.json and connection.vendor == "mysql":
+        # MariaDB, like SQLite, keeps JSON as the text that it was given.
+        if self.json and connection.display_name == "MySQL":
             with connection.cursor() as cursor:
                 for places, alike in groupby(map(self._with_exact_floats, rows), key=lambda written: written[0]):
                     cursor.executemany(f"{insert}({places})", [values for _, values in alike])

@@ -64,11 +64,13 @@ class MySQL(Server):
             *("--loose-mysqlx=OFF", "--performance-schema=OFF"),
             *("--innodb-file-per-table=OFF", "--innodb-data-file-path=ibdata1:12M:autoextend:max:64M"),
         ]
-        self.command = [program, *options]
         if b"MariaDB" in subprocess.check_output([program, "--version"]):
+            # Its undo log would share that file, and then nothing could be dropped to make room.
+            options.append("--innodb-undo-tablespaces=2")
             setup = ["mariadb-install-db", *options, "--auth-root-authentication-method=normal", "--skip-test-db"]
         else:
-            setup = [*self.command, "--initialize-insecure"]
+            setup = [program, *options, "--initialize-insecure"]
+        self.command = [program, *options]
         subprocess.run(setup, check=True, capture_output=True)
         self.url = f"mysql://site:secret@127.0.0.1:{self.port}/qizhongjixie"
 

@@ -53,7 +53,7 @@ class Touched:
     everything: bool = False
     records: set[int] = field(default_factory=set)
     codes: set[int] = field(default_factory=set)
-    only_adds: bool = False
+    moves_repeats: bool = False
 
     def add(self, record_ids: Collection[int]) -> None:
         self.everything |= len(self.records) + len(record_ids) > MOST_TOUCHED
@@ -100,8 +100,8 @@ class Change(models.Model):
     codes = models.JSONField()
     without_crane = models.JSONField()
     records = models.PositiveIntegerField()
-    # An import of which every row is a new record.
-    only_adds = models.BooleanField()
+    # It puts into or out of use a file whose rows other files may have too.
+    moves_repeats = models.BooleanField()
 
     def __str__(self) -> str:
         return f"version {self.version}"
@@ -137,7 +137,7 @@ def _note_change(version: int, touched: Touched) -> None:
         codes=sorted(touched.codes | {code for _, code in rows if code}),
         without_crane=[pk for pk, code in rows if not code],
         records=len(rows) + len(touched.codes),
-        only_adds=touched.only_adds,
+        moves_repeats=touched.moves_repeats,
     )
 
 

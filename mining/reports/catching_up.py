@@ -19,10 +19,9 @@ from mining.reports import census
 from mining.reports.census import Mark
 from mining.reports.models import FleetState
 from mining.reports.patches import Patch, census_arrays, load_census, stored_patch, stored_tables
-from mining.reports.patching import patch_of
+from mining.reports.patching import may_reselect, patch_of
 from mining.reports.rederiving import note_signs_of, replace_rows, results_in
 from mining.reports.results import Results
-from mining.reports.sources import LEAST_PASSES
 from mining.reports.table import InspectionTable
 from mining.wear.deriving import replace_wear
 from qizhongjixie.arrays import save_arrays
@@ -65,7 +64,7 @@ def catch_up(fleet: FleetState, shown_until: int = 0) -> None:
         results = results_in(fleet, units[units > 0].tolist(), (-units[units < 0]).tolist()) if len(units) else None
         if results is None or results.records.version == version:
             break
-    is_exact = changes.are_all and fleet.version == fleet.caught_up_to and not _may_reselect(fleet, changes.known)
+    is_exact = changes.are_all and fleet.version == fleet.caught_up_to and not _moves_lists(fleet, changes.known)
     if results is not None:
         is_exact &= _show(fleet, units, results)
     fleet.caught_up_to = version
@@ -116,10 +115,13 @@ def _show(fleet: FleetState, units: np.ndarray, results: Results) -> bool:
     groupings = list(results.records.groups.columns)
     if _kinds(after) != _kinds(modelled) or groupings != fleet.coverage["kept_groupings"]:
         return False
-    patch = patch_of(changed, results, after, stored_tables(fleet), earlier)
+    tables = stored_tables(fleet)
+    patch = patch_of(changed, results, after, tables, earlier)
     delete_on_commit([str(fleet.patch)] if fleet.patch else [])
     fleet.patch, fleet.patched_records = save_arrays("fleet", patch.to_arrays()), len(patch.census)
     fleet.coverage = census.coverage_of(after, groupings)
+    if fleet.backtest["lists_only_defects"] and may_reselect(tables, patch):
+        return False
     return not _moves_others(before, after, changed)
 
 
@@ -143,10 +145,9 @@ def _moves_others(before: pd.DataFrame, after: pd.DataFrame, changed: Patch) -> 
     return not np.isin(lost, forms).all() or bool(skips[0] - skips[1] and forms.any())
 
 
-def _may_reselect(fleet: FleetState, changes: Sequence[Change]) -> bool:
-    """Whether a file may have become, or ceased to be, one that `sources` takes for a selection by result."""
-    lists = Upload.objects.filter(lists_only_defects=True).exclude(status=Upload.Status.DRAFT)
-    if not fleet.backtest.get("lists_only_defects"):
-        return lists.filter(status=Upload.Status.IMPORTED).exists()
-    only_add_few = all(change.only_adds and change.records < LEAST_PASSES for change in changes)
-    return not only_add_few or lists.filter(sequence__gt=fleet.caught_up_to).exists()
+def _moves_lists(fleet: FleetState, changes: Sequence[Change]) -> bool:
+    """Whether a list of only defects has come, or the files beside one are others. See `sources`."""
+    lists = Upload.objects.filter(lists_only_defects=True, status=Upload.Status.IMPORTED)
+    if not fleet.backtest["lists_only_defects"]:
+        return lists.exists()
+    return any(change.moves_repeats for change in changes) or lists.filter(sequence__gt=fleet.caught_up_to).exists()

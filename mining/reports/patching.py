@@ -12,7 +12,8 @@ from mining.reports import census
 from mining.reports.patches import Patch
 from mining.reports.register_rows import read_fields
 from mining.reports.results import Results
-from mining.reports.sources import FILE
+from mining.reports.sources import FILE, LEAST_LIST_SHARE, LEAST_PASSES
+from mining.reports.splicing import among_units
 from mining.reports.table import InspectionTable
 from mining.reports.tabulating import inspection_table
 
@@ -36,6 +37,30 @@ def patch_of(
         )
     changed = replace(changed, tables=new)
     return earlier.then(changed) if earlier else changed
+
+
+def may_reselect(tables: Mapping[str, InspectionTable], patch: Patch) -> bool:
+    """Whether a file may have become, or ceased to be, one that `sources` takes for a selection by result."""
+    return any(_may_reselect(table.rows, patch.units, patch.tables[field].rows) for field, table in tables.items())
+
+
+def _may_reselect(rows: pd.DataFrame, units: np.ndarray, new: pd.DataFrame) -> bool:
+    columns, is_rated = ["id", "file_number", "is_defective", "is_selected"], rows["is_rated"].to_numpy()
+    old = rows.loc[is_rated & among_units(rows, units), columns]
+    both = old.merge(new.loc[new["is_rated"], columns], how="outer", indicator="side")
+    gone, come = both[both["side"] == "left_only"], both[both["side"] == "right_only"]
+    files = np.union1d(gone["file_number"], come["file_number"])
+    stored = rows.loc[is_rated & np.isin(rows["file_number"].to_numpy(), files), columns]
+
+    def each(of: pd.DataFrame, column: str) -> np.ndarray:
+        return np.bincount(np.searchsorted(files, of["file_number"]), of[column] > 0, len(files))
+
+    size, lost = each(stored, "id") + each(come, "id"), each(gone, "id")
+    found = each(stored, "is_defective") + each(come, "is_defective") - each(gone, "is_defective")
+    # A corrected row still counts for the file that had it, with a result that may be any.
+    may_be_list = (size > 1) & (found + lost >= LEAST_LIST_SHARE * size)
+    may_be_passes = (size >= LEAST_PASSES) & (found == 0)
+    return bool((each(stored, "is_selected") + may_be_list + may_be_passes).any())
 
 
 def _sources(results: Results, tables: Sequence[InspectionTable]) -> pd.DataFrame:

@@ -10,7 +10,7 @@ from mining.reports.table import ROW_COLUMNS, InspectionTable
 PLACES = {attribute: number for number, attribute in enumerate(ATTRIBUTES)}
 
 
-def _among_units(rows: pd.DataFrame, units: np.ndarray) -> np.ndarray:
+def among_units(rows: pd.DataFrame, units: np.ndarray) -> np.ndarray:
     """Which rows of a table belong to these `census.units`."""
     return np.isin(rows["crane"].to_numpy(), units[units > 0]) | np.isin(rows["id"].to_numpy(), -units[units < 0])
 
@@ -21,7 +21,7 @@ def spliced(old: InspectionTable, units: np.ndarray, new: InspectionTable) -> In
     Items and names that only the dropped rows had stay, with no row.
     """
     # A record may have come from a crane whose merge is still to be shown.
-    kept = ~_among_units(old.rows, units) & ~np.isin(old.rows["id"].to_numpy(), new.rows["id"].to_numpy())
+    kept = ~among_units(old.rows, units) & ~np.isin(old.rows["id"].to_numpy(), new.rows["id"].to_numpy())
     at = np.searchsorted(_sort_keys(old)[kept], _sort_keys(new), side="right") + np.arange(len(new))
     is_old = np.ones(np.count_nonzero(kept) + len(new), dtype=bool)
     is_old[at] = False

@@ -84,7 +84,7 @@ def import_records(
         retire(plan.stored_id[plan.changed], state)
         stated = plan.groups.store()
         state.touched.add(next_id(Inspection) + np.arange(np.count_nonzero(plan.new | plan.changed)))
-        state.touched.only_adds = bool(plan.is_plain and plan.new.all() and not corrects)
+        state.touched.moves_repeats = bool(upload.checksum) and not (plan.is_plain and plan.new.all())
         inspections, findings = _store(upload, plan, replaced, stated, wordings or Wordings(), progress)
         _store_marks(upload, plan)
 

@@ -252,6 +252,7 @@ def _move(upload: Upload, before: Upload.Status, after: Upload.Status, state: Re
     if not Upload.objects.filter(pk=upload.pk, status=before).update(status=after):
         return False
     upload.status = after
+    state.touched.moves_repeats = bool(upload.checksum)
     if upload.retracts is not None:
         # Closures reach later corrections through this one.
         state.touched.add(corrections_in_use(upload.retracts))

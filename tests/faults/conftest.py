@@ -1,5 +1,6 @@
 """One site of each kind serves all the fault tests, each of which leaves it working."""
 
+import signal
 import sys
 from contextlib import ExitStack
 
@@ -9,6 +10,9 @@ from tests.faults.servers import MySQL, Redis
 
 if sys.platform == "linux":
     from tests.faults.stages import Distributed, Embedded
+
+    # Tests that run in the background would pass it on to the sites as ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 else:
     # They find workers in /proc, and stop them with signals.
     collect_ignore_glob = ["test_*.py"]

@@ -13,7 +13,7 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and mo
 
 # The command itself, held at the moment when its file is written and not yet on the disk.
 HELD_COMMAND = """
-import os, sys, time
+import os, signal, sys, time
 from qizhongjixie.console import main
 
 def held(descriptor, fsync=os.fsync, marker=sys.argv.pop(1)):
@@ -23,6 +23,9 @@ def held(descriptor, fsync=os.fsync, marker=sys.argv.pop(1)):
     fsync(descriptor)
 
 os.fsync = held
+# Tests that run in the background or under nohup would pass these on as ignored.
+for name in {"SIGINT", "SIGHUP"} & {*dir(signal)}:
+    signal.signal(getattr(signal, name), signal.SIG_DFL)
 main()
 """
 

@@ -1,6 +1,8 @@
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.db import OperationalError
 from django.utils import timezone
 
@@ -69,6 +71,16 @@ def test_work_stops_at_its_next_report_once_cancelled(job):
 
     run(job.pk, work)
     assert (outcome(job)[0], reached) == (Status.CANCELLED, [])
+
+
+def test_an_earlier_failure_no_longer_guesses_at_its_cause(job):
+    migration = import_module("qizhongjixie.jobs.migrations.0003_claim_no_cause")
+    Job.objects.update(status=Status.RUNNING, attempts=3)
+    Job.objects.release(Message(migration.GUESS))
+
+    migration.reword(apps, None)
+
+    assert say(Job.objects.get().error) == f"Gave up after 3 attempts. {recovery.WORKER_DIED}"
 
 
 def test_a_worker_that_was_taken_over_stores_nothing(job):

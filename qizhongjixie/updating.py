@@ -10,6 +10,8 @@ from qizhongjixie.bulk import in_parts
 
 def update_rows(model: type[models.Model], fields: Sequence[str], rows: Sequence[tuple]) -> None:
     """A row is an id and then the fields' values, as `insert_columns` takes them."""
+    if not rows:
+        return
     quote = connection.ops.quote_name
     table, columns = quote(model._meta.db_table), [quote(model._meta.get_field(name).column) for name in fields]  # type: ignore[union-attr,arg-type]
     with connection.cursor() as cursor:

@@ -38,6 +38,8 @@ def crane_table(results: Results) -> pd.DataFrame:
             "last_self_check": last_self_check,
             "self_check_due": self_check_due,
             **verdict_columns(results),
+            **_standing_columns(results),
+            "due_on": due_dates(results),
         }
     )
 
@@ -45,11 +47,6 @@ def crane_table(results: Results) -> pd.DataFrame:
 def codes_of(results: Results) -> np.ndarray:
     codes = read_frame(equipment_among(results.crane_ids), ["code"]).set_index("id")["code"]
     return codes.reindex(results.crane_ids).to_numpy(dtype=object)
-
-
-def decided_columns(results: Results) -> dict[str, np.ndarray]:
-    """The rest of `crane_table`: what also depends on people's retirements and intervals."""
-    return _standing_columns(results) | {"due_on": due_dates(results)}
 
 
 def standings(results: Results) -> np.ndarray:
@@ -68,13 +65,7 @@ def _standing_columns(results: Results) -> dict[str, np.ndarray]:
 
 def crane_rows(follow_up: FollowUp) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The rows of `CraneState`, without the forecast and the signs of wear and breakdowns, and of `OpenDefect`."""
-    results = follow_up.results
-    return state_tables(follow_up, crane_table(results).assign(**decided_columns(results)))
-
-
-def state_tables(follow_up: FollowUp, cranes: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """`crane_table` with its counts of open defects and its concern, and those defects, after people's closures."""
-    cranes, defects = _with_defects(follow_up, cranes)
+    cranes, defects = _with_defects(follow_up, crane_table(follow_up.results))
     return cranes.assign(concern=_concerns(cranes)), defects
 
 

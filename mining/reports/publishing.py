@@ -1,7 +1,7 @@
 """Storing a full refresh's cranes and open defects. Only rows that differ are written, as each has many indexes."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -43,18 +43,37 @@ class CraneRows(NamedTuple):
         return cls(Values.of(states), Values.of(defects.sort_values("crane", kind="stable")))
 
 
-def store_cranes(parts: Iterable[CraneRows]) -> None:
-    """Make the tables hold these rows and no others, inside `changing_fleet`. The parts go by id."""
+class Difference(NamedTuple):
+    """What makes some stored rows into the derived ones. `reforecast` are as `update_rows` takes them."""
+
+    model: type[Model]
+    doomed: list[int]
+    new: Values
+    reforecast: Sequence[tuple] = ()
+
+    def store(self) -> None:
+        """Inside `changing_fleet`."""
+        for part in in_parts(self.doomed):
+            self.model._default_manager.filter(pk__in=part).delete()
+        if self.new.rows:
+            insert_columns(self.model, dict(zip(self.new.fields, zip(*self.new.rows, strict=True), strict=True)))
+        if self.model is CraneState:
+            update_rows(CraneState, FORECAST_FIELDS, self.reforecast)
+            cranes_written([*self.doomed, *(row[0] for row in self.new.rows)])
+
+
+def differences(parts: Iterable[CraneRows]) -> Iterator[Difference]:
+    """Together they make the tables hold these rows and no others. The parts go by id."""
     last, alone = 0, []
     for states, defects in parts:
         first, last = last + 1, states.rows[-1][0] if states.rows else last
-        _store_states(states, CraneState.objects.filter(pk__range=(first, last)))
+        yield _of_states(states, CraneState.objects.filter(pk__range=(first, last)))
         named = defects._replace(rows=[row for row in defects.rows if row[0]])
-        _store_defects(named, OpenDefect.objects.filter(crane__gte=first, crane__lte=last))
+        yield _of_defects(named, OpenDefect.objects.filter(crane__gte=first, crane__lte=last))
         alone += [row for row in defects.rows if not row[0]]
     alone.sort(key=itemgetter(defects.fields.index("inspection")))
-    _store_states(states._replace(rows=[]), CraneState.objects.filter(pk__gt=last))
-    _store_defects(defects._replace(rows=alone), OpenDefect.objects.filter(Q(crane=None) | Q(crane__gt=last)))
+    yield _of_states(states._replace(rows=[]), CraneState.objects.filter(pk__gt=last))
+    yield _of_defects(defects._replace(rows=alone), OpenDefect.objects.filter(Q(crane=None) | Q(crane__gt=last)))
 
 
 def store_signs() -> None:
@@ -68,7 +87,7 @@ def store_signs() -> None:
     note_signs(CraneState.objects.all())
 
 
-def _store_states(derived: Values, rows: QuerySet) -> None:
+def _of_states(derived: Values, rows: QuerySet) -> Difference:
     stored = {row[0]: row for batch in read_batches(rows, as_stored(CraneState, derived.fields[1:])) for row in batch}
     own, new, doomed, reforecast = len(derived.fields) - len(FORECAST_FIELDS), [], [], []
     for row in derived.rows:
@@ -78,12 +97,10 @@ def _store_states(derived: Values, rows: QuerySet) -> None:
             doomed += [row[0]] if old else []
         elif old != row:
             reforecast.append((row[0], *row[own:]))
-    _replace(CraneState, [*doomed, *stored], derived.fields, new)
-    update_rows(CraneState, FORECAST_FIELDS, reforecast)
-    cranes_written([*stored, *(row[0] for row in new)])
+    return Difference(CraneState, [*doomed, *stored], derived._replace(rows=new), reforecast)
 
 
-def _store_defects(derived: Values, rows: QuerySet) -> None:
+def _of_defects(derived: Values, rows: QuerySet) -> Difference:
     """A crane's are replaced together, so that their ids keep their order."""
     stored, wanted = defaultdict(list), defaultdict(list)
     # Sorted here, so that the database is free to go by the index of cranes.
@@ -93,11 +110,4 @@ def _store_defects(derived: Values, rows: QuerySet) -> None:
         wanted[row[0]].append(row)
     same = {crane for crane, own in wanted.items() if own == [row[1:] for row in stored.get(crane, ())]}
     doomed = [row[0] for crane, own in stored.items() if crane not in same for row in own]
-    _replace(OpenDefect, doomed, derived.fields, [row for row in derived.rows if row[0] not in same])
-
-
-def _replace(model: type[Model], ids: list[int], fields: Sequence[str], rows: list[tuple]) -> None:
-    for part in in_parts(ids):
-        model._default_manager.filter(pk__in=part).delete()
-    if rows:
-        insert_columns(model, dict(zip(fields, zip(*rows, strict=True), strict=True)))
+    return Difference(OpenDefect, doomed, derived._replace(rows=[row for row in derived.rows if row[0] not in same]))

@@ -14,7 +14,7 @@ from mining.reports.follow_up import FollowUp
 from mining.reports.look_alikes import FleetCodes, store_look_alikes
 from mining.reports.models import CraneState, FleetState, OpenDefect, changing_fleet
 from mining.reports.name_offers import FleetNames, store_name_offers
-from mining.reports.publishing import CraneRows, store_cranes, store_signs
+from mining.reports.publishing import CraneRows, differences, store_signs
 from mining.reports.results import Results
 from mining.wear.deriving import FleetWear, store_wear
 from qizhongjixie.jobs.progress import SILENT, Progress
@@ -89,11 +89,14 @@ class _Refresh:
         progress.part(0, 0.2, Message("Counting by type, owner, maker and age"))
         for table in self._tables.values():
             spill.add("tables", table.joined())
-        progress.part(0.2, 0.7, Message("Forecasting"))
+        forecasting = progress.part(0.2, 0.6, Message("Forecasting"))
         self._backtest = self._forecast.learn()
-        for (states, defects), forecast in zip(spill.read("derived"), self._forecast.parts(), strict=True):
+        for (states, defects), forecast in zip(spill.read("derived", forecasting), self._forecast.parts(), strict=True):
             spill.add("rows", CraneRows.of(states, defects, forecast.fields()))
         del self._forecast
+        self._stamp = FleetState.now().stamp
+        for difference in differences(spill.read("rows", progress.part(0.6, 0.7))):
+            spill.add("differences", difference)
         give_back()
         progress.part(0.7, 1, Message("Working out wear and reliability"))
         for lines in self._wear.tables():
@@ -106,7 +109,10 @@ class _Refresh:
         from mining.reliability.deriving import store_reliability
 
         spill = self._spill
-        store_cranes(spill.read("rows", progress.part(0, 0.8)))
+        # The rows are compared again only if someone has written to them since the snapshot.
+        is_untouched, writing = fleet.stamp == self._stamp, progress.part(0, 0.8)
+        for each in spill.read("differences", writing) if is_untouched else differences(spill.read("rows", writing)):
+            each.store()
         store_look_alikes(self._look_alikes)
         store_name_offers(self._name_offers)
         store_wear(spill.read("wear"))

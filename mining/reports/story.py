@@ -17,7 +17,7 @@ from inspections.measurements.describing import worded
 from inspections.measurements.models import is_of_a_measurement
 from inspections.models import Finding, Inspection
 from mining.reports.closures import closures_in_force
-from mining.reports.cranes import crane_table, decided_columns
+from mining.reports.cranes import crane_table
 from mining.reports.follow_up import FollowUp
 from mining.reports.models import Closure, CraneState, Fate, is_past
 from mining.reports.results import NO_DAY, Results
@@ -61,7 +61,7 @@ class Story:
 
     def __init__(self, results: Results) -> None:
         self._results, self._sightings = results, _sightings(results)
-        self.crane = CraneState(**next(_plain_rows(crane_table(results).assign(**decided_columns(results)))))
+        self.crane = CraneState(**next(_plain_rows(crane_table(results))))
         self.visits = Visits(results, self._sightings)
         self.interval = int(crane_intervals(results)[0])
 

@@ -125,12 +125,14 @@ def _stored_scatter(quantity: str, unit: str, name: str) -> float | None:
     )
 
 
-def wear_json() -> list[dict[str, Any]]:
+def wear_json() -> Iterator[dict[str, Any]]:
     """The stored series of cranes in service, as the API gives them."""
     from mining.wear.serializers import WearSerializer
 
     lines = WearLine.objects.in_service().order_by("code", "quantity", "name", "position")
-    return list(WearSerializer(lines, many=True).data)
+    for part in in_parts(list(lines.values_list("pk", flat=True))):
+        rows = lines.in_bulk(part)
+        yield from WearSerializer([rows[pk] for pk in part], many=True).data
 
 
 def _allowances(latest: pd.DataFrame) -> tuple[pd.Series, pd.Series]:

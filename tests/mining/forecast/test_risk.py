@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from mining.forecast.risk import forecast_risks
-from mining.forecast.wording import explanation
+from mining.forecast import risk
+from mining.forecast.risk import Forecaster, forecast_risks
+from mining.forecast.wording import explanation, notes
 from tests.mining.forecast.histories import simulated
 
 
@@ -58,3 +59,20 @@ def test_reasons_start_with_the_cranes_own_record_and_point_the_right_way():
         own = inspections[inspections["crane"] == crane]
         assert risks.reasons[crane][0] == ["history", direction, own["defective"].sum(), 6, own["defects"].iloc[-1]]
         assert risks.reasons[crane][1][:2] == ["owner", direction]
+
+
+def test_a_large_fleet_learns_from_a_sample_and_says_so_however_it_is_divided(monkeypatch):
+    inspections = simulated(3000, owner_spread=0.5)
+    whole = forecast_risks(inspections, 3000)
+    monkeypatch.setattr(risk, "MOST_KNOWN", 5000)
+    sampled = forecast_risks(inspections, 3000)
+    assert (sampled.backtest["one_crane_in"], sampled.backtest["cases"]) == (3, 5000)
+    assert ["one crane in 3" in str(notes(each.backtest)[-1]) for each in (whole, sampled)] == [False, True]
+    assert np.abs(sampled.risk - whole.risk).mean() < 0.02
+
+    parts = [part for _, part in inspections.groupby(inspections["crane"] * 7 % 5)]
+    forecaster = Forecaster(lambda: parts)
+    cranes = parts[2]["crane"].unique()
+    _, chances, reasons = forecaster.risks(parts[2], cranes)
+    assert forecaster.backtest == sampled.backtest
+    assert (chances.tolist(), reasons) == (sampled.risk[cranes].tolist(), [sampled.reasons[each] for each in cranes])

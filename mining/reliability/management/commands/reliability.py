@@ -2,8 +2,11 @@ from argparse import ArgumentParser
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from django.db.models import OuterRef, Subquery
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
+from inspections.models import Equipment
 from mining.forecast import breakdown_wording
 from mining.reliability import listings, wording
 from mining.reliability.models import CraneReliability, Figures, Group, Summary
@@ -16,6 +19,7 @@ from mining.wear.models import WearLine
 from qizhongjixie.bulk import in_parts
 from qizhongjixie.management.base import SiteCommand
 from qizhongjixie.messages import Message
+from qizhongjixie.snapshot import snapshot
 from qizhongjixie.translations import say
 from qizhongjixie.wording import count, percent
 
@@ -32,12 +36,16 @@ class Command(SiteCommand):
         from mining.reports.refresh import refresh_fleet
 
         refresh_fleet(self.progress())
+        with snapshot():
+            self._print(as_json=options["json"])
+
+    def _print(self, *, as_json: bool) -> None:
         summary, whole = Summary.objects.first(), listings.whole_fleet()
         if not summary:
             self.tell(Message("No breakdown is stored. Import a log with `qizhongjixie analyze FILE`."))
         if open_offers().exists():
             self.tell(Message("Some codes look like one crane, and count as two until they are merged under Cranes."))
-        if options["json"]:
+        if as_json:
             self.write_json(_as_json(summary, whole))
         else:
             lines = [*(_breakdown_lines(summary, whole) if summary and whole else ()), *_warning_lines()]
@@ -48,8 +56,6 @@ def _as_json(summary: Summary | None, whole: Group | None) -> dict[str, Any]:
     from mining.reliability import serializers
     from mining.wear.deriving import wear_json
 
-    cranes = [row for part in in_parts(list(CraneReliability.objects.all())) for row in described(part)]
-    cranes.sort(key=lambda row: (-(row.risk or 0), row.crane.code))
     report = {"breakdowns": 0, "downtime_hours": 0, "backtest": {}}
     if summary and whole:
         report = serializers.WholeFleetSerializer(whole).data | serializers.BreakdownLogSerializer(summary).data
@@ -57,15 +63,28 @@ def _as_json(summary: Summary | None, whole: Group | None) -> dict[str, Any]:
             groups = ordered(listings.groups_of(dimension), listings.first_order(whole))
             report[f"{dimension}s"] = _without_ids(serializers.GroupSerializer(with_parts(groups), many=True).data)
     return report | {
-        "equipment": _without_ids(serializers.CraneReliabilitySerializer(cranes, many=True).data),
+        "equipment": _cranes_json(),
         "precursors": _without_ids(serializers.PrecursorSerializer(listings.precursors(), many=True).data),
         "wear": _without_ids(wear_json()),
     }
 
 
-def _without_ids(rows: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+def _cranes_json() -> Iterator[dict[str, Any]]:
+    """The riskiest first. Only their order is held whole."""
+    from mining.reliability.serializers import CraneReliabilitySerializer
+
+    code = Equipment.objects.filter(pk=OuterRef("pk")).values(own=Coalesce("merged_into__code", "code"))
+    places = CraneReliability.objects.values_list("risk", Subquery(code), "pk")
+    for part in in_parts(
+        [pk for *_place, pk in sorted((-(risk or 0), code, pk) for risk, code, pk in places.iterator())]
+    ):
+        rows = CraneReliability.objects.in_bulk(part)
+        yield from _without_ids(CraneReliabilitySerializer(described(rows[pk] for pk in part), many=True).data)
+
+
+def _without_ids(rows: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
     """So that equal records print equal output."""
-    return [{key: value for key, value in row.items() if key not in ("id", "crane_id")} for row in rows]
+    return ({key: value for key, value in row.items() if key not in ("id", "crane_id")} for row in rows)
 
 
 def _breakdown_lines(summary: Summary, whole: Group) -> Iterator[str]:

@@ -1,12 +1,14 @@
-"""Using a second core while the first waits for the database."""
+"""Using a second core, for work during which a library lets go of the interpreter's lock."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from typing import TypeVar
 
-# The shortest that Windows can time.
-SWITCH_SECONDS = 0.001
+T = TypeVar("T")
+
+SWITCH_SECONDS = 0.0002
 
 
 @contextmanager
@@ -21,3 +23,12 @@ def meanwhile(work: Callable[[], object]) -> Iterator[None]:
             yield
     finally:
         sys.setswitchinterval(usual)
+
+
+def one_ahead(items: Generator[T, None, None]) -> Generator[T, None, None]:
+    """The same items, none of which is None. Another thread makes each while the caller works on the one before."""
+    with closing(items), ThreadPoolExecutor(1) as background:
+        coming = background.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = background.submit(next, items, None)
+            yield item

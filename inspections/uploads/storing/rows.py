@@ -59,7 +59,7 @@ def import_records(
     That is an earlier one if the same file was imported before and read the same way; the draft then stays a draft.
     Read another way, it takes the earlier one's place. `corrects` is the inspection that a one-row upload replaces.
     A `plan` from before the lock is used only if the records have not changed since.
-    `written` is given the rows, if the import does nothing but add them.
+    `written` is given the rows, if they are all that the upload holds and stay as they were inserted.
     """
     if holder := _holder(upload, Upload.objects.get(pk=upload.pk), keyed):
         return holder
@@ -98,8 +98,8 @@ def import_records(
         if plan.is_plain:
             count_in(stated[plan.new | plan.changed])
             settle_groups(state, regrouped := _to_regroup(plan, stated, replaced))
-            only_adds = (plan.new | plan.duplicate).all() and not (len(regrouped) or len(plan.cancelled))
-            if written and inspections and only_adds:
+            is_complete = (plan.new | plan.duplicate).all() and not (len(regrouped) or len(plan.cancelled))
+            if written and inspections and is_complete:
                 written.add(upload.pk, state.version, inspections, findings)
         else:
             settle(state)
@@ -165,7 +165,6 @@ def _store(
         rows = positions_of(stored)
         inspections = {name: column[rows] for name, column in columns.items()} | {"upload": upload.pk}
         insert_columns(Inspection, inspections, progress.part(0, 0.6))
-        records_written(range(inspections["id"][0], inspections["id"][-1] + 1))
         records_written(range(inspections["id"][0], inspections["id"][-1] + 1))
         _learn_values(inspections)
         findings = store_findings(keyed.records, new_ids, wordings, progress.part(0.6, 0.95))

@@ -17,13 +17,16 @@ class Written:
     """It holds only imports that did nothing but add records, one straight after another."""
 
     def __init__(self) -> None:
+        self._count = 0
         self._versions: dict[int, int] = {}  # by upload
         self._inspections: list[pd.DataFrame] = []
         self._findings: list[pd.DataFrame] = []
 
     def add(self, upload_id: int, version: int, inspections: Mapping[str, Any], findings: Mapping[str, Any]) -> None:
         """The columns are those that `insert_columns` was given."""
-        if sum(map(len, self._inspections)) + len(inspections["id"]) > MOST_RECORDS:
+        self._count += len(inspections["id"])
+        if self._count > MOST_RECORDS:
+            self._versions, self._inspections, self._findings = {}, [], []
             return
         self._versions[upload_id] = version
         self._inspections.append(as_frame(Inspection, inspections, ["id", *FIELDS]))

@@ -3,6 +3,8 @@
 import datetime
 import io
 import random
+import threading
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -94,3 +96,12 @@ def test_a_cell_with_two_addresses_cannot_change_the_cells_that_are_like_another
 
 def test_an_unclosed_cell_is_damage(read_whole):
     assert "damaged" in refusal(with_cell(b'<c r="C1"><v>7</v>'))
+
+
+def test_a_long_sheet_that_cannot_be_unpacked_to_its_end_is_damaged(read_whole):
+    data = bytearray(random_workbook(0))
+    part = ZipFile(io.BytesIO(data)).getinfo(SHEET)
+    data[part.header_offset + part.compress_size] ^= 0xFF
+    threads = threading.active_count()
+    assert "damaged" in refusal(bytes(data))
+    assert threading.active_count() == threads

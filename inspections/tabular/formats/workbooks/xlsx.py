@@ -2,8 +2,8 @@
 
 import io
 import re
-from collections.abc import Iterator
-from contextlib import ExitStack
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, closing
 from functools import cache
 from itertools import chain, islice
 from typing import Any
@@ -25,6 +25,7 @@ from inspections.tabular.formats.workbooks.xlsx_styles import Styles, read_style
 from inspections.tabular.formats.workbooks.xlsx_text import pieces, rewritten_pieces
 from inspections.tabular.grid import Grid
 from inspections.tabular.limits import MOST_COLUMNS, MOST_SHEET_CELLS, check_table_size, damaged
+from qizhongjixie.overlapping import one_ahead
 
 WORKBOOK, PROPERTIES = "xl/workbook.xml", "docProps/app.xml"
 LIBRARY_CALCULATION = "124519"  # the calcId of Excel 2007, which XlsxWriter and openpyxl give as theirs
@@ -74,17 +75,17 @@ def _is_calculated(package: Package, book: Any) -> bool:
 
 
 def _look(sheet: Sheet, package: Package, part: str, styles: Styles, calculated: bool) -> Look:
-    links = package.links(part)
+    links, long = package.links(part), is_long(package, part)
 
     def look_at(usual: bool) -> Look:
-        def text() -> Iterator[bytes]:
+        def text() -> Generator[bytes, None, None]:
             with package.open(part) as stream:
                 yield from pieces(stream, b"row>") if usual else rewritten_pieces(stream)
 
         blank = Sheet(sheet.file, sheet.title, sheet.numeric, sheet.hidden, sheet.from_1904)
-        has_controls = bool(links["vmlDrawing"])
-        look = Look(blank, styles, calculated=calculated, has_controls=has_controls, is_long=is_long(package, part))
-        look.read(text())
+        look = Look(blank, styles, calculated=calculated, has_controls=bool(links["vmlDrawing"]), is_long=long)
+        with closing(one_ahead(text()) if long else text()) as unpacked:
+            look.read(unpacked)
         extent = look.extent
         # Cells that are only formatted cost the library nothing, but take longer to tell apart.
         if extent.is_sparse or extent.rows * extent.columns > MOST_SHEET_CELLS or extent.columns > MOST_COLUMNS:

@@ -70,8 +70,9 @@ class _Among(Lookup):
         column, _no_parameters = compiler.compile(self.lhs)
         if self.rhs.is_listed:
             return f"{column} IN ({self.rhs.listed})", []
-        number = "UNICODE" if connection.vendor == "sqlite" else "ASCII"
-        return f"(({number}(SUBSTR(%s, ({column} >> 2) + 1, 1)) >> ({column} & 3)) & 1) = 1", [self.rhs.bits]
+        # As bytes, since MySQL counts its way to a place in a text, again for each row.
+        number, bits = ("UNICODE", "%s") if connection.vendor == "sqlite" else ("ASCII", "_binary %s")
+        return f"(({number}(SUBSTR({bits}, ({column} >> 2) + 1, 1)) >> ({column} & 3)) & 1) = 1", [self.rhs.bits]
 
 
 class _Conditions(WhereNode):

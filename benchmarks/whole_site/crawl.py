@@ -1,6 +1,6 @@
 """Time one page of each kind, each API list, and the last page of each.
 
-Prints {name: [first, best, queries, again]}. `best` is with an empty cache, as after a change, and `again` with the cache.
+Prints {name: [first, best, queries, again]}. `best` is with an empty cache, as after a change; `again` is cached.
 Arguments keep it to the views whose names start with one of them.
 """
 

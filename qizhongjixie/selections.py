@@ -122,7 +122,7 @@ def in_order(rows: QuerySet, order: str, after: int | None, size: int) -> Iterat
     others = _without(rows, _chosen(rows.query.where)[0])
 
     def read(part: np.ndarray) -> list[Any]:
-        mask = np.zeros(part.max() + 2, dtype=bool)
+        mask = np.zeros(int(part.max()) + 2, dtype=bool)
         mask[part] = True
         found = {row.pk: row for row in selected(others.order_by(), Selection("pk", mask))}
         return [found[pk] for pk in part.tolist() if pk in found]

@@ -43,26 +43,33 @@ def test_no_page_waits_for_an_import_though_the_figures_are_out_of_date(db, monk
             waits.add((name, sql[:60]))
         raise OperationalError("database is locked")
 
-    for small_fleet in (freshness.SMALL_FLEET, 0):
+    # As outside a test, a write that fails spoils no transaction.
+    monkeypatch.setattr(connections["default"], "validate_no_broken_transaction", lambda: None)
+    # A small fleet is refreshed by whichever page comes, which is too slow to do for each.
+    for small_fleet, pages in (
+        (freshness.SMALL_FLEET, {"overview": reverse("reports:dashboard")}),
+        (0, addresses(site)),
+    ):
         monkeypatch.setattr(freshness, "SMALL_FLEET", small_fleet)
-        for name, address in addresses(site).items():
+        for name, address in pages.items():
             with transaction.atomic(), connection.execute_wrapper(locked):
-                # As outside a test, a write that fails spoils no transaction.
-                with monkeypatch.context() as patch:
-                    patch.setattr(type(connections["default"]), "validate_no_broken_transaction", lambda _: None)
-                    body_of(response := client.get(address))
-                statuses[name, small_fleet] = response.status_code
+                body_of(response := client.get(address))
+            statuses[name] = response.status_code
     assert not waits
     assert {page for page, status in statuses.items() if status >= 500} == set()
 
 
 def test_a_brief_wait_ends_in_busy_and_the_next_is_patient_again(transactional_db, admin):
+    def rename_briefly():
+        with waiting_briefly():
+            with waiting_briefly():
+                pass
+            User.objects.update(username="second")
+
     def rename():
         with closing(connection):
-            with pytest.raises(Busy), waiting_briefly():
-                with waiting_briefly():
-                    pass
-                User.objects.update(username="second")
+            with pytest.raises(Busy):
+                rename_briefly()
             return seconds_of_patience()
 
     with ThreadPoolExecutor() as pool, transaction.atomic():

@@ -99,13 +99,13 @@ UNGUARDED = {
     "Its service refuses, under the lock, what is no longer so: a record replaced, a defect closed, a pair merged": """
         inspections:withdraw inspections:restore reports:defect reports:merge reports:unmerge reports:look_alike
         reports:names letters:close
-        api:inspections-withdraw api:inspections-restore api:letters-closings""",
+        api:inspections-withdraw api:inspections-restore api:letters-closings api:reports-closure""",
     "It is about many rows, and sends a digest, version or peak of those that it showed": """
         letters:new letters:reply reports:merge_look_alikes brakes:episodes catalogue:import
         api:letters-list api:letters-reply-close api:episode-acknowledgement""",
     "A program sends the documented `version` or `stamp`": "api:associations-mark api:wear-limit api:wear-series-limit",
     "A program states each value that it sets, and released ones send no stamp": """
-        api:thresholds api:campaigns-detail api:brake-log api:reports-closure api:uploads-answers api:uploads-import""",
+        api:thresholds api:campaigns-detail api:brake-log api:uploads-answers api:uploads-import""",
 }
 
 

@@ -122,6 +122,8 @@ class StampedForm(forms.BaseForm):
                 touched |= {*self.together}
             untouched = [name for name in changed if name not in touched]
             contested = [name for name in changed if name in touched and not self._holds(name, now.get(name))]
+            if len(seen | now) == 1:  # the message says it all
+                contested = []
             for name in untouched:
                 data[name] = now.get(name)
         self.data = data

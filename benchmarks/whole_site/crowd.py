@@ -13,7 +13,7 @@ from benchmarks.whole_site.visitor import Visitor, let_workers_start
 from tests.connections import ask, connect, idle_browsers
 from tests.sites import Site
 
-BROWSERS = (0, 200, 600)
+BROWSERS = (0, 200)
 CHANGES = (0, 16, 200)
 PAGE = "/inspections/"
 HOLD_THE_LOCK = (
@@ -80,4 +80,4 @@ def _in_use(visitor: Visitor) -> list[dict]:
 
 
 def _page_times(visitor: Visitor) -> list[float]:
-    return [visitor.read(PAGE).elapsed.total_seconds() for _ in range(100)]
+    return [visitor.read(PAGE).elapsed.total_seconds() for _ in range(50)]

@@ -7,7 +7,8 @@ that every writer of those takes.
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any
 
 from django import forms
 from django.core import signing
@@ -36,7 +37,8 @@ class Stale(Refusal):
         self.seen, self.now = seen, now
 
 
-class Shared(NamedTuple):
+@dataclass(frozen=True)
+class Shared:
     """Something that several people may change."""
 
     about: str  # as its audit events have it
@@ -90,7 +92,7 @@ class StampedForm(forms.BaseForm):
         if not (shared := self.shared):
             yield
             return
-        worded = shared._replace(details=lambda: shared.details() | of_form(self.fields))
+        worded = replace(shared, details=lambda: shared.details() | of_form(self.fields))
         try:
             with worded.as_shown(self.data, self._holds):
                 yield

@@ -20,14 +20,14 @@ def throttled_name(request: HttpRequest, credentials: dict[str, Any] | None) -> 
     return User.normalize_username((credentials or request.POST).get("username") or "")[:150]
 
 
-def lockouts() -> dict[str, dict[str, datetime]]:
+def lockouts() -> dict[str | None, dict[str | None, datetime]]:
     """For each name that is locked out: at which addresses, and until when."""
     recent = AccessAttempt.objects.filter(attempt_time__gte=timezone.now() - settings.AXES_COOLOFF_TIME)
     rows = recent.order_by("-attempt_time").values_list(
         "username", "ip_address", "failures_since_start", "attempt_time"
     )
-    failures: Counter[tuple[str, str]] = Counter()
-    found: dict[str, dict[str, datetime]] = defaultdict(dict)
+    failures: Counter[tuple] = Counter()
+    found: dict[str | None, dict[str | None, datetime]] = defaultdict(dict)
     # Each browser has a row, which expires by itself. The lock ends with the row that makes up the limit.
     for name, address, count, at in rows.order_by("-attempt_time"):
         failures[name, address] += count

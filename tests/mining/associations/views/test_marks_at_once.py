@@ -5,7 +5,7 @@ from tests.api.conftest import Program, error_of
 from tests.pages import stamped_form
 
 
-@pytest.mark.parametrize("typed", [{"status": "dismissed", "note": "Mine"}, {"status": "", "note": ""}])
+@pytest.mark.parametrize("typed", [{"status": "dismissed", "note": "Mine"}, {}])
 def test_a_save_from_an_older_page_erases_nothing_and_keeps_what_was_typed(rule, as_manager, as_admin, typed):
     url = rule.get_absolute_url()
     older = stamped_form(as_manager.get(url))
@@ -18,7 +18,7 @@ def test_a_save_from_an_older_page_erases_nothing_and_keeps_what_was_typed(rule,
     assert "Theirs" in refused.text
     assert stamped_form(refused).items() >= typed.items()
     as_manager.post(url, stamped_form(refused))
-    assert [mark.note for mark in Mark.objects.all()] == ["Mine"] * bool(typed["status"])
+    assert [mark.note for mark in Mark.objects.all()] == [typed.get("note", "Theirs")]
 
 
 def test_a_program_replaces_anothers_note_only_by_showing_that_it_has_read_it(rule, manager, admin):

@@ -76,6 +76,10 @@ def test_help_and_loading_every_page_import_no_numeric_library(embedded_site, ar
     assert not modules & NUMERIC
 
 
+def test_a_command_that_queues_no_job_does_not_load_celery(embedded_site):
+    assert "celery" not in imported_by(embedded_site, "analyze", "--help")
+
+
 def test_the_help_names_only_commands_that_exist():
     named = re.findall(r"^  (\w+)", USAGE, re.MULTILINE)
     assert {"serve", "analyze"} <= set(named) <= set(get_commands())

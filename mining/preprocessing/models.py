@@ -240,7 +240,7 @@ class CategoricalRow(DatasetRow):
         return self.verdict
 
 
-ROW_MODELS = (BooleanRow, CategoricalRow)
+ROW_MODELS: tuple[type[BooleanRow | CategoricalRow], ...] = (BooleanRow, CategoricalRow)
 
 
 class LooseRowsQuerySet(models.QuerySet["LooseRows"]):

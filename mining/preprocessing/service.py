@@ -55,9 +55,8 @@ def preprocess(
         if records:
             dataset, tables, arrays = _made(records, [records], options, uploads, progress.part(0, 0.5))
         else:
-            with RecordParts(
-                options.uploads, progress=progress.part(0, 0.4, Message("Reading the inspections"))
-            ) as parts:
+            reading = progress.part(0, 0.4, Message("Reading the inspections"))
+            with RecordParts(options.uploads, progress=reading) as parts:
                 dataset, tables, arrays = _made(parts, parts, options, uploads, progress.part(0.4, 0.6))
 
     dataset.user, dataset.automatic = user, automatic

@@ -153,6 +153,8 @@ def verdicts(request: SignedInRequest) -> HttpResponse:
         for verdict in VERDICT_NAMES
     ]
     rows = [_mapping(text, catalogue) | {"stored": verdict_values(edits.get(verdict_key(text)))} for text in distinct]
+    for row in rows:  # a refused choice stays in its row
+        row["chosen"] = form["verdict"].data if row["text"] == form["text"].data else row["verdict"]
     return _page(request, "verdicts", {"form": form, "rows": rows, "known": known})
 
 

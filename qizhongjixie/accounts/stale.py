@@ -62,7 +62,7 @@ class Shared:
 
     def _refusal(self, seen: Values, now: Values) -> Message:
         changes = changes_between(_without(seen, now), _without(now, seen), self.details())
-        listed = "; ".join(Truncator(change).chars(LONGEST_CHANGE) for change in changes)
+        listed = "; ".join(Truncator(str(change)).chars(LONGEST_CHANGE) for change in changes)
         message = Message("Nothing was saved, as this changed after you opened the page. %(changes)s.", changes=listed)
         author = last_change(self.about, self.actions)
         return Message("%(text)s %(author)s", text=message, author=author) if author else message
@@ -77,14 +77,14 @@ class StampedForm(forms.BaseForm):
 
     def edits(self, shared: Shared, shown: Values | None = None) -> None:
         """The form starts from the stored values, which are named as its fields are. Pass them if they are at hand."""
-        self.shared, self.shown = shared, shared.read() if shown is None else shown
-        self.initial = {**self.initial, **self.shown}
+        self.shared, self.stamped = shared, shared.read() if shown is None else shown
+        self.initial = {**self.initial, **self.stamped}
 
     def stamp(self) -> str:
         if not self.shared:
             return ""
         # A form that comes back with an error is still as old as it was.
-        return _hidden(self.data.get(STAMP, "")) if self.is_bound else stamp_input(self.shown)
+        return _hidden(self.data.get(STAMP, "")) if self.is_bound else stamp_input(self.stamped)
 
     @contextmanager
     def saving(self) -> Iterator[None]:

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
@@ -31,7 +33,7 @@ def _page(request: SignedInRequest, fleet: Fleet, form: TypeIntervalForm) -> Htt
     from mining.reports.search import types_in_service
 
     intervals = Intervals()
-    types = [
+    types: list[dict[str, Any]] = [
         {
             "name": name,
             "cranes": cranes,

@@ -10,7 +10,7 @@ from inspections.catalogue.models import ItemEdit, Settlement, VerdictEdit
 from inspections.catalogue.store import current_catalogue
 from qizhongjixie.jobs.models import Job
 from tests.inspections.catalogue.support import import_findings, phrase, place_of
-from tests.pages import save
+from tests.pages import save, stamped_form
 from tests.support import run_jobs
 
 
@@ -180,3 +180,13 @@ def test_each_listed_answer_is_undone_by_itself(manager, as_manager):
 def test_a_trial_says_what_would_be_queued(as_inspector):
     assert "Goes to the review queue" in as_inspector.get(url("trial"), {"text": "制动器基本正常"}).text
     assert "Goes to the review queue" not in as_inspector.get(url("trial"), {"text": "制动器正常"}).text
+
+
+def test_a_refused_meaning_of_a_verdict_stays_in_its_row(as_admin):
+    save(as_admin, url("verdicts"), {"text": "Conditional", "verdict": "P1"})
+    older = stamped_form(as_admin.get(url("verdicts")), text="Conditional")
+    as_admin.post(url("verdicts"), older | {"verdict": "fail"})
+    again = stamped_form(as_admin.post(url("verdicts"), older | {"verdict": "P2"}), text="Conditional")
+    assert (again["verdict"], current_catalogue().verdict("Conditional")) == ("P2", "fail")
+    as_admin.post(url("verdicts"), again)
+    assert current_catalogue().verdict("Conditional") == "P2"

@@ -14,7 +14,7 @@ def url(name, subject):
 def filled(form, **changes):
     """What a browser would send for the form as it was drawn."""
     shown = {field.html_name: field.value() for field in form if field.value() not in (None, False)}
-    return shown | ({STAMP: stamp_of(form.shown)} if hasattr(form, "shown") else {}) | changes
+    return shown | ({STAMP: stamp_of(form.stamped)} if hasattr(form, "stamped") else {}) | changes
 
 
 def upload(client, hoist, content):

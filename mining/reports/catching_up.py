@@ -127,7 +127,7 @@ def _show(fleet: FleetState, units: np.ndarray, results: Results) -> bool:
 
 def _kinds(lines: pd.DataFrame) -> list[bool]:
     """They decide which tables there are, and what the rates and the forecast are made from."""
-    return [census.are(lines, mark).any() for mark in census.MARK_OF_KIND.values()]
+    return [bool(census.are(lines, mark).any()) for mark in census.MARK_OF_KIND.values()]
 
 
 def _moves_others(before: pd.DataFrame, after: pd.DataFrame, changed: Patch) -> bool:

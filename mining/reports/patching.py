@@ -91,5 +91,5 @@ def _known(ids: np.ndarray, tables: Sequence[InspectionTable]) -> pd.DataFrame:
 
 
 def _siblings(place: pd.Series, results: Results) -> list[int]:
-    rows = Inspection.objects.current().filter(**place.to_dict(), is_reinspection=False)
+    rows = Inspection.objects.current().filter(**dict(zip(FILE, place, strict=True)), is_reinspection=False)
     return list(rows.filter(record_kind=results.rows["record_kind"].iloc[0]).values_list("pk", flat=True)[:SIBLINGS])

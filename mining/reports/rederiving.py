@@ -56,7 +56,9 @@ def results_in(fleet: FleetState, crane_ids: Collection[int], inspection_ids: Co
     def respelt(column: str) -> pd.Series:
         names = records.inspections[column].cat
         known = [next(filter(None, (each.spelt(column, name) for each in tables)), name) for name in names.categories]
-        return names.rename_categories(pd.Index(known, dtype="str")).cat.reorder_categories(sorted(known))
+        return names.rename_categories(dict(zip(names.categories, known, strict=True))).cat.reorder_categories(
+            sorted(known)
+        )
 
     return Results(replace(records, inspections=records.inspections.assign(**{name: respelt(name) for name in SPELT})))
 

@@ -286,7 +286,8 @@ class InspectionTable:
             pd.DataFrame(dict(zip(labels["groupings"], groups, strict=True))),
             pd.DataFrame(arrays["defects"], columns=["inspection", "item"]),
             [FoundItem(*item) for item in labels["items"]],
-            *(arrays[name] for name in ARRAYS),
+            stamp="",
+            **{name: arrays[name] for name in ARRAYS},
         )
 
 

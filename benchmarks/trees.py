@@ -5,6 +5,7 @@ python -m benchmarks.trees [--quick] [--data FOLDER] [speed] [comparison] [accur
 
 import argparse
 import os
+import secrets
 import subprocess
 import sys
 import tempfile
@@ -29,7 +30,7 @@ SPEED_NOTES = """\
 Times are in ms, warm, and the best of interleaved runs. Ours include encoding the DataFrame and pruning. scikit-learn's
 entropy tree is unpruned and has no categories, so it gets a float32 DataFrame made beforehand: once with a column for
 each category (one-hot), and once with categories as numbers, which is quicker but orders what has no order. Ratios are
-its time over C4.5's / over K_C4.5's. The two large tables are simulated."""
+its time over C4.5's / over K_C4.5's. The large tables are simulated."""
 ACCURACY_NOTES = """\
 Accuracy (%) is from {repeats} x 10 stratified folds (letter: 1 x 10), with tuning inside each fold. Leaves are those of
 the tree of all rows, empty ones included; their mean is geometric. J48's figures are Weka 3.9.7's with its defaults,
@@ -40,14 +41,32 @@ def classic_sets(folder: Path) -> dict[str, Labelled]:
     return {path.stem: read_arff(path) for path in sorted(folder.glob("*.arff"))}
 
 
+def numeric_sets(n_rows: int) -> dict[str, Labelled]:
+    """From a fresh seed. The ratio depends on the tree's depth and on how many values repeat."""
+    seed = secrets.randbelow(10**6)
+    sets = {
+        "brake readings": brake_readings(n_rows, seed, idle_channels=31),
+        "the same to two decimals": brake_readings(n_rows, seed, idle_channels=31, decimals=2),
+    }
+    for n_classes, n_informative in ((2, 2), (4, 10)):
+        cells, labels = datasets.make_classification(
+            n_rows, 35, n_informative=n_informative, n_classes=n_classes, random_state=seed
+        )
+        sets[f"{n_classes} classes in {n_informative} columns"] = pd.DataFrame(cells), pd.Series(pd.Categorical(labels))
+    return {f"{n_rows:,} x 35 numeric, {name}": each for name, each in sets.items()}
+
+
 def speed(folder: Path, quick: bool) -> Iterator[str]:
     scale = 10 if quick else 1
     workloads = {
         f"{1_000_000 // scale:,} x 10 categorical": inspections(1_000_000 // scale, 0)[:2],
-        f"{200_000 // scale:,} x 35 numeric": brake_readings(200_000 // scale, 0, idle_channels=31),
+        **numeric_sets(100_000 // scale),
         **classic_sets(folder),
     }
-    rows = [[name, *speed_row(*workload, rounds=2 if quick else 9)] for name, workload in workloads.items()]
+    rows = [
+        [name, *speed_row(frame, labels, rounds=2 if quick or frame.size > 10**6 else 9)]
+        for name, (frame, labels) in workloads.items()
+    ]
     yield markdown_table(["Work", "C4.5", "K_C4.5", "scikit-learn, one-hot", "Ratio", "As numbers", "Ratio"], rows)
     yield SPEED_NOTES
 

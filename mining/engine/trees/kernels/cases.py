@@ -147,7 +147,11 @@ def divide(cases: Cases, width: int, division: Division, lines: Array, weights: 
     """Write the cases into `lines` and `weights`, which may be their own, branch by branch and in their order."""
     shares, cursors = division.shares[:width], division.cursors[:width]
     copy(cases.weights[cases.start : cases.end], division.weights)
+    is_in_place = lines.ctypes.data == cases.lines.ctypes.data
     for line in range(len(lines)):
+        if line and width == 2 and is_in_place:
+            _halve(lines[line, cases.start : cases.end], division)
+            continue
         copy(cases.lines[line, cases.start : cases.end], division.entries)
         copy(division.bounds[:width], cursors)
         for position in range(cases.end - cases.start):
@@ -159,6 +163,18 @@ def divide(cases: Cases, width: int, division: Division, lines: Array, weights: 
             for branch in range(width):
                 if shares[branch] > 0:
                     _put(lines, weights, line, cursors, branch, entry, weight * shares[branch])
+
+
+@loop
+def _halve(entries: Array, division: Division) -> None:
+    """Two branches with no gap, in place. Writing each entry to both sides is quicker than an unpredictable `if`."""
+    n_first = n_second = 0
+    for entry in entries:
+        branch = division.branch_of[entry & ROW_MASK]
+        entries[n_first & ROW_MASK] = division.entries[n_second & ROW_MASK] = entry
+        n_first += 1 - branch
+        n_second += branch
+    copy(division.entries[:n_second], entries[n_first:])
 
 
 @loop

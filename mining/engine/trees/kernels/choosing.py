@@ -5,8 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mining.engine.kernels import inlined, loop
+from mining.engine.trees.kernels.blocks import Blocks, new_blocks
 from mining.engine.trees.kernels.cases import fill, heaviest, sum_and_most
 from mining.engine.trees.kernels.concordance import Ranking, concordance, new_ranking
+from mining.engine.trees.kernels.cuts import split_by_cut
 from mining.engine.trees.kernels.histograms import (
     COUNTED,
     Histograms,
@@ -23,7 +25,6 @@ from mining.engine.trees.kernels.splits import (
     Criterion,
     Tallies,
     split_by_category,
-    split_by_cut,
 )
 
 NEVER = 1 << 62
@@ -54,6 +55,7 @@ class Workspace(NamedTuple):
     row_labels: Array  # [row], for the sorted lines
     row_weights: Array
     histograms: Histograms
+    blocks: Blocks
     offers: Offers
     ranking: Ranking
 
@@ -69,6 +71,7 @@ def new_workspace(table: Coded, plan: Plan) -> Workspace:
         np.empty(n_rows, np.uint8),
         np.empty(n_rows, np.float64),
         new_histograms(table, plan.line),
+        new_blocks(table),
         Offers(reals[0], reals[1], reals[2], wholes[1], wholes[2], wholes[3]),
         new_ranking(table),
     )
@@ -144,7 +147,7 @@ def _collect_offers(
             entries = cases.lines[plan.line[attribute], cases.start : cases.end]
             sorted_line = Column(entries, work.row_labels, work.row_weights)
             column = as_column(cells, n_classes, histograms) if len(cells) else sorted_line
-            split = split_by_cut(column, table.n_classes, total, tallies, criterion)
+            split = split_by_cut(column, table.n_classes, total, tallies, work.blocks, criterion)
         else:
             split = split_by_category(cells, table.widths[attribute], total, tallies, criterion)
         if split.gain == SPENT:

@@ -44,7 +44,11 @@ def clustered_p(leads: Mapping[int, int]) -> float:
     # The chance of each sum of the leads that turn out positive, as far as the tail reaches.
     chances = np.zeros((total - margin) // 2 + 1)
     chances[0] = 1.0
-    for size in sizes.elements():
-        chances[size:] += chances[:-size]
-        chances /= 2
+    for size, clusters in sizes.items():
+        # How many clusters of this size turn out positive is binomial, and each moves the sum by `size`.
+        log_factorials = np.array([math.lgamma(count + 1) for count in range(clusters + 1)])
+        binomial = np.exp(log_factorials[-1] - log_factorials - log_factorials[::-1] - clusters * math.log(2))
+        for start in range(min(size, len(chances))):
+            sums = chances[start::size]
+            sums[:] = np.convolve(sums, binomial[: len(sums)])[: len(sums)]
     return min(2 * float(chances.sum()), 1.0)

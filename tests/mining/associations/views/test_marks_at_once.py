@@ -5,20 +5,19 @@ from tests.api.conftest import Program, error_of
 from tests.pages import stamped_form
 
 
-@pytest.mark.parametrize("typed", [{"status": "dismissed", "note": "Mine"}, {}])
-def test_a_save_from_an_older_page_erases_nothing_and_keeps_what_was_typed(rule, as_manager, as_admin, typed):
+@pytest.mark.parametrize(("status", "note"), [("dismissed", "Mine"), ("", "")])
+def test_a_save_from_an_older_page_erases_nothing_and_keeps_what_was_typed(rule, as_manager, as_admin, status, note):
     url = rule.get_absolute_url()
     older = stamped_form(as_manager.get(url))
     as_admin.post(url, older | {"status": "confirmed", "note": "Theirs"})
 
-    refused = as_manager.post(url, older | typed)
+    refused = as_manager.post(url, older | {"status": status, "note": note})
 
     assert Mark.objects.get().note == "Theirs"
     assert "Last changed by admin" in refused.text
     assert "Theirs" in refused.text
-    assert stamped_form(refused).items() >= typed.items()
     as_manager.post(url, stamped_form(refused))
-    assert [mark.note for mark in Mark.objects.all()] == [typed.get("note", "Theirs")]
+    assert Mark.objects.values_list("status", "note").get() == (status or "confirmed", note or "Theirs")
 
 
 def test_a_program_replaces_anothers_note_only_by_showing_that_it_has_read_it(rule, manager, admin):

@@ -53,7 +53,7 @@ def storable(column: "pd.Series") -> Any:
     """As an array for `insert_columns`."""
     if column.dtype.kind == "M":
         codes, days = column.factorize()
-        return days.strftime("%Y-%m-%d").astype(object).insert(len(days), None).to_numpy()[codes]  # type: ignore[attr-defined]
+        return days.strftime("%Y-%m-%d").astype(object).insert(len(days), None).to_numpy()[codes]  # type: ignore[union-attr]
     return (column.astype(object).where(column.notna(), None) if column.hasnans else column).to_numpy()
 
 

@@ -149,5 +149,5 @@ def _chosen(conditions: WhereNode) -> list[_Among]:
 
 def _without(rows: Rows, condition: _Among) -> Rows:
     rows = rows.all()
-    rows.query.where.children.remove(condition)
+    rows.query.where.children.remove(condition)  # type: ignore[arg-type]
     return rows

@@ -47,7 +47,7 @@ RULES = [
         SIGNED_IN,
         NOBODY,
         """home jobs:list jobs:detail uploads:template uploads:older inspections:list inspections:download
-        inspections:detail
+        inspections:total inspections:detail
         catalogue:items catalogue:item catalogue:trial catalogue:download catalogue:review
         catalogue:answered catalogue:search catalogue:phrase preprocessing:list preprocessing:detail
         preprocessing:boolean preprocessing:categorical preprocessing:step associations:latest associations:list

@@ -37,6 +37,12 @@ def inspection_list(request: SignedInRequest) -> HttpResponse:
 
 
 @needs(Ability.READ)
+def inspection_total(request: SignedInRequest) -> HttpResponse:
+    """An address of release 1.0.0, whose list asked for its total afterwards."""
+    return render(request, "partials/total.html", {"total": Listing(request).total})
+
+
+@needs(Ability.READ)
 def inspection_download(request: SignedInRequest) -> HttpResponseBase:
     listing, form = Listing(request), request.GET.get("format", "csv")
     oversees = request.user.can(Ability.OVERSEE)

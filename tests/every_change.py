@@ -3,6 +3,7 @@
 import io
 from datetime import date
 
+from axes.models import AccessAttempt
 from django.core.management import call_command
 from django.urls import reverse
 from django.utils import timezone
@@ -58,6 +59,8 @@ def _accounts(site):
     client_of(site.other_manager).post(reverse("accounts:password"), passwords)
     Token.issue(site.admin, "mislaid")
     admin.post(reverse("accounts:revoke", args=[site.admin.tokens.get().pk]))
+    AccessAttempt.objects.create(username="inspector", ip_address="127.0.0.1", failures_since_start=5)
+    admin.post(reverse("accounts:unlock", args=[site.inspector.pk]))
     call_command("reset_admin", "li", stdout=io.StringIO())
 
 

@@ -81,9 +81,9 @@ UNGUARDED = {
     "It changes only the caller's own session or password, or stores nothing": """
         set_language accounts:login accounts:logout accounts:password api:trees-predict uploads:rows""",
     "It adds something, and replaces nothing": """
-        uploads:list uploads:batch uploads:read_again brakes:logs brakes:log_read_again brakes:models brakes:pretreatment
+        uploads:list uploads:batch uploads:read_again brakes:logs brakes:log_read_again brakes:models
         preprocessing:new preprocessing:change preprocessing:rerun associations:rerun associations:compare trees:new
-        trees:rerun letters:replies letters:batch catalogue:rematch signals:start
+        trees:rerun letters:replies letters:batch catalogue:rematch signals:start brakes:pretreatment
         api:uploads-list api:uploads-import-at-once api:uploads-read-again api:hoist-list api:hoist-readings
         api:preprocessing-list api:associations-list api:trees-list api:letters-replies api:campaigns-list""",
     "It deletes one named thing whole, and writes back no value of the page": """

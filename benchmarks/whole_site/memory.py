@@ -41,7 +41,8 @@ def _fetch_tables() -> None:
     from qizhongjixie.accounts.roles import Role
 
     client, dataset = Client(SERVER_NAME="localhost"), Dataset.objects.latest("pk")
-    client.force_login(User.objects.get_or_create(username="memory", role=Role.ADMIN)[0], "django.contrib.auth.backends.ModelBackend")
+    user = User.objects.get_or_create(username="memory", role=Role.ADMIN)[0]
+    client.force_login(user, "django.contrib.auth.backends.ModelBackend")
     for table, query in product(("boolean", "categorical"), ("", "?page=last", "?format=csv")):
         response = client.get(f"{dataset.get_absolute_url()}{table}/{query}")
         lines = sum(chunk.count(b"\n") for chunk in response)

@@ -1,5 +1,6 @@
 """The records a part of the cranes at a time, for work on a fleet that is too large to hold."""
 
+import gc
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Self
@@ -74,7 +75,11 @@ class RecordParts:
         return max(len(self._numbers), 1)
 
     def __iter__(self) -> Iterator[RecordSet]:
-        return map(self._part, sorted(self._numbers) or [0])
+        for turn, number in enumerate(sorted(self._numbers) or [0]):
+            if turn:
+                # Python's collector counts objects and not bytes, so it would let many parts' arrays pile up in cycles.
+                gc.collect()
+            yield self._part(number)
 
     def reporting(self, progress: Progress) -> Iterator[RecordSet]:
         for number, records in enumerate(self):

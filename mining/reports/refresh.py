@@ -41,7 +41,8 @@ def refresh_fleet(progress: Progress = SILENT) -> None:
                 del records, parts
                 refresh.finish(progress.part(0.6, 0.8))
             storing = progress.part(0.8, 1, Message("Storing the figures"))
-            with changing_fleet() as fleet, progress.publishing():
+            # Not in `progress.publishing`: under its savepoint, SQLite keeps a copy of each page for each statement.
+            with changing_fleet() as fleet:
                 meanwhile = Decided.now().since(decided)
                 # A type can be most of the fleet, so its interval alone starts the work again.
                 if meanwhile.type_intervals:
@@ -49,6 +50,7 @@ def refresh_fleet(progress: Progress = SILENT) -> None:
                 if fleet.needs_refresh(refresh.version):
                     refresh.store(fleet, storing)
                     show_decided(fleet, meanwhile)
+                progress.before_commit()
                 return
 
 

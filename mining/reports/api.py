@@ -15,7 +15,7 @@ from inspections.catalogue.models import Phrase
 from inspections.models import Equipment, Inspection
 from mining.reports import decisions, serializers
 from mining.reports.filters import CraneFilter, DefectFilter, ListingFilter, NextFilter, RiskFilter
-from mining.reports.freshness import Fleet, current_fleet
+from mining.reports.freshness import Fleet, ask_for_models, current_fleet
 from mining.reports.models import CraneState, OpenDefect
 from mining.reports.naming import with_advice, with_items
 from mining.reports.next_order import next_page
@@ -54,6 +54,9 @@ class FleetView(generics.GenericAPIView):
     def get(self, request: ApiRequest, **arguments: int) -> Response:
         if job := self.fleet.awaited_job():
             return accepted(job, request)
+        if self.is_of_models:
+            # A program may be reading it again and again, until it is up to date.
+            ask_for_models(self.fleet)
         return Response(self.answer(**arguments))
 
     def answer(self, **arguments: int) -> Any:

@@ -130,6 +130,13 @@ def current_fleet(*, retry: bool = False) -> Fleet:
     return Fleet(state, records.inspections > 0, is_out_of_date, job if is_out_of_date else None)
 
 
+def ask_for_models(fleet: Fleet) -> None:
+    """Have the forecast fitted now, where small changes would leave that for later."""
+    if fleet.models_are_behind and not fleet.is_out_of_date:
+        with suppress(Busy), waiting_briefly():
+            _standing_job(fleet.state.version, retry=False) or _ask(fleet.state.version, retry=False)
+
+
 def _follow(records: RecordsState, state: FleetState, retry: bool) -> Job | None:
     """Do what is quick now, and return the job for the rest."""
     if records.inspections <= SMALL_FLEET:

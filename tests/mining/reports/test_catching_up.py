@@ -83,11 +83,13 @@ def test_a_new_hazard_shows_at_once_and_pages_and_api_say_what_is_older(admin, a
     assert "No forecast takes in its latest records" in as_admin.get(crane("B").get_absolute_url()).text
     assert [each.risk is None for each in CraneState.objects.order_by("code")] == [False, True]
 
-    said = {path: Program(admin).read(path) for path in ("defects/", "forecast/backtest/")}
-    assert len(said["defects/"]["results"]) == 2
-    assert [each["figures"]["is_out_of_date"] for each in said.values()] == [False, True]
-    assert said["defects/"]["figures"]["models_are_out_of_date"]
-    assert not Job.objects.filter(task=freshness.tasks.refresh.name).exists()
+    defects, refreshes = Program(admin).read("defects/"), Job.objects.filter(task=freshness.tasks.refresh.name)
+    assert len(defects["results"]) == 2
+    assert (defects["figures"]["is_out_of_date"], defects["figures"]["models_are_out_of_date"]) == (False, True)
+    assert not refreshes.exists()
+    for path in ("forecast/backtest/", "forecast/"):
+        assert Program(admin).read(path)["figures"]["is_out_of_date"]
+        assert refreshes.count() == 1
 
     refresh_fleet()
     assert not CraneState.objects.filter(risk=None).exists()

@@ -1,5 +1,8 @@
 """The cache on disk through which the processes of one host share a job's progress."""
 
+# Django's stubs leave out the private methods of its cache.
+# mypy: disable-error-code="attr-defined, misc"
+
 import os
 import tempfile
 from contextlib import suppress

@@ -91,5 +91,5 @@ def joined_frames(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
     return pd.DataFrame({name: _joined([frame[name].array for frame in frames]) for name in frames[0]}, copy=False)
 
 
-def _joined(parts: Sequence[Any]) -> pd.Categorical | np.ndarray:
+def _joined(parts: list[Any]) -> pd.Categorical | np.ndarray:
     return union_categoricals(parts) if isinstance(parts[0], pd.Categorical) else np.concatenate(parts)

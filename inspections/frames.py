@@ -225,7 +225,8 @@ def record_set(version: int, rows: Rows, whole: Whole | None = None) -> RecordSe
     frame = rows.inspections.sort_values(["date", "identity"], ignore_index=True)
     groups = groups_of(frame)
     if whole:
-        groups = groups.assign(**{name: groups[name].cat.set_categories(whole.group_names[name]) for name in groups})
+        for name in groups.columns:
+            groups[name] = groups[name].cat.set_categories(whole.group_names[name])
     frame = (whole.spellings if whole else Spellings(frame)).applied(frame)
     frame["crane"] = cranes_of(frame)
     measurements = _judged(rows, frame)

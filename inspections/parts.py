@@ -109,7 +109,7 @@ class RecordParts:
             if table is None:
                 return {}
             numbers = part[pd.Index(frame["id"]).get_indexer(pd.Index(table[key]))]
-            return {number: _compact(piece) for number, piece in table.groupby(numbers)}  # type: ignore[misc]
+            return {number: _compact(piece) for number, piece in table.groupby(numbers)}
 
         findings, measured = by_part(rows.findings, "inspection"), by_part(rows.measurements, "inspection")
         for number, piece in by_part(frame, "id").items():

@@ -71,7 +71,7 @@ def _commonest(counts: Mapping[str, int]) -> pd.Series:
 
 def _spelt(column: pd.Series, commonest: pd.Series) -> pd.Categorical:
     chosen = commonest.reindex(pd.Index(list(map(folded, column.cat.categories.tolist())), dtype=object))
-    return pd.Categorical.from_codes(chosen.cat.codes.to_numpy()[column.cat.codes], dtype=commonest.dtype)
+    return pd.Categorical.from_codes(chosen.cat.codes.to_numpy()[column.cat.codes], commonest.cat.categories)
 
 
 def _joined(column: pd.Series, joins: Joins | None) -> pd.Series:

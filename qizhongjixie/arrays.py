@@ -15,7 +15,7 @@ BYTES_IN_MEMORY = 16 << 20
 
 
 def save_arrays(folder: str, arrays: Mapping[str, np.ndarray]) -> str:
-    with tempfile.SpooledTemporaryFile(BYTES_IN_MEMORY, dir=settings.DATA_DIR) as archive:
+    with tempfile.SpooledTemporaryFile(BYTES_IN_MEMORY, dir=str(settings.DATA_DIR)) as archive:
         np.savez(archive, allow_pickle=False, **arrays)
         return save_file(folder, File(archive))
 

@@ -37,7 +37,8 @@ def heat_map(run: AssociationRun) -> list[dict[str, Any]]:
             "share": share,
             "base": percent(tally.base_rate),
         }
-        shade = bisect(SHADE_STEPS, tally.confidence - tally.base_rate) - 1 if tally.antecedent >= FEWEST_SHADED else 0
+        excess = tally.both / tally.antecedent - (tally.base_rate or 0)
+        shade = bisect(SHADE_STEPS, excess) - 1 if tally.antecedent >= FEWEST_SHADED else 0
         return {"key": items[right].key, "label": share, "shade": shade, "text": text}
 
     return [

@@ -138,5 +138,6 @@ def _running(parts: list[pd.DataFrame]) -> tuple[np.ndarray, list[np.ndarray]]:
     """The parts' keys in order, and for each column the sum of all that comes before each key."""
     table = pd.concat(parts).sort_index()
     is_last = np.diff(table.index, append=np.iinfo(np.int64).max) != 0
-    sums = [np.insert(column.to_numpy().cumsum(dtype=column.dtype)[is_last], 0, 0) for _, column in table.items()]
+    columns = (column.to_numpy() for _, column in table.items())
+    sums = [np.insert(column.cumsum(dtype=column.dtype)[is_last], 0, 0) for column in columns]
     return table.index.to_numpy()[is_last], sums

@@ -55,7 +55,9 @@ class Forecaster:
         one_in = max(ceil(self._totals.known / MOST_KNOWN), 1)
         known = pd.concat(self._known(part[part["crane"] % one_in == 0]) for part in parts())
         known = known.iloc[np.lexsort([known["crane"], known["day"]])]
-        self.backtest = backtest_inspections(known) | ({"one_crane_in": one_in} if one_in > 1 else {})
+        self.backtest = backtest_inspections(known)
+        if one_in > 1:
+            self.backtest["one_crane_in"] = one_in
         self._predictor = METHODS[self.backtest["method"]](known)
 
     def risks(self, inspections: pd.DataFrame, cranes: np.ndarray) -> Risks:

@@ -161,7 +161,7 @@ def _precursor_tables(
 
 def _with_findings(breakdowns: pd.DataFrame, findings: pd.DataFrame, numbering: Numbering) -> pd.DataFrame:
     """The events of `find_precursors`. It would copy columns of any other type."""
-    events = {name: np.concatenate([breakdowns[name], findings.pop(name)]) for name in list(findings)}
+    events = {name: np.concatenate([breakdowns[name], findings.pop(name)]) for name in findings.columns}
     is_breakdown, severity = np.arange(len(events["id"])) < len(breakdowns), numbering.severities[events["item"]]
     return pd.DataFrame(events | {"is_breakdown": is_breakdown, "severity": severity}, copy=False)
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 from django.db.models import Model, Q, QuerySet
@@ -78,11 +78,12 @@ def differences(parts: Iterable[CraneRows]) -> Iterator[Difference]:
 
 def store_signs() -> None:
     """After the tables of wear and reliability were replaced. Rows that were left as they were have the old signs."""
-    for field, cranes in (
-        ("worn_on", WearLine.objects.values("crane_id")),
-        ("watched_until", Watch.objects.values("crane_id")),
-        ("breakdown_risk", CraneReliability.objects.values("pk")),
-    ):
+    signed: dict[str, QuerySet[Any, Any]] = {
+        "worn_on": WearLine.objects.values("crane_id"),
+        "watched_until": Watch.objects.values("crane_id"),
+        "breakdown_risk": CraneReliability.objects.values("pk"),
+    }
+    for field, cranes in signed.items():
         CraneState.objects.filter(**{f"{field}__isnull": False}).exclude(pk__in=cranes).update(**{field: None})
     note_signs(CraneState.objects.all())
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -280,14 +280,14 @@ class InspectionTable:
             pd.Categorical.from_codes(arrays[f"codes_{number}"], pd.Index(names, dtype="str"))
             for number, names in enumerate(labels["categories"])
         )
+        stored: dict[str, Any] = {name: arrays[name] for name in ARRAYS}
         return cls(
             *(labels["version"], labels["kind"]),
             pd.DataFrame({name: arrays[name] for name in ROW_COLUMNS} | {"verdict": verdicts}),
             pd.DataFrame(dict(zip(labels["groupings"], groups, strict=True))),
             pd.DataFrame(arrays["defects"], columns=["inspection", "item"]),
             [FoundItem(*item) for item in labels["items"]],
-            stamp="",
-            **{name: arrays[name] for name in ARRAYS},
+            **stored,
         )
 
 

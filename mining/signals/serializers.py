@@ -17,7 +17,9 @@ WORDS = ("sentence", "caution")
 class SearchedSerializer(FreshnessSerializer):
     """Signals are derived from the records, and on a large site follow them by a job."""
 
-    models_fitted_at = models_are_out_of_date = None  # type: ignore[assignment]
+    # Every list's `figures` has the same keys. Here the signals are the models.
+    models_fitted_at = serializers.DateTimeField(source="state.refreshed_at", allow_null=True)
+    models_are_out_of_date: Any = serializers.SerializerMethodField("get_is_out_of_date")
 
     def get_is_out_of_date(self, searched: Searched) -> bool:  # type: ignore[override]
         return not searched.is_current

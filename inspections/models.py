@@ -100,6 +100,8 @@ class Change(models.Model):
     codes = models.JSONField()
     without_crane = models.JSONField()
     records = models.PositiveIntegerField()
+    # How many records of each kind it touched.
+    kinds = models.JSONField(default=dict)
     # It puts into or out of use a file whose rows other files may have too.
     moves_repeats = models.BooleanField()
 
@@ -129,14 +131,15 @@ def changing_records(*, saying_what: bool = False) -> Iterator[RecordsState]:
 
 
 def _note_change(version: int, touched: Touched) -> None:
-    stored = Inspection.objects.values_list("pk", "equipment")
+    stored = Inspection.objects.values_list("pk", "equipment", "record_kind")
     rows = [row for part in in_parts(sorted(touched.records)) for row in stored.filter(pk__in=part)]
     Change.objects.filter(version__lte=version - KEPT_CHANGES).delete()
     Change.objects.create(
         version=version,
-        codes=sorted(touched.codes | {code for _, code in rows if code}),
-        without_crane=[pk for pk, code in rows if not code],
+        codes=sorted(touched.codes | {code for _pk, code, _kind in rows if code}),
+        without_crane=[pk for pk, code, _kind in rows if not code],
         records=len(rows) + len(touched.codes),
+        kinds=Counter(kind for _pk, _code, kind in rows),
         moves_repeats=touched.moves_repeats,
     )
 

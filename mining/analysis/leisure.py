@@ -1,5 +1,6 @@
 """How long a large site's analysis waits after small changes, so that its cost is in step with theirs."""
 
+from collections import Counter
 from datetime import datetime, timedelta
 
 from django.db.models import Count, Min, Sum
@@ -11,7 +12,7 @@ from mining.analysis.models import AnalysisState
 from mining.reports import freshness
 from mining.reports.models import FleetState
 
-# It waits until this share of the records has changed, or this share belongs to the cranes that have.
+# It waits until this share of the records, or of one kind, has changed, or this share belongs to the cranes that have.
 MOST_CHANGED, MOST_PATCHED = 0.01, 0.05
 # Or for this long, which grows with the site as the work does.
 WAIT_FOR_A_RECORD, LONGEST_WAIT = timedelta(hours=1) / 100_000, timedelta(hours=12)
@@ -27,6 +28,9 @@ def put_off_until(basis: Basis, state: AnalysisState) -> datetime | None:
     changes = Change.objects.filter(version__gt=state.records_version, version__lte=records.version)
     known, changed, first = changes.aggregate(Count("pk"), Sum("records"), Min("made_at")).values()
     if not known or known < records.version - state.records_version or changed > MOST_CHANGED * records.inspections:
+        return None
+    by_kind = sum(map(Counter, changes.values_list("kinds", flat=True)), Counter[str]())
+    if any(number > MOST_CHANGED * records.kinds.get(kind, 0) for kind, number in by_kind.items()):
         return None
     due_at = first + min(records.inspections * WAIT_FOR_A_RECORD, LONGEST_WAIT)
     return due_at if due_at > timezone.now() else None

@@ -15,6 +15,7 @@ from mining.analysis.current import current_analysis
 from mining.documents.formats import attachment
 from mining.documents.forms import ReportForm
 from mining.documents.service import make_report
+from mining.reports.files import refusal
 from mining.reports.freshness import Fleet
 from mining.reports.views.shared import with_figures
 from qizhongjixie.accounts.access import SignedInRequest, needs
@@ -34,7 +35,7 @@ def reports(request: SignedInRequest, fleet: Fleet) -> HttpResponseBase:
     asked = request.GET.dict() or {"period": _usual_year(table.months)}
     form = ReportForm({"language": get_language()} | asked, user=request.user)
     if form.is_valid() and "file" in asked:
-        return attachment(*make_report(fleet, *form.choice, request.user))
+        return refusal(request, fleet) or attachment(*make_report(fleet, *form.choice, request.user))
     groupings = [name for name in table.groupings if name != INSPECTOR or form.oversees]
     context = {"fleet": fleet, "form": form, "analysis": current_analysis(), "tables": _tables(fleet, groupings)}
     return render(request, "documents/reports.html", context)

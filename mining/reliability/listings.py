@@ -2,7 +2,8 @@
 
 from django.db.models import Prefetch, QuerySet
 
-from inspections.models import Inspection
+from inspections.language.kinds import RecordKind
+from inspections.models import Inspection, RecordsState
 from mining.reliability.models import Case, CraneReliability, Dimension, Group, Precursor
 
 GROUPINGS = (Dimension.PART, Dimension.PLANT, Dimension.MECHANISM)
@@ -11,6 +12,11 @@ COSTLIEST = "-downtime_hours"
 
 def whole_fleet() -> Group | None:
     return Group.objects.filter(dimension=Dimension.FLEET).first()
+
+
+def stored_breakdowns() -> int:
+    """Now, whether or not the figures have them yet."""
+    return RecordsState.now().kinds.get(RecordKind.BREAKDOWN, 0)
 
 
 def first_order(whole: Group) -> str:

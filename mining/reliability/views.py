@@ -17,6 +17,7 @@ from mining.reliability.charts import monthly_chart
 from mining.reliability.models import ORDERS, CraneReliability, Dimension, Group, Precursor, Summary, Watch
 from mining.reliability.naming import described, with_items, with_parts, with_texts
 from mining.reports.downloads import Table
+from mining.reports.files import figures_file, old_models
 from mining.reports.freshness import Fleet
 from mining.reports.listings import ordered
 from mining.reports.merging import open_offers
@@ -24,7 +25,6 @@ from mining.reports.naming import cranes_by_id, with_cranes
 from mining.reports.views.shared import View, with_figures
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.exports import table_response
 from qizhongjixie.paging import key_page
 
 HEAD_ROWS = 8
@@ -39,9 +39,12 @@ def with_summary(view: View) -> View:
         summary, whole = Summary.objects.first(), listings.whole_fleet()
         if summary and whole:
             return view(request, {"fleet": fleet, "summary": summary, "whole": whole}, **arguments)
-        return render(
-            request, "reliability/none.html", {"fleet": fleet, "precursors": with_items(listings.precursors())}
-        )
+        context = {
+            "fleet": fleet,
+            "stored": listings.stored_breakdowns(),
+            "precursors": with_items(listings.precursors()),
+        }
+        return render(request, "reliability/none.html", context)
 
     return with_figures(TITLE)(guarded)
 
@@ -151,7 +154,8 @@ def _listing(
 ) -> HttpResponseBase:
     """A page of the rows in the template `name`, or all of them as a download."""
     if "format" in request.GET:
-        return table_response(name, request.GET["format"], *table(ordered(rows, order)))
+        fleet = context["fleet"]
+        return figures_file(request, fleet, name, table(ordered(rows, order)), old_models(fleet))
     page = key_page(request, rows, order)
     describe(page)
     return render(request, f"reliability/{name}.html", context | {"page": page})

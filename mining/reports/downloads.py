@@ -96,18 +96,12 @@ def _crane_columns() -> dict[str, Callable[[CraneState], Any]]:
         _("Plant or workshop"): lambda crane: crane.location,
         _("Crane type"): lambda crane: crane.equipment_type,
         _("Chance of a defect"): lambda crane: None if crane.is_retired else _or_not_known(crane.risk),
-        _("Open major hazards"): _open_hazards,
+        _("Open major hazards"): lambda crane: _or_not_known(crane.known_open_hazards),
         _("Open defects"): lambda crane: _or_not_known(crane.known_open_defects),
         _("Latest inspection"): lambda crane: crane.last_date,
         _("Next due"): lambda crane: None if crane.is_retired else _or_not_known(crane.due_on),
         _("Warning"): lambda crane: "" if crane.is_retired else crane.get_alert_display(),
     }
-
-
-def _open_hazards(crane: CraneState) -> Any:
-    """A 0 would wrongly reassure beside an ungraded defect or a warning, or with no inspection."""
-    is_in_doubt = crane.ungraded_defects or crane.has_failed or crane.needs_attention or not crane.is_inspected
-    return crane.open_hazards or (_("Not known") if is_in_doubt else 0)
 
 
 def _or_not_known(value: Any) -> Any:

@@ -60,7 +60,9 @@ def with_reasons(cranes: Iterable[CraneState]) -> Sequence[CraneState]:
 def breakdown_note() -> str:
     """Which 30 days the chances of a breakdown are for; "" on a site with no dated breakdown."""
     as_of = Summary.objects.values_list("as_of", flat=True).first()
-    sentence = _("The chance of a breakdown is for the 30 days from %(date)s, the day after the latest record.")
+    sentence = _(
+        "The chance of a breakdown is for the 30 days from %(date)s, the day after the last record that it takes in."
+    )
     return sentence % {"date": as_of} if as_of else ""
 
 

@@ -57,6 +57,9 @@ class EquipmentSerializer(serializers.ModelSerializer):
     equipment_name = serializers.CharField(source="name")
     is_late = serializers.BooleanField()
     self_checks_have_stopped = serializers.BooleanField()
+    known_open_hazards = serializers.IntegerField(
+        allow_null=True, help_text="As `open_hazards`, but null where the records cannot show that there is none."
+    )
     groups = GroupsField()
 
     class Meta:
@@ -66,6 +69,7 @@ class EquipmentSerializer(serializers.ModelSerializer):
             *("inspections", "last_date", "last_verdict", "due_on", "is_late", "open_defects", "open_hazards"),
             *("ungraded_defects", "alert", "has_passed_since", "last_self_check", "self_checks_have_stopped"),
             *("equipment_name", "location", "is_registered", "is_retired_by_register", "is_inspected", "groups"),
+            "known_open_hazards",
         )
         extra_kwargs = {"is_inspected": {"help_text": "If false, 0 open defects does not say that it is sound."}}
 

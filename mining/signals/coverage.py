@@ -47,7 +47,8 @@ def searched_summary(user: User | None, scope: Scope | None = None) -> Summary:
             "Inspections with results: %(inspections)s. They hold too few defects, dates or groups for any rate to be "
             "told from chance. This does not mean that all is well."
         )
-        return Summary(_("Too little to search"), searched % figures, limits)
+        if_none = _("Too little to search") if is_current else _("The earlier records were too few to search")
+        return Summary(if_none, searched % figures, limits)
     searched = _(
         "Searched %(inspections)s inspections. Items: %(items)s. Groups: %(groups)s. Comparisons, with periods: "
         "%(comparisons)s. A fault that is equally common everywhere does not stand out."

@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from inspections.models import RecordsState
 from mining.reports import freshness
+from mining.reports.files import Dated, dated
 from mining.signals.models import LastSearch
 from mining.signals.service import refresh_signals, signals_are_current
 from qizhongjixie.jobs.models import Job
@@ -25,6 +28,11 @@ class Searched:
     @property
     def job(self) -> Job | None:
         return self.analysis and self.analysis.job
+
+    @property
+    def old(self) -> Dated | None:
+        sentence = _("Signals are of %(time)s, before the latest records.")
+        return None if self.is_current else dated(sentence, self.state.refreshed_at)
 
     @property
     def is_awaited(self) -> bool:

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from inspections.measurements.editing import set_series_limit, set_site_limit
 from inspections.measurements.limits import SiteLimits
 from inspections.measurements.models import Measurement
+from mining.reports.files import figures_file
 from mining.reports.freshness import current_fleet
 from mining.reports.listings import ordered
 from mining.reports.naming import cranes_by_id, with_cranes
@@ -21,7 +22,6 @@ from mining.wear.series import series_or_404
 from mining.wear.site_limits import quantity_or_404, site_quantities
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.exports import table_response
 from qizhongjixie.paging import PAGE_ROWS, key_page
 
 
@@ -29,7 +29,7 @@ from qizhongjixie.paging import PAGE_ROWS, key_page
 def line_list(request: SignedInRequest) -> HttpResponseBase:
     fleet, filters = current_fleet(), WearFilter(request.GET)
     if "format" in request.GET:
-        return table_response("measurements", request.GET["format"], *lines_table(ordered(filters.rows, filters.order)))
+        return figures_file(request, fleet, "measurements", lines_table(ordered(filters.rows, filters.order)))
     page = key_page(request, filters.rows, filters.order, filters.total(fleet))
     context = {
         "fleet": fleet,

@@ -20,6 +20,7 @@ from mining.reliability.downtime import own_hours
 from mining.reliability.models import CraneReliability, Dimension, Summary
 from mining.reliability.naming import with_items, with_parts
 from mining.reliability.wording import amount, cautions, estimate
+from mining.reports.files import old_models
 from mining.reports.listings import ordered
 from mining.reports.models import CraneState
 from mining.reports.naming import cranes_by_id, with_cranes
@@ -40,6 +41,9 @@ def reliability_section(subject: Subject) -> Iterator[Block]:
         yield subject.of_period()
         yield from _breakdowns(subject, log)
         yield from _parts(subject, log)
+    elif listings.stored_breakdowns():
+        yield Heading(_("Breakdowns"), 2)
+        yield _not_yet()
     if precursors := with_items(listings.precursors()[:MOST_PRECURSORS]):
         yield Heading(_("Precursors"), 2)
         yield of_all_records()
@@ -51,7 +55,8 @@ def reliability_section(subject: Subject) -> Iterator[Block]:
 def _breakdowns(subject: Subject, log: Summary) -> Iterator[Block]:
     scope, stops = subject.scope, _stops(subject.scope)
     if stops.empty and not (_is_logged(scope, log) and _of_group(CraneReliability.objects.all(), "pk", scope).exists()):
-        yield Paragraph(_("No breakdown log covers these cranes for this period, so their breakdowns are not known."))
+        uncovered = _("No breakdown log covers these cranes for this period, so their breakdowns are not known.")
+        yield _not_yet() if subject.fleet.models_are_behind else Paragraph(uncovered)
         return
     before = scope.year_before()
     is_compared = before and _is_logged(scope.until_today(), log) and _is_logged(before, log)
@@ -70,11 +75,20 @@ def _breakdowns(subject: Subject, log: Summary) -> Iterator[Block]:
             ],
         )
     said = [note.text for note in left_out(MOST_ROWS, len(by_crane), _("Reliability"))]
-    if log.first_date:
+    # The breakdowns above are read from the records, and may be later than an older summary of the logs.
+    if log.first_date and log.last_date and not subject.fleet.models_are_behind:
         said.append(_("The logs run from %(first)s to %(last)s.") % {"first": log.first_date, "last": log.last_date})
+        days = stops["date"].dropna()
+        if outside := int((~days.between(pd.Timestamp(log.first_date), pd.Timestamp(log.last_date))).sum()):
+            strays = _("Breakdowns here with no crane or no usable date, and dated outside that time: %(count)s.")
+            said.append(strays % {"count": count(outside)})
     if untimed := int(stops["hours"].isna().sum()):
         said.append(_("Breakdowns here with no downtime stated: %(count)s.") % {"count": count(untimed)})
     yield Paragraph(joined(*said), "note")
+
+
+def _not_yet() -> Paragraph:
+    return Paragraph(_("Not known yet: this has not been worked out from the latest records."))
 
 
 def _stops(scope: Scope) -> pd.DataFrame:
@@ -130,6 +144,8 @@ def _parts(subject: Subject, log: Summary) -> Iterator[Block]:
         ],
     )
     notes = [note.text for note in left_out(MOST_ROWS, parts.count(), _("Reliability"))]
+    if old := old_models(subject.fleet):
+        notes.insert(0, old.sentence)
     if said := joined(*notes, *map(say, cautions(log))):
         yield Paragraph(said, "note")
 

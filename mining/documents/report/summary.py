@@ -18,6 +18,7 @@ from mining.documents.report.trend import rate_chart
 from mining.documents.report.wording import joined, known, labelled, listed, rate
 from mining.reports import figures
 from mining.reports.actions import pressing_actions
+from mining.reports.files import dated, old_models
 from mining.reports.rates import fault_rates, verdict_counts
 from qizhongjixie.wording import count
 
@@ -60,10 +61,9 @@ def _opening(subject: Subject, title: str) -> Iterator[Block]:
         warnings.append(_("Demo: every crane, owner and reading here is simulated."))
     if fleet.is_out_of_date:
         stale = _("The records have changed since these figures were worked out at %(time)s.")
-        warnings.append(stale % {"time": f"{timezone.localtime(fleet.state.refreshed_at):%Y-%m-%d %H:%M}"})
-    elif fleet.models_are_behind:
-        stale = _("Forecasts, reliability and precursors are of %(time)s, before the latest records.")
-        warnings.append(stale % {"time": f"{timezone.localtime(fleet.state.modelled_at):%Y-%m-%d %H:%M}"})
+        warnings.append(dated(stale, fleet.state.refreshed_at).sentence)
+    if old := old_models(fleet):
+        warnings.append(old.sentence)
     if subject.table.kind != "statutory" and fleet.has_inspections:
         warnings.append(_("No statutory inspection is stored, so these figures are of the owners' self-checks."))
     if said := joined(*warnings, figures.gaps(fleet).get("clean")):

@@ -227,6 +227,12 @@ class CraneState(models.Model):
         return self.open_defects if self.open_defects or self.is_inspected else None
 
     @property
+    def known_open_hazards(self) -> int | None:
+        """None where a 0 would wrongly reassure: beside an ungraded defect or a warning, or with no inspection."""
+        is_in_doubt = self.ungraded_defects or self.has_failed or self.needs_attention or not self.is_inspected
+        return self.open_hazards or (None if is_in_doubt else 0)
+
+    @property
     def is_retired(self) -> bool:
         return self.standing == Standing.RETIRED
 

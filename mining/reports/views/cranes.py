@@ -14,6 +14,7 @@ from inspections.models import Equipment
 from mining.forecast.wording import notes
 from mining.reports import decisions
 from mining.reports.downloads import cranes_table
+from mining.reports.files import old_models
 from mining.reports.filters import CraneFilter
 from mining.reports.forms import IntervalForm, MergeForm, RetirementForm
 from mining.reports.freshness import Fleet, current_fleet
@@ -36,7 +37,7 @@ from qizhongjixie.translations import say
 def crane_list(request: SignedInRequest, fleet: Fleet) -> HttpResponseBase:
     filters = CraneFilter(request.GET, request=request)
     if "format" in request.GET:
-        return download(request, "cranes", filters, cranes_table)
+        return download(request, fleet, "cranes", filters, cranes_table, old_models(fleet))
     context = listing_context(request, fleet, filters) | {"has_look_alikes": open_offers().exists()}
     return render(request, "reports/cranes.html", context)
 
@@ -105,7 +106,7 @@ def _submit(
             return _done(request, equipment, success)
         except Refusal as refusal:
             form.add_error(field, say(refusal.message))
-    return _crane_page(request, equipment, {name: form, "errors": form.errors[field]})
+    return _crane_page(request, equipment, {name: form, "errors": [*form.non_field_errors(), *form[field].errors]})
 
 
 def _undo(request: SignedInRequest, pk: int, decide: Callable[[Equipment, User], None], success: Any) -> HttpResponse:

@@ -33,7 +33,7 @@ from qizhongjixie.translations import say
 @with_figures(_("Open defects"))
 def defect_list(request: SignedInRequest, fleet: Fleet) -> HttpResponseBase:
     if "format" in request.GET:
-        return download(request, "open-defects", DefectFilter(request.GET, request=request), defects_table)
+        return download(request, fleet, "open-defects", DefectFilter(request.GET, request=request), defects_table)
     filters = DefectFilter(request.GET, OpenDefect.objects.described(), request=request)
     context = listing_context(request, fleet, filters)
     with_items(context["page"])

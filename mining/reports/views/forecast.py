@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from mining.forecast import wording
 from mining.reports.downloads import next_table
+from mining.reports.files import figures_file, old_models, refusal
 from mining.reports.filters import NextFilter
 from mining.reports.freshness import Fleet
 from mining.reports.naming import groupings_for
@@ -15,7 +16,6 @@ from mining.reports.next_reasons import breakdown_note, with_reasons
 from mining.reports.views.shared import listing_context, with_figures
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.exports import table_response
 
 
 @needs(Ability.READ)
@@ -23,7 +23,7 @@ from qizhongjixie.exports import table_response
 def inspect_next(request: SignedInRequest, fleet: Fleet) -> HttpResponseBase:
     if "format" in request.GET:
         table = next_table(all_in_turn(NextFilter(request.GET, request=request).rows), groupings_for(request.user))
-        return table_response("inspect-next", request.GET["format"], *table)
+        return figures_file(request, fleet, "inspect-next", table, old_models(fleet))
     return render(request, "forecast/next.html", _in_turn(request, fleet) | {"order_sentence": ORDER_SENTENCE})
 
 
@@ -31,6 +31,8 @@ def inspect_next(request: SignedInRequest, fleet: Fleet) -> HttpResponseBase:
 @with_figures(_("Items to check first"))
 def checklist(request: SignedInRequest, fleet: Fleet) -> HttpResponse:
     """A page of cranes, laid out for paper."""
+    if refused := refusal(request, fleet):
+        return refused
     context = _in_turn(request, fleet)
     sheets = []
     for crane in context["page"]:

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from inspections.groups.names import INSPECTOR, grouping_label
 from mining.reports import actions, figures, links
+from mining.reports.files import figures_file
 from mining.reports.freshness import Fleet
 from mining.reports.group_lists import ORDERS, GroupList
 from mining.reports.listings import defect_head
@@ -24,7 +25,6 @@ from mining.reports.views.shared import with_figures
 from mining.reports.views.subject import OPEN_ROWS, SIGNALS, beside_the_fleet, subject_context, where_commonest
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.exports import table_response
 from qizhongjixie.paging import PAGE_ROWS
 
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ def group_list(request: SignedInRequest, fleet: Fleet, form: ScopeForm, dimensio
     groups = GroupList(table, grouping, table.in_scope(form.scope), key, order)
     if "format" in request.GET:
         cells = groups.download(by_attribute=figures.attributes_say_something(fleet))
-        return table_response(dimension or "groups", request.GET["format"], *cells)
+        return figures_file(request, fleet, dimension or "groups", cells)
     page = Paginator(groups, PAGE_ROWS).get_page(request.GET.get("page"))
     context: dict[str, Any] = {
         "grouping": grouping,

@@ -14,6 +14,7 @@ from inspections.models import Inspection
 from inspections.records import describing, download
 from mining.reliability.models import Group
 from mining.reports.figures import attributes_say_something
+from mining.reports.files import figures_file
 from mining.reports.freshness import Fleet
 from mining.reports.listings import Head, ordered
 from mining.reports.models import OpenDefect
@@ -27,7 +28,6 @@ from mining.signals.records import among
 from mining.wear.models import WearLine
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.exports import table_response
 from qizhongjixie.paging import PAGE_ROWS
 
 MOST_ITEMS = 20
@@ -72,7 +72,7 @@ def inspections(request: SignedInRequest, fleet: Fleet, form: ScopeForm) -> Http
     ids: Any = table.rows["id"].to_numpy()[rows & table.outcome(key).found if key else rows][::-1]
     if "format" in request.GET:
         chosen = among(Inspection.objects.all(), ids.tolist())
-        return table_response("inspections", request.GET["format"], *download.table_of(chosen, with_inspector=oversees))
+        return figures_file(request, fleet, "inspections", download.table_of(chosen, with_inspector=oversees))
     page = Paginator(ids, PAGE_ROWS).get_page(request.GET.get("page"))
     shown = [int(pk) for pk in page]
     stored = Inspection.objects.with_defects().in_bulk(shown)

@@ -10,12 +10,12 @@ from django.shortcuts import render
 
 from mining.reports.downloads import Table
 from mining.reports.figures import blind_spot
+from mining.reports.files import Dated, figures_file
 from mining.reports.filters import ListingFilter
 from mining.reports.freshness import Fleet, current_fleet
 from mining.reports.listings import ordered
 from mining.reports.naming import groupings_for
 from qizhongjixie.accounts.access import SignedInRequest
-from qizhongjixie.exports import table_response
 from qizhongjixie.paging import KeyPage, key_page
 
 View = Callable[..., HttpResponseBase]
@@ -52,8 +52,13 @@ def listing_context(
 
 
 def download(
-    request: SignedInRequest, name: str, filters: ListingFilter, table: Callable[[QuerySet, list[str]], Table]
+    request: SignedInRequest,
+    fleet: Fleet,
+    name: str,
+    filters: ListingFilter,
+    table: Callable[[QuerySet, list[str]], Table],
+    old: Dated | None = None,
 ) -> HttpResponseBase:
     """`table` takes the rows, and the kept groupings to give a column each."""
     cells = table(ordered(filters.rows, filters.order), groupings_for(request.user))
-    return table_response(name, request.GET.get("format", "csv"), *cells)
+    return figures_file(request, fleet, name, cells, old)

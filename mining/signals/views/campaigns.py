@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from mining.reports.files import figures_file
 from mining.reports.freshness import current_fleet
 from mining.signals import campaigns, comparison, downloads
 from mining.signals.campaigns import ORDERS
@@ -18,7 +19,6 @@ from mining.signals.models import Campaign, Signal
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.accounts.stale import Stale
-from qizhongjixie.exports import table_response
 from qizhongjixie.messages import Refusal
 from qizhongjixie.paging import key_page
 from qizhongjixie.translations import say
@@ -67,7 +67,7 @@ def _page(request: SignedInRequest, campaign: Campaign, form: FirstDayForm) -> H
     worklist, order = worklist_of(campaign, table), asked if asked.removeprefix("-") in ORDERS else ORDERS[0]
     if "format" in request.GET:
         rows = downloads.cranes_table(campaign, worklist, order)
-        return table_response(f"campaign-{campaign.pk}", request.GET["format"], *rows)
+        return figures_file(request, fleet, f"campaign-{campaign.pk}", rows)
     page = key_page(request, worklist.cranes, order, len(worklist.waiting))
     worklist.dated(page)
     context = {

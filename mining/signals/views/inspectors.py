@@ -2,6 +2,7 @@ from django.core.paginator import Paginator
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 
+from mining.reports.files import figures_file
 from mining.reports.freshness import current_fleet
 from mining.signals.charts import funnel_chart
 from mining.signals.downloads import inspectors_table
@@ -10,7 +11,6 @@ from mining.signals.freshness import current_search
 from mining.signals.inspectors import INTRODUCTION, LIMITS, inspectors_for
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.exports import table_response
 from qizhongjixie.paging import PAGE_ROWS
 
 
@@ -21,7 +21,7 @@ def funnel(request: SignedInRequest) -> HttpResponseBase:
     if form.is_valid() and not searched.is_awaited:
         inspectors = inspectors_for(request.user, form.cleaned_data["item"], form.scope)
         if "format" in request.GET:
-            return table_response("inspectors", request.GET["format"], *inspectors_table(inspectors))
+            return figures_file(request, fleet, "inspectors", inspectors_table(inspectors), searched.old)
         page = Paginator(inspectors.rows, PAGE_ROWS).get_page(request.GET.get("page"))
         context |= {"inspectors": inspectors, "chart": funnel_chart(inspectors), "page": page}
     return render(request, "signals/inspectors.html", context)

@@ -5,6 +5,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import render
 
 from inspections.records import describing, download
+from mining.reports.files import figures_file
 from mining.reports.freshness import current_fleet
 from mining.reports.scope import ScopeForm
 from mining.signals import downloads, listing, wording
@@ -15,7 +16,6 @@ from mining.signals.models import Campaign, Signal
 from mining.signals.records import inspections_of
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.exports import table_response
 from qizhongjixie.paging import key_page
 
 PAGE_SIGNALS = 20
@@ -29,7 +29,7 @@ def signal_list(request: SignedInRequest) -> HttpResponseBase:
     if form.is_valid() and not searched.is_awaited:
         signals = listing.signals_for(request.user, form.scope)
         if "format" in request.GET:
-            return table_response("signals", request.GET["format"], *downloads.signals_table(signals))
+            return figures_file(request, fleet, "signals", downloads.signals_table(signals), searched.old)
         context |= {
             "scope": form.scope,
             "page": Paginator(signals, PAGE_SIGNALS).get_page(request.GET.get("page")),
@@ -43,7 +43,7 @@ def signal_list(request: SignedInRequest) -> HttpResponseBase:
 def signal_detail(request: SignedInRequest, pk: int) -> HttpResponseBase:
     from mining.reports.table import current_table
 
-    searched = current_search()
+    fleet, searched = current_fleet(), current_search()
     # One that this person may not see answers like one that does not exist.
     stored = Signal.objects.seen_by(request.user).filter(pk=pk)
     seen = Campaign.objects.seen_by(request.user).order_by("-pk")
@@ -54,7 +54,7 @@ def signal_detail(request: SignedInRequest, pk: int) -> HttpResponseBase:
     signal, found_only = signals[0], request.GET.get("show") != "tested"
     rows, total = inspections_of(signal, current_table(), found_only=found_only)
     if "format" in request.GET:
-        return table_response("inspections", request.GET["format"], *download.table_of(rows))
+        return figures_file(request, fleet, "inspections", download.table_of(rows))
     page = key_page(request, rows.with_defects(), "-date", total)
     describing.name_defects(page)
     campaigns = [each for each in seen if is_of(each, signal)]

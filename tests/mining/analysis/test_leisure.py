@@ -14,6 +14,7 @@ from mining.reports.models import FleetState
 from tests.api.conftest import Program
 from tests.mining.analysis.test_current import as_a_worker, upload_one
 from tests.mining.associations.ledgers import planted_rows
+from tests.mining.reliability.logs import stop
 from tests.support import import_rows, ledger_row
 
 
@@ -61,6 +62,12 @@ def test_the_wait_ends_with_time_more_changes_or_a_report(changed, admin, monkey
     assert is_asked_for()
     as_a_worker()
     import_rows([ledger_row(number) for number in (2000, 2001, 2002)])
+    assert is_asked_for()
+
+
+def test_the_first_breakdown_is_not_put_off_though_it_is_few_of_all_records(changed):
+    assert not is_asked_for()
+    import_rows([stop("A", "2023-08-10")])
     assert is_asked_for()
 
 

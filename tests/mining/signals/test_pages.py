@@ -8,6 +8,7 @@ from django.utils import translation
 from django.utils.html import escape
 
 from mining.reports import freshness
+from mining.reports.refresh import refresh_fleet
 from mining.reports.scope import Scope
 from mining.signals import campaigns, service
 from mining.signals.funnels import store_funnel
@@ -140,6 +141,8 @@ def test_a_large_fleet_waits_for_its_job_and_never_passes_old_signals_off_as_cur
     import_rows([visit(9000, 1, FINDINGS["load_limiter"], equipment_type="Single girder")])
     stale = as_manager.get(LIST).text
     assert (stale.count("From before the latest records"), "is out of date" in stale) == (3, True)
+    assert as_manager.get(LIST, {"format": "csv"}).status_code == 409
+    refresh_fleet()
     assert {row["Note"] for row in downloaded(as_manager, LIST)} == {"From before the latest records"}
     assert program.read("signals/")["figures"]["is_out_of_date"]
     run_jobs()

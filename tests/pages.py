@@ -13,6 +13,9 @@ def forms_of(response, address=None):
     for form in lxml.html.fromstring(response.text).xpath("//form[@method='post']"):
         targets = [urlsplit(urljoin(page, each)).path for each in (form.action or "", *form.xpath(".//@formaction"))]
         if urlsplit(address or page).path in targets:
+            for select in form.xpath(".//select[not(@multiple)][not(.//option[@selected])]"):
+                for first in select.xpath(".//option")[:1]:
+                    first.set("selected")
             # lxml keeps the line break that follows <textarea>, and a browser drops it.
             yield {name: value.removeprefix("\n") for name, value in form.form_values()}
 

@@ -66,6 +66,25 @@ GUARDED = {
     "uploads:detail": Edit(clicked(columns={"maker": "ignore"}), {"import": ""}, names_who=False),
     "uploads:start_over": Edit(clicked(columns={"maker": "ignore"}), {}, "uploads:detail", "uploads:detail", False),
 }
+# For each of those that is a `StampedForm`, something that it does not take.
+MISTAKES = {
+    "accounts:user": {"username": "no spaces"},
+    "catalogue:edit": {"name_en": ""},
+    "catalogue:verdicts": {"verdict": "gone"},
+    "reports:interval": {"months": "x"},
+    "reports:intervals": {"months": "x"},
+    "reports:retire": {"retired_on": "x"},
+    "signals:campaign": {"started_on": "x"},
+    "wear:limit": {"limit": "x"},
+    "wear:series": {"nominal": "x"},
+    "associations:rule": {"note": "x" * 100_000},
+    "associations:new": {"min_confidence": "x"},
+    "brakes:limits": {"shoes_per_disc": "x"},
+    "brakes:hoist": {"end": "x"},
+    "brakes:preview": {"number_A": "x"},
+    "uploads:correct": {"made_on": "x"},
+    "uploads:detail": {"correction": "x"},
+}
 # Each has `@once` and `{% once %}`. Nothing is replaced, but a second copy would be made.
 MADE_ONCE = {
     "accounts:tokens": {"name": "feed"},
@@ -153,6 +172,17 @@ def prepare(name, site):
     return None
 
 
+def change_first(name, site, urls, client, change):
+    edit = GUARDED[name]
+    if change:
+        change(site.admin)
+    else:
+        target = urls[edit.first_to or name]
+        page = urls[GUARDED[edit.first_to or name].page or edit.first_to or name]
+        client.post(target, stamped_form(client.get(page), target) | edit.first)
+    run_jobs()
+
+
 def faults_of(name, site, urls, one, other):
     edit, change = GUARDED[name], prepare(name, site)
     address, page = urls[name], urls[edit.page or name]
@@ -161,13 +191,7 @@ def faults_of(name, site, urls, one, other):
     unstamped = other.post(address, {key: value for key, value in older.items() if key != STAMP}, follow=True)
     yield "takes a form with no stamp", effects() != before or "page was out of date" not in unstamped.text
 
-    if change:
-        change(site.admin)
-    else:
-        target = urls[edit.first_to or name]
-        its_page = urls[GUARDED[edit.first_to].page or edit.first_to] if edit.first_to else page
-        one.post(target, stamped_form(one.get(its_page), target) | edit.first)
-    run_jobs()
+    change_first(name, site, urls, one, change)
     yield "does not take a fresh form", effects() == before
 
     before = effects()
@@ -195,6 +219,34 @@ def test_each_guarded_form_refuses_a_stale_save_and_then_takes_it_knowingly(site
     for name in GUARDED:
         with undone():
             wrong += [f"{name} {fault}" for fault, found in faults_of(name, site, urls, one, other) if found]
+        cache.clear()
+    assert not wrong
+
+
+def faults_with_a_mistake(name, site, urls, one, other):
+    edit, mistake, address = GUARDED[name], MISTAKES[name], urls[name]
+    page = urls[edit.page or name]
+    older = stamped_form(other.get(page), address)
+    change_first(name, site, urls, one, None)
+    before, button = effects(), {"healthy": ""} if "healthy" in edit.second else {}
+    refused = other.post(address, older | mistake | button, follow=True)
+    yield "saves", effects() != before
+    yield "does not say what changed", "changed after you opened the page" not in refused.text
+    if name == "reports:retire":  # a retired crane's page has no such form
+        return
+    row = {key: older[key] for key in ("text", "equipment_type") if key in older}
+    again, fresh = (stamped_form(each, address, **row) for each in (refused, other.get(page)))
+    for key in (again.keys() | fresh.keys()) - {*mistake, "csrfmiddlewaretoken", "once"}:
+        yield f"would send {key}={again.get(key)}, not {fresh.get(key)}", again.get(key) != fresh.get(key)
+
+
+def test_a_stale_form_with_a_mistake_is_told_at_once_and_holds_the_stored_value_of_each_field_left_alone(site):
+    urls, wrong = addresses(site), []
+    one, other = client_of(site.admin), client_of(User.objects.create_user("second", role="admin"))
+    for name in MISTAKES:
+        with undone():
+            faults = faults_with_a_mistake(name, site, urls, one, other)
+            wrong += [f"{name} {fault}" for fault, found in faults if found]
         cache.clear()
     assert not wrong
 

@@ -1,19 +1,24 @@
 """Changes to users, each audited, and what each ends."""
 
+from datetime import datetime
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
+from django.db import IntegrityError, transaction
+from django.db.models import Q
+from django.utils.translation import gettext as _
 
 from qizhongjixie.accounts import audit
-from qizhongjixie.accounts.models import User
+from qizhongjixie.accounts.models import AuditEvent, User
 from qizhongjixie.accounts.roles import Role
-from qizhongjixie.accounts.stale import Shared, Values
+from qizhongjixie.accounts.stale import Shared, Values, minute_of
 from qizhongjixie.accounts.throttle import forget_failures
 from qizhongjixie.accounts.tokens import revoke_all
-from qizhongjixie.messages import Message
+from qizhongjixie.accounts.trail import Detail, Details
+from qizhongjixie.messages import Message, Refusal
 
 FIELDS = ("username", "full_name", "role", "is_active")
+PASSWORD_SET = "password_set"
 
 
 def shared_user(user: User, editor: User) -> Shared:
@@ -24,9 +29,16 @@ def shared_user(user: User, editor: User) -> Shared:
             raise PermissionDenied
 
     def read() -> Values:
-        return dict(User.objects.values(*FIELDS).get(pk=user.pk))
+        # By the audit trail, so that no page holds anything that comes of the password.
+        sets_password = Q(action__in=("user.password", "user.reset")) | Q(after__has_key="new_password")
+        events = AuditEvent.objects.filter(sets_password, about=user.audit_key).order_by("pk")
+        set_at = events.values_list("at", flat=True).last()
+        return {**User.objects.values(*FIELDS).get(pk=user.pk), PASSWORD_SET: set_at}
 
-    return Shared(user.audit_key, read, lock, actions=("user.change", "user.reset"))
+    def details() -> Details:
+        return {PASSWORD_SET: Detail(_("Password last set"), lambda at: minute_of(datetime.fromisoformat(at)))}
+
+    return Shared(user.audit_key, read, lock, details, actions=("user.change", "user.reset", "user.password"))
 
 
 @transaction.atomic
@@ -43,7 +55,10 @@ def save_user(pk: int | None, values: dict[str, Any], editor: User) -> User:
         after["new_password"] = "***"
     if pk and (password or "is_active" in after):
         end_access(user, by=editor)
-    user.save()
+    try:
+        user.save()
+    except IntegrityError:
+        raise Refusal(Message("The user name %(name)s has just been taken.", name=user.username)) from None
     if not pk:
         summary = Message("Added the user %(name)s", name=user.username)
         audit.record(editor, "user.create", summary, about=user.audit_key, after=after)

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from qizhongjixie.accounts.editing import FIELDS, shared_user
+from qizhongjixie.accounts.editing import FIELDS, PASSWORD_SET, shared_user
 from qizhongjixie.accounts.models import Token, User
 from qizhongjixie.accounts.roles import Role
 from qizhongjixie.accounts.stale import StampedForm
@@ -43,6 +43,10 @@ class UserForm(StampedForm, forms.ModelForm):
         else:
             self.fields["is_active"].help_text = ""
             self.fields["new_password"].help_text = password_validation.password_validators_help_text_html()
+
+    def _holds(self, name: str, value: Any) -> bool:
+        """A save without a password keeps whichever is stored."""
+        return not self["new_password"].data if name == PASSWORD_SET else super()._holds(name, value)
 
     def ask_for_the_password_again(self) -> None:
         """No page holds a password, and a second save without it would quietly keep the old one."""

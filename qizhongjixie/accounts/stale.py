@@ -8,6 +8,7 @@ import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any
 
 from django import forms
@@ -46,25 +47,31 @@ class Shared:
     lock: Callable[[], object]
     details: Callable[[], Details] = dict  # words for the values that are no field of a form
     actions: tuple[str, ...] = ()  # if only some of the events about it change these values
+    source: Callable[[], Message | None] = lambda: None  # who made the values, if no event is about them
 
     @contextmanager
     def as_shown(self, sent: Any, is_wanted: Callable[[str, Any], bool] = lambda name, now: False) -> Iterator[None]:
         """The transaction for a save. `sent` is the posted data. A change that the save makes too is no conflict."""
         with transaction.atomic():
             self.lock()
-            seen, now = _values_in(sent.get(STAMP, "")), _plain(self.read())
-            if seen is None:
-                message = Message("Nothing was saved, as the page was out of date. Check it, and save again.")
-                raise Stale(message, seen, now)
-            if not all(is_wanted(name, now.get(name)) for name in _differing(seen, now)):
-                raise Stale(self._refusal(seen, now), seen, now)
+            if stale := self.conflict(sent, is_wanted):
+                raise stale
             yield
+
+    def conflict(self, sent: Any, is_wanted: Callable[[str, Any], bool]) -> Stale | None:
+        seen, now = _values_in(sent.get(STAMP, "")), _plain(self.read())
+        if seen is None:
+            message = Message("Nothing was saved, as the page was out of date. Check it, and save again.")
+            return Stale(message, seen, now)
+        if all(is_wanted(name, now.get(name)) for name in _differing(seen, now)):
+            return None
+        return Stale(self._refusal(seen, now), seen, now)
 
     def _refusal(self, seen: Values, now: Values) -> Message:
         changes = changes_between(_without(seen, now), _without(now, seen), self.details())
         listed = "; ".join(Truncator(str(change)).chars(LONGEST_CHANGE) for change in changes)
         message = Message("Nothing was saved, as this changed after you opened the page. %(changes)s.", changes=listed)
-        author = last_change(self.about, self.actions)
+        author = last_change(self.about, self.actions) or self.source()
         return Message("%(text)s %(author)s", text=message, author=author) if author else message
 
 
@@ -74,27 +81,39 @@ class StampedForm(forms.BaseForm):
     shared: Shared | None = None
     # Fields that mean something only together, such as a number and its unit. They are never taken from two people.
     together: tuple[str, ...] = ()
+    _was_stale = False
 
     def edits(self, shared: Shared, shown: Values | None = None) -> None:
         """The form starts from the stored values, which are named as its fields are. Pass them if they are at hand."""
-        self.shared, self.stamped = shared, shared.read() if shown is None else shown
+        self.shared = replace(shared, details=lambda: shared.details() | of_form(self.fields))
+        self.stamped = shared.read() if shown is None else shown
         self.initial = {**self.initial, **self.stamped}
 
     def stamp(self) -> str:
         if not self.shared:
             return ""
-        # A form that comes back with an error is still as old as it was.
-        return _hidden(self.data.get(STAMP, "")) if self.is_bound else stamp_input(self.stamped)
+        # A form that comes back is as old as it was, unless it has caught up.
+        return _hidden(self.data.get(STAMP, ""), self._was_stale) if self.is_bound else stamp_input(self.stamped)
+
+    def is_valid(self) -> bool:
+        """An invalid form is judged for staleness here, as its errors may come of that. It stores nothing: no lock."""
+        if super().is_valid():
+            return True
+        if self.is_bound and self.shared:
+            if (stale := self.shared.conflict(self.data, self._holds)) and stale.seen is not None:
+                self.add_error(None, say(self._catch_up(stale).message))
+            # For a choice that is not offered, a browser would show the first one, and send that next time.
+            self._put({name: self[name].initial for name in self.fields if self.has_error(name, "invalid_choice")})
+        return False
 
     @contextmanager
     def saving(self) -> Iterator[None]:
         """Raises `Stale`, and leaves the form ready to be shown and saved again."""
-        if not (shared := self.shared):
+        if not self.shared:
             yield
             return
-        worded = replace(shared, details=lambda: shared.details() | of_form(self.fields))
         try:
-            with worded.as_shown(self.data, self._holds):
+            with self.shared.as_shown(self.data, self._holds):
                 yield
         except Stale as stale:
             raise self._catch_up(stale) from None
@@ -107,13 +126,26 @@ class StampedForm(forms.BaseForm):
         if name not in self.fields:
             return False
         field = self.fields[name]
-        stored, typed = (field.to_python(each) for each in (field.prepare_value(value), self[name].data))
+        try:
+            stored, typed = (field.to_python(each) for each in (field.prepare_value(value), self[name].data))
+        except forms.ValidationError:
+            return False
         return _plain({name: stored}) == _plain({name: typed})
+
+    def _put(self, values: Values) -> None:
+        """As if the browser had sent these."""
+        self.data = data = self.data.copy()  # type: ignore[attr-defined]
+        for name, value in values.items():
+            sent = self.fields[name].prepare_value(value) if name in self.fields else value
+            if isinstance(sent, list):
+                data.setlist(name, sent)
+            else:
+                data[name] = sent
 
     def _catch_up(self, stale: Stale) -> Stale:
         """Fields that the person left alone take the stored values, so that a second save does not undo those."""
-        data, seen, now = self.data.copy(), stale.seen, stale.now  # type: ignore[attr-defined]
-        data[STAMP] = stamp_of(now)
+        seen, now, self._was_stale = stale.seen, stale.now, True
+        self._put({STAMP: stamp_of(now)})
         if seen is None:
             # What they typed cannot be told from what was shown, so every difference is theirs to check.
             contested = [name for name in now if name in self.fields and not self._holds(name, now[name])]
@@ -126,9 +158,10 @@ class StampedForm(forms.BaseForm):
             contested = [name for name in changed if name in touched and not self._holds(name, now.get(name))]
             if len(seen | now) == 1:  # the message says it all
                 contested = []
-            for name in untouched:
-                data[name] = now.get(name)
-        self.data = data
+            self._put({name: now.get(name) for name in untouched})
+            # The errors so far were about values that the form no longer has.
+            vars(self).pop("changed_data", None)
+            self.full_clean()
         warning, details = gettext("Saving again replaces what is stored now: %(value)s"), of_form(self.fields)
         for name in contested:
             stored = "".join(change.after for change in changes_between({}, {name: now.get(name)}, details))
@@ -154,8 +187,11 @@ def last_change(about: str, actions: tuple[str, ...] = ()) -> Message | None:
     events = AuditEvent.objects.filter(about=about).order_by("pk")
     if not (about and (event := (events.filter(action__in=actions) if actions else events).last())):
         return None
-    time = f"{timezone.localtime(event.at):%Y-%m-%d %H:%M}"
-    return Message("Last changed by %(name)s, %(time)s.", name=author_of(event), time=time)
+    return Message("Last changed by %(name)s, %(time)s.", name=author_of(event), time=minute_of(event.at))
+
+
+def minute_of(moment: datetime) -> str:
+    return f"{timezone.localtime(moment):%Y-%m-%d %H:%M}"
 
 
 def row_lock(model: type[models.Model]) -> Callable[[], object]:
@@ -172,8 +208,9 @@ def stamp_input(values: Values) -> str:
     return _hidden(stamp_of(values))
 
 
-def _hidden(stamp: str) -> str:
-    return format_html('<input type="hidden" name="{}" value="{}">', STAMP, stamp)
+def _hidden(stamp: str, was_stale: bool = False) -> str:
+    """`data-stale` has site.js go to the notice, and not to a marked field."""
+    return format_html('<input type="hidden" name="{}" value="{}"{}>', STAMP, stamp, " data-stale" if was_stale else "")
 
 
 def _values_in(stamp: str) -> Values | None:

@@ -32,14 +32,15 @@ function unfoldTo(element) {
   for (let fold = element.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
 }
 
-// Goes to the first refused field, or else to the message that refuses the whole form.
+// Goes to the first refused field, or else to the message that refuses the whole form. A conflict's notice goes first.
 function showError(root) {
   const firstShown = (selector) =>
     [...root.querySelectorAll(selector)].find((element) => {
       unfoldTo(element);
       return element.getClientRects().length;
     });
-  const message = firstShown(".field-error") ?? firstShown("p.alert-danger[role=alert], form .alert-danger[role=alert]");
+  const notice = () => firstShown("p.alert-danger[role=alert], form .alert-danger[role=alert]");
+  const message = (root.querySelector("[data-stale]") && notice()) ?? firstShown(".field-error") ?? notice();
   if (!message) return;
   const field = message.matches(".field-error") && message.parentElement.querySelector(".is-invalid:is(input, select, textarea):enabled");
   const target = field && field.getClientRects().length ? field : message;

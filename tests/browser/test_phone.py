@@ -89,3 +89,19 @@ def test_asking_for_a_verdict_brings_its_major_hazard_into_view(phone, site):
     phone.get_by_role("button", name="Show the likely verdict").click()
     expect(phone.locator("#answer .alert-danger")).to_be_in_viewport(ratio=1)
     expect(phone.locator(".likely")).to_be_in_viewport()
+
+
+def test_the_notice_of_a_conflict_goes_before_a_refused_field(phone, site):
+    other = phone.context.new_page()
+    for each in (phone, other):
+        each.goto(f"{site.url}/uploads/correct/1/")
+    for each, field, typed in ((other, "capacity", "10t"), (phone, "cab_findings", "Window cracked")):
+        each.select_option("[name=cab]", "P")
+        each.fill("[name=cab_findings]", "")
+        each.fill(f"[name={field}]", typed)
+        with each.expect_navigation():
+            each.get_by_role("button", name="Save").click()
+    expect(phone.locator(".field-error").first).to_be_attached()
+    notice = phone.get_by_text("changed after you opened the page")
+    expect(notice).to_be_focused()
+    expect(notice).to_be_in_viewport()

@@ -54,7 +54,6 @@ class AskingForm(StampedForm, forms.ModelForm):
         self.fields["is_separate"] = forms.BooleanField(
             label=gettext("It is another record: store it too"), required=False
         )
-        self._asked: set[str] = set()
         self.groupings = offered_groupings(is_inspection="verdict_text" in names)
         stated = groups_by_ids([original.group_ids])[original.group_ids] if original else {}
         for name, grouping in self.groupings.items():
@@ -68,12 +67,11 @@ class AskingForm(StampedForm, forms.ModelForm):
 
     def ask(self, confirmation: str, text: str) -> None:
         """Send the form back with a question, which ticking the field `confirmation` answers."""
-        self._asked.add(confirmation)
         self.add_error(confirmation, text)
 
     def confirmations(self) -> list[forms.BoundField]:
         fields = [self[name] for name in CONFIRMATIONS if name in self.fields]
-        return [field for field in fields if field.name in self._asked or field.value()]
+        return [field for field in fields if field.errors or field.value()]
 
     def corrected_fields(self) -> list[str]:
         return [name for name in self.changed_data if name not in CONFIRMATIONS]
@@ -112,7 +110,10 @@ class EntryForm(AskingForm):
 
         verdicts = {key: say(name) for key, name in VERDICT_NAMES.items()}
         if original and original.verdict_text:
-            verdicts.setdefault(original.verdict_text, original.verdict_text)
+            wording = original.verdict_text
+            key = self.initial["verdict_text"] = original.verdict if original.verdict in verdicts else wording
+            if wording not in (key, verdicts.setdefault(key, wording)):
+                verdicts[key] += f" ({wording})"
         self.fields["verdict_text"] = forms.ChoiceField(
             label=gettext("Verdict"), choices=[("", "—"), *verdicts.items()], required=False
         )
@@ -149,6 +150,12 @@ class EntryForm(AskingForm):
         return [
             " ".join(line.split()) for line in self.cleaned_data.get(f"{key}_findings", "").splitlines() if line.strip()
         ]
+
+    def clean_verdict_text(self) -> str:
+        """A verdict that is left alone keeps the inspector's wording."""
+        if self.original and "verdict_text" not in self.changed_data:
+            return self.original.verdict_text
+        return self.cleaned_data["verdict_text"]
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data

@@ -44,7 +44,8 @@ def enter(form: EntryForm | DetailsForm, user: User) -> Inspection:
     stored = Inspection.objects.get(upload=upload)
     if original:
         changed = form.corrected_fields()
-        before, after = ({field: values.get(field) for field in changed} for values in (form.initial, data))
+        earlier = {**form.initial, "verdict_text": original.verdict_text}
+        before, after = ({field: values.get(field) for field in changed} for values in (earlier, data))
         summary = about(original, Message("Corrected inspection %(report)s"), Message("Corrected record %(report)s"))
         audit.record(user, "inspection.correct", summary, about=f"record:{stored.pk}", before=before, after=after)
     return stored
@@ -54,7 +55,7 @@ def _keyed(form: EntryForm | DetailsForm) -> Keyed:
     keyed, original = Keyed.of(_records(form, form.cleaned_data)), form.original
     if original:
         # Kept conflicts and equal anonymous rows are numbered apart, so their facts alone do not give their identities.
-        earlier_facts = {name: form.initial[name] for name in IDENTITY_FIELDS if name in form.initial}
+        earlier_facts = {name: getattr(original, name) for name in IDENTITY_FIELDS if name in form.initial}
         unmoved = Keyed.of(_records(form, form.cleaned_data | earlier_facts)).keys.identity[0]
         if original.is_from_a_log or unmoved == keyed.keys.identity[0]:
             keyed.keys.identity[0] = original.identity

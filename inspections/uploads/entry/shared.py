@@ -2,7 +2,8 @@
 
 from inspections.models import Inspection, RecordsState, Upload
 from inspections.uploads.entry.form import AskingForm
-from qizhongjixie.accounts.stale import Shared, row_lock
+from qizhongjixie.accounts.stale import Shared, minute_of, row_lock
+from qizhongjixie.messages import Message
 
 
 def present_version(record: Inspection) -> Inspection:
@@ -21,4 +22,14 @@ def shared_record(form: AskingForm, record: Inspection) -> Shared:
     def read() -> dict:
         return dict(type(form)(None, present_version(record)).initial)  # type: ignore[call-arg]
 
-    return Shared(f"record:{record.pk}", read, row_lock(RecordsState))
+    def source() -> Message:
+        upload = present_version(record).upload
+        name = upload.user.both_names if upload.user else Message("Command line")
+        return Message(
+            "The present version is from “%(file)s”, uploaded by %(name)s, %(time)s.",
+            file=upload.name,
+            name=name,
+            time=minute_of(upload.created_at),
+        )
+
+    return Shared(f"record:{record.pk}", read, row_lock(RecordsState), source=source)

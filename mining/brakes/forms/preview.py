@@ -21,6 +21,7 @@ from inspections.brakelogs.answers import (
 )
 from inspections.brakelogs.channels import MOST_SHOES, QUANTITIES, channel
 from inspections.brakelogs.models import LogUpload
+from inspections.keys import digest
 from inspections.tabular.questions import Obstacles, Question, located
 from inspections.tabular.units import UNITS
 from qizhongjixie.accounts.stale import Shared, StampedForm, Values
@@ -102,7 +103,8 @@ class PreviewForm(StampedForm, forms.Form):
     def _add_qualities(self, in_force: dict[str, str]) -> None:
         asked = [word for question in self.obstacles.questions for word in question.choices[0].answers.qualities]
         words = in_force | dict.fromkeys(asked, "")
-        self.qualities = {word: f"quality_{number}" for number, word in enumerate(words)}
+        # Not by position, or an older page could answer for another word.
+        self.qualities = {word: f"quality_{digest(word).hex()}" for word in words}
         choices = [("", _("Choose…")), *((key, say(name)) for key, name in QUALITY_NAMES.items())]
         for word, name in self.qualities.items():
             label = say(Message("Quality “%(text)s”", text=word))

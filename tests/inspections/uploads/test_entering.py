@@ -341,3 +341,45 @@ def test_a_correction_from_an_older_page_builds_on_those_made_since(as_admin):
     as_admin.post(address, stamped_form(refused))
     now = Inspection.objects.current().get()
     assert (str(now.date), now.owner, now.findings.count()) == ("2024-03-16", "North", 3)
+
+
+def with_verdict(wording, user, **cells):
+    import_rows([ledger_row(1) | {"verdict": wording} | cells], user)
+    return Inspection.objects.current().get()
+
+
+@pytest.mark.parametrize("wording", ["合格", "Seen by the chief"])
+def test_a_verdict_left_alone_on_an_older_page_does_not_erase_a_newer_one(as_inspector, inspector, wording):
+    original = with_verdict(wording, inspector)
+    address = f"/uploads/correct/{original.pk}/"
+    older = stamped_form(as_inspector.get(address))
+    correct(as_inspector, original, verdict_text="fail", cab="F", cab_findings="Window cracked")
+    refused = as_inspector.post(address, older | {"capacity": "10t"})
+    assert "changed after you opened the page" in refused.text
+    assert list(refused.context["form"].errors) == ["__all__"]
+    as_inspector.post(address, stamped_form(refused))
+    stored = Inspection.objects.current().get()
+    assert (stored.verdict, stored.capacity, stored.results.count("F")) == ("fail", "10t", 1)
+
+
+def test_a_choice_that_is_not_offered_comes_back_as_the_stored_one(as_inspector, inspector):
+    refused = correct(as_inspector, with_verdict("不合格", inspector), verdict_text="gone")
+    assert (list(refused.context["form"].errors), stamped_form(refused)["verdict_text"]) == (["verdict_text"], "fail")
+
+
+def test_each_verdict_is_offered_once_and_one_left_alone_keeps_its_wording(as_inspector, inspector):
+    original = with_verdict("合格", inspector)
+    field = as_inspector.get(f"/uploads/correct/{original.pk}/").context["form"]["verdict_text"]
+    assert (list(dict(field.field.choices)), field.value()) == (["", "pass", "P1", "P2", "fail"], "pass")
+    assert dict(field.field.choices)["pass"] == "Pass (合格)"
+    correct(as_inspector, original, capacity="10t")
+    assert (in_use("verdict_text"), in_use("capacity")) == (["合格"], ["10t"])
+    correct(as_inspector, original, verdict_text="P1")
+    assert AuditEvent.objects.filter(action="inspection.correct").latest("pk").before == {"verdict_text": "合格"}
+
+
+def test_a_conflict_with_an_upload_says_whose_it_is(as_admin, inspector):
+    address = f"/uploads/correct/{with_verdict('合格', inspector).pk}/"
+    older = stamped_form(as_admin.get(address))
+    with_verdict("不合格", inspector)
+    assert f"uploaded by {inspector.both_names}" in as_admin.post(address, older | {"capacity": "10t"}).text

@@ -1,6 +1,7 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from inspections.brakelogs.models import LogUpload, SensorLog
+from inspections.keys import digest
 from tests.inspections.brakelogs.reading import workbook
 from tests.mining.brakes.logs import table
 from tests.mining.brakes.pages import filled, submit, upload, url
@@ -114,6 +115,7 @@ def test_the_preview_gives_the_period_on_the_sites_clock_and_names_channels_with
 def test_questions_of_time_and_quality_are_answered_in_the_preview(as_inspector, hoist):
     stamps = ["2025-03-14 10:00", "2025-03-14 10:10", "2025-03-14 10:20", "2025-03-14 09:00", "2099-01-01 08:00"]
     page = upload(as_inspector, hoist, table([("gap1", stamp, 1.5, 0) for stamp in stamps], "tag,time,value,quality"))
-    assert {doubt.field.name for doubt in page.context["form"].doubts()} == {"quality_0", "future", "backward"}
-    submit(as_inspector, page, quality_0="good", future="omit", backward="set-back", **IMPORT)
+    quality = f"quality_{digest('0').hex()}"
+    assert {doubt.field.name for doubt in page.context["form"].doubts()} == {quality, "future", "backward"}
+    submit(as_inspector, page, future="omit", backward="set-back", **{quality: "good"}, **IMPORT)
     assert SensorLog.objects.get().readings().laps.tolist() == [0, 0, 0, 1]

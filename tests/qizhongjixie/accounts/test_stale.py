@@ -3,7 +3,10 @@ from threading import Barrier
 
 import pytest
 from django.db import connection
+from django.urls import reverse
 
+from qizhongjixie.accounts.editing import change_own_password
+from qizhongjixie.accounts.forms import UserForm
 from qizhongjixie.accounts.models import AuditEvent, Token, User
 from qizhongjixie.accounts.stale import STAMP, Shared, Stale, stamp_of
 from qizhongjixie.accounts.tokens import issue_token
@@ -54,12 +57,41 @@ def test_a_field_that_both_changed_is_marked_with_the_value_that_it_would_replac
     assert "Last changed by Zhao" in refused.text
 
 
-def test_a_form_that_comes_back_with_a_mistake_is_still_as_old_as_it_was(as_admin, as_colleague, inspector, address):
+def test_correcting_a_mistake_on_an_older_form_undoes_nothing(as_admin, as_colleague, inspector, address):
     older = stamped_form(as_admin.get(address))
     edit(as_colleague, inspector, is_active="")
     mistaken = as_admin.post(address, older | {"username": "no spaces"})
     as_admin.post(address, stamped_form(mistaken) | {"username": "li"})
     assert stored(inspector) == ("", "inspector", False)
+
+
+@pytest.mark.parametrize("by_themselves", [False, True])
+def test_an_older_form_does_not_replace_a_newer_password(as_admin, as_colleague, inspector, address, by_themselves):
+    older = stamped_form(as_admin.get(address))
+    if by_themselves:
+        change_own_password(inspector, NEW_PASSWORD, revoke_tokens=False)
+    else:
+        edit(as_colleague, inspector, new_password=NEW_PASSWORD)
+    second = {"new_password": "a second good one"}
+    refused = as_admin.post(address, older | second)
+    assert User.objects.get(pk=inspector.pk).check_password(NEW_PASSWORD)
+    assert "Password last set" in refused.text
+    assert f"Last changed by {inspector.both_names if by_themselves else 'Zhao'}" in refused.text
+    assert as_admin.post(address, older | {"full_name": "Li"}).status_code == 302
+    as_admin.post(address, stamped_form(refused) | second | {"full_name": "Li"})
+    assert User.objects.get(pk=inspector.pk).check_password(second["new_password"])
+
+
+def test_a_name_that_is_taken_after_it_was_checked_is_refused(as_admin, inspector, monkeypatch):
+    monkeypatch.setattr(UserForm, "validate_unique", lambda form: None)
+    [form] = forms_of(as_admin.get(page := reverse("accounts:new_user")))
+    refused = as_admin.post(page, form | {"username": inspector.username, "new_password": NEW_PASSWORD})
+    assert "has just been taken" in refused.text
+
+
+def test_the_page_of_tokens_says_why_one_is_no_longer_shown(as_admin):
+    made = as_admin.post("/accounts/tokens/", {"name": "feed"}, follow=True)
+    assert ["shown only once" in page.text for page in (made, as_admin.get("/accounts/tokens/"))] == [False, True]
 
 
 def test_making_the_same_change_as_someone_else_is_no_conflict(as_admin, as_colleague, inspector, address):
@@ -112,6 +144,9 @@ def test_of_requests_at_one_moment_only_one_has_its_way(admin, as_admin, as_coll
     [form] = forms_of(as_admin.get("/accounts/tokens/"))
     clicks = [(client_of(admin), "/accounts/tokens/", form | {"name": "feed"}) for _ in range(2)]
     assert (at_once(*clicks), Token.objects.count()) == ([302, 302], 1)
+
+    new, twin = reverse("accounts:new_user"), {"username": "twin", "role": "inspector", "new_password": NEW_PASSWORD}
+    assert at_once((as_admin, new, twin), (as_colleague, new, twin)) == [200, 302]
 
     pages = [f"/accounts/users/{User.objects.get(username=name).pk}/" for name in ("zhao", "admin")]
     demotions = [

@@ -92,15 +92,16 @@ def test_asking_for_a_verdict_brings_its_major_hazard_into_view(phone, site):
 
 
 def test_the_notice_of_a_conflict_goes_before_a_refused_field(phone, site):
-    other = phone.context.new_page()
-    for each in (phone, other):
-        each.goto(f"{site.url}/uploads/correct/1/")
-    for each, field, typed in ((other, "capacity", "10t"), (phone, "cab_findings", "Window cracked")):
-        each.select_option("[name=cab]", "P")
-        each.fill("[name=cab_findings]", "")
-        each.fill(f"[name={field}]", typed)
-        with each.expect_navigation():
-            each.get_by_role("button", name="Save").click()
+    phone.goto(address := f"{site.url}/uploads/correct/1/")
+    older = phone.input_value("[name=shown]")
+    for field, typed in (("capacity", "10t"), ("cab_findings", "Window cracked")):
+        phone.goto(address)
+        phone.locator("[name=shown]").evaluate("(field, stamp) => field.value = stamp", older)
+        phone.select_option("[name=cab]", "P")
+        phone.fill("[name=cab_findings]", "")
+        phone.fill(f"[name={field}]", typed)
+        with phone.expect_navigation():
+            phone.get_by_role("button", name="Save").click()
     expect(phone.locator(".field-error").first).to_be_attached()
     notice = phone.get_by_text("changed after you opened the page")
     expect(notice).to_be_focused()

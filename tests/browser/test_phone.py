@@ -94,12 +94,12 @@ def test_asking_for_a_verdict_brings_its_major_hazard_into_view(phone, site):
 def test_the_notice_of_a_conflict_goes_before_a_refused_field(phone, site):
     phone.goto(address := f"{site.url}/uploads/correct/1/")
     older = phone.input_value("[name=shown]")
-    for field, typed in (("capacity", "10t"), ("cab_findings", "Window cracked")):
+    for capacity, finding in (("11t", ""), ("12t", "Window cracked")):
         phone.goto(address)
         phone.locator("[name=shown]").evaluate("(field, stamp) => field.value = stamp", older)
         phone.select_option("[name=cab]", "P")
-        phone.fill("[name=cab_findings]", "")
-        phone.fill(f"[name={field}]", typed)
+        phone.fill("[name=cab_findings]", finding)
+        phone.fill("[name=capacity]", capacity)
         with phone.expect_navigation():
             phone.get_by_role("button", name="Save").click()
     expect(phone.locator(".field-error").first).to_be_attached()

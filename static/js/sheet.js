@@ -181,6 +181,7 @@
   menu.addEventListener("close", () => {
     for (const each of panel.querySelectorAll(".chosen")) each.classList.toggle("chosen", menu.open && each === opener);
   });
+  addEventListener("resize", () => menu.open && placeMenu());
   addEventListener("hashchange", goToLinkedCell);
 
   const first = panel.querySelector(".sheet td.asked") ?? panel.querySelector(".sheet td.tone-unclaimed");

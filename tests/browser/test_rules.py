@@ -28,7 +28,7 @@ def test_an_admin_mines_with_a_live_count_and_explores_the_rules(page, embedded_
 
 
 def mine_with_other_settings(page):
-    page.get_by_role("link", name="Change the settings").click()
+    page.get_by_role("link", name="Study with other settings").click()
     count = page.locator("#count")
     expect(count).to_contain_text("5% = 12 of 240 inspections")
     expect(count).to_contain_text("4 rules")

@@ -43,9 +43,12 @@ class Person:
 
     def submit(self, path, **changes):
         """Send a page's form as it stands, but for the changes."""
+        return self.post(path, self.filled_in(path, **changes))
+
+    def filled_in(self, path, **changes):
         form = _Fields()
         form.feed(self.get(path).partition("<main")[2])
-        return self.post(path, [*(pair for pair in form.pairs if pair[0] not in changes), *changes.items()])
+        return [*(pair for pair in form.pairs if pair[0] not in changes), *changes.items()]
 
     def upload(self, rows):
         return self.post("/uploads/", files={"files": ("inspections.csv", csv_bytes(rows))})

@@ -7,7 +7,6 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from inspections.language.attributes import ATTRIBUTES
 from tests.faults.people import Person, new_rows
 from tests.faults.stages import NAMES
 from tests.faults.traps import COMPUTED, WRITTEN, eventually
@@ -187,16 +186,16 @@ def test_of_corrections_made_at_once_one_is_accepted(stage):
     rows = new_rows(10)
     upload = stage.result(stage.person.start_import(stage.result(stage.person.upload(rows))))
     people = [Person(stage.web.url, NAMES[0]) for _ in range(4)]
-    entry = dict.fromkeys(ATTRIBUTES, "P")
 
-    def correct(pk, row, person, day):
-        sent = entry | {name: row[name] for name in ("report_no", "equipment_code")} | {"date": f"2024-04-0{day}"}
-        return person.send(f"/uploads/correct/{pk}/", sent).status_code
+    def correct(page, person, form):
+        return person.send(page, form).status_code
 
     stored = stage.query(f"SELECT id FROM xcjy_data WHERE upload_id = {upload} ORDER BY id")
     with ThreadPoolExecutor(len(people)) as pool:
-        for (pk,), row in zip(stored, rows, strict=True):
-            assert sorted(pool.map(partial(correct, pk, row), people, range(1, 5))) == [200, 200, 200, 302]
+        for (pk,) in stored:
+            page = f"/uploads/correct/{pk}/"
+            forms = [person.filled_in(page, date=f"2024-04-0{day}") for day, person in enumerate(people, 1)]
+            assert sorted(pool.map(partial(correct, page), people, forms)) == [200, 200, 200, 302]
 
     assert stage.versions(rows) == (20, 10)
     assert stage.value("SELECT inspections FROM inspections_recordsstate") == stage.value(

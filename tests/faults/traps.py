@@ -3,9 +3,11 @@
 A trap is a file named for a task and a moment. The first worker to get there takes it, and waits until it is opened.
 """
 
+import inspect
 import os
 import signal
 import time
+import traceback
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -62,7 +64,10 @@ def lay_traps():
         return save(*arguments)
 
     def trapped_begin(atomic):
-        if not transaction.get_connection().in_atomic_block:
+        only_reads = any(
+            frame.f_code.co_name == "snapshot" for frame, _ in traceback.walk_stack(inspect.currentframe())
+        )
+        if not transaction.get_connection().in_atomic_block and not only_reads:
             _reach(COMPUTED)
         begin(atomic)
 

@@ -72,7 +72,7 @@ def imported_by(site, *arguments):
 @pytest.mark.parametrize("arguments", [["--help"], ["analyze", "--help"], ["diagnose", "--help"], ["check"]])
 def test_help_and_loading_every_page_import_no_numeric_library(embedded_site, arguments):
     modules = imported_by(embedded_site, *arguments)
-    assert "django" in modules
+    assert "qizhongjixie.console" in modules
     assert not modules & NUMERIC
 
 

@@ -21,11 +21,6 @@ class Groups(NamedTuple):
     labels: list[str]
     grouping: str
 
-    @classmethod
-    def of_column(cls, column: "pd.Series") -> "Groups":
-        used = column.cat.remove_unused_categories().cat
-        return cls(used.codes.to_numpy().astype(np.int32) + 1, ["", *used.categories], str(column.name))
-
     @property
     def stated(self) -> np.ndarray:
         return self._rows(bool)

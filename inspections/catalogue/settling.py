@@ -10,7 +10,8 @@ from inspections.language.attributes import ATTRIBUTES
 from inspections.language.contents import Catalogue
 from inspections.language.matcher import Match
 from inspections.measurements.models import Measurement
-from inspections.models import MOST_TOUCHED, Checklist, Finding, Touched, changing_records
+from inspections.models import Checklist, Finding, Touched, changing_records
+from inspections.models.changes import MOST_TOUCHED
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
 from qizhongjixie.bulk import MOST_PARAMETERS

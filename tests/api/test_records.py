@@ -85,7 +85,7 @@ def test_figures_that_wait_for_a_job_say_so(managing, upload, monkeypatch):
     monkeypatch.setattr(freshness, "SMALL_FLEET", 0)
     assert managing.result(managing.get("defects/"))["counts"]["open"] == 2
     assert not managing.read("defects/")["figures"]["is_out_of_date"]
-    monkeypatch.setattr("inspections.models.MOST_TOUCHED", 0)
+    monkeypatch.setattr("inspections.models.changes.MOST_TOUCHED", 0)
     import_rows([ledger_row(9, "track")])
     page = managing.read("defects/")
     assert (len(page["results"]), page["figures"]["is_out_of_date"]) == (2, True)

@@ -190,7 +190,7 @@ def test_no_letter_is_written_from_stale_figures_or_beyond_the_limit(monkeypatch
     with pytest.raises(Refusal, match="more than 1 letters"):
         write_letters()
     monkeypatch.setattr(freshness, "SMALL_FLEET", 0)
-    monkeypatch.setattr("inspections.models.MOST_TOUCHED", 0)
+    monkeypatch.setattr("inspections.models.changes.MOST_TOUCHED", 0)
     import_rows([written("B1", "2024-06-01")])
     with pytest.raises(Refusal, match="not up to date"):
         write_letters()

@@ -1,6 +1,5 @@
 import pytest
 
-from inspections import models
 from mining.reports import freshness
 
 
@@ -10,6 +9,6 @@ def grow(monkeypatch):
 
     def grown():
         monkeypatch.setattr(freshness, "SMALL_FLEET", 0)
-        monkeypatch.setattr(models, "MOST_TOUCHED", 0)
+        monkeypatch.setattr("inspections.models.changes.MOST_TOUCHED", 0)
 
     return grown

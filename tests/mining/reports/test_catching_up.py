@@ -4,7 +4,6 @@ from collections import Counter
 import pytest
 from django.urls import reverse
 
-from inspections import models
 from inspections.catalogue import settling
 from inspections.catalogue.models import Phrase
 from inspections.changes import changes_between
@@ -159,7 +158,7 @@ def test_beside_a_list_of_defects_entries_are_caught_up_but_not_what_may_change_
 def test_a_hazard_does_not_wait_behind_a_large_change(large, monkeypatch):
     two_cranes()
     with monkeypatch.context() as patch:
-        patch.setattr(models, "MOST_TOUCHED", 1 if large == "many records" else 100)
+        patch.setattr("inspections.models.changes.MOST_TOUCHED", 1 if large == "many records" else 100)
         if large == "unsaid":
             with changing_records():
                 pass
@@ -207,7 +206,7 @@ def test_a_full_refresh_that_a_newer_one_overtook_stores_nothing(monkeypatch):
 
     def meanwhile():
         with monkeypatch.context() as patch:
-            patch.setattr(models, "MOST_TOUCHED", 0)
+            patch.setattr("inspections.models.changes.MOST_TOUCHED", 0)
             import_rows([written("B", "2024-06-01", STOP)])
         refresh_fleet()
         FleetState.objects.update(version=0)

@@ -137,7 +137,7 @@ def test_a_large_fleet_waits_for_its_job_and_never_passes_old_signals_off_as_cur
     run_jobs()
     assert "From before the latest records" not in as_manager.get(LIST).text
 
-    monkeypatch.setattr("inspections.models.MOST_TOUCHED", 0)
+    monkeypatch.setattr("inspections.models.changes.MOST_TOUCHED", 0)
     import_rows([visit(9000, 1, FINDINGS["load_limiter"], equipment_type="Single girder")])
     stale = as_manager.get(LIST).text
     assert (stale.count("From before the latest records"), "is out of date" in stale) == (3, True)

@@ -93,7 +93,12 @@ TEMPLATES = [
         "DIRS": [ASSETS_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["django.templatetags.i18n", "django.templatetags.static", "qizhongjixie.templating"],
+            "builtins": [
+                "django.templatetags.i18n",
+                "django.templatetags.static",
+                "qizhongjixie.templating",
+                "qizhongjixie.list_tags",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

@@ -26,7 +26,6 @@ from inspections.findings import (
 from inspections.items import FoundItem
 from inspections.language.attributes import ATTRIBUTES, VERDICT_NAMES
 from inspections.language.kinds import RecordKind
-from inspections.language.marks import word_key
 from inspections.language.visits import speaks_of_the_visit
 from inspections.language.vocabulary import listed_words
 from inspections.measurements import judging
@@ -42,6 +41,7 @@ from inspections.models import (
     Upload,
 )
 from inspections.spellings import Spellings, groups_of
+from inspections.tabular.text import bare_word
 from inspections.uploads.storing.versions import latest_versions
 from qizhongjixie.bulk import MOST_PARAMETERS, in_parts
 from qizhongjixie.jobs.progress import SILENT, Progress
@@ -318,7 +318,7 @@ def _were_in_vain(frame: pd.DataFrame, written: pd.DataFrame, has_passes: np.nda
 
 
 def _says_not_inspected(text: str) -> bool:
-    return speaks_of_the_visit(text) or word_key(text) in listed_words("not-done")
+    return speaks_of_the_visit(text) or bare_word(text) in listed_words("not-done")
 
 
 def letters(column: pd.Series, width: int) -> np.ndarray:

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.utils import translation
 
-from inspections.keys import digest, folded
+from inspections.keys import digest
 from inspections.language.attributes import ATTRIBUTE_NAMES
 from inspections.language.positions import position_in
+from inspections.tabular.text import spaceless
 from qizhongjixie.translations import say
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ UNKNOWN_SEVERITY = 2
 
 
 class FoundItem(NamedTuple):
-    """`key` is a catalogue item's key, an attribute's key, or `OWN_PREFIX` and a digest of the folded text."""
+    """`key` is a catalogue item's key, an attribute's key, or `OWN_PREFIX` and a digest of the `spaceless` text."""
 
     key: str
     attribute: str
@@ -65,7 +66,7 @@ def item_of(phrase: Any, catalogue: "Catalogue") -> FoundItem:
     name = phrase.text or phrase.clause or ("" if phrase.attribute else phrase.note)
     if not name and phrase.attribute:
         return attribute_item(phrase.attribute)
-    key = OWN_PREFIX + digest(phrase.attribute + folded(name)).hex()
+    key = OWN_PREFIX + digest(phrase.attribute + spaceless(name)).hex()
     return FoundItem(key, phrase.attribute, name, name)
 
 

@@ -3,22 +3,10 @@
 They are stored, so changing how one is made needs a migration.
 """
 
-import unicodedata
 from collections.abc import Iterable
 from hashlib import blake2b
 
 SEPARATOR = "\x1f"
-
-
-def folded(text: str) -> str:
-    """Text without its letter case, full-width forms and spaces."""
-    return "".join(unicodedata.normalize("NFKC", text).casefold().split())
-
-
-def all_folded(texts: list[str]) -> list[str]:
-    """`folded` of each, several times faster."""
-    together = folded("\0".join(texts)).split("\0")
-    return together if len(together) == len(texts) else [folded(text) for text in texts]
 
 
 def digests(texts: Iterable[str]) -> bytes:

@@ -10,7 +10,7 @@ import pandas as pd
 from inspections.groups.coding import decoded
 from inspections.groups.joins import Joins, all_joins
 from inspections.groups.models import Grouping
-from inspections.keys import folded
+from inspections.tabular.text import spaceless
 
 JOINED = ("owner", "maker", "equipment_type")
 SPELT = (*JOINED, "verdict")
@@ -51,7 +51,7 @@ def groups_of(frame: pd.DataFrame) -> pd.DataFrame:
     """`RecordSet.groups`."""
     joins, groups = all_joins(), decoded(frame["group_ids"], list(Grouping.objects.kept()))
     for name in groups.columns:
-        groups[name] = _joined(groups[name], joins.get(folded(name)))
+        groups[name] = _joined(groups[name], joins.get(spaceless(name)))
     return groups
 
 
@@ -61,16 +61,16 @@ def _counted(column: pd.Series) -> dict[str, int]:
 
 
 def _commonest(counts: Mapping[str, int]) -> pd.Series:
-    """By folded name its commonest spelling, as a categorical."""
+    """By `spaceless` name its commonest spelling, as a categorical."""
     spelling: dict[str, str] = {}
     for name in sorted(counts, key=lambda name: (-counts[name], name)):
-        spelling.setdefault(folded(name), name)
+        spelling.setdefault(spaceless(name), name)
     names = pd.Index(sorted(spelling.values()), dtype="str")
     return pd.Series(pd.Categorical(list(spelling.values()), names), pd.Index(list(spelling), dtype=object))
 
 
 def _spelt(column: pd.Series, commonest: pd.Series) -> pd.Categorical:
-    chosen = commonest.reindex(pd.Index(list(map(folded, column.cat.categories.tolist())), dtype=object))
+    chosen = commonest.reindex(pd.Index(list(map(spaceless, column.cat.categories.tolist())), dtype=object))
     return pd.Categorical.from_codes(chosen.cat.codes.to_numpy()[column.cat.codes], commonest.cat.categories)
 
 

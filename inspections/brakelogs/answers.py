@@ -93,7 +93,7 @@ class LogAnswers(Answers):
             read_field(field)
 
     def fields(self) -> dict[str, Meaning]:
-        """By the squeezed name of the column or tag."""
+        """By the `spaceless` name of the column or tag."""
         return {name: read_field(field) for name, field in by_key(self.columns).items()}
 
 

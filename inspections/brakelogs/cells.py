@@ -14,7 +14,7 @@ from inspections.brakelogs.headings import CHANNEL, IGNORE
 from inspections.brakelogs.quality import is_state
 from inspections.brakelogs.readings import UNLABELLED, Labels
 from inspections.tabular.numbers import NO_NUMBER
-from inspections.tabular.text import plain, shortened, squeezed
+from inspections.tabular.text import caseless, shortened, spaceless
 from inspections.tabular.units import FRACTION, Unit, unit_named
 from qizhongjixie.messages import Message
 
@@ -135,7 +135,7 @@ class CellReader:
 
     def shoes(self, column: LogColumn) -> np.ndarray:
         def number(text: str) -> int:
-            found = re.fullmatch(r"\D*(\d{1,3})(\.0+)?\D*", plain(text))
+            found = re.fullmatch(r"\D*(\d{1,3})(\.0+)?\D*", caseless(text))
             return int(found[1]) if found else 0
 
         shoes = column.cells.as_text().each(number, np.int16)
@@ -149,7 +149,7 @@ def _magnitude(values: np.ndarray) -> float:
 
 
 def _label_key(text: str) -> str:
-    key = _WHOLE.sub(r"\1", squeezed(text))
+    key = _WHOLE.sub(r"\1", spaceless(text))
     # "None" in a fault column is a label: it says that there is no fault.
     return "" if key in NO_NUMBER - {"none", "无"} else key
 

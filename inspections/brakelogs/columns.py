@@ -16,7 +16,7 @@ from inspections.tabular.clocks import are_times
 from inspections.tabular.grid import Column
 from inspections.tabular.numbers import Numbers, read_numbers
 from inspections.tabular.tables import Heading, Table
-from inspections.tabular.text import column_letter, plain, shortened, squeezed
+from inspections.tabular.text import caseless, column_letter, shortened, spaceless
 from inspections.tabular.units import Unit, unit_named
 from qizhongjixie.messages import Message, Refusal
 
@@ -107,7 +107,7 @@ def give_meaning(
     heading: str = "",
 ) -> None:
     column.meaning, column.unit, column.stated_unit = stated.key, stated.unit, stated.unit
-    column.answered = next((text for text in map(squeezed, (column.name, heading)) if text and text in fields), "")
+    column.answered = next((text for text in map(spaceless, (column.name, heading)) if text and text in fields), "")
     if column.answered:
         answer = fields[column.answered]
         column.meaning, column.unit, column.unit_answered = answer.key, answer.unit or stated.unit, bool(answer.unit)
@@ -125,7 +125,7 @@ def check_answered(answers: LogAnswers, columns: list[LogColumn]) -> None:
     """An answer under a misspelt heading would leave its column read some other way."""
     used = {column.answered for column in columns}
     for heading in answers.columns:
-        if squeezed(heading) not in used:
+        if spaceless(heading) not in used:
             names = list(dict.fromkeys(column.name for column in columns))
             raise Refusal(Message("No column is headed “%(text)s”. There are: %(all)s.", text=heading, all=names))
 
@@ -139,9 +139,9 @@ def _names(headings: list[Heading]) -> list[str]:
         else shortened(heading.text)
         for heading in headings
     ]
-    counts = Counter(map(squeezed, names))
+    counts = Counter(map(spaceless, names))
     return [
-        f"{name} [{heading.letter}]" if name and counts[squeezed(name)] > 1 else name or heading.letter
+        f"{name} [{heading.letter}]" if name and counts[spaceless(name)] > 1 else name or heading.letter
         for name, heading in zip(names, headings, strict=True)
     ]
 
@@ -173,7 +173,7 @@ def _by_cells(column: LogColumn, guess: bool) -> str:
         return TIME
     values = column.numbers.values[~np.isnan(column.numbers.values)]
     if column.numbers.unreadable.sum() > len(values) + column.numbers.ambiguous.sum():
-        if _OF_TIME.search(plain(column.name)) and re.search(r"\d\D+\d", sample[0]):
+        if _OF_TIME.search(caseless(column.name)) and re.search(r"\d\D+\d", sample[0]):
             return TIME  # in a form that is not known, which will be a question
         return OTHER_LABEL if len(column.cells.used(MOST_LABELS + 1)) <= MOST_LABELS else IGNORE
     if not guess or column.numbers.ambiguous.any():

@@ -6,7 +6,7 @@ from inspections.brakelogs.answers import DECIMAL_NAMES
 from inspections.brakelogs.columns import LogColumn
 from inspections.brakelogs.doubts import Doubts
 from inspections.tabular.grid import Column
-from inspections.tabular.text import plain
+from inspections.tabular.text import caseless
 from qizhongjixie.messages import Message
 
 # Numbers whose decimal mark can only be the point: 0.860, 1.5, 1234.567, 1,234.5 and 1,234,567, but not 1.234.
@@ -31,7 +31,7 @@ def check_decimal(given: str, channels: list[LogColumn], doubts: Doubts) -> None
 
 
 def has_other_mark(column: Column, decimal: str) -> bool:
-    texts = [plain(text) for text in column.used()]
+    texts = [caseless(text) for text in column.used()]
     if decimal == ".":
         return any(_WITH_POINT.fullmatch(text.translate(_SWAPPED_MARKS)) for text in texts)
     # Fractions that a workbook or the CSV parser has made already were not written with a comma, unless others are.

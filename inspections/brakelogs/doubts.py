@@ -10,7 +10,7 @@ from inspections.brakelogs.channels import QUANTITIES, channel
 from inspections.brakelogs.columns import LogColumn
 from inspections.brakelogs.headings import CHANNEL, IGNORE, LABEL, SHOE, TAG, UNIT, VALUE
 from inspections.tabular.questions import MOST_PLACES, Choice, Obstacles, Place
-from inspections.tabular.text import shortened, squeezed
+from inspections.tabular.text import shortened, spaceless
 from inspections.tabular.units import UNITS, Unit
 from qizhongjixie.messages import Message
 
@@ -52,7 +52,7 @@ class Doubts:
             )
             for unit in among or [unit for unit in UNITS if unit.base == channel(column.key).unit]
         ]
-        key = f"unit:{squeezed(column.name)}"
+        key = f"unit:{spaceless(column.name)}"
         self.obstacles.ask(key, _quoting(column, cells, why), choices, *self.places(column, cells))
 
     def places(self, column: LogColumn, cells: np.ndarray | None = None) -> tuple[list[Place], int]:

@@ -9,7 +9,7 @@ from inspections.brakelogs.unsound import with_merged_marks
 from inspections.tabular.formats.files import read_grids
 from inspections.tabular.grid import Grid
 from inspections.tabular.tables import Heading, Table, find_table, row_text
-from inspections.tabular.text import plain
+from inspections.tabular.text import caseless
 from inspections.tabular.units import unit_named
 
 _UNIT_WORD = re.compile(r"((eng(ineering)?\.? ?)?units?|eu|(工程|计量)?单位):?")
@@ -46,13 +46,13 @@ def _unit_of(heading: Heading) -> str:
 
 
 def _bare(cell: str) -> str:
-    return "" if _UNIT_WORD.fullmatch(plain(cell)) else cell.strip("()[]（）【】-—/ ")
+    return "" if _UNIT_WORD.fullmatch(caseless(cell)) else cell.strip("()[]（）【】-—/ ")
 
 
 def _are_units(row: list[str]) -> bool:
     cells = list(filter(None, map(_bare, row)))
     known = sum(bool(unit_named(cell)) for cell in cells)
-    is_named = any(_UNIT_WORD.fullmatch(plain(cell)) for cell in row[:1])
+    is_named = any(_UNIT_WORD.fullmatch(caseless(cell)) for cell in row[:1])
     return known > 0 and (is_named or known * 2 >= len(cells))
 
 
@@ -81,7 +81,7 @@ def _with_title_units(table: Table) -> Table:
     units = {
         unit.base: unit
         for text in title_of(table)
-        for word in _FOR_ALL.findall(plain(text))
+        for word in _FOR_ALL.findall(caseless(text))
         if (unit := unit_named(word))
     }
     headings = [

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from inspections.brakelogs.channels import MOST_SHOES, PRESSURES, QUANTITIES, channel
-from inspections.tabular.text import letters, plain
+from inspections.tabular.text import alphanumeric, caseless
 from inspections.tabular.units import Unit, unit_named
 
 TIME, LABEL, OTHER_LABEL, SHOE, CHANNEL, IGNORE = "time", "label", "other_label", "shoe", "channel", "ignore"
@@ -99,7 +99,7 @@ class Meaning(NamedTuple):
 @lru_cache(maxsize=4096)
 def read_heading(heading: str) -> Meaning:
     """Also a historian's tag, such as `Hoist1.Brake.Shoe3.Gap.PV`."""
-    text = plain(heading[:200])
+    text = caseless(heading[:200])
     meaning = _read_words(text)
     if meaning.key:
         return meaning
@@ -117,23 +117,23 @@ def resembling(text: str, unit: Unit | None) -> tuple[str, ...]:
 
 def is_of_something_else(text: str) -> bool:
     """Whether it speaks of another machine, or of a setting: a motor's speed, a clearance's limit."""
-    return bool(_SOMETHING_ELSE.search(plain(text)))
+    return bool(_SOMETHING_ELSE.search(caseless(text)))
 
 
 def tall_role(heading: str) -> str:
     """What it would be in a file with a row for each tag and time."""
-    name = letters(_without_unit(plain(heading[:200]))[0])
+    name = alphanumeric(_without_unit(caseless(heading[:200]))[0])
     return next((role for role, pattern in _TALL_ROLES.items() if re.fullmatch(pattern, name)), "")
 
 
 def quality_subject(heading: str) -> str | None:
     """For a column of qualities, whose they are: "" if it does not say. None for any other column."""
-    found = _QUALITY.fullmatch(re.sub(r" \[[a-z]+\]$", "", plain(heading)))
+    found = _QUALITY.fullmatch(re.sub(r" \[[a-z]+\]$", "", caseless(heading)))
     return found[1] if found else None
 
 
 def time_part(heading: str) -> str:
-    return next((part for part, pattern in _TIME_PARTS.items() if re.fullmatch(pattern, letters(heading))), "")
+    return next((part for part, pattern in _TIME_PARTS.items() if re.fullmatch(pattern, alphanumeric(heading))), "")
 
 
 def _path_meaning(text: str) -> str:
@@ -144,7 +144,7 @@ def _path_meaning(text: str) -> str:
         if any(is_of_something_else(step) or _PART.search(step) or _TELLING_WORDS.search(step) for step in before):
             break
         # Anything can have a pressure or a speed.
-        is_vague = re.fullmatch("press?(ure)?|speed|velocity|压力|速度", letters(end))
+        is_vague = re.fullmatch("press?(ure)?|speed|velocity|压力|速度", alphanumeric(end))
         if is_vague and before and not re.fullmatch(_HOIST, before[-1]):
             break
         if channel((found := _read_words(end)).key).quantity and not found.unit:

@@ -27,7 +27,7 @@ from inspections.brakelogs.headings import (
     time_part,
 )
 from inspections.brakelogs.quality import verdicts
-from inspections.tabular.text import letters
+from inspections.tabular.text import alphanumeric
 from qizhongjixie.messages import Message
 
 MOST_QUALITIES = 30
@@ -110,7 +110,7 @@ def _has_numbers(column: LogColumn) -> bool:
 def _holds_tags(column: LogColumn, beside_values: bool) -> bool:
     if tall_role(column.name) == TAG or (column.meaning != LABEL and _channels_named(column)):
         return True
-    return beside_values and bool(_ONLY_A_NAME.fullmatch(letters(column.name))) and not _counts_rows(column)
+    return beside_values and bool(_ONLY_A_NAME.fullmatch(alphanumeric(column.name))) and not _counts_rows(column)
 
 
 def _counts_rows(column: LogColumn) -> bool:
@@ -121,19 +121,19 @@ def _arrange_tall(columns: list[LogColumn], free: list[LogColumn], doubts: Doubt
     for column in free:
         if (role := tall_role(column.name)) in {UNIT, DESCRIPTION}:
             column.meaning = role
-        elif _STATUS.fullmatch(letters(column.name)) or _reads_as_quality(column):
+        elif _STATUS.fullmatch(alphanumeric(column.name)) or _reads_as_quality(column):
             column.meaning = QUALITY
         elif column.meaning not in {LABEL, SHOE, DESCRIPTION}:
             column.meaning = IGNORE
-            if _WHERE.search(letters(column.name)) and _varies_within_a_tag(column, _named(columns, TAG)[0]):
+            if _WHERE.search(alphanumeric(column.name)) and _varies_within_a_tag(column, _named(columns, TAG)[0]):
                 text = Message(
                     "Column “%(column)s” differs between rows of one tag, so they may be of different sensors.",
                     column=column.name,
                 )
                 doubts.ask_meaning(column, text, among=[SHOE, IGNORE])
-    if any("opc" in letters(column.name) for column in _named(columns, QUALITY)):
+    if any("opc" in alphanumeric(column.name) for column in _named(columns, QUALITY)):
         for column in _named(columns, QUALITY):  # Wonderware's own codes say the same in other numbers
-            if not column.answered and "opc" not in letters(column.name):
+            if not column.answered and "opc" not in alphanumeric(column.name):
                 column.meaning = IGNORE
     for column in columns:
         if column.key:
@@ -145,7 +145,7 @@ def _reads_as_quality(column: LogColumn) -> bool:
     words = column.cells.used(MOST_QUALITIES)
     return (
         column.meaning != LABEL
-        and any(letters(word) in {"good", "bad", "好", "坏", "192"} for word in words)
+        and any(alphanumeric(word) in {"good", "bad", "好", "坏", "192"} for word in words)
         and (all(verdicts("", words).values()) or not _has_numbers(column))
     )
 
@@ -168,7 +168,7 @@ def _doubt_wide(columns: list[LogColumn], free: list[LogColumn], doubts: Doubts)
         ) > 1:
             text = Message("Does column “%(column)s” name the sensor that each row is about?", column=column.name)
             doubts.ask_meaning(column, text, among=[TAG, SHOE, OTHER_LABEL, IGNORE])
-        elif _STATUS.fullmatch(letters(column.name)) and BAD in verdicts("", _words(column)).values():
+        elif _STATUS.fullmatch(alphanumeric(column.name)) and BAD in verdicts("", _words(column)).values():
             text = Message("Does column “%(column)s” say which values can be trusted?", column=column.name)
             doubts.ask_meaning(column, text, among=[QUALITY, LABEL, OTHER_LABEL, IGNORE])
     if _named(columns, TAG):

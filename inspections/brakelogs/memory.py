@@ -14,7 +14,7 @@ from inspections.tabular.answers import by_key
 from inspections.tabular.clocks import split_times
 from inspections.tabular.dates import readings
 from inspections.tabular.grid import Column
-from inspections.tabular.text import squeezed
+from inspections.tabular.text import spaceless
 from inspections.tabular.units import Unit
 from qizhongjixie.messages import Message
 
@@ -38,7 +38,7 @@ class Memory:
         earlier, answered = self.answers, by_key(given.columns)
         decimal = "" if given.decimal else earlier.decimal
         return LogAnswers(
-            columns={name: held for name, held in earlier.columns.items() if squeezed(name) not in answered},
+            columns={name: held for name, held in earlier.columns.items() if spaceless(name) not in answered},
             decimal=decimal if decimal and not any(has_other_mark(column, decimal) for column in cells) else "",
             row_kind="" if given.row_kind else earlier.row_kind,
             others="" if given.others else earlier.others,
@@ -82,7 +82,7 @@ class Memory:
                     unit=remembered.symbol,
                 )
                 doubts.ask_unit(column, cells, why)
-        return replace(recalled, columns={name: held[squeezed(name)] for name in recalled.columns})
+        return replace(recalled, columns={name: held[spaceless(name)] for name in recalled.columns})
 
     def _is_as_before(self, column: LogColumn, unit: Unit) -> bool:
         now, before = level(column, unit), self.levels.get(column.name)

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from inspections.brakelogs.channels import channel, place_name
 from inspections.brakelogs.limits import DEFAULT_LIMITS, Bounds, Setup
-from inspections.tabular.text import squeezed
+from inspections.tabular.text import spaceless
 from qizhongjixie.messages import Message, Refusal
 from qizhongjixie.translations import say
 
@@ -58,7 +58,7 @@ class Hoist(models.Model):
 
     @staticmethod
     def key_for(name: str) -> str:
-        return digest(squeezed(name))
+        return digest(spaceless(name))
 
     @property
     def setup(self) -> Setup:

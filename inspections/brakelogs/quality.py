@@ -12,7 +12,7 @@ from inspections.brakelogs.doubts import Doubts, cell_note
 from inspections.brakelogs.headings import QUALITY, VALUE, quality_subject, read_heading
 from inspections.brakelogs.unsound import blanked
 from inspections.tabular.answers import by_key
-from inspections.tabular.text import letters, shortened, squeezed
+from inspections.tabular.text import alphanumeric, shortened, spaceless
 from qizhongjixie.messages import Message
 
 BLANK = "(blank)"
@@ -33,7 +33,7 @@ _OPC_UA_UNCERTAIN = 0x40000000
 
 def is_state(text: str) -> bool:
     """Whether a historian writes this in place of a value."""
-    return bool(_BAD.fullmatch(letters(text)) or re.fullmatch(r"\?+", text))
+    return bool(_BAD.fullmatch(alphanumeric(text)) or re.fullmatch(r"\?+", text))
 
 
 def verdicts(heading: str, words: Collection[str], strict: bool = False) -> dict[str, str]:
@@ -42,12 +42,12 @@ def verdicts(heading: str, words: Collection[str], strict: bool = False) -> dict
     0 is bad to OPC DA, but good to OPC UA, PI and Wonderware, so other codes must show which is meant. Unless
     `strict`, it is then left open.
     """
-    name, codes = letters(heading), {word: _code(word) for word in words}
+    name, codes = alphanumeric(heading), {word: _code(word) for word in words}
     is_opc = "opc" in name and "ua" not in name.replace("qual", "")
     is_opc |= not _OPC_GOOD.isdisjoint(codes.values())
 
     def verdict(word: str) -> str:
-        key, code = letters(word), codes[word]
+        key, code = alphanumeric(word), codes[word]
         if key in _YES | _NO and not word.startswith("-"):
             if "questionable" in name:
                 return BAD if key in _YES else GOOD
@@ -65,7 +65,7 @@ def verdicts(heading: str, words: Collection[str], strict: bool = False) -> dict
 
 
 def _code(word: str) -> int | None:
-    if found := re.fullmatch(r"(?:0x|16#)([\da-f]{1,8})|(-?\d{1,10})(\.0+)?", squeezed(word)):
+    if found := re.fullmatch(r"(?:0x|16#)([\da-f]{1,8})|(-?\d{1,10})(\.0+)?", spaceless(word)):
         return int(found[1], 16) if found[1] else int(found[2])
     return None
 
@@ -99,7 +99,7 @@ class QualityReader:
         known[""] = GOOD if all(verdict == BAD for verdict in known.values()) else ""
         given, remembered, bad = by_key(self.given.qualities), by_key(self.remembered.qualities), []
         for code, word in enumerate(cells.texts):
-            key = squeezed(word or BLANK)
+            key = spaceless(word or BLANK)
             verdict = given.get(key) or known[word] or remembered.get(key)
             bad.append(verdict == BAD)
             if not verdict and (where := (cells.codes == code) & has_value).any():
@@ -117,8 +117,10 @@ def _subjects(flag: LogColumn, flags: list[LogColumn], values: list[LogColumn]) 
     """The channel that its heading names, else the whole row if it is the only one, else the channel beside it."""
     if subject := quality_subject(flag.name):
         key = read_heading(subject).key
-        alike = [each for each in values if letters(each.name) == letters(subject) or (key and each.key == key)]
-        if alike := alike or [each for each in values if letters(each.name).startswith(letters(subject))][:1]:
+        alike = [
+            each for each in values if alphanumeric(each.name) == alphanumeric(subject) or (key and each.key == key)
+        ]
+        if alike := alike or [each for each in values if alphanumeric(each.name).startswith(alphanumeric(subject))][:1]:
             return alike
     if values[0].meaning == VALUE or (len(flags) == 1 and not subject):
         return values

@@ -36,7 +36,7 @@ from inspections.tabular.grid import Column, Grid
 from inspections.tabular.limits import Undecodable
 from inspections.tabular.questions import Choice, Obstacles, Place
 from inspections.tabular.tables import Heading, Table
-from inspections.tabular.text import column_letter, shortened, squeezed, tidied
+from inspections.tabular.text import column_letter, shortened, spaceless, tidied
 from qizhongjixie.messages import Message, Refusal
 
 MOST_NOTES = 20
@@ -184,10 +184,10 @@ def _understand_tags(found: Understanding, doubts: Doubts, memory: Memory, known
     tags = split_tags(found.columns, doubts)
     columns = [tag.column for tag in tags]
     recalled = memory.for_columns(found.given, []).columns
-    present = {squeezed(column.name) for column in columns}
+    present = {spaceless(column.name) for column in columns}
     own = {column.answered for column in found.columns}
-    kept = {name: field for name, field in found.remembered.columns.items() if squeezed(name) in own}
-    kept |= {name: field for name, field in recalled.items() if squeezed(name) in present}
+    kept = {name: field for name, field in found.remembered.columns.items() if spaceless(name) in own}
+    kept |= {name: field for name, field in recalled.items() if spaceless(name) in present}
     found.remembered = replace(found.remembered, columns=kept)
     fields = found.answers.fields()
     for column, _, stated in tags:

@@ -4,7 +4,7 @@ from inspections.brakelogs.answers import LogAnswers, field_with_unit
 from inspections.brakelogs.memory import Memory, level
 from inspections.brakelogs.models import Hoist, KnownTag, digest
 from inspections.brakelogs.understanding import Understanding
-from inspections.tabular.text import squeezed
+from inspections.tabular.text import spaceless
 
 
 def remembered_tags(hoist: Hoist) -> Memory:
@@ -18,7 +18,7 @@ def remember_tags(hoist: Hoist, found: Understanding, is_file: bool) -> None:
     answered = [column for column in found.columns if column.rows is not None and column.answered]
     stored = {tag.key: tag for tag in hoist.known_tags.all()} if answered else {}
     for column in answered:
-        key, unit = digest(hoist.pk, squeezed(column.name)), column.unit if column.unit_answered else None
+        key, unit = digest(hoist.pk, spaceless(column.name)), column.unit if column.unit_answered else None
         tag = stored.get(key) or KnownTag(hoist=hoist, key=key, name=column.name)
         field = field_with_unit(column.meaning, unit.symbol if unit else "")
         now, before = level(column, unit) if unit else 0, tag.level if field == tag.field else 0

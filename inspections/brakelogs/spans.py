@@ -4,7 +4,7 @@ import numpy as np
 
 from inspections.brakelogs.models import SensorLog
 from inspections.brakelogs.readings import UNLABELLED, Labels, Readings
-from inspections.tabular.text import squeezed
+from inspections.tabular.text import spaceless
 
 
 def labels_of(log: SensorLog, readings: Readings, heading: str = "") -> tuple[Labels, Labels]:
@@ -22,6 +22,6 @@ def labels_of(log: SensorLog, readings: Readings, heading: str = "") -> tuple[La
 
 
 def _code(names: list[str], name: str) -> int:
-    if squeezed(name) not in map(squeezed, names):
+    if spaceless(name) not in map(spaceless, names):
         names.append(name)
-    return list(map(squeezed, names)).index(squeezed(name))
+    return list(map(spaceless, names)).index(spaceless(name))

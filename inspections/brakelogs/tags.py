@@ -26,7 +26,7 @@ from inspections.brakelogs.headings import (
 )
 from inspections.tabular.grid import Column
 from inspections.tabular.numbers import NO_NUMBER, Numbers
-from inspections.tabular.text import letters, plain, squeezed
+from inspections.tabular.text import alphanumeric, caseless, spaceless
 from inspections.tabular.units import Unit, unit_named
 from qizhongjixie.messages import Message, Refusal
 
@@ -57,18 +57,18 @@ def split_tags(columns: list[LogColumn], doubts: Doubts) -> list[Tag]:
     _check_count(len(names.texts) - 1)
     if SHOE in by_role:
         names = _with_shoes(names, by_role[SHOE].cells.as_text())
-    codes = pd.factorize(names.mapped(squeezed).codes)[0].astype(np.int16)
+    codes = pd.factorize(names.mapped(spaceless).codes)[0].astype(np.int16)
     groups = np.split(codes.argsort(kind="stable"), np.bincount(codes).cumsum()[:-1])
     units = by_role[UNIT].cells if UNIT in by_role else Column.repeated("", len(names))
-    taken = {squeezed(column.name) for column in columns}
+    taken = {spaceless(column.name) for column in columns}
     tags: list[Tag] = []
     for positions in (group for group in groups if names[group[0]]):
         text = names[positions[0]]
         name = text if len(text) <= LONGEST_TAG else "…" + text[1 - LONGEST_TAG :]
-        name = f"{name} [{len(tags) + 1}]" if squeezed(name) in taken else name
-        taken.add(squeezed(name))
+        name = f"{name} [{len(tags) + 1}]" if spaceless(name) in taken else name
+        taken.add(spaceless(name))
         described = [_first(each.cells, positions) for each in columns if each.meaning == DESCRIPTION]
-        written = [unit for unit in units.take(positions).used() if plain(unit) not in NO_NUMBER]
+        written = [unit for unit in units.take(positions).used() if caseless(unit) not in NO_NUMBER]
         column = _own_column(value, positions, units if len(set(map(_unit_key, written))) > 1 else None)
         column.index, column.name, column.rows = len(tags), name, doubts.rows[positions]
         column.description = " ".join(filter(None, described))
@@ -95,7 +95,7 @@ def _first(cells: Column, positions: np.ndarray) -> str:
 
 
 def _unit_key(text: str) -> object:
-    return unit_named(text) or plain(text)
+    return unit_named(text) or caseless(text)
 
 
 def _with_shoes(names: Column, shoes: Column) -> Column:
@@ -108,7 +108,7 @@ def _with_shoes(names: Column, shoes: Column) -> Column:
         found = channel(read_heading(name).key)
         is_shared = found.quantity and (found.quantity.part != "shoe" or found.number)
         shoe = re.sub(r"^\D*(\d+)\D*$", r"#\1", shoe)
-        texts.append(f"{shoe} {name}" if name and letters(shoe) and not is_shared else name)
+        texts.append(f"{shoe} {name}" if name and alphanumeric(shoe) and not is_shared else name)
     found_names = Column.of(texts, codes)
     _check_count(len(found_names.texts) - 1)
     return found_names

@@ -13,7 +13,7 @@ from inspections.tabular.answers import DateOrder
 from inspections.tabular.clocks import DAY, HOUR, MINUTE, SECOND, split_times
 from inspections.tabular.dates import SERIALS, read_dates, readings
 from inspections.tabular.grid import Column
-from inspections.tabular.text import plain
+from inspections.tabular.text import caseless
 from qizhongjixie.messages import Message
 
 SERIAL_OF_1970, SERIAL_OF_2000 = 25_569, 36_526
@@ -62,11 +62,11 @@ def _mostly(pattern: re.Pattern[str], sample: list[str]) -> bool:
 
 
 def _names_a_date(column: LogColumn) -> bool:
-    return bool(re.search("date|日期", plain(column.name)))
+    return bool(re.search("date|日期", caseless(column.name)))
 
 
 def _heading_offset(column: LogColumn) -> float:
-    if found := _UTC.search(plain(f"{column.name} {column.unit_text}")):
+    if found := _UTC.search(caseless(f"{column.name} {column.unit_text}")):
         size = int(found[2] or 0) * HOUR + int(found[3] or 0) * MINUTE
         return -size if found[1] == "-" else size
     return 8 * HOUR if "北京时间" in column.name else np.nan
@@ -93,7 +93,7 @@ def _dates(column: LogColumn, days: Column, bad: np.ndarray, answers: LogAnswers
 def _numbers(column: LogColumn, doubts: Doubts, beside_date: bool) -> Stated:
     values, offsets = column.numbers.values, np.full(len(column.cells), _heading_offset(column))
     present = values[~np.isnan(values)]
-    is_duration = read_heading(column.name).unit or column.stated_unit or "elapsed" in plain(column.name)
+    is_duration = read_heading(column.name).unit or column.stated_unit or "elapsed" in caseless(column.name)
     if not len(present) or (is_duration and column.meaning != SERIAL_DATE):
         return Stated(column, counts=values)
     serials = (values >= SERIALS.start) & (values < SERIALS.stop)

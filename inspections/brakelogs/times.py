@@ -15,7 +15,7 @@ from inspections.tabular.answers import DateOrder
 from inspections.tabular.clocks import DAY, HOUR, MINUTE, SECOND, are_times, split_times
 from inspections.tabular.dates import readings
 from inspections.tabular.limits import FIRST_YEAR, LAST_YEAR
-from inspections.tabular.text import plain
+from inspections.tabular.text import caseless
 from qizhongjixie.messages import Message
 
 # Each part's length, and how many of it make the next.
@@ -73,7 +73,7 @@ def read_times(
 
 
 def _lacks_date(column: LogColumn) -> tuple[bool, bool]:
-    return not re.search("date|日期", plain(column.name)), not are_times(column.sample(1))
+    return not re.search("date|日期", caseless(column.name)), not are_times(column.sample(1))
 
 
 def _states_zone(stated: Stated) -> bool:
@@ -156,7 +156,7 @@ def _on_title_date(
 
 
 def _title_dates(title: list[str], order: DateOrder | None) -> set[np.datetime64]:
-    texts = [text for text in map(plain, title) if not _OF_THE_EXPORT.search(text)]
+    texts = [text for text in map(caseless, title) if not _OF_THE_EXPORT.search(text)]
     ways = [readings(date) for text in texts for date in _DATE_IN_TITLE.findall(text)]
     return {np.datetime64(day, "D") for each in ways for day in ([each[order]] if order in each else each.values())}
 

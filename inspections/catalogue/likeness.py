@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from inspections.keys import folded, key_of
+from inspections.keys import key_of
 from inspections.language.text import spelt_out, wording_of
-from inspections.tabular.text import fold
+from inspections.tabular.text import simplified, spaceless
 
 NO_SUBJECT = 0
 
@@ -36,13 +36,13 @@ class Keys(NamedTuple):
 
 
 def keys_of(text: str, note: str, clause: str, section: str, stated: bool) -> Keys:
-    where = (folded(clause), section, str(int(stated)))
+    where = (spaceless(clause), section, str(int(stated)))
     subject = wording = wording_of(text)
     if wording in _SAYS_NOTHING:
         subject = wording_of(note)
-        wording = f"{wording or folded(text)}:{subject}"
+        wording = f"{wording or spaceless(text)}:{subject}"
     return Keys(
-        key_of("statement", _PUNCTUATION.sub("", fold(text)), _PUNCTUATION.sub("", fold(note)), *where),
+        key_of("statement", _PUNCTUATION.sub("", simplified(text)), _PUNCTUATION.sub("", simplified(note)), *where),
         key_of(wording, *where),
         NO_SUBJECT if subject in _NAMES_NOTHING else key_of("subject", subject),
     )

@@ -14,10 +14,11 @@ from inspections.catalogue.editing import Fields, new_key, store_items, stored_f
 from inspections.catalogue.forms import SEVERITY_NAMES, IfChanged, ItemForm, attribute_choices
 from inspections.catalogue.shared import item_values
 from inspections.catalogue.store import OWN_KEY_PREFIX, current_catalogue
-from inspections.keys import digest, folded
+from inspections.keys import digest
 from inspections.language.attributes import ATTRIBUTES
 from inspections.language.contents import Catalogue, shipped_catalogue
 from inspections.models import changing_records
+from inspections.tabular.text import spaceless
 from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.stale import last_change
 from qizhongjixie.messages import Message, Refusal
@@ -88,9 +89,11 @@ def _meanings() -> tuple[dict[str, str], dict[str, dict[str, str]]]:
     choices: dict[str, dict[str, str]] = {"attribute": {}, "severity": {}}
     for language, _name in settings.LANGUAGES:
         with translation.override(language):
-            fields |= {folded(text): name for name, label in headings().items() for text in (name, label)}
-            choices["attribute"] |= {folded(text): key for key, label in attribute_choices() for text in (key, label)}
-            choices["severity"] |= {folded(str(label)): str(level) for level, label in SEVERITY_NAMES.items()}
+            fields |= {spaceless(text): name for name, label in headings().items() for text in (name, label)}
+            choices["attribute"] |= {
+                spaceless(text): key for key, label in attribute_choices() for text in (key, label)
+            }
+            choices["severity"] |= {spaceless(str(label)): str(level) for level, label in SEVERITY_NAMES.items()}
     return fields, choices
 
 
@@ -108,7 +111,9 @@ def _rows_in(name: str, data: bytes) -> Iterator[tuple[int, dict[str, str], set[
         row = grid.row(position)
         cells = {name: _GUARDED_FORMULA.sub("", row[at].strip()) for name, at in columns.items()}
         numeric = {name for name, at in columns.items() if row[at] in grid.columns[at].stored_as_numbers}
-        cells |= {name: words.get(folded(cells[name]), cells[name]) for name, words in choices.items() if name in cells}
+        cells |= {
+            name: words.get(spaceless(cells[name]), cells[name]) for name, words in choices.items() if name in cells
+        }
         if any(cells.values()):
             yield int(grid.rows[position]), cells, numeric
 
@@ -117,12 +122,12 @@ def _table_in(grids: Iterator["Grid"], fields: dict[str, str]) -> tuple["Grid", 
     for grid in grids:
         for top in range(min(len(grid), HEADING_WITHIN)):
             texts = [text for text in grid.row(top) if text.strip()]
-            named = [fields.get(folded(text)) for text in texts]
+            named = [fields.get(spaceless(text)) for text in texts]
             if len(set(named) - {None}) < 2 or not {"key", "name_zh", "name_en"} & set(named):
                 continue
             if odd := [text for text, name in zip(texts, named, strict=True) if not name or named.count(name) > 1]:
                 raise Refusal(Message("These headings are unknown or repeated: %(headings)s.", headings=odd))
-            return grid, top, {fields[folded(text)]: at for at, text in enumerate(grid.row(top)) if text.strip()}
+            return grid, top, {fields[spaceless(text)]: at for at, text in enumerate(grid.row(top)) if text.strip()}
     raise Refusal(Message("The file lacks the catalogue's headings. Download the catalogue, and edit that file."))
 
 
@@ -138,7 +143,7 @@ class _Reading:
         key = cells.get("key") or self._key_by_name(cells)
         before = stored_fields(self.catalogue, key)
         values = (ItemForm.values_of(before) if before else {"severity": 2}) | cells
-        flags = {name: _FLAGS.get(folded(str(values.get(name, "")))) for name in ("major_hazard", "retired")}
+        flags = {name: _FLAGS.get(spaceless(str(values.get(name, "")))) for name in ("major_hazard", "retired")}
         form = ItemForm({name: _cell(value) for name, value in values.items()} | flags)
         labels = headings()
         problems = [f"{labels[name]}: {error}" for name, errors in form.errors.items() for error in errors]

@@ -30,7 +30,7 @@ from inspections.language.qualifying import ABOUT_WORDS
 from inspections.language.text import is_blank
 from inspections.models import verdict_name
 from inspections.records.vocabulary import known_values
-from inspections.tabular.text import fold
+from inspections.tabular.text import simplified
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.once import once
 from qizhongjixie.accounts.roles import Ability
@@ -73,7 +73,7 @@ def _mentions(item: Item, search: str) -> bool:
         *item.symptoms,
         *(number for numbers in item.clauses.values() for number in numbers),
     )
-    return any(fold(search) in fold(text) for text in texts)
+    return any(simplified(search) in simplified(text) for text in texts)
 
 
 @needs(Ability.READ)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from inspections.groups.models import GroupValue, JoinedName, values_of
 from inspections.groups.names import TEAM_SEPARATOR, members
-from inspections.keys import folded
+from inspections.tabular.text import spaceless
 
 
 class Joins:
@@ -13,11 +13,11 @@ class Joins:
 
     def __init__(self, grouping: str, pairs: Iterable[tuple[str, str]] = ()) -> None:
         self.grouping, self.pairs = grouping, list(pairs)
-        self._into = {folded(name): into for name, into in self.pairs}
+        self._into = {spaceless(name): into for name, into in self.pairs}
 
     @classmethod
     def of(cls, grouping: str) -> "Joins":
-        return all_joins().get(folded(grouping)) or cls(grouping)
+        return all_joins().get(spaceless(grouping)) or cls(grouping)
 
     def __bool__(self) -> bool:
         return bool(self.pairs)
@@ -29,21 +29,21 @@ class Joins:
     def names_of(self, name: str) -> list[str]:
         """All the names of its group."""
         last = self._last(name)
-        return [last, *(each for each, _into in self.pairs if folded(self._last(each)) == folded(last))]
+        return [last, *(each for each, _into in self.pairs if spaceless(self._last(each)) == spaceless(last))]
 
     def _last(self, name: str) -> str:
         for _step in self.pairs:  # no chain is longer
-            if (key := folded(name)) not in self._into:
+            if (key := spaceless(name)) not in self._into:
                 break
             name = self._into[key]
         return name
 
 
 def all_joins() -> dict[str, Joins]:
-    """By the grouping's folded name."""
+    """By the grouping's `spaceless` name."""
     pairs = defaultdict(list)
     for grouping, name, into in JoinedName.objects.order_by("pk").values_list("grouping", "name", "into"):
-        pairs[folded(grouping)].append((name, into))
+        pairs[spaceless(grouping)].append((name, into))
     return {grouping: Joins(grouping, its) for grouping, its in pairs.items()}
 
 

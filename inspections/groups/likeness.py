@@ -1,10 +1,9 @@
 """Whether two names could be spellings of one."""
 
 import re
-import unicodedata
 from difflib import SequenceMatcher
 
-from inspections.tabular.text import is_chinese
+from inspections.tabular.text import caseless, is_chinese
 
 # Of two names with one slip of the pen between them, this much is the same.
 SLIP = 0.9
@@ -16,7 +15,7 @@ _ASIDE = re.compile(r"\(.*?\)|(高级)?(工程师|检验师|检验员)$|^(mrs?|m
 
 def are_alike(one: str, other: str) -> bool:
     """One shortens the other, as 临港 does 临港区 and Acme Co does Acme Company, or they differ by a slip."""
-    one, other = _plain(one), _plain(other)
+    one, other = caseless(one), caseless(other)
     short, long = sorted((_WORD.findall(one), _WORD.findall(other)), key=lambda words: len("".join(words)))
     few, many = "".join(short), "".join(long)
     if len(few) < 2 or _MARK.findall(one) != _MARK.findall(other):
@@ -32,7 +31,7 @@ def are_alike(one: str, other: str) -> bool:
 
 def could_be_one_person(one: str, other: str) -> bool:
     """Stricter, as 王伟 and 王伟明 are two people: only a title, a note in brackets, initials or the order differ."""
-    if all(_ASIDE.search(_plain(name)) for name in (one, other)):
+    if all(_ASIDE.search(caseless(name)) for name in (one, other)):
         return False  # as 王伟(大) and 王伟(小)
     short, long = sorted((personal_words(one), personal_words(other)), key=lambda words: len("".join(words)))
     if any(map(is_chinese, "".join(short))):
@@ -41,12 +40,8 @@ def could_be_one_person(one: str, other: str) -> bool:
 
 
 def personal_words(name: str) -> list[str]:
-    words = _WORD.findall(_ASIDE.sub(" ", _plain(name)))
+    words = _WORD.findall(_ASIDE.sub(" ", caseless(name)))
     return ["".join(words)] if any(map(is_chinese, words)) else words
-
-
-def _plain(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).casefold()
 
 
 def _begin(starts: list[str], words: list[str]) -> bool:

@@ -3,7 +3,8 @@
 from django.db import models
 
 from inspections.groups.names import INSPECTOR, grouping_label
-from inspections.keys import folded, key_of
+from inspections.keys import key_of
+from inspections.tabular.text import spaceless
 
 MOST_GROUPINGS = 30
 
@@ -34,7 +35,7 @@ class Grouping(models.Model):
 
     @staticmethod
     def key_for(name: str) -> int:
-        return key_of("grouping", folded(name))
+        return key_of("grouping", spaceless(name))
 
     @property
     def is_inspector(self) -> bool:
@@ -59,7 +60,7 @@ class GroupValue(models.Model):
 
     @staticmethod
     def key_for(grouping: str, text: str) -> int:
-        return key_of(folded(grouping), folded(text))
+        return key_of(spaceless(grouping), spaceless(text))
 
 
 class JoinedName(models.Model):
@@ -89,7 +90,7 @@ class NamePair(models.Model):
     @staticmethod
     def key_for(grouping: str, *names: str) -> int:
         """The same whichever name comes first."""
-        return key_of(folded(grouping), *sorted(map(folded, names)))
+        return key_of(spaceless(grouping), *sorted(map(spaceless, names)))
 
 
 class DistinctNames(NamePair):

@@ -6,9 +6,8 @@ from urllib.parse import unquote
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
-from inspections.keys import folded
 from inspections.language.groupings import INSPECTOR, TEAM_SEPARATOR
-from inspections.tabular.text import is_chinese
+from inspections.tabular.text import is_chinese, spaceless
 
 __all__ = ["INSPECTOR", "TEAM_SEPARATOR", "group_code", "grouping_label", "members", "name_for", "parse_group"]
 
@@ -41,7 +40,7 @@ def name_for(heading: str) -> str:
     for language in ("en", "zh-hans"):
         with translation.override(language):
             taken.update(map(str, _LABELS.values()))
-    if folded(heading) not in map(folded, taken):
+    if spaceless(heading) not in map(spaceless, taken):
         return heading
     return f"{heading}（列）" if is_chinese(heading) else f"{heading} (column)"
 

@@ -7,10 +7,10 @@ from inspections.groups.coding import decoded
 from inspections.groups.joins import Joins
 from inspections.groups.likeness import are_alike
 from inspections.groups.models import Grouping, values_of
-from inspections.keys import folded
 from inspections.language.groupings import usual_grouping
 from inspections.models import Inspection
 from inspections.tabular.grid import Column
+from inspections.tabular.text import spaceless
 
 LEAST_VALUES = 3
 LEAST_CRANES_OF_A_VALUE = 3
@@ -50,10 +50,10 @@ def contradicts(grouping: Grouping, cells: Column, cranes: np.ndarray) -> bool:
 
 def _known_values(grouping: Grouping, cells: Column) -> set[str]:
     """The column's values that the grouping has, if they are most of its values and fill most of its cells."""
-    stored = set(map(folded, values_of(grouping.name).values_list("text", flat=True)))
-    own = set(map(folded, cells.used()))
+    stored = set(map(spaceless, values_of(grouping.name).values_list("text", flat=True)))
+    own = set(map(spaceless, cells.used()))
     known = own & stored
-    in_cells = cells.each(lambda text: folded(text) in known).sum()
+    in_cells = cells.each(lambda text: spaceless(text) in known).sum()
     return known if 2 * len(known) > len(own) and 2 * in_cells > cells.filled.sum() else set()
 
 
@@ -68,5 +68,5 @@ def _compared(grouping: Grouping, cells: Column, cranes: np.ndarray) -> pd.DataF
     latest = decoded(texts, [grouping])[grouping.name].dropna().to_dict() if found else {}
     values, present = own.reindex(list(latest)).tolist(), Joins.of(grouping.name).present
     pairs = zip(map(present, values), map(present, latest.values()), strict=True)
-    agrees = [folded(one) == folded(other) or are_alike(one, other) for one, other in pairs]
-    return pd.DataFrame({"value": list(map(folded, values)), "agrees": np.array(agrees, bool)})
+    agrees = [spaceless(one) == spaceless(other) or are_alike(one, other) for one, other in pairs]
+    return pd.DataFrame({"value": list(map(spaceless, values)), "agrees": np.array(agrees, bool)})

@@ -8,7 +8,7 @@ from inspections.language.attributes import ATTRIBUTES
 from inspections.language.contents import Catalogue, section_clauses
 from inspections.language.listing import numbered_entries
 from inspections.language.placing import Place
-from inspections.tabular.text import fold
+from inspections.tabular.text import simplified
 
 # A number without its letter could be of either edition, a row's serial number, or 5.10 damaged by Excel.
 _LETTERED = re.compile(r"\s*[(\[【第]?([a-z]) ?(\d{1,2}(?:\.\d{1,2}){0,5})(?![\da-z#号])")
@@ -25,8 +25,8 @@ _NONE_CITED = frozenset({"/", "-", "—", "–", "无", "n/a", "none"})
 def clauses_in(cell: str) -> list[str]:
     """The clauses of "C3.8.2；2.3；/", with "" for the dash. A cell that is no such list is its one clause."""
     parts = [part.strip("※*★ \n") for entry in numbered_entries(cell) for part in _BETWEEN.split(entry)]
-    clauses = ["" if fold(part) in _NONE_CITED else part for part in parts if part]
-    is_list = len(clauses) > 1 and all(_ONE_CLAUSE.fullmatch(fold(each)) for each in clauses if each)
+    clauses = ["" if simplified(part) in _NONE_CITED else part for part in parts if part]
+    is_list = len(clauses) > 1 and all(_ONE_CLAUSE.fullmatch(simplified(each)) for each in clauses if each)
     return clauses if is_list else [cell]
 
 
@@ -36,11 +36,11 @@ class ClauseIndex:
         for attribute in ATTRIBUTES:
             for numbers in section_clauses(attribute).values():
                 for number in numbers:
-                    self._places[fold(number)].add(Place(attribute))
+                    self._places[simplified(number)].add(Place(attribute))
         for item in catalogue.items.values():
             for numbers in item.clauses.values():
                 for number in numbers:
-                    self._places[fold(number)].add(Place(item.attribute, item.key))
+                    self._places[simplified(number)].add(Place(item.attribute, item.key))
 
     def cited_for(self, cell: str, attributes: Sequence[str]) -> list[str]:
         """A clause for each of a cell's findings, whose own words put them in these `attributes`, or in none.
@@ -65,7 +65,7 @@ class ClauseIndex:
 
     def place(self, text: str) -> Place:
         """By the clause number that starts the text, or else the nearest clause above it, unless that is ambiguous."""
-        found = _LETTERED.match(fold(text[:40]))
+        found = _LETTERED.match(simplified(text[:40]))
         number = "".join(found.groups()) if found else ""
         while number and number not in self._places:
             number = number.rpartition(".")[0]

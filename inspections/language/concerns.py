@@ -15,7 +15,7 @@ from inspections.language.judging import DENIALS, GOOD_NEWS, unknown_weight, wor
 from inspections.language.lexicon import Role, Thing, Word
 from inspections.language.matcher import Matcher
 from inspections.language.text import spelt_out, units
-from inspections.tabular.text import fold
+from inspections.tabular.text import simplified
 
 MOST_UNKNOWN_BESIDE_FAILURE = 2
 
@@ -53,7 +53,7 @@ class Kind(IntEnum):
 
 
 class Concern(NamedTuple):
-    """`attribute` and `item` are keys, or "". `harms` are its words of harm, folded."""
+    """`attribute` and `item` are keys, or "". `harms` are its words of harm, `simplified`."""
 
     kind: Kind
     text: str
@@ -72,12 +72,14 @@ class ConcernFinder:
         words = self._matcher.words(text)
         if not any(word.thing or word.role in (Role.DAMAGE, Role.FAILURE) for word in words):
             return ()
-        about_the_paper = bool(ABOUT_THE_PAPER.search(fold(text)))
+        about_the_paper = bool(ABOUT_THE_PAPER.search(simplified(text)))
         found = (self._concern(piece, about_the_paper) for piece in self._matcher.split(text))
         return tuple(filter(None, found))
 
     def harms(self, text: str) -> frozenset[str]:
-        return frozenset(fold(text[word.start : word.end]) for word in self._harms(text, self._matcher.words(text)))
+        return frozenset(
+            simplified(text[word.start : word.end]) for word in self._harms(text, self._matcher.words(text))
+        )
 
     def is_good_news(self, text: str) -> bool:
         """Whether it says that all is well, with every word known."""
@@ -107,7 +109,9 @@ class ConcernFinder:
         if at_fault is None:
             return Kind.UNSURE if has_part and _hedges_good_news(words) else None
         harms = self._harms(text, at_fault)
-        is_name = (bool(_NAME_END.search(fold(text))) or _ends_with_a_crane(words)) and roles.isdisjoint(_NOT_IN_A_NAME)
+        is_name = (bool(_NAME_END.search(simplified(text))) or _ends_with_a_crane(words)) and roles.isdisjoint(
+            _NOT_IN_A_NAME
+        )
         is_name &= not (has_part and Role.PREPOSITION in roles and not any(map(_is_paper, things)))
         is_name &= not any(word.thing and _is_part(word.thing) and after in harms for word, after in pairwise(words))
         if is_name and not any(_is_whole_word(word) or word is words[0] for word in harms):

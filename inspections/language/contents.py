@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from inspections.language.attributes import ATTRIBUTES, VERDICT_NAMES
-from inspections.language.text import in_each_language, is_blank, spelt_out, words_only
+from inspections.language.text import in_each_language, is_blank, spaced_words, spelt_out, words_only
 
 DATA = Path(__file__).parent / "data"
 EDITIONS = {"2008": "TSG Q7015-2008", "2016": "TSG Q7015-2016", "2023": "TSG 51-2023"}
@@ -99,7 +99,7 @@ class Catalogue:
         return _holds(kind, "reinspection") and not _holds(kind, "not_reinspection")
 
     def inspection_interval_months(self, equipment_type: str) -> int | None:
-        name = _spaced(equipment_type)
+        name = spaced_words(equipment_type)
         return next((months for word, months in _intervals_longest_first() if word in name), None)
 
     def _bilingual_verdict(self, text: str) -> str:
@@ -169,28 +169,23 @@ def _clauses(listings: dict[str, str]) -> Clauses:
     return {edition: spelt_out(listing) for edition, listing in listings.items()}
 
 
-def _spaced(text: str) -> str:
-    """A form in which `in` finds whole words only."""
-    return f" {' '.join(words_only(text))} "
-
-
 @cache
 def _rectified_wordings() -> set[tuple[str, ...]]:
     return {words_only(word) for listing in data_file("reports")["rectified"].values() for word in spelt_out(listing)}
 
 
 def _holds(text: str, listing: str) -> bool:
-    spaced = _spaced(text)
-    return any(word in spaced for word in _spaced_words(listing))
+    spaced = spaced_words(text)
+    return any(word in spaced for word in _listed_words(listing))
 
 
 @cache
-def _spaced_words(listing: str) -> list[str]:
-    return [_spaced(word) for word in spelt_out(data_file("reports")[listing])]
+def _listed_words(listing: str) -> list[str]:
+    return [spaced_words(word) for word in spelt_out(data_file("reports")[listing])]
 
 
 @cache
 def _intervals_longest_first() -> list[tuple[str, int]]:
     types = data_file("reports")["crane_types"]
-    intervals = [(_spaced(word), kind["months"]) for kind in types for word in spelt_out(kind["words"])]
+    intervals = [(spaced_words(word), kind["months"]) for kind in types for word in spelt_out(kind["words"])]
     return sorted(intervals, key=lambda interval: -len(interval[0]))

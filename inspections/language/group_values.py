@@ -1,18 +1,17 @@
 """The cell of a kept column as a group's name, or as the names of the inspectors who signed."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 
 from inspections.language.groupings import TEAM_SEPARATOR
 from inspections.language.text import is_blank
 from inspections.tabular.dates import NO_DATE
-from inspections.tabular.text import is_chinese, letters, squeezed
+from inspections.tabular.text import alphanumeric, half_width, is_chinese, spaceless
 
 LONGEST_VALUE = 200
 
 _UNSTATED = frozenset(
-    {*map(squeezed, NO_DATE), "n.a.", "nil", "nan", "tbd", "tbc", "notapplicable", "notstated", "?", "#n/a"}
+    {*map(spaceless, NO_DATE), "n.a.", "nil", "nan", "tbd", "tbc", "notapplicable", "notstated", "?", "#n/a"}
     | {"暂无", "未填", "未填写", "不适用", "无此项", "空", "待定", "不明"}
 )
 _CONTACT_WORD = (
@@ -48,7 +47,7 @@ _NO_NAME = frozenset({"签字", "签名", "签章", "盖章", "已签", "signatu
 
 def group_named(text: str, *, without_contacts: bool) -> str:
     """On one line; "" where the cell states nothing."""
-    if without_contacts and (bare := _without_contacts(plain := unicodedata.normalize("NFKC", text))) != plain:
+    if without_contacts and (bare := _without_contacts(plain := half_width(text))) != plain:
         text = bare.strip(" ,;:/-")
     text = " ".join(_FORMULA_GUARD.sub("", text).split())
     return "" if _is_unstated(text) else text[:LONGEST_VALUE].strip()
@@ -56,7 +55,7 @@ def group_named(text: str, *, without_contacts: bool) -> str:
 
 def team_named(text: str) -> str:
     """The people in a cell, without their numbers, titles in brackets and the day that they signed."""
-    text = unicodedata.normalize("NFKC", _FORMULA_GUARD.sub("", text))
+    text = half_width(_FORMULA_GUARD.sub("", text))
     if _is_unstated(text):
         return ""
     text = _DAY.sub(";", _REVIEWER_AFTER.sub(";", _REVIEWER.sub("", text)))
@@ -70,16 +69,16 @@ def team_of(teams: Iterable[str]) -> str:
     names: dict[str, str] = {}
     for team in filter(None, teams):
         for name in team.split(TEAM_SEPARATOR):
-            names.setdefault(squeezed(name), name)
+            names.setdefault(spaceless(name), name)
     return TEAM_SEPARATOR.join(sorted(names.values()))
 
 
 def _is_unstated(text: str) -> bool:
-    return is_blank(text) or squeezed(text) in _UNSTATED
+    return is_blank(text) or spaceless(text) in _UNSTATED
 
 
 def _is_a_name(text: str) -> bool:
-    return bool(letters(text)) and not _is_unstated(text) and letters(text) not in _NO_NAME
+    return bool(alphanumeric(text)) and not _is_unstated(text) and alphanumeric(text) not in _NO_NAME
 
 
 def _without_contacts(text: str, gap: str = " ") -> str:

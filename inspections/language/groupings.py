@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from inspections.language.headings import heading_meaning, spellings_of
-from inspections.tabular.text import fold, letters, plain
+from inspections.tabular.text import alphanumeric, caseless, simplified
 
 INSPECTOR = "inspector"
 # Between the names of inspectors who signed one report.
@@ -17,7 +17,7 @@ _NAME = "(名称)?"
 _FIRM = "(单位|公司|企业|厂家|商)(名称)?"
 _COMPANY = "(company|contractor|firm|provider)"
 
-# Patterns over `letters`. Headings with one meaning are one grouping, in whichever file and language they stand.
+# Patterns over `alphanumeric` text. Headings with one meaning are one grouping, in any file and language.
 MEANINGS = {
     INSPECTOR: (
         f"(主要?|辅助?|副|现场|责任|第[一二三])?{_CHECK}(员|人员?|师|者)(姓名|签字|签名|[甲乙丙ab])?|[主辅副协参]检(人员?|员|师)?(签字|签名)?"
@@ -64,7 +64,7 @@ _MARKED = re.compile(r"(?:group|分组) ?[:：] ?(.+)", re.IGNORECASE | re.DOTAL
 
 
 def is_contact_heading(heading: str) -> bool:
-    return bool(_CONTACT.search(fold(plain(heading))))
+    return bool(_CONTACT.search(simplified(caseless(heading))))
 
 
 @lru_cache(maxsize=16_384)
@@ -84,4 +84,4 @@ def is_spare_heading(heading: str) -> bool:
 def marked_grouping(heading: str) -> str:
     """Shift, of "Group: Shift". So the site's downloads head a grouping that would not be kept unasked."""
     match = _MARKED.fullmatch(heading.strip())
-    return match[1].strip() if match and letters(match[1]) else ""
+    return match[1].strip() if match and alphanumeric(match[1]) else ""

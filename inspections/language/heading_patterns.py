@@ -1,4 +1,4 @@
-"""The headings and labels that are known, as patterns over their `letters`: lower case, no spaces or signs."""
+"""The headings and labels that are known, as patterns over `alphanumeric` text: lower case, no spaces or signs."""
 
 import re
 
@@ -196,7 +196,7 @@ MEANINGS: dict[str, tuple[str, ...]] = {
 
 UNUSED_MEANINGS = frozenset({"ignore", "other_date", "other_inspection", "count", "action", "downtime", "as_written"})
 
-# Names that need no heading, over `plain` text: as a column's head, a sheet's name or a subtitle.
+# Names that need no heading, over `caseless` text: as a column's head, a sheet's name or a subtitle.
 CRANE_NUMBER = re.compile(
     r"\d+[#号](行车|天车|吊车?|起重机|[桥门塔]?机|塔吊)?|crane ?(no\.?|#)? ?\d+|(?!fy)[a-z]{2,3}-\d{1,3}|\d{17,21}"
 )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from inspections.language.heading_patterns import ATTRIBUTE_END, ATTRIBUTE_HINTS, MEANINGS
 from inspections.language.sections import SECTION, attribute_of, without_numbering
-from inspections.tabular.text import fold, letters, plain
+from inspections.tabular.text import alphanumeric, caseless, simplified
 
 LONGEST_HEADING = 80
 
@@ -61,7 +61,7 @@ def attributes_in(text: str) -> list[str]:
 
 def attribute_hinted(text: str) -> str:
     """The attribute that the text's first telling word hints at, or ""."""
-    name = letters(fold(text))
+    name = alphanumeric(simplified(text))
     found = [(match.start(), key) for key, hint in ATTRIBUTE_HINTS.items() if (match := re.search(hint, name))]
     return min(found, default=(0, ""))[1]
 
@@ -88,10 +88,10 @@ def spellings_of(text: str) -> list[str]:
     """As it is; without units, numbering or a trailing count (问题2); and each half of a heading in two languages."""
     if len(text) > LONGEST_HEADING:
         return []
-    text = re.sub(r"(?<!\d)#", "no", fold(plain(text)))
-    bare = letters(without_numbering(_BRACKETS.sub("", text).replace("&", "and")))
-    spellings = [letters(text), bare, re.sub(r"(?<=\D)(\d\d?|[一二三四五])$", "", bare)]
-    spellings.append(letters(_QUALIFIER.sub("", text)))
+    text = re.sub(r"(?<!\d)#", "no", simplified(caseless(text)))
+    bare = alphanumeric(without_numbering(_BRACKETS.sub("", text).replace("&", "and")))
+    spellings = [alphanumeric(text), bare, re.sub(r"(?<=\D)(\d\d?|[一二三四五])$", "", bare)]
+    spellings.append(alphanumeric(_QUALIFIER.sub("", text)))
     chinese, latin = re.sub(r"[a-z\d]", "", bare), re.sub(r"[^a-z]", "", bare)
     if chinese and len(latin) > 1:
         spellings += [chinese, latin]

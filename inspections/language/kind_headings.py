@@ -1,6 +1,6 @@
 """The headings and titles of the tables that hold no inspections: breakdowns, registers and measurements.
 
-They are patterns over `letters`, from surest to least sure, as in `heading_patterns`. A heading that a kind's table
+They are patterns over `alphanumeric` text, the surest first, as in `heading_patterns`. A heading that a kind's table
 lacks has its usual meaning if that is in `SHARED`.
 """
 

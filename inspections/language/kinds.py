@@ -9,8 +9,8 @@ from enum import StrEnum
 from functools import cache, lru_cache
 
 from inspections.language.contents import data_file
-from inspections.language.text import spelt_out, words_only
-from inspections.tabular.text import fold
+from inspections.language.text import spaced_words, spelt_out, words_only
+from inspections.tabular.text import simplified
 from qizhongjixie.messages import Message
 
 
@@ -51,7 +51,7 @@ def kinds_in_title(text: str) -> Kinds:
 @lru_cache(maxsize=4_096)
 def kinds_in_cell(text: str) -> Kinds:
     """In the column of kinds, it takes every word to be known for a record to be statutory: 非定期检验 is not."""
-    bracket = _LAST_BRACKET.search(fold(text))
+    bracket = _LAST_BRACKET.search(simplified(text))
     if kind := _whole("alone", text) or (bracket and _whole("names", bracket[1])):
         return frozenset({kind})
     found, rest = _parsed(text)
@@ -104,7 +104,7 @@ def _is_only_usual(title: str) -> bool:
 
 def _parsed(text: str) -> tuple[set[str], str]:
     """The lists that have a word of the text, and what is left of it."""
-    rest, found = _spaced(_BESIDE_THE_POINT.sub(" 0 ", _EVERY_SO_OFTEN.sub("每月", fold(text)))), set()
+    rest, found = spaced_words(_BESIDE_THE_POINT.sub(" 0 ", _EVERY_SO_OFTEN.sub("每月", simplified(text)))), set()
     whole = rest
     for word, listing in _words_longest_first():
         # 检验台账 is a ledger too, and "annual inspection" a check.
@@ -119,26 +119,22 @@ def _without(word: str, text: str) -> str:
 
 
 def _whole(table: str, text: str) -> RecordKind | None:
-    return _whole_words(table).get(_spaced(text))
-
-
-def _spaced(text: str) -> str:
-    return f" {' '.join(words_only(text))} "
+    return _whole_words(table).get(spaced_words(text))
 
 
 @cache
 def _whole_words(table: str) -> dict[str, RecordKind]:
-    return {_spaced(word): kind for kind in RecordKind for word in spelt_out(data_file("kinds")[table][kind])}
+    return {spaced_words(word): kind for kind in RecordKind for word in spelt_out(data_file("kinds")[table][kind])}
 
 
 @cache
 def _fillers() -> list[str]:
-    return sorted(map(_spaced, spelt_out(data_file("kinds")["other"]["filler"])), key=len, reverse=True)
+    return sorted(map(spaced_words, spelt_out(data_file("kinds")["other"]["filler"])), key=len, reverse=True)
 
 
 @cache
 def _words_longest_first() -> list[tuple[str, str]]:
     """Of two that overlap, as in 定期检验台账, the one that is only usual gives way."""
     listings = data_file("kinds")["anywhere"].items()
-    words = [(_spaced(word), name) for name, listing in listings for word in spelt_out(listing)]
+    words = [(spaced_words(word), name) for name, listing in listings for word in spelt_out(listing)]
     return sorted(words, key=lambda entry: (entry[1] == "usual", -len(entry[0])))

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from inspections.language.marks import word_key
 from inspections.language.vocabulary import Vocabulary
-from inspections.tabular.text import fold, letters, plain
+from inspections.tabular.text import alphanumeric, bare_word, caseless, simplified
 
 _MARK = r"""["“'‘(]?(?P<mark>n/?[ait]|yes|no|ok|ng|空白|空格|blank|[a-z\d是否有无]|[^\w\s"“”'‘’(),;:、。.=])["”'’)]?"""
 _MARK_FIRST = re.compile(rf"(?<![a-z\d./-]){_MARK}\s*(?:表示|代表|为|=|:|[-—–]+|\bmeans\b|\bindicates\b)\s*")
@@ -38,7 +37,7 @@ def legend_in(lines: Iterable[str], vocabulary: Vocabulary) -> dict[str, str]:
     """
     legend: dict[str, str] = {}
     for line in lines:
-        line = fold(plain(line[:500]))
+        line = simplified(caseless(line[:500]))
         _, *parts = _MARK_FIRST.split(line)
         if len(signs := _SIGN_FIRST.split(line)[1:]) > max(len(parts), 2) and not _BOX.search(line):
             parts = signs
@@ -46,13 +45,13 @@ def legend_in(lines: Iterable[str], vocabulary: Vocabulary) -> dict[str, str]:
         legend |= {mark: "" for mark in _REDEFINED.findall(line) if mark not in legend}
         for mark, meaning in explained + [(match["mark"], match["meaning"]) for match in _MARK_LAST.finditer(line)]:
             if reading := _reading(meaning.strip("\"“”'‘’ "), vocabulary):
-                legend["" if mark in ("空白", "空格", "blank") else word_key(mark)] = reading
+                legend["" if mark in ("空白", "空格", "blank") else bare_word(mark)] = reading
     return legend
 
 
 def yes_and_no(headings: Iterable[str]) -> dict[str, str]:
     """Their readings, if all these headings ask the same way round, as 轨道是否合格 or "Track defect" do."""
-    names = [letters(fold(heading)) for heading in headings]
+    names = [alphanumeric(simplified(heading)) for heading in headings]
     for asks, yes, no in ((_ASKS_IF_SOUND, "pass", "fail"), (_ASKS_IF_FAULTY, "fail", "pass")):
         if names and all(asks.search(name) and not _TURNS_ROUND.search(name) for name in names):
             return dict.fromkeys(_YES, yes) | dict.fromkeys(_NO, no)

@@ -2,7 +2,7 @@
 
 import re
 
-from inspections.tabular.text import fold
+from inspections.tabular.text import simplified
 
 EDGES = " \t\u3000\xa0,，、"
 
@@ -18,7 +18,7 @@ _BULLET = re.compile(r"^(?:[-*·–—]\s+|[(（]?\d{1,2}(?:[)）、]|[.．](?!\
 def numbered_entries(text: str) -> list[str]:
     """A list counts only if it starts the cell, or follows a heading, and its numbers run 1, 2, 3."""
     marks: list[re.Match[str]] = []
-    for mark in _LIST_NUMBER.finditer(fold(text)):
+    for mark in _LIST_NUMBER.finditer(simplified(text)):
         number = int(mark[1]) if mark[1].isdigit() else max(series.find(mark[1]) for series in _ORDINALS) + 1
         if number != len(marks) + 1 or (marks and mark[1].isdigit() != marks[0][1].isdigit()):
             continue

@@ -1,9 +1,8 @@
-"""Ticks, boxes and numbers in a result cell, and the form in which its word is looked up."""
+"""Ticks, boxes and numbers in a result cell."""
 
 import re
-from functools import lru_cache
 
-from inspections.tabular.text import fold, plain, squeezed
+from inspections.tabular.text import bare_word, caseless
 
 TICKS = frozenset("√✓✔☑✅∨🗸🗹")
 EMPTY_BOXES = frozenset("□☐")
@@ -18,15 +17,9 @@ _TICK_AND_BOX = re.compile("[√✓✔][□☐](?=\\w)|[□☐][√✓✔]")
 _TICKED = re.compile(r"[☑■☒✓✔√⊠▣]\s*([^☑■☒✓✔√⊠▣□☐]+)")
 
 
-@lru_cache(maxsize=16_384)
-def word_key(text: str) -> str:
-    key = fold(squeezed(text)).strip("※*★").rstrip(".。!")
-    return re.sub(r"(?<=[a-z])[-_](?=[a-z])", "", key).strip("()") or squeezed(text).strip("※*★")
-
-
 def whole_number(text: str) -> int | None:
     try:
-        number = float(plain(text).replace(",", "."))
+        number = float(caseless(text).replace(",", "."))
     except ValueError:
         return None
     return int(number) if number.is_integer() else None
@@ -48,4 +41,4 @@ def has_empty_box(text: str) -> bool:
 
 def is_mark(text: str) -> bool:
     """Whether a cell under a heading such as Pass could be a box, ticked or not."""
-    return text in "□☐" or word_key(text) in _MARKS
+    return text in "□☐" or bare_word(text) in _MARKS

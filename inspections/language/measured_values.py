@@ -1,7 +1,6 @@
 """Measured values as people write them: Φ19.6, 1,96 cm, 3/4", >500MΩ, 19.6/19.4. No Django."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from inspections.language.measuring_units import factor, measuring_unit
 from inspections.language.quantities import DOWN, UNKNOWN, UP, Quantity
 from inspections.tabular.grid import Column
 from inspections.tabular.numbers import NO_NUMBER, read_numbers
+from inspections.tabular.text import half_width
 
 LONGEST_CELL = 60
 # What a meter's ∞ or OL is stored as, in Ω or MΩ. Its `bound` keeps it from being shown.
@@ -95,7 +95,7 @@ def read_value(text: str, quantity: Quantity | None, unit: str = "", *, role: st
 
 def bound_of(text: str) -> str:
     """The sign of a cell that gives only a bound: >, ≥, < or ≤. It is ∞ for a meter off its scale, else ""."""
-    text = unicodedata.normalize("NFKC", text).strip()
+    text = half_width(text).strip()
     if found := _SIGN_BEFORE_NUMBER.match(text):
         return _SIGNS[found[1].lower()]
     return "∞" if not any(map(str.isdigit, text)) and OFF_SCALE.search(text) else ""
@@ -108,7 +108,7 @@ def _base(unit: str) -> str:
 
 def _cell(text: str, quantity: Quantity | None, unit: str) -> _Cell | None:
     """None if it is no measurement. A blank has no numbers."""
-    text = unicodedata.normalize("NFKC", _VULGAR.sub(" ", text)).replace("−", "-").strip()
+    text = half_width(_VULGAR.sub(" ", text)).replace("−", "-").strip()
     if quantity and not quantity.unit and text.lower() in _NO_WIRES:
         return _Cell([(0.0, "")])
     if text.lower() in NO_NUMBER:

@@ -1,4 +1,4 @@
-"""The headings of a sheet of measurements, as patterns over `letters` from surest to least sure, and the words
+"""The headings of a sheet of measurements, as patterns over `alphanumeric` text, the surest first, and the words
 that say a part was replaced."""
 
 import re

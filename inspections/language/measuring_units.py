@@ -1,8 +1,8 @@
 """The units of measurements: those of any reading, and ohms, counts and angles. No Django."""
 
 import re
-import unicodedata
 
+from inspections.tabular.text import half_width
 from inspections.tabular.units import Unit, unit_named
 
 COUNT, DEGREES = Unit("wires", ""), Unit("°", "°")
@@ -21,7 +21,7 @@ _INCH_MARKS = ('"', "''", "′′", "”", "“")
 
 
 def measuring_unit(text: str) -> Unit | None:
-    text = unicodedata.normalize("NFKC", text).strip()
+    text = half_width(text).strip()
     if ohm := _OHM.fullmatch(text):
         prefix = ohm[1].lower() if len(ohm[1]) > 1 else ohm[1]
         return _OHMS.get(_PREFIXES.get(prefix, prefix))

@@ -2,7 +2,7 @@
 
 import re
 
-from inspections.tabular.text import fold
+from inspections.tabular.text import simplified
 
 # Each way of telling like parts apart, and its positions in both languages.
 AXES = {
@@ -30,7 +30,7 @@ _POSITION = re.compile(
 
 
 def positions_in(text: str) -> frozenset[str]:
-    found = {match.lastgroup or match[0] for match in _POSITION.finditer(fold(text))}
+    found = {match.lastgroup or match[0] for match in _POSITION.finditer(simplified(text))}
     # 主起升钢丝绳 and 主钩钢丝绳 are one rope.
     return frozenset(found if found.isdisjoint(AXES["duty"]) else found - {"hoist"})
 

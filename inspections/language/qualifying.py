@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from inspections.language.contents import data_file
 from inspections.language.text import spelling_of, spelt_out
-from inspections.tabular.text import fold
+from inspections.tabular.text import simplified
 
 
 class Doubt(StrEnum):
@@ -100,4 +100,4 @@ _EARLIER = re.compile(
 
 def speaks_of_earlier_defects(text: str) -> bool:
     """As 上次检验问题已整改 and "no new defects" do. Neither says which defects, or how any part is now."""
-    return bool(_EARLIER.search(fold(text)))
+    return bool(_EARLIER.search(simplified(text)))

@@ -8,7 +8,7 @@ from inspections.language.contents import data_file
 from inspections.language.measuring_units import measuring_unit
 from inspections.language.positions import AXES, position_in
 from inspections.language.text import in_each_language, spelt_out
-from inspections.tabular.text import fold, letters
+from inspections.tabular.text import alphanumeric, simplified
 
 DOWN, UNKNOWN, UP = -1, 0, 1
 LOSS_SUFFIX = "_loss"
@@ -90,7 +90,7 @@ def read_name(text: str) -> Named:
 
 def usual_direction(name: str) -> int:
     """Which way is worse for a quantity that the user names, where its last word shows it."""
-    sides = in_each_language(fold(name))
+    sides = in_each_language(simplified(name))
     found = {
         way for way, words in _words("wears").items() for side in sides if re.search(f"(?:{words.pattern})$", side)
     }
@@ -101,7 +101,7 @@ def usual_direction(name: str) -> int:
 def position_key(position: str) -> str:
     """What 主钩, 主起升 and "Main hoist" share, while 东侧A点 and 东侧B点 differ."""
     known = position_in(position)
-    return f"{known} {_beyond_position(position)}".strip() if known else letters(fold(position))
+    return f"{known} {_beyond_position(position)}".strip() if known else alphanumeric(simplified(position))
 
 
 def _read(name: str, unit: str) -> Named:
@@ -112,7 +112,7 @@ def _read(name: str, unit: str) -> Named:
     quantity, position = _find(rest, is_loss=is_loss)
     if quantity and quantity.is_share and (is_loss or unit == "%"):
         # A thickness in percent may be what is left, and a loss in millimetres is no share.
-        in_percent = unit == "%" or (not unit and re.search("率|比例|百分比|percent", fold(name)))
+        in_percent = unit == "%" or (not unit and re.search("率|比例|百分比|percent", simplified(name)))
         is_understood = in_percent and (is_loss or role == "limit")
         quantity = known_quantities()[quantity.key + LOSS_SUFFIX] if is_understood else None
     elif is_loss:
@@ -125,19 +125,19 @@ def _read(name: str, unit: str) -> Named:
 
 def _find(text: str, *, is_loss: bool) -> tuple[Quantity | None, str]:
     """The quantity with the longest wording that leaves only a position, and that position."""
-    folded, characters = fold(text), set(fold(text))
+    simple, characters = simplified(text), set(simplified(text))
     # Compiling every quantity's pattern takes longer than reading a small file, and most headings need none.
     found = [
-        (key, _any_of(listing).search(folded))
+        (key, _any_of(listing).search(simple))
         for key, (listing, needed) in _wordings(is_loss=is_loss).items()
         if any(map(characters.issuperset, needed))
     ]
     for key, match in sorted(((key, match) for key, match in found if match), key=lambda each: -len(each[1][0])):
         before, after = text[: match.start()], text[match.end() :]
         # 主钩开口度 and 大车轮缘 share a character between position and quantity.
-        if fold(before[-1:]) + match[0][:1] in ("主钩", "副钩", "大车", "小车"):
+        if simplified(before[-1:]) + match[0][:1] in ("主钩", "副钩", "大车", "小车"):
             before += match[0][0]
-        elif fold(before).strip() in ("主", "副"):
+        elif simplified(before).strip() in ("主", "副"):
             before = before.strip() + "钩"
         position = _trimmed(f"{before} {after}")
         if not (unknown := _beyond_position(position)) or _POINT.fullmatch(unknown):
@@ -146,8 +146,8 @@ def _find(text: str, *, is_loss: bool) -> tuple[Quantity | None, str]:
 
 
 def _beyond_position(text: str) -> str:
-    rest = re.sub(r"\d+(?=[#号])|(?<=#)\d+|\bno\. ?\d+", " ", _KNOWN_POSITION.sub(" ", fold(text)))
-    return letters(_AROUND_A_POSITION.sub("", rest) if position_in(text) else rest)
+    rest = re.sub(r"\d+(?=[#号])|(?<=#)\d+|\bno\. ?\d+", " ", _KNOWN_POSITION.sub(" ", simplified(text)))
+    return alphanumeric(_AROUND_A_POSITION.sub("", rest) if position_in(text) else rest)
 
 
 def _without_unit(text: str) -> tuple[str, str]:
@@ -163,7 +163,7 @@ def _without_unit(text: str) -> tuple[str, str]:
 def _without_roles(text: str, keep: str = "") -> tuple[set[str], str]:
     roles = set()
     for role in ("least", "most", "limit", "nominal", "value", "loss"):
-        while role != keep and (match := _words("roles")[role].search(fold(text))):
+        while role != keep and (match := _words("roles")[role].search(simplified(text))):
             roles.add(role)
             text = text[: match.start()] + text[match.end() :]
     return roles, _trimmed(text)
@@ -181,7 +181,7 @@ def _wordings(*, is_loss: bool) -> dict[str, tuple[str, list[set[str]]]]:
         for key, entry in data_file("quantities")["quantities"].items()
     }
     return {
-        key: (listing, [set(filter(str.isalnum, words)) for words in spelt_out(fold(listing))])
+        key: (listing, [set(filter(str.isalnum, words)) for words in spelt_out(simplified(listing))])
         for key, listing in listings.items()
     }
 
@@ -198,6 +198,6 @@ def _any_of(listing: str) -> re.Pattern[str]:
         "(?<![a-z])" + r"[\s.-]*".join(map(re.escape, words.split())) + "(?![a-z])"
         if words.isascii()
         else r"\s*".join(words)
-        for words in sorted(spelt_out(fold(listing)), key=len, reverse=True)
+        for words in sorted(spelt_out(simplified(listing)), key=len, reverse=True)
     ]
     return re.compile("|".join(patterns))

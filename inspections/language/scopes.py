@@ -9,7 +9,7 @@ from inspections.language.lexicon import Role, Word
 from inspections.language.positions import AXES, axis_of, positions_in
 from inspections.language.qualifying import QUALIFIERS
 from inspections.language.text import spelling_of, spelt_out
-from inspections.tabular.text import fold
+from inspections.tabular.text import simplified
 
 _WHOLE_PRAISE = frozenset(map(spelling_of, spelt_out(data_file("scopes")["whole_praise"])))
 _PIECE = re.compile(
@@ -39,7 +39,7 @@ class Scope(NamedTuple):
 def scope_of(text: str, item_names: str) -> Scope:
     """What the item's own names say narrows nothing: all of the long-travel brake is at 大车."""
     positions = positions_in(text) - positions_in(item_names)
-    if re.search("height lim|lowering lim", fold(item_names)):  # 上限位 is another name for the one at the top
+    if re.search("height lim|lowering lim", simplified(item_names)):  # 上限位 is another name for the one at the top
         positions -= AXES["level"].keys()
     return Scope(positions, _pieces(text) - _pieces(item_names))
 
@@ -75,4 +75,4 @@ def _is_whole_praise(word: Word) -> bool:
 
 
 def _pieces(text: str) -> frozenset[str]:
-    return frozenset(match.lastgroup or "" for match in _PIECE.finditer(fold(text)))
+    return frozenset(match.lastgroup or "" for match in _PIECE.finditer(simplified(text)))

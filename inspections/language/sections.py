@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from inspections.language.text import in_each_language
-from inspections.tabular.text import fold
+from inspections.tabular.text import simplified
 
 LONGEST_NAME = 80
 
@@ -51,7 +51,7 @@ _NUMBERING = re.compile(
 
 
 def without_numbering(heading: str) -> str:
-    """`heading` is folded."""
+    """`heading` is `simplified`."""
     return _NUMBERING.sub("", heading)
 
 
@@ -65,7 +65,7 @@ def failed_section(finding: str) -> str:
     """The attribute's key if a finding says no more than its name, in one language or both, or that it failed."""
     if len(finding) > LONGEST_NAME:
         return ""
-    name = without_numbering(_CLAUSE_AFTER.sub("", fold(finding))).replace("&", "and")
+    name = without_numbering(_CLAUSE_AFTER.sub("", simplified(finding))).replace("&", "and")
     found = {
         attribute_of(_FAILED_SECTION.fullmatch("".join(filter(str.isalnum, part)))) for part in in_each_language(name)
     }

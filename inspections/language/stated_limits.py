@@ -1,11 +1,11 @@
 """Limits and nominal values as sheets state them: ≥12根报废, 0.8~1.2, 20±0.5, 6×37-φ24. No Django."""
 
 import re
-import unicodedata
 from typing import NamedTuple
 
 from inspections.language.measured_values import bound_of
 from inspections.language.measurement_headings import DISCARD
+from inspections.tabular.text import half_width
 
 _NUMBER = r"\d+(?:\.\d+)?"
 _UNIT = r"[^\d\s%~±,;()-]{0,5}"
@@ -38,7 +38,7 @@ class Range(NamedTuple):
 
 
 def range_in(text: str) -> Range | None:
-    text = unicodedata.normalize("NFKC", text).replace("−", "-").strip()
+    text = half_width(text).replace("−", "-").strip()
     if found := _TOLERANCE.fullmatch(text):
         middle, either_way = float(found[1] or 0), float(found[2])
         return Range(middle - either_way, middle + either_way, found[3], not found[1])
@@ -50,7 +50,7 @@ def range_in(text: str) -> Range | None:
 def plain_limit(text: str, heading: str = "") -> str:
     """What a sound part keeps to: ≤4Ω of 接地电阻应不大于4Ω, and ≤12根 of ≥12根报废."""
     is_of_discard = DISCARD.search(text) or DISCARD.search(heading)
-    rest = DISCARD.sub("", unicodedata.normalize("NFKC", text)).strip(" ,:")
+    rest = DISCARD.sub("", half_width(text)).strip(" ,:")
     if after := _SIGN_AFTER.fullmatch(rest):
         rest = _AFTER[after[2].lower()] + after[1]
     if not (figure := _ONE_FIGURE.fullmatch(rest)) or "-" in rest or "±" in rest:
@@ -66,7 +66,7 @@ def plain_limit(text: str, heading: str = "") -> str:
 
 def rope_size(make: str) -> str:
     """The diameter in a rope's designation, or ""."""
-    make = unicodedata.normalize("NFKC", make)
+    make = half_width(make)
     if found := _DIAMETER.search(make):
         return f"{found[1] or found[2]} mm"
     if not _CONSTRUCTION.search(make):

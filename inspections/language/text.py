@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from itertools import product
 
-from inspections.tabular.text import fold, is_chinese
+from inspections.tabular.text import is_chinese, simplified
 
 _MARKS = "、,/&+×✗✘√✓✔?"
 _UNIT = re.compile(rf"[\u3400-\u9fff]|[^\W\d_\u3400-\u9fff]+(?:'[a-z]+)?|\d+(?:\.\d+)*|[{_MARKS}]")
@@ -22,10 +22,10 @@ def is_blank(text: str) -> bool:
 
 
 def in_each_language(text: str) -> tuple[str, ...]:
-    """Of 合格/Pass or "Pass (合格)" the Chinese and then the English, folded. Of any other text, only itself."""
-    folded = fold(text)
-    if chinese := _CHINESE_SPAN.search(folded):
-        sides = [side.strip(_BETWEEN_LANGUAGES) for side in (folded[: chinese.start()], folded[chinese.end() :])]
+    """Of 合格/Pass or "Pass (合格)" the Chinese and then the English, simplified. Of any other text, only itself."""
+    simple = simplified(text)
+    if chinese := _CHINESE_SPAN.search(simple):
+        sides = [side.strip(_BETWEEN_LANGUAGES) for side in (simple[: chinese.start()], simple[chinese.end() :])]
         if not all(sides) and any(map(str.isalpha, english := "".join(sides))):
             return chinese[0], english
     return (text,)
@@ -42,7 +42,7 @@ def _singular(word: str) -> str:
 
 
 def units(text: str) -> tuple[str, ...]:
-    return tuple(map(_singular, _UNIT.findall(fold(text))))
+    return tuple(map(_singular, _UNIT.findall(simplified(text))))
 
 
 def spelling_of(text: str) -> str:
@@ -52,7 +52,7 @@ def spelling_of(text: str) -> str:
 
 def located_units(text: str) -> tuple[list[str], list[tuple[int, int]]]:
     """The units, and where in the text each starts and ends."""
-    found = list(_UNIT_OR_SIGN.finditer(fold(text)))
+    found = list(_UNIT_OR_SIGN.finditer(simplified(text)))
     # "Tight in places" is not "in place".
     return [unit[0] if unit[0] == "places" else _singular(unit[0]) for unit in found], [unit.span() for unit in found]
 
@@ -60,6 +60,11 @@ def located_units(text: str) -> tuple[list[str], list[tuple[int, int]]]:
 def words_only(text: str) -> tuple[str, ...]:
     """The units without the marks that merely separate them."""
     return tuple(unit for unit in units(text) if unit not in "、,/&+")
+
+
+def spaced_words(text: str) -> str:
+    """A form in which `in` finds whole words only: "Wire-ropes" is " wire rope "."""
+    return f" {' '.join(words_only(text))} "
 
 
 def spelt_out(listing: str) -> tuple[str, ...]:
@@ -80,4 +85,4 @@ def wording_of(text: str) -> str:
     words = [unit for unit in found if not unit[0].isdigit()]
     if sum(0.5 if is_chinese(word) else 1 for word in words) < 2:
         return " ".join(found)
-    return " ".join([*words, *_CODE_NUMBER.findall(fold(text))])
+    return " ".join([*words, *_CODE_NUMBER.findall(simplified(text))])

@@ -7,7 +7,7 @@ from inspections.language.contents import data_file
 from inspections.language.lexicon import Role, Word
 from inspections.language.qualifying import QUALIFIERS
 from inspections.language.text import spelt_out
-from inspections.tabular.text import fold
+from inspections.tabular.text import simplified
 
 LONGEST_STEP = 120
 AROUND_A_STEP = ",，;；。. (（"
@@ -49,24 +49,24 @@ _REPAIR_THEN_REPORT = re.compile(
 
 def speaks_of_the_visit(text: str) -> bool:
     """That something was not inspected: 现场不具备检验条件, "brake not tested"."""
-    return bool(_NOT_INSPECTED.search(fold(text)))
+    return bool(_NOT_INSPECTED.search(simplified(text)))
 
 
 def without_excuses(text: str) -> str:
     """The "no power" of "not tested, no power" names no part."""
-    return _EXCUSE.sub(" ", fold(text))
+    return _EXCUSE.sub(" ", simplified(text))
 
 
 def gives_an_excuse(text: str) -> bool:
-    return bool(_EXCUSE.search(fold(text)))
+    return bool(_EXCUSE.search(simplified(text)))
 
 
 def besides_the_visit(text: str, *, of_a_part: bool) -> str:
     """Without the words which say that, or why, something was not inspected. A part out of reach may be a defect."""
-    unexcused = _NO_ACCESS.sub(" ", fold(text))
+    unexcused = _NO_ACCESS.sub(" ", simplified(text))
     if of_a_part and (_OUT_OF_REACH.search(unexcused) or not speaks_of_the_visit(unexcused)):
         return text
-    rest = without_excuses(_NOT_INSPECTED.sub(" ", fold(text)))
+    rest = without_excuses(_NOT_INSPECTED.sub(" ", simplified(text)))
     return rest if of_a_part else _CRANES_EXCUSE.sub(" ", rest)
 
 
@@ -76,9 +76,9 @@ def only_name(words: Sequence[Word]) -> bool:
 
 def without_next_step(text: str) -> str:
     """A closing 整改完成后报验 names a paper and a repair, and reports neither."""
-    folded = fold(text)
-    if _REPAIR_THEN_REPORT.search(folded[-LONGEST_STEP:]):
-        for clause in _CLAUSE_START.finditer(folded, max(len(text) - LONGEST_STEP, 0)):
-            if _ONLY_STEP_WORDS.fullmatch(step := folded[clause.start() :]) and _REPAIR_THEN_REPORT.search(step):
+    simple = simplified(text)
+    if _REPAIR_THEN_REPORT.search(simple[-LONGEST_STEP:]):
+        for clause in _CLAUSE_START.finditer(simple, max(len(text) - LONGEST_STEP, 0)):
+            if _ONLY_STEP_WORDS.fullmatch(step := simple[clause.start() :]) and _REPAIR_THEN_REPORT.search(step):
                 return text[: clause.start()].rstrip(AROUND_A_STEP)
     return text

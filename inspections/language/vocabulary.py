@@ -8,10 +8,10 @@ from typing import NamedTuple
 from inspections.language.attributes import VERDICT_NAMES
 from inspections.language.concerns import ConcernFinder, Kind
 from inspections.language.contents import data_file, shipped_catalogue
-from inspections.language.marks import EITHER_WAY, TICKS, ticked, whole_number, word_key
+from inspections.language.marks import EITHER_WAY, TICKS, ticked, whole_number
 from inspections.language.matcher import Matcher
 from inspections.language.text import in_each_language, spelt_out
-from inspections.tabular.text import plain
+from inspections.tabular.text import bare_word, caseless
 
 STATE_READINGS = ("pass", "fail", "not-applicable", "not-tested")
 LONGEST_RESULT = 40
@@ -62,7 +62,7 @@ class Vocabulary:
         self._readings = {key: reading for reading in STATE_READINGS for key in listed_words(reading)}
         self._readings[""] = "not-tested"
         self._item_names = {
-            word_key(name) for item in self.catalogue.items.values() for name in (item.name_zh, item.name_en)
+            bare_word(name) for item in self.catalogue.items.values() for name in (item.name_zh, item.name_en)
         }
         self.concerns = lru_cache(REMEMBERED_TEXTS)(self._finder.concerns)
         self.harms = lru_cache(REMEMBERED_TEXTS)(self._finder.harms)
@@ -78,7 +78,7 @@ class Vocabulary:
         """Whether it is a word that only a result would be: 发现问题 and "Defects found" are headings too."""
         if len(text) > LONGEST_RESULT or self._as_a_word(text).reading not in ("pass", "fail"):
             return False
-        return not _SAYS_FOUND.search(word_key(text))
+        return not _SAYS_FOUND.search(bare_word(text))
 
     def is_state(self, text: str) -> bool:
         """Whether it is a word for one of the four states."""
@@ -105,37 +105,39 @@ class Vocabulary:
     def says_nothing_found(self, text: str) -> bool:
         if len(text) > LONGEST_RESULT or (text[:1].isdigit() and len(text) > 4):  # most often a numbered list
             return False
-        key = word_key(text)
+        key = bare_word(text)
         return not key or key in listed_words("nothing") or self._word(text) in ("pass", "not-applicable")
 
     def says_put_right(self, status: str, answers_heading: bool = False) -> bool:
         """Of a defect's status or re-check. With `answers_heading`, such as 是否整改, a yes will do."""
-        key = word_key(ticked(status))
+        key = bare_word(ticked(status))
         if answers_heading and (_YES_OR_NO.get(key) == "yes" or key in TICKS):
             return True
         is_worded = any(map(str.isalpha, key)) and (self.gravity(status) == 0 or self.catalogue.says_rectified(status))
         return is_worded or key in listed_words("closed")
 
     def names_item(self, text: str) -> bool:
-        return word_key(text) in self._item_names
+        return bare_word(text) in self._item_names
 
     def tells_of_defect(self, text: str) -> bool:
         return any(concern.kind >= Kind.HARM for concern in self.concerns(text))
 
     def is_good_news(self, text: str) -> bool:
         """As 无裂纹 or "runs smoothly" is, but not 基本合格."""
-        return word_key(text) not in EITHER_WAY and not _HEDGE.search(plain(text)) and self._finder.is_good_news(text)
+        return (
+            bare_word(text) not in EITHER_WAY and not _HEDGE.search(caseless(text)) and self._finder.is_good_news(text)
+        )
 
     def _gravity(self, verdict: str) -> int:
         """0 for a clean pass, more for a graver verdict, and -1 for a wording that the catalogue lacks."""
         return _GRAVITY.get(self.catalogue.verdict(ticked(verdict)), -1) if len(verdict) <= 200 else -1
 
     def _side(self, heading: str) -> str:
-        return self.result(heading).reading if self.is_state(heading) else _YES_OR_NO.get(word_key(heading), "")
+        return self.result(heading).reading if self.is_state(heading) else _YES_OR_NO.get(bare_word(heading), "")
 
     def _word(self, text: str) -> str:
         """The reading of a whole word. An administrator's verdicts go before the shipped results."""
-        key = word_key(text)
+        key = bare_word(text)
         if any(map(str.isalpha, key)) and key not in EITHER_WAY and (gravity := self.gravity(text)) >= 0:
             return "fail" if gravity else "pass"
         return self._readings.get(key, "")
@@ -146,12 +148,12 @@ class Vocabulary:
             return Result("")
         if whole_number(text) is not None:
             return Result("number")
-        key = word_key(text)
+        key = bare_word(text)
         if reading := self._word(text) or self._in_both_languages(text) or self._beside_its_sign(key):
             return Result(reading)
         if _MEASUREMENT.fullmatch(key):
             return Result("measurement", text)
-        if (parts := _WITH_REMARK.fullmatch(plain(text))) and (reading := self._before_remark(parts[1], parts[2])):
+        if (parts := _WITH_REMARK.fullmatch(caseless(text))) and (reading := self._before_remark(parts[1], parts[2])):
             return Result(reading, "" if self._word(parts[2]) else parts[2])
         return Result("")
 
@@ -170,12 +172,12 @@ class Vocabulary:
     def _before_remark(self, first: str, rest: str) -> str:
         """Both 不合格(磨损) and 3.2Ω 合格 are results with a remark. A pass beside a doubt is not."""
         reading, other = self._word(first), self._word(rest)
-        if _MEASUREMENT.fullmatch(word_key(first)):
+        if _MEASUREMENT.fullmatch(bare_word(first)):
             return other
         if other:
             return reading if other == reading else ""
         if reading == "pass":
-            return reading if _MEASUREMENT.fullmatch(word_key(rest)) else ""
+            return reading if _MEASUREMENT.fullmatch(bare_word(rest)) else ""
         return reading if len(first) > 1 or first in "×✗△" else ""
 
 
@@ -188,7 +190,7 @@ def vocabulary_of(matcher: Matcher | None = None) -> Vocabulary:
 @cache
 def listed_words(listing: str) -> frozenset[str]:
     """The keys of one list in data/results.toml."""
-    return frozenset(map(word_key, spelt_out(data_file("results")[listing])))
+    return frozenset(map(bare_word, spelt_out(data_file("results")[listing])))
 
 
 def points_elsewhere(text: str) -> bool:

@@ -7,9 +7,10 @@ from django.utils.translation import gettext_lazy as _
 
 from inspections.catalogue.models import Phrase
 from inspections.items import in_language
-from inspections.keys import folded, key_of
+from inspections.keys import key_of
 from inspections.language.quantities import DOWN, UP, Quantity, known_quantities, position_key
 from inspections.models import Equipment, Inspection
+from inspections.tabular.text import spaceless
 
 # Keys stand in URLs and in JSON, where JavaScript holds 53 bits.
 KEY_RANGE = 2**53
@@ -27,7 +28,7 @@ def is_of_a_measurement(phrase: Any) -> bool:
 
 def quantity_key(quantity: str, name: str = "", unit: str = "") -> int:
     """A quantity that the user names is known by its name and unit."""
-    return (key_of(quantity) if quantity else key_of("", folded(name), unit)) % KEY_RANGE
+    return (key_of(quantity) if quantity else key_of("", spaceless(name), unit)) % KEY_RANGE
 
 
 def subject_key(quantity: str, name: str, unit: str, position: str) -> int:

@@ -8,8 +8,9 @@ from pathlib import PurePosixPath
 from django.db import migrations
 from django.db.models import F
 
-from inspections.keys import folded, key_of
+from inspections.keys import key_of
 from inspections.language.kinds import kinds_in_cell, kinds_in_title, kinds_in_titles, only
+from inspections.tabular.text import spaceless
 
 STATUTORY, SELF_CHECK, BREAKDOWN = "statutory", "self-check", "breakdown"
 LABELLED = re.compile(r".{1,16}[:：]")
@@ -67,7 +68,7 @@ def safest(kinds):
 
 
 def kind_of_columns(table):
-    headings = [(folded(column["heading"]), column["field"]) for column in table["columns"]]
+    headings = [(spaceless(column["heading"]), column["field"]) for column in table["columns"]]
     has_faults = any(field == "finding" and FAULT.match(heading) for heading, field in headings)
     if has_faults and any(DOWNTIME.match(heading) or REPAIRER.match(heading) for heading, _field in headings):
         return BREAKDOWN
@@ -93,7 +94,7 @@ def count_reports_once(apps, schema_editor):
         rows = inspections.filter(is_current=True, equipment__in=codes[start : start + PART]).values_list(*fields)
         for pk, code, checksum, number, day, is_reinspection, kind in rows:
             if number or (day and kind == STATUTORY):
-                report = (crane_of.get(code, code), folded(number), day, is_reinspection, kind)
+                report = (crane_of.get(code, code), spaceless(number), day, is_reinspection, kind)
                 copies[report].append((not checksum, pk, code))
     second = [pk for group in copies.values() for _, pk, code in group if code != max(group)[-1]]
     for start in range(0, len(second), PART):

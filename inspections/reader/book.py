@@ -11,7 +11,7 @@ from inspections.reader.answers import CELL
 from inspections.tabular.answers import split_row
 from inspections.tabular.grid import Grid
 from inspections.tabular.questions import Place
-from inspections.tabular.text import column_index, column_letter, squeezed
+from inspections.tabular.text import column_index, column_letter, spaceless
 
 NO_LINE = -1
 
@@ -121,7 +121,7 @@ class Book:
 
     def sheets_named(self, name: str) -> list[int]:
         """No name is every sheet."""
-        return self._sheets_by_name.get(squeezed(name), []) if name else list(range(len(self.grids)))
+        return self._sheets_by_name.get(spaceless(name), []) if name else list(range(len(self.grids)))
 
     def lines_named(self, rows: Iterable[str]) -> np.ndarray:
         return np.array([line for row in rows for line in self._lines(*split_row(row))], np.int32)
@@ -164,6 +164,6 @@ class Book:
         sheets: dict[str, list[int]] = {}
         for index, grid in enumerate(self.grids):
             names = (self.sheet_name(index), grid.sheet, self._member(grid), grid.file)
-            for name in set(map(squeezed, filter(None, names))):
+            for name in set(map(spaceless, filter(None, names))):
                 sheets.setdefault(name, []).append(index)
         return sheets

@@ -13,7 +13,7 @@ from inspections.reader.answers import SheetAnswers
 from inspections.reader.book import Book, Cell
 from inspections.reader.fields import KEPT_FIELDS
 from inspections.tabular.answers import by_key
-from inspections.tabular.text import squeezed
+from inspections.tabular.text import spaceless
 
 Memory = Callable[[str], SheetAnswers | None]
 
@@ -57,7 +57,7 @@ class Context:
         """A heading that the user has explained helps to find the header too."""
         if marked_grouping(heading):
             return Meaning("ignore")
-        field = self._columns.get(squeezed(heading), "ignore") if self._columns else "ignore"
+        field = self._columns.get(spaceless(heading), "ignore") if self._columns else "ignore"
         return (
             heading_meaning(heading)
             if field in ("ignore", *KEPT_FIELDS)

@@ -18,7 +18,7 @@ from inspections.reader.records import DATE_FIELDS, TEXT_FIELDS
 from inspections.reader.region import Aside, Region, RegionColumn
 from inspections.tabular.answers import DateOrder
 from inspections.tabular.grid import Column
-from inspections.tabular.text import plain
+from inspections.tabular.text import caseless
 from qizhongjixie.messages import Message
 
 IDENTITY_FIELDS = (*TEXT_FIELDS, *DATE_FIELDS)
@@ -159,7 +159,7 @@ class Plan:
     def is_transposed(self) -> bool:
         """Items run down the side, no row names an inspection, and several columns hold results."""
         names_rows = any(not each.column.is_label for each in self.of(*NAMING_FIELDS, "date"))
-        cranes = [each for each in self.of("") if CRANE_NUMBER.fullmatch(plain(each.heading))]
+        cranes = [each for each in self.of("") if CRANE_NUMBER.fullmatch(caseless(each.heading))]
         return self.lists_items and not names_rows and len(self.guessed("item") + cranes) > 1
 
     def set_aside(self, rows: np.ndarray, claim: str, reason: Message | None) -> None:

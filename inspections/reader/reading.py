@@ -22,7 +22,7 @@ from inspections.reader.records import Records
 from inspections.tabular.formats.files import open_file
 from inspections.tabular.grid import Grid
 from inspections.tabular.questions import Obstacles, Place
-from inspections.tabular.text import squeezed
+from inspections.tabular.text import spaceless
 from qizhongjixie import reading_ahead
 from qizhongjixie.messages import Message, Refusal
 
@@ -91,10 +91,10 @@ def read_inspections(
 
 def _open(name: str, data: bytes, answers: SheetAnswers, report: Callable[[float], None]) -> tuple[Book, list[str]]:
     """Also the names of the files in a zip that are no tables."""
-    left_out = {squeezed(sheet) for sheet, choice in answers.sheets.items() if choice == "skip"}
+    left_out = {spaceless(sheet) for sheet, choice in answers.sheets.items() if choice == "skip"}
 
     def is_left_out(member: str) -> bool:
-        return not left_out.isdisjoint(map(squeezed, (member, member.removeprefix(f"{name}/"))))
+        return not left_out.isdisjoint(map(spaceless, (member, member.removeprefix(f"{name}/"))))
 
     def on_grid(count: int) -> None:
         report(0.6 * count / (count + 1))  # how many are to come is not known

@@ -12,7 +12,7 @@ import numpy as np
 from inspections.reader.book import NO_LINE, Addresses, Cell
 from inspections.tabular.grid import Column, positions_of
 from inspections.tabular.tables import Heading
-from inspections.tabular.text import shortened, squeezed
+from inspections.tabular.text import shortened, spaceless
 from qizhongjixie.messages import Message
 
 
@@ -109,7 +109,7 @@ class Region:
 
     @cached_property
     def signature(self) -> str:
-        headings = sorted({squeezed(column.heading.text) for column in self.columns} - {""})
+        headings = sorted({spaceless(column.heading.text) for column in self.columns} - {""})
         return hashlib.sha256("\n".join(headings).encode()).hexdigest()[:32]
 
     @property
@@ -129,11 +129,11 @@ class Region:
 
     def with_keys(self) -> Self:
         """A column is named by its heading, with its letter added where that alone would name two."""
-        uses = Counter(squeezed(column.heading.text) for column in self.columns)
+        uses = Counter(spaceless(column.heading.text) for column in self.columns)
         columns = []
         for column in self.columns:
             text = shortened(column.heading.text, 200)
-            alone = text and (column.is_label or uses[squeezed(column.heading.text)] == 1)
+            alone = text and (column.is_label or uses[spaceless(column.heading.text)] == 1)
             key = text if alone else f"{text} [{column.heading.letter}]".lstrip()
             columns.append(replace(column, key=key, cells=column.cells.compact()))
         return replace(self, columns=columns)
@@ -187,7 +187,7 @@ def _by_name(region: Region) -> dict[tuple[bool, str, int], RegionColumn]:
     seen: Counter[tuple[bool, str]] = Counter()
     named = {}
     for column in region.columns:
-        name = column.is_label, squeezed(column.heading.text)
+        name = column.is_label, spaceless(column.heading.text)
         named[*name, seen[name]] = column
         seen[name] += 1
     return named

@@ -12,7 +12,7 @@ from inspections.language.measuring_units import measuring_unit
 from inspections.language.positions import position_in
 from inspections.language.quantities import Named, Quantity, quantity_named, read_name
 from inspections.tabular.tables import Heading
-from inspections.tabular.text import fold, letters
+from inspections.tabular.text import alphanumeric, simplified
 
 _FIGURE = r"\d+(?:\.\d+)? ?(?:[a-zμΩω°%]{1,4}(?![a-z])|毫米|兆?欧姆?|根)?"
 _NOMINAL = re.compile(
@@ -83,7 +83,7 @@ def subject_of(text: str, part: str = "", titles: tuple[str, ...] = (), unit: st
     """`part` and `unit` are the row's own cells. 直径 beside 钢丝绳, or under a title that has it, is a rope's."""
     text, nominal, limit = without_figures(split_clause(text)[1])
     own = read_name(text)
-    is_point = bool(_POINT.fullmatch(letters(fold(own.name))))
+    is_point = bool(_POINT.fullmatch(alphanumeric(simplified(own.name))))
     is_bare = is_point or not own.name or meaning_in(RecordKind.MEASUREMENT, own.name) == ("measurement", 0)
     unit, name, point = unit or own.unit, "" if is_bare else own.name, own.name * is_point
     # The unit tells a loss in percent from a size.
@@ -96,7 +96,7 @@ def subject_of(text: str, part: str = "", titles: tuple[str, ...] = (), unit: st
     for topic, its_unit, its_nominal, its_limit in topics:
         for start in range(len(topic)):
             if known := quantity_named((wording := _in_full(f"{topic[start:]} {name}".strip())) + in_percent):
-                if not position_in(known.position) and letters(known.position) not in letters(name):
+                if not position_in(known.position) and alphanumeric(known.position) not in alphanumeric(name):
                     continue  # the m1 of a file's name is no point on the part
                 position, figures = _joined(part, known.position, point), (nominal or its_nominal, limit or its_limit)
                 return Subject(known.quantity, wording, unit or its_unit, position, *figures)
@@ -104,7 +104,7 @@ def subject_of(text: str, part: str = "", titles: tuple[str, ...] = (), unit: st
         titled = (
             each
             for each, title in zip(topics, titles, strict=True)
-            if TITLES[RecordKind.MEASUREMENT].search(fold(title))
+            if TITLES[RecordKind.MEASUREMENT].search(simplified(title))
         )
         name, its_unit, *_ = next((each for each in titled if each[0]), (part, "", "", ""))
         return Subject(None, name, unit or its_unit, _joined(part * (name != part), point), nominal, limit)

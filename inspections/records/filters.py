@@ -12,11 +12,11 @@ from django.utils.translation import gettext_lazy as _
 from inspections.groups.joins import largest_values
 from inspections.groups.models import kept_groupings
 from inspections.groups.names import INSPECTOR, OWN_GROUPINGS, group_code, grouping_label, parse_group
-from inspections.keys import folded
 from inspections.language.attributes import ATTRIBUTE_NAMES
 from inspections.language.kinds import RECORD_KIND_NAMES, RecordKind
 from inspections.models import RecordsState, verdict_name
 from inspections.records.vocabulary import MOST_CHOICES, known_verdicts
+from inspections.tabular.text import spaceless
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.filters import IdFilter
 from qizhongjixie.forms import DateInput
@@ -94,11 +94,11 @@ class InspectionFilter(django_filters.FilterSet):
         return selected(rows, selection)
 
     def _check_group(self, code: str) -> None:
-        kept = {folded(name) for name in kept_groupings()}
+        kept = {spaceless(name) for name in kept_groupings()}
         for grouping in parse_group(code):
-            if folded(grouping) == INSPECTOR and not self.oversees:
+            if spaceless(grouping) == INSPECTOR and not self.oversees:
                 raise forms.ValidationError(_("Figures by inspector are for safety managers and administrators."))
-            if grouping not in OWN_GROUPINGS and folded(grouping) not in kept:
+            if grouping not in OWN_GROUPINGS and spaceless(grouping) not in kept:
                 raise forms.ValidationError(_("No column “%(name)s” is kept."), params={"name": grouping})
 
     def _groups(self) -> list:

@@ -12,13 +12,13 @@ from inspections.catalogue.models import Phrase
 from inspections.groups.joins import value_ids
 from inspections.groups.models import values_of
 from inspections.groups.names import INSPECTOR, OWN_GROUPINGS, members, parse_group
-from inspections.keys import folded
 from inspections.language.kinds import RecordKind
 from inspections.models import Equipment, RecordsState, Repeat, Upload
 from inspections.search.index import Index
 from inspections.search.names import has_in_name, is_named
 from inspections.search.reading import cells_of
 from inspections.search.records import NAMES, cranes_of_records, current_records
+from inspections.tabular.text import spaceless
 from qizhongjixie.remembering import remembered
 
 
@@ -35,7 +35,7 @@ def in_kept_group(index: Index, grouping: str, value: str) -> np.ndarray:
     stated = index.everything()
     for member in members(grouping, value):  # of a team, each must have signed
         stated &= index.having("group_values", value_ids(grouping, member))
-    if folded(grouping) == INSPECTOR:
+    if spaceless(grouping) == INSPECTOR:
         return stated
     if not (listed := stated & index.among("record_kind", [RecordKind.REGISTER]) & current_records(index)).any():
         return stated

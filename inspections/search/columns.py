@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from inspections.keys import all_folded
 from inspections.search.texts import Texts
+from inspections.tabular.text import all_spaceless
 
 # It is given a column's numbers, or its `Texts`, and says which of them pass.
 Test = Callable[[Any], np.ndarray]
@@ -34,9 +34,9 @@ class Column(NamedTuple):
         return cls.of_numbers([day.toordinal() if day else 0 for day in days])
 
     @classmethod
-    def of_texts(cls, cells: Sequence[str], rows: Any = None, *, fold: bool = True) -> "Column":
+    def of_texts(cls, cells: Sequence[str], rows: Any = None, *, exact: bool = False) -> "Column":
         distinct = list(dict.fromkeys(cells))
-        texts, places = Texts.of(all_folded(distinct) if fold else distinct)
+        texts, places = Texts.of(distinct if exact else all_spaceless(distinct))
         if len(distinct) in (1, len(cells)):
             return cls.of_numbers(np.resize(places, len(cells)), rows)._replace(texts=texts)
         place_of = dict(zip(distinct, places.tolist(), strict=True))

@@ -11,9 +11,9 @@ import numpy as np
 from django.db import transaction
 from django.db.models import Model, Q, QuerySet
 
-from inspections.keys import folded
 from inspections.search.columns import Column, Columns, Test
 from inspections.search.models import Block, Indexed
+from inspections.tabular.text import spaceless
 from qizhongjixie.arrays import load_arrays, save_arrays
 from qizhongjixie.selections import Selection, selected
 from qizhongjixie.storage import delete_on_commit
@@ -51,13 +51,13 @@ class Index:
 
     def containing(self, names: Iterable[str], text: str) -> np.ndarray:
         """Any of these columns has the text, whatever the case, width and spaces of either."""
-        mask, wanted = self.mask_of(), folded(text)
+        mask, wanted = self.mask_of(), spaceless(text)
         for name in names:
             mask |= self.where(name, lambda texts: texts.containing(wanted))
         return mask
 
     def among(self, name: str, texts: Iterable[str]) -> np.ndarray:
-        """The texts must be folded if the column is."""
+        """The texts must be `spaceless` if the column is."""
         wanted = set(texts)
         return self.where(name, lambda stored: stored.among(wanted))
 

@@ -26,7 +26,7 @@ class Block(models.Model):
     # Any reading of the rows that was made under this token is right, but for the ids in `changed`.
     reading = models.UUIDField(default=uuid4)
     changed = models.JSONField(default=list)
-    # Such a reading, once a worker has stored one. A release that changes the columns or `folded` must empty it.
+    # Such a reading, once a worker has stored one. A release that changes the columns or `spaceless` must empty it.
     file = models.FileField(blank=True)
     # New with every change to this row.
     stamp = models.UUIDField(default=uuid4)

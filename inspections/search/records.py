@@ -13,14 +13,14 @@ from qizhongjixie.selections import Selection
 
 _NUMBERINGS = ("report_no", "equipment_code", "registration_code", "certificate_no", "internal_no")
 NAMES = (*_NUMBERINGS, "crane_name", "location", "part")
-_FOLDED = (*NAMES, *OWN_GROUPINGS)
+_SPACELESS = (*NAMES, *OWN_GROUPINGS)
 _EXACT = ("record_kind", "verdict")
 _NUMBERS = ("is_current", "upload", "equipment")
 
 
 def _read(rows: QuerySet) -> Columns:
-    ids, cells = cells_of(rows, (*_FOLDED, *_EXACT, *_NUMBERS, "group_ids", "date"))
-    columns = {name: Column.of_texts(cells[name], fold=name in _FOLDED) for name in (*_FOLDED, *_EXACT)}
+    ids, cells = cells_of(rows, (*_SPACELESS, *_EXACT, *_NUMBERS, "group_ids", "date"))
+    columns = {name: Column.of_texts(cells[name], exact=name in _EXACT) for name in (*_SPACELESS, *_EXACT)}
     columns |= {name: Column.of_numbers([cell or 0 for cell in cells[name]]) for name in _NUMBERS}
     columns["date"] = Column.of_days(cells["date"])
     values, owners = split_up(cells["group_ids"], ",")

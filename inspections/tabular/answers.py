@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, fields
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
-from inspections.tabular.text import squeezed
+from inspections.tabular.text import spaceless
 from qizhongjixie.messages import Message, Refusal
 
 
@@ -96,8 +96,10 @@ class Answers:
         merged = self.to_json()
         for name, value in later.to_json().items():
             if isinstance(value, dict):
-                replaced = set(map(squeezed, value))
-                value = {key: old for key, old in merged.get(name, {}).items() if squeezed(key) not in replaced} | value
+                replaced = set(map(spaceless, value))
+                value = {
+                    key: old for key, old in merged.get(name, {}).items() if spaceless(key) not in replaced
+                } | value
             elif isinstance(value, list):
                 # A row is one thing only: making it the header takes back leaving it out.
                 lists = {other: old for other, old in merged.items() if isinstance(old, list)}
@@ -167,7 +169,7 @@ class Answers:
 
 
 def by_key(answers: Mapping[str, str]) -> dict[str, str]:
-    return {squeezed(key): value for key, value in answers.items()}
+    return {spaceless(key): value for key, value in answers.items()}
 
 
 def split_row(row: str) -> tuple[str, int]:

@@ -14,7 +14,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from inspections.tabular.dates import readings
 from inspections.tabular.grid import Column
-from inspections.tabular.text import plain
+from inspections.tabular.text import caseless
 
 SECOND, MINUTE, HOUR, DAY = 1000, 60_000, 3_600_000, 86_400_000  # in milliseconds
 LONGEST_TEXT = 70
@@ -71,7 +71,7 @@ def are_times(texts: list[str]) -> bool:
 
 
 def _split(texts: list[str]) -> Written:
-    whole = plain("\0".join(texts))
+    whole = caseless("\0".join(texts))
     codes, shapes = _shapes(whole, len(texts))
     characters = np.frombuffer((whole + "\0").encode("utf-32-le", errors="replace"), np.uint32)
     starts = np.r_[0, np.flatnonzero(characters == 0)[:-1] + 1]

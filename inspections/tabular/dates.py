@@ -14,7 +14,7 @@ import pandas as pd
 from inspections.tabular.answers import DateOrder
 from inspections.tabular.grid import Column
 from inspections.tabular.limits import FIRST_YEAR, LAST_YEAR
-from inspections.tabular.text import fold, plain
+from inspections.tabular.text import caseless, simplified
 
 EXCEL_EPOCH = datetime.datetime(1899, 12, 30)
 SERIALS = range(20_000, 73_000)  # 1954 to 2099: smaller numbers are likelier years or counts
@@ -81,7 +81,7 @@ def read_dates(column: Column, order: DateOrder | None = None, *, partial: bool 
         elif candidates:
             ambiguous[code] = True
         else:
-            unreadable[code] = plain(column.texts[code]) not in NO_DATE
+            unreadable[code] = caseless(column.texts[code]) not in NO_DATE
     return Dates(values[column.codes], unreadable[column.codes], ambiguous[column.codes])
 
 
@@ -98,7 +98,9 @@ def is_date(text: str) -> bool:
 
 def lacks_year(text: str) -> bool:
     """Whether it is a day and a month in words: 3月14日, "14 Mar"."""
-    return len(text) <= 16 and bool(_DAY_AND_MONTH.fullmatch(spelt := plain(text))) and is_date(with_year(spelt, 2000))
+    return (
+        len(text) <= 16 and bool(_DAY_AND_MONTH.fullmatch(spelt := caseless(text))) and is_date(with_year(spelt, 2000))
+    )
 
 
 def with_year(text: str, year: int) -> str:
@@ -109,7 +111,7 @@ def readings(text: str, partial: bool = False) -> Readings:
     """What a text can mean: under the key None if its spelling leaves no doubt, else under each order that fits."""
     if len(text) > 60:
         return {}
-    text = fold(plain(text))
+    text = simplified(caseless(text))
     time = datetime.timedelta()
     if clock := _TIME.search(text):
         hour, minute, second = int(clock[2]), int(clock[3]), float((clock[4] or "0").replace(",", "."))

@@ -9,7 +9,7 @@ import pandas as pd
 from inspections.tabular.dates import NO_DATE
 from inspections.tabular.grid import Column
 from inspections.tabular.numbers import NO_NUMBER, read_numbers
-from inspections.tabular.text import fold, plain
+from inspections.tabular.text import caseless, simplified
 
 HOURS_IN = {"d": 24.0, "h": 1.0, "min": 1 / 60, "s": 1 / 3600}
 
@@ -60,7 +60,7 @@ def read_durations(column: Column) -> Durations:
 
 def unit_of_time(heading: str) -> str:
     """The key of `HOURS_IN` that 停机时长(分钟) or "Downtime hrs" names, or a bare unit does; or ""."""
-    text = fold(plain(heading))
+    text = simplified(caseless(heading))
     text = f"({text})" if is_unit_of_time(text) else text
     found = {match.lastgroup for match in _IN_HEADING.finditer(text)} or {
         match.lastgroup for match in _GLUED.finditer(text)
@@ -70,7 +70,7 @@ def unit_of_time(heading: str) -> str:
 
 def is_unit_of_time(text: str) -> bool:
     """And nothing else."""
-    return bool(re.fullmatch(_UNIT, fold(plain(text))))
+    return bool(re.fullmatch(_UNIT, simplified(caseless(text))))
 
 
 def ungrouped(minutes: str) -> str:
@@ -79,7 +79,7 @@ def ungrouped(minutes: str) -> str:
 
 
 def _hours(text: str) -> float:
-    text = ungrouped(_ROUGHLY.sub("", fold(plain(text[:60]))))
+    text = ungrouped(_ROUGHLY.sub("", simplified(caseless(text[:60]))))
     if text in _NO_STOP:
         return 0.0
     if clock := _CLOCK.fullmatch(text):

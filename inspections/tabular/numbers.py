@@ -1,13 +1,13 @@
 """Numbers as people write them: full-width, with a decimal comma, thousands separators or a unit."""
 
 import re
-import unicodedata
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from inspections.tabular.grid import Column
+from inspections.tabular.text import half_width
 
 NO_NUMBER = frozenset({"", "/", "-", "--", "—", "无", "未测", "未检测", "n/a", "na", "nan", "null", "none"})
 
@@ -58,7 +58,7 @@ def read_numbers(column: Column, decimal: str | None = None) -> Numbers:
 
 def _readings(text: str) -> tuple[dict[str, float], str]:
     """The value under each decimal mark that fits, and the unit."""
-    match = _QUANTITY.fullmatch(unicodedata.normalize("NFKC", text[:60]).replace("−", "-"))
+    match = _QUANTITY.fullmatch(half_width(text[:60]).replace("−", "-"))
     if not match:
         return {}, ""
     digits = match[1].strip()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Self, TypeVar
 
 from inspections.tabular.answers import Answers
-from inspections.tabular.text import squeezed
+from inspections.tabular.text import spaceless
 from qizhongjixie.messages import Message
 
 MOST_QUESTIONS = 60
@@ -100,7 +100,7 @@ class Obstacles(Generic[A]):
     ) -> None:
         """Asks what one heading, word or sheet means."""
         choices = [Choice(label, self.kind.from_json({name: {key: value}})) for value, label in labels.items()]
-        self.ask(f"{name}:{squeezed(key)}", text, choices, places, count)
+        self.ask(f"{name}:{spaceless(key)}", text, choices, places, count)
 
     def object(self, place: Place, text: Message, remedy: A | None = None) -> None:
         self.problem_count += 1

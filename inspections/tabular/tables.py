@@ -10,7 +10,7 @@ import numpy as np
 
 from inspections.tabular.dates import is_date
 from inspections.tabular.grid import Column, Grid, positions_of
-from inspections.tabular.text import column_letter, fold, letters, plain, squeezed
+from inspections.tabular.text import alphanumeric, caseless, column_letter, simplified, spaceless
 from qizhongjixie.messages import Message
 
 HEADER_SEARCH_ROWS = 60
@@ -139,7 +139,7 @@ def row_text(grid: Grid, position: int) -> str:
 
 
 def _is_value(cell: str) -> bool:
-    return bool(_VALUE.fullmatch(plain(cell))) or is_date(cell)
+    return bool(_VALUE.fullmatch(caseless(cell))) or is_date(cell)
 
 
 def _header_band(grid: Grid, whole: Grid, position: int, known: Known) -> tuple[int, int]:
@@ -175,7 +175,7 @@ def _continues_header(grid: Grid, whole: Grid, first: int, position: int, known:
 
 
 def _are_units(row: list[str]) -> bool:
-    return all(_UNIT.fullmatch(squeezed(cell)) for cell in row if cell)
+    return all(_UNIT.fullmatch(spaceless(cell)) for cell in row if cell)
 
 
 def _heads_sections(grid: Grid, position: int, known: Known) -> bool:
@@ -183,7 +183,7 @@ def _heads_sections(grid: Grid, position: int, known: Known) -> bool:
     row, below = grid.row(position), grid.row(position + 1)
     cells = [cell for cell in row if cell]
     is_adjacent = grid.rows[position] + 1 == grid.rows[position + 1]
-    if not is_adjacent or any(":" in plain(cell) or _is_value(cell) for cell in cells):
+    if not is_adjacent or any(":" in caseless(cell) or _is_value(cell) for cell in cells):
         return False
     fills_gaps = any(upper and not lower and recognises(upper) for upper, lower in zip(row, below, strict=True))
     return fills_gaps or (sum(map(recognises, cells)) * 2 > max(len(cells), 2) and not known.result(cells[1]))
@@ -224,7 +224,7 @@ def _other_rows(body: Grid, header: list[list[str]], title: Grid) -> dict[int, M
     usual = np.median(body.filled_counts)
     suspects = np.flatnonzero((body.filled_counts < max(usual, 4)) | (np.arange(len(body)) >= len(body) - 10))
     first = Column.first_filled([column.take(suspects).compact() for column in body.columns]).compact()
-    openings = first.mapped(lambda text: "" if _VALUE.fullmatch(text) else fold(squeezed(text[:60])))
+    openings = first.mapped(lambda text: "" if _VALUE.fullmatch(text) else simplified(spaceless(text[:60])))
     reasons |= dict.fromkeys(suspects[openings.each(_REMARK.fullmatch)].tolist(), REMARK)
     totals = [*suspects[openings.each(_TOTAL.fullmatch)].tolist(), *_subtotals(body)]
     # A row with a date is no total: a firm may be called Total.
@@ -243,5 +243,6 @@ def _rows_like(body: Grid, row: list[str]) -> np.ndarray:
     positions = np.flatnonzero(body.filled_counts == sum(map(bool, row)))
     for column, text in sorted(zip(body.columns, row, strict=True), key=lambda pair: len(pair[0].texts)):
         if text and len(positions):
-            positions = positions[column.take(positions).compact().each(lambda cell: letters(cell) == letters(text))]  # noqa: B023
+            cells = column.take(positions).compact()
+            positions = positions[cells.each(lambda cell: alphanumeric(cell) == alphanumeric(text))]  # noqa: B023
     return positions

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from inspections.tabular.text import squeezed
+from inspections.tabular.text import spaceless
 
 
 class Unit(NamedTuple):
@@ -52,8 +52,8 @@ UNITS = (
 )
 
 
-_BY_SPELLING = {squeezed(word): unit for unit in UNITS for word in (unit.symbol, *unit.spellings.split())}
+_BY_SPELLING = {spaceless(word): unit for unit in UNITS for word in (unit.symbol, *unit.spellings.split())}
 
 
 def unit_named(text: str) -> Unit | None:
-    return _BY_SPELLING.get(squeezed(text))
+    return _BY_SPELLING.get(spaceless(text))

@@ -6,7 +6,7 @@ from inspections.models import RememberedAnswers, Upload
 from inspections.reader.answers import SheetAnswers
 from inspections.reader.preview import MOST_WORDS, Preview, TablePreview
 from inspections.reader.records import DATE_FIELDS
-from inspections.tabular.text import squeezed
+from inspections.tabular.text import spaceless
 
 
 def recall(upload: Upload, signature: str) -> SheetAnswers | None:
@@ -39,12 +39,12 @@ def _concerning(table: TablePreview, answers: SheetAnswers) -> SheetAnswers:
     """What "X" means on one sheet of a workbook says nothing of a sheet that has no X."""
     if not table.inspections:
         return SheetAnswers()
-    names = {squeezed(name) for each in table.columns for name in (each.key, each.heading, f"[{each.letter}]")}
-    words = {squeezed(each.word) for each in table.words}
+    names = {spaceless(name) for each in table.columns for name in (each.key, each.heading, f"[{each.letter}]")}
+    words = {spaceless(each.word) for each in table.words}
     may_have_more_words = len(table.words) >= MOST_WORDS
     return SheetAnswers(
-        columns={name: field for name, field in answers.columns.items() if squeezed(name) in names},
-        words={word: said for word, said in answers.words.items() if squeezed(word) in words or may_have_more_words},
+        columns={name: field for name, field in answers.columns.items() if spaceless(name) in names},
+        words={word: said for word, said in answers.words.items() if spaceless(word) in words or may_have_more_words},
         layout=answers.layout,
         kind=answers.kind,
         kinds=answers.kinds,

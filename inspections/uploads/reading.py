@@ -16,7 +16,7 @@ from inspections.reader.preview import Preview
 from inspections.reader.reading import read_inspections
 from inspections.tabular.limits import Undecodable
 from inspections.tabular.questions import Place
-from inspections.tabular.text import shortened, squeezed
+from inspections.tabular.text import shortened, spaceless
 from inspections.uploads import memory
 from inspections.uploads.screening import screen
 from inspections.uploads.storing.asking import ask_about
@@ -85,7 +85,7 @@ def read_upload(upload: Upload, content: bytes, progress: Progress, *, one_of_se
 
 def _ignoring(heading: str, preview: Preview) -> SheetAnswers:
     columns = (each for table in preview.tables for each in table.columns if each.field in (GROUP, "location"))
-    keys = (each.key for each in columns if squeezed(shortened(heading, 50).rstrip("…")) in squeezed(each.key))
+    keys = (each.key for each in columns if spaceless(shortened(heading, 50).rstrip("…")) in spaceless(each.key))
     return SheetAnswers(columns={min(keys, key=len, default=heading): "ignore"})
 
 

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from django.db.models.functions import Coalesce
 
 from inspections.groups.joins import Joins
-from inspections.keys import digest, folded
+from inspections.keys import digest
 from inspections.language.text import is_blank
 from inspections.models import RecordsState
+from inspections.tabular.text import spaceless
 from mining.letters.closings import MOST_DEFECTS, refuse_too_many
 from mining.reports.freshness import current_fleet
 from mining.reports.listings import DEFECT_LISTINGS
@@ -99,7 +100,7 @@ def choose_among(fleet: FleetState, scope: Scope, show: str) -> Choice:
     defects, joins = defaultdict(list), Joins.of("owner")
     for inspection, phrase, urgency, deadline, written in rows:
         name = joins.present(written)
-        key = "" if is_blank(name) or folded(name) in NO_OWNER else folded(name)
+        key = "" if is_blank(name) or spaceless(name) in NO_OWNER else spaceless(name)
         spellings[key][key and name] += 1
         defects[key].append(Chosen(inspection, phrase, urgency >= MAJOR_RANK * RANK_STEP, deadline is not None))
     addressees = [

@@ -2,7 +2,6 @@
 
 import re
 import tempfile
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from zipfile import ZipFile
@@ -10,6 +9,7 @@ from zipfile import ZipFile
 from django.core.files.base import ContentFile, File
 from django.utils import translation
 
+from inspections.tabular.text import half_width
 from mining.documents.content import Document
 from mining.letters import sheet
 from mining.letters.content import letter_parts
@@ -84,4 +84,4 @@ def _name(letter: Letter, title: sheet.Words, suffix: str) -> str:
 
 
 def _safe(text: str) -> str:
-    return re.sub(r"[\W_]+", "-", unicodedata.normalize("NFKC", text)).strip("-")
+    return re.sub(r"[\W_]+", "-", half_width(text)).strip("-")

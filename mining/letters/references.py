@@ -7,7 +7,7 @@ issued by another site names no line.
 import re
 import secrets
 
-from inspections.tabular.text import squeezed
+from inspections.tabular.text import spaceless
 
 # No vowels, which would spell words and months, and none that looks like a digit.
 LETTERS = "CFGHJKMNPRTVWXY"
@@ -21,5 +21,5 @@ def new_reference(batch: int, line: int) -> str:
 
 def reference_in(cell: str) -> str:
     """The reference that a cell holds, however it is spaced or cased; or ""."""
-    text = _DASHES.sub("-", squeezed(cell)).upper().lstrip("'") if len(cell) < 50 else ""
+    text = _DASHES.sub("-", spaceless(cell)).upper().lstrip("'") if len(cell) < 50 else ""
     return text if _REFERENCE.fullmatch(text) else ""

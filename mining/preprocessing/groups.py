@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from inspections.groups.names import members
-from inspections.keys import folded
+from inspections.tabular.text import spaceless
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,8 +27,8 @@ class Groups(NamedTuple):
 
     def among(self, names: Iterable[str]) -> np.ndarray:
         """The rows of any of these groups, in any spelling."""
-        wanted = set(map(folded, names))
-        return self._rows(lambda label: any(folded(name) in wanted for name in self._members(label)))
+        wanted = set(map(spaceless, names))
+        return self._rows(lambda label: any(spaceless(name) in wanted for name in self._members(label)))
 
     def named(self, name: str) -> np.ndarray:
         return self._rows(lambda label: name in self._members(label))

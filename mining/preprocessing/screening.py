@@ -6,8 +6,9 @@ import pandas as pd
 from inspections.frames import FAIL, NOT_TESTED, PASS, RecordSet
 from inspections.groups.joins import Joins
 from inspections.items import OWN_PREFIX, FoundItem
-from inspections.keys import digest, folded
+from inspections.keys import digest
 from inspections.language.attributes import ATTRIBUTES
+from inspections.tabular.text import spaceless
 from mining.preprocessing.groups import Groups, kept_columns
 from mining.preprocessing.models import MERGED_MARK
 from mining.preprocessing.options import Duplicates, Kinds, Options, Verdicts
@@ -146,8 +147,8 @@ def gravity(item: FoundItem) -> tuple[bool, int]:
 
 
 def _among(names: pd.Index, column: str, chosen: list[str]) -> np.ndarray:
-    wanted = set(map(folded, map(Joins.of(column).present, chosen)))
-    return np.array([folded(name) in wanted for name in names], dtype=bool)
+    wanted = set(map(spaceless, map(Joins.of(column).present, chosen)))
+    return np.array([spaceless(name) in wanted for name in names], dtype=bool)
 
 
 def _merged(members: list[FoundItem]) -> FoundItem:

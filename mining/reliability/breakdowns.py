@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from inspections.columns import read_frame
-from inspections.keys import all_folded
 from inspections.language.kinds import RecordKind
 from inspections.models import Inspection
 from inspections.spellings import one_spelling
+from inspections.tabular.text import all_spaceless
 from mining.reliability.downtime import own_hours
 from mining.reliability.periods import NOWHERE
 from mining.reports.register import crane_details, retirement_days
@@ -42,7 +42,7 @@ def crane_facts(results: Results) -> pd.DataFrame:
 def crane_frame(facts: pd.DataFrame) -> pd.DataFrame:
     """What `periods_at_risk` and `forecast_breakdowns` ask of each crane, and its `plant`."""
     plant, plants = pd.factorize(facts["plant"])
-    same_plant = pd.factorize(np.array(all_folded(plants.tolist()), dtype=object))[0][plant]
+    same_plant = pd.factorize(np.array(all_spaceless(plants.tolist()), dtype=object))[0][plant]
     home = pd.factorize(facts["owner"].to_numpy(dtype=np.int64) * len(plants) + same_plant)[0]
     has_plant = facts["plant"] != ""
     has_home = (has_plant | (facts["owner"] >= 0) | facts["is_registered"]) & _is_like_the_logged(facts)

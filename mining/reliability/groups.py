@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from inspections.keys import all_folded
+from inspections.tabular.text import all_spaceless
 from mining.forecast.lists import lists_by
 from mining.reliability.exposure import Exposure
 from mining.reliability.gathering import Numbering
@@ -67,7 +67,7 @@ def _days_by_plant(rows: pd.DataFrame, names: list[str], cranes: pd.DataFrame, e
     crane, plant = (rows.loc[rows["is_placed"], name].to_numpy() for name in ("crane", "plant"))
     breakdowns = np.bincount(crane, minlength=len(cranes))
     days = np.bincount(plant, exposure.days[crane] / breakdowns[crane], len(names))
-    own = pd.Index(all_folded(names), dtype=object).get_indexer(pd.Index(all_folded(cranes["plant"].tolist())))
+    own = pd.Index(all_spaceless(names), dtype=object).get_indexer(pd.Index(all_spaceless(cranes["plant"].tolist())))
     is_quiet = (breakdowns == 0) & (own >= 0)
     return days + np.bincount(own[is_quiet], exposure.days[is_quiet], len(names))
 

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from django.db.models import Q
 
 from inspections.groups.names import members
-from inspections.keys import digest, folded
+from inspections.keys import digest
+from inspections.tabular.text import spaceless
 
 SEPARATOR = "|"
 
@@ -25,8 +26,8 @@ def group_key_parts(group: Mapping[str, str]) -> list[tuple[str, bool]]:
 
 
 def _key(grouping: str, value: str) -> str:
-    return _start(grouping) + digest(folded(value)).hex()
+    return _start(grouping) + digest(spaceless(value)).hex()
 
 
 def _start(grouping: str) -> str:
-    return f"{digest(folded(grouping)).hex()[:8]}:"
+    return f"{digest(spaceless(grouping)).hex()[:8]}:"

@@ -1,7 +1,8 @@
 """The months between statutory inspections: a crane's own, else the site's for its type, else the shipped ones."""
 
 from inspections.catalogue.store import current_catalogue
-from inspections.keys import folded, key_of
+from inspections.keys import key_of
+from inspections.tabular.text import spaceless
 from mining.reports.models import CraneInterval, TypeInterval
 
 # A stated next date further off than this is a slip of the pen.
@@ -9,7 +10,7 @@ LONGEST_INTERVAL_MONTHS = 60
 
 
 def type_key(equipment_type: str) -> int:
-    return key_of(folded(equipment_type))
+    return key_of(spaceless(equipment_type))
 
 
 class Intervals:

@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from inspections.groups.joins import Joins
 from inspections.groups.models import DistinctNames, GroupValue, JoinedName, NameOffer, waiting_offers
 from inspections.groups.names import INSPECTOR
-from inspections.keys import folded
 from inspections.models import changing_records
+from inspections.tabular.text import spaceless
 from mining.reports.intervals import Intervals
 from mining.reports.models import changing_fleet
 from qizhongjixie.accounts import audit
@@ -62,7 +62,7 @@ def join_names(pairs: Iterable[tuple[str, str, str]], user: User | None) -> None
             joins = Joins.of(grouping)
             if (present := joins.present(name)) != name:
                 raise Refusal(Message("“%(name)s” is already joined to “%(into)s”.", name=name, into=present))
-            if folded(into := joins.present(wanted)) == folded(name):
+            if spaceless(into := joins.present(wanted)) == spaceless(name):
                 raise Refusal(Message("These two names are one group already."))
             if conflict := _interval_conflict(grouping, name, into, intervals):
                 raise Refusal(conflict)

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from inspections.keys import all_folded, folded
+from inspections.tabular.text import all_spaceless, spaceless
 
 # The strongest first. The first that a record fills is its code.
 FIELDS = ("equipment_code", "registration_code", "certificate_no", "internal_no", "crane_name")
@@ -59,7 +59,7 @@ class _Text(NamedTuple):
 
 
 def loose_keys(texts: list[str]) -> tuple[list[str], list[str]]:
-    """Two keys for each folded text, both without punctuation, #, 号 and words for a crane, and with 0 for O.
+    """Two keys for each `spaceless` text, both without punctuation, #, 号 and words for a crane, and with 0 for O.
 
     The first drops leading zeros, and keeps a break between digits so that 1-12 is not 11-2. The second does neither.
     """
@@ -72,7 +72,7 @@ def loose_keys(texts: list[str]) -> tuple[list[str], list[str]]:
 
 def all_keys(texts: list[str]) -> tuple[list[str], list[str]]:
     """Two texts can look alike only if their first keys are equal, or their second."""
-    return loose_keys(all_folded(texts)) if texts else ([], [])
+    return loose_keys(all_spaceless(texts)) if texts else ([], [])
 
 
 def look_alikes(codes: Iterable[Code]) -> list[Pair]:
@@ -80,7 +80,7 @@ def look_alikes(codes: Iterable[Code]) -> list[Pair]:
     texts = [each for code in codes for each in _texts(code)]
     if not texts:
         return []
-    exact = all_folded([each.text for each in texts])
+    exact = all_spaceless([each.text for each in texts])
     loose, run_together = loose_keys(exact)
     unbroken = [key if "-" not in broken else "" for key, broken in zip(run_together, loose, strict=True)]
     pairs: dict[frozenset[int], Pair] = {}
@@ -132,7 +132,7 @@ class _Namesakes:
 
     def _candidates(self, asker: _Text) -> list[_Text]:
         """Those of the same owner and place if there are any, else those of the same owner or place, else all."""
-        owner, location = folded(asker.code.owner), folded(asker.code.location)
+        owner, location = spaceless(asker.code.owner), spaceless(asker.code.location)
         for place in ((owner, location), (owner, ""), ("", location), ("", "")):
             holders = self._by_place.get(place, {})
             if len(holders) > MOST_CANDIDATES + 1:
@@ -145,8 +145,8 @@ class _Namesakes:
     def _by_place(self) -> Mapping[tuple[str, str], dict[int, _Text]]:
         by_place: dict[tuple[str, str], dict[int, _Text]] = defaultdict(dict)
         for text in self._holders:
-            for owner in {folded(text.code.owner), ""}:
-                for location in {folded(text.code.location), ""}:
+            for owner in {spaceless(text.code.owner), ""}:
+                for location in {spaceless(text.code.location), ""}:
                     by_place[owner, location].setdefault(text.code.crane, text)
         return by_place
 
@@ -156,7 +156,7 @@ def _may_be_one(asker: _Text, holder: _Text) -> bool:
     if one.crane == other.crane:
         return False
     if one.is_registered and other.is_registered:
-        first, second = loose_keys([folded(one.name), folded(other.name)])[0]
+        first, second = loose_keys([spaceless(one.name), spaceless(other.name)])[0]
         if (first and second and first != second) or not holder.is_code:
             return False
     # A register may spell the owner otherwise than a log does, so only there is another owner's number offered.
@@ -171,7 +171,7 @@ def _agree(one: Code, other: Code) -> bool:
 
 
 def _differ(one: str, other: str) -> bool:
-    return bool(one and other) and folded(one) != folded(other)
+    return bool(one and other) and spaceless(one) != spaceless(other)
 
 
 def _unregistered(pair: Pair) -> int | None:

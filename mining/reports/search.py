@@ -11,7 +11,6 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from inspections.groups.models import kept_groupings, values_of
-from inspections.keys import folded
 from inspections.language.kind_headings import meaning_in
 from inspections.language.kinds import RecordKind
 from inspections.models import Equipment
@@ -21,6 +20,7 @@ from inspections.search.index import Index, Indexer
 from inspections.search.models import Indexed
 from inspections.search.names import has_in_name
 from inspections.search.reading import cells_of, split_up
+from inspections.tabular.text import spaceless
 from mining.reports.ages import AGE_BANDS, made_between
 from mining.reports.group_keys import SEPARATOR, group_key_parts
 from mining.reports.models import CraneState, OpenDefect, Standing, fleet_stamp
@@ -38,9 +38,9 @@ def _read(cranes: QuerySet) -> Columns:
     ids, cells = cells_of(cranes, (*_FOLDED, "standing", "made_on", "group_keys", "kept_groups"))
     columns = {name: Column.of_texts(cells[name]) for name in _FOLDED}
     columns["made_on"] = Column.of_days(cells["made_on"])
-    columns["standing"] = Column.of_texts(cells["standing"], fold=False)
-    columns["type as written"] = Column.of_texts(cells["equipment_type"], fold=False)
-    columns["group_keys"] = Column.of_texts(*split_up(cells["group_keys"], SEPARATOR), fold=False)
+    columns["standing"] = Column.of_texts(cells["standing"], exact=True)
+    columns["type as written"] = Column.of_texts(cells["equipment_type"], exact=True)
+    columns["group_keys"] = Column.of_texts(*split_up(cells["group_keys"], SEPARATOR), exact=True)
     lines, rows = split_up(cells["kept_groups"], "\n")
     pairs = {line: json.loads(line) for line in set(lines)}
     by_grouping = defaultdict(list)
@@ -60,16 +60,16 @@ def with_text(name: str, text: str) -> np.ndarray:
         return index.containing(["location", *(f"kept {grouping}" for grouping in _place_groupings())], text)
     if name != "search":
         return has_in_name(index, name, text)
-    aliases, wanted = Equipment.objects.filter(merged_into__gt=0).values_list("code", "merged_into"), folded(text)
-    merged = index.mask_of([crane for code, crane in aliases if wanted in folded(code)])
+    aliases, wanted = Equipment.objects.filter(merged_into__gt=0).values_list("code", "merged_into"), spaceless(text)
+    merged = index.mask_of([crane for code, crane in aliases if wanted in spaceless(code)])
     return index.containing(["code", "name"], text) | has_in_name(index, "owner", text) | merged
 
 
 def located_by_record(text: str) -> Q:
     """The condition that a defect's own record says so."""
-    index, wanted = records.INDEXER.current(), folded(text)
+    index, wanted = records.INDEXER.current(), spaceless(text)
     places = (place for name in _place_groupings() for place in values_of(name).values_list("pk", "text"))
-    values = [pk for pk, place in places if wanted in folded(place)]
+    values = [pk for pk, place in places if wanted in spaceless(place)]
     return Q(
         Selection("inspection", index.containing(["location"], text) | index.having("group_values", values)).condition
     )

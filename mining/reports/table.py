@@ -13,8 +13,8 @@ import pandas as pd
 from inspections.groups.joins import present_name
 from inspections.groups.names import members
 from inspections.items import FoundItem, attribute_item
-from inspections.keys import folded
 from inspections.language.attributes import ATTRIBUTES
+from inspections.tabular.text import spaceless
 from mining.reports.models import FleetState
 from mining.reports.scope import Scope
 from qizhongjixie.arrays import load_arrays
@@ -178,12 +178,12 @@ class InspectionTable:
 
     def spelling(self, grouping: str, value: str) -> tuple[str, str] | None:
         """The grouping and the value as the records spell them, if any record has them. A joined name leads on."""
-        names = [name for name in self.groupings if folded(name) == folded(grouping)]
+        names = [name for name in self.groupings if spaceless(name) == spaceless(grouping)]
         name = grouping if grouping in self.groups else next(iter(names), "")
         if not name:
             return None
         values = self.codes_of(name)
-        known = value if value in values else next((each for each in values if folded(each) == folded(value)), "")
+        known = value if value in values else next((each for each in values if spaceless(each) == spaceless(value)), "")
         if not known and (present := present_name(name, value)) != value:
             return self.spelling(name, present)
         return (name, known) if known else None
@@ -194,8 +194,8 @@ class InspectionTable:
         if name in names:
             return name
         if column not in self._spellings:
-            self._spellings[column] = {folded(each): each for each in names.tolist()}
-        return self._spellings[column].get(folded(name))
+            self._spellings[column] = {spaceless(each): each for each in names.tolist()}
+        return self._spellings[column].get(spaceless(name))
 
     @cached_property
     def _spellings(self) -> dict[str, dict[str, str]]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from inspections.groups.names import INSPECTOR
-from inspections.keys import folded
+from inspections.tabular.text import spaceless
 from mining.reports.scope import Scope, parse_group
 from mining.signals.freshness import search_if_small
 from mining.signals.models import Signal, oversees
@@ -60,7 +60,7 @@ def _runs_in(signal: Signal, scope: Scope) -> bool:
 def _names(signal: Signal, scope: Scope) -> bool:
     """Whether either group is the other, or a part of it."""
     own, asked = (
-        {(folded(name), folded(value)) for name, value in group.items()} for group in (signal.group, scope.group)
+        {(spaceless(name), spaceless(value)) for name, value in group.items()} for group in (signal.group, scope.group)
     )
     return own <= asked or asked <= own
 

@@ -11,7 +11,8 @@ from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
 from inspections.items import FoundItem
-from inspections.keys import folded, key_of
+from inspections.keys import key_of
+from inspections.tabular.text import spaceless
 from mining.engine.signals.results import Cause, Coverage, TrendPoint
 from mining.reports.scope import parse_group
 from mining.signals import charts, wording
@@ -31,7 +32,7 @@ ADVERSE = (Direction.RISING, Direction.HIGH)
 
 def signal_id(item_key: str, group: Mapping[str, str], kind: str) -> int:
     """The same at every refresh, so that links last, and small enough for JavaScript to hold."""
-    names = sorted((folded(name), folded(value)) for name, value in group.items())
+    names = sorted((spaceless(name), spaceless(value)) for name, value in group.items())
     return key_of(item_key, kind, *(text for pair in names for text in pair)) % 2**53
 
 

@@ -3,7 +3,7 @@ import re
 from django.db import migrations
 
 from inspections.catalogue.likeness import keys_of
-from inspections.keys import folded
+from inspections.tabular.text import spaceless
 
 BATCH = 5000
 MEASUREMENT = re.compile(r"[<>≤≥±?]|-?\d+(?:[.,/]\d+)*%?")
@@ -23,7 +23,7 @@ def give_phrases_their_keys(apps, schema_editor):
 
 
 def particulars(phrase):
-    return MEASUREMENT.findall(folded(phrase.text)), folded(phrase.note)
+    return MEASUREMENT.findall(spaceless(phrase.text)), spaceless(phrase.note)
 
 
 def narrow_the_answers(apps, schema_editor):

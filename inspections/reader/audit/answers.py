@@ -3,7 +3,7 @@
 from inspections.reader.candidates import Candidate
 from inspections.reader.context import Context
 from inspections.tabular.answers import split_row
-from inspections.tabular.text import squeezed
+from inspections.tabular.text import spaceless
 from qizhongjixie.messages import Message
 
 MOST_HEADINGS_NAMED = 40
@@ -13,16 +13,16 @@ def unfitting_answers(candidate: Candidate, context: Context) -> dict[tuple[str,
     answers, book = context.answers, context.book
     plans = [*candidate.plans, *(plan for plan, _ in candidate.unused)]
     columns = [each.column for plan in plans for each in (*plan.roles, *plan.side_labels)]
-    known = {squeezed(name) for each in columns for name in (each.key, each.heading.text, f"[{each.heading.letter}]")}
+    known = {spaceless(name) for each in columns for name in (each.key, each.heading.text, f"[{each.heading.letter}]")}
     # A label that the user has called an item is now a row of its form.
     items = (cells for plan in plans if plan.region.is_form for cells in plan.cells("item_name", "section"))
-    called_items = {squeezed(name) for name, field in answers.columns.items() if field == "item"}
-    known |= called_items.intersection(squeezed(text) for cells in items for text in cells.texts)
+    called_items = {spaceless(name) for name, field in answers.columns.items() if field == "item"}
+    known |= called_items.intersection(spaceless(text) for cells in items for text in cells.texts)
     headings = list(dict.fromkeys(column.key for column in columns))[:MOST_HEADINGS_NAMED]
     unfitting = {}
     for name in answers.columns:
         # A heading on a sheet that is left out cannot be checked.
-        if squeezed(name) not in known and "skip" not in answers.sheets.values():
+        if spaceless(name) not in known and "skip" not in answers.sheets.values():
             text = Message('There is no column "%(heading)s". The headings are: %(all)s.', heading=name, all=headings)
             unfitting["column", name] = text
     rows = (*answers.header_rows, *answers.skip_rows, *answers.read_rows)

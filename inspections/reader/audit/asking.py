@@ -17,7 +17,7 @@ from inspections.reader.fields import CELL_NAMES, FIELD_NAMES
 from inspections.reader.records import WRITTEN
 from inspections.reader.region import Region, RegionColumn
 from inspections.tabular.questions import MOST_PLACES, Choice, Obstacles, Place
-from inspections.tabular.text import squeezed
+from inspections.tabular.text import spaceless
 from qizhongjixie.messages import Message
 
 _ROW_CHOICES = {"skip_rows": Message("Leave this row out"), "read_rows": Message("Import this row")}
@@ -75,4 +75,4 @@ class Auditor:
         names = list(map(self.book.row_name, lines[:200]))
         choices = [Choice(_ROW_CHOICES[answer], SheetAnswers.from_json({answer: names})) for answer in answers]
         places = list(map(self.book.place, lines[:MOST_PLACES]))
-        self.obstacles.ask(f"{key}:{squeezed(names[0])}", text, choices, places, len(lines))
+        self.obstacles.ask(f"{key}:{spaceless(names[0])}", text, choices, places, len(lines))

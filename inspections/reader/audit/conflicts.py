@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from inspections.keys import all_folded
 from inspections.language.kinds import RecordKind
 from inspections.language.vocabulary import Vocabulary
 from inspections.reader.context import Context
@@ -15,6 +14,7 @@ from inspections.reader.preview import Preview, SkippedRow
 from inspections.reader.records import CRANE_DETAILS, DATE_FIELDS, TEXT_FIELDS, Records
 from inspections.tabular.grid import Column, combined_codes
 from inspections.tabular.questions import MOST_PLACES, Place
+from inspections.tabular.text import all_spaceless
 from qizhongjixie.messages import Message
 
 
@@ -60,14 +60,14 @@ def _conflicts(records: Records, may_conflict: np.ndarray, vocabulary: Vocabular
     """A group number for each inspection in conflict, indexed by its position."""
     rows = records.inspections
     repeated = may_conflict.copy()
-    repeated[may_conflict] = _folded(rows["report_no"][may_conflict]).duplicated(keep=False)
+    repeated[may_conflict] = _spaceless_cells(rows["report_no"][may_conflict]).duplicated(keep=False)
     if not repeated.any():
         return pd.Series()
     # Compared as the importer compares them, which would keep both of two entries that differ in anything.
     details = [name for name in CRANE_DETAILS if name in rows]
     rows = rows[[*TEXT_FIELDS, *DATE_FIELDS, *details, "results", "checklist"]][repeated]
     is_register = (records.inspections.loc[repeated, "record_kind"] == RecordKind.REGISTER.value).to_numpy()
-    rows = rows.assign(**{field: _folded(rows[field]) for field in ("report_no", *CRANE_FIELDS, "owner")})
+    rows = rows.assign(**{field: _spaceless_cells(rows[field]) for field in ("report_no", *CRANE_FIELDS, "owner")})
     crane, level = rows[CRANE_FIELDS[-1]].to_numpy().copy(), np.zeros(len(rows), int)
     for index, field in enumerate(reversed(CRANE_FIELDS[:-1]), 1):
         has = rows[field].to_numpy() != ""
@@ -94,8 +94,8 @@ def _codes(texts: np.ndarray) -> np.ndarray:
     return (pd.factorize(texts)[0] + 1) * (texts != "")
 
 
-def _folded(column: pd.Series) -> pd.Series:
-    return pd.Series(all_folded(column.tolist()), column.index, dtype=object)
+def _spaceless_cells(column: pd.Series) -> pd.Series:
+    return pd.Series(all_spaceless(column.tolist()), column.index, dtype=object)
 
 
 def _contents(records: Records, rows: pd.DataFrame) -> pd.Series:
@@ -111,7 +111,7 @@ def _contents(records: Records, rows: pd.DataFrame) -> pd.Series:
         rows = rows.assign(
             measured=hashed(records.measurements, ["name", "position", "value", "bound", "nominal", "limit"])
         )
-    content = rows.assign(found=found, **{field: _folded(rows[field]) for field in TEXT_FIELDS})
+    content = rows.assign(found=found, **{field: _spaceless_cells(rows[field]) for field in TEXT_FIELDS})
     return pd.util.hash_pandas_object(content, index=False)
 
 

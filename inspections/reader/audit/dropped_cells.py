@@ -26,7 +26,7 @@ from inspections.reader.plan import RESULT_FIELDS
 from inspections.reader.planning.table_kind import kind_of_title
 from inspections.tabular.dates import is_date
 from inspections.tabular.questions import MOST_QUESTIONS, Choice
-from inspections.tabular.text import shortened, squeezed
+from inspections.tabular.text import shortened, spaceless
 from qizhongjixie.messages import Message
 
 MOST_SEARCHED = 20_000  # inspections, for one line of a summary
@@ -224,7 +224,7 @@ class _Check:
             skip = SheetAnswers(sheets={self.book.sheet_name(index): "skip"})
             choices.append(Choice(Message("Leave the whole sheet out"), skip))
         question = _belongs_nowhere(shortened(text, 60), bool(homes))
-        self.auditor.obstacles.ask(f"cells:{squeezed(name)}", question, choices, [self.book.place(*cell)])
+        self.auditor.obstacles.ask(f"cells:{spaceless(name)}", question, choices, [self.book.place(*cell)])
 
     def _ask_sheet(self, cell: Cell, text: Message) -> None:
         name, labels = self.book.sheet_name(self.book.sheet_of(cell.line)), {"skip": SHEET_CHOICE_NAMES["skip"]}

@@ -24,7 +24,7 @@ from inspections.reader.planning.keeping import kept_as
 from inspections.reader.planning.measured import heads_quantity
 from inspections.tabular.grid import Column
 from inspections.tabular.questions import MOST_QUESTIONS
-from inspections.tabular.text import letters, shortened
+from inspections.tabular.text import alphanumeric, shortened
 from qizhongjixie.messages import Message
 
 MOST_TEXTS_OF_A_CATEGORY = 8
@@ -87,7 +87,7 @@ def _without_history(note: str) -> str:
     """That a part was replaced, or the crane scrapped, is no defect."""
     clauses = re.split("[,，;；。]", note)
     return "，".join(
-        each for each in clauses if not (tells_of_replacement(each) or OUT_OF_USE.fullmatch(letters(each)))
+        each for each in clauses if not (tells_of_replacement(each) or OUT_OF_USE.fullmatch(alphanumeric(each)))
     )
 
 

@@ -19,7 +19,7 @@ from inspections.reader.planning.measured import (
 )
 from inspections.reader.planning.measured_parts import tells_rows_apart
 from inspections.reader.subjects import named_by, subject_of
-from inspections.tabular.text import fold, letters
+from inspections.tabular.text import alphanumeric, simplified
 from qizhongjixie.messages import Message
 
 # Tonnes, metres and kilowatts describe a crane. These describe the state of its parts.
@@ -42,7 +42,7 @@ def check_dropped_values(auditor: Auditor) -> None:
 
 def looks_measured(role: Role) -> bool:
     """By its heading or its unit, however many of its cells are unreadable."""
-    contents, named, heading = role.contents, named_by(role.column.heading), letters(fold(role.heading))
+    contents, named, heading = role.contents, named_by(role.column.heading), alphanumeric(simplified(role.heading))
     if named.role != "value" or contents.dates or OF_THE_WEATHER.search(heading) or is_of_earlier_inspection(role):
         return False
     if SAYS_MEASURED.search(heading):
@@ -58,10 +58,14 @@ def looks_measured(role: Role) -> bool:
 
 def _is_said_to_be_measured(plan: Plan, role: Role) -> bool:
     """Figures under an unknown heading, where the title names a quantity or a column has limits, and none is read."""
-    is_known = heading_meaning(role.heading).name or OF_THE_DESIGN.search(letters(fold(role.heading)))
+    is_known = heading_meaning(role.heading).name or OF_THE_DESIGN.search(alphanumeric(simplified(role.heading)))
     if is_known or role.column.is_label or plan.of("measurement") or not holds_values(role):
         return False
-    if role.contents.numbers_reports or role.contents.recurring_codes or OF_THE_WEATHER.search(fold(role.heading)):
+    if (
+        role.contents.numbers_reports
+        or role.contents.recurring_codes
+        or OF_THE_WEATHER.search(simplified(role.heading))
+    ):
         return False
     meanings = {meaning_in(RecordKind.MEASUREMENT, each.heading) for each in plan.roles if holds_values(each)}
     return ("limit", 0) in meanings or bool(subject_of("", titles=plan.region.titles).quantity and not plan.has_results)
@@ -76,13 +80,13 @@ def _doubt(part: Part, role: Role) -> tuple[Message, tuple[str, ...]] | None:
         is_lost = has_values and contents.share(_DIGIT.search) and not (is_idle or is_prose)
         return (_FIGURES, ("limit", "nominal")) if is_lost else None
     if (looks_measured(role) or _is_said_to_be_measured(plan, role)) and not (
-        has_values and AVERAGE.search(letters(role.heading))
+        has_values and AVERAGE.search(alphanumeric(role.heading))
     ):
         return _VALUES, ("measurement",)
     is_count = contents.serial and (
         contents.distinct == contents.filled or heading_meaning(role.heading).name == "serial"
     )
-    is_about_row = is_count or cites_files(role) or AVERAGE.search(letters(role.heading))
+    is_about_row = is_count or cites_files(role) or AVERAGE.search(alphanumeric(role.heading))
     if plan.table_kind and not is_about_row and tells_rows_apart(plan, role):
         return _POSITIONS, ("position",)
     return None

@@ -11,7 +11,7 @@ from inspections.language.attributes import State
 from inspections.language.concerns import Concern, Kind
 from inspections.language.vocabulary import Vocabulary
 from inspections.reader.records import WRITTEN, Records
-from inspections.tabular.text import squeezed
+from inspections.tabular.text import spaceless
 
 _CLAUSES = re.compile(r"[^\W\d][^;；。\n，,、.]+")
 
@@ -71,23 +71,23 @@ class Evidence:
             )
             if match.is_defect:
                 harms = self._vocabulary.harms(f"{piece}, {note}")
-                found.append(Recorded(squeezed(piece), squeezed(note), match.attribute, match.item, harms, is_stated))
+                found.append(Recorded(spaceless(piece), spaceless(note), match.attribute, match.item, harms, is_stated))
         return found
 
 
 def _is_same(concern: Concern, defect: Recorded, loosely: bool) -> bool:
     if not concern.attribute or concern.kind <= Kind.REMEDY:
         return True  # it names no part, or only says what to do about one
-    if not defect.is_stated and squeezed(concern.text) in defect.text:
+    if not defect.is_stated and spaceless(concern.text) in defect.text:
         return True
     # A failed item that the catalogue lacks may be about any part, but a description is about the part that it names.
     same_attribute = defect.attribute == concern.attribute or (defect.is_stated and not defect.attribute)
     if concern.kind is Kind.UNSURE:
         is_other_item = concern.item and defect.item not in (concern.item, "")
         is_alike = (same_attribute and not is_other_item) or (loosely and not concern.item)
-        return is_alike or squeezed(concern.text) in defect.note
+        return is_alike or spaceless(concern.text) in defect.note
     same_item = defect.attribute == concern.attribute and concern.item in (defect.item, "")
-    if loosely or squeezed(concern.text) in defect.note:
+    if loosely or spaceless(concern.text) in defect.note:
         # The remark beside a failed item is kept with it, and may say more exactly what failed.
-        return same_item or (same_attribute and (not defect.item or squeezed(concern.text) == defect.note))
+        return same_item or (same_attribute and (not defect.item or spaceless(concern.text) == defect.note))
     return same_item and concern.harms <= defect.harms

@@ -4,7 +4,6 @@ import re
 
 import numpy as np
 
-from inspections.language.marks import word_key
 from inspections.language.vocabulary import listed_words
 from inspections.reader.audit.asking import Auditor
 from inspections.reader.audit.suspects import MOST_WORDS_TRIED
@@ -13,7 +12,7 @@ from inspections.reader.executor.claims import NAMES
 from inspections.reader.fields import SHEET_CHOICE_NAMES, WORD_NAMES
 from inspections.tabular.grid import Column
 from inspections.tabular.questions import MOST_QUESTIONS
-from inspections.tabular.text import shortened
+from inspections.tabular.text import bare_word, shortened
 from qizhongjixie.messages import Message
 
 UNREADABLE = "\ufffc\ufffd"
@@ -48,7 +47,7 @@ def check_stamps(auditor: Auditor) -> None:
     book = auditor.book
     for index in auditor.outcome.candidate.sheets:
         for cell, text in book.comments(index) if index not in auditor.context.sheets else ():
-            if word_key(text) in listed_words("cancelled"):
+            if bare_word(text) in listed_words("cancelled"):
                 question = Message('This is marked "%(text)s". Should it be read?', text=text)
                 if any(each.row for each in book.grids[index].comments if each.text == text):
                     if cell.line not in (*auditor.context.read_lines, *auditor.context.skipped_lines):

@@ -12,7 +12,7 @@ from inspections.language.lexicon import Role
 from inspections.language.text import units
 from inspections.language.vocabulary import Vocabulary
 from inspections.tabular.grid import Column
-from inspections.tabular.text import fold, is_chinese
+from inspections.tabular.text import is_chinese, simplified
 
 SMALLEST_STYLE = 0.2  # where this share of the items name harm, that is how the checklist words them
 MOST_WORDS_TRIED = 500
@@ -53,9 +53,9 @@ class Suspects:
     def found(self, text: str) -> Sequence[Concern]:
         """A defect that is added to a firm's name or to the small print is judged without them."""
         whole = self.vocabulary.concerns(text)
-        if not (any(not each.attribute for each in whole) or ABOUT_THE_PAPER.search(fold(text))):
+        if not (any(not each.attribute for each in whole) or ABOUT_THE_PAPER.search(simplified(text))):
             return whole
-        clauses = (each for each in _CLAUSE_END.split(text)[1:] if not _SMALL_PRINT.search(fold(each)))
+        clauses = (each for each in _CLAUSE_END.split(text)[1:] if not _SMALL_PRINT.search(simplified(each)))
         alone = (concern for clause in clauses for concern in self.vocabulary.concerns(clause))
         return [*whole, *(each for each in alone if each.kind is Kind.DEFECT and each.item and each not in whole)]
 
@@ -95,7 +95,7 @@ class Suspects:
         """In a sentence that was typed after a known heading."""
         ends = (end for end in _AFTER_A_HEADING.finditer(text) if heading_meaning(text[: end.start()]).name)
         rest = next((text[end.end() :] for end in ends), "")
-        return self.concerns(rest, Kind.DEFECT) if rest and not _CRITERION.search(fold(rest)) else []
+        return self.concerns(rest, Kind.DEFECT) if rest and not _CRITERION.search(simplified(rest)) else []
 
     def _is_detailed(self, name: str) -> bool:
         """Whether it says more than a part and one harm: 软管老化龟裂, 抱闸弹簧断裂, "Oil dripping from pump"."""
@@ -105,7 +105,7 @@ class Suspects:
 
     def _statements_in(self, name: str, topics_count: bool = False) -> list[Concern]:
         """None in 钢丝绳有无断丝 or 液压回路漏油."""
-        sentences = list(filter(None, map(str.strip, _SENTENCE_END.split(fold(name)))))
+        sentences = list(filter(None, map(str.strip, _SENTENCE_END.split(simplified(name)))))
         if len(sentences) == 1 and self.vocabulary.is_topic(name) and not topics_count:
             return []
         concerns = (self.vocabulary.concerns(sentence) for sentence in sentences if not _CRITERION.search(sentence))

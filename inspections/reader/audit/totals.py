@@ -17,7 +17,7 @@ from inspections.reader.plan import RESULT_FIELDS, Role
 from inspections.tabular.grid import Column
 from inspections.tabular.numbers import NO_NUMBER
 from inspections.tabular.questions import Place
-from inspections.tabular.text import fold, plain
+from inspections.tabular.text import caseless, simplified
 from qizhongjixie.messages import Message
 
 MOST_TOTALS = 300  # of one table, which may have a subtotal for each of thousands of owners
@@ -112,7 +112,7 @@ def _check_stated_defects(auditor: Auditor) -> None:
     """A line of a form such as 不合格项：2项."""
     for aside in auditor.outcome.candidate.asides:
         for line in aside.lines.tolist() if aside.forms is not None and aside.claim != "heading" else ():
-            match = _STATED_DEFECTS.search(fold(plain(" ".join(filter(None, auditor.book.row(line))))))
+            match = _STATED_DEFECTS.search(simplified(caseless(" ".join(filter(None, auditor.book.row(line))))))
             if match and len(owners := auditor.outcome.inspections_at(line)) == 1:
                 stated, found = int(match[match.lastindex or 0][:9]), auditor.evidence.most_defects(owners[0])
                 if stated > found:
@@ -142,8 +142,8 @@ def _totals_of(auditor: Auditor, part: Part) -> Iterator[tuple[int, list[slice]]
 
 def _check_total(auditor: Auditor, part: Part, line: int, scopes: list[slice]) -> None:
     row = auditor.book.row(line)
-    text = fold(plain(" ".join(filter(None, row))))
-    if _NO_SUM.search(next(filter(None, map(plain, row)))) or not scopes:
+    text = simplified(caseless(" ".join(filter(None, row))))
+    if _NO_SUM.search(next(filter(None, map(caseless, row)))) or not scopes:
         return
     _check_sums(auditor, part, line, scopes)
     stated = [

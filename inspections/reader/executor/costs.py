@@ -12,7 +12,7 @@ from inspections.reader.planning.spending import SHARE, TOTAL
 from inspections.tabular.dates import NO_DATE
 from inspections.tabular.grid import Column
 from inspections.tabular.numbers import read_numbers
-from inspections.tabular.text import fold, plain
+from inspections.tabular.text import caseless, simplified
 
 _SIGNS = {
     "¥": "¥|rmb|cny|人民币|(?<![美欧港日])元|块|yuan",
@@ -55,8 +55,8 @@ def _is_total(role: Role, costs: dict[Role, np.ndarray]) -> bool:
 def _read_column(plan: Plan, role: Role, context: Context, unread: list[Unread]) -> np.ndarray:
     """A cell's own 元 or 万元 goes before the heading's. One in another currency than most cannot be added to them."""
     cells, heading = role.column.cells.compact(), role.column.heading
-    own = fold(plain(f"{heading.text} {heading.unit}"))
-    usual = _multiple(own if _CURRENCY.search(own) else fold(plain(" ".join((own, *heading.sections))))) or 1
+    own = simplified(caseless(f"{heading.text} {heading.unit}"))
+    usual = _multiple(own if _CURRENCY.search(own) else simplified(caseless(" ".join((own, *heading.sections))))) or 1
     values = pd.to_numeric(cells.texts, errors="coerce").astype(float) * usual
     # Most cells are plain numbers, and only the others need a closer look.
     is_spelt = ~np.isfinite(values)
@@ -71,7 +71,7 @@ def _read_column(plan: Plan, role: Role, context: Context, unread: list[Unread])
 
 def _spelt(texts: list[str], counts: np.ndarray, usual: int) -> tuple[np.ndarray, np.ndarray]:
     """The values of these distinct texts, and which are wrong."""
-    spelt = Column.of([fold(plain(text)) for text in texts])
+    spelt = Column.of([simplified(caseless(text)) for text in texts])
     digits = spelt.mapped(lambda text: "0" if text in _FREE else _MULTIPLE.sub("", _CURRENCY.sub("", text)).strip())
     values, _, ambiguous, _ = read_numbers(digits)
     if ambiguous.any():  # no price has three decimals, so 1,200 is twelve hundred

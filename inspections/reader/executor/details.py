@@ -6,7 +6,7 @@ import numpy as np
 
 from inspections.language.kind_headings import NO, OUT_OF_USE, YES
 from inspections.language.kinds import RecordKind
-from inspections.language.marks import ticked, word_key
+from inspections.language.marks import ticked
 from inspections.reader.context import Context
 from inspections.reader.executor.costs import read_costs
 from inspections.reader.executor.downtime import read_stops
@@ -16,7 +16,7 @@ from inspections.reader.planning.identity import on_one_line, overlong
 from inspections.reader.records import BREAKDOWN_TEXTS, CRANE_DETAILS, LONGEST_FIELD, LONGEST_FINDING
 from inspections.tabular.dates import NO_DATE
 from inspections.tabular.grid import Column
-from inspections.tabular.text import fold, letters
+from inspections.tabular.text import alphanumeric, bare_word, simplified
 
 
 @dataclass
@@ -55,7 +55,9 @@ def text_of(role: Role, unread: list[Unread]) -> Column:
 
 def _is_out_of_use(text: str, heading: str) -> bool:
     """Only in plain words, perhaps with their date. 待报废 and 备用 are not, and No under "In use?" may be standby."""
-    if word_key(text) in YES | NO:
-        return word_key(text) in YES and bool(OUT_OF_USE.fullmatch(letters(heading).removeprefix("是否")))
-    words = "".join(each for each in letters(fold(ticked(text))) if not each.isdigit() and each not in "年月日于")
+    if bare_word(text) in YES | NO:
+        return bare_word(text) in YES and bool(OUT_OF_USE.fullmatch(alphanumeric(heading).removeprefix("是否")))
+    words = "".join(
+        each for each in alphanumeric(simplified(ticked(text))) if not each.isdigit() and each not in "年月日于"
+    )
     return bool(OUT_OF_USE.fullmatch(words))

@@ -7,7 +7,7 @@ import pandas as pd
 
 from inspections.reader.executor.parts import Part
 from inspections.reader.fields import NAMING_FIELDS
-from inspections.tabular.text import fold, squeezed
+from inspections.tabular.text import simplified, spaceless
 
 MOST_OFFERED = 12
 
@@ -22,11 +22,11 @@ def name_of(part: Part, row: int) -> str:
 
 def homes_for(text: str, parts: list[Part]) -> list[str]:
     """The names of the inspections whose report or crane the text mentions, or else of all. None if they are many."""
-    folded = fold(text)
+    simple = simplified(text)
 
     def is_mentioned(number: str) -> bool:
-        number = fold(number)
-        return bool(number and number in folded and re.search(rf"(?<![a-z\d]){re.escape(number)}(?![a-z\d])", folded))
+        number = simplified(number)
+        return bool(number and number in simple and re.search(rf"(?<![a-z\d]){re.escape(number)}(?![a-z\d])", simple))
 
     mentioned = [
         np.any([part.plan.identity.texts[field].each(is_mentioned) for field in NAMING_FIELDS], axis=0)[part.firsts]
@@ -42,12 +42,12 @@ def homes_for(text: str, parts: list[Part]) -> list[str]:
 
 def home_called(name: str, parts: list[Part]) -> tuple[Part, int] | None:
     """The first row of the one inspection with this whole name, report number or crane."""
-    wanted, found = squeezed(name), []
+    wanted, found = spaceless(name), []
     for part in parts:
         texts = [part.plan.identity.texts[field] for field in NAMING_FIELDS]
-        may_fit = np.any([cells.each(lambda text: bool(text) and squeezed(text) in wanted) for cells in texts], axis=0)
+        may_fit = np.any([cells.each(lambda text: bool(text) and spaceless(text) in wanted) for cells in texts], axis=0)
         for row in part.firsts[(may_fit | ~part.plan.identity.named)[part.firsts]].tolist():
-            if wanted in map(squeezed, (name_of(part, row), *(cells[row] for cells in texts))):
+            if wanted in map(spaceless, (name_of(part, row), *(cells[row] for cells in texts))):
                 found.append((part, row))
     # A list of inspections and the list of their findings each have it.
     is_one = len({name_of(*each) for each in found}) == 1 and len({part for part, _ in found}) == len(found)

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from inspections.keys import all_folded
 from inspections.language.vocabulary import Vocabulary, points_elsewhere
 from inspections.reader.executor.combining import combined, without
 from inspections.reader.executor.parts import Part
 from inspections.reader.fields import NAMING_FIELDS
 from inspections.reader.plan import Plan
 from inspections.reader.records import WRITTEN, Records
+from inspections.tabular.text import all_spaceless
 
 ALL_PASSED = "P" * 10
 
@@ -71,7 +71,7 @@ def _matches(rows: pd.DataFrame, own: np.ndarray, listed: np.ndarray) -> np.ndar
 
     They must agree in every report number and code that both have. A date only chooses among several.
     """
-    keys = {field: np.array(all_folded(rows[field].tolist()), object) for field in (*NAMING_FIELDS, "owner")}
+    keys = {field: np.array(all_spaceless(rows[field].tolist()), object) for field in (*NAMING_FIELDS, "owner")}
     # A short number such as 1# is filed under either field, by what stands beside it.
     keys["equipment_code"] = np.where(keys["equipment_code"] == "", keys.pop("internal_no"), keys["equipment_code"])
     shared = [field for field, values in keys.items() if values[own].any() and values[listed].any()]

@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 
 from inspections.language.kind_headings import YES
-from inspections.language.marks import word_key
 from inspections.language.measurement_headings import NOT_REPLACED, REPLACED
 from inspections.language.positions import position_in
 from inspections.language.quantities import known_quantities, usual_direction
 from inspections.reader.fields import CRANE_FIELDS
 from inspections.reader.plan import Plan
 from inspections.tabular.grid import Column, combined_codes
+from inspections.tabular.text import bare_word
 
 # A part that is worn by more of its nominal value is not new.
 MOST_WEAR_WHEN_NEW = 0.03
@@ -33,7 +33,7 @@ def replacements(plan: Plan, measured: pd.DataFrame) -> np.ndarray:
     is_new = Column.of(measured["text"].tolist()).each(tells_of_replacement)
     for role in plan.of("note", "replacement"):
         cells = role.column.cells
-        says = cells.each(lambda text: tells_of_replacement(text) or (role.field != "note" and word_key(text) in YES))  # noqa: B023
+        says = cells.each(lambda text: tells_of_replacement(text) or (role.field != "note" and bare_word(text) in YES))  # noqa: B023
         if (said := says[at]).any():
             is_new[said] |= _are_meant(measured[said], cells.take(at[said]).cells(), role.heading)
     return is_new & ~_are_worn(plan, measured) if is_new.any() else is_new

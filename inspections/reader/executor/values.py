@@ -6,7 +6,7 @@ from inspections.reader.context import Context
 from inspections.reader.plan import Plan, Unread
 from inspections.reader.region import RegionColumn
 from inspections.tabular.answers import by_key
-from inspections.tabular.text import squeezed
+from inspections.tabular.text import spaceless
 from qizhongjixie.messages import Message
 
 
@@ -14,7 +14,7 @@ def unit_answered(plan: Plan, column: RegionColumn, context: Context, name: str 
     """For this column or, where each row names its quantity, for that `name`."""
     units = by_key(plan.memory.units) | by_key(context.answers.units)
     names = (name, column.key, column.heading.text, f"[{column.heading.letter}]")
-    return next(filter(None, (units.get(squeezed(each)) for each in names if each)), "")
+    return next(filter(None, (units.get(spaceless(each)) for each in names if each)), "")
 
 
 def leave_unreadable(plan: Plan, cells: Unread, context: Context, unread: list[Unread]) -> None:

@@ -1,7 +1,6 @@
 """Values of known quantities in an inspection's findings and remarks: 接地电阻实测15Ω, "Measured 9 ohms (max 4)"."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from inspections.language.stated_limits import plain_limit
 from inspections.reader.plan import Plan
 from inspections.reader.subjects import without_figures
 from inspections.tabular.grid import Column, combined_codes, first_positions
+from inspections.tabular.text import half_width
 
 LONGEST_NAME = 40
 _VALUE = re.compile(
@@ -49,7 +49,7 @@ def worded_values(plan: Plan, taken: list[pd.DataFrame]) -> pd.DataFrame | None:
     found = []
     for role in plan.of("finding", "defects", "note", "result"):
         cells = role.column.cells
-        rows = np.flatnonzero(cells.each(lambda text: _VALUE.search(unicodedata.normalize("NFKC", text))))
+        rows = np.flatnonzero(cells.each(lambda text: _VALUE.search(half_width(text))))
         if not len(rows):
             continue
         names = Column.repeated("", len(cells)) if role.column.is_label else items
@@ -66,7 +66,7 @@ def worded_values(plan: Plan, taken: list[pd.DataFrame]) -> pd.DataFrame | None:
 
 def values_in(text: str, item: str = "") -> Iterator[Worded]:
     """A figure counts right after its quantity's name, or after "measured" where the name came before."""
-    for sentence in _SENTENCES.split(unicodedata.normalize("NFKC", text)):
+    for sentence in _SENTENCES.split(half_width(text)):
         figures = list(_VALUE.finditer(sentence))
         for figure in figures:
             *earlier, clause = _CLAUSES.split(sentence[: figure.start()])

@@ -11,7 +11,7 @@ from inspections.reader.context import Context
 from inspections.reader.fields import NAMING_FIELDS
 from inspections.reader.region import Proposal, RegionColumn
 from inspections.tabular.grid import Column, Merge
-from inspections.tabular.text import squeezed
+from inspections.tabular.text import spaceless
 
 _NAMES = frozenset({*NAMING_FIELDS, "crane", "id", "certificate"})
 _SAYS_HOW_IT_WENT = frozenset({"outcome", "result", "verdict", "finding", *ATTRIBUTES})
@@ -81,4 +81,4 @@ def _says_how_it_went(column: RegionColumn, context: Context) -> bool:
 
 def _headings(proposal: Proposal) -> set[str]:
     columns = (column for region in proposal.regions for column in region.columns)
-    return {squeezed(column.heading.text) for column in columns if not column.is_label and column.cells.filled.any()}
+    return {spaceless(column.heading.text) for column in columns if not column.is_label and column.cells.filled.any()}

@@ -17,7 +17,7 @@ from inspections.language.heading_patterns import (
     UNUSED_MEANINGS,
 )
 from inspections.language.headings import heading_meaning
-from inspections.language.marks import EITHER_WAY, word_key
+from inspections.language.marks import EITHER_WAY
 from inspections.language.vocabulary import Vocabulary
 from inspections.reader.book import Sheet
 from inspections.reader.fields import CRANE_FIELDS
@@ -25,7 +25,7 @@ from inspections.reader.layouts.labels import LABEL_MEANINGS, LabelReader
 from inspections.tabular.dates import is_date
 from inspections.tabular.grid import Column, Grid
 from inspections.tabular.tables import HEADER_SEARCH_ROWS, row_text
-from inspections.tabular.text import plain
+from inspections.tabular.text import bare_word, caseless
 from qizhongjixie.messages import Message
 
 MOST_ROWS = 1_000  # no checklist is longer
@@ -65,17 +65,17 @@ def _heads(grid: Grid, position: int, reader: LabelReader) -> Heads | None:
     if len(names) == 1 and names[0] in (*_CRANES, "report_no", "date"):
         # A ledger may head its items B1, B2 and so on, but has no labels down its side.
         side = {heading_meaning(text).name for text in _below(grid, position, min(cells)).used()}
-        are_names = all(is_date(value) or CRANE_NUMBER.fullmatch(plain(value)) for value in values.values())
+        are_names = all(is_date(value) or CRANE_NUMBER.fullmatch(caseless(value)) for value in values.values())
         return Heads(position, values, "") if are_names or side & {*ATTRIBUTES, *LABEL_MEANINGS} else None
     if {"item_name", "section"}.isdisjoint(names):
         return None
     if all(map(is_date, values.values())):
         return Heads(position, values, DATE_LABEL)
-    if all(CRANE_NUMBER.fullmatch(plain(value)) for value in values.values()):
+    if all(CRANE_NUMBER.fullmatch(caseless(value)) for value in values.values()):
         above = [label for at in range(position) for label in reader.labels_in(grid.row(at), 0)]
         # Under the name of one crane, 1# and 2# are its hoists or brakes.
         return None if any(label.meaning.name in _CRANES for label in above) else Heads(position, values, CRANE_LABEL)
-    months = {month for at in range(position) for month in _MONTH.findall(plain(row_text(grid, at)))}
+    months = {month for at in range(position) for month in _MONTH.findall(caseless(row_text(grid, at)))}
     days = [value.removesuffix("日") for value in values.values()]
     if len(months) == 1 and len(days) >= 7 and days == [str(day + 1) for day in range(len(days))]:
         year, month = months.pop()
@@ -109,7 +109,7 @@ def has_column_per_inspection(grid: Grid) -> bool:
 
 
 def _may_be_result(text: str, vocabulary: Vocabulary) -> bool:
-    return vocabulary.is_state(text) or word_key(text) in (*EITHER_WAY, "0", "1", "2")
+    return vocabulary.is_state(text) or bare_word(text) in (*EITHER_WAY, "0", "1", "2")
 
 
 def _account_for_all(grid: Grid, heads: Heads, vocabulary: Vocabulary) -> bool:

@@ -18,7 +18,7 @@ from inspections.reader.region import RegionColumn
 from inspections.tabular.grid import Column, Grid
 from inspections.tabular.limits import MOST_COLUMNS
 from inspections.tabular.tables import Heading
-from inspections.tabular.text import letters
+from inspections.tabular.text import alphanumeric
 
 _NAMING = frozenset({*NAMING_FIELDS, "crane", "date"})
 _IDENTIFYING = _NAMING | {"owner", "id"}
@@ -26,13 +26,13 @@ _IDENTIFYING = _NAMING | {"owner", "id"}
 
 @dataclass
 class Form:
-    """The labels that hold from the sheet's row `start` on, by `letters` of their text."""
+    """The labels that hold from the sheet's row `start` on, by their `alphanumeric` text."""
 
     start: int
     labels: dict[str, Label] = field(default_factory=dict)
 
     def add(self, label: Label) -> None:
-        name = letters(label.text)
+        name = alphanumeric(label.text)
         known = self.labels.get(name)
         if known and known.meaning.name == "finding" and label.value not in known.value:
             self.labels[name] = known._replace(
@@ -45,7 +45,7 @@ class Form:
 
     def is_ended_by(self, label: Label, passed_rows: bool) -> bool:
         """With no other rows between them, only the form's first label ends it, or the name of another inspection."""
-        known = self.labels.get(letters(label.text))
+        known = self.labels.get(alphanumeric(label.text))
         is_first = known is next(iter(self.labels.values()), None)
         if not known or (_is_signature(label) and not (is_first and label.value)):
             return False
@@ -81,7 +81,7 @@ class Forms:
                 label.cells[0] in known.cells and label.value in known.value for known in form.labels.values()
             )
             if not is_read:
-                form.labels.setdefault(letters(label.text), label)
+                form.labels.setdefault(alphanumeric(label.text), label)
 
     def keys_at(self, rows: np.ndarray) -> np.ndarray:
         """For each row, a key of its form that no other form in the book has."""
@@ -142,7 +142,7 @@ def _forms_in(grid: Grid, outline: Outline) -> list[Form]:
 
 def names_two_inspections(row: list[Label]) -> bool:
     named = {
-        (letters(label.text), label.value)
+        (alphanumeric(label.text), label.value)
         for label in row
         if label.value and label.meaning.name in _NAMING and not _is_signature(label)
     }

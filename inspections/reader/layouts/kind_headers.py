@@ -13,7 +13,7 @@ from inspections.reader.planning.stacking import day_named
 from inspections.reader.planning.table_kind import kind_of_title
 from inspections.tabular.dates import is_date
 from inspections.tabular.grid import Grid
-from inspections.tabular.text import letters
+from inspections.tabular.text import alphanumeric
 
 SEARCHED_ROWS = 12
 _MEASURED = re.compile(r"\D?\d+[.,]\d+\D{0,3}|\d\d+|[3-9]")
@@ -55,9 +55,10 @@ def _heads(kind: RecordKind, cells: list[str], is_titled: bool) -> bool:
         names = ["measurement" if quantity_named(cell) else name for cell, name in zip(cells, names, strict=True)]
     if any(map(is_date, cells)) or any(re.search(r"\d{3}", cell) for cell in cells):
         return False
-    has_faults = any(OF_A_FAULT.search(letters(cell)) for cell in cells) or not {"downtime", "end_time"}.isdisjoint(
-        names
-    )
+    has_faults = any(OF_A_FAULT.search(alphanumeric(cell)) for cell in cells) or not {
+        "downtime",
+        "end_time",
+    }.isdisjoint(names)
     is_telling = (
         "measurement" in names if kind is RecordKind.MEASUREMENT else kind is RecordKind.BREAKDOWN and has_faults
     )

@@ -12,7 +12,7 @@ from inspections.language.marks import has_empty_box
 from inspections.language.vocabulary import Vocabulary
 from inspections.reader.records import DATE_FIELDS, TEXT_FIELDS
 from inspections.tabular.dates import is_date
-from inspections.tabular.text import fold, letters, plain
+from inspections.tabular.text import alphanumeric, caseless, simplified
 
 LABEL_MEANINGS = frozenset(
     {*TEXT_FIELDS, *DATE_FIELDS, "outcome", "crane", "crane_name", "certificate", "id", "finding", "nominal", "limit"}
@@ -58,7 +58,7 @@ class LabelReader:
             index, part = parts.pop(0)
             text, value, has_colon = split_label(part)
             meaning = self.label_meaning(text, value or (parts[0][1] if parts else ""))
-            if not meaning.name and FIRM.fullmatch(fold(plain(value))):
+            if not meaning.name and FIRM.fullmatch(simplified(caseless(value))):
                 meaning = Meaning("owner", 2)  # to be asked about
             if meaning.name not in LABEL_MEANINGS or (self.vocabulary.is_result(text) and not has_colon):
                 continue
@@ -77,7 +77,7 @@ class LabelReader:
                 continue
             if not value and parts and not parts[0][3] and not self._is_label(parts[0][1], Meaning("")):
                 index, value, *_ = parts.pop(0)
-            is_telling = any(map(str.isdigit, value)) or is_date(value) or FIRM.fullmatch(fold(plain(value)))
+            is_telling = any(map(str.isdigit, value)) or is_date(value) or FIRM.fullmatch(simplified(caseless(value)))
             if is_telling and (meaning := self.meaning_of(text)).name not in _OF_A_TABLE:
                 labels.append(
                     Label(" ".join(text.split()), value.strip("_ "), meaning, row, has_colon, ((row, index),))
@@ -87,9 +87,9 @@ class LabelReader:
     def label_meaning(self, text: str, value: str) -> Meaning:
         """An unknown label of what looks like a code, date or kind of record is kept, to be asked about."""
         meaning = self.meaning_of(text)
-        if not meaning.name and _EQUIPMENT_CODE.fullmatch(value) and _CODE_LABEL.search(fold(text)):
+        if not meaning.name and _EQUIPMENT_CODE.fullmatch(value) and _CODE_LABEL.search(simplified(text)):
             return Meaning("id")
-        if meaning.name == "other_date" and _OF_THE_INSPECTION.search(fold(text)) and is_date(value):
+        if meaning.name == "other_date" and _OF_THE_INSPECTION.search(simplified(text)) and is_date(value):
             return Meaning("date", 1)
         if meaning.name == "category" and speaks_of_kind(value):
             return Meaning("kind")
@@ -113,7 +113,7 @@ class LabelReader:
 
     def has_plain_value(self, label: Label) -> bool:
         """Whether what follows the label could not be a neighbouring heading."""
-        value, name = label.value, fold(plain(label.value))
+        value, name = label.value, simplified(caseless(label.value))
         is_name = (FIRM.fullmatch(name) or CRANE_NUMBER.fullmatch(name)) and not self.meaning_of(value).name
         is_figure = is_date(value) or sum(map(str.isdigit, value)) >= 4
         return label.has_colon or is_figure or bool(is_name) or self.vocabulary.is_result(value)
@@ -133,15 +133,15 @@ class LabelReader:
 
     def _suggested(self, text: str, value: str, needs_hint: bool) -> str:
         if (
-            _ABOUT_VERDICT.search(letters(text))
+            _ABOUT_VERDICT.search(alphanumeric(text))
             and any(map(str.isalpha, value))
             and len(value) <= LONGEST_LABEL
             and not self.meaning_of(value).name
         ):
             return "verdict"
-        if self.vocabulary.may_be_verdict(value) and (not needs_hint or _ABOUT_VERDICT.search(letters(text))):
+        if self.vocabulary.may_be_verdict(value) and (not needs_hint or _ABOUT_VERDICT.search(alphanumeric(text))):
             return "verdict"
-        is_hinted = not needs_hint or ABOUT_DEFECTS.search(letters(text))
+        is_hinted = not needs_hint or ABOUT_DEFECTS.search(alphanumeric(text))
         return "finding" if is_hinted and self.vocabulary.tells_of_defect(value) else ""
 
     def parts(self, cell: str) -> list[str]:

@@ -18,7 +18,7 @@ from inspections.reader.naming import mentions_part
 from inspections.tabular.dates import is_date
 from inspections.tabular.grid import Column, Grid
 from inspections.tabular.tables import HEADER_SEARCH_ROWS, find_header, header_score, row_text
-from inspections.tabular.text import fold, is_chinese, plain
+from inspections.tabular.text import caseless, is_chinese, simplified
 
 FEW_TEXTS = 500
 LONGEST_FORM = 1_000  # rows
@@ -203,9 +203,9 @@ class Outliner:
     def _closes_list(self, text: str) -> bool:
         return bool(
             _CLOSING.search(text)
-            or ABOUT_THE_PAPER.search(fold(text))
+            or ABOUT_THE_PAPER.search(simplified(text))
             or self.meaning_of(text).name
-            or FIRM.fullmatch(plain(text))
+            or FIRM.fullmatch(caseless(text))
             or is_date(text)
             or (_OF_PAPERS.search(text) and not self.vocabulary.concerns(text))
         )
@@ -414,5 +414,5 @@ def _runs_on(listed: str, line: str, below: str) -> bool:
 
 
 def _ends_a_firm(label: Label, below: str) -> bool:
-    is_cut = label.meaning.name in ("owner", "maker") and not FIRM.fullmatch(plain(label.value))
-    return is_cut and len(below) < len(label.value) and bool(FIRM.fullmatch(plain(label.value + below)))
+    is_cut = label.meaning.name in ("owner", "maker") and not FIRM.fullmatch(caseless(label.value))
+    return is_cut and len(below) < len(label.value) and bool(FIRM.fullmatch(caseless(label.value + below)))

@@ -15,7 +15,7 @@ from inspections.reader.book import Addresses, Sheet
 from inspections.reader.region import RegionColumn
 from inspections.tabular.grid import Column, combined_codes, first_positions, last_marked
 from inspections.tabular.tables import Heading, Table
-from inspections.tabular.text import letters
+from inspections.tabular.text import alphanumeric
 
 MOST_BOXES = 8
 
@@ -67,7 +67,7 @@ def _distinct_columns(table: Table, sheet: Sheet) -> list[RegionColumn]:
 
 def _unfolded(columns: list[RegionColumn], rows: np.ndarray) -> tuple[list[RegionColumn], np.ndarray]:
     """A table printed in several parts, side by side, as one."""
-    names = [(letters(column.heading.text), column.heading.sections) for column in columns]
+    names = [(alphanumeric(column.heading.text), column.heading.sections) for column in columns]
     repeats = (width for width in range(2, len(names) // 2 + 1) if names[:width] * (len(names) // width) == names)
     if not (width := next(repeats, 0)):
         return columns, rows
@@ -156,7 +156,7 @@ def _ticked_word(box: RegionColumn, text: str, beside_ticks: bool) -> str:
 
 def _with_whole_dates(columns: list[RegionColumn]) -> list[RegionColumn]:
     """Columns headed year, month and day as one."""
-    names = [letters(column.heading.text) for column in columns]
+    names = [alphanumeric(column.heading.text) for column in columns]
     for at in range(len(columns) - 2):
         if names[at : at + 3] in (["年", "月", "日"], ["year", "month", "day"]):
             parts, heading = columns[at : at + 3], columns[at].heading

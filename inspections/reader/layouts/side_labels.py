@@ -11,7 +11,7 @@ from inspections.reader.book import Sheet
 from inspections.reader.layouts.forms import Forms
 from inspections.reader.layouts.labels import LABEL_MEANINGS, LONGEST_LABEL, LabelReader, split_label
 from inspections.reader.region import Region, SideLabel
-from inspections.tabular.text import fold, letters
+from inspections.tabular.text import alphanumeric, simplified
 
 LAST_ROWS = 4
 _SIGNS = re.compile(
@@ -45,7 +45,7 @@ def side_labels(sheet: Sheet, regions: list[Region], forms: Forms, reader: Label
         return ()
     texts, values, rows, columns = zip(*found, strict=True)
     addresses = sheet.addresses(np.array(rows), np.array(columns))
-    keys = forms.keys_of_labels(list(map(letters, texts)), np.array(rows))
+    keys = forms.keys_of_labels(list(map(alphanumeric, texts)), np.array(rows))
     places = addresses.lines.tolist(), np.asarray(addresses.columns).tolist()
     return tuple(map(SideLabel, keys.tolist(), texts, values, *places))
 
@@ -96,4 +96,4 @@ def _is_label(text: str) -> bool:
     if any(map(str.isdigit, text)):
         return bool(usual_grouping(text))
     is_known = usual_grouping(text) or is_contact_heading(text) or heading_meaning(text).name in LABEL_MEANINGS
-    return bool(is_known or _SIGNS.fullmatch(letters(fold(text))))
+    return bool(is_known or _SIGNS.fullmatch(alphanumeric(simplified(text))))

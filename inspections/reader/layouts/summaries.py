@@ -11,7 +11,7 @@ from inspections.reader.fields import NAMING_FIELDS
 from inspections.tabular.dates import is_date
 from inspections.tabular.grid import Grid
 from inspections.tabular.tables import Heading, Skipped, Table, row_text
-from inspections.tabular.text import letters
+from inspections.tabular.text import alphanumeric
 from qizhongjixie.messages import Message
 
 SUMMARY = Message("a separate table that holds no inspections")
@@ -37,7 +37,7 @@ def _has_keys(headings: list[Heading]) -> bool:
 
 def _lists_instruments(headings: list[Heading]) -> bool:
     names = {heading_meaning(heading.text).name for heading in headings}
-    has_instruments = any(_INSTRUMENTS.fullmatch(letters(heading.text)) for heading in headings)
+    has_instruments = any(_INSTRUMENTS.fullmatch(alphanumeric(heading.text)) for heading in headings)
     return has_instruments and names.isdisjoint({*_KEYS, "item_name", "finding"})
 
 

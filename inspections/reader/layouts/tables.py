@@ -34,7 +34,7 @@ from inspections.tabular.tables import (
     Table,
     table_at,
 )
-from inspections.tabular.text import column_index, letters, plain
+from inspections.tabular.text import alphanumeric, caseless, column_index
 from qizhongjixie.messages import Message
 
 _NAMES_CRANE = frozenset({*NAMING_FIELDS, "crane", "crane_name"})
@@ -172,7 +172,7 @@ def _distinct_headers(grid: Grid, headers: list[int]) -> list[int]:
     distinct: list[int] = []
     band: list[list[str]] = []
     for position in headers:
-        row = list(map(letters, grid.row(position)))
+        row = list(map(alphanumeric, grid.row(position)))
         if distinct and position - distinct[-1] <= len(band) < MOST_HEADER_ROWS:
             band.append(row)
         elif row not in band:
@@ -217,14 +217,14 @@ def _region(columns: list[RegionColumn], rows: np.ndarray, forms: Forms, meaning
 
 def _names_firms(label: RegionColumn, rank: int) -> bool:
     """A bare 单位 may be that of measurement."""
-    return rank < 2 or all(FIRM.fullmatch(plain(text)) for text in label.cells.used(20))
+    return rank < 2 or all(FIRM.fullmatch(caseless(text)) for text in label.cells.used(20))
 
 
 def _named_by_sheet(sheet: str, named: set[str], length: int) -> list[RegionColumn]:
     """A workbook may have a sheet for each crane or each owner, and name it nowhere else."""
-    if CRANE_NUMBER.fullmatch(plain(sheet)) and named.isdisjoint({*_NAMES_CRANE, "id"}):
+    if CRANE_NUMBER.fullmatch(caseless(sheet)) and named.isdisjoint({*_NAMES_CRANE, "id"}):
         label = CRANE_LABEL
-    elif FIRM.fullmatch(plain(sheet)) and "crane" in named and "owner" not in named:
+    elif FIRM.fullmatch(caseless(sheet)) and "crane" in named and "owner" not in named:
         label = OWNER_LABEL
     else:
         return []

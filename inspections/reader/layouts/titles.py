@@ -9,7 +9,7 @@ from inspections.language.legends import legend_in
 from inspections.language.vocabulary import Vocabulary
 from inspections.tabular.grid import Grid
 from inspections.tabular.tables import row_text
-from inspections.tabular.text import plain
+from inspections.tabular.text import caseless
 
 LEGEND_ROWS = 15
 TITLE_ROWS = 4
@@ -62,7 +62,7 @@ def _is_label(text: str, is_first: bool) -> bool:
 def period_of(title: Grid) -> tuple[int, ...]:
     """The one year, with its month if there is one, in the rows above a table, or else in the sheet's name."""
     lines = "\n".join(row_text(title, at) for at in range(len(title)))
-    for text in map(plain, (lines, title.sheet)):
+    for text in map(caseless, (lines, title.sheet)):
         found = set(_PERIOD.findall(_WHOLE_DATE.sub("", text)))
         if len(years := {year for year, _ in found}) > 1 or _YEAR_RANGE.search(text):
             return ()

@@ -10,11 +10,11 @@ from inspections.language.attributes import ATTRIBUTES
 from inspections.language.heading_patterns import FIRM
 from inspections.language.headings import attribute_named, attributes_in, split_clause
 from inspections.language.kinds import speaks_of_kind
-from inspections.language.marks import EITHER_WAY, whole_number, word_key
+from inspections.language.marks import EITHER_WAY, whole_number
 from inspections.language.vocabulary import Vocabulary, listed_words
 from inspections.tabular.dates import is_date, lacks_year, readings
 from inspections.tabular.grid import Column
-from inspections.tabular.text import fold, plain
+from inspections.tabular.text import bare_word, caseless, simplified
 
 SAMPLE = 200
 FEW_WORDS = 8
@@ -44,7 +44,7 @@ class Contents:
 
     @cached_property
     def commonest_words(self) -> frozenset[str]:
-        return frozenset(word_key(text) for text, _ in self._sample[:FEW_WORDS])
+        return frozenset(bare_word(text) for text, _ in self._sample[:FEW_WORDS])
 
     def share(self, test: Callable[[str], object]) -> float:
         """Of the filled cells."""
@@ -61,7 +61,7 @@ class Contents:
     @cached_property
     def results(self) -> bool:
         """Mostly result words, and not only slashes and dashes."""
-        either = self.share(lambda text: word_key(text) in EITHER_WAY)
+        either = self.share(lambda text: bare_word(text) in EITHER_WAY)
         known = self.share(self.vocabulary.is_state)
         telling = self.share(self.vocabulary.is_result)
         return (telling > 0 and known + either > 0.5) or (either > 0 and known + either > 0.9)
@@ -114,7 +114,7 @@ class Contents:
 
     @property
     def firms(self) -> bool:
-        return self.share(lambda text: FIRM.fullmatch(fold(plain(text))) and not text.endswith("车间")) > 0.3
+        return self.share(lambda text: FIRM.fullmatch(simplified(caseless(text))) and not text.endswith("车间")) > 0.3
 
     @property
     def attributes(self) -> bool:
@@ -130,11 +130,11 @@ class Contents:
     def statuses(self) -> bool:
         """Open and Closed. "Completed" alone may be said of the inspection."""
         is_open = self.share(
-            lambda text: word_key(text) in listed_words("open") or "clos" in text.lower() or "闭" in text
+            lambda text: bare_word(text) in listed_words("open") or "clos" in text.lower() or "闭" in text
         )
         return (
             is_open > 0
-            and self.share(lambda text: word_key(text) in listed_words("open") | listed_words("closed")) > 0.5
+            and self.share(lambda text: bare_word(text) in listed_words("open") | listed_words("closed")) > 0.5
         )
 
     @property

@@ -9,7 +9,7 @@ from inspections.reader.records import DATE_FIELDS
 from inspections.tabular.answers import DateOrder
 from inspections.tabular.dates import evident_order, lacks_year, with_year
 from inspections.tabular.grid import Column
-from inspections.tabular.text import letters, plain
+from inspections.tabular.text import alphanumeric, caseless
 from qizhongjixie.messages import Message
 
 _STATED_ORDERS = {"ddmm": DateOrder.DAY_FIRST, "mmdd": DateOrder.MONTH_FIRST, "月日": DateOrder.MONTH_FIRST}
@@ -48,7 +48,7 @@ def date_orders(plans: list[Plan], context: Context) -> list[DateOrder | None]:
 def _own_order(plan: Plan) -> DateOrder | None:
     """The order that this table's own dates prove, or else that a heading states."""
     columns = [each.column for each in plan.of(*DATE_FIELDS, "start_time", "end_time")]
-    headings = letters(" ".join(column.heading.text + column.heading.unit for column in columns))
+    headings = alphanumeric(" ".join(column.heading.text + column.heading.unit for column in columns))
     stated = next((order for spelling, order in _STATED_ORDERS.items() if spelling in headings), None)
     if re.search("yymm|年月", headings):
         stated = DateOrder.YEAR_FIRST
@@ -56,7 +56,7 @@ def _own_order(plan: Plan) -> DateOrder | None:
 
 
 def _with_year(text: str, period: tuple[int, ...], cells: Column) -> str:
-    year, spelt = period[0], plain(text)
+    year, spelt = period[0], caseless(text)
     if lacks_year(text):
         return with_year(text, year)
     if len(period) > 1 and (day := _DAY.fullmatch(spelt)):

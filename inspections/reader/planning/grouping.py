@@ -9,7 +9,7 @@ from inspections.language.vocabulary import Vocabulary
 from inspections.reader.fields import CRANE_FIELDS, Layout
 from inspections.reader.plan import RESULT_FIELDS, Identity, Plan
 from inspections.tabular.grid import combined_codes, last_marked
-from inspections.tabular.text import squeezed
+from inspections.tabular.text import spaceless
 
 _SEVERAL = re.compile(r"^\s*[(（]?[1①][.、)）．]|①|[;；\n]\s*\S")
 
@@ -76,9 +76,9 @@ def _keys(identity: Identity) -> list[np.ndarray]:
     texts = identity.texts
     crane = [texts[field] for field in CRANE_FIELDS if texts[field].filled.any()]
     if not crane or not any(texts[field].filled.any() for field in CRANE_FIELDS[:-1]):
-        crane.append(texts["owner"].mapped(squeezed))
+        crane.append(texts["owner"].mapped(spaceless))
     days = identity.dates["date"]
-    words = [texts[field].mapped(lambda text: squeezed(text).rstrip(".。")).codes for field in ("kind", "verdict")]
+    words = [texts[field].mapped(lambda text: spaceless(text).rstrip(".。")).codes for field in ("kind", "verdict")]
     return [texts["report_no"].codes, *(cells.codes for cells in crane), pd.factorize(days)[0] + 1, *words]
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from inspections.language.legends import yes_and_no
-from inspections.language.marks import has_empty_box, ticked, word_key
+from inspections.language.marks import has_empty_box, ticked
 from inspections.reader.answers import SheetAnswers
 from inspections.reader.fields import CRANE_FIELDS, NAMING_FIELDS
 from inspections.reader.plan import Cause, Identity, Plan, Unread
@@ -16,6 +16,7 @@ from inspections.reader.region import RegionColumn
 from inspections.tabular.answers import DateOrder
 from inspections.tabular.dates import NO_DATE, read_dates
 from inspections.tabular.grid import EXACT_DIGITS, Column
+from inspections.tabular.text import bare_word
 from qizhongjixie.messages import Message
 
 _CELL_ERRORS = frozenset({"#n/a", "#ref!", "#value!", "#div/0!", "#name?"})
@@ -80,7 +81,7 @@ def _read_text(field: str, column: RegionColumn, answers: SheetAnswers, unread: 
     if field in _CHOSEN_FIELDS and has_empty_box(whole):
         cells = cells.mapped(ticked)
     if field == "verdict" and (stated := yes_and_no([column.heading.text])):
-        cells = cells.mapped(lambda text: _VERDICT_WORDS[text.isascii()].get(stated.get(word_key(text), ""), text))
+        cells = cells.mapped(lambda text: _VERDICT_WORDS[text.isascii()].get(stated.get(bare_word(text), ""), text))
     if "\n" in "".join(cells.texts.tolist()):  # a cell wraps its text
         cells = cells.mapped(on_one_line)
     if field in CRANE_FIELDS and any(sign in whole for sign in "、，;；"):

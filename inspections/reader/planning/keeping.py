@@ -20,7 +20,7 @@ from inspections.reader.region import RegionColumn, SideLabel
 from inspections.tabular.answers import by_key
 from inspections.tabular.grid import Column
 from inspections.tabular.tables import Heading
-from inspections.tabular.text import squeezed
+from inspections.tabular.text import spaceless
 
 
 def kept_as(plan: Plan, role: Role) -> str:
@@ -65,11 +65,11 @@ def roles_of_side_labels(plan: Plan, context: Context) -> list[Role]:
     """Each as a column, with its value in every row of its form. What the table's own columns say goes first."""
     by_text: dict[str, list[SideLabel]] = defaultdict(list)
     for label in plan.region.side_labels:
-        by_text[squeezed(label.text)].append(label)
+        by_text[spaceless(label.text)].append(label)
     if not by_text or not len(plan.region):
         return []
     said = {ANSWERED: by_key(context.answers.columns), REMEMBERED: by_key(plan.memory.columns)}
-    taken = {squeezed(each.heading) for each in plan.roles if each.field not in ("ignore", *KEPT_FIELDS)}
+    taken = {spaceless(each.heading) for each in plan.roles if each.field not in ("ignore", *KEPT_FIELDS)}
     in_table = [each for each in plan.roles if not each.column.is_label and each.contents.filled]
     stated = {usual_grouping(each.heading) for each in in_table} - {""}
     form_of, forms = pd.factorize(plan.region.form_of)

@@ -7,7 +7,6 @@ from inspections.language.groupings import usual_grouping
 from inspections.language.headings import heading_meaning
 from inspections.language.kind_headings import ASKS_IF_BREAKDOWN, NO, YES, meaning_in
 from inspections.language.kinds import RecordKind
-from inspections.language.marks import word_key
 from inspections.reader.fields import CRANE_FIELDS, FIELD_NAMES
 from inspections.reader.plan import IDENTITY_FIELDS, Doubt, Plan, Role
 from inspections.reader.planning.measured import settle_measured
@@ -16,7 +15,7 @@ from inspections.reader.planning.spending import may_be_cost, settle_costs
 from inspections.reader.planning.stop_spellings import hours_and_minutes
 from inspections.reader.planning.stops import lacking_times, may_be_downtime, settle_times
 from inspections.reader.planning.unknown import SEVERAL_OWNERS, doubt_names, tells_cranes_apart
-from inspections.tabular.text import fold, letters, plain
+from inspections.tabular.text import alphanumeric, bare_word, caseless, simplified
 from qizhongjixie.messages import Message
 
 _ONE_COLUMN_EACH = (*IDENTITY_FIELDS, "crane_name", "location", "use_status", "mechanism", "part", "downtime")
@@ -100,7 +99,7 @@ def _settle_cranes(plan: Plan) -> None:
 
 def _holds_types(names: Role, codes: list[Role]) -> bool:
     def without_size(text: str) -> str:
-        return _SIZE.sub("", fold(plain(text)))
+        return _SIZE.sub("", simplified(caseless(text)))
 
     contents = names.contents
     if contents.share(lambda text: _TYPE.fullmatch(without_size(text))) > 0.5:
@@ -111,13 +110,13 @@ def _holds_types(names: Role, codes: list[Role]) -> bool:
 
 
 def _is_bare_number(text: str) -> bool:
-    return bool(_BARE_NUMBER.fullmatch(plain(text)))
+    return bool(_BARE_NUMBER.fullmatch(caseless(text)))
 
 
 def flags_breakdowns(each: Role) -> bool:
     """As a maintenance system's column "Breakdown" does, with an X or a Yes."""
-    is_asked = ASKS_IF_BREAKDOWN.fullmatch(letters(fold(each.heading)))
-    return bool(is_asked) and each.contents.share(lambda text: word_key(text) not in {"x", "×", *YES, *NO}) == 0
+    is_asked = ASKS_IF_BREAKDOWN.fullmatch(alphanumeric(simplified(each.heading)))
+    return bool(is_asked) and each.contents.share(lambda text: bare_word(text) not in {"x", "×", *YES, *NO}) == 0
 
 
 def _settle_faults(plan: Plan) -> None:
@@ -163,7 +162,7 @@ def _doubt(plan: Plan, each: Role) -> Doubt | None:
         return Doubt(Message("This column seems to hold dates. Which are they?"), ("date",))
     if plan.table_kind is RecordKind.BREAKDOWN and (doubt := _doubt_in_log(plan, each)):
         return doubt
-    return None if plan.of(*CRANE_FIELDS) else doubt_names(plan, each, fold(plain(each.heading)))
+    return None if plan.of(*CRANE_FIELDS) else doubt_names(plan, each, simplified(caseless(each.heading)))
 
 
 def _doubt_in_log(plan: Plan, each: Role) -> Doubt | None:

@@ -17,7 +17,6 @@ from inspections.language.kind_headings import (
     YES,
 )
 from inspections.language.kinds import RecordKind
-from inspections.language.marks import word_key
 from inspections.reader.answers import SheetAnswers
 from inspections.reader.context import Context
 from inspections.reader.fields import CRANE_FIELDS
@@ -26,7 +25,7 @@ from inspections.reader.planning.spare_rows import filled_counts, lone_texts, nu
 from inspections.reader.planning.subtitles import add_column, first_cells, owner_and_date_rows
 from inspections.reader.planning.void_rows import CANCELLED, cancelled
 from inspections.tabular.grid import Column, combined_codes, last_marked
-from inspections.tabular.text import fold, letters, plain, squeezed
+from inspections.tabular.text import alphanumeric, bare_word, caseless, simplified, spaceless
 from qizhongjixie.messages import Message
 
 NO_RECORD = Message("holds no record")
@@ -95,9 +94,12 @@ def settle_row_kinds(plan: Plan, answers: SheetAnswers) -> None:
     plan.kinds, plan.kind_words = Column.repeated(str(plan.table_kind), len(plan.region)), {}
     if plan.table_kind is not RecordKind.BREAKDOWN:
         return
-    cells, heading = plan.identity.texts["kind"].compact(), "".join(letters(each.heading) for each in plan.of("kind"))
-    said = {squeezed(word): kind for word, kind in [*plan.memory.kinds.items(), *answers.kinds.items()]}
-    kinds = [said.get(squeezed(text)) or _kind_of(text, heading) for text in cells.texts]
+    cells, heading = (
+        plan.identity.texts["kind"].compact(),
+        "".join(alphanumeric(each.heading) for each in plan.of("kind")),
+    )
+    said = {spaceless(word): kind for word, kind in [*plan.memory.kinds.items(), *answers.kinds.items()]}
+    kinds = [said.get(spaceless(text)) or _kind_of(text, heading) for text in cells.texts]
     unknown = [text for text, kind in zip(cells.texts, kinds, strict=True) if text and not kind]
     if RecordKind.SELF_CHECK in kinds and not OF_A_FAULT.search(heading):
         plan.kind_words = dict.fromkeys(unknown, "")
@@ -111,11 +113,11 @@ def settle_row_kinds(plan: Plan, answers: SheetAnswers) -> None:
 
 
 def _kind_of(text: str, heading: str) -> str:
-    spelt = letters(fold(text))
+    spelt = alphanumeric(simplified(text))
     if ASKS_IF_BREAKDOWN.fullmatch(heading):
-        return RecordKind.SELF_CHECK if word_key(text) in NO else RecordKind.BREAKDOWN if text else ""
-    if PLANNED.search(heading) and not UNPLANNED.search(heading) and word_key(text) in YES | NO:
-        return RecordKind.SELF_CHECK if word_key(text) in YES else RecordKind.BREAKDOWN
+        return RecordKind.SELF_CHECK if bare_word(text) in NO else RecordKind.BREAKDOWN if text else ""
+    if PLANNED.search(heading) and not UNPLANNED.search(heading) and bare_word(text) in YES | NO:
+        return RecordKind.SELF_CHECK if bare_word(text) in YES else RecordKind.BREAKDOWN
     return RecordKind.BREAKDOWN if UNPLANNED.search(spelt) else RecordKind.SELF_CHECK if PLANNED.search(spelt) else ""
 
 
@@ -143,7 +145,7 @@ def _place_rows(plan: Plan, alone: np.ndarray) -> np.ndarray:
     """A row such as 一、炼钢车间 gives the workshop of the rows under it."""
     if not alone[0] or plan.of("location") or any(each.column.is_label for each in plan.of("owner")):
         return np.zeros_like(alone)
-    found = lone_texts(plan, alone, lambda text: _PLACE.fullmatch(plain(text)) or FIRM.fullmatch(plain(text)))
+    found = lone_texts(plan, alone, lambda text: _PLACE.fullmatch(caseless(text)) or FIRM.fullmatch(caseless(text)))
     if found[0]:
         places = first_cells(plan.region).take(last_marked(found)).compact()
         add_column(plan, LOCATION_LABEL, places.mapped(lambda text: _NUMBERING.sub("", text)), "location")

@@ -11,7 +11,7 @@ from inspections.language.kinds import Kinds, RecordKind, kinds_in_cell, kinds_i
 from inspections.reader.answers import SheetAnswers
 from inspections.reader.plan import Plan
 from inspections.tabular.grid import Column
-from inspections.tabular.text import letters, squeezed
+from inspections.tabular.text import alphanumeric, spaceless
 
 
 def settle_kinds(plan: Plan, answers: SheetAnswers) -> None:
@@ -26,7 +26,7 @@ def settle_kinds(plan: Plan, answers: SheetAnswers) -> None:
 
     cells, title = plan.identity.texts["kind"].compact(), plan.region.title
     plan.kind_words = {}
-    own = [kind_of(text, kinds_in_cell(text), squeezed) for text in cells.texts]
+    own = [kind_of(text, kinds_in_cell(text), spaceless) for text in cells.texts]
     is_silent = [not kinds_in_cell(text) for text in cells.texts]
     of_table = answers.kind
     if not of_table and cells.counts[is_silent].any():
@@ -41,14 +41,14 @@ def settle_kinds(plan: Plan, answers: SheetAnswers) -> None:
 
 def title_key(title: str) -> str:
     """Next month's title has other numbers."""
-    return re.sub(r"\d", "", squeezed(title))
+    return re.sub(r"\d", "", spaceless(title))
 
 
 def _by_columns(plan: Plan) -> str:
     """Faults with downtime, a repairer, or a remedy and no verdict, are breakdowns. 点检日期 names its kind."""
-    headings = [letters(each.heading) for each in plan.roles]
+    headings = [alphanumeric(each.heading) for each in plan.roles]
     meanings = {heading_meaning(each.heading).name for each in plan.roles}
-    has_faults = any(FAULT_HEADING.fullmatch(letters(each.heading)) for each in plan.of("finding"))
+    has_faults = any(FAULT_HEADING.fullmatch(alphanumeric(each.heading)) for each in plan.of("finding"))
     is_repaired = any(map(REPAIRER_HEADING.fullmatch, headings)) or ("action" in meanings and not plan.of("verdict"))
     if ("downtime" in meanings or (has_faults and is_repaired)) and not plan.states_results:
         return RecordKind.BREAKDOWN.value

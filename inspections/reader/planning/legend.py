@@ -11,13 +11,13 @@ from typing import TypeVar
 import numpy as np
 
 from inspections.language.legends import yes_and_no
-from inspections.language.marks import CROSSES_BESIDE_TICKS, EITHER_WAY, EMPTY_BOXES, TICKS, whole_number, word_key
+from inspections.language.marks import CROSSES_BESIDE_TICKS, EITHER_WAY, EMPTY_BOXES, TICKS, whole_number
 from inspections.language.sections import failed_section
 from inspections.language.vocabulary import Result, Vocabulary
 from inspections.reader.planning.contents import LARGEST_COUNT
 from inspections.tabular.answers import by_key
 from inspections.tabular.grid import Column
-from inspections.tabular.text import shortened, squeezed
+from inspections.tabular.text import bare_word, shortened, spaceless
 
 SHORTEST_FINDING = 4
 FEWEST_WITNESSES = 2
@@ -46,7 +46,7 @@ class Legend:
 
     def read(self, text: str, among_measurements: bool = False) -> Result:
         usual, number = self.vocabulary.result(text), whole_number(text)
-        keys = (squeezed(shortened(text, 200)), word_key(text), *([] if number is None else [str(number)]))
+        keys = (spaceless(shortened(text, 200)), bare_word(text), *([] if number is None else [str(number)]))
         if meaning := next(filter(None, map(self.meanings.get, keys)), ""):
             return Result(meaning, text if meaning == "finding" else usual.remark)
         if not self.doubted.isdisjoint(keys):
@@ -110,7 +110,7 @@ class LegendPlanner:
             judging = {
                 text: count for text, count in words.items() if self.vocabulary.result(text).reading not in readings
             }
-            return _tally(Counter(judging), word_key)
+            return _tally(Counter(judging), bare_word)
 
         everywhere = judgements(self.counts)
         if len(everywhere) > 2 or not everywhere.keys() & _SAY_NOTHING_ALONE:
@@ -144,7 +144,7 @@ class LegendPlanner:
         has_boxes = not EMPTY_BOXES.isdisjoint(self.counts)
         if asked.get("yes") == "fail" or (has_boxes and not asked):
             doubted |= TICKS  # a tick may say "yes, there is a defect"
-        if "g" in map(word_key, self.counts):
+        if "g" in map(bare_word, self.counts):
             doubted |= {"f", "p"}  # Fair and Poor, beside Good
         return doubted
 
@@ -160,18 +160,18 @@ class LegendPlanner:
         in_passed, reading_of = self._words(self.passed), {text: legend.read(text).reading for text in self.counts}
         readings = _tally(in_passed, reading_of.__getitem__)
         if readings["fail"] > max(readings["pass"], len(self.columns)):  # here a cross says "nothing found"
-            return frozenset(word_key(text) for text, reading in reading_of.items() if reading in ("pass", "fail"))
+            return frozenset(bare_word(text) for text, reading in reading_of.items() if reading in ("pass", "fail"))
         if not {"", *_DEFECTS}.isdisjoint(reading_of.values()) or self.adverse.sum() < FEWEST_WITNESSES:
             return frozenset()
         # Nothing reads as a defect, so a mark that only the other inspections have, most of them, may be one.
         marks = {text for text in self.counts.keys() - in_passed.keys() if reading_of[text] != "measurement"}
         marked = [column.each(marks.__contains__)[self.adverse] for column in self.columns]
-        return frozenset(map(word_key, marks) if marks and np.any(marked, axis=0).mean() > 0.8 else ())
+        return frozenset(map(bare_word, marks) if marks and np.any(marked, axis=0).mean() > 0.8 else ())
 
     def _recalled(self, legend: Legend, memory: Mapping[str, str]) -> dict[str, str]:
         """Memory may make a word graver. It makes a mark a pass only where no other word stands for one."""
         has_pass = any(
-            legend.read(text).reading == "pass" for text in self.counts if memory.get(word_key(text), "pass") == "pass"
+            legend.read(text).reading == "pass" for text in self.counts if memory.get(bare_word(text), "pass") == "pass"
         )
 
         def holds(word: str, remembered: str) -> bool:

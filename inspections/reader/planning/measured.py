@@ -16,7 +16,7 @@ from inspections.reader.fields import CRANE_FIELDS
 from inspections.reader.plan import Doubt, Plan, Role
 from inspections.reader.planning.measured_parts import CRANE_KEYS, names_position, topics, varies_within
 from inspections.reader.subjects import named_by, subject_of, subject_of_heading
-from inspections.tabular.text import letters
+from inspections.tabular.text import alphanumeric
 from qizhongjixie.messages import Message
 
 _FIGURE = re.compile(r"\D{0,6}\d[\d.,/、~ -]*\D{0,12}|∞.{0,3}")
@@ -57,7 +57,7 @@ def heads_point(each: Role) -> bool:
 
 def side_of(each: Role) -> int:
     """The way that is worse, where a limit's heading says so: 上限 and Max are UP."""
-    named, name = named_by(each.column.heading), letters(read_name(each.heading).name)
+    named, name = named_by(each.column.heading), alphanumeric(read_name(each.heading).name)
     return named.direction or (0 if not _EXTREME.fullmatch(name) else UP if re.match("最大|max", name) else DOWN)
 
 
@@ -112,7 +112,7 @@ def settle_measured(plan: Plan) -> None:
         if each.is_guess and each.field not in (*CRANE_FIELDS, "date", "report_no", "capacity", "span"):
             each.field = _field_of(plan, each)
     for each in plan.guessed("measurement", "limit"):
-        if _EXTREME.fullmatch(letters(read_name(each.heading).name)) and each.contents.filled:
+        if _EXTREME.fullmatch(alphanumeric(read_name(each.heading).name)) and each.contents.filled:
             each.field = "limit"
             if not _is_fixed(plan, each):
                 each.field, each.doubt = "", Doubt(_LIMIT_OR_VALUE, ("limit", "measurement"))
@@ -147,13 +147,13 @@ def settle_measured(plan: Plan) -> None:
 def _field_of(plan: Plan, each: Role) -> str:
     named, contents = named_by(each.column.heading), each.contents
     if each.field == "unit" and not contents.share(measuring_unit) and contents.filled:
-        return "owner" if letters(each.heading) == "单位" else "crane" if contents.codes else ""
+        return "owner" if alphanumeric(each.heading) == "单位" else "crane" if contents.codes else ""
     are_names = (
         contents.share(lambda text: not _FIGURE.fullmatch(text) and not contents.vocabulary.is_state(text)) > 0.8
     )
     if each.field == "measurement" and are_names and heads_values(each) and not plan.of("quantity"):
         return "quantity"  # under "Measurement"
-    if each.field == "nominal" and letters(each.heading) == "new" and not holds_values(each):
+    if each.field == "nominal" and alphanumeric(each.heading) == "new" and not holds_values(each):
         return "replacement"
     if is_rope_make(each):
         return "nominal" if contents.share(rope_size) else "ignore"
@@ -167,7 +167,7 @@ def _field_of(plan: Plan, each: Role) -> str:
         each.column.is_label
         or not holds_values(each)
         or not each.heading
-        or any(words.search(letters(each.heading)) for words in (OF_THE_WEATHER, AVERAGE))
+        or any(words.search(alphanumeric(each.heading)) for words in (OF_THE_WEATHER, AVERAGE))
         or names_position(plan, each)
     ):
         return ""
@@ -206,7 +206,9 @@ def measured_by(plan: Plan, figures: Role, values: list[Role] | None = None) -> 
         return [each for each in alike if not place or position_key(subjects[each].position).startswith(place)]
     if sections and (beneath := [each for each in values if each.column.heading.sections == sections]):
         values = beneath
-    if own.name and (worded := [each for each in values if letters(own.name) in letters(subjects[each].name)]):
+    if own.name and (
+        worded := [each for each in values if alphanumeric(own.name) in alphanumeric(subjects[each].name)]
+    ):
         values = worded
     if len({subjects[each].quantity or subjects[each].name for each in values}) == 1:
         return values

@@ -12,7 +12,7 @@ from inspections.reader.fields import CRANE_FIELDS
 from inspections.reader.plan import Plan, Role
 from inspections.reader.subjects import named_by
 from inspections.tabular.grid import Column, combined_codes, last_marked
-from inspections.tabular.text import fold, letters
+from inspections.tabular.text import alphanumeric, simplified
 
 MOST_POSITIONS = 16
 ROPE_MILLIMETRES = (4, 80)
@@ -23,7 +23,7 @@ _OTHER_ROUND_PART = re.compile("[轮链销轴筒杆]|wheel|sheave|chain|pin|shaf
 
 def topics(plan: Plan) -> tuple[str, ...]:
     """What may say whose diameter or thickness a column has: the titles, and then a heading such as "Rope"."""
-    found = (PART.fullmatch(letters(fold(each.heading))) for each in plan.roles if not each.contents.states)
+    found = (PART.fullmatch(alphanumeric(simplified(each.heading))) for each in plan.roles if not each.contents.states)
     parts = {each["part"].removeprefix("wire") for each in found if each}
     titles = plan.region.titles if plan.table_kind else ()
     return (*titles, *(parts if len(parts) == 1 else ()), *(() if parts else rope_by_its_size(plan)))
@@ -31,11 +31,17 @@ def topics(plan: Plan) -> tuple[str, ...]:
 
 def rope_by_its_size(plan: Plan) -> tuple[str, ...]:
     """公称直径 is a rope's, if the sizes fit one and no other round part is named."""
-    sizes = [each for each in plan.roles if _NOMINAL_DIAMETER.fullmatch(letters(fold(each.heading.partition("(")[0])))]
+    sizes = [
+        each
+        for each in plan.roles
+        if _NOMINAL_DIAMETER.fullmatch(alphanumeric(simplified(each.heading.partition("(")[0])))
+    ]
     if not sizes:
         return ()
     texts = [text for cells in plan.cells("position", "quantity", "item_name") for text in cells.used(50)]
-    if _OTHER_ROUND_PART.search(fold(" ".join([*plan.region.titles, *texts, *(each.heading for each in plan.roles)]))):
+    if _OTHER_ROUND_PART.search(
+        simplified(" ".join([*plan.region.titles, *texts, *(each.heading for each in plan.roles)]))
+    ):
         return ()
     least, most = ROPE_MILLIMETRES
     fits = sizes[0].contents.share(lambda text: least <= (read_value(text, None) or 0) <= most) > 0.8
@@ -44,7 +50,7 @@ def rope_by_its_size(plan: Plan) -> tuple[str, ...]:
 
 def names_position(plan: Plan, each: Role) -> bool:
     """Main and Aux under "Rope", or a few words that are all that tell a day's rows apart."""
-    contents, heading = each.contents, letters(fold(each.heading))
+    contents, heading = each.contents, alphanumeric(simplified(each.heading))
     if each.column.is_label or not contents.filled or contents.states or contents.dates:
         return False
     if (part := PART.fullmatch(heading)) and not named_by(each.column.heading).quantity:

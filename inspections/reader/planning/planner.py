@@ -6,7 +6,6 @@ import numpy as np
 
 from inspections.language.kinds import RecordKind
 from inspections.language.legends import yes_and_no
-from inspections.language.marks import word_key
 from inspections.language.vocabulary import listed_words
 from inspections.reader.answers import SheetAnswers
 from inspections.reader.context import Context
@@ -28,6 +27,7 @@ from inspections.reader.planning.table_kind import may_be_log, table_kind
 from inspections.reader.region import Region, with_text
 from inspections.tabular.answers import DateOrder
 from inspections.tabular.grid import Column
+from inspections.tabular.text import bare_word
 from qizhongjixie.messages import Message
 
 
@@ -92,7 +92,7 @@ def _finish_voided(plan: Plan, order: DateOrder | None, answers: SheetAnswers) -
     """Only which inspections they are matters."""
     for each in plan.of(*IDENTITY_FIELDS):
         plan.change(
-            each, each.column.cells.mapped(lambda text: "" if word_key(text) in listed_words("cancelled") else text)
+            each, each.column.cells.mapped(lambda text: "" if bare_word(text) in listed_words("cancelled") else text)
         )
     plan.identity, plan.groups = read_identity(plan, order, answers), np.arange(len(plan.region))
     if plan.table_kind:  # a breakdown is known by all that it says
@@ -109,7 +109,7 @@ def _settle_opposite_questions(plan: Plan) -> None:
     if len({readings.get("yes") for readings in asked.values()}) > 1:
         for each, readings in asked.items():
             cells = each.column.cells
-            texts = [CORRECTED.get(readings.get(word_key(text), "")) or text for text in cells.texts]
+            texts = [CORRECTED.get(readings.get(bare_word(text), "")) or text for text in cells.texts]
             plan.change(each, Column.of(texts, cells.codes))
 
 

@@ -26,7 +26,7 @@ from inspections.reader.planning.unknown import doubt_or_ignore_rest, find_findi
 from inspections.reader.region import Region, RegionColumn
 from inspections.tabular.answers import by_key
 from inspections.tabular.grid import combined_codes, last_marked
-from inspections.tabular.text import letters, squeezed
+from inspections.tabular.text import alphanumeric, spaceless
 from qizhongjixie.messages import Message
 
 _MAY_HOLD_RESULTS = frozenset(
@@ -59,7 +59,7 @@ def _by_heading(column: RegionColumn, said: dict[int, dict[str, str]], vocabular
     attribute = next(filter(None, map(attribute_named, heading.sections)), "")
     for rank, fields in said.items():
         for name in (column.key, heading.text, f"[{heading.letter}]"):
-            if field := fields.get(squeezed(name)):
+            if field := fields.get(spaceless(name)):
                 return Role(column, contents, field, rank, attribute)
     if marked_grouping(heading.text):
         return Role(column, contents, GROUP, REMEMBERED)  # someone chose it for an earlier file
@@ -98,12 +98,14 @@ def _by_heading(column: RegionColumn, said: dict[int, dict[str, str]], vocabular
 
 
 def names_reinspection(section: str) -> bool:
-    return bool(_REINSPECTION.fullmatch(letters(section)))
+    return bool(_REINSPECTION.fullmatch(alphanumeric(section)))
 
 
 def _names_a_file(heading: str, contents: Contents) -> bool:
     """文件 heads the results of the documents, or the file that each row came from."""
-    return letters(heading) in ("file", "文件") and not (contents.states or contents.small_numbers or contents.findings)
+    return alphanumeric(heading) in ("file", "文件") and not (
+        contents.states or contents.small_numbers or contents.findings
+    )
 
 
 def _under_section(heading: str, field: str, attribute: str, contents: Contents) -> str:

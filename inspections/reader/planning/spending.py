@@ -4,7 +4,7 @@ import re
 
 from inspections.reader.plan import Plan, Role
 from inspections.reader.planning.roles import keep_surest
-from inspections.tabular.text import fold, letters, plain
+from inspections.tabular.text import alphanumeric, caseless, simplified
 
 TOTAL, SHARE = 0, 2  # ranks; between them is a plain "Cost"
 
@@ -18,7 +18,7 @@ _NO_AMOUNT = re.compile(r"中心|编号|号码?$|cent(er|re)|\b(no|number|code)\
 def settle_costs(plan: Plan) -> None:
     """Any number of shares, such as materials and labour, may stand beside one column for the whole."""
     for each in plan.guessed(""):
-        if _SUM.fullmatch(letters(fold(each.heading))) and (_shares_before(plan, each) or may_be_cost(each)):
+        if _SUM.fullmatch(alphanumeric(simplified(each.heading))) and (_shares_before(plan, each) or may_be_cost(each)):
             each.field, each.rank = "cost", TOTAL
     if any(not each.is_guess for each in plan.of("cost")):
         for each in plan.guessed("cost"):
@@ -28,11 +28,11 @@ def settle_costs(plan: Plan) -> None:
 
 
 def may_be_cost(each: Role) -> bool:
-    heading = fold(plain(" ".join((*each.column.heading.sections, each.heading, each.column.heading.unit))))
+    heading = simplified(caseless(" ".join((*each.column.heading.sections, each.heading, each.column.heading.unit))))
     if _NO_AMOUNT.search(heading) or each.contents.share(_AMOUNT.fullmatch) <= 0.5:
         return False
     is_headed_so = _OF_MONEY.search(heading) or _CURRENCY.search(heading)
-    return bool(is_headed_so) or each.contents.share(lambda text: _CURRENCY.search(fold(plain(text)))) > 0.5
+    return bool(is_headed_so) or each.contents.share(lambda text: _CURRENCY.search(simplified(caseless(text)))) > 0.5
 
 
 def _shares_before(plan: Plan, total: Role) -> bool:

@@ -14,7 +14,7 @@ from inspections.reader.region import Region, RegionColumn
 from inspections.tabular.dates import is_date, lacks_year, readings, with_year
 from inspections.tabular.grid import Column
 from inspections.tabular.tables import Heading
-from inspections.tabular.text import plain
+from inspections.tabular.text import caseless
 
 _MONTH = re.compile(r"\d\d? ?月份?|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?")
 _MONTH_OF_A_YEAR = re.compile(r"\d{4} ?[-/.年] ?\d\d? ?月?|\d\d?/\d{4}|[a-z]{3,9}[ -]\d{4}")
@@ -22,7 +22,7 @@ _MONTH_OF_A_YEAR = re.compile(r"\d{4} ?[-/.年] ?\d\d? ?月?|\d\d?/\d{4}|[a-z]{3
 
 def day_named(text: str, period: tuple[int, ...] = ()) -> str:
     """A heading as a date, or "". A month is its first day. Without a year, the heading is kept to be asked about."""
-    spelt = plain(text).removesuffix("份")
+    spelt = caseless(text).removesuffix("份")
     if is_date(spelt):
         return text
     if lacks_year(spelt):
@@ -40,7 +40,11 @@ def stacked(region: Region) -> Region:
     meanings = {meaning_in(RecordKind.MEASUREMENT, column.heading.text).name for column in region.columns}
     ways: list[tuple[bool, str, Callable[[str], str]]] = [
         ("date" not in meanings, MEASURED_ON_LABEL, lambda text: day_named(text, region.period)),
-        (meanings.isdisjoint(NAMES_CRANE), CRANE_LABEL, lambda text: text * bool(CRANE_NUMBER.fullmatch(plain(text)))),
+        (
+            meanings.isdisjoint(NAMES_CRANE),
+            CRANE_LABEL,
+            lambda text: text * bool(CRANE_NUMBER.fullmatch(caseless(text))),
+        ),
     ]
     for is_lacking, label, key_of in ways:
         if is_lacking and (blocks := _blocks(region, key_of)):

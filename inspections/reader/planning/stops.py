@@ -14,7 +14,7 @@ from inspections.tabular.dates import is_date, lacks_year
 from inspections.tabular.durations import read_durations, unit_of_time
 from inspections.tabular.grid import Column
 from inspections.tabular.numbers import NO_NUMBER
-from inspections.tabular.text import fold, letters
+from inspections.tabular.text import alphanumeric, simplified
 
 PERIOD = re.compile(r"(.*\d[:：]\d\d(?: ?[ap]m)?) ?(?:[-~～—–至到]+|to) ?(\D{0,3}\d.*[:：]\d\d.*)", re.IGNORECASE)
 _SERIAL = re.compile(r"\d{5}\.\d+")
@@ -33,7 +33,7 @@ _OF_THE_REPAIR, _LAST = 2, 99  # ranks
 def settle_times(plan: Plan) -> None:
     """停机时间 may be the moment of a stop or its length. The cells, and the other columns, show which."""
     for each in plan.guessed(""):
-        if (field := _SHORT_HEADINGS.get(letters(fold(each.heading)))) and holds_clocks(each):
+        if (field := _SHORT_HEADINGS.get(alphanumeric(simplified(each.heading)))) and holds_clocks(each):
             each.field = field
     spell_clocks(plan)
     for each in sorted(plan.of("time"), key=lambda each: each.rank):

@@ -13,7 +13,7 @@ from inspections.reader.region import Region, RegionColumn
 from inspections.tabular.dates import is_date
 from inspections.tabular.grid import Column, last_marked
 from inspections.tabular.tables import Heading
-from inspections.tabular.text import plain
+from inspections.tabular.text import caseless
 
 
 def section_rows(plan: Plan, alone: np.ndarray) -> np.ndarray:
@@ -68,7 +68,7 @@ def _names_a_part(text: str, plan: Plan) -> bool:
 
 
 def _is_firm(text: str) -> bool:
-    return bool(FIRM.fullmatch(plain(text)))
+    return bool(FIRM.fullmatch(caseless(text)))
 
 
 def first_cells(region: Region) -> Column:

@@ -18,7 +18,6 @@ from inspections.language.kind_headings import (
     meaning_in,
 )
 from inspections.language.kinds import RecordKind, kinds_in_title, only
-from inspections.language.marks import word_key
 from inspections.reader.context import Context
 from inspections.reader.fields import BREAKDOWN_FIELDS, CRANE_FIELDS, NAMES_CRANE
 from inspections.reader.plan import RESULT_FIELDS, Plan, Role
@@ -36,7 +35,7 @@ from inspections.reader.planning.table_signs import (
     speaks_of_inspection,
 )
 from inspections.reader.subjects import named_by, subject_of, subject_of_heading
-from inspections.tabular.text import fold, letters
+from inspections.tabular.text import alphanumeric, bare_word, simplified
 
 _DESCRIBES_CRANE = frozenset(
     {"crane_name", "name", "location", "use_status", "owner", "maker", "equipment_type", "capacity", "span"}
@@ -77,7 +76,7 @@ def may_be_log(usual: Plan, context: Context) -> bool:
     names = set(meanings.values())
     if names.isdisjoint(NAMES_CRANE) or names.isdisjoint({"part", "mechanism", "description", "cause"}):
         return False
-    headings = [letters(fold(each.heading)) for each in usual.roles]
+    headings = [alphanumeric(simplified(each.heading)) for each in usual.roles]
     return (
         any(OF_A_FAULT.search(heading) or OF_A_REPAIR.search(heading) for heading in headings)
         or not names.isdisjoint({"downtime", "cost"})
@@ -94,7 +93,7 @@ def _kind_said(usual: Plan, context: Context) -> str:
 
 def kind_of_title(titles: Iterable[str]) -> RecordKind | None:
     """That of the first title which names a register or measurements."""
-    spelt = (letters(fold(title)) for title in titles)
+    spelt = (alphanumeric(simplified(title)) for title in titles)
     return next((kind for title in spelt for kind, words in TITLES.items() if words.search(title)), None)
 
 
@@ -112,7 +111,7 @@ def _answers_yes_or_no(role: Role) -> bool:
     return (
         role.is_guess
         and role.field == "item"
-        and role.contents.share(lambda text: word_key(text) in YES | NO) == 1
+        and role.contents.share(lambda text: bare_word(text) in YES | NO) == 1
         and not role.contents.plain_results
     )
 
@@ -148,13 +147,16 @@ def _heads_downtime(role: Role) -> bool:
 
 
 def _reads_as_log(usual: Plan, meanings: dict[Role, str], has_downtime: bool) -> bool:
-    names, headings = set(meanings.values()), {letters(fold(each.heading)): name for each, name in meanings.items()}
+    names, headings = (
+        set(meanings.values()),
+        {alphanumeric(simplified(each.heading)): name for each, name in meanings.items()},
+    )
     if any(OF_AN_INSPECTION.search(heading) for heading, name in headings.items() if name == "date"):
         return False
     faults = {name for heading, name in headings.items() if name and OF_A_FAULT.search(heading)}
     has_stops = has_downtime or "end_time" in names
     kinds = (each.column.cells.used(200) for each, name in meanings.items() if name == "kind")
-    lists_breakdowns = any(UNPLANNED.search(letters(text)) for texts in kinds for text in texts)
+    lists_breakdowns = any(UNPLANNED.search(alphanumeric(text)) for texts in kinds for text in texts)
     is_repaired = any(map(OF_A_REPAIR.search, headings)) or "cost" in names
     if only(kinds_in_title(usual.region.title)) in OF_INSPECTIONS:
         return (has_stops and bool(faults)) or (lists_breakdowns and has_stops)
@@ -192,10 +194,10 @@ def _is_measured(usual: Plan, is_named: bool) -> bool:
         return False
     if usual.of("result") and max(each.contents.filled for each in figures) < 0.8 * len(region):
         return False  # a checklist, of which some items are measured
-    dates = [letters(each.heading) for each, name in meanings.items() if name == "date"]
+    dates = [alphanumeric(each.heading) for each, name in meanings.items() if name == "date"]
     is_said = kind_of_title([*region.titles, *dates]) is RecordKind.MEASUREMENT
     if gives_verdicts(usual) or usual.of("result", "finding"):
-        words = (*dates, *(letters(each.heading) for each in usual.of("verdict", "result")))
+        words = (*dates, *(alphanumeric(each.heading) for each in usual.of("verdict", "result")))
         is_titled = only(kinds_in_title(region.title)) in OF_INSPECTIONS and not is_said
         is_inspection = is_titled or usual.of("kind") or any(map(OF_AN_INSPECTION.search, words))
         if not is_named and (is_inspection or (usual.of("report_no") and not is_said)):

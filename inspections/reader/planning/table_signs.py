@@ -8,7 +8,7 @@ from inspections.language.kind_headings import (
 from inspections.language.kinds import RecordKind, kind_named
 from inspections.reader.fields import BREAKDOWN_FIELDS
 from inspections.reader.plan import RESULT_FIELDS, Plan, Role
-from inspections.tabular.text import fold, letters
+from inspections.tabular.text import alphanumeric, simplified
 
 OF_INSPECTIONS = (RecordKind.STATUTORY, RecordKind.SELF_CHECK)
 
@@ -37,7 +37,7 @@ def gives_verdicts(usual: Plan) -> bool:
 
 def speaks_of_inspection(usual: Plan) -> bool:
     """By a verdict, a result, a report's number, a due date, or a word of its headings or titles."""
-    reports = [each for each in usual.of("report_no") if not OF_A_REPAIR.search(letters(fold(each.heading)))]
+    reports = [each for each in usual.of("report_no") if not OF_A_REPAIR.search(alphanumeric(simplified(each.heading)))]
     words = (*usual.region.titles, *(each.heading for each in usual.roles))
     return bool(
         reports
@@ -46,7 +46,7 @@ def speaks_of_inspection(usual: Plan) -> bool:
         or any(map(holds_marks, usual.of(*RESULT_FIELDS)))
         or gives_verdicts(usual)
         or not row_kinds(usual).isdisjoint(OF_INSPECTIONS)
-        or any(OF_AN_INSPECTOR.search(letters(fold(text))) for text in words)
+        or any(OF_AN_INSPECTOR.search(alphanumeric(simplified(text))) for text in words)
     )
 
 

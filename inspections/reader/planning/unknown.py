@@ -9,7 +9,6 @@ from inspections.language.attributes import ATTRIBUTES
 from inspections.language.heading_patterns import ABOUT_DEFECTS
 from inspections.language.headings import attribute_hinted, attribute_named, heading_meaning, split_clause
 from inspections.language.kinds import RecordKind, kind_named
-from inspections.language.marks import word_key
 from inspections.reader.fields import CRANE_FIELDS, GROUP, INSPECTION_FIELDS, MEASUREMENT_FIELDS
 from inspections.reader.naming import is_part, mentions_part
 from inspections.reader.plan import ITEM_FIELDS, RESULT_FIELDS, Doubt, Plan, Role
@@ -17,7 +16,7 @@ from inspections.reader.planning.contents import FEW_WORDS
 from inspections.reader.planning.measured import heads_quantity
 from inspections.reader.records import DATE_FIELDS
 from inspections.tabular.grid import combined_codes
-from inspections.tabular.text import fold, letters, plain
+from inspections.tabular.text import alphanumeric, bare_word, caseless, simplified
 from qizhongjixie.messages import Message
 
 SMALLEST_CHECKLIST = 3
@@ -47,8 +46,8 @@ def find_results(plan: Plan) -> None:
 def find_findings(plan: Plan) -> None:
     """A heading such as "Category A defects", over descriptions of defects."""
     for each in plan.guessed(""):
-        is_about_defects = ABOUT_DEFECTS.search(letters(each.heading)) and not _NOT_THIS_INSPECTIONS.search(
-            plain(each.heading)
+        is_about_defects = ABOUT_DEFECTS.search(alphanumeric(each.heading)) and not _NOT_THIS_INSPECTIONS.search(
+            caseless(each.heading)
         )
         if is_about_defects and each.contents.findings:
             each.field = "finding"
@@ -92,7 +91,7 @@ def _may_be_verdicts(plan: Plan, each: Role) -> bool:
     contents, vocabulary = each.contents, each.contents.vocabulary
     if plan.of("verdict", "outcome") or mentions_part(each.heading, vocabulary) or split_clause(each.heading)[0]:
         return False
-    if _VERDICT.search(letters(each.heading)):
+    if _VERDICT.search(alphanumeric(each.heading)):
         return True
     if contents.share(lambda text: vocabulary.sounds_like_verdict(text) and any(map(str.isalpha, text))) <= 0.5:
         return False
@@ -111,7 +110,7 @@ def _is_worded_as_results(plan: Plan, each: Role) -> bool:
     words = set(plan.region.legend).union(*others)
     contents, vocabulary = each.contents, each.contents.vocabulary
     is_telling = contents.share(lambda text: not vocabulary.says_untested(text)) > 0
-    return is_telling and contents.share(lambda text: word_key(text) in words) > 0.9
+    return is_telling and contents.share(lambda text: bare_word(text) in words) > 0.9
 
 
 def _is_surely_results(each: Role) -> bool:
@@ -120,7 +119,7 @@ def _is_surely_results(each: Role) -> bool:
 
 def _number_sections(unknown: list[Role]) -> None:
     """B1 to B10, all of them and no more, are the sections of the 2008 rules."""
-    codes = {letters(each.heading): each for each in unknown if "." not in each.heading}
+    codes = {alphanumeric(each.heading): each for each in unknown if "." not in each.heading}
     if all(f"b{number}" in codes for number in range(1, 11)) and "b11" not in codes:
         for number, attribute in enumerate(ATTRIBUTES, 1):
             codes[f"b{number}"].field = attribute
@@ -139,7 +138,7 @@ def _complete_attributes(plan: Plan, found: list[Role]) -> None:
 
 def _find_checklist(plan: Plan, unknown: list[Role], found: list[Role]) -> None:
     """Several columns of results are a checklist. Of a few, those that name no part are asked about."""
-    coded = {each for each in unknown if _CODE.fullmatch(letters(each.heading))}
+    coded = {each for each in unknown if _CODE.fullmatch(alphanumeric(each.heading))}
     is_checklist = (
         len(found) + len(plan.of("item")) >= SMALLEST_CHECKLIST
         and len(plan.of(*ATTRIBUTES)) <= (len(found) if len(found) > 10 else min(len(found), SMALLEST_LEDGER - 1))
@@ -172,7 +171,7 @@ def _is_of_a_part(plan: Plan, each: Role) -> bool:
 
 
 def _is_a_place(plan: Plan, each: Role) -> bool:
-    return each.field in ("", "ignore") and bool(_PLACE.search(letters(each.heading))) and not plan.of("owner")
+    return each.field in ("", "ignore") and bool(_PLACE.search(alphanumeric(each.heading))) and not plan.of("owner")
 
 
 def tells_cranes_apart(each: Role, local_numbers: list[Role]) -> bool:
@@ -193,7 +192,7 @@ def _doubt_label(plan: Plan, each: Role) -> Doubt | None:
 def _doubt(plan: Plan, each: Role) -> Doubt | None:
     if not each.contents.filled or each.field == "serial":
         return None
-    heading = fold(plain(each.heading))
+    heading = simplified(caseless(each.heading))
     if each.contents.dates:
         is_later = _LATER_DATE.search(heading) or (
             plan.of("date") and (each.field == "other_date" or each.column.is_label)
@@ -220,7 +219,7 @@ def _doubt_results(plan: Plan, each: Role, heading: str) -> Doubt | None:
     is_of_all = is_vague and _speaks_of_sound_rows(plan, each)
     if is_beside_findings and not (contents.verdicts or is_of_all) and verdicts < 0.9:
         return None  # 处理意见 beside findings says what to do about them
-    is_headed_so = is_of_all or (_VERDICT.search(letters(heading)) and (is_label or not plan.of("result")))
+    is_headed_so = is_of_all or (_VERDICT.search(alphanumeric(heading)) and (is_label or not plan.of("result")))
     is_worded_so = not contents.results and verdicts > 0.5
     if not plan.of("verdict") and (contents.verdicts or (not each.field and (is_headed_so or is_worded_so))):
         return Doubt(Message("This column seems to hold verdicts. Does it?"), ("verdict", "reinspection_result"))

@@ -6,10 +6,10 @@ import numpy as np
 
 from inspections.language.headings import heading_meaning
 from inspections.language.kinds import RecordKind
-from inspections.language.marks import word_key
 from inspections.language.vocabulary import COULD_NOT_INSPECT, Vocabulary, listed_words
 from inspections.reader.plan import ITEM_FIELDS, RESULT_FIELDS, Plan
 from inspections.tabular.grid import Column
+from inspections.tabular.text import bare_word
 from qizhongjixie.messages import Message
 
 CANCELLED = Message("is marked as cancelled")
@@ -59,7 +59,7 @@ def _reports_more(finding: str, vocabulary: Vocabulary) -> bool:
 
 def _says(cells: Column, listing: str) -> np.ndarray:
     words = listed_words(listing)
-    return cells.each(lambda text: len(text) < 20 and word_key(text) in words)
+    return cells.each(lambda text: len(text) < 20 and bare_word(text) in words)
 
 
 def _statuses(plan: Plan) -> list[Column]:

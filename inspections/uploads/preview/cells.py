@@ -13,7 +13,7 @@ from inspections.reader.claims import CLAIM_NAMES, CONTESTED, SET_ASIDE_NAMES, U
 from inspections.reader.drawn import DrawnColumn, DrawnRow
 from inspections.reader.fields import BREAKDOWN_FIELDS, FIELD_NAMES, MEASUREMENT_FIELDS, WORD_NAMES
 from inspections.records.describing import label_of
-from inspections.tabular.text import squeezed
+from inspections.tabular.text import spaceless
 from inspections.uploads.preview.paging import SheetPage
 from qizhongjixie.translations import say
 
@@ -68,7 +68,7 @@ class SheetTable:
     """`asked` has the addresses, such as C5, of the cells that a question points to; `words` the result words."""
 
     def __init__(self, page: SheetPage, asked: Collection[str], words: Iterable[str], kind: str = "") -> None:
-        self.page, self.asked, self.words = page, asked, set(map(squeezed, words))
+        self.page, self.asked, self.words = page, asked, set(map(spaceless, words))
         self.names = {claim: say(name) for claim, name in CLAIM_NAMES.items()}
         self._column_names = self.names | field_names(kind)
         self._spans = _spans(page)
@@ -116,7 +116,7 @@ class SheetTable:
             "colspan": across > 1 and across,
             "data-column": letter,
             "data-claim": claim,
-            "data-word": is_result and squeezed(text) in self.words,
+            "data-word": is_result and spaceless(text) in self.words,
             "data-labels": labels and json.dumps(labels),
         }
         # The column's own label speaks for its ordinary cells.

@@ -10,7 +10,6 @@ import pandas as pd
 from inspections.catalogue.models import Phrase
 from inspections.catalogue.phrases import Typed, Wordings
 from inspections.findings import PhraseRow
-from inspections.keys import folded
 from inspections.language.attributes import ATTRIBUTES, State
 from inspections.language.kinds import RecordKind
 from inspections.measurements.wording import figure, reading
@@ -18,6 +17,7 @@ from inspections.models import Inspection
 from inspections.reader.records import DATE_FIELDS, TEXT_FIELDS, WRITTEN, Records
 from inspections.records.describing import DETAILS, in_words, short_name
 from inspections.records.families import INSPECTION, family_of
+from inspections.tabular.text import spaceless
 from inspections.uploads.preview.unsaved import Phrases
 from inspections.uploads.storing.details import detail_columns
 from inspections.uploads.storing.findings import split_findings
@@ -80,7 +80,7 @@ def _differences(before: Inspection, after: pd.Series, pieces: list[PhraseRow]) 
         *zip(ATTRIBUTES, *states, strict=True),
         ("finding", "; ".join(sorted(was - now)), "; ".join(sorted(now - was))),
     ]
-    return [[name, old, new] for name, old, new in values if folded(old) != folded(new)]
+    return [[name, old, new] for name, old, new in values if spaceless(old) != spaceless(new)]
 
 
 def _status_changes(before: Inspection, cells: pd.DataFrame) -> list[list[str]]:
@@ -94,7 +94,7 @@ def _detail_changes(before: Inspection, records: Records, position: int) -> list
     if "start_time" in after:
         after["start_time"] = time.fromisoformat(after["start_time"])
     values = ((name, in_words(getattr(before, name)), in_words(after.get(name))) for name in DETAILS)
-    return [[name, old, new] for name, old, new in values if folded(old) != folded(new)]
+    return [[name, old, new] for name, old, new in values if spaceless(old) != spaceless(new)]
 
 
 def _value_changes(before: Inspection, records: Records, position: int) -> list[list[str]]:

@@ -8,10 +8,10 @@ import pandas as pd
 from django.db.models import Count, Q
 
 from inspections.columns import read_frame
-from inspections.keys import folded
 from inspections.language.kinds import RecordKind
 from inspections.models import FIRST_READER_OF_DETAILS, Equipment, Finding, Inspection, Upload
 from inspections.reader.records import BREAKDOWN_TEXTS
+from inspections.tabular.text import spaceless
 from inspections.uploads.storing.details import BREAKDOWN_FIELDS, are_from_a_log, detail_keys, with_details
 from inspections.uploads.storing.hashing import text_keys
 from inspections.uploads.storing.lookup import look_up, rows_with
@@ -137,11 +137,11 @@ def _were_read_from(pairs: pd.DataFrame, rows: pd.DataFrame, wanted: np.ndarray)
     for part in in_parts(pairs.loc[wanted, "id"].unique().tolist()):
         written = Finding.objects.filter(inspection__in=part).exclude(phrase__text="")
         for pk, text in written.values_list("inspection", "phrase__text"):
-            findings[pk].append(folded(text))
+            findings[pk].append(spaceless(text))
     texts = rows.loc[pairs.loc[wanted, "at"], list(BREAKDOWN_TEXTS)].to_numpy(dtype=object).tolist()
     found = np.zeros(len(pairs), dtype=bool)
     found[wanted] = [
-        any(finding in folded(" ".join(said)) for finding in findings[pk])
+        any(finding in spaceless(" ".join(said)) for finding in findings[pk])
         or (not findings[pk] and kind == RecordKind.BREAKDOWN)
         for pk, kind, said in zip(pairs.loc[wanted, "id"], pairs.loc[wanted, "record_kind"], texts, strict=True)
     ]

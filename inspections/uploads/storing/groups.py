@@ -12,10 +12,11 @@ import pandas as pd
 from inspections.groups.coding import decoded, encoded
 from inspections.groups.headings import KeptColumn, match_columns
 from inspections.groups.names import INSPECTOR, members
-from inspections.keys import SEPARATOR, folded
+from inspections.keys import SEPARATOR
 from inspections.models import Inspection, Upload
 from inspections.reader.executor.groups import gathered
 from inspections.reader.records import GROUP_PREFIX, kept_columns
+from inspections.tabular.text import spaceless
 from inspections.uploads.storing.hashing import by_distinct, mixed, text_keys
 from inspections.uploads.storing.lookup import texts_with
 
@@ -52,7 +53,7 @@ class Groups:
 
 def groups_key(rows: pd.DataFrame, identity: np.ndarray) -> int:
     """One key for all that the kept columns say, which is 0 if there are none."""
-    said = sum((text_keys(rows[name], folded(name)) for name in kept_columns(rows)), np.zeros_like(identity))
+    said = sum((text_keys(rows[name], spaceless(name)) for name in kept_columns(rows)), np.zeros_like(identity))
     return int(mixed(mixed(identity) + said)[said != 0].sum())
 
 
@@ -92,4 +93,4 @@ def _compare(groups: Groups, positions: np.ndarray, identities: np.ndarray) -> N
 
 
 def _keys(grouping: str, values: pd.Series) -> np.ndarray:
-    return by_distinct(values, lambda value: SEPARATOR.join(sorted(map(folded, members(grouping, value)))))
+    return by_distinct(values, lambda value: SEPARATOR.join(sorted(map(spaceless, members(grouping, value)))))

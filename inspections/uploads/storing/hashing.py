@@ -6,22 +6,23 @@ from typing import NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from inspections.keys import SEPARATOR, all_folded, digests, key_of
+from inspections.keys import SEPARATOR, digests, key_of
+from inspections.tabular.text import all_spaceless
 
 # A number that went through a download or a change of unit is still the same number.
 DECIMALS = 6
 
 
 class Texts(NamedTuple):
-    """A column whose cell `i` is `texts[codes[i]]`, so that each text is folded and hashed once."""
+    """A column whose cell `i` is `texts[codes[i]]`, so that each text is normalised and hashed once."""
 
     codes: np.ndarray
     texts: np.ndarray
 
     @classmethod
-    def folded(cls, column: pd.Series) -> Self:
+    def spaceless(cls, column: pd.Series) -> Self:
         codes, distinct = pd.factorize(column.to_numpy(dtype=object))
-        return cls(codes, np.array(all_folded(distinct.tolist()), dtype=object))
+        return cls(codes, np.array(all_spaceless(distinct.tolist()), dtype=object))
 
     @property
     def cells(self) -> np.ndarray:
@@ -53,8 +54,8 @@ def labelled(column: np.ndarray, *name: str) -> np.ndarray:
 
 
 def text_keys(column: pd.Series, name: str) -> np.ndarray:
-    """`labelled` of the folded texts."""
-    return Texts.folded(column).keys(name)
+    """`labelled` of the spaceless texts."""
+    return Texts.spaceless(column).keys(name)
 
 
 def number_keys(column: pd.Series | np.ndarray, name: str) -> np.ndarray:

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from inspections.keys import SEPARATOR, folded, key_of
+from inspections.keys import SEPARATOR, key_of
 from inspections.language.kinds import RecordKind
 from inspections.reader.records import DATE_FIELDS, TEXT_FIELDS, Records
+from inspections.tabular.text import spaceless
 from inspections.uploads.storing.details import BREAKDOWN_FIELDS, detail_keys, measurement_keys
 from inspections.uploads.storing.hashing import Texts, by_distinct, labelled, mixed, row_keys
 
@@ -57,7 +58,7 @@ def _days(column: pd.Series, missing: str | None) -> Texts:
 
 def keys_of(records: Records, is_reinspection: np.ndarray) -> Keys:
     rows = records.inspections
-    text = {name: Texts.folded(rows[name]) for name in TEXT_FIELDS}
+    text = {name: Texts.spaceless(rows[name]) for name in TEXT_FIELDS}
     text |= {name: _days(rows[name], "") for name in DATE_FIELDS}
     crane_name, crane_code = _cranes(rows, text)
     crane = labelled(crane_name)
@@ -124,7 +125,7 @@ def of_kind(keys: np.ndarray, kind: str) -> np.ndarray:
 
 
 def _cranes(rows: pd.DataFrame, text: dict[str, Texts]) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's crane as a folded name, and as the code that people are shown."""
+    """Each row's crane as a spaceless name, and as the code that people are shown."""
     name, code = np.full(len(rows), "", dtype=object), np.full(len(rows), "", dtype=object)
     unnamed = np.ones(len(rows), dtype=bool)
     for field in CRANE_FIELDS:
@@ -144,7 +145,7 @@ def _findings_key(records: Records) -> np.ndarray:
     """The sum of the keys of each inspection's distinct findings and checklist items, which no order changes."""
     total = np.zeros(len(records.inspections), dtype=np.int64)
     codes, distinct = distinct_rows(records.findings[FINDING_FIELDS])
-    keys = np.array([key_of(*map(folded, finding)) for finding in distinct], dtype=np.int64)
+    keys = np.array([key_of(*map(spaceless, finding)) for finding in distinct], dtype=np.int64)
     pairs = pd.DataFrame(
         {"inspection": records.findings["inspection"].to_numpy(), "key": keys[codes]}
     ).drop_duplicates()
@@ -152,7 +153,7 @@ def _findings_key(records: Records) -> np.ndarray:
 
     items = records.checked_items
     if len(items):
-        item_keys = row_keys(zip(*(Texts.folded(items[name]).cells for name in ("text", "clause")), strict=True))
+        item_keys = row_keys(zip(*(Texts.spaceless(items[name]).cells for name in ("text", "clause")), strict=True))
         list_keys = np.zeros(items["checklist"].max() + 2, dtype=np.int64)  # the last stands for "no checklist"
         np.add.at(list_keys, items["checklist"].to_numpy(), item_keys)
         total += list_keys[records.inspections["checklist"].to_numpy()]
@@ -164,7 +165,7 @@ def _statuses_key(records: Records) -> np.ndarray:
     total, cells = np.zeros(len(records.inspections), dtype=np.int64), records.findings
     cells = cells[(cells["status"] != "") | cells["is_closed"]]
     codes, distinct = distinct_rows(cells[FINDING_FIELDS + STATUS_FIELDS])
-    keys = np.array([key_of(*(folded(str(part)) for part in cell)) for cell in distinct], dtype=np.int64)
+    keys = np.array([key_of(*(spaceless(str(part)) for part in cell)) for cell in distinct], dtype=np.int64)
     pairs = pd.DataFrame({"inspection": cells["inspection"].to_numpy(), "key": keys[codes]}).drop_duplicates()
     np.add.at(total, pairs["inspection"].to_numpy(dtype=np.int64), pairs["key"].to_numpy())
     return total

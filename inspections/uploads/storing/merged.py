@@ -4,9 +4,9 @@ from collections import defaultdict
 
 import numpy as np
 
-from inspections.keys import folded
 from inspections.language.kinds import RecordKind
 from inspections.models import Equipment, Inspection
+from inspections.tabular.text import spaceless
 from qizhongjixie.bulk import in_parts
 
 
@@ -31,7 +31,7 @@ def counted_once(ids: np.ndarray) -> np.ndarray:
                 continue
             # Only a statutory inspection is sure to happen at most once a day. A breakdown is known by its details.
             if number or (day and (kind == RecordKind.STATUTORY or any(stop))):
-                report = (crane_of[code], folded(number), day, is_reinspection, kind, *stop)
+                report = (crane_of[code], spaceless(number), day, is_reinspection, kind, *stop)
                 copies[report].append((not checksum, pk, code))
     second = [pk for group in copies.values() for _, pk, code in group if code != max(group)[-1]]
     return ids[~np.isin(ids, second)]

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from inspections.keys import all_folded
 from inspections.language.kinds import RecordKind
 from inspections.models import Equipment, Inspection
+from inspections.tabular.text import all_spaceless
 from inspections.uploads.storing.lookup import by_key, rows_with
 from inspections.uploads.storing.merged import merged_codes
 from qizhongjixie.bulk import MOST_PARAMETERS, in_parts, read_batches
@@ -72,8 +72,8 @@ def _with_numbers(numbers: pd.Series) -> pd.DataFrame:
     current, ids = Inspection.objects.current().exclude(record_kind__in=UNNUMBERED), []
     wanted: set[str] | None = None
     for batch in read_batches(current.exclude(report_no=""), ["report_no"]):
-        wanted = wanted or set(all_folded(numbers.tolist()))
-        stored = all_folded([number for _pk, number in batch])
+        wanted = wanted or set(all_spaceless(numbers.tolist()))
+        stored = all_spaceless([number for _pk, number in batch])
         ids += [pk for (pk, _), number in zip(batch, stored, strict=True) if number in wanted]
     parts = [current] if len(ids) > 10 * MOST_PARAMETERS else [current.filter(pk__in=part) for part in in_parts(ids)]
     rows = [row for part in parts for batch in read_batches(part, STORED_FIELDS) for row in batch]
@@ -82,18 +82,18 @@ def _with_numbers(numbers: pd.Series) -> pd.DataFrame:
 
 
 def _compared(rows: pd.DataFrame) -> pd.DataFrame:
-    def folded(name: str) -> np.ndarray:
-        return np.array(all_folded(rows[name].tolist()), dtype=object)
+    def spaceless_cells(name: str) -> np.ndarray:
+        return np.array(all_spaceless(rows[name].tolist()), dtype=object)
 
-    code = folded(CODES[0])
+    code = spaceless_cells(CODES[0])
     for name in CODES[1:]:
-        code = np.where(code == "", folded(name), code)
+        code = np.where(code == "", spaceless_cells(name), code)
     equipment = rows["equipment"].astype(float).fillna(0).astype(np.int64)
     columns = {
-        "number": folded("report_no"),
+        "number": spaceless_cells("report_no"),
         "code": code,
         "crane": equipment.map(merged_codes()).fillna(equipment).astype(np.int64),
-        "owner": folded("owner"),
+        "owner": spaceless_cells("owner"),
         "date": pd.to_datetime(rows["date"]).astype("datetime64[s]"),
         "is_reinspection": rows["is_reinspection"].astype(bool),
         "record_kind": rows["record_kind"].astype(object),

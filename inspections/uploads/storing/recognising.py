@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from inspections.keys import folded
 from inspections.language.kinds import RecordKind
 from inspections.models import FIRST_READER, Alias, Inspection
 from inspections.reader.answers import SheetAnswers
+from inspections.tabular.text import spaceless
 from inspections.uploads.storing.hashing import by_distinct
 from inspections.uploads.storing.identity import Keys
 from inspections.uploads.storing.lookup import by_key, rows_with
@@ -53,8 +53,8 @@ def by_report_number(
     pairs = namesakes(rows[unknown & (rows["report_no"] != "").to_numpy()], taken)
     if pairs.empty:
         return identity, {}
-    given = {folded(number): choice for number, choice in answers.reports.items()}
-    said = by_distinct(rows["report_no"][pairs.index], lambda number: given.get(folded(number), answers.all_reports))
+    given = {spaceless(number): choice for number, choice in answers.reports.items()}
+    said = by_distinct(rows["report_no"][pairs.index], lambda number: given.get(spaceless(number), answers.all_reports))
     same = pairs[said == "same"]
     # An exact duplicate of a row goes with it.
     at = pd.Index(identity[same.index]).get_indexer(pd.Index(identity))

@@ -5,11 +5,11 @@ import pandas as pd
 from django.utils import translation
 
 from inspections.columns import read_frame
-from inspections.keys import folded
 from inspections.language.kinds import RECORD_KIND_NAMES, RecordKind
 from inspections.models import Inspection
 from inspections.reader.records import BREAKDOWN_NUMBERS, DATE_FIELDS, TEXT_FIELDS
 from inspections.records.describing import FIELDS_OF
+from inspections.tabular.text import spaceless
 from inspections.uploads.storing.details import DETAIL_TEXTS, detail_keys, with_details
 from inspections.uploads.storing.hashing import labelled, text_keys
 from inspections.uploads.storing.identity import Keys, iso_dates
@@ -58,7 +58,7 @@ def _keys(rows: pd.DataFrame) -> pd.DataFrame:
     keys = {name: text_keys(rows[name], name) for name in TEXT_FIELDS} | detail_keys(rows[DETAILS])
     keys |= {name: labelled(iso_dates(rows[name].astype("datetime64[s]"), "")) for name in DATE_FIELDS}
     # A download names the kind of record where a log has its own type of work.
-    keys["kind"] = np.where(rows["kind"].astype(str).map(folded).isin(_names_of_a_breakdown()), 0, keys["kind"])
+    keys["kind"] = np.where(rows["kind"].astype(str).map(spaceless).isin(_names_of_a_breakdown()), 0, keys["kind"])
     return pd.DataFrame(keys).reindex(columns=COMPARED, fill_value=0)
 
 
@@ -66,5 +66,5 @@ def _names_of_a_breakdown() -> set[str]:
     names = set()
     for language in ("en", "zh-hans"):
         with translation.override(language):
-            names.add(folded(say(RECORD_KIND_NAMES[RecordKind.BREAKDOWN])))
+            names.add(spaceless(say(RECORD_KIND_NAMES[RecordKind.BREAKDOWN])))
     return names

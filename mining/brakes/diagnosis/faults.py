@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from inspections.tabular.text import letters
+from inspections.tabular.text import alphanumeric
 from qizhongjixie.messages import Message
 
 NORMAL = "F7"
@@ -65,7 +65,7 @@ FAULTS = (
 
 def fault_for(label: str) -> Fault | None:
     """The paper's fault that a label names by its code, its name or both."""
-    text = letters(label)
+    text = alphanumeric(label)
     for fault in FAULTS:
         code = fault.code.lower()
         if re.fullmatch(f"{code}|({code})?({fault.pattern})", text):

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from inspections.language.contents import Rank
 from inspections.language.lexicon import Role, Word
 from inspections.language.text import located_units, spelling_of, spelt_out, units
-from inspections.tabular.text import fold, plain
+from inspections.tabular.text import caseless, simplified
 
 if TYPE_CHECKING:
     from inspections.language.matcher import Matcher
@@ -69,7 +69,7 @@ _MENDS = frozenset({Kind.WORK, Kind.CURE, Kind.TRADE})
 
 def closes_by_itself(account: str, wording: str, matcher: "Matcher") -> bool:
     """`wording` is the defect's."""
-    text = _PAST_DAY.sub("", fold(plain(account)))
+    text = _PAST_DAY.sub("", simplified(caseless(account)))
     tokens = list(_defect(wording, matcher).tokens(text))
     if _NEW.search(text):
         tokens = [each._replace(kind=Kind.TRADE) if each.kind is Kind.FITTING else each for each in tokens]
@@ -116,7 +116,7 @@ class _Defect:
         words = matcher.words(wording)
         self._things = {word.thing.key for word in words if word.thing and (word.thing.item or word.thing.kind)}
         self._things |= {word.thing.item for word in words if word.thing and word.thing.rank is not Rank.DETAIL}
-        self._kinds = dict(_own_words(words)) | _listed(_ASIDE.sub("", fold(wording)))
+        self._kinds = dict(_own_words(words)) | _listed(_ASIDE.sub("", simplified(wording)))
 
     def tokens(self, text: str) -> Iterator[Token]:
         found, spans = located_units(text)

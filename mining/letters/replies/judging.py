@@ -11,7 +11,7 @@ from django.utils import timezone
 from inspections.language.text import is_blank
 from inspections.language.vocabulary import Vocabulary
 from inspections.tabular.dates import readings
-from inspections.tabular.text import shortened, squeezed
+from inspections.tabular.text import shortened, spaceless
 from mining.letters import sheet
 from mining.letters.models import Answer, Line, ReplyRow
 from mining.letters.replies import words
@@ -144,7 +144,7 @@ def _unmarked(wording: str) -> str:
 
 def _is_same_code(cell: str, code: str) -> bool:
     """Excel drops the leading zeros of a code in a CSV file, and rounds a long one. What is left must still fit."""
-    cell, code = squeezed(cell).lstrip("'"), squeezed(code).lstrip("'")
+    cell, code = spaceless(cell).lstrip("'"), spaceless(code).lstrip("'")
     if cell == code or not (code.isascii() and code.isdigit()):
         return cell == code
     if rounded := _ROUNDED.fullmatch(cell):

@@ -1,14 +1,13 @@
 """A returned file's text outside its rows. All but the site's own words and a sign-off may take a yes back."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Iterator
 
 from django.utils import timezone, translation
 
 from inspections.tabular.dates import readings
 from inspections.tabular.formats.marks import UNREAD
-from inspections.tabular.text import fold
+from inspections.tabular.text import half_width, simplified
 from mining.letters import sheet
 from mining.letters.content import letter_texts
 from mining.letters.models import Letter
@@ -63,7 +62,7 @@ class Notes:
         self._letters, self._holds_letters = letters, holds_letters
         self._own = {bare(name) for each in (sheet.SHEET_TITLE, *sheet.FIELDS) for name in each.names}
         names = {text for each in letters for text in (each.owner, each.batch.issuer, each.number)}
-        self._names = sorted(filter(None, map(_normal, names)), key=len, reverse=True)
+        self._names = sorted(filter(None, map(half_width, names)), key=len, reverse=True)
         self._own |= {bare(text) or text for texts in self._own_texts() for text in texts}
 
     def unexplained(self, cells: list[str]) -> str:
@@ -73,10 +72,10 @@ class Notes:
         return "" if not typed or self.is_harmless("\t".join(cells)) else " ".join(typed)
 
     def is_harmless(self, text: str) -> bool:
-        text = _normal(text)
+        text = half_width(text)
         for name in self._names:
             text = text.replace(name, "\t")
-        text = fold(_SIGNED.sub(lambda found: f"{found[1]}\t" if is_name(found[2]) else found[0], text))
+        text = simplified(_SIGNED.sub(lambda found: f"{found[1]}\t" if is_name(found[2]) else found[0], text))
         text = _CONTACT.sub("", _DATE.sub(_unless_past, text))
         return not _SIGN.search(text) and not _HARMLESS.sub("", bare(text))
 
@@ -90,10 +89,6 @@ class Notes:
                 if self._holds_letters:
                     texts += letter_texts(letter.batch, letter, list(letter.lines.order_by("pk")))
             yield texts
-
-
-def _normal(text: str) -> str:
-    return unicodedata.normalize("NFKC", text)
 
 
 def _unless_past(found: re.Match) -> str:

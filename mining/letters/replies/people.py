@@ -1,10 +1,9 @@
 """Whether a text names a person."""
 
 import re
-import unicodedata
 
 from inspections.language.text import is_blank
-from inspections.tabular.text import fold, squeezed
+from inspections.tabular.text import half_width, simplified, spaceless
 from mining.letters.choosing import NO_OWNER
 
 # The common ones. A rarer surname costs a tick, and never a wrong closure.
@@ -38,20 +37,20 @@ _NO_NAME = re.compile(
 
 def names_nobody(text: str) -> bool:
     """A ditto too, as rows may have been sorted. A formula saved without its result is read as "=" and its text."""
-    folded = fold(text).strip()
-    return is_blank(text) or squeezed(text) in NO_OWNER or text.startswith("=") or bool(_NOBODY.search(folded))
+    simple = simplified(text).strip()
+    return is_blank(text) or spaceless(text) in NO_OWNER or text.startswith("=") or bool(_NOBODY.search(simple))
 
 
 def is_name(text: str) -> bool:
     """Of one person or several, with or without their posts and telephones."""
-    parts = map(str.strip, _BETWEEN_NAMES.split(_PHONE.sub("", unicodedata.normalize("NFKC", text))))
+    parts = map(str.strip, _BETWEEN_NAMES.split(_PHONE.sub("", half_width(text))))
     names = [part for part in parts if part and not re.fullmatch(f"{_POST}+", part)]
     return bool(names) and not names_nobody(text) and all(map(_is_one_name, names))
 
 
 def _is_one_name(text: str) -> bool:
-    if _NO_NAME.search(re.sub(f"^{_POST}+", "", folded := fold(text))):
+    if _NO_NAME.search(re.sub(f"^{_POST}+", "", simple := simplified(text))):
         return False
     if _LATIN_NAME.fullmatch(text.title() if text.isupper() and " " in text else text):
         return len(text) > 1
-    return bool(_CHINESE_NAME.fullmatch(squeezed(folded))) or all(map(_CHINESE_NAME.fullmatch, folded.split()))
+    return bool(_CHINESE_NAME.fullmatch(spaceless(simple))) or all(map(_CHINESE_NAME.fullmatch, simple.split()))

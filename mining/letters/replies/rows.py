@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from inspections.tabular.text import fold, letters
+from inspections.tabular.text import alphanumeric, simplified
 from mining.letters import sheet
 from mining.letters.references import reference_in
 from qizhongjixie.messages import Message, Refusal
@@ -18,7 +18,7 @@ TOP_ROWS = 30
 
 def bare(text: str) -> str:
     """What stays the same when Excel or Word wraps, quotes or converts a text."""
-    return fold(letters(text))
+    return simplified(alphanumeric(text))
 
 
 _FIELDS = {bare(name): each for each in sheet.FIELDS for name in each.names}

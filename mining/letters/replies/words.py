@@ -4,10 +4,10 @@ import re
 from typing import TYPE_CHECKING
 
 from inspections.language.lexicon import Role
-from inspections.language.marks import ticked, word_key
+from inspections.language.marks import ticked
 from inspections.language.text import is_blank
 from inspections.language.vocabulary import listed_words
-from inspections.tabular.text import plain
+from inspections.tabular.text import bare_word, caseless
 from mining.letters import sheet
 from mining.letters.models import Answer
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from inspections.language.vocabulary import Vocabulary
 
 _NO = frozenset({"no", "n", "否", "不", "没有", "x", "×", "✗", "false"}) | {
-    word_key(name) for choice in sheet.CHOICES[1:] for name in choice.names
+    bare_word(name) for choice in sheet.CHOICES[1:] for name in choice.names
 }
 _YES_AND_MORE = re.compile(r"([^,;:(]+)[,;:(](.+)", re.DOTALL)
 _AGAINST = frozenset({Role.NEGATION, Role.UNSEEN, Role.DOUBT, Role.FAILURE, Role.REMEDY})
@@ -27,7 +27,7 @@ def answer_in(status: str, vocabulary: "Vocabulary") -> tuple[Answer, str]:
         return Answer.BLANK, ""
     if _is_yes(status, vocabulary):
         return Answer.PUT_RIGHT, ""
-    if (parts := _YES_AND_MORE.fullmatch(plain(status))) and _is_yes(parts[1], vocabulary):
+    if (parts := _YES_AND_MORE.fullmatch(caseless(status))) and _is_yes(parts[1], vocabulary):
         return Answer.PUT_RIGHT, parts[2]
     return Answer.NOT_PUT_RIGHT if _is_no(status, vocabulary) else Answer.UNCLEAR, ""
 
@@ -43,4 +43,4 @@ def _is_yes(text: str, vocabulary: "Vocabulary") -> bool:
 def _is_no(text: str, vocabulary: "Vocabulary") -> bool:
     # Alone, 整改 or "repair" could as well be a yes.
     roles = {word.role for word in vocabulary.matcher.words(re.sub("整改|更换|修复|(?i:repair)", " ", text))}
-    return word_key(text) in _NO or word_key(text) in listed_words("open") or not _AGAINST.isdisjoint(roles)
+    return bare_word(text) in _NO or bare_word(text) in listed_words("open") or not _AGAINST.isdisjoint(roles)

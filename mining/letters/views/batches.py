@@ -10,7 +10,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from inspections.keys import folded
+from inspections.tabular.text import spaceless
 from mining.letters import batches, downloads
 from mining.letters.choosing import Choice, choose
 from mining.letters.closings import failed_cranes
@@ -74,7 +74,9 @@ def batch_detail(request: SignedInRequest, pk: int) -> HttpResponse:
         return redirect(batch if batch.archive else batches.ask_for_files(batch, request.user))
     counted, search = tallies(batch), request.GET.get("search", "")
     letters = [(letter, counted[letter.pk]) for letter in batch.letters.order_by("pk")]
-    shown = [(letter, tally) for letter, tally in letters if folded(search) in folded(letter.owner + letter.number)]
+    shown = [
+        (letter, tally) for letter, tally in letters if spaceless(search) in spaceless(letter.owner + letter.number)
+    ]
     shown.sort(key=lambda pair: (not pair[1].open_hazards, pair[1].is_finished))
     context = {
         "batch": batch,

@@ -13,8 +13,8 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from inspections.keys import folded
 from inspections.models import verdict_name
+from inspections.tabular.text import spaceless
 
 if TYPE_CHECKING:
     from mining.reports.models.defects import OpenDefect
@@ -210,7 +210,7 @@ class CraneState(models.Model):
 
     @property
     def has_own_name(self) -> bool:
-        return folded(self.name) not in ("", folded(self.code))
+        return spaceless(self.name) not in ("", spaceless(self.code))
 
     @property
     def groups(self) -> dict[str, str]:

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from inspections.tabular.text import fold, squeezed
+from inspections.tabular.text import simplified, spaceless
 
 from .simulated.generator import generate
 from .simulated.judge import judge, judge_planted, read
@@ -29,12 +29,14 @@ def test_no_file_is_misread(outcomes):
 def test_every_layout_gives_each_inspection_its_own_inspector(outcomes):
     layouts = set()
     for file in (file for file, outcome in outcomes if outcome.kind == "right"):
-        teams = [sorted(fold(each.fields["inspector"]).split("、")) for each in file.truth]
+        teams = [sorted(simplified(each.fields["inspector"]).split("、")) for each in file.truth]
         cells = [cell.text for sheet in file.sheets for row in sheet.rows for cell in row.cells]
         # Technician is no usual heading, as in a log it is the repairer's.
-        if any(re.search("检验人?员|检查人|inspector|inspectedby|examiner", squeezed(fold(text))) for text in cells):
+        if any(
+            re.search("检验人?员|检查人|inspector|inspectedby|examiner", spaceless(simplified(text))) for text in cells
+        ):
             signed = read(file)[0].inspections["inspector"]
-            assert sorted(sorted(fold(team).split("; ")) for team in signed) == sorted(teams), file
+            assert sorted(sorted(simplified(team).split("; ")) for team in signed) == sorted(teams), file
             layouts.add(file.layout.name)
     assert len(layouts) > 3
 

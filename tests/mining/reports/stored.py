@@ -4,9 +4,10 @@ from datetime import date, datetime
 
 from django.utils import timezone
 
-from inspections.keys import folded, key_of
+from inspections.keys import key_of
 from inspections.models import Equipment, Inspection, Upload, changing_records
 from inspections.search.models import records_written
+from inspections.tabular.text import spaceless
 
 
 def store(kind, rows, uploaded=None):
@@ -19,7 +20,9 @@ def store(kind, rows, uploaded=None):
         for number, row in enumerate(rows, start=2):
             fields = {"equipment_code": row} if isinstance(row, str) else dict(row)
             code, key = fields["equipment_code"], key_of(kind, str(upload.pk), str(number))
-            crane = Equipment.objects.get_or_create(key=key_of("equipment_code", folded(code)), defaults={"code": code})
+            crane = Equipment.objects.get_or_create(
+                key=key_of("equipment_code", spaceless(code)), defaults={"code": code}
+            )
             fields |= {"identity": key, "content": key, "results": "T" * 10, "record_kind": kind}
             records_written([Inspection.objects.create(upload=upload, row=number, equipment=crane[0], **fields).pk])
         state.inspections += len(rows)

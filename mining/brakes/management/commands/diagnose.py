@@ -9,7 +9,7 @@ from inspections.brakelogs.answers import KEEP, LogAnswers
 from inspections.brakelogs.headings import OTHER_LABEL
 from inspections.brakelogs.models import LONGEST_NAME, Hoist, LogUpload, digest
 from inspections.tabular.limits import LARGEST_LOG, read_input
-from inspections.tabular.text import shortened, squeezed
+from inspections.tabular.text import shortened, spaceless
 from mining.brakes.choosing import activate
 from mining.brakes.diagnosis.faults import usual_normal_labels
 from mining.brakes.diagnosis.states import STATUSES
@@ -135,11 +135,11 @@ def _normal_labels(source: Source, named: list[str]) -> list[str]:
                 columns=[column.name for column in source.found.named(OTHER_LABEL) or source.found.columns],
             )
         )
-    labels = {squeezed(name): name for name in source.found.settled().labels[source.found.label].names}
+    labels = {spaceless(name): name for name in source.found.settled().labels[source.found.label].names}
     for label in named:
-        if squeezed(label) not in labels:
+        if spaceless(label) not in labels:
             raise Refusal(Message("No label is “%(text)s”. There are: %(all)s.", text=label, all=[*labels.values()]))
-    return [labels[squeezed(label)] for label in named] or usual_normal_labels([*labels.values()])
+    return [labels[spaceless(label)] for label in named] or usual_normal_labels([*labels.values()])
 
 
 def _hoist_name(training: Source | None, options: TrainOptions | None) -> str:

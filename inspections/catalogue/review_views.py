@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Page, Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -28,14 +27,11 @@ from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.accounts.stale import Stale
 from qizhongjixie.messages import Refusal
+from qizhongjixie.paging import numbered_page
 from qizhongjixie.translations import say
 
 PAGE_GROUPS = 25
 SHOWN_VERDICTS = 10
-
-
-def _page_of(request: SignedInRequest, rows: Any) -> Page:
-    return Paginator(rows, PAGE_GROUPS).get_page(request.GET.get("page"))
 
 
 def _rows(
@@ -88,12 +84,12 @@ def waiting(request: SignedInRequest) -> HttpResponse:
         tallies = groups.tallies(groups.phrases_without_an_item(), by="wording", among=Among.BREAKDOWNS)
     else:
         tallies = groups.tallies(groups.waiting_phrases(), among=Among.INSPECTIONS)
-    page = _page_of(request, tallies)
+    page = numbered_page(request, tallies, PAGE_GROUPS)
     last_answer = Settlement.objects.filter(user=request.user).select_related("example").order_by("pk").last()
     context = {
         "tab": "parts" if of_breakdowns else "waiting",
         "page": page,
-        "rows": _rows(list(page), suggest=True),
+        "rows": _rows(page.rows, suggest=True),
         "findings": tallies.findings,
         "last_answer": last_answer,
         "last_place": last_answer and place_label(last_answer.example, current_catalogue()),
@@ -105,7 +101,7 @@ def waiting(request: SignedInRequest) -> HttpResponse:
 
 @needs(Ability.READ)
 def answered(request: SignedInRequest) -> HttpResponse:
-    page = _page_of(request, Settlement.objects.select_related("example").order_by("-pk"))
+    page = numbered_page(request, Settlement.objects.select_related("example").order_by("-pk"), PAGE_GROUPS)
     context = {
         "tab": "answered",
         "page": page,
@@ -120,8 +116,8 @@ def answered(request: SignedInRequest) -> HttpResponse:
 @needs(Ability.READ)
 def search(request: SignedInRequest) -> HttpResponse:
     form = PhraseSearchForm(current_catalogue(), request.GET)
-    page = _page_of(request, groups.tallies(form.phrases()))
-    context = {"tab": "search", "form": form, "page": page, "rows": _rows(list(page))}
+    page = numbered_page(request, groups.tallies(form.phrases()), PAGE_GROUPS)
+    context = {"tab": "search", "form": form, "page": page, "rows": _rows(page.rows)}
     return render(request, "catalogue/search.html", context)
 
 
@@ -136,8 +132,8 @@ def phrase_detail(request: SignedInRequest, pk: int) -> HttpResponse:
     is_placed = row["is_placed"] and phrase.is_defect
     chosen = request.GET.get("answer") or (settling.choice_of(phrase) if is_placed else "")
     form = AnswerForm(current_catalogue(), initial={"answer": chosen})
-    page = _page_of(request, spellings)
-    context = {"row": row, "form": form, "page": page, "rows": _rows(list(page)), "is_placed": is_placed}
+    page = numbered_page(request, spellings, PAGE_GROUPS)
+    context = {"row": row, "form": form, "page": page, "rows": _rows(page.rows), "is_placed": is_placed}
     outcomes = [each for each in Outcome.choices if not (phrase.not_inspected and each[0] == Outcome.NO_DEFECT)]
     context |= {"outcomes": outcomes, "only_in_breakdowns": only_in_breakdowns}
     return render(request, "catalogue/phrase.html", context)

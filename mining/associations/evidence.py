@@ -32,7 +32,7 @@ class Interval(NamedTuple):
 
 @dataclass(frozen=True)
 class Rows:
-    """Some inspections' ids, the newest first, as a paginator wants them. Only the words of a page are unpacked."""
+    """Some inspections' ids, the newest first, for `numbered_page`. Only the words of a page are unpacked."""
 
     bits: np.ndarray
     ids: np.ndarray

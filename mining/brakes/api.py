@@ -11,7 +11,6 @@ from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics
-from rest_framework.pagination import PageNumberPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -24,24 +23,15 @@ from mining.brakes.models import Episode, model_json
 from qizhongjixie.accounts.access import needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.api.filtering import refuse_stray_parameters
-from qizhongjixie.api.paging import LARGEST_PAGE
+from qizhongjixie.api.paging import NumberedPagination
 from qizhongjixie.api.views import ApiRequest, validated
 from qizhongjixie.messages import Refusal
-from qizhongjixie.paging import PAGE_ROWS
 from qizhongjixie.translations import say
 
 if TYPE_CHECKING:
     from mining.brakes.diagnosis.findings import Outcomes
 
 RECENT_LOGS = 10  # whose channels a batch may continue without a question
-
-
-class PositionPaging(PageNumberPagination):
-    """For readings and stops, which are positions in arrays and have no key."""
-
-    page_size = PAGE_ROWS
-    page_size_query_param = "page_size"
-    max_page_size = LARGEST_PAGE
 
 
 def _diagnosed(outcomes: "Outcomes", positions: Iterable[int]) -> list[dict[str, Any]]:
@@ -169,7 +159,7 @@ class StopList(generics.GenericAPIView):
     """A hoist's stops, the latest first, each with the figures of its cycle."""
 
     serializer_class = serializers.StopSerializer
-    pagination_class = PositionPaging
+    pagination_class = NumberedPagination
     filter_backends = ()
     own_parameters = ("safety",)
 
@@ -188,7 +178,7 @@ class DiagnosisList(generics.GenericAPIView):
     """The diagnosis of each reading of a log."""
 
     serializer_class = serializers.DiagnosedSerializer
-    pagination_class = PositionPaging
+    pagination_class = NumberedPagination
     filter_backends = ()
     own_parameters = ("status",)
 

@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
@@ -19,7 +18,7 @@ from mining.preprocessing.tasks import start_preprocessing
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.exports import table_response
-from qizhongjixie.paging import PAGE_ROWS, key_page
+from qizhongjixie.paging import key_page, numbered_page
 
 IDENTITY = ("report_no", "equipment_code", "date")
 
@@ -80,7 +79,7 @@ def step_rows(request: SignedInRequest, pk: int, step: str) -> HttpResponse:
     if step not in dataset.steps:
         raise Http404
     [ids] = load_arrays(dataset.arrays.name, [f"step_{step}"]).values()
-    page = Paginator(ids, PAGE_ROWS).get_page(request.GET.get("page"))
+    page = numbered_page(request, ids)
     inspections = list(Inspection.objects.filter(pk__in=[*map(int, page)]).with_defects().order_by("date", "pk"))
     name_defects(inspections)
     context = {"dataset": dataset, "step": Step(step), "page": page, "inspections": inspections}

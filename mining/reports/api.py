@@ -9,7 +9,7 @@ from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics
 from rest_framework.response import Response
-from rest_framework.serializers import IntegerField, Serializer
+from rest_framework.serializers import Serializer
 
 from inspections.catalogue.models import Phrase
 from inspections.models import Equipment, Inspection
@@ -26,7 +26,7 @@ from qizhongjixie.api.filtering import checked
 from qizhongjixie.api.paging import KeyPagination
 from qizhongjixie.api.views import ApiRequest, validated
 from qizhongjixie.jobs.api import JobSerializer, accepted
-from qizhongjixie.paging import PAGE_ROWS
+from qizhongjixie.paging import Page
 
 
 def figures_or_job(serializer: Serializer) -> Any:
@@ -145,12 +145,8 @@ class ForecastList(FleetList):
 
 
 class NextPagination(FleetPagination):
-    def paginate_queryset(self, queryset: Any, request: Any, view: Any = None) -> list:
-        # For its checks of the parameters. It reads no rows.
-        super().paginate_queryset(queryset.none(), request, view)
-        size = IntegerField().run_validation(request.query_params.get("page_size") or PAGE_ROWS)
-        self.page = next_page(request.query_params.get("page", ""), queryset, size)
-        return self.page.rows
+    def read_page(self, request: Any, rows: Any, order: str, size: int) -> Page:
+        return next_page(request, rows, size=size)
 
 
 @figures_or_job(serializers.NextSerializer(many=True))

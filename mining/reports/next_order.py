@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from django.db import models
 from django.db.models import Aggregate, Max, Min, OuterRef, Q, QuerySet, Subquery
+from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -15,7 +16,7 @@ from mining.reports.listings import ordered
 from mining.reports.models import Concern, CraneState, Standing, due_soon_period
 from mining.wear.models import NEAR_DAYS, State, WearLine
 from qizhongjixie.bulk import MOST_PARAMETERS
-from qizhongjixie.paging import LARGEST_ID, PAGE_ROWS, KeyPage, rows_beyond
+from qizhongjixie.paging import PAGE_ROWS, Page, chained_page
 
 ORDER_SENTENCE = _(
     "What to see to, in order: open major hazards, failed cranes in service, parts over or near their limit, cranes in "
@@ -93,31 +94,7 @@ def all_in_turn(cranes: QuerySet[CraneState]) -> Iterator[CraneState]:
     return chain.from_iterable(ordered(each.cranes, each.order).iterator(MOST_PARAMETERS) for each in queues(cranes))
 
 
-def next_page(token: str, cranes: QuerySet[CraneState], size: int = PAGE_ROWS, total: int | None = None) -> KeyPage:
-    """As `key_page` gives it, for the value of `?page=`."""
-    move, _colon, anchor_id = token.partition(":")
-    in_turn = queues(cranes)
-    at, anchor = _place(in_turn, anchor_id) if move in ("after", "before") else (0, None)
-    backwards = move == "last" or (move == "before" and anchor is not None)
-    in_turn = in_turn[::-1] if move == "last" else in_turn[at :: -1 if backwards else 1]
-
-    found: list[CraneState] = []
-    for number, queue in enumerate(in_turn):
-        field, descending = queue.order.removeprefix("-"), queue.order.startswith("-") != backwards
-        if len(found) <= size:
-            found += rows_beyond(queue.cranes, None if number else anchor, field, descending, size + 1 - len(found))
-
-    more_ahead, more_behind, found = len(found) > size, anchor is not None, found[:size]
-    if backwards:
-        more_ahead, more_behind, found = more_behind, more_ahead, found[::-1]
-    previous = f"before:{found[0].pk}" if found and more_behind else None
-    return KeyPage(found, previous, f"after:{found[-1].pk}" if found and more_ahead else None, total)
-
-
-def _place(in_turn: list[Queue], crane_id: str) -> tuple[int, tuple | None]:
-    """The number of a crane's queue, and its key there. For one that has left the list, the start."""
-    if crane_id.isascii() and crane_id.isdigit() and len(crane_id) < len(str(LARGEST_ID)):
-        for number, queue in enumerate(in_turn):
-            for key in queue.cranes.filter(pk=int(crane_id)).values_list(queue.order.removeprefix("-"), "pk"):
-                return number, key
-    return 0, None
+def next_page(
+    request: HttpRequest, cranes: QuerySet[CraneState], total: int | None = None, size: int = PAGE_ROWS
+) -> Page:
+    return chained_page(request, [(queue.cranes, queue.order) for queue in queues(cranes)], total, size)

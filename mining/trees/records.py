@@ -86,7 +86,7 @@ def _difference(verdict: str, rule: DecisionRule) -> str:
 
 
 class Records:
-    """The inspections of some blocks, as a sequence for a paginator. A slice reads only the blocks that it needs."""
+    """The inspections of some blocks, for `numbered_page`. A slice reads only the blocks that it needs."""
 
     def __init__(self, run: TreeRun, blocks: "models.QuerySet[RecordBlock]") -> None:
         self.run = run

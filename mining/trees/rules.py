@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.core.paginator import Page, Paginator
 from django.db.models import F, QuerySet
 from django.http import HttpRequest, StreamingHttpResponse
 from django.utils.html import escape, format_html
@@ -14,7 +13,7 @@ from django.utils.translation import gettext
 from mining.trees.models import DecisionRule
 from mining.trees.vocabulary import Condition, Outcome, Vocabulary, all_of
 from qizhongjixie.exports import table_response
-from qizhongjixie.paging import PAGE_ROWS
+from qizhongjixie.paging import Page, numbered_page
 from qizhongjixie.wording import count, percent
 
 SORTS: dict[str, Any] = {"cases": F("cases"), "confidence": F("correct") / F("cases"), "outcome": F("outcome")}
@@ -43,8 +42,8 @@ class RuleTable:
 def rule_table(request: HttpRequest, vocabulary: Vocabulary, rules: QuerySet[DecisionRule] | None = None) -> RuleTable:
     """The page and order that the request asks for, of these rules or of all the run's."""
     order, ordered = _ordered(request, vocabulary, rules)
-    page = Paginator(ordered, PAGE_ROWS).get_page(request.GET.get("page"))
-    return RuleTable(page, worded(list(page), vocabulary), order)
+    page = numbered_page(request, ordered)
+    return RuleTable(page, worded(page.rows, vocabulary), order)
 
 
 def worded(rules: Sequence[DecisionRule], vocabulary: Vocabulary) -> list[WordedRule]:

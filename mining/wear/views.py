@@ -2,7 +2,6 @@ from collections.abc import Callable
 from functools import partial
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
@@ -22,7 +21,7 @@ from mining.wear.series import series_or_404
 from mining.wear.site_limits import quantity_or_404, site_quantities
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.paging import PAGE_ROWS, key_page
+from qizhongjixie.paging import key_page, numbered_page
 
 
 @needs(Ability.READ)
@@ -58,7 +57,7 @@ def series_detail(request: SignedInRequest, crane_id: int, subject: int) -> Http
         "last": series.values[-1],
         "site_limit": SiteLimits().of(measured.quantity, measured.name, measured.unit),
         "chart": series_chart(series.values, series.line),
-        "page": Paginator(series.values[::-1], PAGE_ROWS).get_page(request.GET.get("page")),
+        "page": numbered_page(request, series.values[::-1]),
         "form": form,
     }
     return render(request, "wear/series.html", context)
@@ -67,7 +66,7 @@ def series_detail(request: SignedInRequest, crane_id: int, subject: int) -> Http
 @needs(Ability.READ)
 def limit_list(request: SignedInRequest) -> HttpResponse:
     fleet = current_fleet()
-    page = Paginator(site_quantities(), PAGE_ROWS).get_page(request.GET.get("page"))
+    page = numbered_page(request, site_quantities())
     return render(request, "wear/limits.html", {"fleet": fleet, "page": page})
 
 

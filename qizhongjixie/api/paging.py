@@ -1,23 +1,25 @@
+"""The API's parameters and JSON for the pages that qizhongjixie/paging.py reads."""
+
 import re
 from typing import Any
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from rest_framework import serializers
-from rest_framework.pagination import BasePagination
+from rest_framework.pagination import BasePagination, PageNumberPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from qizhongjixie.api.filtering import query_parameter, refuse_stray_parameters
-from qizhongjixie.paging import PAGE_ROWS, key_page
+from qizhongjixie.paging import PAGE_ROWS, Page, key_page
 
 LARGEST_PAGE = 1000
 _PAGE = re.compile(r"(?:last|(?:after|before):([0-9]{1,18}))?")
 
 
 class KeyPagination(BasePagination):
-    """The pages' own paging, in the view's `order` (by default, of id). Its `orders` maps other names to fields."""
+    """In the view's `order`, by default that of id. The view's `orders` maps the values of `?order=` to fields."""
 
     def paginate_queryset(self, queryset: QuerySet, request: Request, view: Any = None) -> list:  # type: ignore[override]
         refuse_stray_parameters(request, view, [each["name"] for each in self.get_schema_operation_parameters(view)])
@@ -26,8 +28,11 @@ class KeyPagination(BasePagination):
         size = _asked(request, "page_size", serializers.IntegerField(min_value=1, max_value=LARGEST_PAGE))
         field = _orders(view)[order] if order else getattr(view, "order", "pk")
         self.address = request.build_absolute_uri()
-        self.page = key_page(request, queryset, field, size=size or PAGE_ROWS)
+        self.page = self.read_page(request, queryset, field, size or PAGE_ROWS)
         return self.page.rows
+
+    def read_page(self, request: Request, rows: QuerySet, order: str, size: int) -> Page:
+        return key_page(request, rows, order, size=size)
 
     def get_paginated_response(self, data: Any) -> Response:
         links = {"next": self.page.next, "previous": self.page.previous}
@@ -49,6 +54,14 @@ class KeyPagination(BasePagination):
         return parameters
 
 
+class NumberedPagination(PageNumberPagination):
+    """For rows that have no key, such as the readings of a log."""
+
+    page_size = PAGE_ROWS
+    page_size_query_param = "page_size"
+    max_page_size = LARGEST_PAGE
+
+
 def _orders(view: Any) -> dict[str, str]:
     return {sign + name: sign + field for name, field in getattr(view, "orders", {}).items() for sign in ("", "-")}
 
@@ -61,7 +74,7 @@ def _asked(request: Request, name: str, field: serializers.Field) -> Any:
 
 
 def _check_page(page: str, rows: QuerySet) -> None:
-    """A page starts over where it cannot find its place. A program would then read the same rows twice."""
+    """Refuse a page that cannot be found. Given the first in its place, a program would read the same rows twice."""
     if not (match := _PAGE.fullmatch(page)):
         raise serializers.ValidationError({"page": _("Pages have no numbers. Follow the address in “next”.")})
     if match[1] and not rows.model._default_manager.filter(pk=int(match[1])).exists():

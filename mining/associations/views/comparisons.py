@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-from django.core.paginator import Paginator
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -16,7 +15,7 @@ from mining.engine.trust.outcomes import Change
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.exports import table_response
-from qizhongjixie.paging import PAGE_ROWS
+from qizhongjixie.paging import numbered_page
 
 
 @needs(Ability.READ, to_change=Ability.ANALYSE)
@@ -36,8 +35,8 @@ def choose(request: SignedInRequest, pk: int) -> HttpResponse:
     form = comparison_form(request.POST if request.method == "POST" else None, by, dataset, names) if by else None
     if form and form.is_valid():
         return redirect(tasks.start_comparison(request.user, run, by, *form.sides()))
-    earlier = Paginator(run.comparisons.visible_to(request.user).defer("differences").order_by("-pk"), PAGE_ROWS)
-    context = {"kinds": kinds, "by": by, "form": form, "page": earlier.get_page(request.GET.get("page"))}
+    earlier = run.comparisons.visible_to(request.user).defer("differences").order_by("-pk")
+    context = {"kinds": kinds, "by": by, "form": form, "page": numbered_page(request, earlier)}
     return render(request, "associations/compare.html", context | {"run": run, "tab": "compare"})
 
 
@@ -45,7 +44,7 @@ def choose(request: SignedInRequest, pk: int) -> HttpResponse:
 def detail(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
     comparison = _comparison_or_404(request, pk, number)
     rows = comparison.rows()
-    page = Paginator(rows, PAGE_ROWS).get_page(request.GET.get("page"))
+    page = numbered_page(request, rows)
     changes = Counter(row.change for row in rows)
     context = {
         "run": comparison.run,

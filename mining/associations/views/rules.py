@@ -4,7 +4,6 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
@@ -28,6 +27,7 @@ from mining.preprocessing.presenting import with_groups
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.exports import table_response
+from qizhongjixie.paging import numbered_page
 
 if TYPE_CHECKING:
     from mining.associations.evidence import Rows
@@ -53,8 +53,8 @@ def detail(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
         return redirect(rule)
 
     cell, rows = _chosen_cell(request, rule)
-    page = Paginator(rows, PAGE_INSPECTIONS).get_page(request.GET.get("page"))
-    inspections = Inspection.objects.select_related("upload", "equipment").in_bulk(page.object_list)
+    page = numbered_page(request, rows, PAGE_INSPECTIONS)
+    inspections = Inspection.objects.select_related("upload", "equipment").in_bulk(page.rows)
     context = {
         "run": rule.run,
         "rule": rule,
@@ -65,7 +65,7 @@ def detail(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
         "cell": cell,
         "cell_name": CELLS[cell][2],
         "page": page,
-        "inspections": [inspections[pk] for pk in page.object_list],
+        "inspections": [inspections[pk] for pk in page.rows],
     }
     return render(request, "associations/rule.html", context | breakdowns(rule, request.user) | _shorter(rule))
 

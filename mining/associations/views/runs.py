@@ -4,8 +4,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.core.paginator import Page, Paginator
-from django.db.models import QuerySet
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext
@@ -24,7 +22,7 @@ from mining.engine.trust.outcomes import Standing
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.exports import table_response
-from qizhongjixie.paging import PAGE_ROWS
+from qizhongjixie.paging import numbered_page
 
 PAGE_SENTENCES = 20
 FLAGGED_SENTENCES = 5
@@ -49,8 +47,8 @@ def latest(request: SignedInRequest) -> HttpResponse:
 @needs(Ability.READ)
 def run_list(request: SignedInRequest) -> HttpResponse:
     runs = AssociationRun.objects.visible_to(request.user).select_related("user").prefetch_related("dataset")
-    page = _page(request, runs.defer("found_items").order_by("-used_at", "-pk"))
-    if not page.paginator.count:
+    page = numbered_page(request, runs.defer("found_items").order_by("-used_at", "-pk"))
+    if not page:
         return redirect("associations:latest")
     return render(request, "associations/runs.html", {"page": page, "records_version": RecordsState.now().version})
 
@@ -58,14 +56,15 @@ def run_list(request: SignedInRequest) -> HttpResponse:
 @needs(Ability.READ)
 def trusted(request: SignedInRequest, pk: int) -> HttpResponse:
     run = run_or_404(request.user, pk)
-    page = _page(request, run.rules.filter(standing=Standing.TRUSTED).undismissed().obvious_last(), PAGE_SENTENCES)
+    rules = run.rules.filter(standing=Standing.TRUSTED).undismissed().obvious_last()
+    page = numbered_page(request, rules, PAGE_SENTENCES)
     mixed = run.rules.filter(standing=Standing.MIXED).undismissed()
     dismissed = run.rules.filter(standing=Standing.TRUSTED).marked(Mark.Status.DISMISSED)
     context = {
         "page": page,
         "rules": described(page),
         "mixed": described(mixed[:FLAGGED_SENTENCES]),
-        "others": run.rule_count - page.paginator.count,
+        "others": run.rule_count - (page.total or 0),
         "reasons": [
             (standing, name, run.standings[standing])
             for standing, name in STANDING_NAMES.items()
@@ -84,7 +83,7 @@ def trusted(request: SignedInRequest, pk: int) -> HttpResponse:
 def every_rule(request: SignedInRequest, pk: int) -> HttpResponse:
     run = run_or_404(request.user, pk)
     chosen = RuleFilter(request.GET, run)
-    page = _page(request, chosen.rules)
+    page = numbered_page(request, chosen.rules)
     context = {"form": chosen.form, "page": page, "rules": described(page), "order": request.GET.get("order")}
     return _run_page(request, run, "all", context)
 
@@ -133,10 +132,6 @@ def delete(request: SignedInRequest, pk: int) -> HttpResponse:
     service.delete_run(request.user, run)
     messages.success(request, gettext("The run was deleted. The marks on its rules are kept."))
     return redirect("associations:list")
-
-
-def _page(request: SignedInRequest, rows: QuerySet, size: int = PAGE_ROWS) -> Page:
-    return Paginator(rows, size).get_page(request.GET.get("page"))
 
 
 def _run_page(request: SignedInRequest, run: AssociationRun, tab: str, context: dict[str, Any]) -> HttpResponse:

@@ -1,7 +1,6 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from django.core.paginator import Paginator
 from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.http import urlencode
@@ -20,7 +19,7 @@ from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.once import once
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.exports import table_response
-from qizhongjixie.paging import PAGE_ROWS
+from qizhongjixie.paging import numbered_page
 from qizhongjixie.translations import say
 
 if TYPE_CHECKING:
@@ -53,8 +52,7 @@ def log_detail(request: SignedInRequest, pk: int) -> HttpResponse:
         return redirect(f"{request.get_full_path()}#labels")
 
     thinned = summary["chart"] if whole else _thinned(log, outcomes, features, window)
-    page: Any = Paginator(outcomes.positions(request.GET.get("status", ""), window), PAGE_ROWS)
-    page = page.get_page(request.GET.get("page"))
+    page = numbered_page(request, outcomes.positions(request.GET.get("status", ""), window))
     return render_tab(
         request,
         "log",
@@ -75,7 +73,7 @@ def log_detail(request: SignedInRequest, pk: int) -> HttpResponse:
         known_labels={fault.code: say(fault.name) for fault in FAULTS}
         | dict.fromkeys(log.label_names.get(log.label, []), ""),
         page=page,
-        readings=list(outcomes.describe(page.object_list)),
+        readings=list(outcomes.describe(page.rows)),
         may_change=request.user.can(Ability.UPLOAD) and request.user.can_change(log.user_id),
     )
 

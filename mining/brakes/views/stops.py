@@ -1,7 +1,6 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from django.core.paginator import Paginator
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -14,7 +13,7 @@ from mining.brakes.views.showing import render_tab
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.exports import table_response
-from qizhongjixie.paging import PAGE_ROWS
+from qizhongjixie.paging import numbered_page
 
 if TYPE_CHECKING:
     from mining.brakes.timeline.stops import Stop
@@ -34,7 +33,7 @@ def stop_list(request: SignedInRequest, pk: int) -> HttpResponseBase:
         keys = sorted({key for stop in stops for key in stop.values}, key=lambda key: (channel(key).order, key))
         headings = [_("Time"), _("Kind of stop"), *map(_heading, keys), _("Over a limit"), _("May be over a limit")]
         return table_response(f"stops-{pk}", request.GET["format"], headings, _download_rows(stops, keys))
-    page = Paginator(stops, PAGE_ROWS).get_page(request.GET.get("page"))
+    page = numbered_page(request, stops)
     logged = {channel(key).feature for stop in page for key in stop.values}
     features = [*ALWAYS_SHOWN, *(feature for feature in SHOWN_IF_LOGGED if feature in logged)]
     return render_tab(

@@ -1,5 +1,4 @@
 from django.core.exceptions import PermissionDenied
-from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -15,7 +14,7 @@ from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.jobs.models import Queue
 from qizhongjixie.messages import Message
-from qizhongjixie.paging import PAGE_ROWS
+from qizhongjixie.paging import numbered_page
 from qizhongjixie.storage import save_file
 
 
@@ -32,7 +31,7 @@ def log_list(request: SignedInRequest, pk: int) -> HttpResponse:
             upload = LogUpload.objects.create(hoist=hoist, name=file.name[:255], file=stored, user=request.user)
             return read_upload(request, upload, then_import=False)
     logs = hoist.logs.order_by("-moment", "-pk").prefetch_related("diagnosis")
-    page = Paginator(logs, PAGE_ROWS).get_page(request.GET.get("page"))
+    page = numbered_page(request, logs)
     rows = [(log, counts_of(log)) for log in page]
     waiting = hoist.uploads.filter(log=None, user=request.user).defer("preview").order_by("-pk")
     return render_tab(

@@ -2,7 +2,6 @@ from typing import Any
 from uuid import uuid4
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -22,7 +21,7 @@ from mining.reports.views.shared import with_figures
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.messages import Refusal
-from qizhongjixie.paging import PAGE_ROWS, key_page
+from qizhongjixie.paging import key_page, numbered_page
 from qizhongjixie.translations import say
 
 OWNERS_SHOWN = 10
@@ -84,7 +83,7 @@ def batch_detail(request: SignedInRequest, pk: int) -> HttpResponse:
         "finished": sum(tally.is_finished for letter, tally in letters if letter.owner),
         "search": search,
         "is_long": len(letters) > OWNERS_SHOWN,
-        "page": Paginator(shown, PAGE_ROWS).get_page(request.GET.get("page")),
+        "page": numbered_page(request, shown),
     }
     return render(request, "letters/batch.html", context)
 
@@ -92,7 +91,7 @@ def batch_detail(request: SignedInRequest, pk: int) -> HttpResponse:
 @needs(Ability.READ)
 def letter_detail(request: SignedInRequest, pk: int) -> HttpResponse:
     letter = get_object_or_404(Letter.objects.select_related("batch"), pk=pk)
-    page = Paginator(letter.lines.order_by("pk"), LINES_A_PAGE).get_page(request.GET.get("page"))
+    page = numbered_page(request, letter.lines.order_by("pk"), LINES_A_PAGE)
     defects = defects_of(page)
     context = {
         "letter": letter,

@@ -2,7 +2,6 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -27,7 +26,7 @@ from mining.reports.naming import cranes_by_id, items_of
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.messages import Message, Refusal
-from qizhongjixie.paging import PAGE_ROWS, key_page
+from qizhongjixie.paging import key_page, numbered_page
 from qizhongjixie.translations import say
 
 MOST_SHOWN = 100
@@ -94,7 +93,7 @@ def _offer(request: SignedInRequest, keys: list[Key], form: ClosureForm, reasons
 def closing_detail(request: SignedInRequest, pk: int) -> HttpResponse:
     closing = get_object_or_404(Closing, pk=pk)
     rows = closing.defects.select_related("closure").order_by("pk")
-    page = Paginator(rows, PAGE_ROWS).get_page(request.GET.get("page"))
+    page = numbered_page(request, rows)
     named = _named([(row.inspection_id, row.phrase_id) for row in page])
     context: dict[str, Any] = {
         "closing": closing,

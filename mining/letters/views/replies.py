@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -13,7 +12,7 @@ from mining.letters.replies.preview import Outcome, preview_of
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.messages import Refusal
-from qizhongjixie.paging import key_page
+from qizhongjixie.paging import key_page, numbered_page
 from qizhongjixie.translations import say
 
 ROWS_A_PAGE = 200
@@ -53,7 +52,7 @@ def reply_detail(request: SignedInRequest, pk: int) -> HttpResponse:
         "preview": preview,
         "outcomes": [(outcome, preview.counts[outcome]) for outcome in Outcome],
         "is_narrowed": shown in Outcome.values,
-        "page": Paginator(verdicts, ROWS_A_PAGE).get_page(request.GET.get("page")),
+        "page": numbered_page(request, verdicts, ROWS_A_PAGE),
         "closings": reply.closings.order_by("pk"),
         "failed": failed_cranes({entry.defect.crane_id for entry in preview.entries}),
     }

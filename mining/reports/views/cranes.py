@@ -3,7 +3,6 @@ from functools import partial
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -28,7 +27,7 @@ from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.accounts.stale import StampedForm
 from qizhongjixie.messages import Refusal
-from qizhongjixie.paging import PAGE_ROWS
+from qizhongjixie.paging import numbered_page
 from qizhongjixie.translations import say
 
 
@@ -140,7 +139,7 @@ def _crane_page(request: SignedInRequest, equipment: Equipment, refused: dict[st
         "has_look_alikes": is_offered(equipment.pk),
         "story": story,
         "kept_groups": story.crane.groups.items() if story else (),
-        "page": story and Paginator(story.visits, PAGE_ROWS).get_page(request.GET.get("page")),
+        "page": story and numbered_page(request, story.visits),
         "forecast": forecast,
         "forecast_notes": notes(fleet.state.backtest) if forecast else [],
         "retirement_form": retirement_form,

@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING, Any
 
 from django.core.exceptions import PermissionDenied
-from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
@@ -25,7 +24,7 @@ from mining.reports.views.shared import with_figures
 from mining.reports.views.subject import OPEN_ROWS, SIGNALS, beside_the_fleet, subject_context, where_commonest
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.paging import PAGE_ROWS
+from qizhongjixie.paging import numbered_page
 
 if TYPE_CHECKING:
     from mining.reports.table import InspectionTable
@@ -79,14 +78,14 @@ def group_list(request: SignedInRequest, fleet: Fleet, form: ScopeForm, dimensio
     if "format" in request.GET:
         cells = groups.download(by_attribute=figures.attributes_say_something(fleet))
         return figures_file(request, fleet, dimension or "groups", cells)
-    page = Paginator(groups, PAGE_ROWS).get_page(request.GET.get("page"))
+    page = numbered_page(request, groups)
     context: dict[str, Any] = {
         "grouping": grouping,
         "label": grouping_label(grouping),
         "groupings": table.groupings,
         "order": order,
     }
-    context |= {"page": page, "item": item, "key": key, "unstated": [] if page.has_next() else groups.unstated}
+    context |= {"page": page, "item": item, "key": key, "unstated": [] if page.next else groups.unstated}
     return render(request, "reports/groups.html", scope_context(fleet, form) | context)
 
 

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
@@ -14,7 +13,7 @@ from mining.reports.shared import shared_type_interval
 from mining.reports.views.shared import with_figures
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.paging import PAGE_ROWS
+from qizhongjixie.paging import numbered_page
 
 
 @needs(Ability.READ, to_change=Ability.ANNOTATE)
@@ -46,6 +45,6 @@ def _page(request: SignedInRequest, fleet: Fleet, form: TypeIntervalForm) -> Htt
     ]
     # Types with no interval come first, as their cranes can never show as late.
     types.sort(key=lambda each: (bool(each["own"] or each["shipped"]), -each["cranes"], each["name"]))
-    page = Paginator(types, PAGE_ROWS).get_page(request.GET.get("page"))
+    page = numbered_page(request, types)
     context = {"fleet": fleet, "form": form, "page": page, "longest": LONGEST_INTERVAL_MONTHS}
     return render(request, "reports/intervals.html", context)

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
@@ -28,7 +27,7 @@ from mining.signals.records import among
 from mining.wear.models import WearLine
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.paging import PAGE_ROWS
+from qizhongjixie.paging import numbered_page
 
 MOST_ITEMS = 20
 
@@ -73,7 +72,7 @@ def inspections(request: SignedInRequest, fleet: Fleet, form: ScopeForm) -> Http
     if "format" in request.GET:
         chosen = among(Inspection.objects.all(), ids.tolist())
         return figures_file(request, fleet, "inspections", download.table_of(chosen, with_inspector=oversees))
-    page = Paginator(ids, PAGE_ROWS).get_page(request.GET.get("page"))
+    page = numbered_page(request, ids)
     shown = [int(pk) for pk in page]
     stored = Inspection.objects.with_defects().in_bulk(shown)
     listed = [stored[pk] for pk in shown if pk in stored]

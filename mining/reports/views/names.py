@@ -4,7 +4,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext
@@ -20,7 +19,7 @@ from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.messages import Message, Refusal
-from qizhongjixie.paging import PAGE_ROWS
+from qizhongjixie.paging import numbered_page
 from qizhongjixie.translations import say
 from qizhongjixie.wording import count
 
@@ -75,14 +74,15 @@ def _page(request: SignedInRequest, fleet: Fleet, form: JoinForm) -> HttpRespons
         "joined": (_("Joined"), JoinedName.objects.order_by("-pk")),
         "distinct": (_("Different groups"), DistinctNames.objects.order_by("-pk")),
     }
-    pages = {key: Paginator(rows, PAGE_ROWS) for key, (_title, rows) in lists.items()}
     shown = asked if (asked := request.GET.get("show", "")) in lists else "offered"
-    page = pages[shown].get_page(request.GET.get("page"))
+    page = numbered_page(request, lists[shown][1])
     context = {
         "fleet": fleet,
         "form": form,
         "shown": shown,
-        "tiles": [(key, title, pages[key].count) for key, (title, _rows) in lists.items()],
+        "tiles": [
+            (key, title, len(rows) if key == "offered" else rows.count()) for key, (title, rows) in lists.items()
+        ],
         "page": page,
         "clear": [each for each in page if not each.doubt] if shown == "offered" else [],
     }

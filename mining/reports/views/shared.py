@@ -16,7 +16,7 @@ from mining.reports.freshness import Fleet, current_fleet
 from mining.reports.listings import ordered
 from mining.reports.naming import groupings_for
 from qizhongjixie.accounts.access import SignedInRequest
-from qizhongjixie.paging import KeyPage, key_page
+from qizhongjixie.paging import Page, key_page
 
 View = Callable[..., HttpResponseBase]
 
@@ -38,7 +38,7 @@ def with_figures(title: Any) -> Callable[[View], View]:
 
 
 def listing_context(
-    request: SignedInRequest, fleet: Fleet, filters: ListingFilter, page: KeyPage | None = None
+    request: SignedInRequest, fleet: Fleet, filters: ListingFilter, page: Page | None = None
 ) -> dict[str, Any]:
     return {
         "fleet": fleet,

@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
@@ -12,7 +11,7 @@ from mining.reports.naming import with_items
 from mining.reports.views.shared import with_figures
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.paging import PAGE_ROWS
+from qizhongjixie.paging import numbered_page
 
 
 @needs(Ability.READ)
@@ -28,7 +27,7 @@ def changes(request: SignedInRequest, fleet: Fleet) -> HttpResponse:
     }
     shown = request.GET["show"] if request.GET.get("show") in lists else "reopened"
     title, rows = lists[shown]
-    page = Paginator(rows, PAGE_ROWS).get_page(request.GET.get("page"))
+    page = numbered_page(request, rows)
     context = {
         "fleet": fleet,
         "had_figures": FormerCrane.objects.exists(),

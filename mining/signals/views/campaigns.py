@@ -1,7 +1,6 @@
 """Campaigns: their list, each one's page, and the decisions about them."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import F
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
@@ -20,7 +19,7 @@ from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.accounts.stale import Stale
 from qizhongjixie.messages import Refusal
-from qizhongjixie.paging import key_page
+from qizhongjixie.paging import key_page, numbered_page
 from qizhongjixie.translations import say
 
 # Each one's progress takes a pass over the fleet's table.
@@ -34,7 +33,7 @@ def campaign_list(request: SignedInRequest) -> HttpResponse:
 
     fleet = current_fleet()
     stored = Campaign.objects.seen_by(request.user).order_by(F("ended_on").desc(nulls_first=True), "-pk")
-    page = Paginator(stored, PAGE_CAMPAIGNS).get_page(request.GET.get("page"))
+    page = numbered_page(request, stored, PAGE_CAMPAIGNS)
     rows = [(campaign, worklist_of(campaign, current_table())) for campaign in page]
     return render(request, "signals/campaigns.html", {"fleet": fleet, "page": page, "rows": rows})
 

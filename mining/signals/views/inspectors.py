@@ -1,4 +1,3 @@
-from django.core.paginator import Paginator
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 
@@ -11,7 +10,7 @@ from mining.signals.freshness import current_search
 from mining.signals.inspectors import INTRODUCTION, LIMITS, inspectors_for
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.paging import PAGE_ROWS
+from qizhongjixie.paging import numbered_page
 
 
 @needs(Ability.OVERSEE)
@@ -22,6 +21,6 @@ def funnel(request: SignedInRequest) -> HttpResponseBase:
         inspectors = inspectors_for(request.user, form.cleaned_data["item"], form.scope)
         if "format" in request.GET:
             return figures_file(request, fleet, "inspectors", inspectors_table(inspectors), searched.old)
-        page = Paginator(inspectors.rows, PAGE_ROWS).get_page(request.GET.get("page"))
+        page = numbered_page(request, inspectors.rows)
         context |= {"inspectors": inspectors, "chart": funnel_chart(inspectors), "page": page}
     return render(request, "signals/inspectors.html", context)

@@ -1,6 +1,5 @@
 """What stands out, and each signal's own page."""
 
-from django.core.paginator import Paginator
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 
@@ -16,7 +15,7 @@ from mining.signals.models import Campaign, Signal
 from mining.signals.records import inspections_of
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.paging import key_page
+from qizhongjixie.paging import key_page, numbered_page
 
 PAGE_SIGNALS = 20
 
@@ -32,7 +31,7 @@ def signal_list(request: SignedInRequest) -> HttpResponseBase:
             return figures_file(request, fleet, "signals", downloads.signals_table(signals), searched.old)
         context |= {
             "scope": form.scope,
-            "page": Paginator(signals, PAGE_SIGNALS).get_page(request.GET.get("page")),
+            "page": numbered_page(request, signals, PAGE_SIGNALS),
             "touching": listing.signals_touching(request.user, form.scope),
             "summary": searched_summary(request.user, form.scope),
         }

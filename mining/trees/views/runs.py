@@ -4,7 +4,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext
@@ -21,7 +20,7 @@ from mining.trees.tasks import start_training
 from mining.trees.views import run_or_404
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.paging import PAGE_ROWS
+from qizhongjixie.paging import numbered_page
 
 
 @needs(Ability.READ)
@@ -43,7 +42,7 @@ def _list(request: SignedInRequest, **context: Any) -> HttpResponse:
     datasets = Dataset.objects.visible_to(request.user).order_by("-used_at")
     context |= {
         "fleet_tree_id": AnalysisState.now().tree_id,
-        "page": Paginator(runs, PAGE_ROWS).get_page(request.GET.get("page")),
+        "page": numbered_page(request, runs),
         "dataset_id": datasets.values_list("pk", flat=True).first(),
         "records_version": RecordsState.now().version,
     }

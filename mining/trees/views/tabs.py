@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-from django.core.paginator import Page, Paginator
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -26,7 +25,7 @@ from mining.trees.views import run_or_404
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.exports import table_response
-from qizhongjixie.paging import PAGE_ROWS
+from qizhongjixie.paging import numbered_page
 
 TABS = {
     "detail": _("The tree"),
@@ -50,7 +49,7 @@ def rules(request: SignedInRequest, pk: int) -> HttpResponseBase:
     if "format" in request.GET:
         return rules_download(request, words, form.shown())
     table = rule_table(request, words, form.shown())
-    hidden = form.matching().count() - table.page.paginator.count
+    hidden = form.matching().count() - (table.page.total or 0)
     return _page(request, words, "rules", form=form, table=table, hidden=hidden)
 
 
@@ -72,7 +71,7 @@ def leaf(request: SignedInRequest, pk: int, number: int) -> HttpResponseBase:
     if "format" in request.GET:
         return _records_download(request, words, records, f"tree-{pk}-leaf-{number}")
     shares = list(zip(verdicts.values(), words.shares(rule.outcome_counts), strict=True))
-    page = _records_page(request, records)
+    page = numbered_page(request, records)
     context = {"worded": worded([rule], words)[0], "shares": shares, "chosen": chosen, "page": page}
     return _page(request, words, "leaf", inspections=[record.inspection for record in page], **context)
 
@@ -83,9 +82,9 @@ def unusual(request: SignedInRequest, pk: int) -> HttpResponseBase:
     records = unusual_records(words.run, form.cleaned_data["difference"] if form.is_valid() else "")
     if "format" in request.GET:
         return _records_download(request, words, records, f"tree-{pk}-unusual-verdicts")
-    page = _records_page(request, records)
+    page = numbered_page(request, records)
     with_cranes(record.inspection for record in page)  # at once, and not for each rule's table
-    context = {"form": form, "page": page, "groups": _by_rule(page, words), "clear_share": CLEAR_SHARE}
+    context = {"form": form, "page": page, "groups": _by_rule(page.rows, words), "clear_share": CLEAR_SHARE}
     return _page(request, words, "unusual", **context)
 
 
@@ -118,10 +117,6 @@ def _page(request: SignedInRequest, words: VerdictVocabulary, name: str, **conte
         "may_delete": may_change and not run.is_automatic,
     }
     return render(request, f"trees/{name}.html", common | context)
-
-
-def _records_page(request: SignedInRequest, records: Records) -> Page:
-    return Paginator(records, PAGE_ROWS).get_page(request.GET.get("page"))
 
 
 def _by_rule(records: Sequence[Record], words: VerdictVocabulary) -> list[dict[str, Any]]:

@@ -40,7 +40,7 @@ def concordance(
         sizes, held, ranks = by_grade[0, :n_grades], by_grade[1, :n_grades], by_grade[2, :n_grades]
         codes, numeric, cut = table.codes[:, attribute], table.numeric[attribute], cuts[attribute]
         _weigh(table, cases, attribute, cut, reference, histograms, sizes, held)
-        squared_ranks += _rank(sizes, held, ranks)
+        squared_ranks += rank_grades(sizes, held, ranks)
         for position in range(len(rows)):
             rank_sums[position] += ranks[_grade(codes[rows[position] & ROW_MASK], numeric, cut)]
     for position in range(len(rows)):
@@ -85,7 +85,7 @@ def _weigh(
 
 
 @loop
-def _rank(sizes: Array, held: Array, ranks: Array) -> float:
+def rank_grades(sizes: Array, held: Array, ranks: Array) -> float:
     """Give each grade its rows' average rank, less the mean rank. Returns the sum of their squares over the rows."""
     squares = 0.0
     for grade in range(len(sizes)):

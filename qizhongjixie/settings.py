@@ -53,6 +53,7 @@ INSTALLED_APPS = [
     "mining.documents",
     "mining.letters",
     "mining.demo",
+    "mining.papers",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",

@@ -1,0 +1,1 @@
+"""The two source papers, reproduced by the product: `qizhongjixie papers`."""

@@ -6,6 +6,7 @@ from mining.engine.trees.columns import Attribute
 from mining.engine.trees.comparison import Comparison, Contender, Model, Study, compare
 from mining.engine.trees.folds import BlockedFolds, Folds, GroupedFolds
 from mining.engine.trees.measures import combine_folds
+from mining.engine.trees.scores import node_scores
 from mining.engine.trees.table import Table, encode
 from mining.engine.trees.tree import Predictions, Tree
 from mining.engine.trees.tuning import Tuned, tune
@@ -34,6 +35,7 @@ __all__ = [
     "compare",
     "encode",
     "mcnemar_p",
+    "node_scores",
     "tune",
     "warm_up",
 ]

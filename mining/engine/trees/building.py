@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from mining.engine.trees.kernels.choosing import Plan
-from mining.engine.trees.kernels.growing import grow
+from mining.engine.trees.kernels.growing import Scoresheet, grow
 from mining.engine.trees.kernels.layout import Array, Cases, Coded, Shape
 from mining.engine.trees.kernels.pruning import Pessimism, prune
 from mining.engine.trees.kernels.splits import Criterion
@@ -19,6 +19,7 @@ CriterionName = Literal["c45", "kc45"]
 CRITERIA: tuple[CriterionName, ...] = ("c45", "kc45")
 
 _X_LOG_X = np.arange(2.0**16) * np.log2(np.arange(2.0**16).clip(1))
+_NO_SCORESHEET = Scoresheet(np.empty(0, np.int64), np.empty((0, 0, 0)))
 
 
 def build(
@@ -30,19 +31,35 @@ def build(
     min_cases: float = 2,
 ) -> Tree:
     """The tree of these rows, or of all. Defaults are J48's; a lower confidence prunes more, and None not at all."""
-    if criterion not in CRITERIA:
-        raise ValueError(f"criterion must be one of {CRITERIA}, not {criterion!r}")
-    if confidence is not None and not 0 < confidence <= 0.5:
-        raise ValueError(f"confidence must be None, or above 0 and at most 0.5, not {confidence!r}")
-    if not min_cases >= 1:
-        raise ValueError(f"min_cases must be at least 1, not {min_cases!r}")
-    coded, (distinct, weights) = table.coded, table.sample(rows)
-    plan = _plan(coded, len(distinct), len(table if rows is None else rows))
-    scoring = Criterion(criterion == "kc45", float(min_cases), _X_LOG_X)
-    shape = grow(coded, _cases(distinct, weights, 1 + plan.line.max(initial=0)), plan, scoring)
-    pessimism = Pessimism(float(confidence), -NormalDist().inv_cdf(confidence)) if confidence else Pessimism(0.0, 0.0)
-    counts = prune(coded, _cases(distinct, weights, 1), shape, pessimism)
-    return Tree(table.attributes, table.classes, tidied(_nodes(coded, shape, counts)))
+    builder = Builder(table, criterion, rows, confidence, min_cases)
+    return Tree(table.attributes, table.classes, tidied(builder.prune(builder.grow())))
+
+
+class Builder:
+    """The two steps of `build`."""
+
+    def __init__(
+        self, table: Table, criterion: CriterionName, rows: Array | None, confidence: float | None, min_cases: float
+    ) -> None:
+        if criterion not in CRITERIA:
+            raise ValueError(f"criterion must be one of {CRITERIA}, not {criterion!r}")
+        if confidence is not None and not 0 < confidence <= 0.5:
+            raise ValueError(f"confidence must be None, or above 0 and at most 0.5, not {confidence!r}")
+        if not min_cases >= 1:
+            raise ValueError(f"min_cases must be at least 1, not {min_cases!r}")
+        self.coded, (self.distinct, self.weights) = table.coded, table.sample(rows)
+        self.plan = _plan(self.coded, len(self.distinct), len(table if rows is None else rows))
+        self.criterion = Criterion(criterion == "kc45", float(min_cases), _X_LOG_X)
+        self.pessimism = Pessimism(float(confidence or 0), -NormalDist().inv_cdf(confidence) if confidence else 0.0)
+
+    def grow(self, sheet: Scoresheet = _NO_SCORESHEET) -> Shape:
+        cases = _cases(self.distinct, self.weights, 1 + self.plan.line.max(initial=0))
+        return grow(self.coded, cases, self.plan, self.criterion, sheet)
+
+    def prune(self, shape: Shape) -> Nodes:
+        """Changes `shape`. The nodes that are cut off stay in the arrays."""
+        counts = prune(self.coded, _cases(self.distinct, self.weights, 1), shape, self.pessimism)
+        return _nodes(self.coded, shape, counts)
 
 
 def _nodes(coded: Coded, shape: Shape, counts: Array) -> Nodes:

@@ -1,5 +1,6 @@
 """The trees as scikit-learn classifiers."""
 
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -9,8 +10,10 @@ from sklearn.utils import Tags, check_array, column_or_1d
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from mining.engine.trees.building import CriterionName, build
+from mining.engine.trees.export import Picture
 from mining.engine.trees.folds import Folds, GroupedFolds
 from mining.engine.trees.kernels.layout import Array
+from mining.engine.trees.scores import node_scores
 from mining.engine.trees.table import Table, encode
 from mining.engine.trees.tree import Predictions, Tree
 from mining.engine.trees.tuning import tune
@@ -46,6 +49,18 @@ class _TreeClassifier(ClassifierMixin, BaseEstimator):
     def rules(self) -> list[Rule]:
         check_is_fitted(self)
         return self.tree_.rules()
+
+    def rules_frame(self) -> pd.DataFrame:
+        check_is_fitted(self)
+        return self.tree_.rules_frame()
+
+    def plot(self, path: str | Path | None = None) -> Picture:
+        """As SVG, which a notebook shows. It is also written to `path`, if given."""
+        check_is_fitted(self)
+        return self.tree_.plot(path)
+
+    def __str__(self) -> str:
+        return str(self.tree_) if hasattr(self, "tree_") else repr(self)
 
     def get_n_leaves(self) -> int:
         """With the empty ones, as J48 counts them."""
@@ -90,6 +105,14 @@ class _FixedCriterion(_TreeClassifier):
     def fit(self, X: Any, y: Any) -> Self:
         self.tree_ = build(self._encode(X, y), self._criterion, confidence=self.confidence, min_cases=self.min_cases)
         return self
+
+    def scores(self, X: Any, y: Any) -> pd.DataFrame:
+        """Each node's W and its candidates' scores: see `node_scores`. Give the rows of `fit`: a model keeps none."""
+        check_is_fitted(self)
+        table, options = encode(_as_frame(X), _as_labels(y)), self.get_params()
+        if build(table, self._criterion, **options).to_json() != self.tree_.to_json():
+            raise ValueError("These rows give another tree. Pass the X and y that the model was fitted on.")
+        return node_scores(table, self._criterion, **options)
 
 
 class C45Classifier(_FixedCriterion):

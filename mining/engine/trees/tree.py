@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -10,9 +11,10 @@ import pandas as pd
 
 from mining.engine.trees import columns
 from mining.engine.trees.columns import Attribute
+from mining.engine.trees.export import Picture, as_svg, as_text
 from mining.engine.trees.kernels.layout import LEAF, Array
 from mining.engine.trees.kernels.walking import MET_GAP, MET_UNSEEN, Nodes, reachable, route
-from mining.engine.trees.wording import Condition, DrawnNode, Rule, conditions_by_node, draw, rule_at
+from mining.engine.trees.wording import Condition, DrawnNode, Rule
 from qizhongjixie.messages import Message, Refusal
 
 FORMAT = 1
@@ -36,7 +38,7 @@ class Predictions:
         return self.probabilities[np.arange(len(self.leaf)), self.label_index]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Tree:
     attributes: tuple[Attribute, ...]
     classes: tuple[Any, ...]
@@ -105,20 +107,75 @@ class Tree:
         return path[::-1]
 
     def rule(self, leaf: int) -> Rule:
-        return rule_at(self, int(leaf), self._conditions[leaf])
+        return Rule(*self._evidence(int(leaf)), self._conditions[leaf])
 
     def rules(self, *, with_empty: bool = False) -> list[Rule]:
         """One for each leaf, from left to right. An empty leaf is no evidence, and is left out unless asked for."""
         rules = (self.rule(node.node) for node in self.drawing() if node.attribute is None)
         return [rule for rule in rules if with_empty or not rule.empty]
 
+    def rules_frame(self) -> pd.DataFrame:
+        """`rules()`, a row each."""
+        rows = [
+            (each.node, each.premise, each.label, each.count, each.correct, each.confidence) for each in self.rules()
+        ]
+        return pd.DataFrame(rows, columns=["leaf", "conditions", "label", "count", "correct", "confidence"])
+
     def drawing(self) -> list[DrawnNode]:
         """The nodes to draw, each before its children, with successive cuts on one attribute as one node."""
-        return draw(self, self._conditions)
+        drawn = []
+        pending: list[tuple[int, DrawnNode | None]] = [(0, None)]
+        while pending:
+            node, parent = pending.pop()
+            index = self.nodes.attribute[node]
+            tested = None if index == LEAF else self.attributes[index].name
+            if parent is None:
+                parent = DrawnNode(*self._evidence(node), None, 0, None, tested)
+                drawn.append(parent)
+            elif tested != parent.attribute:
+                branch = next(each for each in self._conditions[node] if each.attribute == parent.attribute)
+                parent = DrawnNode(*self._evidence(node), parent.node, parent.depth + 1, branch, tested)
+                drawn.append(parent)
+            first = int(self.nodes.first_child[node])
+            pending.extend((child, parent) for child in reversed(range(first, first + self.nodes.branches[node])))
+        return drawn
+
+    def plot(self, path: str | Path | None = None) -> Picture:
+        """As SVG, which a notebook shows. It is also written to `path`, if given."""
+        picture = as_svg(self.drawing())
+        if path is not None:
+            if Path(path).suffix.lower() != ".svg":
+                raise ValueError(f"The picture is SVG, so its file's name must end in .svg: {path}")
+            Path(path).write_text(picture, encoding="utf-8")
+        return picture
+
+    def __repr__(self) -> str:
+        return as_text(self.drawing())
 
     @cached_property
     def _conditions(self) -> list[tuple[Condition, ...]]:
-        return conditions_by_node(self)
+        """By node, those on the path to it."""
+        conditions: list[tuple[Condition, ...]] = [()]
+        for node, index in enumerate(self.nodes.attribute.tolist()):
+            if index == LEAF:
+                continue
+            name, categories = self.attributes[index][:2]
+            so_far = {condition.attribute: condition for condition in conditions[node]}
+            if categories is None:
+                branches = so_far.get(name, Condition(name)).cut(float(self.nodes.threshold[node]))
+            else:
+                branches = [Condition(name, category) for category in categories]
+            conditions.extend(tuple((so_far | {name: branch}).values()) for branch in branches)
+        return conditions
+
+    def _evidence(self, node: int) -> tuple[int, Any, float, float, tuple[float, ...], float | None, bool]:
+        """The fields of `Evidence`. An empty node takes the label of the nearest node above it that has rows."""
+        filled = node
+        while self.sizes[filled] == 0:
+            filled = self.parents[filled]
+        label = int(self.nodes.counts[filled].argmax())
+        counts, size = tuple(self.nodes.counts[node].tolist()), round(float(self.sizes[node]), 6)
+        return node, self.classes[label], size, counts[label], counts, counts[label] / size if size else None, not size
 
     def to_json(self) -> dict[str, Any]:
         """Three levels deep at most, and free of floats: MySQL's JSON changes their last digit."""

@@ -1,12 +1,7 @@
 """A tree as people read it: rules with merged intervals, and nodes to draw."""
 
 from dataclasses import asdict, dataclass, replace
-from typing import TYPE_CHECKING, Any
-
-from mining.engine.trees.kernels.layout import LEAF
-
-if TYPE_CHECKING:
-    from mining.engine.trees.tree import Tree
+from typing import Any, Self
 
 
 @dataclass(frozen=True)
@@ -26,6 +21,12 @@ class Condition:
         lower = "" if self.above is None else f"{self.above:.15g} < "
         return f"{lower}{self.attribute} <= {self.at_most:.15g}"
 
+    def cut(self, threshold: float) -> list[Self]:
+        """The two parts of this interval: up to the threshold, and above it."""
+        at_most = threshold if self.at_most is None else min(threshold, self.at_most)
+        above = threshold if self.above is None else max(threshold, self.above)
+        return [replace(self, at_most=at_most), replace(self, above=above)]
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -39,6 +40,11 @@ class Evidence:
     confidence: float | None  # None if empty
     empty: bool  # no training row came here: the label is borrowed from above, and is no evidence
 
+    @property
+    def outcome(self) -> str:
+        """Such as "P1 (9/10)"."""
+        return f"{self.label} ({round(self.correct, 2):.12g}/{round(self.count, 2):.12g})"
+
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
 
@@ -47,9 +53,12 @@ class Evidence:
 class Rule(Evidence):
     conditions: tuple[Condition, ...]  # one for each attribute, in the order first tested
 
+    @property
+    def premise(self) -> str:
+        return " and ".join(map(str, self.conditions))
+
     def __str__(self) -> str:
-        premise = " and ".join(map(str, self.conditions))
-        return f"{premise} -> {self.label} ({self.correct:.10g}/{self.count:.10g})".lstrip()
+        return f"{self.premise} -> {self.outcome}".lstrip()
 
 
 @dataclass(frozen=True)
@@ -58,56 +67,3 @@ class DrawnNode(Evidence):
     depth: int
     condition: Condition | None  # on the branch that leads here
     attribute: str | None  # what it tests; None at a leaf
-
-
-def conditions_by_node(tree: "Tree") -> list[tuple[Condition, ...]]:
-    conditions: list[tuple[Condition, ...]] = [()]
-    for node, index in enumerate(tree.nodes.attribute.tolist()):
-        if index == LEAF:
-            continue
-        name, categories = tree.attributes[index][:2]
-        so_far = {condition.attribute: condition for condition in conditions[node]}
-        if categories is None:
-            branches = _cut(so_far.get(name, Condition(name)), float(tree.nodes.threshold[node]))
-        else:
-            branches = [Condition(name, category) for category in categories]
-        conditions.extend(tuple((so_far | {name: branch}).values()) for branch in branches)
-    return conditions
-
-
-def rule_at(tree: "Tree", node: int, conditions: tuple[Condition, ...]) -> Rule:
-    return Rule(*_evidence(tree, node), conditions)
-
-
-def draw(tree: "Tree", conditions: list[tuple[Condition, ...]]) -> list[DrawnNode]:
-    drawn = []
-    pending: list[tuple[int, DrawnNode | None]] = [(0, None)]
-    while pending:
-        node, parent = pending.pop()
-        index = tree.nodes.attribute[node]
-        tested = None if index == LEAF else tree.attributes[index].name
-        if parent is None:
-            parent = DrawnNode(*_evidence(tree, node), None, 0, None, tested)
-            drawn.append(parent)
-        elif tested != parent.attribute:
-            branch = next(condition for condition in conditions[node] if condition.attribute == parent.attribute)
-            parent = DrawnNode(*_evidence(tree, node), parent.node, parent.depth + 1, branch, tested)
-            drawn.append(parent)
-        first = int(tree.nodes.first_child[node])
-        pending.extend((child, parent) for child in reversed(range(first, first + tree.nodes.branches[node])))
-    return drawn
-
-
-def _cut(interval: Condition, threshold: float) -> list[Condition]:
-    at_most = threshold if interval.at_most is None else min(threshold, interval.at_most)
-    above = threshold if interval.above is None else max(threshold, interval.above)
-    return [replace(interval, at_most=at_most), replace(interval, above=above)]
-
-
-def _evidence(tree: "Tree", node: int) -> tuple[int, Any, float, float, tuple[float, ...], float | None, bool]:
-    speaker = node
-    while tree.sizes[speaker] == 0:
-        speaker = tree.parents[speaker]
-    label = int(tree.nodes.counts[speaker].argmax())
-    counts, size = tuple(tree.nodes.counts[node].tolist()), round(float(tree.sizes[node]), 6)
-    return node, tree.classes[label], size, counts[label], counts, counts[label] / size if size else None, not size

@@ -29,6 +29,7 @@ from mining.engine.trees.kernels.splits import (
 
 NEVER = 1 << 62
 C45_SLACK = 1e-3  # bits a row by which C4.5 lets a gain fall short of the average
+NOTED = ("rows", "gain", "spread", "agreement", "score", "competes", "cut")  # of each offer, if asked for
 
 
 class Plan(NamedTuple):
@@ -79,22 +80,35 @@ def new_workspace(table: Coded, plan: Plan) -> Workspace:
 
 @loop
 def choose(
-    table: Coded, cases: Cases, counts: Array, depth: int, plan: Plan, criterion: Criterion, work: Workspace
+    table: Coded,
+    cases: Cases,
+    counts: Array,
+    depth: int,
+    plan: Plan,
+    criterion: Criterion,
+    work: Workspace,
+    notes: Array,
 ) -> int:
     """The best scorer among the attributes with at least the average gain, or LEAF. Fills `work.offers`.
 
-    Nodes must come depth first.
+    Nodes must come depth first. `notes` is [attribute, NOTED], to be filled but for the cut; or it has no rows.
     """
     offers = work.offers
     total, _ = sum_and_most(counts)
     in_play = offers.in_play[: _collect_offers(table, cases, counts, depth, plan, criterion, work)]
     least_gain = _average_gain(offers.gain, in_play, plan) - total * (TOLERANCE if criterion.kendall else C45_SLACK)
-    best = _best(offers, in_play, least_gain, 1.0)
+    least_gain = max(least_gain, TOLERANCE)
+    best, agreement = _best(offers, in_play, least_gain, 1.0), 1.0
     # Scores are linear in W, which lies in [0, 1]: it need not be computed if one attribute wins at both ends.
-    if criterion.kendall and best != _best(offers, in_play, least_gain, 0.0):
+    if criterion.kendall and (len(notes) > 0 or best != _best(offers, in_play, least_gain, 0.0)):
         majority = heaviest(counts, TOLERANCE)
         agreement = concordance(table, cases, in_play, offers.below, majority, work.histograms, work.ranking)
-        return _best(offers, in_play, least_gain, agreement)
+        best = _best(offers, in_play, least_gain, agreement)
+    if len(notes):
+        for attribute in in_play:
+            note, gain, spread = notes[attribute], offers.gain[attribute], offers.spread[attribute]
+            note[0], note[1], note[2], note[3] = total, gain, spread, agreement
+            note[4], note[5] = score(gain, offers.before[attribute], spread, agreement), gain >= least_gain
     return best
 
 
@@ -108,7 +122,7 @@ def score(gain: float, before: float, spread: float, agreement: float) -> float:
 def _best(offers: Offers, in_play: Array, least_gain: float, agreement: float) -> int:
     best, best_score = LEAF, 0.0
     for attribute in in_play:
-        if offers.gain[attribute] >= max(least_gain, TOLERANCE):
+        if offers.gain[attribute] >= least_gain:
             scored = score(offers.gain[attribute], offers.before[attribute], offers.spread[attribute], agreement)
             if scored > best_score + TOLERANCE:
                 best, best_score = attribute, scored

@@ -1,5 +1,7 @@
 """Growing a tree to its full size."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from mining.engine.kernels import inlined, kernel, loop
@@ -22,14 +24,21 @@ from mining.engine.trees.kernels.splits import Criterion
 ATTRIBUTE, CUT, FIRST_CHILD, ERRORS = range(4)
 
 
+class Scoresheet(NamedTuple):
+    """Room to note why some nodes chose their tests. Ordinarily `page` is empty, and nothing is noted."""
+
+    page: Array  # [node], its place in `notes`, or -1
+    notes: Array  # [page, attribute, NOTED], all 0 for an attribute that offers no test
+
+
 @kernel
-def grow(table: Coded, cases: Cases, plan: Plan, criterion: Criterion) -> Shape:
+def grow(table: Coded, cases: Cases, plan: Plan, criterion: Criterion, sheet: Scoresheet) -> Shape:
     """`cases` comes with line 0 filled and room for the plan's other lines, and is left shuffled."""
     seen = _sort_lines(table, cases, plan)
     work, division = new_workspace(table, plan), new_division(table)
     counts, bounds = np.empty(table.n_classes, np.float64), division.bounds
     nodes, n_nodes = np.empty((64, 4), np.float64), 1
-    pending = [(0, 0, cases)]
+    pending, no_notes = [(0, 0, cases)], np.empty((0, 0), np.float64)
     while len(pending):
         node, depth, cases = pending.pop()
         fill(counts, 0.0)
@@ -37,7 +46,11 @@ def grow(table: Coded, cases: Cases, plan: Plan, criterion: Criterion) -> Shape:
         total, most = sum_and_most(counts)
         attribute = LEAF
         if total >= 2 * criterion.min_cases - TOLERANCE and total - most > TOLERANCE:
-            attribute = choose(table, cases, counts, depth, plan, criterion, work)
+            notes = sheet.notes[sheet.page[node]] if len(sheet.page) and sheet.page[node] >= 0 else no_notes
+            attribute = choose(table, cases, counts, depth, plan, criterion, work, notes)
+            for each in range(len(notes)):
+                if notes[each, 0]:
+                    notes[each, -1] = _place_cut(table, seen, each, work.offers.below[each], work.offers.above[each])
         nodes[node, ATTRIBUTE], nodes[node, CUT], nodes[node, FIRST_CHILD] = attribute, 0.0, 0.0
         nodes[node, ERRORS] = total - most
         if attribute == LEAF:

@@ -17,6 +17,7 @@ class Node:
     attribute: int | None = None
     threshold: float | None = None
     children: list = field(default_factory=list)
+    scores: dict = field(default_factory=dict)  # by attribute, when its test was chosen
 
 
 def entropy(counts):
@@ -125,7 +126,7 @@ class Oracle:
         below = len(offers) ** 2 * (total**3 - total) / 12 - len(offers) * ties
         return above / below if below > TINY else 1
 
-    def choose(self, cases):
+    def choose(self, cases, scores):
         offers = {a: offer for a in range(len(self.categories)) if (offer := self.offer(cases, a))}
         usual = [values is None or len(values) < 0.3 * len(self.cases) for values in self.categories]
         gains = [gain for attribute, (gain, _) in offers.items() if usual[attribute] or not any(usual)]
@@ -139,7 +140,13 @@ class Oracle:
             parts = self.parts(cases, attribute, threshold)
             sizes = [weight_of(part) for part in parts]
             before = self.impurity(self.count([case for part in parts for case in part]))
-            score = (before - agreement * (before - gain)) / self.impurity([*sizes, total - sum(sizes)])
+            spread = self.impurity([*sizes, total - sum(sizes)])
+            score = (before - agreement * (before - gain)) / spread
+            scores[attribute] = {
+                **{"rows": total, "threshold": math.nan if threshold is None else threshold, "gain": gain / total},
+                **{"split_information": spread / total, "ratio": gain / spread, "W": agreement, "score": score},
+                "competes": bool(gain >= least),
+            }
             if gain >= least and score > best_score + TINY:
                 best, best_score = (attribute, threshold), score
         return best
@@ -147,7 +154,7 @@ class Oracle:
     def grow(self, cases):
         node = Node(self.count(cases))
         if sum(node.counts) >= 2 * self.min_cases - TINY and errors_of(node.counts) > TINY:
-            node.attribute, node.threshold = self.choose(cases)
+            node.attribute, node.threshold = self.choose(cases, node.scores)
         if node.attribute is not None:
             node.children = [self.grow(part) for part in self.send(cases, node)]
         return node
@@ -189,6 +196,7 @@ class Oracle:
             node.children = []
         elif as_branch <= as_tree + 0.1 + TINY:
             node.attribute, node.threshold, node.children = largest.attribute, largest.threshold, largest.children
+            node.scores = largest.scores
             self.prune(node, cases)
 
     def breadth_first(self):

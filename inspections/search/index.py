@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from uuid import UUID, uuid4
 
 import numpy as np
-from django.db import transaction
 from django.db.models import Model, Q, QuerySet
 
 from inspections.search.columns import Column, Columns, Test
@@ -136,10 +135,10 @@ class Indexer:
     def store(self, block: Block) -> None:
         """Spare every process the reading of this block's rows, unless they change meanwhile."""
         name = save_arrays("search", self._read(self._rows.filter(_within(block))).to_arrays())
-        with transaction.atomic():
-            unchanged = Block.objects.filter(pk=block.pk, stamp=block.stamp)
-            is_stored = unchanged.update(file=name, changed=[], reading=uuid4(), stamp=uuid4())
-            delete_on_commit(filter(None, [str(block.file) if is_stored else name]))
+        # In no transaction: a host that froze while it waited for this row would go on to hold it.
+        unchanged = Block.objects.filter(pk=block.pk, stamp=block.stamp)
+        is_stored = unchanged.update(file=name, changed=[], reading=uuid4(), stamp=uuid4())
+        delete_on_commit(filter(None, [str(block.file) if is_stored else name]))
 
     def _load(self, block: Block) -> _Loaded:
         former, changed = self._loaded.get(block.number), np.array(block.changed, dtype=np.intp)

@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -14,7 +15,7 @@ from django.utils import timezone
 
 from qizhongjixie.database import prepare_database
 from qizhongjixie.jobs.evicting import evict
-from qizhongjixie.jobs.models import WORKER_DIED, Job, Queue, Status
+from qizhongjixie.jobs.models import WORKER_DIED, Job, JobQuerySet, Queue, Status
 from qizhongjixie.jobs.queueing import ROUTINES, send
 from qizhongjixie.jobs.slots import release_jobs_of_dead_neighbours, take_slot
 from qizhongjixie.tidying import tidy
@@ -27,54 +28,59 @@ TIDY_SECONDS = 6 * 3600
 
 
 class Sweeper:
+    """Releases silent jobs and sends waiting ones. It does nothing else, so it never waits for a silent job's locks."""
+
     def __init__(self, queues: list[str]) -> None:
-        self.queues = queues
-        self.sent_at: dict[tuple[int, datetime | None], float] = {}
-        self.tidy_at = time.monotonic() + FIRST_TIDY_SECONDS
-        self.routines_at = 0.0
+        self.queues, self.sender = queues, Sender()
 
     def sweep(self) -> None:
         release_jobs_of_dead_neighbours()
-        self._release_silent_jobs()
-        self._send_waiting_jobs()
-        if Queue.LONG in self.queues and time.monotonic() > self.routines_at:
-            self.routines_at = time.monotonic() + ROUTINE_SECONDS
-            for look in ROUTINES:
-                look()
-            self._send_waiting_jobs(unhurried=True)
-        if Queue.LONG in self.queues and time.monotonic() > self.tidy_at:
+        expiry = Now() - timedelta(seconds=settings.JOB_LEASE_SECONDS)
+        silent = Job.objects.filter(status=Status.RUNNING, heartbeat_at__lt=expiry)
+        # All are evicted first, as one may have locked another's row.
+        for job in silent:
+            evict(job)
+        for job in silent:
+            silent.filter(pk=job.pk).release(WORKER_DIED)
+        self.sender.send(_waiting(self.queues).hurried())
+
+
+class Housekeeper:
+    """Runs the routines and tidies. Both write, and so may wait behind a job."""
+
+    def __init__(self, queues: list[str]) -> None:
+        self.queues, self.sender = queues, Sender()
+        self.tidy_at = time.monotonic() + FIRST_TIDY_SECONDS
+
+    def sweep(self) -> None:
+        for look in ROUTINES:
+            look()
+        # Only just after the routines, which may put an unhurried job off.
+        self.sender.send(job for job in _waiting(self.queues) if job.is_unhurried and _is_due(job))
+        if time.monotonic() > self.tidy_at:
             self.tidy_at = time.monotonic() + TIDY_SECONDS
             tidy()
 
-    def _release_silent_jobs(self) -> None:
-        expiry = Now() - timedelta(seconds=settings.JOB_LEASE_SECONDS)
-        silent = Job.objects.filter(status=Status.RUNNING, heartbeat_at__lt=expiry)
-        for job in silent:
-            evict(job)
-            silent.filter(pk=job.pk).release(WORKER_DIED)
 
-    def _send_waiting_jobs(self, *, unhurried: bool = False) -> None:
-        """An unhurried job is sent only just after the routines, which may put it off."""
-        lease = settings.JOB_LEASE_SECONDS
+class Sender:
+    """Redis may restart empty, so a job that still waits is sent again after half a lease."""
+
+    def __init__(self) -> None:
+        self.sent_at: dict[tuple[int, datetime | None], float] = {}
+
+    def send(self, jobs: Iterable[Job]) -> None:
         now, sent_at = time.monotonic(), {}
-        for job in Job.objects.filter(status=Status.QUEUED, queue__in=self.queues).order_by("pk"):
+        for job in jobs:
             key = (job.pk, job.heartbeat_at)
-            # Redis may have restarted empty since the last message, so a job that still waits is sent again.
-            if key in self.sent_at and now - self.sent_at[key] < lease / 2:
+            if key in self.sent_at and now - self.sent_at[key] < settings.JOB_LEASE_SECONDS / 2:
                 sent_at[key] = self.sent_at[key]
-            elif (not job.is_unhurried or (unhurried and _is_due(job))) and send(job):
+            elif send(job):
                 sent_at[key] = now
         self.sent_at = sent_at
 
-    def sweep_for_ever(self) -> None:
-        while True:
-            try:
-                self.sweep()
-            except Exception as error:
-                logger.warning("Could not look for waiting jobs: %s", error)
-                connection.close()
-                time.sleep(1)
-            time.sleep(min(5, settings.JOB_LEASE_SECONDS / 4) if settings.REDIS_URL else 0.1)
+
+def _waiting(queues: list[str]) -> JobQuerySet:
+    return Job.objects.filter(status=Status.QUEUED, queue__in=queues).order_by("pk")
 
 
 def _is_due(job: Job) -> bool:
@@ -91,5 +97,20 @@ def settle_in(**_: Any) -> None:
 
 @worker_ready.connect
 def start_sweeping(sender: Any, **_: Any) -> None:
-    sweeper = Sweeper(list(sender.app.amqp.queues.consume_from))
-    threading.Thread(target=sweeper.sweep_for_ever, name="sweeper", daemon=True).start()
+    queues = list(sender.app.amqp.queues.consume_from)
+    pause = min(5, settings.JOB_LEASE_SECONDS / 4) if settings.REDIS_URL else 0.1
+    threading.Thread(target=_repeat, args=(Sweeper(queues).sweep, pause), name="sweeper", daemon=True).start()
+    if Queue.LONG in queues:
+        keep_house = (Housekeeper(queues).sweep, max(pause, ROUTINE_SECONDS))
+        threading.Thread(target=_repeat, args=keep_house, name="housekeeper", daemon=True).start()
+
+
+def _repeat(sweep: Callable[[], None], pause: float) -> None:
+    while True:
+        try:
+            sweep()
+        except Exception as error:
+            logger.warning("Could not look for waiting jobs: %s", error)
+            connection.close()
+            time.sleep(1)
+        time.sleep(pause)

@@ -3,10 +3,17 @@
 from celery.signals import worker_init, worker_ready
 
 from qizhongjixie.settings import *  # noqa: F403
-from tests.faults.traps import lay_traps
+from tests.faults.traps import lay_traps, wait_for_the_records
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 lay_traps()
+
+
+@worker_init.connect
+def add_a_routine(**_):
+    from qizhongjixie.jobs.queueing import routine
+
+    routine(wait_for_the_records)
 
 
 @worker_init.connect

@@ -143,6 +143,10 @@ class Embedded(Stage):
     def query(self, statement):
         return self.web.query(statement)
 
+    def files(self):
+        """All but the search index's, which a worker stores when it likes."""
+        return {path for path in self.web.folder.glob("files/*/*") if path.parent.name != "search"}
+
     def crash_host_of(self, worker):
         """The other worker goes first, or it could take the job over in its last moment."""
         others = children_of(self.server.pid) - {worker}

@@ -137,7 +137,7 @@ def test_an_import_that_cannot_commit_for_want_of_room_is_done_once_there_is_som
 def test_preprocessing_that_cannot_write_its_file_fails_with_the_reason_and_leaves_nothing(embedded):
     work = Preprocessing(embedded)
     embedded.await_analysis()
-    files = set(embedded.web.folder.glob("files/*/*"))
+    files = embedded.files()
     trap = embedded.trap(work.task, SAVING)
     job = work.start()
     held = embedded.trap(work.task, ABANDONED)
@@ -149,16 +149,16 @@ def test_preprocessing_that_cannot_write_its_file_fails_with_the_reason_and_leav
 
     assert embedded.outcome(job) == ("failed", "The server could not read or write a file: File too large")
     work.assert_nothing_is_visible()
-    assert set(embedded.web.folder.glob("files/*/*")) == files
+    assert embedded.files() == files
     work.assert_stored_once(work.start())
 
 
 def test_an_upload_that_does_not_fit_is_refused_and_leaves_nothing(embedded):
     embedded.await_analysis()
-    before = set(embedded.web.folder.glob("files/*/*")), embedded.counts("inspections_upload")
+    before = embedded.files(), embedded.counts("inspections_upload")
 
     with no_file_larger_than(100, embedded.server.pid):
         refused = embedded.person.send("/uploads/", files={"files": ("more.csv", csv_bytes(new_rows()))})
 
     assert (refused.status_code, "disk is full" in refused.text) == (507, True)
-    assert (set(embedded.web.folder.glob("files/*/*")), embedded.counts("inspections_upload")) == before
+    assert (embedded.files(), embedded.counts("inspections_upload")) == before

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.faults.traps import COMPUTED, CONFIRMED, WRITTEN
+from tests.faults.traps import COMPUTED, CONFIRMED, ROUTINES_WAITING, WRITTEN
 from tests.faults.work import Import
 
 
@@ -41,6 +41,7 @@ def test_a_host_that_freezes_in_its_transaction_loses_its_locks(distributed, mom
     job = work.start()
 
     distributed.freeze_host_of(trap.caught())
+    distributed.trap(*ROUTINES_WAITING)
 
     work.assert_stored_once(job)
     wake_and_see_it_change_nothing(distributed, work, job, trap)

@@ -11,6 +11,8 @@ import traceback
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from django.db.models import F
+
 COMPUTED = "computed"  # The result is in memory, and its transaction has not begun.
 SAVING = "saving"  # Its rows are written, and its file is about to be.
 WRITTEN = "written"  # Every row is written, and none is committed.
@@ -18,6 +20,8 @@ CONFIRMED = "confirmed"  # As WRITTEN, and the job's own row is locked for the c
 COMMITTED = "committed"  # The result is stored, and the job is not marked as done.
 ABANDONED = "abandoned"  # Storing has failed, and the job is not marked as failed.
 DEADLY = "deadly"  # As WRITTEN, but it kills every worker that comes.
+# While this trap is set, every worker's routines queue for the lock on the records.
+ROUTINES_WAITING = ("routines", "waiting")
 
 FOLDER_VARIABLE = "QZJX_TEST_TRAPS"
 # Only so that a broken build ends. Nothing is expected to take nearly as long.
@@ -86,6 +90,13 @@ def lay_traps():
             raise
 
     Progress.publishing, transaction.Atomic.__enter__, Storage.save = trapped, trapped_begin, trapped_save
+
+
+def wait_for_the_records():
+    from inspections.models import RecordsState
+
+    if Path(os.environ[FOLDER_VARIABLE], ".".join(ROUTINES_WAITING)).exists():
+        RecordsState.objects.update(version=F("version"))
 
 
 def _reach(moment):

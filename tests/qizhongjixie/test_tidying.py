@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from inspections.models import Upload
 from qizhongjixie.jobs.models import Job, Status
-from qizhongjixie.jobs.recovery import Sweeper
+from qizhongjixie.jobs.recovery import Housekeeper
 from qizhongjixie.models import FilePiece
 from qizhongjixie.storage import save_file
 from qizhongjixie.tidying import tidy
@@ -62,10 +62,10 @@ def test_a_worker_deletes_old_finished_jobs_and_expired_sessions():
     Upload.objects.create(name="kept", job=jobs[0])
     for key, days in [("expired", -1), ("live", 1)]:
         Session.objects.create(session_key=key, expire_date=now + timedelta(days))
-    sweeper = Sweeper(["long"])
-    sweeper.tidy_at = 0
+    housekeeper = Housekeeper(["long"])
+    housekeeper.tidy_at = 0
 
-    sweeper.sweep()
+    housekeeper.sweep()
 
     assert list(Job.objects.order_by("pk")) == jobs[1:]
     assert (Session.objects.get().pk, Upload.objects.get().job) == ("live", None)

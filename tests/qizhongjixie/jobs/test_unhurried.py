@@ -19,6 +19,7 @@ def sent_by_a_worker_for(monkeypatch, *queues):
     monkeypatch.setattr(recovery, "ROUTINES", [])
     monkeypatch.setattr(recovery, "send", lambda job: sent.append(job) is None)
     recovery.Sweeper(list(queues)).sweep()
+    recovery.Housekeeper(list(queues)).sweep()
     return sent
 
 

@@ -6,12 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from inspections.catalogue.models import Phrase
-from inspections.catalogue.store import current_catalogue
 from inspections.items import FoundItem, distinct_items, item_of, position_of
 from inspections.language.attributes import ATTRIBUTES
+from inspections.language.contents import Catalogue
 from inspections.language.qualifying import Doubt
-from qizhongjixie.bulk import in_parts
 
 
 class PhraseRow(NamedTuple):
@@ -28,14 +26,8 @@ class PhraseRow(NamedTuple):
     doubt: str
 
 
-def phrase_rows(ids: Collection[int]) -> list[PhraseRow]:
-    rows = Phrase.objects.values_list(*PhraseRow._fields)
-    return [PhraseRow(*row) for part in in_parts(sorted(ids)) for row in rows.filter(pk__in=part)]
-
-
-def phrase_table(rows: list[PhraseRow]) -> tuple[pd.DataFrame, list[FoundItem]]:
+def phrase_table(rows: list[PhraseRow], catalogue: Catalogue) -> tuple[pd.DataFrame, list[FoundItem]]:
     """Each phrase's item and attribute as positions (-1 for no attribute), and the items in a fixed order."""
-    catalogue = current_catalogue()
     found = [item_of(row, catalogue) for row in rows]
     place = {attribute: number for number, attribute in enumerate(ATTRIBUTES)}
     items = distinct_items(found)

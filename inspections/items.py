@@ -3,13 +3,11 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from django.utils import translation
-
 from inspections.keys import digest
-from inspections.language.attributes import ATTRIBUTE_NAMES
+from inspections.language.attributes import ATTRIBUTE_NAMES, ATTRIBUTES, ATTRIBUTES_IN_CHINESE
 from inspections.language.positions import position_in
 from inspections.tabular.text import spaceless
-from qizhongjixie.translations import say
+from qizhongjixie import language
 
 if TYPE_CHECKING:
     from inspections.language.contents import Catalogue
@@ -50,12 +48,11 @@ class FoundItem(NamedTuple):
 
 
 def in_language(named: Any) -> str:
-    return named.name_zh if translation.get_language() == "zh-hans" else named.name_en
+    return named.name_zh if language.current() == "zh-hans" else named.name_en
 
 
 def attribute_item(attribute: str) -> FoundItem:
-    with translation.override("zh-hans"):
-        chinese = say(ATTRIBUTE_NAMES[attribute])
+    chinese = ATTRIBUTES_IN_CHINESE[ATTRIBUTES.index(attribute)]
     return FoundItem(attribute, attribute, str(ATTRIBUTE_NAMES[attribute]), chinese, severity=0)
 
 

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from inspections.catalogue.store import current_catalogue
 from inspections.columns import id_ranges, joined_frames, read_frame
 from inspections.findings import (
     PhraseRow,
@@ -18,19 +19,17 @@ from inspections.findings import (
     written_findings,
 )
 from inspections.frames import (
-    FIELDS,
-    RecordSet,
-    Rows,
-    Whole,
+    all_renamings,
     cranes_of,
+    groups_of,
     imported_among,
-    leading_kind_of,
     record_set,
     versions_of,
     with_findings,
 )
 from inspections.models import Inspection, RecordsState
-from inspections.spellings import Spellings, groups_of
+from inspections.record_set import FIELDS, RecordSet, Rows, Whole, leading_kind_of
+from inspections.spellings import Spellings
 from inspections.uploads.storing.versions import latest_versions
 from qizhongjixie.jobs.progress import SILENT, Progress
 from qizhongjixie.spill import Spill
@@ -127,7 +126,7 @@ class _Survey:
         self._kinds: set[str] = set()
         self._group_names: dict[str, set[str]] = defaultdict(set)
         self._reported: list[pd.DataFrame] = []
-        self._spellings = Spellings()
+        self._spellings = Spellings(all_renamings())
 
     def add(self, rows: Rows) -> None:
         frame = rows.inspections
@@ -138,14 +137,14 @@ class _Survey:
         self._spellings.count(frame)
         for name, column in groups_of(frame).items():
             self._group_names[str(name)].update(column.cat.categories.tolist())
-        phrases, items = phrase_table(rows.phrases)
+        phrases, items = phrase_table(rows.phrases, current_catalogue())
         written = written_findings(frame, rows.findings, phrases)
         self._reported.append(
             reported_by_upload(frame, without_described_crosses(written[written["is_defect"]], items), items)
         )
 
     def whole(self) -> Whole:
-        phrases, items = phrase_table([self.phrases[pk] for pk in sorted(self.phrases)])
+        phrases, items = phrase_table([self.phrases[pk] for pk in sorted(self.phrases)], current_catalogue())
         return Whole(
             *(phrases, items, listed_items_of(phrases, items, self.checklists, self._written)),
             reported=pd.concat(self._reported).groupby(level=0).any(),

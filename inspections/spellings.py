@@ -1,26 +1,25 @@
 """Names as the figures show them: after people's joins, and in one spelling."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from inspections.groups.coding import decoded
-from inspections.groups.joins import Joins, all_joins
-from inspections.groups.models import Grouping
 from inspections.tabular.text import spaceless
 
 JOINED = ("owner", "maker", "equipment_type")
 SPELT = (*JOINED, "verdict")
 
+Renaming = Callable[[str], str]  # gives a name's present one
+
 
 class Spellings:
     """Names that differ only in case, width or spaces are one, in the spelling that most of the records have."""
 
-    def __init__(self, *frames: pd.DataFrame) -> None:
-        self._joins = all_joins()
+    def __init__(self, renamings: Mapping[str, Renaming], *frames: pd.DataFrame) -> None:
+        self._renamings = renamings
         self._counts: dict[str, Counter[str]] = {name: Counter() for name in SPELT}
         for frame in frames:
             self.count(frame)
@@ -39,20 +38,12 @@ class Spellings:
         return {name: _commonest(counts) for name, counts in self._counts.items()}
 
     def _present(self, frame: pd.DataFrame, name: str) -> pd.Series:
-        return _joined(frame[name], self._joins.get(name) if name in JOINED else None)
+        return renamed(frame[name], self._renamings.get(name) if name in JOINED else None)
 
 
 def one_spelling(column: pd.Series) -> pd.Categorical:
     """As `Spellings` does, for one categorical column by itself."""
     return _spelt(column, _commonest(_counted(column)))
-
-
-def groups_of(frame: pd.DataFrame) -> pd.DataFrame:
-    """`RecordSet.groups`."""
-    joins, groups = all_joins(), decoded(frame["group_ids"], list(Grouping.objects.kept()))
-    for name in groups.columns:
-        groups[name] = _joined(groups[name], joins.get(spaceless(name)))
-    return groups
 
 
 def _counted(column: pd.Series) -> dict[str, int]:
@@ -74,11 +65,11 @@ def _spelt(column: pd.Series, commonest: pd.Series) -> pd.Categorical:
     return pd.Categorical.from_codes(chosen.cat.codes.to_numpy()[column.cat.codes], commonest.cat.categories)
 
 
-def _joined(column: pd.Series, joins: Joins | None) -> pd.Series:
+def renamed(column: pd.Series, renaming: Renaming | None) -> pd.Series:
     """A categorical column under its present names. Its categories are sorted."""
-    if not joins:
+    if not renaming:
         return column
-    present = [joins.present(name) for name in column.cat.categories.tolist()]
+    present = [renaming(name) for name in column.cat.categories.tolist()]
     names = pd.Index(sorted(set(present)), dtype="str")
     codes = np.append(names.get_indexer(pd.Index(present, dtype="str")), -1)[column.cat.codes]
     return pd.Series(pd.Categorical.from_codes(codes, names), column.index)

@@ -13,7 +13,7 @@ from inspections.brakelogs.models import Adjustment, Hoist, LabelSpan
 from inspections.catalogue import editing, settling
 from inspections.groups.models import JoinedName, NameOffer
 from inspections.measurements.editing import set_series_limit, set_site_limit, stamp
-from inspections.measurements.limits import Setting
+from inspections.measurements.terms import Setting
 from inspections.models import Equipment, Finding, Inspection
 from inspections.records.vocabulary import known_items
 from mining.associations import service as associations

@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, cached_property
-from typing import NamedTuple
+from functools import cached_property
 
 from django.db.models import QuerySet
 
@@ -12,56 +11,19 @@ from inspections.catalogue.likeness import Keys, keys_of
 from inspections.catalogue.models import Phrase
 from inspections.catalogue.releases import note_this_release
 from inspections.catalogue.store import current_matcher
-from inspections.keys import key_of
+from inspections.catalogue.typed import FindingReader, Typed
 from inspections.language.matcher import Match, Matcher, Reading
-from inspections.language.qualifying import Doubt
 from qizhongjixie.bulk import in_parts, insert_columns, next_id, read_batches
 from qizhongjixie.jobs.progress import SILENT, Progress
 
 _READING_FIELDS = (*Match._fields, "doubt")
 
 
-class Typed(NamedTuple):
-    """A finding as the sheet gives it. With only a section, it is the failure of that whole attribute."""
-
-    text: str
-    note: str
-    clause: str
-    section: str
-    stated: bool
-
-    @property
-    def key(self) -> int:
-        return key_of(self.text, self.note, self.clause, self.section, str(int(self.stated)))
-
-    @property
-    def wording(self) -> int:
-        return keys_of(*self).wording
-
-    def read(self, matcher: Matcher) -> Reading:
-        if not (self.text or self.clause or self.note):
-            return Reading(Match(self.section, "", is_defect=True, rectified=False), Doubt.NONE)
-        stated = bool(self.stated)
-        return matcher.read(self.text, clause=self.clause, attribute=self.section, note=self.note, stated=stated)
-
-
-class Wordings:
-    """Splits and matches each text once, so that an import can do both before it takes the lock."""
+class Wordings(FindingReader):
+    """With the site's catalogue and people's answers. An import uses it before it takes the lock."""
 
     def __init__(self) -> None:
-        self.matcher = matcher = current_matcher()
-        typed = cache(Typed)
-        self.read = cache(lambda finding: finding.read(matcher))
-
-        @cache
-        def findings_in(text: str, note: str, clause: str, section: str, stated: bool) -> list[Typed]:
-            pieces = matcher.split_with_clauses(text, clause) if text and not stated else [(text, clause)]
-            return [typed(piece, note, cited, section, stated) for piece, cited in pieces]
-
-        self.findings_in = findings_in
-
-    def match(self, finding: Typed) -> Match:
-        return self.answered(finding).match
+        super().__init__(current_matcher())
 
     def answered(self, finding: Typed) -> Reading:
         """As it would be stored now, with people's answers."""

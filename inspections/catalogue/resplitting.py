@@ -8,7 +8,8 @@ from django.db import models
 
 from inspections.catalogue.answers import Answers
 from inspections.catalogue.models import Phrase
-from inspections.catalogue.phrases import Typed, Wordings, phrase_ids
+from inspections.catalogue.phrases import Wordings, phrase_ids
+from inspections.catalogue.typed import Typed
 from inspections.language.matcher import Matcher
 from inspections.models import Finding
 from inspections.search.models import records_written

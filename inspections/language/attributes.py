@@ -17,6 +17,11 @@ ATTRIBUTE_NAMES = {
     "operation_test": Message("Operation test"),
 }
 ATTRIBUTES = tuple(ATTRIBUTE_NAMES)
+# For blank sheets and the names of items, which are made without Django's translations.
+ATTRIBUTES_IN_CHINESE = (
+    "技术文件", "作业环境和外观", "司机室", "金属结构", "轨道",
+    "主要零部件", "电气与控制系统", "液压系统", "安全保护装置", "性能试验",
+)  # fmt: skip
 
 VERDICT_NAMES = {
     "pass": Message("Pass"),

@@ -6,8 +6,9 @@ from copy import copy
 from typing import Any, NamedTuple
 
 from inspections.catalogue.models import Phrase
+from inspections.measurements.limits import SiteLimits
 from inspections.measurements.models import Measurement, is_of_a_measurement
-from inspections.measurements.wording import LimitSource, NominalSource, over_limit
+from inspections.measurements.wording import LIMIT_SOURCE_NAMES, NOMINAL_SOURCE_NAMES, over_limit
 from inspections.models import Equipment, Inspection
 from qizhongjixie.bulk import in_parts
 
@@ -33,11 +34,11 @@ class Judged(NamedTuple):
 
     @property
     def nominal_source_name(self) -> str:
-        return str(NominalSource(self.nominal_source).label) if self.nominal_source else ""
+        return str(NOMINAL_SOURCE_NAMES[self.nominal_source]) if self.nominal_source else ""
 
     @property
     def limit_source_name(self) -> str:
-        return str(LimitSource(self.limit_source).label) if self.limit_source else ""
+        return str(LIMIT_SOURCE_NAMES[self.limit_source]) if self.limit_source else ""
 
     @property
     def has_looser_sheet_limit(self) -> bool:
@@ -101,7 +102,7 @@ def _judge(
     measurements = read_frame(rows, FIELDS)
     records = Inspection.objects.filter(pk__in=rows.values("inspection"))
     frame = read_frame(records, ["identity", "equipment", *RECORD_FIELDS]).sort_values(["date", "identity"])
-    values = judged(measurements, frame.assign(crane=cranes_of(frame)))
+    values = judged(measurements, frame.assign(crane=cranes_of(frame)), SiteLimits())
     if wanted is not None:
         values = values[frame["id"].isin(wanted).to_numpy()[values["inspection"]]]
     if subject is not None:

@@ -5,7 +5,7 @@ import pandas as pd
 
 from inspections.language.attributes import VERDICT_NAMES
 from inspections.language.kinds import RecordKind
-from inspections.measurements.wording import Doubt, NominalSource
+from inspections.measurements.terms import Doubt, NominalSource
 
 # A value is a slip, or in another unit, if it is this share better than the nominal one, and more than an allowance.
 TOO_GOOD = 0.25
@@ -57,7 +57,10 @@ def _against_earlier(
 
     is_outsize = (left > MOST_LEFT) & _before(values, left.where(left <= MOST_LEFT).to_frame("left"))["left"].notna()
     is_another = is_outsize | differs_from(_before(values, sizes))
-    is_not_the_worn_one = differs_from(_before(values, sizes.where(values["is_over"])))
+    # Several values of one day may be of several ropes, and fewer may then leave out the worn one.
+    measured = values["visit"].groupby(values["visit"]).transform("size")
+    when_over = _before(values, sizes.assign(measured=measured).where(values["is_over"]))
+    is_not_the_worn_one = differs_from(when_over) | (measured < when_over["measured"])
     least = np.where(values["unit"] == "", LEAST_LEFT_OF_A_COUNT, LEAST_LEFT)
     is_as_new = is_credible & (left >= least) & ~is_outsize & ~is_not_the_worn_one
 

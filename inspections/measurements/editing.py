@@ -4,8 +4,9 @@ import math
 from typing import Any
 
 from inspections.keys import key_of
-from inspections.measurements.limits import Setting, series_limits, setting_of
-from inspections.measurements.models import KEY_RANGE, SeriesLimit, SiteLimit, Subject
+from inspections.measurements.limits import series_limits, setting_of
+from inspections.measurements.models import SeriesLimit, SiteLimit, Subject
+from inspections.measurements.terms import KEY_RANGE, Setting
 from inspections.models import Equipment, changing_records
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User

@@ -5,9 +5,8 @@ import pandas as pd
 
 from inspections.language.quantities import UP, known_quantities, usual_direction
 from inspections.measurements.doubts import doubts
-from inspections.measurements.limits import Setting, SiteLimits, series_limits, setting_of
 from inspections.measurements.lives import find_jumps
-from inspections.measurements.wording import Doubt, LimitSource, NominalSource
+from inspections.measurements.terms import Doubt, Limits, LimitSource, NominalSource, Setting
 
 FIELDS = (
     *("inspection", "phrase", "subject", "quantity", "name", "unit", "position"),
@@ -18,7 +17,7 @@ RECORD_FIELDS = ("date", "is_reinspection", "record_kind", "verdict")
 PLACES = 9
 
 
-def judged(measurements: pd.DataFrame, records: pd.DataFrame) -> pd.DataFrame:
+def judged(measurements: pd.DataFrame, records: pd.DataFrame, limits: Limits) -> pd.DataFrame:
     """`measurements` (`id` and `FIELDS`) of `records`, by series and in order of time. `inspection` becomes a position.
 
     - `series` counts from 0. A record that names no crane has series of its own.
@@ -33,11 +32,13 @@ def judged(measurements: pd.DataFrame, records: pd.DataFrame) -> pd.DataFrame:
     `records` have `id`, `crane` and `RECORD_FIELDS`.
     """
     values = _in_series(measurements, records)
-    settings = _settings(values).iloc[values["series"]].reset_index(drop=True)
+    settings = _settings(values, limits).iloc[values["series"]].reset_index(drop=True)
     stated = values[["nominal", "limit"]].groupby(values["part"]).ffill().groupby(values["part"]).bfill()
     values["nominal"], values["sheet_limit"] = stated["nominal"].fillna(settings["nominal"]), stated["limit"]
     values["nominal_source"] = np.select(
-        [stated["nominal"].notna(), values["nominal"].notna(), settings["has_nominal"]], NominalSource.values, ""
+        [stated["nominal"].notna(), values["nominal"].notna(), settings["has_nominal"]],
+        [each.value for each in NominalSource],
+        "",
     )
     values["direction"] = _directions(values, settings)
     wear = values["direction"] * values["value"]
@@ -97,22 +98,20 @@ def _in_series(measurements: pd.DataFrame, records: pd.DataFrame) -> pd.DataFram
     )
 
 
-def _settings(values: pd.DataFrame) -> pd.DataFrame:
+def _settings(values: pd.DataFrame, limits: Limits) -> pd.DataFrame:
     """For each series, the fields of its own `Setting`, those of the site's with `site_`, and its quantity's traits."""
-    firsts, site = values.drop_duplicates("series"), SiteLimits()
+    firsts = values.drop_duplicates("series")
     subjects = firsts.drop_duplicates("subject")
     traits = []
     for quantity, name, unit in subjects[["quantity", "name", "unit"]].itertuples(index=False):
         known = known_quantities().get(quantity)
         usual = known.direction if known else usual_direction(name)
         flags = (bool(known), not known or known.is_share, bool(known and known.fails_at_limit))
-        traits.append((*site.of(quantity, name, unit), usual, *flags))
+        traits.append((*limits.of(quantity, name, unit), usual, *flags))
     names = [*(f"site_{name}" for name in Setting._fields), "usual", "is_known", "has_nominal", "fails_at_limit"]
     of_site = pd.DataFrame(traits, index=subjects["subject"], columns=names).loc[firsts["subject"]]
 
-    cranes = firsts["crane"].tolist()
-    edited = series_limits(cranes[0] if cranes[0] == cranes[-1] else None)
-    own = [setting_of(edited.get(series)) for series in zip(cranes, firsts["subject"].tolist(), strict=True)]
+    own = limits.of_series(firsts["crane"].tolist(), firsts["subject"].tolist())
     both = pd.concat([pd.DataFrame(own), of_site.reset_index(drop=True)], axis=1)
     return both.drop(columns="site_nominal").astype({"limit": float, "nominal": float, "site_limit": float})
 
@@ -174,7 +173,7 @@ def _limits(values: pd.DataFrame, settings: pd.DataFrame, nominal: pd.Series) ->
     by_sheet = ~has_own & sheet.notna() & ~(direction * (sheet - site) > 0)
     limit = site.mask(by_sheet, sheet).mask(has_own, own).where(direction.notna())
     is_share = settings["is_share"].where(has_own, settings["site_is_share"] & ~by_sheet)
-    source = pd.Series(np.select([has_own, by_sheet, ~by_sheet], LimitSource.values, ""))
+    source = pd.Series(np.select([has_own, by_sheet, ~by_sheet], [each.value for each in LimitSource], ""))
     return {
         "limit": limit,
         "limit_source": source.where(limit.notna(), ""),

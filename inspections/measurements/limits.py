@@ -1,41 +1,22 @@
 """The limits in force: shipped, the site's own, and those of one series."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from inspections.language.quantities import known_quantities
-from inspections.measurements.models import SeriesLimit, SiteLimit, quantity_key
-
-
-class Setting(NamedTuple):
-    """As `models.Limit` has them, with a person's nominal value."""
-
-    limit: float | None = None
-    is_share: bool = False
-    direction: int = 0
-    nominal: float | None = None
+from inspections.measurements.models import SeriesLimit, SiteLimit
+from inspections.measurements.terms import Limits, Setting
 
 
 def setting_of(row: SiteLimit | SeriesLimit | None) -> Setting:
     return Setting(row.limit, row.is_share, row.direction, getattr(row, "nominal", None)) if row else Setting()
 
 
-def shipped_setting(quantity: str) -> Setting:
-    known = known_quantities().get(quantity)
-    return Setting(known.limit, known.is_share, known.direction) if known else Setting()
-
-
-class SiteLimits:
+class SiteLimits(Limits):
     def __init__(self) -> None:
-        self.edited = {row.key: setting_of(row) for row in SiteLimit.objects.all()}
+        super().__init__({row.key: setting_of(row) for row in SiteLimit.objects.all()})
 
-    def of(self, quantity: str, name: str = "", unit: str = "") -> Setting:
-        """A loss in percent follows its quantity's limit, if that is a share."""
-        known = known_quantities().get(quantity)
-        if own := self.edited.get(quantity_key(quantity, name, unit)):
-            return own._replace(direction=known.direction) if known else own
-        if known and known.loss_of and (whole := self.of(known.loss_of)).is_share:
-            return Setting(whole.limit, is_share=False, direction=known.direction)
-        return shipped_setting(quantity)
+    def of_series(self, cranes: Sequence[int], subjects: Sequence[int]) -> list[Setting]:
+        edited = series_limits(cranes[0] if cranes[0] == cranes[-1] else None)
+        return [setting_of(edited.get(series)) for series in zip(cranes, subjects, strict=True)]
 
 
 def series_limits(crane_id: int | None = None) -> dict[tuple[int, int], SeriesLimit]:

@@ -7,15 +7,10 @@ from django.utils.translation import gettext_lazy as _
 
 from inspections.catalogue.models import Phrase
 from inspections.items import in_language
-from inspections.keys import key_of
-from inspections.language.quantities import DOWN, UP, Quantity, known_quantities, position_key
+from inspections.language.quantities import DOWN, UP, Quantity, known_quantities
+from inspections.measurements.terms import OVER_IN_CHINESE, OVER_IN_ENGLISH, quantity_key
 from inspections.models import Equipment, Inspection
-from inspections.tabular.text import spaceless
 
-# Keys stand in URLs and in JSON, where JavaScript holds 53 bits.
-KEY_RANGE = 2**53
-# How the note of a measurement's phrase ends.
-OVER_IN_CHINESE, OVER_IN_ENGLISH = "(测量值超限)", "(measured over its limit)"
 OFF_THE_SCALE = 3 * UP
 # A cell may give only a bound of the value, as >4 does. A key is positive where the value lies above its figure.
 BOUND_SIGNS = {0: "", UP: ">", DOWN: "<", 2 * UP: "≥", 2 * DOWN: "≤", OFF_THE_SCALE: "∞"}
@@ -24,15 +19,6 @@ BOUND_SIGNS = {0: "", UP: ">", DOWN: "<", 2 * UP: "≥", 2 * DOWN: "≤", OFF_TH
 def is_of_a_measurement(phrase: Any) -> bool:
     """Of a `Phrase`, or any row with its fields."""
     return phrase.note.endswith((OVER_IN_CHINESE, OVER_IN_ENGLISH))
-
-
-def quantity_key(quantity: str, name: str = "", unit: str = "") -> int:
-    """A quantity that the user names is known by its name and unit."""
-    return (key_of(quantity) if quantity else key_of("", spaceless(name), unit)) % KEY_RANGE
-
-
-def subject_key(quantity: str, name: str, unit: str, position: str) -> int:
-    return key_of(str(quantity_key(quantity, name, unit)), position_key(position)) % KEY_RANGE
 
 
 class Direction(models.IntegerChoices):

@@ -2,51 +2,39 @@
 
 from typing import Any
 
-from django.db import models
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from inspections.language.quantities import UP
-from inspections.measurements.limits import Setting
 from inspections.measurements.models import BOUND_SIGNS, OFF_THE_SCALE, Subject
+from inspections.measurements.terms import Doubt, LimitSource, NominalSource, Setting
 
-
-class NominalSource(models.TextChoices):
-    SHEET = "sheet", _("from the sheet")
-    PERSON = "person", _("set by a person")
-    ASSUMED = "assumed", _("assumed from its first value")
-
-
-class LimitSource(models.TextChoices):
-    SERIES = "series", _("set for this part")
-    SHEET = "sheet", _("from the sheet")
-    SITE = "site", _("the site's limit")
-
-
-class Doubt(models.TextChoices):
-    """Why a value that is not over a limit is still not taken for sound."""
-
-    FAILED = (
-        "failed",
-        _("Its sheet marks it as failed, though no value is over its limit. Check the part and the limit."),
-    )
-    TOO_GOOD = (
-        "too_good",
-        _("It is far better than a new part would be. Check the value, its unit and the nominal value."),
-    )
-    BOUND = (
-        "bound",
-        _("Its sheet gives only a bound, which allows values on both sides of the limit. Measure it again."),
-    )
-    ZERO = "zero", _("A resistance of exactly 0 is seldom a true reading. Measure it again.")
-    OTHER_PART = (
-        "other_part",
-        _("It seems to be of another part than the earlier values. Give its position, or note the replacement."),
-    )
-    HEALED = (
-        "healed",
-        _("It was over its limit, and wear does not heal. Check the values, or note the replacement."),
-    )
+NOMINAL_SOURCE_NAMES = {
+    NominalSource.SHEET.value: _("from the sheet"),
+    NominalSource.PERSON.value: _("set by a person"),
+    NominalSource.ASSUMED.value: _("assumed from its first value"),
+}
+LIMIT_SOURCE_NAMES = {
+    LimitSource.SERIES.value: _("set for this part"),
+    LimitSource.SHEET.value: _("from the sheet"),
+    LimitSource.SITE.value: _("the site's limit"),
+}
+DOUBT_NAMES = {
+    Doubt.FAILED.value: _(
+        "Its sheet marks it as failed, though no value is over its limit. Check the part and the limit."
+    ),
+    Doubt.TOO_GOOD.value: _(
+        "It is far better than a new part would be. Check the value, its unit and the nominal value."
+    ),
+    Doubt.BOUND.value: _(
+        "Its sheet gives only a bound, which allows values on both sides of the limit. Measure it again."
+    ),
+    Doubt.ZERO.value: _("A resistance of exactly 0 is seldom a true reading. Measure it again."),
+    Doubt.OTHER_PART.value: _(
+        "It seems to be of another part than the earlier values. Give its position, or note the replacement."
+    ),
+    Doubt.HEALED.value: _("It was over its limit, and wear does not heal. Check the values, or note the replacement."),
+}
 
 
 def figure(value: float) -> str:

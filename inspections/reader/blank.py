@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import xlsxwriter
 
-from inspections.language.attributes import ATTRIBUTES
+from inspections.language.attributes import ATTRIBUTES, ATTRIBUTES_IN_CHINESE
 from inspections.reader.blank_columns import TEMPLATES, choices_of
 
 PREPARED_ROWS = 5_000
@@ -29,13 +29,12 @@ CHINESE = Wording(
     "检验台账",
     ("报告编号", "设备代码", "使用单位", "单位内编号", "设备品种", "额定起重量", "检验类别"),
     "检验日期",
-    ("技术文件", "作业环境和外观", "司机室", "金属结构", "轨道",
-     "主要零部件", "电气与控制系统", "液压系统", "安全保护装置", "性能试验"),
+    ATTRIBUTES_IN_CHINESE,
     "存在问题",
     "检验结论",
     ("合格", "不合格", "无此项", "未检测"),
     ("合格", "限期整改", "整改后复检", "不合格"),
-)  # fmt: skip
+)
 ENGLISH = Wording(
     "Inspections",
     ("Report number", "Equipment code", "Owner", "Internal number", "Crane type", "Rated capacity", "Inspection type"),

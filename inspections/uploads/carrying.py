@@ -6,13 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from inspections.catalogue.store import current_matcher
+from inspections.catalogue.store import current_catalogue, current_matcher
 from inspections.models import Upload
 from inspections.reader.answers import SheetAnswers
 from inspections.reader.book import Book, Cell
 from inspections.reader.reading import Reading, read_inspections
 from inspections.uploads import memory
-from inspections.uploads.storing.plan import Keyed
+from inspections.uploads.storing.keyed import Keyed
 from qizhongjixie.messages import Refusal
 from qizhongjixie.storage import read_file
 
@@ -59,7 +59,11 @@ def _read(upload: Upload, answers: SheetAnswers) -> Reading:
 
 def _identities(reading: Reading) -> np.ndarray:
     records = reading.outcome.records
-    return Keyed.of(records).keys.identity if len(records.inspections) else np.zeros(0, dtype=np.int64)
+    return (
+        Keyed.of(records, current_catalogue()).keys.identity
+        if len(records.inspections)
+        else np.zeros(0, dtype=np.int64)
+    )
 
 
 def _moved(given: SheetAnswers, old: Book, new: Book) -> SheetAnswers:

@@ -20,7 +20,8 @@ from inspections.uploads.preview.summary import summary_of
 from inspections.uploads.reading import ReadFile, read_upload
 from inspections.uploads.storing.asking import InDoubt
 from inspections.uploads.storing.findings import read_ahead
-from inspections.uploads.storing.plan import Keyed, Plan
+from inspections.uploads.storing.keyed import Keyed
+from inspections.uploads.storing.plan import Plan
 from inspections.uploads.storing.rows import import_records
 from inspections.uploads.storing.written import Written
 from qizhongjixie.accounts.models import User

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-from inspections.catalogue.store import current_matcher
+from inspections.catalogue.store import current_catalogue, current_matcher
 from inspections.groups.headings import NotKept, with_grouping
 from inspections.groups.models import MOST_GROUPINGS
 from inspections.groups.names import INSPECTOR
@@ -20,7 +20,8 @@ from inspections.tabular.text import shortened, spaceless
 from inspections.uploads import memory
 from inspections.uploads.screening import screen
 from inspections.uploads.storing.asking import ask_about
-from inspections.uploads.storing.plan import Keyed, Plan, plan_import
+from inspections.uploads.storing.keyed import Keyed
+from inspections.uploads.storing.plan import Plan, plan_import
 from qizhongjixie.jobs.progress import Progress
 from qizhongjixie.messages import Message
 
@@ -64,7 +65,7 @@ def read_upload(upload: Upload, content: bytes, progress: Progress, *, one_of_se
         return ReadFile(preview)
     if all(all(part.plan.kind_words.values()) for part in reading.outcome.parts):
         reading.preview.record_kinds = sorted(reading.outcome.records.inspections["record_kind"].unique().tolist())
-    keyed = Keyed.of(reading.records) if reading.records else None
+    keyed = Keyed.of(reading.records, current_catalogue()) if reading.records else None
     try:
         plan = plan_import(keyed, upload) if keyed and upload.status == Upload.Status.DRAFT else None
     except NotKept as refusal:

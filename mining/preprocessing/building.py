@@ -10,21 +10,18 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from inspections.frames import NOT_APPLICABLE, NOT_TESTED, PASS, RecordSet
 from inspections.items import FoundItem
-from inspections.language.attributes import ATTRIBUTES
 from inspections.parts import RecordParts
-from mining.preprocessing import models
+from inspections.record_set import NOT_TESTED, RecordSet
+from mining.preprocessing.faults import GAP, NOT_APPLICABLE, RARE_FAULT, SPECIAL_FAULTS, code_type, fault_codes
 from mining.preprocessing.options import Duplicates, Missing, Options
-from mining.preprocessing.screening import Screen, gravity
+from mining.preprocessing.screening import Screen
 from mining.preprocessing.steps import Step
 from mining.preprocessing.tables import Tables, counted, stretches
 from qizhongjixie.jobs.progress import SILENT, Progress
 from qizhongjixie.spill import Spill
 
-SPECIAL_FAULTS = [models.NO_FAULT, models.NOT_APPLICABLE, models.RARE_FAULT]
-NO_FAULT, INAPPLICABLE, RARE_FAULT = range(len(SPECIAL_FAULTS))
-GAP = -1
+INAPPLICABLE, POOLED = map(SPECIAL_FAULTS.index, (NOT_APPLICABLE, RARE_FAULT))
 
 
 class Built(NamedTuple):
@@ -82,7 +79,7 @@ class _Builder:
         starts, indices, found = self._items()
         progress(0.5)
         items, states = [self.screen.items[item] for item in found], self._column("states")
-        faults = _fault_values(states, starts, indices, items, self.screen.attributes[found])
+        faults = _fault_values(states, starts, indices, items)
         if self.options.rare_below:
             self._note(Step.POOLED, _pool_rare(faults, items, self.options.rare_below))
         if self.options.missing == Missing.FILL:
@@ -198,27 +195,12 @@ def _has_gap(states: np.ndarray) -> np.ndarray:
     return has_gap
 
 
-def _fault_values(
-    states: np.ndarray, starts: np.ndarray, indices: np.ndarray, items: list[FoundItem], attributes: np.ndarray
-) -> np.ndarray:
-    """Codes into SPECIAL_FAULTS followed by the items, whose `attributes` are -1 for none."""
-    faults = np.empty(states.shape, dtype=np.min_scalar_type(-len(SPECIAL_FAULTS) - len(items)))
-    of_state = np.full(256, GAP, dtype=faults.dtype)
-    of_state[[ord(PASS), ord(NOT_APPLICABLE)]] = NO_FAULT, INAPPLICABLE
-    # The sort is stable, so of equally severe items the first in the list stands for the attribute.
-    by_rank = np.array(sorted(range(len(items)), key=lambda item: gravity(items[item]), reverse=True), dtype=np.int32)
-    ranks = by_rank.argsort().astype(np.int32)
+def _fault_values(states: np.ndarray, starts: np.ndarray, indices: np.ndarray, items: list[FoundItem]) -> np.ndarray:
+    """`fault_codes`, a stretch at a time."""
+    faults = np.empty(states.shape, dtype=code_type(items))
     for rows, cells in _with_cells(starts):
-        values, found = of_state[states[rows].view(np.uint8)], indices[cells]
-        row, attribute = (
-            np.repeat(np.arange(len(values)), np.diff(starts[rows.start : rows.stop + 1])),
-            attributes[found],
-        )
-        best_rank = np.full(values.size, len(items), dtype=np.int32)
-        np.minimum.at(best_rank, (row * len(ATTRIBUTES) + attribute)[attribute >= 0], ranks[found[attribute >= 0]])
-        failed = np.flatnonzero(best_rank < len(items))
-        values.flat[failed] = len(SPECIAL_FAULTS) + by_rank[best_rank[failed]]
-        faults[rows] = values
+        counts = np.diff(starts[rows.start : rows.stop + 1])
+        faults[rows] = fault_codes(states[rows], np.repeat(np.arange(len(counts)), counts), indices[cells], items)
     return faults
 
 
@@ -229,7 +211,7 @@ def _pool_rare(faults: np.ndarray, items: list[FoundItem], rare_below: int) -> n
     # The last entry keeps a gap a gap.
     is_rare, changed = np.append(is_poolable & (counts < rare_below), False), np.zeros(len(faults), dtype=bool)
     for column in faults.T:
-        column[rare := is_rare[column]] = RARE_FAULT
+        column[rare := is_rare[column]] = POOLED
         changed |= rare
     return changed
 

@@ -11,7 +11,7 @@ from inspections.tabular.text import spaceless
 if TYPE_CHECKING:
     import pandas as pd
 
-    from inspections.frames import RecordSet
+    from inspections.record_set import RecordSet
 
 
 class Groups(NamedTuple):

@@ -14,6 +14,7 @@ from inspections.items import OWN_PREFIX, FoundItem, in_language
 from inspections.language.attributes import ATTRIBUTES
 from inspections.models import Inspection, RecordsState, Upload
 from inspections.records.families import INSPECTION_KINDS
+from mining.preprocessing.faults import NO_FAULT, NOT_APPLICABLE, RARE_FAULT
 from mining.preprocessing.options import Kinds, Level, Options
 from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.roles import Ability
@@ -23,9 +24,6 @@ if TYPE_CHECKING:
     from mining.preprocessing.tables import Tables
 
 # What a fault value is when it is not the key of an item. Not tested is NULL.
-NO_FAULT = "ok"
-NOT_APPLICABLE = "n/a"
-RARE_FAULT = "(rare)"
 # Between the names of merged items.
 MERGED_MARK = " / "
 # How many of a dataset's rows are worked on, stored or removed at a time.

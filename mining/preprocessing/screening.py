@@ -3,12 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from inspections.frames import FAIL, NOT_TESTED, PASS, RecordSet
 from inspections.groups.joins import Joins
 from inspections.items import OWN_PREFIX, FoundItem
 from inspections.keys import digest
 from inspections.language.attributes import ATTRIBUTES
+from inspections.record_set import FAIL, NOT_TESTED, PASS, RecordSet
 from inspections.tabular.text import spaceless
+from mining.preprocessing.faults import gravity
 from mining.preprocessing.groups import Groups, kept_columns
 from mining.preprocessing.models import MERGED_MARK
 from mining.preprocessing.options import Duplicates, Kinds, Options, Verdicts
@@ -140,10 +141,6 @@ class Screen:
         for column, item in enumerate(self.listed_items):
             unchecked[:, column] = records.unchecked[:, targets == item].all(axis=1)
         return np.packbits(unchecked, axis=1)
-
-
-def gravity(item: FoundItem) -> tuple[bool, int]:
-    return (item.major_hazard, item.severity)
 
 
 def _among(names: pd.Index, column: str, chosen: list[str]) -> np.ndarray:

@@ -11,11 +11,11 @@ from django.db import IntegrityError
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from inspections.frames import FAIL, PASS, RecordSet
 from inspections.groups.names import INSPECTOR
 from inspections.language.attributes import ATTRIBUTES
 from inspections.models import Repeat, Upload
 from inspections.parts import RecordParts
+from inspections.record_set import FAIL, PASS, RecordSet
 from mining.fingerprints import fingerprint_of
 from mining.preprocessing.building import build
 from mining.preprocessing.models import Dataset

@@ -10,9 +10,9 @@ import numpy as np
 from django.db import DatabaseError, connection, transaction
 from django.utils import timezone
 
-from inspections.frames import FAIL
 from inspections.items import FoundItem
 from inspections.language.attributes import ATTRIBUTES
+from inspections.record_set import FAIL
 from mining.preprocessing.loose_rows import remove_abandoned_rows, short_transaction
 from mining.preprocessing.models import BooleanRow, CategoricalRow, Dataset, DatasetItem, LooseRows
 from mining.preprocessing.tables import Tables, counted, stretches

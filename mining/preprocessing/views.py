@@ -9,8 +9,9 @@ from inspections.language.attributes import ATTRIBUTE_NAMES, ATTRIBUTES, State
 from inspections.models import Inspection, RecordsState, verdict_name
 from inspections.records.describing import name_defects
 from mining.preprocessing import presenting
+from mining.preprocessing.faults import NO_FAULT, NOT_APPLICABLE
 from mining.preprocessing.forms import OptionsForm
-from mining.preprocessing.models import NO_FAULT, NOT_APPLICABLE, BooleanRow, CategoricalRow, Dataset
+from mining.preprocessing.models import BooleanRow, CategoricalRow, Dataset
 from mining.preprocessing.options import Options
 from mining.preprocessing.removal import delete_dataset
 from mining.preprocessing.steps import Step

@@ -7,7 +7,7 @@ from inspections.uploads.preview import closing
 if TYPE_CHECKING:
     import pandas as pd
 
-    from inspections.frames import RecordSet
+    from inspections.record_set import RecordSet
 
 
 class ReportsConfig(AppConfig):

@@ -16,7 +16,7 @@ from qizhongjixie.bulk import in_parts
 if TYPE_CHECKING:
     import numpy as np
 
-    from inspections.frames import RecordSet
+    from inspections.record_set import RecordSet
 
 # For more inspections than this, reading every closure is quicker than looking for theirs.
 MOST_SOUGHT = 10_000

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from inspections.columns import read_frame
-from inspections.frames import RecordSet
+from inspections.record_set import RecordSet
 from mining.reports.crane_groups import group_columns, group_keys
 from mining.reports.follow_up import FollowUp
 from mining.reports.models import MAJOR_RANK, RANK_STEP, Alert, Concern, Fate, Standing

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from inspections.frames import NOT_APPLICABLE
 from inspections.models import Upload
+from inspections.record_set import NOT_APPLICABLE
 from mining.forecast.checklist import check_first, typical_rates
 from mining.forecast.history import PEERS, UNKNOWN
 from mining.forecast.lists import lists_by

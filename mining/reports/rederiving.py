@@ -8,8 +8,9 @@ from dataclasses import replace
 import pandas as pd
 
 from inspections.columns import read_frame
-from inspections.frames import FIELDS, RecordSet, record_set, with_findings
+from inspections.frames import record_set, with_findings
 from inspections.models import Equipment, Inspection, RecordsState
+from inspections.record_set import FIELDS, RecordSet
 from inspections.search.models import cranes_written
 from inspections.spellings import SPELT
 from mining.reports.counts import tally

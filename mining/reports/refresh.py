@@ -1,9 +1,9 @@
 """Deriving the fleet's tables from the records, a part of the cranes at a time."""
 
-from inspections.frames import RecordSet
 from inspections.language.kinds import RecordKind
 from inspections.models import RecordsState
 from inspections.parts import RecordParts
+from inspections.record_set import RecordSet
 from mining.reports.catching_up import publish
 from mining.reports.census import census_of
 from mining.reports.counts import tally

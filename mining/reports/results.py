@@ -7,18 +7,17 @@ import numpy as np
 import pandas as pd
 from django.utils import timezone
 
-from inspections.frames import FAIL, PASS, RecordSet
 from inspections.groups.names import INSPECTOR
 from inspections.language.attributes import ATTRIBUTES
 from inspections.language.kinds import RecordKind
 from inspections.models import Upload
+from inspections.record_set import RecordSet
 from mining.reports import rules
 from mining.reports.ages import AGE_BANDS, YEAR_DAYS
 from mining.reports.register_rows import latest_names, register_table
 from qizhongjixie.bulk import in_parts
 
 DETAILS = ("equipment_type", "owner", "maker")
-ADVERSE_VERDICTS = ("P1", "P2", "fail")
 # The day of an undated inspection, which sorts last.
 NO_DAY = 10**7
 
@@ -61,13 +60,11 @@ class Results:
         self.is_breakdown = records.are_of_kind(RecordKind.BREAKDOWN)
         self.is_measurement = records.are_of_kind(RecordKind.MEASUREMENT)
         self.is_register = records.are_of_kind(RecordKind.REGISTER)
-        # Only these can be in vain, pass a crane or test a part, whatever the cells of another record say.
-        self.is_inspection = self.is_statutory | self.is_self_check
+        self.is_inspection, self.attribute_tested = records.is_inspection, records.attribute_tested
         self.was_in_vain = self.rows["was_in_vain"].to_numpy() & self.is_inspection
         self.has_passed = ((self.rows["verdict"] == "pass") | self.rows["rectified"]).to_numpy() & self.is_inspection
         self.is_reinspection = self.rows["is_reinspection"].to_numpy() & self.is_inspection
         self.has_checklist = self.rows["checklist"].to_numpy() > 0
-        self.attribute_tested = ((records.states == PASS) | (records.states == FAIL)) & self.is_inspection[:, None]
 
     def of_kind(self, kind: str) -> "Results":
         """Rates and the forecast are made from one kind of record at a time."""
@@ -104,20 +101,17 @@ class Results:
     def defect_counts(self) -> np.ndarray:
         return np.bincount(self.sightings["inspection"], minlength=len(self.rows))
 
-    @cached_property
+    @property
     def is_unexplained(self) -> np.ndarray:
-        """The verdict says that something was wrong, but no finding says what."""
-        return self.rows["verdict"].isin(ADVERSE_VERDICTS).to_numpy() & (self.defect_counts == 0) & self.is_inspection
+        return self.records.is_unexplained
 
     @cached_property
     def is_defective(self) -> np.ndarray:
         return (self.defect_counts > 0) | self.is_unexplained
 
-    @cached_property
+    @property
     def tested_something(self) -> np.ndarray:
-        ticked = self.has_checklist & ~self.records.unchecked.all(axis=1)
-        has_results = self.attribute_tested.any(axis=1) | ticked | (self.defect_counts > 0)
-        return has_results & self.is_inspection & ~self.was_in_vain
+        return self.records.tested_something
 
     @cached_property
     def is_rated(self) -> np.ndarray:
@@ -134,11 +128,7 @@ class Results:
 
     def counted(self, item: int) -> np.ndarray:
         """The rated inspections in which an item was tested, and could have been reported."""
-        records, (attribute, column) = self.records, self.items[["attribute", "column"]].iloc[item]
-        counted = self.is_rated & records.could_report[:, int(records.items[item].is_named)]
-        if column >= 0:
-            counted &= ~records.unchecked[:, column]
-        return counted & self.attribute_tested[:, attribute] if attribute >= 0 else counted
+        return self.is_rated & self.records.could_find(item)
 
     @cached_property
     def in_turn(self) -> np.ndarray:

@@ -7,10 +7,10 @@ import numpy as np
 
 from inspections.catalogue.store import current_matcher
 from inspections.findings import PhraseRow
-from inspections.frames import RecordSet
 from inspections.language.attributes import State
 from inspections.language.contents import Rank
 from inspections.language.scopes import Scope, covers, praises_the_whole, scope_of
+from inspections.record_set import RecordSet
 
 
 class Said(NamedTuple):

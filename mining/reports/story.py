@@ -11,11 +11,12 @@ import pandas as pd
 from inspections.catalogue.models import Phrase
 from inspections.catalogue.store import current_catalogue
 from inspections.columns import read_frame
-from inspections.frames import FIELDS, load_records, record_set, with_findings
+from inspections.frames import load_records, record_set, with_findings
 from inspections.items import FoundItem, item_of
 from inspections.measurements.describing import worded
 from inspections.measurements.models import is_of_a_measurement
 from inspections.models import Finding, Inspection
+from inspections.record_set import FIELDS
 from mining.reports.closures import closures_in_force
 from mining.reports.cranes import crane_table
 from mining.reports.follow_up import FollowUp

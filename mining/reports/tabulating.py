@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from inspections.frames import FAIL
+from inspections.record_set import FAIL
 from mining.reports.results import NO_DAY, Results
 from mining.reports.table import InspectionTable
 

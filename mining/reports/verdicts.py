@@ -3,8 +3,9 @@
 import numpy as np
 
 from inspections.language.attributes import VERDICT_NAMES
+from inspections.record_set import ADVERSE_VERDICTS
 from mining.reports.models import Alert
-from mining.reports.results import ADVERSE_VERDICTS, NO_DAY, Results
+from mining.reports.results import NO_DAY, Results
 from mining.reports.sameness import NOWHERE
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from mining.preprocessing.models import NO_FAULT
+from mining.preprocessing.faults import NO_FAULT
 from mining.preprocessing.options import Verdicts
 from mining.trees.hazards import MILD_VERDICTS
 from mining.trees.models import CLEAN, LEAST_CASES, TreeRun

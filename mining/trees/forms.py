@@ -5,7 +5,7 @@ from django.db.models import F, QuerySet
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from mining.preprocessing.models import NO_FAULT, NOT_APPLICABLE
+from mining.preprocessing.faults import NO_FAULT, NOT_APPLICABLE
 from mining.preprocessing.options import Level
 from mining.trees.models import CLEAN, FOUND, LEAST_CASES, Algorithm, DecisionRule, mention
 from mining.trees.prediction import OTHER_FAULT, questions

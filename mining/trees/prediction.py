@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from inspections.items import FoundItem
-from mining.preprocessing.models import NO_FAULT, NOT_APPLICABLE, RARE_FAULT
+from mining.preprocessing.faults import NO_FAULT, NOT_APPLICABLE, RARE_FAULT
 from mining.preprocessing.options import Level
 from mining.trees.cautions import Cause, Caution, Step, cautions_for
 from mining.trees.hazards import catalogue_hazards

@@ -9,7 +9,8 @@ from django.utils.translation import gettext, ngettext, pgettext
 from inspections.items import FoundItem
 from inspections.language.attributes import ATTRIBUTE_NAMES
 from inspections.models import verdict_name
-from mining.preprocessing.models import NO_FAULT, NOT_APPLICABLE, fault_value_name
+from mining.preprocessing.faults import NO_FAULT, NOT_APPLICABLE
+from mining.preprocessing.models import fault_value_name
 from mining.preprocessing.options import Level
 from mining.trees.cautions import Step
 from mining.trees.models import CLEAN, FOUND, NOT_FOUND

@@ -8,7 +8,7 @@ import pandas as pd
 
 from inspections.columns import read_frame
 from inspections.language.quantities import DOWN
-from inspections.measurements.wording import Doubt
+from inspections.measurements.terms import Doubt
 from mining.reports.register import equipment_among
 from mining.reports.results import NO_DAY, Results
 from mining.wear.models import State, WearLine, line_id

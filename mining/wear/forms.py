@@ -5,8 +5,9 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from inspections.language.quantities import usual_direction
-from inspections.measurements.limits import Setting, SiteLimits, series_limits, setting_of
+from inspections.measurements.limits import SiteLimits, series_limits, setting_of
 from inspections.measurements.models import Direction, Subject
+from inspections.measurements.terms import Setting
 from inspections.models import RecordsState
 from qizhongjixie.accounts.stale import Shared, StampedForm, Values, row_lock
 

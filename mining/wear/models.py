@@ -8,8 +8,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from inspections.keys import key_of
-from inspections.measurements.models import KEY_RANGE, Subject
-from inspections.measurements.wording import Doubt, LimitSource, NominalSource
+from inspections.measurements.models import Subject
+from inspections.measurements.terms import KEY_RANGE
+from inspections.measurements.wording import DOUBT_NAMES, LIMIT_SOURCE_NAMES, NOMINAL_SOURCE_NAMES
 from mining.reports.models import CraneState
 from mining.wear import wording
 
@@ -62,7 +63,7 @@ class WearLine(Subject):
     item = models.CharField(max_length=200)
     # Never NEAR, which depends on the day, nor UNPROVEN, which gives way to it.
     stored_state = models.CharField(max_length=10, choices=State.choices)
-    doubt = models.CharField(max_length=10, choices=Doubt.choices, blank=True)
+    doubt = models.CharField(max_length=10, choices=DOUBT_NAMES, blank=True)
     value = models.FloatField()
     bound = models.SmallIntegerField(default=0)
     measured_on = models.DateField(null=True)
@@ -70,9 +71,9 @@ class WearLine(Subject):
     replaced_on = models.DateField(null=True)
     direction = models.SmallIntegerField()
     nominal = models.FloatField(null=True)
-    nominal_source = models.CharField(max_length=10, choices=NominalSource.choices, blank=True)
+    nominal_source = models.CharField(max_length=10, choices=NOMINAL_SOURCE_NAMES, blank=True)
     limit = models.FloatField(null=True)
-    limit_source = models.CharField(max_length=10, choices=LimitSource.choices, blank=True)
+    limit_source = models.CharField(max_length=10, choices=LIMIT_SOURCE_NAMES, blank=True)
     # The limit is a share of a nominal value that is only assumed, or that is unknown.
     limit_is_assumed = models.BooleanField()
     lacks_nominal = models.BooleanField()

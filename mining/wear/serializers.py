@@ -2,9 +2,8 @@ from typing import Any
 
 from rest_framework import serializers
 
-from inspections.measurements.limits import Setting
 from inspections.measurements.models import BOUND_SIGNS, Direction
-from inspections.measurements.wording import Doubt
+from inspections.measurements.terms import Doubt, Setting
 from mining.wear.models import State, WearLine
 from qizhongjixie.api.fields import StrictSerializer
 
@@ -75,7 +74,7 @@ class MeasuredValueSerializer(serializers.Serializer):
     is_over = serializers.BooleanField()
     is_within = serializers.BooleanField()
     is_unproven = serializers.BooleanField(help_text="It is within only by a nominal value that is assumed.")
-    doubt = serializers.CharField(help_text=f"Blank, or one of: {', '.join(Doubt.values)}.")
+    doubt = serializers.CharField(help_text=f"Blank, or one of: {', '.join(Doubt)}.")
     is_replacement = serializers.BooleanField(source="measurement.is_replacement")
     looks_replaced = serializers.BooleanField()
 

@@ -7,8 +7,9 @@ from django.shortcuts import get_object_or_404
 
 from inspections.measurements.describing import Judged, of_series
 from inspections.measurements.editing import stamp
-from inspections.measurements.limits import Setting, series_limits, setting_of
-from inspections.measurements.models import KEY_RANGE, Measurement
+from inspections.measurements.limits import series_limits, setting_of
+from inspections.measurements.models import Measurement
+from inspections.measurements.terms import KEY_RANGE, Setting
 from inspections.models import Equipment
 from mining.wear.models import WearLine, line_id
 

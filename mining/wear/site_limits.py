@@ -6,8 +6,9 @@ from django.http import Http404
 
 from inspections.language.quantities import known_quantities
 from inspections.measurements.editing import stamp
-from inspections.measurements.limits import Setting, SiteLimits, shipped_setting
+from inspections.measurements.limits import SiteLimits
 from inspections.measurements.models import Subject
+from inspections.measurements.terms import Setting, shipped_setting
 from mining.wear.models import WearLine
 
 

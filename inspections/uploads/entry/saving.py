@@ -6,7 +6,9 @@ import pandas as pd
 from django.db import transaction
 
 from inspections.catalogue.models import Phrase
-from inspections.catalogue.phrases import Typed, Wordings
+from inspections.catalogue.phrases import Wordings
+from inspections.catalogue.store import current_catalogue
+from inspections.catalogue.typed import Typed
 from inspections.groups.coding import CLEARED
 from inspections.groups.names import INSPECTOR
 from inspections.language.attributes import ATTRIBUTES, State
@@ -25,7 +27,7 @@ from inspections.records.describing import DETAILS, FACTS, about, findings_of
 from inspections.uploads.entry.details import DetailsForm
 from inspections.uploads.entry.form import IDENTITY_FIELDS, OTHER, EntryForm, field_of, line_of
 from inspections.uploads.storing.identity import FINDING_FIELDS, STATUS_FIELDS
-from inspections.uploads.storing.plan import Keyed
+from inspections.uploads.storing.keyed import Keyed
 from inspections.uploads.storing.rows import import_records
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
@@ -52,11 +54,11 @@ def enter(form: EntryForm | DetailsForm, user: User) -> Inspection:
 
 
 def _keyed(form: EntryForm | DetailsForm) -> Keyed:
-    keyed, original = Keyed.of(_records(form, form.cleaned_data)), form.original
+    keyed, original = Keyed.of(_records(form, form.cleaned_data), current_catalogue()), form.original
     if original:
         # Kept conflicts and equal anonymous rows are numbered apart, so their facts alone do not give their identities.
         earlier_facts = {name: getattr(original, name) for name in IDENTITY_FIELDS if name in form.initial}
-        unmoved = Keyed.of(_records(form, form.cleaned_data | earlier_facts)).keys.identity[0]
+        unmoved = Keyed.of(_records(form, form.cleaned_data | earlier_facts), current_catalogue()).keys.identity[0]
         if original.is_from_a_log or unmoved == keyed.keys.identity[0]:
             keyed.keys.identity[0] = original.identity
     return keyed

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from inspections.catalogue.models import Phrase
-from inspections.catalogue.phrases import Typed, Wordings
+from inspections.catalogue.phrases import Wordings
+from inspections.catalogue.typed import Typed
 from inspections.findings import PhraseRow
 from inspections.language.attributes import ATTRIBUTES, State
 from inspections.language.kinds import RecordKind
@@ -18,9 +19,9 @@ from inspections.reader.records import DATE_FIELDS, TEXT_FIELDS, WRITTEN, Record
 from inspections.records.describing import DETAILS, in_words, short_name
 from inspections.records.families import INSPECTION, family_of
 from inspections.tabular.text import spaceless
-from inspections.uploads.preview.unsaved import Phrases
+from inspections.uploads.preview.unsaved import SitePhrases
+from inspections.uploads.storing.columns import split_findings
 from inspections.uploads.storing.details import detail_columns
-from inspections.uploads.storing.findings import split_findings
 from inspections.uploads.storing.identity import FINDING_FIELDS, distinct_rows
 from inspections.uploads.storing.plan import Plan
 from qizhongjixie.jobs.progress import SILENT
@@ -37,7 +38,7 @@ def changes_in(plan: Plan) -> list[dict[str, Any]]:
     stored = versions.in_bulk(plan.stored_id[positions].tolist())
     findings = keyed.records.findings
     findings = findings[findings["inspection"].isin(positions) & findings["state"].isin([WRITTEN, State.FAIL.value])]
-    changes, phrases = [], Phrases()
+    changes, phrases = [], SitePhrases()
     for position in positions:
         before, after = stored[plan.stored_id[position]], keyed.records.inspections.iloc[position]
         own = findings[findings["inspection"] == position]
@@ -62,7 +63,7 @@ def commonest_findings(records: Records) -> list[dict[str, Any]]:
     pieces = _pieces([distinct[n] for n in commonest])[:MOST_FINDINGS]
     return [
         {"text": typed.text} | {name: getattr(place, name) for name in PLACE_FIELDS}
-        for typed, place in zip(pieces, Phrases().of(pieces), strict=True)
+        for typed, place in zip(pieces, SitePhrases().of(pieces), strict=True)
     ]
 
 

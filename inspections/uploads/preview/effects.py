@@ -9,18 +9,20 @@ import pandas as pd
 
 from inspections.catalogue.store import current_catalogue
 from inspections.columns import read_frame
-from inspections.frames import FIELDS, Rows, cranes_of, defects_in, record_set, with_findings
+from inspections.frames import cranes_of, defects_in, record_set, with_findings
 from inspections.items import FoundItem, item_of
 from inspections.language.kinds import RecordKind
 from inspections.models import Equipment, Inspection, Withdrawal
+from inspections.record_set import FIELDS, Rows
 from inspections.records.describing import short_name
 from inspections.uploads.preview.closing import open_defects
 from inspections.uploads.preview.leftovers import left_behind
 from inspections.uploads.preview.limits import AgainstLimits, against_limits
-from inspections.uploads.preview.unsaved import FIRST_ID, unsaved_rows
+from inspections.uploads.preview.unsaved import unsaved_rows
+from inspections.uploads.storing.in_memory import FIRST_ID
 from inspections.uploads.storing.lookup import look_up
-from inspections.uploads.storing.namesakes import UNNUMBERED
 from inspections.uploads.storing.plan import Plan
+from inspections.uploads.storing.report_numbers import UNNUMBERED
 from qizhongjixie.bulk import MOST_PARAMETERS, in_parts, read_batches
 from qizhongjixie.jobs.progress import Progress
 

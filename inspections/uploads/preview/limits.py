@@ -5,10 +5,12 @@ from typing import Any, TypedDict
 import numpy as np
 import pandas as pd
 
-from inspections.frames import Rows, cranes_of
+from inspections.frames import cranes_of
 from inspections.measurements.judging import judged
-from inspections.uploads.preview.unsaved import FIRST_ID
-from inspections.uploads.storing.plan import Keyed
+from inspections.measurements.limits import SiteLimits
+from inspections.record_set import Rows
+from inspections.uploads.storing.in_memory import FIRST_ID
+from inspections.uploads.storing.keyed import Keyed
 
 MOST_NAMED = 20
 NAMED = ["quantity", "name", "position", "unit", "value", "bound", "limit", "nominal", "limit_is_assumed"]
@@ -38,7 +40,7 @@ def against_limits(afterwards: Rows, keyed: Keyed) -> AgainstLimits:
             over_limit=[],
         )
     records = afterwards.inspections.sort_values(["date", "identity"], ignore_index=True)
-    values = judged(cells, records.assign(crane=cranes_of(records)))
+    values = judged(cells, records.assign(crane=cranes_of(records)), SiteLimits())
     values = values[values["id"] >= FIRST_ID].sort_values("id")
     over = values[values["is_over"]]
     in_doubt = (values["doubt"] != "") & ~values["is_over"]

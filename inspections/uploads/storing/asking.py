@@ -6,8 +6,8 @@ from inspections.language.kinds import RECORD_KIND_NAMES
 from inspections.models import Inspection
 from inspections.reader.answers import REPORT_NAMES, SheetAnswers
 from inspections.tabular.questions import Choice, Obstacles, Place
-from inspections.uploads.storing.namesakes import CODES
 from inspections.uploads.storing.recognising import Doubt
+from inspections.uploads.storing.report_numbers import CODES
 from qizhongjixie.messages import Message, Refusal
 
 MOST_ASKED = 20

@@ -15,9 +15,9 @@ from inspections.groups.names import INSPECTOR, members
 from inspections.keys import SEPARATOR
 from inspections.models import Inspection, Upload
 from inspections.reader.executor.groups import gathered
-from inspections.reader.records import GROUP_PREFIX, kept_columns
+from inspections.reader.records import GROUP_PREFIX
 from inspections.tabular.text import spaceless
-from inspections.uploads.storing.hashing import by_distinct, mixed, text_keys
+from inspections.uploads.storing.hashing import by_distinct
 from inspections.uploads.storing.lookup import texts_with
 
 
@@ -49,12 +49,6 @@ class Groups:
                 if not grouping.records:
                     grouping.save(update_fields=["meaning"] if grouping.pk else None)
         return encoded({column.grouping: column.cells for column in self.columns}, len(self.gains))
-
-
-def groups_key(rows: pd.DataFrame, identity: np.ndarray) -> int:
-    """One key for all that the kept columns say, which is 0 if there are none."""
-    said = sum((text_keys(rows[name], spaceless(name)) for name in kept_columns(rows)), np.zeros_like(identity))
-    return int(mixed(mixed(identity) + said)[said != 0].sum())
 
 
 def plan_groups(

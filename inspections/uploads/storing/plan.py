@@ -5,16 +5,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from inspections.catalogue.store import current_catalogue
 from inspections.models import FIRST_READER_OF_DETAILS, Cancellation, Equipment, Inspection, RecordsState, Upload
 from inspections.reader.answers import SheetAnswers
-from inspections.reader.records import Records
 from inspections.tabular.questions import Place, located
 from inspections.uploads.storing.breakdowns import as_corrections
-from inspections.uploads.storing.details import one_measurement_each
-from inspections.uploads.storing.groups import Groups, groups_key, plan_groups
-from inspections.uploads.storing.hashing import by_distinct
-from inspections.uploads.storing.identity import NO_CRANE, Keys, keys_of
+from inspections.uploads.storing.groups import Groups, plan_groups
+from inspections.uploads.storing.identity import NO_CRANE, Keys
+from inspections.uploads.storing.keyed import Keyed
 from inspections.uploads.storing.lookup import look_up, rows_with
 from inspections.uploads.storing.merged import merged_codes
 from inspections.uploads.storing.readings import as_readings
@@ -32,41 +29,6 @@ from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.bulk import in_parts
 from qizhongjixie.messages import Message, Refusal
-
-
-@dataclass(frozen=True)
-class Keyed:
-    """`voided` has the rows that are marked as cancelled, if any of them names an inspection."""
-
-    records: Records
-    keys: Keys
-    is_reinspection: np.ndarray
-    voided: "Keyed | None" = None
-
-    @classmethod
-    def of(cls, records: Records) -> "Keyed":
-        records = one_measurement_each(records)
-        is_reinspection = by_distinct(records.inspections["kind"], current_catalogue().is_reinspection, bool)
-        return cls(records, keys_of(records, is_reinspection), is_reinspection, cls._of_voided(records))
-
-    @classmethod
-    def _of_voided(cls, records: Records) -> "Keyed | None":
-        if records.voided is None:
-            return None
-        rows = records.voided[(records.voided["report_no"] != "") | records.voided["date"].notna()]
-        if rows.empty:
-            return None
-        return cls.of(Records(rows.reset_index(drop=True), records.findings[:0], records.checked_items[:0]))
-
-    @property
-    def reading_key(self) -> int:
-        said = self.keys.of_all ^ groups_key(self.records.inspections, self.keys.identity)
-        return said ^ (self.voided.reading_key >> 1 if self.voided else 0)
-
-    @property
-    def rows(self) -> pd.DataFrame:
-        rows = self.records.inspections.reset_index(drop=True)
-        return rows.assign(is_reinspection=self.is_reinspection, crane=self.keys.crane)
 
 
 @dataclass(frozen=True)

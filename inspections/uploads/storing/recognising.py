@@ -8,11 +8,10 @@ import pandas as pd
 from inspections.language.kinds import RecordKind
 from inspections.models import FIRST_READER, Alias, Inspection
 from inspections.reader.answers import SheetAnswers
-from inspections.tabular.text import spaceless
-from inspections.uploads.storing.hashing import by_distinct
 from inspections.uploads.storing.identity import Keys
 from inspections.uploads.storing.lookup import by_key, rows_with
 from inspections.uploads.storing.namesakes import namesakes
+from inspections.uploads.storing.report_numbers import answered
 from inspections.uploads.storing.versions import uploads_in_use
 
 
@@ -53,16 +52,7 @@ def by_report_number(
     pairs = namesakes(rows[unknown & (rows["report_no"] != "").to_numpy()], taken)
     if pairs.empty:
         return identity, {}
-    given = {spaceless(number): choice for number, choice in answers.reports.items()}
-    said = by_distinct(rows["report_no"][pairs.index], lambda number: given.get(spaceless(number), answers.all_reports))
-    same = pairs[said == "same"]
-    # An exact duplicate of a row goes with it.
-    at = pd.Index(identity[same.index]).get_indexer(pd.Index(identity))
-    unanswered = pairs.loc[said == "", "id"]
-    return (
-        np.where(at >= 0, np.append(same["identity"].to_numpy(), 0)[at], identity),
-        dict(zip(unanswered.index.tolist(), unanswered.tolist(), strict=True)),
-    )
+    return answered(rows, identity, pairs, answers)
 
 
 def _as_first_stored(keys: Keys, kinds: pd.Series) -> Keys:

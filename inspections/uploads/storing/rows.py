@@ -21,17 +21,17 @@ from inspections.models import (
     Upload,
     changing_records,
 )
-from inspections.reader.records import DATE_FIELDS, TEXT_FIELDS
 from inspections.records.describing import about
 from inspections.search.models import records_written
 from inspections.tabular.grid import positions_of
 from inspections.uploads.storing.asking import InDoubt
+from inspections.uploads.storing.columns import checklist_columns, inspection_columns
 from inspections.uploads.storing.details import detail_columns
-from inspections.uploads.storing.findings import checklist_columns, store_checklist, store_findings
-from inspections.uploads.storing.hashing import by_distinct
-from inspections.uploads.storing.identity import NO_CRANE, Keys, distinct_rows, iso_dates
+from inspections.uploads.storing.findings import store_checklist, store_findings
+from inspections.uploads.storing.identity import NO_CRANE, Keys
+from inspections.uploads.storing.keyed import Keyed
 from inspections.uploads.storing.lookup import look_up
-from inspections.uploads.storing.plan import Keyed, Plan, check_may_change, plan_import
+from inspections.uploads.storing.plan import Plan, check_may_change, plan_import
 from inspections.uploads.storing.rereading import places_of
 from inspections.uploads.storing.versions import retire, settle, settle_groups, step_aside
 from inspections.uploads.storing.withdrawing import check_is_current
@@ -154,7 +154,9 @@ def _store(
     source = places_of(keyed.records.inspections, upload.name)
     source = _filled(source) | {"row": source["row"]}
     if stored.any():
-        columns = _filled(inspection_columns(keyed) | {"equipment": _or_null(_equipment_ids(keyed.keys))})
+        columns = _filled(
+            inspection_columns(keyed, current_catalogue()) | {"equipment": _or_null(_equipment_ids(keyed.keys))}
+        )
         columns |= (
             source | detail_columns(keyed.records.inspections) | checklist_columns(keyed.records, store_checklist)
         )
@@ -194,23 +196,6 @@ def _store_marks(upload: Upload, plan: Plan) -> None:
     if len(plan.cancelled):
         columns = places_of(plan.cancelled, upload.name) | {"identity": plan.cancelled["identity"].to_numpy()}
         insert_columns(Cancellation, columns | {"upload": upload.pk})
-
-
-def inspection_columns(keyed: Keyed) -> dict[str, np.ndarray]:
-    """The fields of `Inspection` that follow from the file and the catalogue alone."""
-    rows, catalogue = keyed.records.inspections, current_catalogue()
-    codes, outcomes = distinct_rows(rows[["verdict", "reinspection_result"]])
-    rectified = np.array([catalogue.is_put_right(*outcome) for outcome in outcomes], bool)[codes]
-    columns = {name: rows[name].to_numpy(dtype=object) for name in (*TEXT_FIELDS, "results")}
-    columns |= {name: iso_dates(rows[name], None) for name in DATE_FIELDS}
-    return columns | {
-        "verdict_text": columns["verdict"],
-        "verdict": by_distinct(rows["verdict"], catalogue.verdict),
-        "rectified": rectified,
-        "is_reinspection": keyed.is_reinspection,
-        "record_kind": rows["record_kind"].to_numpy(dtype=object),
-        "passes_inferred": rows["passes_inferred"].to_numpy(dtype=bool),
-    }
 
 
 def _equipment_ids(keys: Keys) -> np.ndarray:

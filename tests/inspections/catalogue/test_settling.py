@@ -2,8 +2,9 @@ import pytest
 
 from inspections.catalogue import groups, rematching
 from inspections.catalogue.models import Outcome, Phrase
-from inspections.catalogue.phrases import Typed, Wordings, phrase_ids
+from inspections.catalogue.phrases import Wordings, phrase_ids
 from inspections.catalogue.settling import NO_DEFECT, OWN_NAME, settle, unsettle
+from inspections.catalogue.typed import Typed
 from inspections.models import RecordsState, changing_records
 from inspections.uploads.storing.versions import restore, withdraw
 from qizhongjixie.accounts.models import AuditEvent

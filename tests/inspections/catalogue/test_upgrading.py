@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 from zipfile import ZipFile
 
-from inspections.catalogue.phrases import Typed
+from inspections.catalogue.typed import Typed
 from inspections.keys import key_of
 from tests.sites import Site
 from tests.support import ROOT

@@ -13,8 +13,9 @@ from inspections.catalogue.models import Phrase
 from inspections.groups.models import Grouping
 from inspections.language.attributes import ATTRIBUTES
 from inspections.measurements.editing import set_series_limit, stamp
-from inspections.measurements.limits import Setting, series_limits, setting_of
+from inspections.measurements.limits import series_limits, setting_of
 from inspections.measurements.models import Measurement
+from inspections.measurements.terms import Setting
 from inspections.models import Equipment, Inspection, Upload, Withdrawal
 from inspections.uploads.entry.form import EntryForm
 from inspections.uploads.entry.saving import enter

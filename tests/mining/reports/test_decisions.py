@@ -3,9 +3,10 @@ from datetime import date
 import pytest
 
 from inspections.catalogue.models import Phrase
+from inspections.catalogue.store import current_catalogue
 from inspections.models import Inspection, Upload, changing_records
 from inspections.reader.reading import read_inspections
-from inspections.uploads.storing.plan import Keyed
+from inspections.uploads.storing.keyed import Keyed
 from inspections.uploads.storing.rows import import_records
 from mining.preprocessing.options import Options
 from mining.preprocessing.service import preprocess
@@ -72,7 +73,12 @@ def test_a_closure_survives_a_correction_of_the_report_number():
     close(open_defects()[0])
     corrected = csv_bytes([written("A", "2024-05-01", STOP, report_no="right")])
     records = read_inspections("typed.csv", corrected).require_records()
-    import_records(Upload.objects.create(name="typed"), Keyed.of(records), None, corrects=Inspection.objects.get())
+    import_records(
+        Upload.objects.create(name="typed"),
+        Keyed.of(records, current_catalogue()),
+        None,
+        corrects=Inspection.objects.get(),
+    )
     assert Inspection.objects.current().get().report_no == "right"
     assert open_items() == []
 

@@ -7,12 +7,13 @@ from itertools import count
 import numpy as np
 import pandas as pd
 
+from inspections.catalogue.store import current_catalogue
 from inspections.language.quantities import known_quantities
 from inspections.measurements.editing import set_series_limit, set_site_limit, stamp
-from inspections.measurements.limits import Setting
 from inspections.measurements.models import BOUND_SIGNS, Measurement
+from inspections.measurements.terms import Setting
 from inspections.models import Upload
-from inspections.uploads.storing.plan import Keyed
+from inspections.uploads.storing.keyed import Keyed
 from inspections.uploads.storing.rows import import_records
 from mining.reports.freshness import current_fleet
 from mining.wear.models import WearLine
@@ -41,7 +42,9 @@ def measure(*values):
     records.inspections["results"] = "P" * 10
     cells = pd.DataFrame([cell | {"inspection": at, "row": at + 2} for at, (_, cell) in enumerate(values)])
     upload = Upload.objects.create(name="measured.csv", file="measured.csv", checksum=f"measured {next(_files)}")
-    import_records(upload, Keyed.of(replace(records, measurements=cells.astype({"nominal": float}))), None)
+    import_records(
+        upload, Keyed.of(replace(records, measurements=cells.astype({"nominal": float})), current_catalogue()), None
+    )
     return upload
 
 

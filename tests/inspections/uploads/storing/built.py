@@ -5,6 +5,7 @@ from itertools import count
 import numpy as np
 import pandas as pd
 
+from inspections.catalogue.store import current_catalogue
 from inspections.models import Inspection, Upload
 from inspections.reader.records import (
     BREAKDOWN_NUMBERS,
@@ -16,7 +17,7 @@ from inspections.reader.records import (
     WRITTEN,
     Records,
 )
-from inspections.uploads.storing.plan import Keyed
+from inspections.uploads.storing.keyed import Keyed
 from inspections.uploads.storing.rows import import_records
 
 _files = count()
@@ -72,7 +73,7 @@ def records_of(rows):
 def store(*rows, name=None, user=None, reader=None, **answers):
     number = next(_files)
     upload = Upload.objects.create(name=name or f"{number}.csv", checksum=str(number), user=user, answers=answers)
-    import_records(upload, Keyed.of(records_of(rows)), user)
+    import_records(upload, Keyed.of(records_of(rows), current_catalogue()), user)
     if reader:
         Upload.objects.filter(pk=upload.pk).update(reader=reader)
     return upload

@@ -6,8 +6,9 @@ from datetime import time
 import numpy as np
 import pytest
 
+from inspections.catalogue.store import current_catalogue
 from inspections.models import Equipment, Inspection
-from inspections.uploads.storing.plan import Keyed
+from inspections.uploads.storing.keyed import Keyed
 from inspections.uploads.storing.versions import restore, withdraw
 from inspections.uploads.storing.withdrawing import withdraw_inspection
 from mining.reports.decisions import merge_cranes
@@ -39,7 +40,7 @@ def test_blank_details_leave_the_keys_as_they_were_released():
     ]
     blank = {"part": "", "location": "", "start_time": None, "cost": np.nan, "is_out_of_use": False}
     for each in (rows, [row | blank for row in rows]):
-        keys = Keyed.of(records_of(each)).keys
+        keys = Keyed.of(records_of(each), current_catalogue()).keys
         assert keys.identity.tolist() == [8931275740562833189, -5818353471130266915, 3923609423962570885]
         assert keys.content.tolist() == [8851663231168184482, 8860713514139002721, 3923609423962570885]
 

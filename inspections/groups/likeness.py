@@ -1,12 +1,11 @@
 """Whether two names could be spellings of one."""
 
 import re
-from difflib import SequenceMatcher
 
 from inspections.tabular.text import caseless, is_chinese
 
-# Of two names with one slip of the pen between them, this much is the same.
-SLIP = 0.9
+# Of 100. Names of ten letters or more that differ by one slip score this much.
+LEAST_SCORE = 90
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 # What tells Bay 1 from Bay 12, and 东区 from 东南区.
 _MARK = re.compile(r"\d+|[一二三四五六七八九十甲乙丙丁东西南北]|\b(?:north|south|east|west|[ivx]{2,4})\b")
@@ -15,6 +14,8 @@ _ASIDE = re.compile(r"\(.*?\)|(高级)?(工程师|检验师|检验员)$|^(mrs?|m
 
 def are_alike(one: str, other: str) -> bool:
     """One shortens the other, as 临港 does 临港区 and Acme Co does Acme Company, or they differ by a slip."""
+    from rapidfuzz import fuzz
+
     one, other = caseless(one), caseless(other)
     short, long = sorted((_WORD.findall(one), _WORD.findall(other)), key=lambda words: len("".join(words)))
     few, many = "".join(short), "".join(long)
@@ -26,7 +27,7 @@ def are_alike(one: str, other: str) -> bool:
     else:
         is_shortened = _begin(short, long) or few == many
     has_same_letters = {word for word in short if len(word) == 1} == {word for word in long if len(word) == 1}
-    return is_shortened or (has_same_letters and SequenceMatcher(None, few, many).ratio() >= SLIP)
+    return is_shortened or (has_same_letters and fuzz.ratio(few, many) >= LEAST_SCORE)
 
 
 def could_be_one_person(one: str, other: str) -> bool:

@@ -100,7 +100,7 @@ class Lexicon:
 
     def _read(self, text: str) -> list[Word]:
         found, spans = located_units(text)
-        spelt = [unit if len(unit) == 1 or unit in self._known else self._speller.meant(unit) for unit in found]
+        spelt = [unit if len(unit) == 1 or unit in self._known else self._speller.corrected(unit) for unit in found]
         return self._words(text, spelt, spans)
 
     @cached_property

@@ -14,8 +14,8 @@ from inspections.language.placing import Place, Placer
 from inspections.language.qualifying import Doubt, speaks_of_earlier_defects
 from inspections.language.rectifying import NO_REPAIR, Repair, repair_in
 from inspections.language.sections import failed_section
+from inspections.language.spelling import SimilarItems
 from inspections.language.splitting import Splitter
-from inspections.language.suggesting import SimilarItems
 from inspections.language.text import is_blank
 from inspections.language.visits import (
     TESTED_BY_OWNER,

@@ -229,7 +229,24 @@ def test_a_remark_narrows_a_stated_item_within_its_attribute(matcher):
 def test_suggestions_survive_misspelling(matcher):
     assert "cab_extinguisher" in [item.key for item in matcher.suggest("extingusher empty")]
     assert "buffers" in [item.key for item in matcher.suggest("缓充器掉了")]
-    assert matcher.suggest("V32") == []
+    assert matcher.suggest("V32") == matcher.suggest("a") == matcher.suggest("12") == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "read_as"),
+    [
+        ("brkae", "brake"),
+        ("bufer", "buffer"),
+        ("gearrbox", "gearbox"),
+        ("anemomiter", "anemometer"),
+        ("table", "table"),
+        ("butter", "butter"),
+        ("contractor", "contractor"),
+        ("satisfactroy", "satisfactroy"),  # a guess never makes good news
+    ],
+)
+def test_a_slip_is_corrected_unless_it_may_be_another_word(matcher, typed, read_as):
+    assert [word.spelling for word in matcher.words(typed)] == [read_as]
 
 
 def test_the_labelled_sets_stay_as_well_read_as_they_are(matcher):

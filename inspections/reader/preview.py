@@ -1,7 +1,7 @@
 """What was understood of a file, to show before anything is stored. Bounded in size, and storable as JSON."""
 
-from dataclasses import dataclass, field, fields, is_dataclass, replace
-from typing import Any, Self, get_args, get_origin, get_type_hints
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 from inspections.language.heading_patterns import (
     CRANE_LABEL,
@@ -19,6 +19,7 @@ from inspections.reader.answers import SheetAnswers
 from inspections.reader.fields import FIELD_NAMES, LAYOUT_NAMES, WORD_NAMES, Layout
 from inspections.tabular.questions import Obstacles, Place, Problem, Question
 from qizhongjixie.messages import Message
+from qizhongjixie.storable import from_json, to_json
 
 MOST_TABLES = 30
 MOST_WORDS = 60
@@ -151,29 +152,9 @@ class Preview:
             self.skipped.append(row)
 
     def to_json(self) -> dict[str, Any]:
-        own = {name: _stored(value) for name, value in vars(self).items() if name != "obstacles"}
-        return own | self.obstacles.to_json()
+        own = {name: value for name, value in vars(self).items() if name != "obstacles"}
+        return to_json(own) | self.obstacles.to_json()
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        return replace(_loaded(cls, stored), obstacles=Obstacles.from_json(SheetAnswers, stored))
-
-
-def _stored(value: Any) -> Any:
-    if isinstance(value, Message):
-        return value.to_json()
-    if is_dataclass(value):
-        return {each.name: _stored(getattr(value, each.name)) for each in fields(value)}
-    return list(map(_stored, value)) if isinstance(value, list) else value
-
-
-def _loaded(kind: Any, stored: Any) -> Any:
-    """A field that the stored preview lacks takes its default."""
-    if kind is Message:
-        return kind.from_json(stored)
-    if get_origin(kind) is list:
-        return [_loaded(get_args(kind)[0], part) for part in stored]
-    if isinstance(stored, dict):
-        hints = get_type_hints(kind)
-        return kind(**{name: _loaded(hints[name], stored[name]) for name in hints.keys() & stored.keys()})
-    return stored
+        return replace(from_json(cls, stored), obstacles=Obstacles.from_json(SheetAnswers, stored))

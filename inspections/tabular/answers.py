@@ -7,6 +7,8 @@ from dataclasses import asdict, dataclass, field, fields
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
+import msgspec
+
 from inspections.tabular.text import spaceless
 from qizhongjixie.messages import Message, Refusal
 
@@ -40,6 +42,10 @@ class Option(NamedTuple):
     argument: str = ""
     choices: Mapping[str, Message] = {}
     is_switch: bool = False
+
+    @property
+    def takes_pairs(self) -> bool:
+        return "=" in self.argument
 
 
 def one_of(flag: str, help: str, choices: Mapping[str, Message]) -> Any:
@@ -118,14 +124,15 @@ class Answers:
     @classmethod
     def from_json(cls, stored: Any) -> Self:
         """Checks the shape too, since an API client may have sent it."""
-        empty = asdict(cls())
+        kinds = {each.name: each.type for each in fields(cls)}
         if not isinstance(stored, Mapping):
-            raise Refusal(Message("The answers must be an object with these keys: %(keys)s.", keys=list(empty)))
+            raise Refusal(Message("The answers must be an object with these keys: %(keys)s.", keys=list(kinds)))
         for name, value in stored.items():
-            _check("answers", name, empty)
-            parts = [*value, *value.values()] if isinstance(value, dict) else value
-            if type(value) is not type(empty[name]) or not all(isinstance(part, str) for part in parts):
-                raise Refusal(Message('The answer "%(name)s" has the wrong form.', name=name))
+            _check("answers", name, kinds)
+            try:
+                msgspec.convert(value, kinds[name])
+            except msgspec.ValidationError:
+                raise Refusal(Message('The answer "%(name)s" has the wrong form.', name=name)) from None
         return cls(**stored)
 
     @classmethod
@@ -143,11 +150,10 @@ class Answers:
 
     @classmethod
     def from_options(cls, options: Mapping[str, Any]) -> Self:
-        empty = asdict(cls())
-        given = {name: options[name] for name in empty if options.get(name)}
-        for name, texts in given.items():
-            if isinstance(empty[name], dict):
-                given[name] = dict(_pair(cls.options()[name], text) for text in texts)
+        given = {name: options[name] for name in cls.options() if options.get(name)}
+        for name, option in cls.options().items():
+            if option.takes_pairs:
+                given[name] = dict(_pair(option, text) for text in given.get(name, ()))
         return cls(**given)
 
     def to_options(self) -> str:

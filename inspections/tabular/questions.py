@@ -8,6 +8,7 @@ from typing import Any, Generic, Self, TypeVar
 from inspections.tabular.answers import Answers
 from inspections.tabular.text import spaceless
 from qizhongjixie.messages import Message
+from qizhongjixie.storable import from_json, to_json
 
 MOST_QUESTIONS = 60
 MOST_PROBLEMS = 100
@@ -133,45 +134,12 @@ class Obstacles(Generic[A]):
         return self._with_the_rest(self._first(str)[0])
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "questions": [
-                vars(question)
-                | {
-                    "text": question.text.to_json(),
-                    "choices": [
-                        {"label": choice.label.to_json(), "answers": choice.answers.to_json()}
-                        for choice in question.choices
-                    ],
-                    "places": list(map(vars, question.places)),
-                }
-                for question in self.questions
-            ],
-            "problems": [
-                {"place": vars(problem.place), "text": problem.text.to_json(), "remedy": problem.remedy.to_json()}
-                for problem in self.problems
-            ],
-            "problem_count": self.problem_count,
-        }
+        return to_json({"questions": self.questions, "problems": self.problems, "problem_count": self.problem_count})
 
     @classmethod
     def from_json(cls, kind: type[A], stored: Mapping[str, Any]) -> Self:
-        questions = [
-            Question(
-                question["key"],
-                Message.from_json(question["text"]),
-                [
-                    Choice(Message.from_json(choice["label"]), kind.from_json(choice["answers"]))
-                    for choice in question["choices"]
-                ],
-                [Place(**place) for place in question["places"]],
-                question["count"],
-            )
-            for question in stored["questions"]
-        ]
-        problems = [
-            Problem(Place(**problem["place"]), Message.from_json(problem["text"]), kind.from_json(problem["remedy"]))
-            for problem in stored["problems"]
-        ]
+        questions = from_json(list[Question[kind]], stored["questions"])  # type: ignore[valid-type]
+        problems = from_json(list[Problem[kind]], stored["problems"])  # type: ignore[valid-type]
         return cls(kind, questions, problems, stored["problem_count"])
 
     def _first(self, spell: Callable[[A], str]) -> tuple[Message, list[str]]:

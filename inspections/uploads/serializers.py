@@ -7,9 +7,9 @@ from rest_framework import serializers
 from rest_framework.exceptions import ParseError
 
 from inspections.models import Understanding, Upload
-from inspections.reader.answers import REPORT_NAMES, SheetAnswers
-from inspections.reader.fields import CELL_NAMES, FIELDS, SHEET_CHOICE_NAMES, WORD_NAMES
+from inspections.reader.answers import SheetAnswers
 from inspections.reader.preview import Preview
+from inspections.tabular.answers import Option
 from inspections.uploads.preview.serializers import ChangeSerializer, DowntimeSerializer, EffectsSerializer
 from qizhongjixie.api.fields import MessageField, StrictSerializer, texts_field, username_field
 from qizhongjixie.api.parsing import StorableJSONParser
@@ -17,41 +17,24 @@ from qizhongjixie.jobs.api import JobSerializer
 from qizhongjixie.jobs.models import Job
 
 
-def _meanings(choices: Any, help_text: str) -> serializers.DictField:
-    return serializers.DictField(child=serializers.ChoiceField(list(choices)), required=False, help_text=help_text)
+def _answer_field(option: Option) -> serializers.Field:
+    choices, about = list(option.choices), f"As `{option.flag} {option.argument}`: {option.help}."
+    if option.takes_pairs:
+        value = serializers.ChoiceField(choices) if choices else serializers.CharField(max_length=200, allow_blank=True)
+        return serializers.DictField(child=value, required=False, help_text=about)
+    if option.argument:
+        return serializers.ListField(child=serializers.CharField(), required=False, help_text=about)
+    return serializers.ChoiceField(choices, required=False)
 
 
 class AnswersSerializer(StrictSerializer):
-    """How to read a file. Each choice of a question, and each remedy of a problem, is one of these."""
+    """How to read a file. Each choice of a question, and each remedy of a problem, is one of these.
 
-    columns = _meanings(FIELDS, "What each column holds, by its key or heading.")
-    words = _meanings(WORD_NAMES, "How each result word is read. The empty word is the blank cell.")
-    cells = _meanings(CELL_NAMES, "What single cells are. Each is C5, or SHEET:C5.")
-    clauses = serializers.DictField(
-        child=serializers.CharField(max_length=200, allow_blank=True),
-        required=False,
-        help_text="The clause that was meant, by the clause as read.",
-    )
-    sheets = _meanings(SHEET_CHOICE_NAMES, "Whether to read each table, by its place.")
-    reports = _meanings(REPORT_NAMES, "By report number, whether a row is the stored inspection that has it too.")
-    units = serializers.DictField(
-        child=serializers.CharField(max_length=200, allow_blank=True),
-        required=False,
-        help_text="By heading, the unit of a column of downtime (h, min, d) or of a measured quantity.",
-    )
-    header_rows = texts_field(required=False, help_text="Each is 12, or SHEET:12.")
-    skip_rows = serializers.ListField(child=serializers.CharField(), required=False, help_text="As `header_rows`.")
-    read_rows = serializers.ListField(
-        child=serializers.CharField(), required=False, help_text="Rows to import that were set aside. As `header_rows`."
-    )
+    They are the options of `analyze`: `--word X=fail` is `{"words": {"X": "fail"}}`.
+    """
 
     def get_fields(self) -> dict[str, serializers.Field]:
-        single = {
-            name: serializers.ChoiceField(list(option.choices), required=False)
-            for name, option in SheetAnswers.options().items()
-            if not option.argument
-        }
-        return super().get_fields() | single
+        return {name: _answer_field(option) for name, option in SheetAnswers.options().items()}
 
     def validate(self, attrs: dict[str, Any]) -> SheetAnswers:
         return SheetAnswers(**attrs)

@@ -1,11 +1,12 @@
 """What a run is asked for."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, NamedTuple, Self
 
 from mining.engine.thresholds import checked_confidence, checked_limit, checked_support
 from mining.preprocessing.options import Level
+from qizhongjixie.storable import Storable
 
 LONGEST_RULE = 64
 
@@ -31,7 +32,7 @@ def as_percent(share: float) -> Decimal:
 
 
 @dataclass(frozen=True)
-class Settings:
+class Settings(Storable):
     """`max_len` counts both sides. `antecedents` and `consequents` are the keys allowed there; empty allows all."""
 
     level: str
@@ -64,6 +65,3 @@ class Settings:
     @property
     def thresholds(self) -> Thresholds:
         return Thresholds(self.min_support, self.min_confidence)
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {"antecedents": list(self.antecedents), "consequents": list(self.consequents)}

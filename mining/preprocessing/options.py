@@ -1,10 +1,11 @@
 """The parameters of preprocessing. The defaults change nothing that was found."""
 
-from dataclasses import asdict, dataclass, field
-from typing import Any, Self
+from dataclasses import dataclass, field
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+
+from qizhongjixie.storable import Storable
 
 
 class Level(models.TextChoices):
@@ -39,7 +40,7 @@ class Verdicts(models.TextChoices):
 
 
 @dataclass(frozen=True)
-class Options:
+class Options(Storable):
     date_from: str = ""
     date_to: str = ""
     equipment_types: list[str] = field(default_factory=list)
@@ -61,10 +62,3 @@ class Options:
     @property
     def filters_inspections(self) -> bool:
         return any((self.date_from, self.date_to, self.owners, self.equipment_types, self.groups))
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> Self:
-        return cls(**stored)

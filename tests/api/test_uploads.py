@@ -5,6 +5,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from inspections.models import Inspection, Upload
+from inspections.reader.answers import SheetAnswers
 from tests.api.conftest import error_of
 from tests.inspections.uploads.logs import LOG, ROPES
 from tests.support import csv_bytes, ledger_row
@@ -36,6 +37,15 @@ def test_posted_answers_are_added_and_put_ones_replace(inspecting):
     added = inspecting.result(inspecting.post(address, {"skip_rows": ["3"]}))
     assert (added["answers"], added["new"]) == ({"dates": "day-first", "skip_rows": ["3"]}, 1)
     assert not inspecting.result(inspecting.put(address, {}))["preview"]["ready"]
+
+
+def test_every_kind_of_answer_that_a_question_may_offer_can_be_sent(inspecting):
+    sent = {}
+    for name, option in SheetAnswers.options().items():
+        value = next(iter(option.choices), "R1")
+        sent[name] = {"C5": value} if option.takes_pairs else ["3"] if option.argument else value
+    draft = inspecting.result(send(inspecting, "uploads/", CLEAN, answers=json.dumps(sent)))
+    assert draft["answers"] == sent
 
 
 def test_a_one_step_refusal_names_the_cause_and_an_answer_that_settles_it(inspecting):

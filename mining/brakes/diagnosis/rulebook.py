@@ -3,12 +3,13 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from inspections.brakelogs.channels import OTHER, channel
 from inspections.brakelogs.limits import amount
 from mining.brakes.diagnosis.faults import EITHER, NORMAL, fault_for
 from qizhongjixie.messages import Message
+from qizhongjixie.storable import Storable
 
 
 class Condition(NamedTuple):
@@ -86,7 +87,7 @@ def _differences(rule: Rule, healthy: Rule) -> Signs:
 
 
 @dataclass(frozen=True)
-class Rulebook:
+class Rulebook(Storable):
     rules: tuple[Rule, ...]
     normal_labels: tuple[str, ...]  # empty where nobody has said which label is healthy
     ranges: dict[str, tuple[float, float]]  # by feature: beyond these, a reading is unlike any that the model knows
@@ -146,18 +147,6 @@ class Rulebook:
     def all_rules(self) -> tuple[Rule, ...]:
         """What the numbers in `Verdicts.rules` index: the tree's rules, and then the partial ones."""
         return (*self.rules, *self.partial_rules.values())
-
-    def to_json(self) -> dict[str, Any]:
-        return {"rules": self.rules, "normal_labels": self.normal_labels, "ranges": self.ranges, "nodes": self.nodes}
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> Self:
-        rules = tuple(
-            Rule(tuple(Condition(*condition) for condition in conditions), *rest)
-            for conditions, *rest in stored["rules"]
-        )
-        ranges = {feature: (low, high) for feature, (low, high) in stored["ranges"].items()}
-        return cls(rules, tuple(stored["normal_labels"]), ranges, stored["nodes"])
 
 
 VENTED_UP_TO = 0.32  # MPa

@@ -65,9 +65,20 @@ def test_a_wrong_option_is_refused_with_what_would_do(line, cause):
         parsed(line)
 
 
-@pytest.mark.parametrize("stored", [[], {"colour": "red"}, {"columns": ["a"]}, {"skip_rows": [3]}, {"dates": None}])
-def test_json_of_the_wrong_shape_is_refused(stored):
-    with pytest.raises(Refusal):
+@pytest.mark.parametrize(
+    ("stored", "cause"),
+    [
+        ([], "must be an object"),
+        ({"colour": "red"}, '"colour" is not one of dates'),
+        ({"columns": ["a"]}, '"columns" has the wrong form'),
+        ({"units": {"a": 1}}, '"units" has the wrong form'),
+        ({"skip_rows": [3]}, '"skip_rows" has the wrong form'),
+        ({"skip_rows": "12"}, '"skip_rows" has the wrong form'),
+        ({"dates": None}, '"dates" has the wrong form'),
+    ],
+)
+def test_json_of_the_wrong_shape_is_refused_by_its_field(stored, cause):
+    with pytest.raises(Refusal, match=cause):
         SheetAnswers.from_json(stored)
 
 

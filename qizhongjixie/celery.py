@@ -33,6 +33,6 @@ app.conf.update(
     worker_prefetch_multiplier=1,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
-    imports=["qizhongjixie.jobs.recovery", "mining.warming"],
+    imports=["qizhongjixie.jobs.recovery", "inspections.uploads.tasks", "mining.warming"],
 )
 app.autodiscover_tasks()

@@ -10,11 +10,17 @@ from inspections.models import Understanding, Upload
 from inspections.reader.answers import SheetAnswers
 from inspections.reader.preview import Preview
 from inspections.tabular.limits import MEGABYTE, check_file_size
-from inspections.tasks import draw_upload, import_upload, preview_new_upload, preview_upload, set_upload_in_use
 from inspections.uploads import memory
 from inspections.uploads.drafts import draft_of, keep, lock_draft
 from inspections.uploads.preview.drawings import Position
-from inspections.uploads.tasks import import_at_once
+from inspections.uploads.tasks import (
+    draw_upload,
+    import_at_once,
+    import_upload,
+    preview_new_upload,
+    preview_upload,
+    set_upload_in_use,
+)
 from qizhongjixie.accounts.models import User
 from qizhongjixie.jobs.models import Job, Queue
 from qizhongjixie.jobs.queueing import JobTask

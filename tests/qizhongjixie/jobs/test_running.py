@@ -6,7 +6,7 @@ from django.apps import apps
 from django.db import OperationalError
 from django.utils import timezone
 
-from inspections.tasks import preview_upload
+from inspections.uploads.tasks import preview_upload
 from qizhongjixie.accounts.models import AuditEvent
 from qizhongjixie.jobs import recovery
 from qizhongjixie.jobs.models import Job, Status

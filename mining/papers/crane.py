@@ -30,6 +30,7 @@ from mining.trees.verdict_words import VerdictVocabulary
 from qizhongjixie.translations import say
 from qizhongjixie.wording import count, percent
 
+TITLE = "Research on optimization of crane fault predictive control system based on data mining"
 CRANES, SEED = 400, 0
 TYPED_TWICE = 20
 ROWS_SHOWN = 5
@@ -58,7 +59,7 @@ def preprocessing(paper: Dataset, ours: Dataset, rows: int) -> Section:
         return both(step.value, step.label, lambda dataset: dataset.steps.get(step, 0), reason)
 
     def defective(key: str) -> Figure:
-        name = _("With a defect in “%(attribute)s”") % {"attribute": say(ATTRIBUTE_NAMES[key])}
+        name = _("With a defect: %(attribute)s") % {"attribute": say(ATTRIBUTE_NAMES[key])}
         return both(key, name, lambda dataset: dataset.defective[key], unchanged)
 
     unchanged = _("By default no finding is ignored or merged: that is for an inspector to decide.")
@@ -77,9 +78,9 @@ def preprocessing(paper: Dataset, ours: Dataset, rows: int) -> Section:
         ),
     ]
     note = _(
-        "The paper's fleet is not public, so both columns are computed, from %(rows)s rows about %(cranes)s cranes. "
-        "Its method here merges the long travel's limit and brake, and ignores missing records of use."
-    ) % {"rows": count(rows), "cranes": count(ours.equipment)}
+        "The paper is “%(title)s”. We have no figures from it, so both columns are computed, from %(rows)s rows about "
+        "%(cranes)s cranes. Its method here merges the long travel's limiter and brake, and ignores records of use."
+    ) % {"title": TITLE, "rows": count(rows), "cranes": count(ours.equipment)}
     title = _("Crane paper: preprocessing")
     return Section("crane_preprocessing", title, note, figures, [_first_rows(paper)], published=False)
 
@@ -125,10 +126,10 @@ def association_rules(paper: Dataset, ours: Dataset) -> Section:
 
 def tree(paper: Dataset, ours: Dataset) -> Section:
     runs = train(paper, level=Level.ATTRIBUTE, algorithm=Algorithm.C45), train(ours, level=Level.ATTRIBUTE)
-    theirs, mine_ = map(_tree_figures, runs)
+    of_paper, of_ours = map(_tree_figures, runs)
     reason = _("The paper's C4.5 tells P1 from P2. Our default is the tuned tree, of all verdicts.")
     figures = [
-        Figure(key, name, theirs[key], mine_[key], places, reason)
+        Figure(key, name, of_paper[key], of_ours[key], places, reason)
         for key, name, places in (
             ("classes", _("Verdicts"), 0),
             ("nodes", _("Nodes"), 0),

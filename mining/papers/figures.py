@@ -1,7 +1,7 @@
 """A paper's figures beside ours, as text and as JSON."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -34,7 +34,7 @@ class Figure:
         if value is None or isinstance(value, str):
             return value or "-"
         if isinstance(value, Sequence):
-            return " ".join(self.shown(each).rjust(self.places + 3) for each in value)
+            return "  ".join(map(self.shown, value))
         return count(value, self.places)
 
     def to_json(self) -> dict[str, Any]:
@@ -84,7 +84,8 @@ class Section:
 
     def to_json(self) -> dict[str, Any]:
         figures = {figure.key: figure.to_json() for figure in self.figures if not figure.is_timed}
-        return asdict(replace(self, figures=())) | {"figures": figures}
+        fields = {name: getattr(self, name) for name in ("title", "note", "simulated", "published")}
+        return fields | {"figures": figures, "listings": [asdict(listing) for listing in self.listings]}
 
 
 def _aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:

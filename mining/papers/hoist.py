@@ -57,7 +57,9 @@ def worked_example() -> Section:
         Figure("c45_scores", _("C4.5's gain ratios of A to D"), None, c45["score"].tolist(), 3),
         Figure("c45_root", _("C4.5's root"), None, c45.query("chosen")["attribute"].item()),
     ]
-    note = _("Each row of Table 3 has the attributes A, B, C, D and the class F. Table 4 gives their ranks.")
+    note = _(
+        "The paper is “%(title)s”. A row of Table 3 has the attributes A to D and the class F, and Table 4 ranks them."
+    ) % {"title": published.TITLE}
     return Section(
         "hoist_example", _("Hoist paper, Tables 3 and 4: the worked example"), note, figures, simulated=False
     )
@@ -109,14 +111,14 @@ def table_10(report: dict[str, Any]) -> Section:
         ("tuned", _("Tuned tree"), {}, ""),
     ]
     figures = [figure for key, name, paper, reason in models for figure in _measures(key, name, paper, report, reason)]
-    lead = [
-        figures["kc45"]["accuracy"] - figures["c45"]["accuracy"] for figures in (published.TABLE_10, report["models"])
-    ]
+    paper, ours = (
+        each["kc45"]["accuracy"] - each["c45"]["accuracy"] for each in (published.TABLE_10, report["models"])
+    )
     reason = _("The paper's lead is on its own readings. Every training run compares the two on yours.")
-    figures.append(Figure("lead", _("K_C4.5's lead over C4.5 (points)"), lead[0], 100 * lead[1], 2, reason))
+    figures.append(Figure("lead", _("K_C4.5's lead over C4.5 (points)"), paper, 100 * ours, 2, reason))
     note = _(
         "Accuracy and kappa are of the training readings, held out in %(folds)s parts. Their wrong labels count as "
-        "errors. The tuned tree is our default."
+        "errors. Our K_C4.5 keeps C4.5's rule of average gain, and the tuned tree is our default."
     ) % {"folds": report["folds"]}
     return Section("hoist_table_10", _("Hoist paper, Table 10: C4.5 against K_C4.5"), note, figures)
 
@@ -150,13 +152,13 @@ def _ranks(values: pd.Series, is_reference: pd.Series) -> pd.Series:
 
 def _measures(key: str, name: str, paper: dict[str, float], report: dict[str, Any], reason: str) -> Iterator[Figure]:
     ours = report["models"][key] | {"accuracy": 100 * report["models"][key]["accuracy"]}
-    kappa = _("Our readings are simulated, and the paper's kappas do not follow from its accuracies.")
+    erratum = _("%(reason)s The paper's kappa does not follow from its accuracy.") % {"reason": reason}
     for measure, label, places, why in (
         ("nodes", _("Nodes"), 0, reason),
         ("rules", _("Rules"), 0, reason),
         ("build_seconds", _("Seconds to build"), 4, _("Timed on this computer, with a compiled engine.")),
         ("accuracy", _("Accuracy (%)"), 2, reason),
-        ("kappa", _("Kappa"), 4, kappa),
+        ("kappa", _("Kappa"), 4, erratum),
     ):
         is_timed = measure == "build_seconds"
         yield Figure(f"{key}_{measure}", f"{name}: {label}", paper.get(measure), ours[measure], places, why, is_timed)

@@ -1,7 +1,6 @@
-"""Figures from "A Fault Diagnosis Method of Mine Hoist Disc Brake System Based on Machine Learning".
+"""The figures that the hoist paper gives. Its Tables 8 and 9 are `rulebook.LABORATORY`."""
 
-Its Tables 8 and 9 are `rulebook.LABORATORY`.
-"""
+TITLE = "A Fault Diagnosis Method of Mine Hoist Disc Brake System Based on Machine Learning"
 
 # The worked example: attributes A to D, and the class F.
 TABLE_3 = {"A": "3122133123", "B": "2131223223", "C": "2122122212", "D": "1312231112", "F": "1100101000"}

@@ -30,6 +30,7 @@ WEARS = {
     "Even, rough readings": (0.1, 0, 1),
     "Uneven": (0.05, 0.15, 1),
     "Quickening": (0.05, 0, 2),
+    "Quickening sharply": (0.05, 0, 3),
 }
 # A rope of 20 mm has an allowance of 1 mm, and is written to 0.05 mm.
 RESOLUTION = 0.05

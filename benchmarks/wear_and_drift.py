@@ -78,6 +78,14 @@ def worn(random: np.random.Generator, pattern: str, kinds: tuple[str, ...], wear
     return np.column_stack([days, 1 + rate * (days - START) + 0.02 * noise(random, days, logs, kinds)]), rate
 
 
+def quickening(random: np.random.Generator, pattern: str, wear: float) -> tuple[np.ndarray, float]:
+    """Points with all noises that rise from 1 mm as the square of time, and the day on which they reach 2 mm."""
+    points, _ = worn(random, pattern, NOISES["all"], 0)
+    span = points[-1, 0] - START
+    points[:, 1] += wear * ((points[:, 0] - START) / span) ** 2
+    return points, START + span / wear**0.5
+
+
 def covers(wear: Wear, day: float) -> bool:
     return wear.projection is not None and wear.projection.earliest <= day <= (wear.projection.latest or np.inf)
 
@@ -86,15 +94,20 @@ def share(flags: list[bool]) -> str:
     return f"{np.mean(flags):.0%}" if flags else "–"
 
 
+def dated_and_held(cases: list[tuple[np.ndarray, float]]) -> str:
+    found = [(assess_wear(points, None, 2), day) for points, day in cases]
+    dated = [covers(wear, day) for wear, day in found if wear.projection]
+    return f"{len(dated) / len(cases):.0%} / {share(dated)}"
+
+
 def wear_tables(seed: int, runs: int = 200) -> Iterator[str]:
     random, grid, others = np.random.default_rng(seed), [], []
     for pattern in PATTERNS:
         cells = []
         for kinds in NOISES.values():
             cases = [worn(random, pattern, kinds, random.uniform(0.3, 0.8)) for _ in range(runs)]
-            found = [(assess_wear(points, None, 2), START + 1 / rate) for points, rate in cases]
-            dated = [covers(wear, day) for wear, day in found if wear.projection]
-            cells.append(f"{len(dated) / runs:.0%} / {share(dated)}")
+            cells.append(dated_and_held([(points, START + 1 / rate) for points, rate in cases]))
+        cells.append(dated_and_held([quickening(random, pattern, random.uniform(0.3, 0.8)) for _ in range(runs)]))
         grid.append([pattern, *cells])
         seen = defaultdict(list)
         for _ in range(runs):
@@ -109,7 +122,7 @@ def wear_tables(seed: int, runs: int = 200) -> Iterator[str]:
             seen["dated"].append(unworn.outlook == "projected")
             seen["calm"].append(unworn.outlook == "steady")
         others.append([pattern, *map(share, seen.values())])
-    yield markdown_table(["Given a date / interval holds", *NOISES], grid)
+    yield markdown_table(["Given a date / interval holds", *NOISES, "all, quickening"], grid)
     headings = ["Wear called steady", "False jump", "Adjustment found", "No wear: dated", "No wear: steady"]
     yield markdown_table(["All noises", *headings], others)
 

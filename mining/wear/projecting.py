@@ -14,8 +14,6 @@ FEWEST_BENDS = 20  # that show a quantity's scatter
 NOISE_WEIGHT = 4
 AHEAD = 0.05
 WANDER = 0.25
-# So many points can show wear that bends upwards: perhaps, or surely, by so many standard errors.
-FEWEST_BENT, PERHAPS_BENT, SURELY_BENT = 4, 1, 3
 SERIES_AT_ONCE = 2000
 _MEAN_TO_DEVIATION = 1.2533
 # Multiples of this add up to the same in any order.
@@ -37,28 +35,9 @@ def project_series(points: pd.DataFrame) -> pd.DataFrame:
         alike = np.flatnonzero(counts == count)
         for some in np.split(alike, range(SERIES_AT_ONCE, len(alike), SERIES_AT_ONCE)):
             levels, known = table[starts[some, None] + np.arange(count)], Noise(noise[some], NOISE_WEIGHT)
-            found = project(levels, levels[:, -1, 0], np.ones(len(some)), AHEAD, known, WANDER)
-            if count >= FEWEST_BENT:
-                found = _allowing_for_a_bend(found, levels, noise[some])
+            found = project(levels, levels[:, -1, 0], np.ones(len(some)), AHEAD, known, WANDER, new=0)
             parts.append(pd.DataFrame(found._asdict() | {"scatter": noise[some]}, index=series[some], dtype=float))
     return pd.concat(parts)
-
-
-def _allowing_for_a_bend(found: Projections, levels: np.ndarray, noise: np.ndarray) -> Projections:
-    """A line is late for wear that quickens, which a few points seldom prove. So a parabola may bring days forward."""
-    today, span = levels[:, -1, 0], np.ptp(levels[..., 0], axis=1)
-    terms = ((levels[..., 0] - today[:, None]) / span[:, None])[..., None] ** np.arange(3)
-    inverse = np.linalg.pinv(terms.mT @ terms)
-    level, rate, bend = (inverse @ terms.mT @ levels[..., 1:])[..., 0].T
-    sureness = bend / (noise * np.sqrt(inverse[:, 2, 2]))
-    bend, left = np.where(sureness > PERHAPS_BENT, bend, np.nan), np.maximum(1 - level, 0)
-    ahead = span * (np.sqrt(rate**2 + 4 * bend * left) - rate) / (2 * bend)
-    surely = np.where(sureness > SURELY_BENT, today + ahead, np.nan)
-    return found._replace(
-        reached=np.where(surely < found.reached, surely, found.reached),
-        earliest=np.where((soonest := today + ahead / (1 + WANDER)) < found.earliest, soonest, found.earliest),
-        meets=np.where(surely < found.meets, surely, found.meets),
-    )
 
 
 def bends_by_quantity(points: pd.DataFrame) -> pd.DataFrame:

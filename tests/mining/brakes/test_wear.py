@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from benchmarks.wear_and_drift import NOISES, PATTERNS, START, covers, worn
+from benchmarks.wear_and_drift import NOISES, PATTERNS, START, covers, quickening, worn
 from mining.brakes.diagnosis.wear import assess_wear, trend_points
 
 DAYS = np.arange(40.0)
@@ -28,6 +28,15 @@ def test_wear_is_dated_and_the_interval_holds_under_correlated_noise(pattern):
     cases = [worn(random, pattern, NOISES["all"], 0.6) for _ in range(100)]
     found = [(assess_wear(points, None, 2.0), START + 1 / rate) for points, rate in cases]
     assert np.mean([covers(each, day) for each, day in found]) >= 0.88
+    assert "steady" not in {each.outlook for each, _ in found}
+
+
+@pytest.mark.parametrize("pattern", ["Unbroken, 7 days", "8 hours a week, 12 logs", "1 day in 60 days, 6 logs"])
+def test_the_interval_holds_wear_that_keeps_quickening(pattern):
+    random = np.random.default_rng(0)
+    cases = [quickening(random, pattern, 0.6) for _ in range(60)]
+    found = [(assess_wear(points, None, 2.0), day) for points, day in cases]
+    assert np.mean([covers(each, day) for each, day in found if each.projection]) >= 0.9
     assert "steady" not in {each.outlook for each, _ in found}
 
 

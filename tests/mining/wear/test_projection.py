@@ -87,8 +87,11 @@ def test_an_undated_value_over_its_limit_stands():
     assert [(line.state, line.measured_on) for line in lines()] == [("over", None)]
 
 
-def test_the_interval_holds_simulated_even_wear_nine_times_in_ten():
-    wear = simulated.simulate(np.random.default_rng(5), (30, 6), simulated.WEARS["Even"], 300)
-    dated, held, _ = simulated.coverage(*wear)
-    assert dated > 0.8
-    assert held > 0.9
+@pytest.mark.parametrize("pattern", [(30, 6), (30, 12), (365, 4)])
+@pytest.mark.parametrize("kind", ["Even", "Uneven", "Quickening"])
+def test_the_interval_holds_simulated_wear_and_is_seldom_late(kind, pattern):
+    wear = simulated.simulate(np.random.default_rng(5), pattern, simulated.WEARS[kind], 300)
+    dated, held, sooner = simulated.coverage(*wear)
+    assert dated > 0.75
+    assert held > 0.93
+    assert sooner < 0.025

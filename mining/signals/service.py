@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from mining.reports.table import InspectionTable
 
 # Raise it when the search would give other signals, and each site searches again.
-METHOD = 3
+METHOD = 4
 
 
 def signals_are_current() -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, takewhile
 
 import numpy as np
+import pandas as pd
 
 from mining.engine.signals.fleet import AGE, INSPECTOR, TYPE
 from mining.engine.signals.groups import Key
@@ -20,6 +21,8 @@ MOST_RIVALS, MOST_FAILURES = 5, 15
 NEAR_SHARE, NEAR_DEVIANCE = 0.75, 10.0
 # In deviance, beyond what the correction asks: a second grouping, or a date, must be clearly better.
 NARROWER = 3.0
+# How much likelier a return to the earlier level must make the records. Calling off a rise takes more than a fall.
+ENDS_A_RISE, ENDS_A_FALL = 100, 10
 
 
 class Selection:
@@ -49,6 +52,10 @@ class Selection:
             for term in list(self.terms):
                 self._swap(term)
             self._prune()
+        for key in dict.fromkeys(term.key for term in self.terms):
+            if turn := self._turn_of(steps_of(key, self.terms)):
+                self.terms[turn] = []
+                self.model = self._model_of(self.terms)
 
     def trial(self, term: Term, without: Iterable[Term] = ()) -> Trial:
         """Given all the other terms, but those named."""
@@ -151,21 +158,44 @@ class Selection:
         self.terms[trial.term], self.model = rivals, trial.fitted
         level = Term(trial.term.key)
         # The group's own level came in with its change, and so no screening will offer it.
-        is_news = any(name not in (TYPE, AGE) for name, _ in level.key) and level not in (*self.terms, *self.given)
+        is_news = _has_peers(level.key) and level not in (*self.terms, *self.given)
         if is_news and self.trial(level).is_significant:
             self.terms[level] = []
 
     def _better_start(self, trial: Trial) -> list[Term]:
         """The likeliest month, if it is not the start of the period at which the change was found."""
-        model, month, key = trial.fitted, self.space.fleet.month, trial.term.key
-        rows = np.flatnonzero(self.space.mask(Term(key, int(self.space.fleet.period_starts[0]))) & model.outcome.tested)
-        step, before = model.coefficient(trial.term), model.log_odds_without([trial.term])
-        losses = np.logaddexp(0, before + step) - np.logaddexp(0, before)
-        first = month[rows].min()
-        gains = np.bincount(month[rows] - first, model.outcome.found[rows] * step - losses[model.layout.cell[rows]])
-        # Of months that tie, the last is the first that has an inspection.
-        term = Term(key, int(first + len(gains) - 1 - gains[::-1].cumsum().argmax()))
-        return [term] if term.since not in (first, trial.term.since) and term not in model.layout.names else []
+        months, gains = self._gains(trial.fitted, trial.term)
+        term = Term(trial.term.key, int(months[::-1][gains[::-1].cumsum().argmax()]))
+        return [term] if term.since != months[0] and term not in trial.fitted.layout.names else []
+
+    def _turn_of(self, steps: list[Term]) -> Term | None:
+        """The other end of a spell, too near an end of the records for the search to have found it.
+
+        Either the latest months are as before the change, or the first months were as after it.
+        """
+        if len({self.model.coefficient(step) > 0 for step in steps}) != 1:
+            return None
+        latest, first = steps[0], steps[-1]
+        odds = ENDS_A_RISE if self.model.coefficient(latest) > 0 else ENDS_A_FALL
+        needed = math.log(odds) * self.trial(latest).spreads[0]
+        months, gains = self._gains(self.model, latest)
+        is_over = -gains[::-1].cumsum()[::-1] * (months > latest.since)
+        if is_over.max() > needed:
+            return Term(latest.key, int(months[is_over.argmax()]))
+        months, gains = self._gains(self.model, first)
+        had_not_begun = (gains.cumsum() - gains) * (months < first.since)
+        if had_not_begun.max() > needed and not self._is_relapse(steps):
+            return Term(first.key, int(months[had_not_begun.argmax()]))
+        return None
+
+    def _gains(self, model: Model, step: Term) -> tuple[np.ndarray, np.ndarray]:
+        """The months in which the group was tested, and the log likelihood that each gains if the step holds in it."""
+        fleet = self.space.fleet
+        rows = np.flatnonzero(self.space.mask(Term(step.key, int(fleet.period_starts[0]))) & model.outcome.tested)
+        move, before = model.coefficient(step), model.log_odds_without([step])
+        losses = np.logaddexp(0, before + move) - np.logaddexp(0, before)
+        month, months = pd.factorize(fleet.month[rows], sort=True)
+        return months, np.bincount(month, model.outcome.found[rows] * move - losses[model.layout.cell[rows]])
 
     def _prune(self) -> None:
         while failing := [trial for trial in map(self.trial, self.terms) if not trial.is_significant]:
@@ -184,6 +214,11 @@ class Selection:
         """Its present change, and its lasting difference unless the changes have undone most of that."""
         steps = steps_of(key, self.terms)
         moves = [self.model.coefficient(step) for step in steps]
+        # A steady climb takes several steps, and is told once, from the first.
+        run = list(takewhile(lambda step: self.model.coefficient(step) * moves[0] > 0, steps))
+        if run != steps and self._is_back(steps) and self._is_relapse(run) and self.trial(run[-1], run).is_significant:
+            yield self.trial(run[-1], run)
+            return
         if Term(key) in self.terms:
             level = self.model.coefficient(Term(key))
             # Beside a large lasting difference, a small drift is no second cause.
@@ -194,8 +229,6 @@ class Selection:
                 yield self.trial(Term(key))
         elif Term(key) in self.given and -0.5 < sum(moves) / self.model.coefficient(Term(key)) < 0:
             return  # nor is one item of a lenient inspector that has become a little less so
-        # A steady climb takes several steps, and is told once, from the first.
-        run = list(takewhile(lambda step: self.model.coefficient(step) * moves[0] > 0, steps))
         if run != steps:
             run = self._after_a_turn(steps, run)
         if run and not self._is_undone_by_given(steps):
@@ -213,6 +246,14 @@ class Selection:
             return []
         return latest if sum(map(self.model.coefficient, steps)) * self.model.coefficient(steps[0]) > 0 else steps
 
+    def _is_relapse(self, latest: list[Term]) -> bool:
+        """Whether these steps took a group away from its peers. For one that has none, whether they went up."""
+        key, move = latest[0].key, sum(map(self.model.coefficient, latest))
+        if not _has_peers(key):
+            return move > 0
+        now = sum(map(self.model.coefficient, [Term(key), *steps_of(key, self.model.layout.names)]))
+        return now / move > 0.5
+
     def _is_back(self, steps: list[Term]) -> bool:
         net = sum(map(self.model.coefficient, steps))
         variance = self.model.variance(dict.fromkeys(steps, 1)) * max(self.trial(steps[0]).spreads)
@@ -223,3 +264,8 @@ class Selection:
 
     def _model_of(self, terms: Iterable[Term]) -> Model:
         return self.space.refit(self.model, [*self.given, *terms])
+
+
+def _has_peers(key: Key) -> bool:
+    """The whole fleet, a type and an age band set their own expected values."""
+    return any(name not in (TYPE, AGE) for name, _ in key)

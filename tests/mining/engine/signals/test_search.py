@@ -128,10 +128,22 @@ def test_a_trifle_is_not_listed_however_sure():
         Plant("i0", {"district": "D1"}, 10, "2024-03", until="2024-10"),
         Plant("i5", {}, 4, "2024-01", until="2025-01"),
         Plant(None, {"inspector": "P3"}, 0.1, "2024-01", until="2025-07"),
+        Plant("i0", {"district": "D1"}, 10, "2025-03", until="2026-10"),
+        Plant("i5", {"district": "D1"}, 4, "2025-03", until="2026-11"),
+        Plant("i5", {"district": "D1"}, 4, "2022-04", until="2024-07"),
+        Plant(None, {"inspector": "P3"}, 0.15, "2022-04", until="2024-07"),
     ],
 )
 def test_a_return_to_the_earlier_level_is_neither_a_rise_nor_a_fall(spell):
     assert told(find_signals(*simulate(PLAIN.but(spell), 5)).signals) == []
+
+
+@pytest.mark.parametrize("until", ["2022-05", "2023-01", "2024-07"])
+@pytest.mark.parametrize("group", [{"district": "D1"}, {"equipment_type": "T0"}], ids=["district", "type"])
+def test_a_relapse_is_a_rise_though_the_records_began_as_badly(group, until):
+    relapse = Plant("i5", group, 4, "2026-01")
+    signals = find_signals(*simulate(PLAIN.but(Plant("i5", group, 4, until=until), relapse), 5)).signals
+    assert [is_of(signal, relapse) for signal in signals] == [True], told(signals)
 
 
 FEW_DEFECTS = Fleet(cranes=2000, rate=0.4)

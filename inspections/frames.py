@@ -14,6 +14,7 @@ from django.db.models import (
 from inspections.catalogue.models import Phrase
 from inspections.catalogue.store import current_catalogue
 from inspections.columns import read_frame
+from inspections.current_versions import latest_versions
 from inspections.findings import PhraseRow, phrase_table, without_described_crosses, written_findings
 from inspections.groups.coding import decoded
 from inspections.groups.joins import all_joins
@@ -41,7 +42,6 @@ from inspections.record_set import (
 )
 from inspections.spellings import Renaming, Spellings, renamed
 from inspections.tabular.text import spaceless
-from inspections.uploads.storing.versions import latest_versions
 from qizhongjixie.bulk import MOST_PARAMETERS, in_parts
 from qizhongjixie.jobs.progress import SILENT, Progress
 

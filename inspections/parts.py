@@ -10,6 +10,7 @@ import pandas as pd
 
 from inspections.catalogue.store import current_catalogue
 from inspections.columns import id_ranges, joined_frames, read_frame
+from inspections.current_versions import latest_versions
 from inspections.findings import (
     PhraseRow,
     listed_items_of,
@@ -30,7 +31,6 @@ from inspections.frames import (
 from inspections.models import Inspection, RecordsState
 from inspections.record_set import FIELDS, RecordSet, Rows, Whole, leading_kind_of
 from inspections.spellings import Spellings
-from inspections.uploads.storing.versions import latest_versions
 from qizhongjixie.jobs.progress import SILENT, Progress
 from qizhongjixie.spill import Spill
 

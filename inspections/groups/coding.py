@@ -12,8 +12,8 @@ import pandas as pd
 
 from inspections.groups.models import Grouping, GroupValue
 from inspections.groups.names import TEAM_SEPARATOR, members
+from inspections.lookup import look_up
 from inspections.tabular.grid import Column, combined_codes, first_positions
-from inspections.uploads.storing.lookup import look_up
 from qizhongjixie.bulk import MOST_PARAMETERS, insert_columns, next_id, read_batches
 
 # As a cell of a column to encode: a person has taken the value away.

@@ -7,7 +7,7 @@ import pandas as pd
 
 from inspections.groups.coding import exploded
 from inspections.groups.models import Grouping, GroupValue
-from inspections.uploads.storing.lookup import look_up
+from inspections.lookup import look_up
 from qizhongjixie.bulk import update_column
 
 

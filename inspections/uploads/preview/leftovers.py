@@ -4,12 +4,12 @@ from collections import Counter
 
 import numpy as np
 
+from inspections.current_versions import uploads_in_use
 from inspections.language.kinds import RecordKind
+from inspections.lookup import look_up
 from inspections.models import Inspection, Repeat, Upload
-from inspections.uploads.storing.lookup import look_up
 from inspections.uploads.storing.plan import Plan
 from inspections.uploads.storing.rereading import identities_in
-from inspections.uploads.storing.versions import uploads_in_use
 
 SAMPLE = 500
 

@@ -13,12 +13,12 @@ from inspections.groups.coding import decoded, encoded
 from inspections.groups.headings import KeptColumn, match_columns
 from inspections.groups.names import INSPECTOR, members
 from inspections.keys import SEPARATOR
+from inspections.lookup import texts_with
 from inspections.models import Inspection, Upload
 from inspections.reader.executor.groups import gathered
 from inspections.reader.records import GROUP_PREFIX
 from inspections.tabular.text import spaceless
 from inspections.uploads.storing.hashing import by_distinct
-from inspections.uploads.storing.lookup import texts_with
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from inspections.current_versions import merged_codes
+from inspections.lookup import by_key, rows_with
 from inspections.models import Equipment, Inspection
 from inspections.tabular.text import all_spaceless
-from inspections.uploads.storing.lookup import by_key, rows_with
-from inspections.uploads.storing.merged import merged_codes
 from inspections.uploads.storing.report_numbers import (
     CODES,
     UNNUMBERED,

@@ -5,6 +5,15 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
+from inspections.current_versions import (
+    corrected_identity,
+    corrections_in_use,
+    merged_codes,
+    overruled_versions,
+    retracted_versions,
+    uploads_in_use,
+)
+from inspections.lookup import look_up, rows_with
 from inspections.models import FIRST_READER_OF_DETAILS, Cancellation, Equipment, Inspection, RecordsState, Upload
 from inspections.reader.answers import SheetAnswers
 from inspections.tabular.questions import Place, located
@@ -12,19 +21,10 @@ from inspections.uploads.storing.breakdowns import as_corrections
 from inspections.uploads.storing.groups import Groups, plan_groups
 from inspections.uploads.storing.identity import NO_CRANE, Keys
 from inspections.uploads.storing.keyed import Keyed
-from inspections.uploads.storing.lookup import look_up, rows_with
-from inspections.uploads.storing.merged import merged_codes
 from inspections.uploads.storing.readings import as_readings
 from inspections.uploads.storing.recognising import Doubt, as_known, by_report_number
 from inspections.uploads.storing.rereading import EarlierReading
 from inspections.uploads.storing.unchanged import find_unchanged
-from inspections.uploads.storing.versions import (
-    corrected_identity,
-    corrections_in_use,
-    overruled_versions,
-    retracted_versions,
-    uploads_in_use,
-)
 from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.bulk import in_parts

@@ -12,9 +12,9 @@ from django.db.models import QuerySet
 
 from inspections.groups.coding import overlaid
 from inspections.groups.counting import count_afresh, count_in
+from inspections.lookup import texts_with
 from inspections.models import Inspection, Repeat, Upload
 from inspections.search.models import records_written
-from inspections.uploads.storing.lookup import texts_with
 from qizhongjixie.bulk import update_column
 
 

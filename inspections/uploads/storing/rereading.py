@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 from django.db.models import QuerySet
 
+from inspections.current_versions import overruled_versions, uploads_in_use
+from inspections.lookup import integers, rows_with
 from inspections.models import Cancellation, Inspection, Repeat, Upload
 from inspections.reader.records import LONGEST_FIELD
 from inspections.uploads.storing.hashing import by_distinct
 from inspections.uploads.storing.identity import iso_dates
-from inspections.uploads.storing.lookup import integers, rows_with
 from inspections.uploads.storing.recognising import adopted
-from inspections.uploads.storing.versions import overruled_versions, uploads_in_use
 from qizhongjixie.bulk import read_batches
 
 PLACE = ["file", "sheet", "row"]

@@ -9,7 +9,7 @@ from inspections.catalogue.phrases import Wordings
 from inspections.catalogue.store import current_catalogue
 from inspections.groups.counting import count_in
 from inspections.groups.models import Grouping
-from inspections.measurements.storing import store_measurements
+from inspections.lookup import look_up
 from inspections.models import (
     READER,
     Alias,
@@ -30,7 +30,7 @@ from inspections.uploads.storing.details import detail_columns
 from inspections.uploads.storing.findings import store_checklist, store_findings
 from inspections.uploads.storing.identity import NO_CRANE, Keys
 from inspections.uploads.storing.keyed import Keyed
-from inspections.uploads.storing.lookup import look_up
+from inspections.uploads.storing.measurements import store_measurements
 from inspections.uploads.storing.plan import Plan, check_may_change, plan_import
 from inspections.uploads.storing.rereading import places_of
 from inspections.uploads.storing.versions import retire, settle, settle_groups, step_aside

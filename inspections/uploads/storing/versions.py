@@ -1,47 +1,30 @@
-"""Which version of each inspection is current, and withdrawing or restoring an upload."""
+"""Making the right versions current, and withdrawing or restoring an upload."""
 
 import numpy as np
-import pandas as pd
 from django.db.models import Q, QuerySet
 
+from inspections.current_versions import (
+    corrections_in_use,
+    latest_versions,
+    renamed_versions,
+    retracted_versions,
+    uploads_in_use,
+)
 from inspections.groups.counting import count_in
 from inspections.groups.models import Grouping
+from inspections.lookup import integers, rows_with
 from inspections.models import (
     Alias,
-    Cancellation,
     Inspection,
     RecordsState,
-    Repeat,
     Upload,
-    Withdrawal,
     changing_records,
 )
-from inspections.uploads.storing.lookup import integers, rows_with
-from inspections.uploads.storing.merged import counted_once
 from inspections.uploads.storing.regrouping import regroup
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
 from qizhongjixie.bulk import in_parts
 from qizhongjixie.messages import Message, Refusal
-
-
-def latest_versions(uploads: QuerySet[Upload]) -> np.ndarray:
-    """The ids of the inspections that would be current if these were the only uploads."""
-    own = integers(Inspection.objects.filter(upload__in=uploads), "identity", "upload")
-    repeated = integers(Repeat.objects.filter(upload__in=uploads), "inspection", "inspection__identity", "upload")
-    sightings = pd.DataFrame(np.concatenate([own, repeated[:, 1:]]), columns=["id", "identity", "upload"], copy=False)
-    del own, repeated
-    sightings["sequence"] = sightings.pop("upload").map(dict(uploads.values_list("pk", "sequence")))
-
-    # A later file that still has the old row takes no person's decision back.
-    stands = ~sightings["id"].isin(overruled_versions(uploads))
-    stands &= ~sightings["identity"].isin(_cancelled(uploads, sightings))
-    # By sorting alone: a table of the identities would take several times the memory.
-    order = np.lexsort([sightings[name].to_numpy() for name in ("id", "sequence", "identity")])
-    order = order[stands.to_numpy()[order]]
-    identities = sightings["identity"].to_numpy()[order]
-    is_last = np.append(identities[1:] != identities[:-1], True)[: len(order)]
-    return counted_once(np.sort(sightings["id"].to_numpy()[order[is_last]]))
 
 
 def settle(state: RecordsState) -> None:
@@ -59,101 +42,7 @@ def settle(state: RecordsState) -> None:
 def settle_groups(state: RecordsState, identities: np.ndarray | None = None) -> None:
     """Give all current versions, or those with these identities, the groups that they should have."""
     if Grouping.objects.exists() and (identities is None or len(identities)):
-        state.touched.add(regroup(uploads_in_use(), _renamed_versions(), identities))
-
-
-def _renamed_versions() -> dict[int, int]:
-    """By id, what the identity of each retracted version has become."""
-    becomes: dict[int, int] = {}
-    corrected_to: dict[int, int] = {}
-    fields = ("pk", "identity", "replaces", "upload__retracts", "upload__status")
-    for pk, identity, replaces, retracts, status in _typed_versions().order_by("-pk").values_list(*fields):
-        if pk in becomes or status == Upload.Status.IMPORTED:
-            becomes.setdefault(replaces, final := becomes.get(pk, identity))
-            corrected_to.setdefault(retracts, final)
-    return {
-        pk: corrected_to[old] for pk, (old, _) in retracted_versions(uploads_in_use()).items() if old in corrected_to
-    }
-
-
-def uploads_in_use() -> QuerySet[Upload]:
-    return Upload.objects.filter(status=Upload.Status.IMPORTED)
-
-
-def retracted_versions(uploads: QuerySet[Upload]) -> dict[int, tuple[int, int]]:
-    """By id, the identity and content of each version from before these uploads corrected its number, crane or date."""
-    return _versions_before(_retractions(uploads))
-
-
-def overruled_versions(uploads: QuerySet[Upload]) -> dict[int, tuple[int, int]]:
-    """As `retracted_versions`, for any hand correction among these uploads and any withdrawal by hand."""
-    corrections = _typed_versions().filter(upload__in=uploads).exclude(replaces=None)
-    decisions = [
-        *_retractions(uploads).items(),
-        *corrections.values_list("identity", "upload__sequence"),
-        *Withdrawal.objects.values_list("inspection__identity", "sequence"),
-    ]
-    return _versions_before(dict(sorted((identity, sequence or 0) for identity, sequence in decisions)))
-
-
-def _versions_before(decided_at: dict[int, int]) -> dict[int, tuple[int, int]]:
-    versions: dict[int, tuple[int, int]] = {}
-    for part in in_parts(list(decided_at)):
-        rows = Inspection.objects.filter(identity__in=part).values_list("pk", "identity", "content", "upload__sequence")
-        versions |= {pk: (key, content) for pk, key, content, sequence in rows if (sequence or 0) < decided_at[key]}
-    return versions
-
-
-def _cancelled(uploads: QuerySet[Upload], sightings: pd.DataFrame) -> list[int]:
-    """The identities that no upload has had since one marked them as cancelled."""
-    marks = Cancellation.objects.filter(upload__in=uploads).values_list("identity", "upload__sequence")
-    if not (cancelled_at := dict(sorted(marks))):
-        return []
-    seen = sightings[sightings["identity"].isin(cancelled_at)].groupby("identity")["sequence"].max().to_dict()
-    # A file still knows a corrected inspection by its old number, crane or date.
-    retracted = sightings[sightings["id"].isin(retracted_versions(uploads))]
-    for old, sequence in retracted.groupby("identity")["sequence"].max().to_dict().items():
-        if (new := corrected_identity(int(str(old)))) in seen:
-            seen[new] = max(seen[new], sequence)
-    return [identity for identity, sequence in cancelled_at.items() if seen.get(identity, 0) < sequence]
-
-
-def corrected_identity(retracted: int) -> int:
-    """What an identity has become by the hand corrections in use."""
-    corrections = corrections_in_use(retracted)
-    return corrections[max(corrections)] if corrections else retracted
-
-
-def corrections_in_use(retracted: int) -> dict[int, int]:
-    """By id, the identity of each typed version in use that took this identity back, or builds on one that did."""
-    descendants: set[int] = set()
-    in_use = {}
-    fields = ("pk", "identity", "replaces", "upload__retracts", "upload__status")
-    for pk, identity, replaces, retracts, status in _typed_versions().order_by("pk").values_list(*fields):
-        if retracts == retracted or replaces in descendants:
-            descendants.add(pk)
-            if status == Upload.Status.IMPORTED:
-                in_use[pk] = identity
-    return in_use
-
-
-def _typed_versions() -> QuerySet[Inspection]:
-    return Inspection.objects.filter(upload__in=Upload.objects.filter(checksum=""))
-
-
-def _retractions(uploads: QuerySet[Upload]) -> dict[int, int]:
-    """When each identity was last retracted. A correction stands for those that it builds on, withdrawn or not."""
-    standing = set(uploads.filter(checksum="").values_list("pk", flat=True))
-    typed = _typed_versions().order_by("-upload")
-    retracted_at: dict[int, int] = {}
-    for upload, builds_on, identity, sequence in typed.values_list(
-        "upload", "replaces__upload", "upload__retracts", "upload__sequence"
-    ):
-        if upload in standing:
-            standing.add(builds_on)
-            if identity is not None and sequence:
-                retracted_at.setdefault(identity, sequence)
-    return retracted_at
+        state.touched.add(regroup(uploads_in_use(), renamed_versions(), identities))
 
 
 def set_current(ids: np.ndarray, *, current: bool) -> None:

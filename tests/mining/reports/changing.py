@@ -10,6 +10,7 @@ from django.db import transaction
 
 from inspections.catalogue import settling
 from inspections.catalogue.models import Phrase
+from inspections.current_versions import uploads_in_use
 from inspections.groups.models import Grouping
 from inspections.language.attributes import ATTRIBUTES
 from inspections.measurements.editing import set_series_limit, stamp
@@ -139,7 +140,7 @@ class Changer:
         withdrawing.restore_inspection(self.one_of(Withdrawal.objects.all()).inspection, self.user)
 
     def withdraw_upload(self):
-        versions.withdraw(self.one_of(versions.uploads_in_use()), self.user)
+        versions.withdraw(self.one_of(uploads_in_use()), self.user)
 
     def restore_upload(self):
         versions.restore(self.one_of(Upload.objects.filter(status=Upload.Status.WITHDRAWN)), self.user)

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 OWN_PREFIX = "own:"
 # Nobody has judged a finding that the catalogue lacks, so it outranks the minor items and no others.
 UNKNOWN_SEVERITY = 2
+# Two breakdowns of "Other" are not of the same part.
+NO_PART = frozenset({"other", "others", "misc", "miscellaneous", "unknown", "其他", "其它", "不明", "不详", "未知"})
 
 
 class FoundItem(NamedTuple):
@@ -40,6 +42,10 @@ class FoundItem(NamedTuple):
     def is_graded(self) -> bool:
         """Whether it is an item of the catalogue."""
         return self.is_named and not self.key.startswith(OWN_PREFIX)
+
+    @property
+    def names_a_part(self) -> bool:
+        return spaceless(self.name_en) not in NO_PART
 
     @property
     def plain_key(self) -> str:

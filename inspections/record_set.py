@@ -145,6 +145,15 @@ class RecordSet:
             could &= ~self.unchecked[:, column]
         return could & self.attribute_tested[:, ATTRIBUTES.index(item.attribute)] if item.attribute else could
 
+    def first_items(self) -> np.ndarray:
+        """For each record, the first item of the catalogue that it names, else one under its own name, else -1."""
+        rows, items = self.defects["inspection"].to_numpy(), self.defects["item"].to_numpy()
+        order = np.lexsort([~np.array([item.is_graded for item in self.items], dtype=bool)[items], rows])
+        first = order[np.diff(rows[order], prepend=-1) != 0]
+        firsts = np.full(len(self.inspections), -1)
+        firsts[rows[first]] = items[first]
+        return firsts
+
     def only(self, kept: np.ndarray) -> "RecordSet":
         """The inspections in this mask. Items keep their numbers."""
         if kept.all():

@@ -11,10 +11,6 @@ from inspections.language.quantities import DOWN, UP, Quantity, known_quantities
 from inspections.measurements.terms import OVER_IN_CHINESE, OVER_IN_ENGLISH, quantity_key
 from inspections.models import Equipment, Inspection
 
-OFF_THE_SCALE = 3 * UP
-# A cell may give only a bound of the value, as >4 does. A key is positive where the value lies above its figure.
-BOUND_SIGNS = {0: "", UP: ">", DOWN: "<", 2 * UP: "≥", 2 * DOWN: "≤", OFF_THE_SCALE: "∞"}
-
 
 def is_of_a_measurement(phrase: Any) -> bool:
     """Of a `Phrase`, or any row with its fields."""

@@ -5,13 +5,16 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from inspections.keys import key_of
-from inspections.language.quantities import known_quantities, position_key
+from inspections.language.quantities import DOWN, UP, known_quantities, position_key
 from inspections.tabular.text import spaceless
 
 # Keys stand in URLs and in JSON, where JavaScript holds 53 bits.
 KEY_RANGE = 2**53
 # How the note of a measurement's phrase ends.
 OVER_IN_CHINESE, OVER_IN_ENGLISH = "(测量值超限)", "(measured over its limit)"
+OFF_THE_SCALE = 3 * UP
+# A cell may give only a bound of the value, as >4 does. A key is positive where the value lies above its figure.
+BOUND_SIGNS = {0: "", UP: ">", DOWN: "<", 2 * UP: "≥", 2 * DOWN: "≤", OFF_THE_SCALE: "∞"}
 
 
 def quantity_key(quantity: str, name: str = "", unit: str = "") -> int:

@@ -6,8 +6,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from inspections.language.quantities import UP
-from inspections.measurements.models import BOUND_SIGNS, OFF_THE_SCALE, Subject
-from inspections.measurements.terms import Doubt, LimitSource, NominalSource, Setting
+from inspections.measurements.models import Subject
+from inspections.measurements.terms import BOUND_SIGNS, OFF_THE_SCALE, Doubt, LimitSource, NominalSource, Setting
 
 NOMINAL_SOURCE_NAMES = {
     NominalSource.SHEET.value: _("from the sheet"),

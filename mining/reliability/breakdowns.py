@@ -71,7 +71,7 @@ def _days(dates: np.ndarray) -> np.ndarray:
 def breakdown_rows(results: Results) -> pd.DataFrame:
     """A row for each, with its place among the records. `item` is its part or -1."""
     rows = results.rows[["id", "upload"]].join(results.places.rename(columns={"day": "stated_day"}))
-    return rows.assign(crane=results.crane, day=results.day, item=_parts(results))[results.is_breakdown]
+    return rows.assign(crane=results.crane, day=results.day, item=results.records.first_items())[results.is_breakdown]
 
 
 def breakdown_frame(rows: pd.DataFrame, cranes: pd.DataFrame) -> pd.DataFrame:
@@ -92,17 +92,6 @@ def breakdown_frame(rows: pd.DataFrame, cranes: pd.DataFrame) -> pd.DataFrame:
 
 def _bounds(ids: np.ndarray) -> tuple[int, int]:
     return (int(ids.min()), int(ids.max())) if len(ids) else (0, 0)
-
-
-def _parts(results: Results) -> np.ndarray:
-    """For each record, the first item of the catalogue that it names, else the first under its own name, else -1."""
-    defects = results.records.defects
-    rows, items = defects["inspection"].to_numpy(), defects["item"].to_numpy()
-    order = np.lexsort([~results.items["is_graded"].to_numpy()[items], rows])
-    first = order[np.diff(rows[order], prepend=-1) != 0]
-    parts = np.full(len(results.rows), -1)
-    parts[rows[first]] = items[first]
-    return parts
 
 
 def _plants(stated: pd.Series, of_crane: np.ndarray) -> pd.Categorical:

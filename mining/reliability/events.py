@@ -4,18 +4,14 @@ import numpy as np
 import pandas as pd
 
 from inspections.items import FoundItem
-from inspections.tabular.text import spaceless
 from mining.reports.follow_up import FollowUp
 from mining.reports.models import MAJOR_RANK, Fate
 from mining.reports.results import NO_DAY, Results
 
-# Two breakdowns of "Other" are not of the same part.
-NO_PART = frozenset({"other", "others", "misc", "miscellaneous", "unknown", "其他", "其它", "不明", "不详", "未知"})
-
 
 def with_known_parts(breakdowns: pd.DataFrame, items: list[FoundItem]) -> pd.DataFrame:
     """Those that have a crane and a day. `item` is -1 unless it names a part."""
-    names_part = np.array([spaceless(item.name_en) not in NO_PART for item in items] + [False])
+    names_part = np.array([item.names_a_part for item in items] + [False])
     placed = breakdowns.loc[breakdowns["is_placed"], ["id", "crane", "day", "item"]]
     return placed.assign(item=placed["item"].where(names_part[placed["item"]], -1))
 

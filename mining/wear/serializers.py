@@ -2,8 +2,8 @@ from typing import Any
 
 from rest_framework import serializers
 
-from inspections.measurements.models import BOUND_SIGNS, Direction
-from inspections.measurements.terms import Doubt, Setting
+from inspections.measurements.models import Direction
+from inspections.measurements.terms import BOUND_SIGNS, Doubt, Setting
 from mining.wear.models import State, WearLine
 from qizhongjixie.api.fields import StrictSerializer
 

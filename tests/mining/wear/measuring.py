@@ -10,8 +10,8 @@ import pandas as pd
 from inspections.catalogue.store import current_catalogue
 from inspections.language.quantities import known_quantities
 from inspections.measurements.editing import set_series_limit, set_site_limit, stamp
-from inspections.measurements.models import BOUND_SIGNS, Measurement
-from inspections.measurements.terms import Setting
+from inspections.measurements.models import Measurement
+from inspections.measurements.terms import BOUND_SIGNS, Setting
 from inspections.models import Upload
 from inspections.uploads.storing.keyed import Keyed
 from inspections.uploads.storing.rows import import_records

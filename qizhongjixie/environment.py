@@ -8,6 +8,7 @@ import re
 import secrets
 import tempfile
 from contextlib import suppress
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -29,14 +30,21 @@ CHINESE = Path(__file__).resolve().parent / "locale" / "zh_Hans" / "operations.p
 
 
 class WrongSetting(ImproperlyConfigured):
-    """Raised before Django can translate, so it looks up the Chinese itself."""
-
     def __init__(self, message: Message) -> None:
-        import polib
+        super().__init__(say_before_django(message))
 
-        entries = polib.pofile(CHINESE, encoding="utf-8") if language() == "zh-hans" else []
-        translated = {entry.msgid: entry.msgstr for entry in entries}
-        super().__init__(message.render(lambda template: translated.get(template, template)))
+
+def say_before_django(message: Message) -> str:
+    """In the site's language, before Django can translate. Its Chinese must be in the file `CHINESE`."""
+    translated = _chinese() if language() == "zh-hans" else {}
+    return message.render(lambda template: translated.get(template, template))
+
+
+@cache
+def _chinese() -> dict[str, str]:
+    import polib
+
+    return {entry.msgid: entry.msgstr for entry in polib.pofile(CHINESE, encoding="utf-8")}
 
 
 def unusable_folder(folder: Path, error: OSError) -> Message:

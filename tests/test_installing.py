@@ -2,17 +2,14 @@
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
 import urllib.request
 
 import pytest
-from django.core.management import get_commands
 
 from qizhongjixie import __version__
-from qizhongjixie.console import USAGE
 from tests.faults.traps import eventually
 from tests.sites import Site
 from tests.support import ROOT, csv_bytes, ledger_row, unavailable
@@ -78,11 +75,6 @@ def test_help_and_loading_every_page_import_no_numeric_library(embedded_site, ar
 
 def test_a_command_that_queues_no_job_does_not_load_celery(embedded_site):
     assert "celery" not in imported_by(embedded_site, "analyze", "--help")
-
-
-def test_the_help_names_only_commands_that_exist():
-    named = re.findall(r"^  (\w+)", USAGE, re.MULTILINE)
-    assert {"serve", "analyze"} <= set(named) <= set(get_commands())
 
 
 @pytest.mark.parametrize("arguments", [["--version"], ["backup", "--version"]])

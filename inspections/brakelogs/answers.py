@@ -65,26 +65,30 @@ ROW_KIND_NAMES = {SUMMARY: Message("Each row sums up a whole cycle"), INSTANT: M
 class LogAnswers(Answers):
     """A column or a tag goes by its name in the preview, and holds a role or a channel such as `clearance_3 (μm)`."""
 
-    dates: str = one_of("--date-order", "the order of dates such as 04/11/2020", DATE_ORDER_NAMES)
+    dates: str = one_of("--date-order", Message("the order of dates such as 04/11/2020"), DATE_ORDER_NAMES)
     columns: Mapping[str, str] = pairs(
         "--column",
         "HEADING=FIELD",
-        'what a column or a tag holds: a channel, such as "clearance", "clearance_3 (um)", "residual_pressure", '
-        '"contact_area" or "runout"; or time, label, other_label, shoe, channel or ignore; '
-        "or, in a file of tags, tag, value, unit, description or quality",
+        Message(
+            'what a column or a tag holds: a channel, such as "clearance", "clearance_3 (um)", "residual_pressure", '
+            '"contact_area" or "runout"; or time, label, other_label, shoe, channel or ignore; '
+            "or, in a file of tags, tag, value, unit, description or quality"
+        ),
     )
-    sheet: str = named("--sheet", "the sheet that holds the log")
-    decimal: str = one_of("--decimal", "the decimal mark, where in doubt", DECIMAL_NAMES)
+    sheet: str = named("--sheet", Message("the sheet that holds the log"))
+    decimal: str = one_of("--decimal", Message("the decimal mark, where in doubt"), DECIMAL_NAMES)
     unreadable: str = switch(
-        "--unreadable-as-gaps", "read text, or a formula with no result, in a number's cell as a gap", UNREADABLE_NAMES
+        "--unreadable-as-gaps",
+        Message("read text, or a formula with no result, in a number's cell as a gap"),
+        UNREADABLE_NAMES,
     )
-    struck: str = one_of("--struck", "cells that are struck through: leave them out, or not", STRUCK_NAMES)
-    row_kind: str = switch("--summaries", "each row sums up a cycle, whatever its channels", ROW_KIND_NAMES)
-    others: str = switch("--other-channels", "read a log in which no channel is a known one", OTHERS_NAMES)
-    future: str = one_of("--future", "what to do about times in the future", FUTURE_NAMES)
-    backward: str = one_of("--backward", "why a time is earlier than the one before it", BACKWARD_NAMES)
+    struck: str = one_of("--struck", Message("cells that are struck through: leave them out, or not"), STRUCK_NAMES)
+    row_kind: str = switch("--summaries", Message("each row sums up a cycle, whatever its channels"), ROW_KIND_NAMES)
+    others: str = switch("--other-channels", Message("read a log in which no channel is a known one"), OTHERS_NAMES)
+    future: str = one_of("--future", Message("what to do about times in the future"), FUTURE_NAMES)
+    backward: str = one_of("--backward", Message("why a time is earlier than the one before it"), BACKWARD_NAMES)
     qualities: Mapping[str, str] = pairs(
-        "--quality", "WORD=MEANING", "what a word or code of quality means", QUALITY_NAMES
+        "--quality", "WORD=MEANING", Message("what a word or code of quality means"), QUALITY_NAMES
     )
 
     def __post_init__(self) -> None:

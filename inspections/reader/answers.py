@@ -33,48 +33,65 @@ REPORT_NAMES = {
 class SheetAnswers(Answers):
     """A column goes by its `key` in the preview, a sheet by its `place`, and the blank cell by the word ""."""
 
-    columns: Mapping[str, str] = pairs("--column", "HEADING=FIELD", "what a column holds", FIELD_NAMES)
+    columns: Mapping[str, str] = pairs("--column", "HEADING=FIELD", Message("what a column holds"), FIELD_NAMES)
     words: Mapping[str, str] = pairs(
-        "--word", "WORD=MEANING", 'how a result word is read ("=pass": a blank)', WORD_NAMES
+        "--word", "WORD=MEANING", Message('how a result word is read ("=pass": a blank)'), WORD_NAMES
     )
-    cells: Mapping[str, str] = pairs("--cell", "[SHEET:]C5=MEANING", "what one cell is", CELL_NAMES)
+    cells: Mapping[str, str] = pairs("--cell", "[SHEET:]C5=MEANING", Message("what one cell is"), CELL_NAMES)
     findings: Mapping[str, str] = pairs(
-        "--finding", "[SHEET:]C5=INSPECTION", "a cell that is a finding of the inspection with this number or crane"
+        "--finding",
+        "[SHEET:]C5=INSPECTION",
+        Message("a cell that is a finding of the inspection with this number or crane"),
     )
     clauses: Mapping[str, str] = pairs(
-        "--clause", "READ=MEANT", 'a clause that Excel may have shortened, as in "5.1=5.10"; "5.1=" drops it'
+        "--clause", "READ=MEANT", Message('a clause that Excel may have shortened, as in "5.1=5.10"; "5.1=" drops it')
     )
-    sheets: Mapping[str, str] = pairs("--sheet", "NAME=CHOICE", "a sheet, or a file in a zip", SHEET_CHOICE_NAMES)
-    header_rows: Sequence[str] = rows("--header-row", "the row that holds the headings")
-    skip_rows: Sequence[str] = rows("--skip-row", "leave a row out")
-    read_rows: Sequence[str] = rows("--read-row", "import a row that was set aside")
-    layout: str = one_of("--layout", "a row per inspection, a row per finding or item, or a report form", LAYOUT_NAMES)
+    sheets: Mapping[str, str] = pairs(
+        "--sheet", "NAME=CHOICE", Message("a sheet, or a file in a zip"), SHEET_CHOICE_NAMES
+    )
+    header_rows: Sequence[str] = rows("--header-row", Message("the row that holds the headings"))
+    skip_rows: Sequence[str] = rows("--skip-row", Message("leave a row out"))
+    read_rows: Sequence[str] = rows("--read-row", Message("import a row that was set aside"))
+    layout: str = one_of(
+        "--layout", Message("a row per inspection, a row per finding or item, or a report form"), LAYOUT_NAMES
+    )
     bad_dates: str = one_of(
-        "--bad-dates", "inspections whose date cannot be read: import them without one, or not", BAD_DATE_NAMES
+        "--bad-dates", Message("inspections whose date cannot be read: import them without one, or not"), BAD_DATE_NAMES
     )
     damaged_codes: str = one_of(
-        "--damaged-codes", "codes that Excel has cut to 15 digits: treat them as missing, or not", DAMAGED_CODE_NAMES
+        "--damaged-codes",
+        Message("codes that Excel has cut to 15 digits: treat them as missing, or not"),
+        DAMAGED_CODE_NAMES,
     )
-    conflicts: str = one_of("--conflicts", "one inspection entered twice in different ways", CONFLICT_NAMES)
-    kind: str = one_of("--kind", "the kind of record, where the file does not say", RECORD_KIND_NAMES)
+    conflicts: str = one_of("--conflicts", Message("one inspection entered twice in different ways"), CONFLICT_NAMES)
+    kind: str = one_of("--kind", Message("the kind of record, where the file does not say"), RECORD_KIND_NAMES)
     kinds: Mapping[str, str] = pairs(
-        "--kind-word", "WORD=KIND", "the kind of record that an unknown word or title names", RECORD_KIND_NAMES
+        "--kind-word", "WORD=KIND", Message("the kind of record that an unknown word or title names"), RECORD_KIND_NAMES
     )
     odd_dates: str = one_of(
-        "--odd-dates", "inspections dated in the future, or before the crane was made", ODD_DATE_NAMES
+        "--odd-dates", Message("inspections dated in the future, or before the crane was made"), ODD_DATE_NAMES
     )
     reports: Mapping[str, str] = pairs(
-        "--report", "NUMBER=CHOICE", "a stored report number that comes with another crane or date", REPORT_NAMES
+        "--report",
+        "NUMBER=CHOICE",
+        Message("a stored report number that comes with another crane or date"),
+        REPORT_NAMES,
     )
-    all_reports: str = one_of("--all-reports", "as --report, for every such number", REPORT_NAMES)
-    totals: str = one_of("--totals", "totals, counts or serial numbers that disagree with the rows", TOTALS_NAMES)
+    all_reports: str = one_of("--all-reports", Message("as --report, for every such number"), REPORT_NAMES)
+    totals: str = one_of(
+        "--totals", Message("totals, counts or serial numbers that disagree with the rows"), TOTALS_NAMES
+    )
     units: Mapping[str, str] = pairs(
-        "--unit", "HEADING=UNIT", "the unit of a column of downtime (h, min, d), or of a measured quantity"
+        "--unit", "HEADING=UNIT", Message("the unit of a column of downtime (h, min, d), or of a measured quantity")
     )
     bad_values: str = one_of(
-        "--bad-values", "times, costs and measured values that cannot be read: import them as unknown", BAD_VALUE_NAMES
+        "--bad-values",
+        Message("times, costs and measured values that cannot be read: import them as unknown"),
+        BAD_VALUE_NAMES,
     )
-    odd_stops: str = one_of("--odd-stops", "stops whose start and end put their length in doubt", ODD_STOP_NAMES)
+    odd_stops: str = one_of(
+        "--odd-stops", Message("stops whose start and end put their length in doubt"), ODD_STOP_NAMES
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

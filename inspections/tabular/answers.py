@@ -2,7 +2,7 @@
 
 import re
 from argparse import ArgumentParser
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import asdict, dataclass, field, fields
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
@@ -38,7 +38,7 @@ class Option(NamedTuple):
     """How one answer is given. `choices` names its values; without any, a value is free text."""
 
     flag: str
-    help: str
+    help: Message
     argument: str = ""
     choices: Mapping[str, Message] = {}
     is_switch: bool = False
@@ -48,27 +48,27 @@ class Option(NamedTuple):
         return "=" in self.argument
 
 
-def one_of(flag: str, help: str, choices: Mapping[str, Message]) -> Any:
+def one_of(flag: str, help: Message, choices: Mapping[str, Message]) -> Any:
     """A field of `Answers` that is one choice for the whole file, or ""."""
     return field(default="", metadata={"option": Option(flag, help, choices=choices)})
 
 
-def switch(flag: str, help: str, choices: Mapping[str, Message]) -> Any:
+def switch(flag: str, help: Message, choices: Mapping[str, Message]) -> Any:
     """Like `one_of`, but its option takes no value and gives the first choice."""
     return field(default="", metadata={"option": Option(flag, help, choices=choices, is_switch=True)})
 
 
-def named(flag: str, help: str) -> Any:
+def named(flag: str, help: Message) -> Any:
     """A field of `Answers` that is one name for the whole file, or ""."""
     return field(default="", metadata={"option": Option(flag, help)})
 
 
-def pairs(flag: str, argument: str, help: str, choices: Mapping[str, Message] | None = None) -> Any:
+def pairs(flag: str, argument: str, help: Message, choices: Mapping[str, Message] | None = None) -> Any:
     """A field of `Answers` that maps headings, words or sheets to what they mean."""
     return field(default_factory=dict, metadata={"option": Option(flag, help, argument, choices or {})})
 
 
-def rows(flag: str, help: str) -> Any:
+def rows(flag: str, help: Message) -> Any:
     """A field of `Answers` that lists rows: "12" on every sheet, or "SHEET:12"."""
     return field(default_factory=list, metadata={"option": Option(flag, help, "[SHEET:]ROW")})
 
@@ -80,8 +80,8 @@ class Answers:
     Keys match in any case, width and spacing. A value out of range raises `Refusal`.
     """
 
-    dates: str = one_of("--dates", "the order of dates such as 04/11/2020", DATE_ORDER_NAMES)
-    encoding: str = one_of("--encoding", "the encoding of a text file, if it is read wrongly", ENCODING_NAMES)
+    dates: str = one_of("--dates", Message("the order of dates such as 04/11/2020"), DATE_ORDER_NAMES)
+    encoding: str = one_of("--encoding", Message("the encoding of a text file, if it is read wrongly"), ENCODING_NAMES)
 
     def __post_init__(self) -> None:
         for name, option in self.options().items():
@@ -136,17 +136,18 @@ class Answers:
         return cls(**stored)
 
     @classmethod
-    def add_arguments(cls, parser: ArgumentParser) -> None:
-        group = parser.add_argument_group("how the files are read")
+    def add_arguments(cls, parser: ArgumentParser, say: Callable[[Message], str] = str) -> None:
+        group = parser.add_argument_group(say(Message("how the files are read")))
         for name, option in cls.options().items():
+            text = say(option.help)
             if option.argument:
-                text = f"{option.help}: {', '.join(option.choices)}" if option.choices else option.help
+                text = f"{text}: {', '.join(option.choices)}" if option.choices else text
                 group.add_argument(option.flag, dest=name, action="append", metavar=option.argument, help=text)
             elif option.is_switch:
                 first = next(iter(option.choices))
-                group.add_argument(option.flag, dest=name, action="store_const", const=first, help=option.help)
+                group.add_argument(option.flag, dest=name, action="store_const", const=first, help=text)
             else:
-                group.add_argument(option.flag, dest=name, choices=list(option.choices) or None, help=option.help)
+                group.add_argument(option.flag, dest=name, choices=list(option.choices) or None, help=text)
 
     @classmethod
     def from_options(cls, options: Mapping[str, Any]) -> Self:

@@ -2,16 +2,18 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.utils.translation import gettext_lazy as _
+
 from qizhongjixie.backup.writing import back_up
 from qizhongjixie.management.base import SiteCommand
 from qizhongjixie.messages import Message
 
 
 class Command(SiteCommand):
-    help = "Save all records and files, as they are at one moment, into a zip file. The site may be running."
+    help = _("Save all records and files, as they are at one moment, into a zip file. The site may be running.")
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path, metavar="FILE.zip")
+        parser.add_argument("file", type=Path, metavar="FILE.zip", help=_("where to write the backup"))
 
     def prepare(self) -> None:
         """Migrating could break an older version that is still running."""

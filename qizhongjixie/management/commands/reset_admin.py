@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils.translation import gettext_lazy as _
 
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.editing import end_access
@@ -16,10 +17,12 @@ from qizhongjixie.translations import say
 
 
 class Command(SiteCommand):
-    help = "Get back in: make an account an active administrator with a new password, and end its sessions and tokens."
+    help = _(
+        "Get back in: make an account an active administrator with a new password, and end its sessions and tokens."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("name", nargs="?", default="admin", help="created if need be (default: admin)")
+        parser.add_argument("name", nargs="?", default="admin", help=_("created if need be (default: admin)"))
 
     @transaction.atomic
     def handle(self, *args: Any, name: str, **options: Any) -> None:

@@ -2,16 +2,18 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.utils.translation import gettext_lazy as _
+
 from qizhongjixie.backup.restoring import restore
 from qizhongjixie.management.base import SiteCommand
 from qizhongjixie.messages import Message
 
 
 class Command(SiteCommand):
-    help = "Load a backup into an empty site, on SQLite or MySQL."
+    help = _("Load a backup into an empty site, on SQLite or MySQL.")
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path, metavar="FILE.zip")
+        parser.add_argument("file", type=Path, metavar="FILE.zip", help=_("the backup to load"))
 
     def prepare(self) -> None:
         """The backup says which migrations come before its rows."""

@@ -7,6 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import call_command
 from django.core.wsgi import get_wsgi_application
+from django.utils.translation import gettext_lazy as _
 
 from qizhongjixie.accounts.first_sign_in import issue_first_passwords
 from qizhongjixie.environment import DEMO_LANGUAGES
@@ -22,17 +23,21 @@ EVERY_ADDRESS = {"0.0.0.0", "::"}
 
 
 class Command(SiteCommand):
-    help = "Serve the site. Without REDIS_URL it runs its own workers."
+    help = _("Serve the site. Without REDIS_URL it runs its own workers.")
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--host", default="127.0.0.1", help="address to listen on; 0.0.0.0 opens it to the network")
-        parser.add_argument("--port", type=int, help=f"default: {DEFAULT_PORT}, or a free port if that is taken")
+        parser.add_argument(
+            "--host", default="127.0.0.1", help=_("address to listen on; 0.0.0.0 opens it to the network")
+        )
+        parser.add_argument(
+            "--port", type=int, help=_("default: %(port)s, or a free port if that is taken") % {"port": DEFAULT_PORT}
+        )
         parser.add_argument(
             "--demo",
             nargs="?",
             const=True,
             choices=DEMO_LANGUAGES,
-            help="serve a simulated fleet, from a folder of its own, with names in this language or the system's",
+            help=_("serve a simulated fleet, from a folder of its own, with names in this language or the system's"),
         )
 
     def handle(self, *args: Any, host: str, port: int | None, **options: Any) -> None:
@@ -53,7 +58,7 @@ class Command(SiteCommand):
             ident="qizhongjixie",
             **_proxy_options(),
         )
-        with on_stop(lambda _: server.stop()), ExitStack() as stack:
+        with on_stop(lambda _signal: server.stop()), ExitStack() as stack:
             if not settings.REDIS_URL:
                 stack.enter_context(supervised_workers(EMBEDDED_WORKERS))
             address, port = listener.getsockname()[:2]

@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.files.base import ContentFile
+from django.utils.translation import gettext_lazy as _
 
 from inspections.reader.answers import SheetAnswers
 from inspections.tabular.limits import read_input
@@ -10,20 +11,30 @@ from mining.engine.thresholds import checked_confidence, checked_support
 from mining.preprocessing.options import Level
 from qizhongjixie.management.base import SiteCommand
 from qizhongjixie.messages import Message, Refusal
+from qizhongjixie.translations import say
 
 
 class Command(SiteCommand):
-    help = "Import inspection files, preprocess and mine them, train a tree, and store it all as the pages would."
+    help = _("Import inspection files, preprocess and mine them, train a tree, and store it all as the pages would.")
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
-        parser.add_argument("--json", action="store_true", help="print the result as JSON")
-        parser.add_argument("--min-support", type=float, default=0.05, help="a share: 0.05 is 5%% (the default)")
-        parser.add_argument("--min-confidence", type=float, default=0.6, help="a share (default: 0.6)")
-        parser.add_argument("--level", choices=Level.values, default=Level.ATTRIBUTE.value)
-        parser.add_argument("--reinspections", action="store_true", help="count re-inspections too")
-        parser.add_argument("--boolean-table", type=Path, metavar="OUT.csv", help="write the ten 0/1 columns there")
-        SheetAnswers.add_arguments(parser)
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help=_("the files to import"))
+        parser.add_argument("--json", action="store_true", help=_("print the result as JSON"))
+        parser.add_argument(
+            "--min-support", type=float, default=0.05, help=_("the least support, as a share (default: 0.05)")
+        )
+        parser.add_argument(
+            "--min-confidence", type=float, default=0.6, help=_("the least confidence, as a share (default: 0.6)")
+        )
+        parser.add_argument(
+            "--level",
+            choices=Level.values,
+            default=Level.ATTRIBUTE.value,
+            help=_("mine the ten attributes (the default), or single items"),
+        )
+        parser.add_argument("--reinspections", action="store_true", help=_("count re-inspections too"))
+        parser.add_argument("--boolean-table", type=Path, metavar="OUT.csv", help=_("write the ten 0/1 columns there"))
+        SheetAnswers.add_arguments(parser, say)
 
     def handle(self, *args: Any, files: list[Path], boolean_table: Path | None, **options: Any) -> None:
         thresholds = {

@@ -2,6 +2,8 @@ from argparse import ArgumentParser
 from importlib.metadata import version
 from typing import Any
 
+from django.utils.translation import gettext_lazy as _
+
 from mining.associations.models import AssociationRun
 from qizhongjixie.management.base import SiteCommand
 from qizhongjixie.messages import Message, Refusal
@@ -9,10 +11,10 @@ from qizhongjixie.translations import say
 
 
 class Command(SiteCommand):
-    help = "Mine a stored association run again with mlxtend, and report whether the two agree."
+    help = _("Mine a stored association run again with mlxtend, and report whether the two agree.")
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("run", nargs="?", type=int, help="the run's number (default: the latest)")
+        parser.add_argument("run", nargs="?", type=int, help=_("the run's number (default: the latest)"))
 
     def handle(self, *args: Any, run: int | None, **options: Any) -> None:
         stored = _find(run)

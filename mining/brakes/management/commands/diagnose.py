@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.conf import settings
+from django.utils.translation import gettext_lazy as _
 
 from inspections.brakelogs.answers import KEEP, LogAnswers
 from inspections.brakelogs.headings import OTHER_LABEL
@@ -36,16 +37,20 @@ class Source(NamedTuple):
 
 
 class Command(SiteCommand):
-    help = "Diagnose a mine hoist's brake log, and store it as the pages would."
+    help = _("Diagnose a mine hoist's brake log, and store it as the pages would.")
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path, metavar="FILE")
-        parser.add_argument("--train", type=Path, metavar="LABELLED_FILE", help="train a model on this log, and use it")
-        parser.add_argument("--json", action="store_true", help="print the model and every reading as JSON")
-        parser.add_argument("--hoist", default="", help="store under this hoist, and use its model and limits")
-        parser.add_argument("--normal", action="append", default=[], metavar="LABEL", help="a label that is no fault")
-        parser.add_argument("--method", choices=list(METHODS), default="tuned", help="which tree --train keeps")
-        LogAnswers.add_arguments(parser)
+        parser.add_argument("file", type=Path, metavar="FILE", help=_("the log to diagnose"))
+        parser.add_argument(
+            "--train", type=Path, metavar="LABELLED_FILE", help=_("train a model on this log, and use it")
+        )
+        parser.add_argument("--json", action="store_true", help=_("print the model and every reading as JSON"))
+        parser.add_argument("--hoist", default="", help=_("store under this hoist, and use its model and limits"))
+        parser.add_argument(
+            "--normal", action="append", default=[], metavar="LABEL", help=_("a label that is no fault")
+        )
+        parser.add_argument("--method", choices=list(METHODS), default="tuned", help=_("which tree --train keeps"))
+        LogAnswers.add_arguments(parser, say)
 
     def handle(self, *args: Any, **options: Any) -> None:
         from inspections.brakelogs.columns import check_answered

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.conf import settings
+from django.utils.translation import gettext_lazy as _
 
 from inspections.models import Upload
 from qizhongjixie.management.base import SiteCommand
@@ -8,7 +9,7 @@ from qizhongjixie.messages import Message, Refusal
 
 
 class Command(SiteCommand):
-    help = "Fill the demo's own data folder with a simulated fleet, once. `serve --demo` does this by itself."
+    help = _("Fill the demo's own data folder with a simulated fleet, once. `serve --demo` does this by itself.")
 
     def handle(self, *args: Any, **options: Any) -> None:
         if not settings.DEMO:

@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.core.management.base import CommandError
+from django.utils.translation import gettext_lazy as _
 
 from inspections.groups.names import group_code
 from mining.documents.formats import CONTENT_TYPES
@@ -18,17 +18,21 @@ LANGUAGES = {code[:2]: code for code, _name in settings.LANGUAGES}
 
 
 class Command(SiteCommand):
-    help = "Write the analysis of a period and a group, as PDF or as docx."
+    help = _("Write the analysis of a period and a group, as PDF or as docx.")
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path, help="where to write it; the name ends in .pdf or .docx")
-        parser.add_argument("--period", help="such as 2026, 2026-Q3, 2026-09 or 12m; by default all dates")
-        parser.add_argument("--from", dest="date_from", metavar="DATE", help="the first day, in place of --period")
-        parser.add_argument("--to", dest="date_to", metavar="DATE", help="the last day")
+        parser.add_argument("file", type=Path, help=_("where to write it; the name ends in .pdf or .docx"))
+        parser.add_argument("--period", help=_("such as 2026, 2026-Q3, 2026-09 or 12m; by default all dates"))
+        parser.add_argument("--from", dest="date_from", metavar="DATE", help=_("the first day, in place of --period"))
+        parser.add_argument("--to", dest="date_to", metavar="DATE", help=_("the last day"))
         parser.add_argument(
-            "--group", action="append", default=[], metavar="GROUPING=VALUE", help="such as owner=Acme; may be repeated"
+            "--group",
+            action="append",
+            default=[],
+            metavar="GROUPING=VALUE",
+            help=_("such as owner=Acme; may be repeated"),
         )
-        parser.add_argument("--language", choices=LANGUAGES, help="by default the site's")
+        parser.add_argument("--language", choices=LANGUAGES, help=_("by default the site's"))
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         from mining.analysis.updating import analyse_fleet
@@ -43,7 +47,8 @@ class Command(SiteCommand):
         refresh_fleet(self.progress())
         form = ReportForm(options | asked)
         if not form.is_valid():
-            raise CommandError(" ".join(str(error) for errors in form.errors.values() for error in errors))
+            reasons = " ".join(str(error) for errors in form.errors.values() for error in errors)
+            raise Refusal(Message("%(name)s", name=reasons))
         analyse_fleet(self.progress())
         report = make_report(current_fleet(), *form.choice)
         with replacing(file) as draft:

@@ -5,6 +5,7 @@ from typing import Any
 from django.db.models import OuterRef, Subquery
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from inspections.models import Equipment
 from mining.forecast import breakdown_wording
@@ -27,10 +28,12 @@ MOST_LINES = 10
 
 
 class Command(SiteCommand):
-    help = "Print downtime, each crane's chance of a breakdown in 30 days, precursors, and parts near their limit."
+    help = gettext_lazy(
+        "Print downtime, each crane's chance of a breakdown in 30 days, precursors, and parts near their limit."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--json", action="store_true", help="print JSON, with every crane and part")
+        parser.add_argument("--json", action="store_true", help=_("print JSON, with every crane and part"))
 
     def handle(self, *args: Any, **options: Any) -> None:
         from mining.reports.refresh import refresh_fleet

@@ -3,6 +3,8 @@ from collections.abc import Iterable
 from itertools import chain, islice
 from typing import Any
 
+from django.utils.translation import gettext_lazy as _
+
 from inspections.catalogue.store import current_catalogue
 from inspections.items import in_language
 from inspections.language.attributes import ATTRIBUTE_NAMES
@@ -14,10 +16,10 @@ from qizhongjixie.wording import percent
 
 
 class Command(SiteCommand):
-    help = "Print each crane's chance of a defect at its next inspection, and the back-test."
+    help = _("Print each crane's chance of a defect at its next inspection, and the back-test.")
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--json", action="store_true", help="print JSON, with the reasons")
+        parser.add_argument("--json", action="store_true", help=_("print JSON, with the reasons"))
 
     def handle(self, *args: Any, **options: Any) -> None:
         from mining.reports.forecast_report import forecast_report

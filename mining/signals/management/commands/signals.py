@@ -1,6 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from django.utils.translation import gettext_lazy as _
+
 from mining.signals.coverage import searched_summary
 from mining.signals.listing import signals_for
 from mining.signals.models import LastSearch
@@ -9,10 +11,10 @@ from qizhongjixie.management.base import SiteCommand
 
 
 class Command(SiteCommand):
-    help = "Print the defect rates that are high, low, rising or falling beyond chance, the gravest first."
+    help = _("Print the defect rates that are high, low, rising or falling beyond chance, the gravest first.")
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--json", action="store_true", help="print JSON, with each signal's trend")
+        parser.add_argument("--json", action="store_true", help=_("print JSON, with each signal's trend"))
 
     def handle(self, *args: Any, **options: Any) -> None:
         refresh_signals(self.progress())

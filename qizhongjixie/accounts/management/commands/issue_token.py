@@ -1,6 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from django.utils.translation import gettext_lazy as _
+
 from qizhongjixie.accounts.models import Token, User
 from qizhongjixie.accounts.tokens import issue_token
 from qizhongjixie.management.base import SiteCommand
@@ -8,11 +10,11 @@ from qizhongjixie.messages import Message, Refusal
 
 
 class Command(SiteCommand):
-    help = "Print a new API token for a user. It is revoked on that user's page."
+    help = _("Print a new API token for a user. It is revoked on that user's page.")
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("username")
-        parser.add_argument("--name", default="command line", help="what the token is for")
+        parser.add_argument("username", help=_("the user whom the token is for"))
+        parser.add_argument("--name", default="command line", help=_("what the token is for"))
 
     def handle(self, *args: Any, username: str, name: str, **options: Any) -> None:
         user = User.objects.filter(username=User.normalize_username(username), is_active=True).first()

@@ -5,6 +5,8 @@ import warnings
 from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
+from django.utils.translation import gettext_lazy as _
+
 from qizhongjixie import checks
 from qizhongjixie.jobs.models import Queue
 from qizhongjixie.jobs.supervisor import PULSE_SECONDS, pulse_for_supervisor, supervised_workers
@@ -14,11 +16,11 @@ from qizhongjixie.stopping import on_stop
 
 
 class Command(SiteCommand):
-    help = "Run Celery workers, and restart any that dies."
+    help = _("Run Celery workers, and restart any that dies.")
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--processes", type=int, default=1, help="workers for all jobs (default: 1)")
-        parser.add_argument("--short", type=int, default=1, help="further workers for short jobs only (default: 1)")
+        parser.add_argument("--processes", type=int, default=1, help=_("workers for all jobs (default: 1)"))
+        parser.add_argument("--short", type=int, default=1, help=_("further workers for short jobs only (default: 1)"))
         parser.add_argument("--supervised", action="store_true", help=SUPPRESS)
         parser.add_argument("--queues", help=SUPPRESS)
 

@@ -7,7 +7,7 @@ from django.utils import translation
 
 from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.roles import Role
-from tests.support import PASSWORD, ROOT
+from tests.support import PASSWORD, ROOT, unavailable
 
 pytest_plugins = ["tests.browsing", "tests.sites"]
 SERVERS = {"mysql_site", "scratch_mysql_database", "distributed"}
@@ -35,7 +35,7 @@ def shared():
     """The reference material that may lie beside the checkout."""
     folder = ROOT.parent / "shared"
     if not folder.is_dir():
-        pytest.skip("the reference material is not at ../shared")
+        unavailable("the reference material is not at ../shared")
     return folder
 
 

@@ -18,7 +18,7 @@ PASSWORD = "a test password"
 
 
 def unavailable(reason):
-    """Skip for want of a program, except where CI has promised to install it."""
+    """Skip for want of a program or of reference data, except in CI, which must have both."""
     if os.environ.get("QZJX_TEST_REQUIRE_SERVICES"):
         pytest.fail(reason)
     pytest.skip(reason)

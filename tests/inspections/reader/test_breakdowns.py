@@ -1,6 +1,5 @@
 import datetime
 import math
-from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -20,8 +19,6 @@ from tests.inspections.reader.making import (
     skipped,
 )
 
-STEEL_WORKS = Path(__file__).parents[4] / "shared/data/breakdowns/steel_works.csv"
-
 
 def log(headings, *rows):
     return "\n".join([f"设备编号|故障日期|故障部位|{headings}", *(f"QZ-1|2024-03-01|接触器|{row}" for row in rows)])
@@ -35,9 +32,9 @@ def notes(content, **answers):
     return " ".join(map(str, read(content, **answers).preview.notes))
 
 
-@pytest.mark.skipif(not STEEL_WORKS.exists(), reason="needs the steel works' log")
-def test_the_steel_works_log_is_what_pandas_reads():
-    rows, plain = records(STEEL_WORKS.read_bytes()).inspections, pd.read_csv(STEEL_WORKS)
+def test_the_steel_works_log_is_what_pandas_reads(shared):
+    path = shared / "data/breakdowns/steel_works.csv"
+    rows, plain = records(path.read_bytes()).inspections, pd.read_csv(path)
     ours = {"Crane": "equipment_code", "Plant": "location", "Downtime (h)": "downtime_hours", "Failed part": "part"}
     assert {name: rows[field].tolist() for name, field in ours.items()} == plain[list(ours)].to_dict("list")
     assert (rows["date"] + rows["start_time"]).tolist() == pd.to_datetime(plain["Date"] + " " + plain["Start"]).tolist()

@@ -5,7 +5,6 @@ import shutil
 import subprocess
 
 import docx
-import pytest
 from docx.oxml.ns import qn
 
 from tests.support import unavailable
@@ -36,9 +35,7 @@ def docx_text(content):
 
 def docx_as_pdf(content, folder):
     """As LibreOffice lays it out."""
-    program = shutil.which("soffice")
-    if not program:
-        pytest.skip("LibreOffice is not installed")
+    program = shutil.which("soffice") or unavailable("LibreOffice is not installed")
     (folder / "laid-out.docx").write_bytes(content)
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
     command = [program, profile, "--headless", "--convert-to", "pdf", "laid-out.docx"]

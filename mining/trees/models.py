@@ -9,7 +9,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from inspections.items import FoundItem
-from mining.preprocessing.models import NO_FAULT, NOT_APPLICABLE, Dataset
+from mining.preprocessing.faults import NO_FAULT, NOT_APPLICABLE
+from mining.preprocessing.models import Dataset
 from qizhongjixie.accounts.models import User
 
 # A leaf with fewer cases is no evidence.
@@ -179,17 +180,3 @@ class RecordBlock(models.Model):
 
     def __str__(self) -> str:
         return f"{self.size} inspections of leaf {self.leaf}"
-
-
-class FoldResult(models.Model):
-    """A validation fold that another worker has evaluated, kept until the training job collects it."""
-
-    study = models.CharField(max_length=64)
-    number = models.PositiveSmallIntegerField()
-    result = models.JSONField()
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["study", "number"], name="one_result_for_each_fold")]
-
-    def __str__(self) -> str:
-        return f"fold {self.number}"

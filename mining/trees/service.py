@@ -12,7 +12,6 @@ from mining.preprocessing.options import Level
 from mining.trees.hazards import mildly_judged_hazards
 from mining.trees.models import METHOD, SEED, Algorithm, TreeRun
 from mining.trees.records import leaf_counts, store_records
-from mining.trees.sharing import Offer, deliver_fold, run_study
 from mining.trees.storing import store_tree
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
@@ -23,6 +22,9 @@ from qizhongjixie.messages import Message, Refusal
 if TYPE_CHECKING:
     from mining.preprocessing.tables import Tables
     from mining.trees.cases import Cases
+
+# Folds that run side by side each take about 25 bytes a row, and their threads do not give them back.
+MOST_ROWS_SIDE_BY_SIDE = 2_000_000
 
 
 class NoVerdicts(Refusal):
@@ -44,11 +46,10 @@ def train(
     algorithm: str = Algorithm.TUNED,
     user: User | None = None,
     progress: Progress = SILENT,
-    offer: Offer | None = None,
 ) -> TreeRun:
-    """The level is by default the dataset's natural one. With `offer`, other workers may evaluate some folds."""
+    """The level is by default the dataset's natural one."""
     options = {"level": Level(level or dataset.natural_level).value, "algorithm": Algorithm(algorithm).value}
-    fingerprint = _fingerprint(dataset, options)
+    fingerprint = fingerprint_of(dataset.fingerprint, options, SEED, METHOD)
     same = TreeRun.objects.filter(fingerprint=fingerprint)
     same.update(used_at=timezone.now())
     if existing := same.first():
@@ -59,7 +60,7 @@ def train(
     cases, hazards = _cases(tables, options["level"]), mildly_judged_hazards(tables)
     del tables  # training needs their room
     validating = progress.part(0.05, 0.9, Message("Training the trees, and testing them on other cranes"))
-    comparison = run_study(cases.study(), fingerprint, validating, offer)
+    comparison = cases.study().run(validating, side_by_side=len(cases.verdicts) <= MOST_ROWS_SIDE_BY_SIDE)
     tree = comparison.models[options["algorithm"]].tree
 
     progress.part(0.9, 1, Message("Storing the rules"))
@@ -78,12 +79,6 @@ def train(
             store_records(run, groups, hazards)
             audit.record(user, "tree.train", Message("Trained decision tree %(number)s", number=run.pk), after=options)
     return run
-
-
-def help_to_train(dataset: Dataset, *, level: str, algorithm: str, fold: int, progress: Progress) -> None:
-    """Evaluate one fold that `train` has offered."""
-    fingerprint = _fingerprint(dataset, {"level": level, "algorithm": algorithm})
-    deliver_fold(_cases(dataset.tables(), level).study(), fingerprint, fold, progress)
 
 
 @transaction.atomic
@@ -123,7 +118,3 @@ def _cases(tables: "Tables", level: str) -> "Cases":
     if not len(cases.verdicts):
         raise NoVerdicts
     return cases
-
-
-def _fingerprint(dataset: Dataset, options: dict[str, str]) -> str:
-    return fingerprint_of(dataset.fingerprint, options, SEED, METHOD)

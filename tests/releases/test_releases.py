@@ -15,6 +15,8 @@ from tests.sites import Site, scratch_mysql_database
 from tests.support import ROOT
 
 RELEASES = sorted(Path(__file__).parent.glob("*.zip"))
+# A migration deletes these tasks' jobs.
+RETIRED_TASKS = ("task mining.trees.tasks.evaluate_fold",)
 
 
 @pytest.fixture(params=RELEASES, ids=lambda path: path.stem)
@@ -59,7 +61,8 @@ def test_no_released_migration_has_been_edited_or_removed(promises):
 
 @pytest.mark.django_db
 def test_every_released_interface_is_still_there(promises):
-    assert sorted({*promises["interfaces"]} - {*interfaces()}) == []
+    promised = {line for line in promises["interfaces"] if not line.startswith(RETIRED_TASKS)}
+    assert sorted(promised - {*interfaces()}) == []
 
 
 def test_the_sentences_that_a_release_stored_still_have_their_chinese(promises, tmp_path):

@@ -2,11 +2,11 @@ import pytest
 from django.urls import reverse
 
 from mining.analysis.updating import analyse_fleet
+from mining.engine.trees import Study
 from mining.preprocessing.models import Dataset
 from mining.preprocessing.options import Options
 from mining.preprocessing.removal import delete_dataset
 from mining.preprocessing.service import preprocess
-from mining.trees import service
 from mining.trees.models import TreeRun
 from mining.trees.service import train
 from mining.trees.tasks import start_training
@@ -65,14 +65,14 @@ def test_a_tree_of_one_inspectors_records_is_for_managers_only(as_inspector, as_
 
 @pytest.mark.parametrize("again", [False, True])
 def test_a_job_whose_dataset_is_deleted_under_it_says_so(as_manager, manager, run, monkeypatch, again):
-    run_study = service.run_study
+    run_study = Study.run
 
-    def deleting(*arguments):
+    def deleting(*arguments, **options):
         delete_dataset(Dataset.objects.latest("pk"), manager)
-        return run_study(*arguments)
+        return run_study(*arguments, **options)
 
     import_rows([ledger_row(500, "track")])
-    monkeypatch.setattr(service, "run_study", deleting)
+    monkeypatch.setattr(Study, "run", deleting)
     job = start_training(run.dataset, manager, level="item", algorithm="c45", refresh=again)
     run_jobs(may_fail=True)
     assert "What this job was to work on has been deleted." in as_manager.get(job.get_absolute_url()).text

@@ -236,10 +236,10 @@ def refusal() -> str:
 
     def refused() -> None:
         with suppress(TooManyResults):
-            sys.exit(f"{engine.fp_growth(table, 0.01)} were not refused.")
+            sys.exit(f"{engine.fp_growth(table, 0.01, max_itemsets=MILLION)} were not refused.")
 
     elapsed = interleaved({"": refused}, rounds=2)[""]
-    return f"A million rows that each have a random half of 100 items, at 1% support, are refused in {elapsed:.1f} s."
+    return f"A million rows with a random half of 100 items each reach the site's limit at 1% in {elapsed:.1f} s."
 
 
 def report(names: list[str], folder: Path, quick: bool, with_mlxtend: bool) -> Iterator[str]:

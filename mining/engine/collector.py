@@ -10,14 +10,12 @@ import numpy as np
 from qizhongjixie.messages import Message, Refusal
 
 Checkpoint = Callable[[], object]
-Foresight = Callable[["Collector"], bool]
 
 FULL = -1  # what a kernel returns when its output does not fit
 MOST_RESULTS = 2**31 - 2  # results are numbered in 32 bits
 FIRST_SLAB = 1 << 18
 SLAB_GROWTH = 4
 CHECKPOINT_SECONDS = 0.1
-PATIENCE_SECONDS = 0.5
 
 
 class TooManyResults(Refusal):
@@ -37,8 +35,6 @@ class Collector:
         self._advice = advice
         self._checkpoint = checkpoint
         self._checkpoint_due = 0.0
-        self._foresight: Foresight | None = None
-        self._foresight_due = 0.0
         self._caller = threading.get_ident()
         self._abandoned = False
         self._lock = threading.Lock()
@@ -65,32 +61,16 @@ class Collector:
             self._room -= results
         self.poll()
 
-    def foresee(self, will_overflow: Foresight) -> None:
-        """If the work proves slow, ask this once, and refuse without waiting for the limit to be reached.
-
-        It is handed the collector, to poll: holding one would make a cycle, and keep the table and slabs in memory.
-        """
-        self._foresight = will_overflow
-        self._foresight_due = time.monotonic() + PATIENCE_SECONDS
-
     def poll(self) -> None:
         """Raise if the work is to stop. Only the calling thread runs the checkpoint, which may use its database."""
         if self._room < 0:
             raise TooManyResults(self._advice)
         if self._abandoned:
             raise _AbandonedError
-        if threading.get_ident() == self._caller:
+        if self._checkpoint and threading.get_ident() == self._caller and time.monotonic() >= self._checkpoint_due:
             try:
-                self._look_up()
+                self._checkpoint()
             except BaseException:
                 self._abandoned = True
                 raise
-
-    def _look_up(self) -> None:
-        if self._checkpoint and time.monotonic() >= self._checkpoint_due:
-            self._checkpoint()
             self._checkpoint_due = time.monotonic() + CHECKPOINT_SECONDS
-        if self._foresight and time.monotonic() >= self._foresight_due:
-            will_overflow, self._foresight = self._foresight, None
-            if will_overflow(self):
-                raise TooManyResults(self._advice)

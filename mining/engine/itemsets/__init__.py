@@ -8,7 +8,6 @@ import numpy as np
 from mining.engine.collector import MOST_RESULTS, Checkpoint, Collector, TooManyResults
 from mining.engine.itemsets.entries import ENTRY, LONGEST, Goal, entry
 from mining.engine.itemsets.growth import Growth
-from mining.engine.itemsets.probing import exceeds, walks
 from mining.engine.itemsets.reading import InvalidTable, read_table
 from mining.engine.itemsets.result import Itemsets
 from mining.engine.thresholds import checked_limit, checked_support, minimum_count
@@ -50,7 +49,6 @@ def fp_growth(
     counts = rows.column_counts()
     frequent = np.flatnonzero(counts >= goal.min_count)
     columns = frequent[np.argsort(-counts[frequent], kind="stable")]
-    collector.foresee(lambda waiting: exceeds(walks(rows, columns, goal, waiting.poll), limit))
     runs = Growth(goal, collector).from_table(rows, columns, counts[columns]) if len(columns) else []
     entries = np.concatenate([np.array([entry(total, 0, 0)], ENTRY), *runs])
     return Itemsets(entries, columns, names, goal.min_count, None if max_len is None else int(max_len))

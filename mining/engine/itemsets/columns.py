@@ -142,15 +142,6 @@ def grow_from_columns(base: BitColumns, prefix_length: int | np.int64, goal: Goa
     return size
 
 
-@kernel
-def count_columns(selected: np.ndarray, bits: np.ndarray, columns: np.ndarray, scales: np.ndarray) -> np.ndarray:
-    """For each of these columns, the weight of its rows among `selected[0]`."""
-    counts = np.empty(len(columns), np.int64)
-    for position in range(len(columns)):
-        counts[position] = _count_shared(selected, 0, bits, columns[position], scales)
-    return counts
-
-
 @inlined
 def _count_shared(selected: np.ndarray, depth: int, bits: np.ndarray, column: int, scales: np.ndarray) -> int:
     count = 0

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from mining.engine.collector import MOST_RESULTS, Checkpoint, Collector, TooManyResults
-from mining.engine.itemsets import Itemsets, fp_growth, probing
+from mining.engine.itemsets import Itemsets, fp_growth
 from mining.engine.itemsets.entries import MOST_ITEMS
 from mining.engine.rules.lattice import Lattice, link_subsets
 from mining.engine.rules.result import Counts, Rules
@@ -67,7 +67,6 @@ def warm_up() -> None:
     wide = np.eye(80, dtype=bool)
     for table in (wide, csr_array(wide), wide[:, :2]):
         derive_rules(fp_growth(table, 0.01)).to_frame(statistics=True)
-    probing.warm_up()
 
 
 def _allowed(itemsets: Itemsets, chosen: Iterable[Hashable] | None) -> np.ndarray:

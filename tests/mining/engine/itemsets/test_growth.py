@@ -3,6 +3,7 @@ import subprocess
 import sys
 import threading
 import tracemalloc
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -13,9 +14,10 @@ from hypothesis import strategies as st
 from mlxtend.frequent_patterns import fpgrowth
 from scipy import sparse
 
-from mining.engine import collector, fp_growth
+from mining.engine import collector, fp_growth, itemsets
 from mining.engine.itemsets import TooManyResults, growth
 from mining.engine.itemsets import tables as table_forms
+from mining.engine.itemsets.reading import read_table
 from tests.conftest import ROOT
 from tests.mining.engine.itemsets.oracle import counted, frequent_itemsets, random_table, seeded, tables
 
@@ -181,11 +183,9 @@ import sys
 import numpy as np, pandas as pd
 from numba.core import event
 from scipy import sparse
-from mining.engine import collector
 from mining.engine.rules import derive_rules, fp_growth, warm_up
 
 warm_up()
-collector.PATIENCE_SECONDS = 0
 random = np.random.default_rng(0)
 with event.install_recorder("numba:compiler_lock") as compiled:
     for columns in (1, 10, 40, 100):
@@ -198,3 +198,21 @@ print(len(compiled.buffer), sorted({"django", "mlxtend", "scipy.stats", "sklearn
 """
     output = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, check=True)
     assert output.stdout == "0 []\n"
+
+
+def test_a_mined_table_is_freed_without_the_garbage_collector(monkeypatch):
+    read = []
+
+    def reading(*arguments):
+        table, names = read_table(*arguments)
+        read.append(weakref.ref(table))
+        return table, names
+
+    monkeypatch.setattr(itemsets, "read_table", reading)
+    fp_growth(np.eye(20))  # compiling leaves cycles of its own
+    gc.disable()
+    try:
+        fp_growth(np.eye(20))
+        assert read[-1]() is None
+    finally:
+        gc.enable()

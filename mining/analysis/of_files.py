@@ -15,9 +15,9 @@ from inspections.columns import read_frame
 from inspections.language.attributes import ATTRIBUTE_NAMES, ATTRIBUTES
 from inspections.models import Finding, Upload, verdict_name
 from inspections.reader.answers import SheetAnswers
+from inspections.reader.omissions import omissions
 from inspections.reader.preview import Preview
 from inspections.records.families import INSPECTION, INSPECTION_KINDS, by_family
-from inspections.tabular.questions import located
 from inspections.uploads.importing import prepare_files, store_files
 from inspections.uploads.stored import Stored
 from inspections.uploads.storing.written import Written
@@ -36,7 +36,7 @@ from qizhongjixie.drafts import replacing
 from qizhongjixie.exports import csv_chunks
 from qizhongjixie.jobs.progress import Progress
 from qizhongjixie.messages import Message, Refusal
-from qizhongjixie.overlapping import meanwhile
+from qizhongjixie.threads import in_background
 from qizhongjixie.translations import say
 from qizhongjixie.wording import count
 
@@ -61,20 +61,7 @@ class Analysis:
     def notes(self) -> Iterator[Message]:
         """What was left out or needs care, so that nothing disappears unreported."""
         for upload in self.uploads:
-            preview = Preview.from_json(upload.understanding.preview)
-            yield from preview.notes
-            for row in preview.skipped[:MOST_LINES]:
-                yield Message("Not imported: %(row)s", row=located(row.place, row.reason))
-            if preview.skipped_count > MOST_LINES:
-                yield Message(
-                    "Rows not imported from %(file)s: %(count)s in all.", file=upload.name, count=preview.skipped_count
-                )
-            if ignored := sorted(
-                {column.key for table in preview.tables for column in table.columns if column.field == "ignore"}
-            ):
-                yield Message(
-                    "Ignored columns of %(file)s: %(headings)s", file=upload.name, headings=ignored[:MOST_LINES]
-                )
+            yield from omissions(upload.name, Preview.from_json(upload.understanding.preview))
             if upload.duplicates:
                 yield Message(
                     "Exact duplicates in %(file)s, counted once: %(count)s.", file=upload.name, count=upload.duplicates
@@ -184,7 +171,7 @@ def analyse(
     ready, written = prepare_files(files, answers, None, progress), Written()
     has_inspections = any(kind in INSPECTION_KINDS for file in ready for kind in file.prepared.preview.record_kinds)
     # Storing mostly waits for the database, and the engine takes half a second to load.
-    with meanwhile(_load_the_engine) if has_inspections else nullcontext():
+    with in_background(_load_the_engine) if has_inspections else nullcontext():
         uploads = list(dict.fromkeys(store_files(ready, None, progress, written)))
         del ready
         options = Options(uploads=sorted(upload.pk for upload in uploads), reinspections=reinspections)

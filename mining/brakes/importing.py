@@ -17,12 +17,12 @@ from mining.brakes.diagnosis.findings import Outcomes
 from mining.brakes.mistakes import set_withdrawn
 from mining.brakes.models import Diagnosis
 from mining.brakes.timeline.updating import catch_up, mark_log
-from mining.engine.threads import map_in_threads
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
 from qizhongjixie.jobs.progress import SILENT, Progress
 from qizhongjixie.messages import Message
 from qizhongjixie.storage import save_file
+from qizhongjixie.threads import map_in_threads
 
 
 def import_log(

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import Any
 
@@ -15,13 +14,14 @@ import pandas as pd
 from inspections.tabular.grid import ColumnBuilder, Grid
 from inspections.tabular.limits import MOST_CELLS, MOST_ROWS, check_table_size, damaged
 from qizhongjixie.messages import Message, Refusal
+from qizhongjixie.threads import each_in_threads
 
 DELIMITERS = ",;\t|"
 HEAD_BYTES = 200_000
 HEAD_ROWS = 200
 DIALECT_CHARACTERS = 12_000
 CELLS_AT_ONCE = 1_000_000
-PIECE_BYTES, THREADS = 4_000_000, 4
+PIECE_BYTES = 4_000_000
 
 _NUMBER = re.compile(r"[-+]?(?!0\d)\d{1,14}([.,]\d*)?([eE][-+]?\d+)?")
 _DECIMAL_COMMA = re.compile(r"[-+]?(0,\d+|\d+,(\d{1,2}|\d{4,}))")
@@ -93,14 +93,14 @@ def _runs_side_by_side(data: bytes, width: int, options: dict[str, Any]) -> Iter
         yield from _runs(data, width, options, HEAD_ROWS)
         return
 
-    def parse(start: int, stop: int) -> list[pd.DataFrame]:
+    def parse(piece: tuple[int, int]) -> list[pd.DataFrame]:
+        start, stop = piece
         # A later piece starts at a line end, since pandas would take a long first row to have an index.
         runs = list(_runs(data[start : stop + 1], width, options, 1 if start else HEAD_ROWS))
         return runs[1:] if start else runs
 
-    with ThreadPoolExecutor(THREADS) as pool:
-        for runs in pool.map(parse, *zip(*pairwise([0, *cuts, len(data)]), strict=True)):
-            yield from runs
+    for runs in each_in_threads(parse, pairwise([0, *cuts, len(data)])):
+        yield from runs
 
 
 def _cuts(data: bytes, width: int) -> list[int]:

@@ -16,7 +16,7 @@ from mining.brakes.timeline.checkpoints import Checkpoint
 from mining.brakes.timeline.cuts import END, Cut
 from mining.brakes.timeline.figures import Figures
 from mining.brakes.timeline.tracks import Track, held_before, merged, with_phases
-from mining.engine.threads import map_in_threads
+from qizhongjixie.threads import map_in_threads
 
 
 class Start(NamedTuple):

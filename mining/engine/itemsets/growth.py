@@ -14,7 +14,7 @@ from mining.engine.itemsets.histogram import add_to_histogram, grow_from_histogr
 from mining.engine.itemsets.rare import RareItems, grow_rare_items
 from mining.engine.itemsets.tables import Table
 from mining.engine.itemsets.tree import FPTree
-from mining.engine.threads import map_in_threads
+from qizhongjixie.threads import map_in_threads
 
 Runs = list[np.ndarray]  # entries, in pieces
 Task = Callable[[], Runs]

@@ -10,7 +10,7 @@ from mining.engine.itemsets.bits import ITEM_BITS, ONE, WORD, add_item_counts, l
 from mining.engine.itemsets.histogram import add_to_histogram
 from mining.engine.itemsets.lists import Lists
 from mining.engine.kernels import inlined, kernel
-from mining.engine.threads import map_in_threads, thread_count
+from qizhongjixie.threads import map_in_threads, thread_count
 
 Result = TypeVar("Result")
 Packer = Callable[[slice, np.ndarray], None]

@@ -16,16 +16,16 @@ from mining.engine.trees.kernels.layout import Array
 from mining.engine.trees.kernels.walking import route
 from mining.engine.trees.measures import combine_folds
 from mining.engine.trees.table import Table, encode
-from mining.engine.trees.threads import in_threads_reporting
 from mining.engine.trees.tree import Tree
 from mining.engine.trees.tuning import tune
 from mining.engine.trees.warming import warm_up
 from qizhongjixie.messages import Message
+from qizhongjixie.threads import Progress, map_with_progress
 
 Transform = Callable[[pd.DataFrame], pd.DataFrame]
-Progress = Callable[[float], None]
 
 _WORTH_THREADS = 20_000  # cells
+_MOST_THREADS = 4  # each holds its own sorted copy of the numeric columns
 _CURVE_POINTS, _CURVE_LEAST_ROWS = 4, 10
 
 
@@ -68,7 +68,7 @@ def _ignore(fraction: float) -> None:
 
 
 class Study:
-    """One comparison, in parts that need nothing from each other: equal arguments give equal folds on any host."""
+    """One comparison, in parts that can run side by side: the models of all rows, and each fold."""
 
     def __init__(
         self,
@@ -160,8 +160,8 @@ class Study:
         def part(fold: int | None, report: Progress) -> Any:
             return self.fit(report) if fold is None else self.evaluate_fold(fold, report)
 
-        worthwhile = side_by_side and self.table.coded.codes.size >= _WORTH_THREADS
-        models, *folds = in_threads_reporting(part, [None, *range(self.n_folds)], progress, worthwhile=worthwhile)
+        threads = _MOST_THREADS if side_by_side and self.table.coded.codes.size >= _WORTH_THREADS else 1
+        models, *folds = map_with_progress(part, [None, *range(self.n_folds)], progress, most_threads=threads)
         return Comparison(models, combine_folds(self.outline(models), folds))
 
     def _leads(self, right: dict[str, Array], held_out: Array) -> dict[str, Any]:

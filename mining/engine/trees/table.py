@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mining.engine.threads import map_in_threads
 from mining.engine.trees import columns
 from mining.engine.trees.columns import Attribute
 from mining.engine.trees.kernels.layout import Array, Coded
 from mining.engine.trees.kernels.ranking import rank
 from qizhongjixie.messages import Message, Refusal
+from qizhongjixie.threads import map_in_threads
 
 MAX_CLASSES = 256
 _WORTH_COLLAPSING = 5_000  # rows

@@ -25,7 +25,7 @@ from inspections.tabular.formats.workbooks.xlsx_styles import Styles, read_style
 from inspections.tabular.formats.workbooks.xlsx_text import pieces, rewritten_pieces
 from inspections.tabular.grid import Grid
 from inspections.tabular.limits import MOST_COLUMNS, MOST_SHEET_CELLS, check_table_size, damaged
-from qizhongjixie.overlapping import one_ahead
+from qizhongjixie.threads import one_ahead
 
 WORKBOOK, PROPERTIES = "xl/workbook.xml", "docProps/app.xml"
 LIBRARY_CALCULATION = "124519"  # the calcId of Excel 2007, which XlsxWriter and openpyxl give as theirs

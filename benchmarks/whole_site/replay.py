@@ -46,11 +46,13 @@ def against_the_driver(store: Callable[[], object]) -> tuple[float, float]:
 
 
 def main(path: Path) -> dict[str, tuple[float, float]]:
+    from inspections.catalogue.store import current_catalogue
     from inspections.frames import load_records
     from inspections.models import Upload
     from inspections.reader.reading import read_inspections
     from inspections.uploads.storing.findings import read_ahead
-    from inspections.uploads.storing.plan import Keyed
+    from inspections.uploads.storing.keyed import Keyed
+    from inspections.uploads.storing.plan import plan_import
     from inspections.uploads.storing.rows import import_records
     from mining.preprocessing import service
     from mining.preprocessing.building import build
@@ -61,8 +63,8 @@ def main(path: Path) -> dict[str, tuple[float, float]]:
     from qizhongjixie.jobs.progress import SILENT
 
     prepare_database()
-    keyed = Keyed.of(read_inspections(path.name, path.read_bytes()).require_records())
-    wordings = read_ahead(keyed, SILENT)
+    keyed = Keyed.of(read_inspections(path.name, path.read_bytes()).require_records(), current_catalogue())
+    wordings = read_ahead(plan_import(keyed, Upload(name=path.name)), SILENT)
 
     def store_import() -> None:
         import_records(Upload.objects.create(name=path.name), keyed, None, wordings=wordings)

@@ -8,7 +8,7 @@ import pandas as pd
 from inspections.groups.coding import exploded
 from inspections.groups.models import Grouping, GroupValue
 from inspections.lookup import look_up
-from qizhongjixie.bulk import update_column
+from qizhongjixie.bulk import update_rows
 
 
 def count_in(coming: Sequence[str] | np.ndarray = (), going: Sequence[str] | np.ndarray = ()) -> None:
@@ -23,7 +23,7 @@ def count_in(coming: Sequence[str] | np.ndarray = (), going: Sequence[str] | np.
     places, values = pd.factorize(ids)
     _, grouping, records = look_up(GroupValue.objects.exclude(text=""), "id", values, "grouping", "records").T
     by_value = np.bincount(places, change).astype(np.int64) * (grouping > 0)
-    update_column(GroupValue, "records", values[by_value != 0], (records + by_value)[by_value != 0])
+    update_rows(GroupValue, ["records"], np.column_stack([values, records + by_value])[by_value != 0].tolist())
     # A team of inspectors, whose ids stand side by side, is one record.
     is_first = (np.diff(owner, prepend=-1) != 0) | (np.diff(grouping[places], prepend=-1) != 0)
     by_grouping = np.bincount(grouping[places][is_first], change[is_first]).astype(np.int64)

@@ -15,8 +15,7 @@ from mining.reports.models import CraneState, OpenDefect
 from mining.reports.next_order import note_signs
 from mining.reports.rederiving import FORECAST_FIELDS
 from mining.wear.models import WearLine
-from qizhongjixie.bulk import in_parts, insert_columns, read_batches, storable
-from qizhongjixie.updating import update_rows
+from qizhongjixie.bulk import in_parts, insert_columns, read_batches, storable, update_rows
 
 
 class Values(NamedTuple):

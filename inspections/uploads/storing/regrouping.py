@@ -15,7 +15,7 @@ from inspections.groups.counting import count_afresh, count_in
 from inspections.lookup import texts_with
 from inspections.models import Inspection, Repeat, Upload
 from inspections.search.models import records_written
-from qizhongjixie.bulk import update_column
+from qizhongjixie.bulk import update_rows
 
 
 def regroup(uploads: QuerySet[Upload], renamed: Mapping[int, int], identities: np.ndarray | None = None) -> np.ndarray:
@@ -30,8 +30,9 @@ def regroup(uploads: QuerySet[Upload], renamed: Mapping[int, int], identities: n
     should_be = latest.reindex(current["identity"], fill_value="").to_numpy(dtype=object)
     are = current["group_ids"].to_numpy(dtype=object)
     wrong = should_be != are
-    update_column(Inspection, "group_ids", current["id"].to_numpy()[wrong], should_be[wrong])
-    records_written(current["id"].to_numpy()[wrong].tolist())
+    ids = current["id"].to_numpy()[wrong].tolist()
+    update_rows(Inspection, ["group_ids"], list(zip(ids, should_be[wrong], strict=True)))
+    records_written(ids)
     if identities is None:
         count_afresh(should_be)
     else:

@@ -31,5 +31,6 @@ def loop(function: Function) -> Function:
     """An `inlined` part that never allocates, and so need not count references to its arrays.
 
     It may return an array only to another `loop`: any other caller would release a reference that was never taken.
+    `_nrt` is private, so pyproject.toml bounds Numba's version. Without it, trees take 1.3 to 1.8 times as long.
     """
     return register_jitable(_nrt=False, forceinline=True, **_OPTIONS)(function)

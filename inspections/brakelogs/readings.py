@@ -92,11 +92,6 @@ class Readings:
         inside = np.flatnonzero((self.times >= first) & (self.times < last.astype("M8[s]") + 1))
         return range(inside[0], inside[-1] + 1) if len(inside) else range(0)
 
-    def in_time_order(self) -> "Readings":
-        if self.times is None or (self.times[1:] >= self.times[:-1]).all():
-            return self
-        return self.take(np.lexsort([self.times] if self.laps is None else [self.times, self.laps]))
-
     @classmethod
     def joined(cls, parts: Sequence["Readings"]) -> "Readings":
         """One after another. They must have the same columns."""

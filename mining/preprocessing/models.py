@@ -12,10 +12,9 @@ from django.utils.translation import gettext
 
 from inspections.items import OWN_PREFIX, FoundItem, in_language
 from inspections.language.attributes import ATTRIBUTES
-from inspections.models import Inspection, RecordsState, Upload
-from inspections.records.families import INSPECTION_KINDS
+from inspections.models import Inspection, RecordsState
 from mining.preprocessing.faults import NO_FAULT, NOT_APPLICABLE, RARE_FAULT
-from mining.preprocessing.options import Kinds, Level, Options
+from mining.preprocessing.options import Level, Options
 from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.bulk import unenforced_key
@@ -123,19 +122,6 @@ class Dataset(models.Model):
     @property
     def is_out_of_date(self) -> bool:
         return self.records_version != RecordsState.now().version
-
-    @property
-    def is_of_all_records(self) -> bool:
-        """`analyze` names its uploads even when the site has no others."""
-        chosen = self.settings
-        others = Upload.objects.filter(status=Upload.Status.IMPORTED).exclude(pk__in=chosen.uploads)
-        others = others.filter(kinds__has_any_keys=INSPECTION_KINDS)
-        if (
-            chosen.record_kind == Kinds.SELF_CHECK
-            and Inspection.objects.current().filter(record_kind=Kinds.STATUTORY).exists()
-        ):
-            return False
-        return not (chosen.filters_inspections or (chosen.uploads and others.exists()))
 
     @property
     def natural_level(self) -> Level:

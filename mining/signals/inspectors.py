@@ -1,7 +1,6 @@
 """What each inspector found against what was expected. Only for those who may oversee."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext as _
@@ -9,7 +8,7 @@ from django.utils.translation import gettext_lazy
 
 from inspections.groups.names import INSPECTOR
 from inspections.items import FoundItem
-from mining.engine.signals.results import FunnelLimit, Position
+from mining.engine.signals.results import FunnelLimit, FunnelPoint, Position
 from mining.reports.scope import Scope
 from mining.signals.funnels import funnel_of
 from mining.signals.listing import signals_for
@@ -34,22 +33,8 @@ READINGS = {
 }
 
 
-class InspectorRow(NamedTuple):
-    """A `FunnelPoint`, with its words."""
-
-    name: str
-    observed: int
-    expected: float
-    inspections: int
-    cranes: int
-    low_limit: float
-    high_limit: float
-    position: Position
-    has_signal: bool = False
-
-    @property
-    def ratio(self) -> float | None:
-        return self.observed / self.expected if self.expected else None
+class InspectorRow(FunnelPoint):
+    """An inspector's point, with its words."""
 
     @property
     def stands_out(self) -> bool:

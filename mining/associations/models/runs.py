@@ -99,11 +99,6 @@ class AssociationRun(models.Model):
     def has_chosen_items(self) -> bool:
         return bool(self.limits["antecedents"] or self.limits["consequents"])
 
-    @property
-    def is_partial(self) -> bool:
-        """Whether its rules speak for less than the whole fleet and all its defects."""
-        return self.has_chosen_items or not self.dataset.is_of_all_records
-
     @cached_property
     def items(self) -> dict[str, FoundItem]:
         return {fields[0]: FoundItem(*fields) for fields in self.found_items}

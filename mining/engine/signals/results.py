@@ -120,8 +120,8 @@ class FunnelPoint(NamedTuple):
     has_signal: bool = False
 
     @property
-    def ratio(self) -> float:
-        return self.observed / self.expected if self.expected else 1.0
+    def ratio(self) -> float | None:
+        return self.observed / self.expected if self.expected else None
 
 
 class FunnelLimit(NamedTuple):

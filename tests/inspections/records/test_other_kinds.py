@@ -89,7 +89,6 @@ def test_no_page_of_another_kind_shows_results(as_manager, every_kind):
 
 def test_datasets_hold_only_inspections(every_kind):
     dataset = preprocess(Options(uploads=[every_kind[0].pk]))
-    assert dataset.is_of_all_records
     assert preprocess(Options()).tables().inspection_ids.tolist() == dataset.tables().inspection_ids.tolist() != []
 
 

@@ -177,14 +177,6 @@ def test_a_ledger_of_attributes_is_in_no_items_rate(findings):
     assert tables.tested("item", [keys.index("hook_latch"), keys.index("components")]).sum(axis=0).tolist() == [5, 2]
 
 
-def test_a_dataset_of_every_upload_is_of_all_records_until_another_comes(db):
-    dataset = preprocess(Options(uploads=[import_rows([ledger_row(1)]).pk]))
-    assert dataset.is_of_all_records
-    assert not preprocess(Options(date_from="2020-01-01")).is_of_all_records
-    import_rows([ledger_row(2)])
-    assert not dataset.is_of_all_records
-
-
 def test_merged_attributes_of_a_ledger_count_as_tested_where_they_passed_too():
     import_rows([ledger_row(1, "track"), ledger_row(2, "cab"), ledger_row(3), ledger_row(4)])
     tables = preprocess(Options(merged_items=[["cab", "track"]])).tables()

@@ -54,11 +54,6 @@ def test_the_page_says_when_a_run_has_only_some_of_the_records(run, as_inspector
     assert "Owners: Works 1" in text_of(as_inspector, mined(Options(owners=["Works 1"])).get_absolute_url())
 
 
-def test_a_run_of_chosen_records_or_items_is_partial(run):
-    runs = [run, mined(Options(date_from="2022-01-01")), mined(consequents=["track"])]
-    assert [each.is_partial for each in runs] == [False, True, True]
-
-
 def test_a_list_of_unknown_findings_is_said_to_omit_clean_cranes_and_leads_to_mining_by_item(as_manager):
     import_findings("V1", "V2")
     page = text_of(as_manager, mined().get_absolute_url())

@@ -5,12 +5,13 @@ import io
 import re
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import date
+from datetime import date, datetime
 from functools import lru_cache
 from itertools import chain, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.http import FileResponse, Http404, StreamingHttpResponse
+from django.utils import timezone
 from django.utils.http import content_disposition_header
 
 Rows = Iterable[Sequence[Any]]
@@ -21,8 +22,27 @@ _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _DIGITS_THAT_EXCEL_ALTERS = re.compile(r"\d{12,}|0\d+|\d+\.\d*0")
 
 
-def table_response(name: str, kind: str, headings: Sequence[Any], rows: Rows) -> StreamingHttpResponse:
-    """A download of `rows`; `kind` is csv or xlsx."""
+class Dated(NamedTuple):
+    """`sentence` says which figures are of an earlier `time`."""
+
+    sentence: str
+    time: str
+
+
+def dated(sentence: str, time: datetime | None) -> Dated:
+    minute = f"{timezone.localtime(time):%Y-%m-%d %H:%M}" if time else "—"
+    return Dated(sentence % {"time": minute}, minute)
+
+
+def table_response(
+    name: str, kind: str, headings: Sequence[Any], rows: Rows, *, old: Dated | None = None
+) -> StreamingHttpResponse:
+    """A download of `rows`; `kind` is csv or xlsx.
+
+    A table with `old` figures gains a column, so that a file with no row and a row copied out both tell of it.
+    """
+    if old:
+        headings, rows = [*headings, old.sentence], ([*row, old.time] for row in rows)
     if kind == "xlsx":
         workbook = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
         write_xlsx(workbook, headings, rows)

@@ -18,6 +18,7 @@ from mining.preprocessing.options import Level, Options
 from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.bulk import unenforced_key
+from qizhongjixie.exports import Dated, dated
 
 if TYPE_CHECKING:
     from mining.preprocessing.tables import Tables
@@ -122,6 +123,12 @@ class Dataset(models.Model):
     @property
     def is_out_of_date(self) -> bool:
         return self.records_version != RecordsState.now().version
+
+    @property
+    def old(self) -> Dated | None:
+        """The mark for a download of it, or of its rules or trees."""
+        sentence = gettext("This is of the records as they were at %(time)s. They have changed since.")
+        return dated(sentence, self.created_at) if self.is_out_of_date else None
 
     @property
     def natural_level(self) -> Level:

@@ -96,7 +96,8 @@ def boolean_table(request: SignedInRequest, pk: int) -> HttpResponseBase:
             for row in presenting.boolean_rows(dataset, ["id", *IDENTITY])
         )
         headings = [*IDENTITY, *ATTRIBUTES, "not_applicable", "not_tested"]
-        return table_response(f"boolean-{pk}", kind, *presenting.with_groups(dataset, request.user, headings, rows))
+        table = presenting.with_groups(dataset, request.user, headings, rows)
+        return table_response(f"boolean-{pk}", kind, *table, old=dataset.old)
     page = key_page(
         request, BooleanRow.objects.filter(dataset=dataset).prefetch_related("inspection"), "pk", dataset.inspections
     )
@@ -113,7 +114,8 @@ def categorical_table(request: SignedInRequest, pk: int) -> HttpResponseBase:
     dataset = Dataset.objects.open_for(request.user, pk)
     if kind := request.GET.get("format"):
         rows, headings = presenting.categorical_rows(dataset, ["id", *IDENTITY]), [*IDENTITY, *ATTRIBUTES, "verdict"]
-        return table_response(f"categorical-{pk}", kind, *presenting.with_groups(dataset, request.user, headings, rows))
+        table = presenting.with_groups(dataset, request.user, headings, rows)
+        return table_response(f"categorical-{pk}", kind, *table, old=dataset.old)
     stored = CategoricalRow.objects.filter(dataset=dataset).prefetch_related("inspection")
     page = key_page(request, stored, "pk", dataset.classified)
     names = presenting.fault_names(dataset, (getattr(row, key) for row in page for key in ATTRIBUTES))

@@ -1,29 +1,15 @@
 """The one way in which derived figures become a file. A file outlives the notice on the page that it came from."""
 
 from collections.abc import Sequence
-from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from mining.reports.freshness import Fleet
-from qizhongjixie.exports import Rows, table_response
-
-
-class Dated(NamedTuple):
-    """`sentence` says which figures are of an earlier `time`."""
-
-    sentence: str
-    time: str
-
-
-def dated(sentence: str, time: datetime | None) -> Dated:
-    minute = f"{timezone.localtime(time):%Y-%m-%d %H:%M}" if time else "—"
-    return Dated(sentence % {"time": minute}, minute)
+from qizhongjixie.exports import Dated, Rows, dated, table_response
 
 
 def old_models(fleet: Fleet) -> Dated | None:
@@ -39,10 +25,4 @@ def refusal(request: HttpRequest, fleet: Fleet) -> HttpResponse | None:
 def figures_file(
     request: HttpRequest, fleet: Fleet, name: str, table: tuple[Sequence[Any], Rows], old: Dated | None = None
 ) -> HttpResponseBase:
-    """A table with `old` figures gains a column, so that a file with no row and a row copied out both tell of it."""
-    if refused := refusal(request, fleet):
-        return refused
-    headings, rows = table
-    if old:
-        headings, rows = [*headings, old.sentence], ([*row, old.time] for row in rows)
-    return table_response(name, request.GET.get("format", "csv"), headings, rows)
+    return refusal(request, fleet) or table_response(name, request.GET.get("format", "csv"), *table, old=old)

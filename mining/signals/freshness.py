@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 
 from inspections.models import RecordsState
 from mining.reports import freshness
-from mining.reports.files import Dated, dated
 from mining.signals.models import LastSearch
 from mining.signals.service import refresh_signals, signals_are_current
+from qizhongjixie.exports import Dated, dated
 from qizhongjixie.jobs.models import Job
 from qizhongjixie.waiting import Busy, waiting_briefly
 

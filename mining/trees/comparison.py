@@ -160,7 +160,7 @@ class Comparison:
             rows.append(row(heading, "subset_accuracy", self.subset_score.baseline_accuracy))
         headings = [gettext("Measure"), *self.names.values(), gettext("Always the commonest")]
         name = f"tree-comparison-{self.vocabulary.run.pk}"
-        return table_response(name, request.GET.get("format", "csv"), headings, rows)
+        return table_response(name, request.GET.get("format", "csv"), headings, rows, old=self.vocabulary.run.old)
 
     def _model(self, key: str) -> Json:
         model, subset = self.report["models"][key], self.report["subset"]

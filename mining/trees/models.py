@@ -12,6 +12,7 @@ from inspections.items import FoundItem
 from mining.preprocessing.faults import NO_FAULT, NOT_APPLICABLE
 from mining.preprocessing.models import Dataset
 from qizhongjixie.accounts.models import User
+from qizhongjixie.exports import Dated
 
 # A leaf with fewer cases is no evidence.
 LEAST_CASES = 10
@@ -85,6 +86,10 @@ class TreeRun(models.Model):
     def is_automatic(self) -> bool:
         """Whether it is, or once was, the whole fleet's own."""
         return bool(self.dataset and self.dataset.automatic and not self.user_id)
+
+    @property
+    def old(self) -> Dated | None:
+        return self.dataset.old if self.dataset else None
 
     @property
     def is_of_older_method(self) -> bool:

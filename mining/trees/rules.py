@@ -87,7 +87,9 @@ def rules_download(
         ]
 
     rows = [row(rule) for rule in _ordered(request, vocabulary, rules)[1]]
-    return table_response(f"decision-rules-{vocabulary.run.pk}", request.GET.get("format", "csv"), headings, rows)
+    return table_response(
+        f"decision-rules-{vocabulary.run.pk}", request.GET.get("format", "csv"), headings, rows, old=vocabulary.run.old
+    )
 
 
 def _plain(cases: float) -> float:

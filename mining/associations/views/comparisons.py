@@ -59,8 +59,11 @@ def detail(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
 
 @needs(Ability.READ)
 def download(request: SignedInRequest, pk: int, number: int) -> HttpResponseBase:
-    table = comparison_table(_comparison_or_404(request, pk, number))
-    return table_response(f"comparison-{number}", request.GET.get("format", "csv"), *table)
+    comparison = _comparison_or_404(request, pk, number)
+    table = comparison_table(comparison)
+    return table_response(
+        f"comparison-{number}", request.GET.get("format", "csv"), *table, old=comparison.run.dataset.old
+    )
 
 
 def _comparison_or_404(request: SignedInRequest, pk: int, number: int) -> Comparison:

@@ -75,7 +75,9 @@ def download(request: SignedInRequest, pk: int, number: int) -> HttpResponseBase
     rule = _rule_or_404(request, pk, number)
     cell, rows = _chosen_cell(request, rule)
     table = with_groups(rule.run.dataset, request.user, *inspection_table(rows))
-    return table_response(f"rule-{pk}-{number}-{cell}", request.GET.get("format", "csv"), *table)
+    return table_response(
+        f"rule-{pk}-{number}-{cell}", request.GET.get("format", "csv"), *table, old=rule.run.dataset.old
+    )
 
 
 def _successor(request: SignedInRequest, pk: int) -> AssociationRule | None:

@@ -113,7 +113,7 @@ def charts(request: SignedInRequest, pk: int) -> HttpResponse:
 def download(request: SignedInRequest, pk: int) -> HttpResponseBase:
     run = run_or_404(request.user, pk)
     rules = RuleFilter(request.GET, run).rules
-    return table_response(f"rules-{pk}", request.GET.get("format", "csv"), *rule_table(run, rules))
+    return table_response(f"rules-{pk}", request.GET.get("format", "csv"), *rule_table(run, rules), old=run.dataset.old)
 
 
 @needs(Ability.ANALYSE)

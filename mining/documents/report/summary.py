@@ -18,8 +18,9 @@ from mining.documents.report.trend import rate_chart
 from mining.documents.report.wording import joined, known, labelled, listed, rate
 from mining.reports import figures
 from mining.reports.actions import pressing_actions
-from mining.reports.files import dated, old_models
+from mining.reports.files import old_models
 from mining.reports.rates import fault_rates, verdict_counts
+from qizhongjixie.exports import dated
 from qizhongjixie.wording import count
 
 LONGEST_NAME = 22

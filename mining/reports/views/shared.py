@@ -10,12 +10,13 @@ from django.shortcuts import render
 
 from mining.reports.downloads import Table
 from mining.reports.figures import blind_spot
-from mining.reports.files import Dated, figures_file
+from mining.reports.files import figures_file
 from mining.reports.filters import ListingFilter
 from mining.reports.freshness import Fleet, current_fleet
 from mining.reports.listings import ordered
 from mining.reports.naming import groupings_for
 from qizhongjixie.accounts.access import SignedInRequest
+from qizhongjixie.exports import Dated
 from qizhongjixie.paging import Page, key_page
 
 View = Callable[..., HttpResponseBase]

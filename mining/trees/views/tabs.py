@@ -154,7 +154,7 @@ def _records_download(
             str(record.difference.label) if record.difference else "",
         ]
 
-    return table_response(name, request.GET["format"], headings, map(row, records))
+    return table_response(name, request.GET["format"], headings, map(row, records), old=words.run.old)
 
 
 def _explained(prediction: Prediction, words: VerdictVocabulary) -> dict[str, Any]:

@@ -11,8 +11,9 @@ from django.utils import timezone
 from docx import Document
 
 import mining
-from inspections.models import changing_records
+from inspections.models import RecordsState, changing_records
 from mining.analysis.updating import analyse_fleet
+from mining.preprocessing.models import Dataset
 from mining.reliability.models import Summary
 from mining.reports import freshness
 from mining.reports.freshness import current_fleet
@@ -49,6 +50,24 @@ def minute(time):
 def report_text(user):
     response = Program(user).get("documents/report/?file=docx&language=en&at_once=true")
     return " ".join(paragraph.text for paragraph in Document(io.BytesIO(body_of(response))).paragraphs)
+
+
+def test_a_download_of_a_dataset_or_its_rules_or_trees_says_when_the_records_have_changed(client):
+    people = make_people()
+    client.force_login(people["admin"])
+    pages = addresses(populate(people))
+    names = ["preprocessing:boolean", "preprocessing:categorical"]
+    names += [f"associations:{name}" for name in ("download", "rule_download", "comparison_download")]
+    names += [f"trees:{name}" for name in ("rules", "accuracy", "leaf", "unusual")]
+
+    def marked():
+        return [name for name in names if b"have changed since" in body_of(client.get(pages[name], {"format": "csv"}))]
+
+    Dataset.objects.update(records_version=RecordsState.now().version)
+    assert marked() == []
+    with changing_records():
+        pass
+    assert marked() == names
 
 
 def test_every_download_is_current_or_dated_or_refused(client, monkeypatch):

@@ -64,6 +64,7 @@ def read_grids(
     numeric: bool = False,
     passed_over: Callable[[str], None] = lambda name: None,
     skipped: Callable[[str], bool] = lambda name: False,
+    opened: Callable[[str, bytes], None] = lambda name, content: None,
 ) -> Iterator[Grid]:
     """The grids of a file, or of all the files in a zip, empty ones too. Raises `Refusal`.
 
@@ -73,12 +74,15 @@ def read_grids(
     `passed_over` is told of each file in a zip that is of no table format.
     `skipped` is asked of each other file in a zip. One that the user has left out is not opened, and gives one empty
     grid. A refusal names its file in `message.values["file"]`.
+    `opened` is given each file that has been read, after its grids.
     """
     largest = limits.LARGEST_LOG if numeric else limits.LARGEST_FILE
     limits.check_file_size(name, len(data), largest)
     archive = _as_archive(name, data)
     if archive is None or not {"[Content_Types].xml", "mimetype"}.isdisjoint(archive.namelist()):
         yield from _grids_of_one(name, data, archive, encoding, numeric)
+        with _damaged_on(_BROKEN_ZIP, name):
+            opened(name, data)
         return
     unpacked = 0
     paths = ((archives.path_of(entry), entry) for entry in archive.infolist())
@@ -102,6 +106,8 @@ def read_grids(
             passed_over(member)
         else:
             yield from _grids_of_one(member, content, inner, encoding, numeric)
+            with _damaged_on(_BROKEN_ZIP, member):
+                opened(member, content)
 
 
 def _grids_of_one(name: str, data: bytes, archive: ZipFile | None, encoding: str, numeric: bool) -> Iterator[Grid]:

@@ -5,17 +5,16 @@ its good result, or filler. So unfinished work needs no list of its wordings, wh
 """
 
 import re
-import tomllib
 from collections.abc import Iterator
 from enum import StrEnum, auto
 from functools import cache, lru_cache
 from itertools import groupby, pairwise
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from inspections.language.contents import Rank
+from inspections.language.contents import Rank, data_file
 from inspections.language.lexicon import Role, Word
-from inspections.language.text import located_units, spelling_of, spelt_out, units
+from inspections.language.positions import positions_in
+from inspections.language.text import located_units, spelling_of, spelt_out
 from inspections.tabular.text import caseless, simplified
 
 if TYPE_CHECKING:
@@ -23,7 +22,7 @@ if TYPE_CHECKING:
 
 
 class Kind(StrEnum):
-    """accounts.toml explains those that it lists."""
+    """language/data/accounts.toml explains those that it lists."""
 
     WORK = auto()
     CURE = auto()
@@ -55,15 +54,6 @@ _BETWEEN_WORDS = re.compile(r"[\s,;:.。!()\-]*")
 _PAST_DAY = re.compile(r"(?<=已)于(\d{4}年)?\d\d?月\d\d?日")
 _ASIDE = re.compile(r"\([^()]*\)")
 _NEW = re.compile(r"(?<!重)新|\bnew\b")
-# The lexicon has one hook and one limit switch, where a crane has several.
-_PLACES = [
-    {"主", "main"},
-    {"副", "aux", "auxiliary"},
-    {"上", "upper"},
-    {"下", "lower"},
-    {"大", "long", "bridge", "gantry"},
-    {"小", "cross", "trolley"},
-]
 _MENDS = frozenset({Kind.WORK, Kind.CURE, Kind.TRADE})
 
 
@@ -112,7 +102,7 @@ class _Defect:
     """The words that an account of one defect may use."""
 
     def __init__(self, wording: str, matcher: "Matcher") -> None:
-        self._matcher, self._units = matcher, set(units(wording))
+        self._matcher, self._positions = matcher, positions_in(wording) | {"hoist"}
         words = matcher.words(wording)
         self._things = {word.thing.key for word in words if word.thing and (word.thing.item or word.thing.kind)}
         self._things |= {word.thing.item for word in words if word.thing and word.thing.rank is not Rank.DETAIL}
@@ -136,16 +126,15 @@ class _Defect:
         sizes = (size for size in range(len(found), 0, -1) if " ".join(found[:size]) in self._kinds)
         size = next(sizes, 0)
         # A longer name wins, so that "limit switch" is not taken for the switch of an emergency stop.
-        word = self._matcher.words(text[spans[0][0] : spans[-1][1]])[0]
+        ahead = text[spans[0][0] : spans[-1][1]]
+        word = self._matcher.words(ahead)[0]
         if word.role is Role.NAME and (length := sum(end - spans[0][0] <= word.end for _, end in spans)) > size:
-            return Kind.PART if self._is_own(word) else Kind.UNKNOWN, length
+            return Kind.PART if self._is_own(word, ahead[word.start : word.end]) else Kind.UNKNOWN, length
         return (self._kinds[" ".join(found[:size])], size) if size else (Kind.UNKNOWN, 1)
 
-    def _is_own(self, name: Word) -> bool:
-        spelt = set(name.spelling.split())
-        if not name.thing or any(place & spelt and not place & self._units for place in _PLACES):
-            return False
-        return name.thing.key in self._things
+    def _is_own(self, name: Word, typed: str) -> bool:
+        """The lexicon has one hook and one limit switch, where a crane has several."""
+        return name.thing is not None and name.thing.key in self._things and positions_in(typed) <= self._positions
 
 
 _defect = lru_cache(maxsize=2000)(_Defect)
@@ -169,7 +158,7 @@ def _own_words(words: list[Word]) -> Iterator[tuple[str, Kind]]:
 
 
 def _listed(wording: str) -> dict[str, Kind]:
-    spelt, data = f" {spelling_of(wording)} ", _data()
+    spelt, data = f" {spelling_of(wording)} ", data_file("accounts")
     kinds = {word: Kind.OTHER_WORK for trade in data["trades"] for word in _spellings(trade.get("work", ""))}
     suited = [trade for trade in data["trades"] if any(f" {word} " in spelt for word in _spellings(trade["suits"]))]
     for listing, kind in (("with_new", Kind.FITTING), ("parts", Kind.PART), ("work", Kind.TRADE)):
@@ -180,8 +169,3 @@ def _listed(wording: str) -> dict[str, Kind]:
 @cache
 def _spellings(listing: str) -> tuple[str, ...]:
     return tuple(map(spelling_of, spelt_out(listing)))
-
-
-@cache
-def _data() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))

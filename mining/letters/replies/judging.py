@@ -1,7 +1,7 @@
 """What one row of a reply says of its defect. A dated and signed yes closes it, unless anything is unaccounted for."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date
 from functools import cache
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from mining.letters.replies import words
 from mining.letters.replies.accounts import closes_by_itself
 from mining.letters.replies.notes import Notes
 from mining.letters.replies.people import is_name, names_nobody
-from mining.letters.replies.rows import Contents, Row, bare
+from mining.letters.replies.rows import Row, bare
 from qizhongjixie.messages import Message
 
 LONGEST_WORDS = 1000
@@ -35,14 +35,21 @@ class Reading(NamedTuple):
     closed_on: date | None = None
 
 
+class Surroundings(NamedTuple):
+    """What a whole reply holds beside its rows. `notes` and `pictured` go by the id of the letter that they concern."""
+
+    notes: Mapping[int, list[str]]
+    pictured: Mapping[int, str]
+    has_unread_files: bool
+
+
 class Judge:
     """Of the rows of one file."""
 
-    def __init__(self, found: Contents, notes: Notes, vocabulary: Vocabulary) -> None:
+    def __init__(self, notes: Notes, around: Surroundings, vocabulary: Vocabulary) -> None:
         self._answer = cache(lambda text: words.answer_in(text, vocabulary))
         self._closes = cache(lambda text, wording: closes_by_itself(text, wording, vocabulary.matcher))
-        self._notes = notes
-        self._outside = _quoted(map(notes.unexplained, found.outside))
+        self._notes, self._around = notes, around
 
     def read(self, row: Row, line: Line | None) -> Reading:
         if not line:
@@ -73,8 +80,8 @@ class Judge:
         """Of a row that says yes, and is signed and dated."""
         # All of it is quoted, since the manager decides by what the preview shows.
         remarks = (each for each in [*row.remarks, *_overwritten(row, line)] if not self._is_harmless(each, line))
-        if also := _quoted([*remarks, self._outside]):
-            return Message("It says yes, but the file also says “%(words)s”.", words=also)
+        if also := _quoted([*remarks, *self._around.notes.get(line.letter_id, ())]):
+            return Message("It says yes, but the reply also says “%(words)s”.", words=also)
         for account in (after_yes, row[sheet.WORK]):
             if not is_blank(account) and not self._closes(account, line.wording):
                 return Message(
@@ -82,6 +89,10 @@ class Judge:
                 )
         if not is_name(row[sheet.PERSON]):
             return Message("“%(words)s” may not be a person's name.", words=row[sheet.PERSON])
+        if file := self._around.pictured.get(line.letter_id):
+            return Message("It says yes, but the site cannot read the pictures in %(file)s. Look at them.", file=file)
+        if line.is_major and self._around.has_unread_files:
+            return Message("This is a major hazard, and some files of the reply were not read. Look at them.")
         return None
 
     def _is_harmless(self, remark: str, line: Line) -> bool:

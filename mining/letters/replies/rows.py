@@ -1,8 +1,12 @@
 """The rows of the reply sheets in a grid, wherever their headings stand and in whatever order."""
 
+import html
+import io
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
+from zipfile import ZipFile
 
 from inspections.tabular.text import alphanumeric, simplified
 from mining.letters import sheet
@@ -14,6 +18,11 @@ if TYPE_CHECKING:
 
 # Rows in which a reply sheet is looked for when a file is uploaded as inspections.
 TOP_ROWS = 30
+# The folder of pictures in an xlsx, docx or ods file; a PNG or JPEG in an xls or doc file.
+_PICTURE = re.compile(rb"(?:(?:xl|word)/media|Pictures)/\w|\x89PNG\r\n|\xff\xd8\xff.{3}(?:JFIF|Exif)", re.DOTALL)
+_MARGIN = re.compile(rb"<(?:\w+:)?(?:odd|even|first)(?:Header|Footer)\b[^>]*>([^<]+)")
+# Excel's codes for fonts and page numbers, as in &C&"Arial,Bold"Page &P of &N.
+_MARGIN_CODE = re.compile(r'&"[^"]*"|&K\w{6}|&\d+|&[A-Z]|Page(?= ?&P)|of(?= ?&N)|[第共页]')
 
 
 def bare(text: str) -> str:
@@ -47,6 +56,18 @@ class Contents:
     outside: list[list[str]] = field(default_factory=list)
     has_headings: bool = False
     holds_letters: bool = False
+    has_pictures: bool = False
+
+    def add_surroundings(self, content: bytes) -> None:
+        """What no grid has: pictures, and a workbook's page headers and footers."""
+        self.has_pictures = bool(_PICTURE.search(content))
+        if content.startswith(b"PK\x03\x04"):
+            with ZipFile(io.BytesIO(content)) as book:
+                sheets = (book.read(name) for name in book.namelist() if name.startswith("xl/worksheets/sheet"))
+                margins = [
+                    html.unescape(text.decode(errors="replace")) for xml in sheets for text in _MARGIN.findall(xml)
+                ]
+            self.outside += [[_MARGIN_CODE.sub("", text).strip()] for text in margins]
 
     def add(self, grid: "Grid") -> None:
         if len(grid.sheet.encode()) > 1:  # one letter says nothing

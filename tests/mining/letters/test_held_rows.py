@@ -6,18 +6,20 @@ import docx
 import pytest
 import xlsxwriter
 from openpyxl.comments import Comment
+from openpyxl.drawing.image import Image as SheetPicture
+from PIL import Image
 
 from mining.letters import sheet
 from mining.letters.downloads import one_letter
-from mining.letters.models import ClosedDefect, Line
+from mining.letters.models import Batch, ClosedDefect, Line
 from mining.letters.replies.preview import preview_of
 from mining.letters.replies.service import close_confirmed
 from mining.reports.models import Closure
 from qizhongjixie.messages import Refusal
 from qizhongjixie.translations import say
 from tests.mining.letters import owners
-from tests.mining.letters.owners import ACME, HOOK, LONG_CODE, filled_in, outcomes, rows_of, send
-from tests.mining.letters.test_replies import FIRST_ROW, filled_in_word
+from tests.mining.letters.owners import ACME, BOLT, HOOK, LONG_CODE, RAIL, filled_in, outcomes, rows_of, send
+from tests.mining.letters.test_replies import FIRST_ROW, filled_in_word, zipped
 from tests.mining.reports.fleet import ROPE, STOP, days_ahead, open_defects, written
 from tests.populated import body_of
 from tests.support import import_rows
@@ -34,6 +36,7 @@ PLACES = {
     "on another sheet": lambda page: page.parent.create_sheet().cell(5, 5, NOTE),
     "as the sheet's name": lambda page: setattr(page, "title", NOTE),
     "in a comment on a row": lambda page: setattr(page.cell(FIRST_ROW, 7), "comment", Comment(NOTE, "owner")),
+    "in the page's header": lambda page: setattr(page.oddHeader.center, "text", NOTE),
     "in a comment on no text": lambda page: setattr(page.cell(30, 2), "comment", Comment(NOTE, "owner")),
 }
 SIGN_OFFS = [
@@ -91,6 +94,24 @@ def test_so_does_a_line_added_to_the_word_letter():
     document.paragraphs[2].insert_paragraph_before(NOTE)
     document.save(saved := io.BytesIO())
     assert is_all_held(send(saved.getvalue()), f"“{NOTE}”")
+
+
+def test_so_does_a_picture(blank):
+    Image.new("RGB", (300, 80)).save(picture := io.BytesIO(), "PNG")
+    reply = send(filled_in(blank, change=lambda page: page.add_image(SheetPicture(picture), "B6")))
+    assert is_all_held(reply, "cannot read the pictures in reply.xlsx")
+
+
+def test_a_covering_letter_holds_the_rows_of_the_owner_that_it_names_or_else_all(blank):
+    sheets = {"a.xlsx": filled_in(blank), "b.xlsx": filled_in(owners.blank_sheet(Batch.objects.get(), BOLT))}
+    for signed, theirs in ((ACME, "will_close"), ("", "held")):
+        reply = send(zipped(sheets | {"note.csv": f"{NOTE},{signed}".encode()}), name="all.zip")
+        assert outcomes(reply) == dict.fromkeys((ROPE, HOOK, STOP), "held") | {RAIL: theirs}
+
+
+def test_page_numbers_hold_nothing(blank):
+    reply = send(filled_in(blank, change=lambda page: setattr(page.oddFooter.center, "text", "Page &P of &N")))
+    assert set(outcomes(reply).values()) == {"will_close"}
 
 
 def test_the_usual_sign_off_holds_nothing(blank):

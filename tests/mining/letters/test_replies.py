@@ -13,7 +13,7 @@ from openpyxl.styles import Font
 from inspections.models import Inspection
 from mining.letters import sheet
 from mining.letters.downloads import batch_archive, batch_printable, one_letter
-from mining.letters.models import Reply
+from mining.letters.models import Line, Reply
 from mining.letters.replies.preview import preview_of
 from mining.letters.replies.service import close_confirmed, discard
 from mining.reports.models import Closure
@@ -239,10 +239,12 @@ def test_a_zip_is_read_past_its_scans_letters_and_damaged_files(batch, blank):
         "b/回复.xlsx": filled_in(blank),
         "c.jpg": b"\xff\xd8\xff",
         "d.pdf": b"%PDF",
-        "e.csv": b"a,b",
+        "e.csv": "联系人,王强".encode(),
     }
     reply = send(zipped(files), name="all.zip")
-    assert outcomes(reply) == ALL_CLOSE
+    hazards = Line.objects.filter(letter__owner=ACME, is_major=True).values_list("wording", flat=True)
+    assert outcomes(reply) == ALL_CLOSE | dict.fromkeys(hazards, "held")
+    assert set(outcomes(reply).values()) == {"held", "will_close"}
     assert [name in str(reply.problems) for name in ("a.xlsx", "c.jpg", "e.csv")] == [True] * 3
     assert set(outcomes(send(body_of(batch_archive(batch)), name="sent.zip")).values()) == {"stays_open"}
 

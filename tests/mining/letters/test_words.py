@@ -35,9 +35,12 @@ def test_of_the_drop_down_only_the_first_choice_is_a_yes():
 
 def test_a_confirmer_is_a_name_or_nobody_or_in_doubt():
     names = "王工 | 王 强 | 欧阳明华 | 安全员：李娜 | 张三、李四 | 刘洋 13800000000 | 陈师傅"
-    names += " | Wang | J. Smith | JOHN O'NEIL"
+    names += " | Wang | J. Smith | JOHN O'NEIL | Mr Okafor | Peter Fleming | Li Wei"
     nobody = "未确认 | 同上 | 〃 | 待确认 | 无人 | Not confirmed | Ditto | Same as above | TBC | Unsigned | =A1"
     doubtful = "维保单位 | 周一 | 马上 | 已整改 | 123 | 安全员 | 王工请假 | Next Week | the fitter | Yes | Confirmed"
+    doubtful += (
+        " | 白班 | 常白班 | 周末 | 高空 | 方便时 | 马达 | 施工方 | Will Advise | Day Shift | Ask John | Dave Absent"
+    )
     assert [text for text in listed(names) if not is_name(text)] == []
     assert [text for text in listed(nobody) if not names_nobody(text)] == []
     assert [text for text in listed(nobody) + listed(doubtful) if is_name(text)] == []

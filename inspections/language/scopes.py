@@ -9,20 +9,32 @@ from inspections.language.lexicon import Role, Word
 from inspections.language.positions import AXES, axis_of, positions_in
 from inspections.language.qualifying import QUALIFIERS
 from inspections.language.text import spelling_of, spelt_out
-from inspections.tabular.text import simplified
+from inspections.tabular.text import half_width, simplified
 
 _WHOLE_PRAISE = frozenset(map(spelling_of, spelt_out(data_file("scopes")["whole_praise"])))
-_PIECE = re.compile(
-    "|".join(
-        f"(?P<{piece}>" + "|".join(rf"\b{word}s?\b" if word.isascii() else word for word in spelt_out(listing)) + ")"
-        for piece, listing in data_file("scopes")["pieces"].items()
+_PIECE, _HARM = (
+    re.compile(
+        "|".join(
+            f"(?P<{key}>" + "|".join(rf"\b{word}s?\b" if word.isascii() else word for word in spelt_out(listing)) + ")"
+            for key, listing in data_file("scopes")[table].items()
+        )
     )
+    for table in ("pieces", "harms")
 )
+# Places that no list could hold are known by their grammar: 驱动侧, 靠窗, "far end", "by the window", "Rope B", "Wheel 2".
+_PLACE = re.compile(
+    r"(.动|[^\W两双各每一东西南北左右前后上下])侧|靠近?(\w)"
+    r"|(?i:\b(?!both|each|either|the\b|and\b|rope|rail)([a-z]{3,})[ -](?:side|end)\b(?! (?:stop|carriage|truck))"
+    r"|\b(?:by|near|beside|next to) the (\w+))"
+    r"|(?<=[a-z] )([A-F]|[1-9](?! (?:broken|wire|mm|of)))(?![\w.,%])"
+    r"|(?<![A-Za-z\d])([A-F])(?=[\u3400-\u9fff]|$)|(?<=[\u3400-\u9fff])([1-9])$"
+)
+_HARMFUL = frozenset({Role.DAMAGE, Role.FAILURE, Role.NEGATION, Role.NOTHING, Role.UNSEEN})
 _NAMING = frozenset({Role.NAME, Role.NUMBER, Role.COMMA, Role.CONJUNCTION})
 
 
 class Scope(NamedTuple):
-    """What words name beyond their item. With neither, they are about all of it."""
+    """What words name beyond their item. With neither, they are about all of it. `pieces` include unlisted places."""
 
     positions: frozenset[str]
     pieces: frozenset[str]
@@ -60,6 +72,19 @@ def covers(passed: Collection[Scope], defect: Scope) -> bool:
     return any(all(is_covered(axis_of(position)) for position in each.positions) for each in near)
 
 
+def faults_in(text: str, words: Sequence[Word]) -> frozenset[str]:
+    """What a finding says is wrong with its item: for 刹车片磨损, lining and worn. Nothing for 制动器不合格."""
+    harms = {_harm(text, word) for word in words if word.role in _HARMFUL}
+    # Where no harm is known, the unknown words may be it.
+    harms = harms or {word.spelling for word in words if word.role is Role.UNKNOWN}
+    return _pieces(text) | (harms - {"any"})
+
+
+def _harm(text: str, word: Word) -> str:
+    known = _HARM.search(simplified(text[word.start : word.end]))
+    return (known and known.lastgroup) or word.spelling
+
+
 def praises_the_whole(words: Sequence[Word]) -> bool:
     """Of good news: whether it says no less than that the part is sound."""
     rest = [word for word in words if word.role not in _NAMING and word.spelling not in QUALIFIERS.side]
@@ -75,4 +100,6 @@ def _is_whole_praise(word: Word) -> bool:
 
 
 def _pieces(text: str) -> frozenset[str]:
-    return frozenset(match.lastgroup or "" for match in _PIECE.finditer(simplified(text)))
+    places = (simplified(match[match.lastindex or 0]) for match in _PLACE.finditer(half_width(text).strip()))
+    listed = (match.lastgroup or "" for match in _PIECE.finditer(simplified(text)))
+    return frozenset([*listed, *(place for place in places if not positions_in(place))])

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from inspections.frames import NOT_TESTED
+from inspections.record_set import NOT_TESTED
 from mining.reports import rules
 from mining.reports.closures import Closed, closed_sightings, closures_in_force
 from mining.reports.models import Fate
@@ -30,7 +30,7 @@ class FollowUp:
             has_status=defects["has_status"].to_numpy(),
             is_closed=defects["is_closed"].to_numpy(),
         )
-        self._sameness, self._statements = Sameness(defects), Statements(results.records)
+        self._sameness, self._statements = Sameness(results.records), Statements(results.records)
         # A breakdown's fault is no inspector's finding.
         self._is_followed = ~results.is_breakdown[self._rows]
         self._is_measured = defects["series"].to_numpy() >= 0

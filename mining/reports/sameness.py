@@ -1,7 +1,13 @@
 """Whether a later report speaks of the same defect, or of another one of the same item."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
+
+from inspections.catalogue.store import current_matcher
+from inspections.language.scopes import faults_in
+from inspections.record_set import RecordSet
 
 NOWHERE = -1
 
@@ -19,13 +25,25 @@ class Sameness:
     - they name the same position (the main rope), and neither report has another finding there;
     - one names no position, and neither report has another finding of the item.
 
+    In other words than its own, the later one must also say no less, or only mark the item. Otherwise "rope rusty"
+    would take the place of "broken wires", and greasing the rope would close both.
+
     A value over its limit is no such finding: it is the same defect only as another of its own series.
     """
 
-    def __init__(self, defects: pd.DataFrame) -> None:
+    def __init__(self, records: RecordSet) -> None:
+        defects, matcher = records.defects, current_matcher()
+
+        @cache
+        def faults(pk: int) -> frozenset[str]:
+            phrase = records.phrases[pk]
+            text = phrase.note if phrase.stated else f"{phrase.text} {phrase.note}"
+            return faults_in(text, matcher.words(text))
+
+        self._phrases, self._faults = defects["phrase"].to_numpy(), faults
         rows, items, self._position = (defects[name].to_numpy() for name in ("inspection", "item", "position"))
         items = np.where(defects["series"] < 0, items, -1 - defects["series"])
-        self._by_words = _Lookup(rows, defects["phrase"].to_numpy())
+        self._by_words = _Lookup(rows, self._phrases)
         self._by_position = _Lookup(rows, items * (self._position.max(initial=0) + 1) + self._position)
         self._by_item = _Lookup(rows, items)
 
@@ -36,6 +54,10 @@ class Sameness:
         )
         by_item[(self._position[defects] > 0) & (self._position[by_item] > 0)] = NOWHERE
         same = np.select([by_words != NOWHERE, by_position != NOWHERE], [by_words, by_position], by_item)
+        reworded = np.flatnonzero((same != NOWHERE) & (by_words == NOWHERE))
+        old, new = (map(self._faults, self._phrases[each[reworded]].tolist()) for each in (defects, same))
+        says_less = [bool(now and not was <= now) for was, now in zip(old, new, strict=True)]
+        same[reworded[says_less]] = NOWHERE
         return same, by_words != NOWHERE
 
 

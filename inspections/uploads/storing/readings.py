@@ -8,10 +8,10 @@ from django.db.models import Q
 
 from inspections.keys import key_of
 from inspections.language.kinds import RecordKind
+from inspections.lookup import integers
 from inspections.models import Inspection, Repeat, Upload
 from inspections.uploads.storing.hashing import mixed
 from inspections.uploads.storing.identity import Keys
-from inspections.uploads.storing.lookup import integers
 
 PLACE = ["file", "sheet", "row"]
 VERSION = ["identity", "content", "upload", "is_current"]
@@ -63,13 +63,13 @@ def _rivals(coming: pd.DataFrame, stored: pd.DataFrame) -> tuple[pd.DataFrame, p
 
 
 def _is_copied(rivals: pd.DataFrame, repeats: pd.DataFrame, upload: Upload) -> pd.Series:
-    """A corrected copy has the file's name, or repeats whole rows of it: at least as many values as it changes.
+    """A corrected copy has the file's name and sender, or repeats whole rows: at least as many values as it changes.
 
     Two people's sheets agree here and there by chance, as on a count of 0.
     """
     if rivals.empty:
         return pd.Series(False, rivals.index)
-    namesakes = Upload.objects.filter(Q(name=upload.name) | Q(checksum=upload.checksum))
+    namesakes = Upload.objects.filter(Q(name=upload.name, user=upload.user) | Q(checksum=upload.checksum))
     repeated = integers(Repeat.objects.filter(upload__in=namesakes), "inspection")[:, 1]
     is_namesake = rivals["upload"].isin(list(namesakes.values_list("pk", flat=True))) | rivals["id"].isin(repeated)
 

@@ -109,3 +109,27 @@ def test_open_defects_agree_with_reading_each_cranes_history_in_turn():
 def test_words_about_all_earlier_defects_cast_doubt_on_each(finding, stays_open):
     import_rows([written("A", "2024-01-05", STOP), written("A", "2024-02-05", finding, verdict="pass")])
     assert (("A", "emergency_stop") in open_items()) == stays_open
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "is_one_defect"),
+    [
+        ("钢丝绳断丝", "钢丝绳锈蚀", False),
+        ("钢丝绳断丝", "钢丝绳润滑不良", False),
+        ("主钩钢丝绳断丝", "主钩钢丝绳跳槽", False),
+        ("钢丝绳断丝、锈蚀", "钢丝绳锈蚀", False),
+        ("Hook cracked", "Hook worn", False),
+        ("制动器刹车片磨损", "制动轮磨损", False),
+        ("A侧缓冲器缺失", "B侧缓冲器缺失", False),
+        ("Wheel 2 worn", "Wheel 3 worn", False),
+        ("钢丝绳断丝", "钢丝绳断丝严重，且锈蚀", True),
+        ("钢丝绳断丝", "Wire rope has 7 broken wires", True),
+        ("钢丝绳断丝", "钢丝绳不合格", True),
+        ("急停开关失效", "急停按钮不起作用", True),
+        ("缓冲器缺失", "无缓冲器", True),
+        ("Rail clips loose", "Loose rail clips again", True),
+    ],
+)
+def test_a_later_finding_takes_an_open_defects_place_only_if_it_says_no_less(first, later, is_one_defect):
+    import_rows([written("A", "2023-05-01", first), written("A", "2024-05-01", later)])
+    assert sorted(each.since.year for each in open_defects()) == ([2023] if is_one_defect else [2023, 2024])

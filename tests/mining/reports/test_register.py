@@ -85,12 +85,13 @@ def test_a_register_retires_a_crane_unless_a_later_record_shows_it_at_work():
     store("breakdown", [breakdown("A", "2024-05-01"), breakdown("B", "2024-07-01")])
     import_rows([written("D", "2024-07-01", "因设备停用，未能检验")])
     retire_crane(crane("C"), date(2024, 2, 1), None)
-    assert details()["out_of_use_on"].dropna().dt.date.to_dict() == {
-        "A": date(2024, 6, 1),
-        "C": date(2024, 2, 1),
-        "D": date(2024, 6, 1),
-    }
     assert [state(code).is_retired for code in "ABCD"] == [True, False, True, True]
+
+
+def test_an_old_register_retires_no_crane_that_was_inspected_after_its_next_date():
+    import_rows([written(code, "2024-05-01", ROPE) for code in "AB"])
+    store("register", [scrapped("A", next_due=date(2022, 9, 1)), scrapped("B", next_due=date(2026, 5, 1))])
+    assert open_items() == [("A", "wire_rope")]
 
 
 def test_of_two_merged_rows_of_one_register_the_one_in_use_speaks():

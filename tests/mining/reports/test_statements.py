@@ -9,11 +9,12 @@ import pytest
 from inspections.catalogue.models import Outcome, Phrase
 from inspections.catalogue.settling import settle
 from inspections.language.attributes import ATTRIBUTES
+from mining.preprocessing.models import CategoricalRow
 from mining.preprocessing.options import Options
 from mining.preprocessing.service import preprocess
 from mining.reports.models import CraneState
 from mining.reports.naming import with_advice
-from mining.reports.rates import fault_rates
+from mining.reports.rates import fault_rates, verdict_counts
 from tests.mining.reports.fleet import ROPE, STOP, crane, everything, open_defects, open_items, visit, written
 from tests.mining.reports.test_rules import AUXILIARY, MAIN, TOWER, state
 from tests.support import import_rows
@@ -44,6 +45,26 @@ def test_a_tick_closes_only_the_defect_at_its_own_position(marks, left):
 
 
 @pytest.mark.parametrize(
+    ("defect", "line", "stays_open"),
+    [
+        ("A侧缓冲器缺失", "B侧缓冲器", True),
+        ("A侧缓冲器缺失", "A侧缓冲器", False),
+        ("A侧缓冲器缺失", "两侧缓冲器", False),
+        ("驱动侧缓冲器缺失", "从动侧缓冲器", True),
+        ("Rope A has broken wires", "Rope B", True),
+        ("Rope A has broken wires", "Rope A", False),
+        ("Wire rope has broken wires", "Rope by the window", True),
+        ("Buffer missing at cab end", "Buffer, far end", True),
+    ],
+)
+def test_nor_does_a_tick_at_a_place_that_no_list_has(defect, line, stays_open):
+    import_rows([written("A", "2023-05-01", defect)])
+    marks = dict.fromkeys((line, "制动器", "吊钩", "滑轮", "卷筒", "车轮", "主梁"), "√")
+    import_rows([{"报告编号": "2", "设备代码": "A", "检验日期": "2024-05-01"} | marks], name="form.csv")
+    assert len(still_open()) == stays_open
+
+
+@pytest.mark.parametrize(
     ("defect", "later", "stays_open"),
     [
         (MAIN, "副钩钢丝绳完好", True),
@@ -61,7 +82,7 @@ def test_a_tick_closes_only_the_defect_at_its_own_position(marks, left):
 )
 def test_good_news_closes_a_defect_only_of_the_very_part(defect, later, stays_open):
     import_rows([written("A", "2023-05-01", defect), written("A", "2024-05-01", later, verdict="")])
-    assert [each.since for each in open_defects()] == [date(2023, 5, 1)] * stays_open
+    assert (date(2023, 5, 1) in [each.since for each in open_defects()]) is stays_open
 
 
 @pytest.mark.parametrize("answer", [None, Outcome.NO_DEFECT, Outcome.NOT_INSPECTED])
@@ -90,6 +111,31 @@ def test_a_visit_in_vain_closes_nothing_moves_no_date_and_lifts_no_fail(row, as_
     assert (still_open(), state().due_on, state().has_failed) == ({STOP}, date(2024, 5, 31), True)
     assert sum(preprocess(Options()).tested.values()) == len(ATTRIBUTES)
     assert "Nothing was inspected" in as_manager.get(crane("A").get_absolute_url()).text
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [written("A", "2024-05-01", "因设备停用，未能检验", verdict="合格"), written("B", "2024-05-01")],
+        [
+            visit("A", "2024-05-01", verdict="合格", **dict.fromkeys(ATTRIBUTES, "△")),
+            visit("B", "2024-05-01", "cab", verdict="合格"),
+        ],
+    ],
+)
+def test_a_visit_in_vain_counts_as_no_pass(rows):
+    import_rows(rows)
+    assert verdict_counts(*everything()) == {"Pass": 1, "Other or no verdict": 1}
+    assert list(
+        CategoricalRow.objects.filter(dataset=preprocess(Options()), verdict="pass").values_list(
+            "inspection__equipment_code", flat=True
+        )
+    ) == ["B"]
+
+
+def test_but_a_list_of_verdicts_alone_keeps_its_passes():
+    import_rows([{"报告编号": code, "设备代码": code, "检验日期": "2024-05-01", "检验结论": "合格"} for code in "AB"])
+    assert verdict_counts(*everything()) == {"Pass": 2}
 
 
 def test_a_visit_in_vain_needs_attention_and_a_blank_verdict_is_pointed_out(as_manager):

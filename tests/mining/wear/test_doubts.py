@@ -9,8 +9,13 @@ from mining.wear.deriving import wear_json
 from tests.inspections.uploads.pages import page_of, send, words_of
 from tests.mining.reports.fleet import open_items
 from tests.mining.wear.measuring import limit_for_series, lines, measure, monthly, value
+from tests.support import import_rows
 
 pytestmark = pytest.mark.django_db
+
+
+def ropes(day, *diameters):
+    return [{"设备编号": "C1", "测量日期": day, "钢丝绳直径(mm)": each, "公称直径(mm)": 20} for each in diameters]
 
 
 def judgement():
@@ -38,6 +43,20 @@ def judgement():
 def test_wear_does_not_heal(numbers, cell, expected):
     measure(*monthly(*numbers, **cell))
     assert judgement() == expected
+
+
+def test_of_two_ropes_with_no_position_the_sound_one_does_not_close_the_others_defect():
+    import_rows(ropes("2024-01-01", 18.5, 19.9))
+    import_rows(ropes("2024-02-01", 19.9), name="one.csv")
+    assert judgement() == ("other_part", 1)
+    import_rows(ropes("2024-03-01", 20.0, 19.8), name="both.csv")
+    assert not open_items()
+
+
+def test_another_persons_file_of_the_same_name_corrects_nothing(inspector, admin):
+    import_rows(ropes("2024-01-01", 18.5), user=inspector)
+    import_rows(ropes("2024-01-01", 19.9), user=admin)
+    assert judgement() == ("over", 1)
 
 
 def test_a_stated_replacement_lifts_the_doubt():

@@ -21,7 +21,7 @@ _PIECE, _HARM = (
     )
     for table in ("pieces", "harms")
 )
-# Places that no list could hold are known by their grammar: 驱动侧, 靠窗, "far end", "by the window", "Rope B", "Wheel 2".
+# No list could hold every place, so grammar finds them: 驱动侧, 靠窗, "far end", "by the window", "Rope B".
 _PLACE = re.compile(
     r"(.动|[^\W两双各每一东西南北左右前后上下])侧|靠近?(\w)"
     r"|(?i:\b(?!both|each|either|the\b|and\b|rope|rail)([a-z]{3,})[ -](?:side|end)\b(?! (?:stop|carriage|truck))"

@@ -39,8 +39,8 @@ def gaps(fleet: Fleet, **narrower: int) -> dict[str, str]:
         ),
         "undated": _("Records with no date: %(number)s. They are in no timeline or forecast, and close no defect."),
         "misdated": _(
-            "Records dated in the future, or before the crane was made: %(number)s. Until they are corrected they "
-            "close no defect and move no due date."
+            "Records dated in the future, before the crane was made, or long after their own next date: %(number)s. "
+            "Until they are corrected they close no defect and move no due date."
         ),
         "other_kinds": _("Records of another kind: %(number)s. They are not in these rates or in the forecast."),
         "no_verdict": _("Records with no verdict: %(number)s."),

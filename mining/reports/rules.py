@@ -12,12 +12,16 @@ UNKNOWN_RHYTHM_DAYS = 31
 GRACE_DAYS = 7
 
 
-def is_misdated(day: np.ndarray, made: np.ndarray, stored: np.ndarray, today: np.datetime64) -> np.ndarray:
+def is_misdated(
+    day: np.ndarray, made: np.ndarray, next_due: np.ndarray, stored: np.ndarray, today: np.datetime64
+) -> np.ndarray:
     """Such a record counts as undated: it closes nothing and moves no due date.
 
     A date that lay ahead when it was stored stays wrong once it has passed. The one day allows for time zones.
+    `next_due` is the report's own. It may be somewhat earlier, as some ledgers give the day that this visit was due.
     """
-    return (day > today) | (day > stored + np.timedelta64(1, "D")) | (day < made)
+    is_ahead = (day > today) | (day > stored + np.timedelta64(1, "D"))
+    return is_ahead | (day < made) | (day > next_due + np.timedelta64(365, "D"))
 
 
 class Evidence(NamedTuple):

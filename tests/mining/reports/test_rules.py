@@ -104,7 +104,10 @@ def test_a_cross_and_its_description_are_one_defect():
     assert open_items() == [("A", "cab"), ("A", "wire_rope")]
 
 
-@pytest.mark.parametrize("stored", [{"date": date(2052, 5, 1)}, {"made_on": date(2025, 1, 1)}, {"verdict": "未检"}])
+@pytest.mark.parametrize(
+    "stored",
+    [{"date": date(2052, 5, 1)}, {"made_on": date(2025, 1, 1)}, {"next_due": date(2022, 5, 1)}, {"verdict": "未检"}],
+)
 def test_a_misdated_record_or_a_visit_in_vain_closes_nothing_and_moves_no_date(stored):
     import_rows([written("A", "2023-05-01", STOP, **TOWER), written("A", "2024-05-01")])
     Inspection.objects.filter(date="2024-05-01").update(**stored)

@@ -1,4 +1,6 @@
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from types import SimpleNamespace
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -9,7 +11,8 @@ from inspections.language.attributes import ATTRIBUTE_NAMES
 from inspections.language.contents import EDITIONS
 from inspections.models import verdict_name
 from inspections.records.vocabulary import known_items
-from qizhongjixie.accounts.trail import Detail, Details, Topic, describes, of_form
+from qizhongjixie.accounts.models import AuditEvent
+from qizhongjixie.accounts.trail import Detail, Details, Topic, describes, in_summary, of_form
 from qizhongjixie.translations import say
 
 
@@ -27,12 +30,19 @@ def item_namer() -> Callable[[str], str]:
     return name
 
 
+def translations_of(named: Iterable[Any]) -> dict[str, str]:
+    """Each thing's name in the reader's language, by its name in either. An event has it in its author's."""
+    return {name: in_language(each) for each in named for name in (each.name_en, each.name_zh)}
+
+
 @describes(Topic.CATALOGUE, "catalogue", "finding")
 def catalogue_and_answers() -> Details:
-    return of_form(ItemForm.base_fields) | {
+    item, deleted = item_namer(), _deleted_items()
+    summaries = in_summary("item", lambda key: deleted.get(name := item(key), name))
+    details = {
         "clauses": Detail(_("Clauses"), _clauses),
         "retired": Detail(_("Retired")),
-        "item": Detail(_("Item"), item_namer()),
+        "item": Detail(_("Item"), item),
         "is_defect": Detail(_("Defect")),
         "rectified": Detail(_("Put right")),
         "not_inspected": Detail(_("Not inspected")),
@@ -42,6 +52,13 @@ def catalogue_and_answers() -> Details:
         "phrases": Detail(_("Wordings now read differently")),
         "verdicts": Detail(_("Verdicts now read differently")),
     }
+    return of_form(ItemForm.base_fields) | details | summaries
+
+
+def _deleted_items() -> dict[str, str]:
+    """Their names by their keys, which now only the trail has."""
+    events = AuditEvent.objects.filter(action="catalogue.delete").order_by("pk").values_list("summary", "before")
+    return {summary["values"]["item"]: in_language(SimpleNamespace(**fields)) for summary, fields in events}
 
 
 def _clauses(by_edition: dict[str, list[str]]) -> str:

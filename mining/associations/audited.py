@@ -1,10 +1,15 @@
+import re
+
 from django.utils.translation import gettext as _
 
-from inspections.catalogue.audited import item_namer
+from inspections.catalogue.audited import item_namer, translations_of
+from inspections.catalogue.store import current_catalogue
+from inspections.items import attribute_item
+from inspections.language.attributes import ATTRIBUTE_NAMES
 from mining.associations.models import Comparison, Mark
 from mining.associations.options import as_percent
 from mining.preprocessing.options import Level
-from qizhongjixie.accounts.trail import Detail, Details, Topic, among, describes, each
+from qizhongjixie.accounts.trail import Detail, Details, Topic, among, describes, each, in_summary
 
 
 @describes(Topic.ANALYSIS, "association_run", "thresholds")
@@ -31,7 +36,17 @@ def comparisons() -> Details:
 
 @describes(Topic.ANALYSIS, "rule")
 def marks() -> Details:
-    return {"status": Detail(_("Manager's mark"), among(Mark.Status.choices)), "note": Detail(_("Note"))}
+    catalogue = current_catalogue()
+    names = translations_of(
+        [*catalogue.retired.values(), *catalogue.items.values(), *map(attribute_item, ATTRIBUTE_NAMES)]
+    )
+
+    def rule(text: str) -> str:
+        """Such as "Rails + Cab → Hook"."""
+        return "".join(names.get(part, part) for part in re.split("( [+→] )", text))
+
+    details = {"status": Detail(_("Manager's mark"), among(Mark.Status.choices)), "note": Detail(_("Note"))}
+    return details | in_summary("rule", rule)
 
 
 def _percent(share: float) -> str:

@@ -35,7 +35,7 @@ def start_campaign(signal: Signal, user: User | None, counts_from: date | None =
             last_record=next_id(Inspection) - 1,
             user=user,
         )
-        summary = Message("Started the campaign “%(name)s”", name=campaign.title)
+        summary = Message("Started the campaign “%(subject)s”", subject=_audited(campaign))
         audit.record(user, "campaign.start", summary, after={"counts_from": campaign.counts_from})
         return campaign, True
 
@@ -62,7 +62,7 @@ def set_first_day(campaign: Campaign, day: date | None, user: User | None) -> No
     with _changing(campaign):
         if campaign.ended_on:
             raise Refusal(Message("This campaign has ended."))
-        summary = Message("Changed the date of the campaign “%(name)s”", name=campaign.title)
+        summary = Message("Changed the date of the campaign “%(subject)s”", subject=_audited(campaign))
         _set(campaign, "counts_from", day, user, "campaign.date", summary)
 
 
@@ -74,13 +74,13 @@ def set_start(campaign: Campaign, day: date, user: User | None) -> None:
             raise Refusal(Message("This campaign has ended."))
         if day != campaign.started_on and campaign.first_day and day <= campaign.first_day:
             raise Refusal(Message("A campaign starts after its signal began, on %(date)s.", date=campaign.first_day))
-        summary = Message("Changed the date of the campaign “%(name)s”", name=campaign.title)
+        summary = Message("Changed the date of the campaign “%(subject)s”", subject=_audited(campaign))
         _set(campaign, "started_on", day, user, "campaign.date", summary)
 
 
 def end_campaign(campaign: Campaign, user: User | None) -> None:
     with _changing(campaign):
-        summary = Message("Ended the campaign “%(name)s”", name=campaign.title)
+        summary = Message("Ended the campaign “%(subject)s”", subject=_audited(campaign))
         _set(campaign, "ended_on", campaign.ended_on or timezone.localdate(), user, "campaign.end", summary)
 
 
@@ -88,16 +88,21 @@ def resume_campaign(campaign: Campaign, user: User | None) -> None:
     with _changing(campaign):
         if _running(campaign) not in (None, campaign):
             raise Refusal(Message("Another campaign on this signal is under way."))
-        summary = Message("Resumed the campaign “%(name)s”", name=campaign.title)
+        summary = Message("Resumed the campaign “%(subject)s”", subject=_audited(campaign))
         _set(campaign, "ended_on", None, user, "campaign.resume", summary)
 
 
 def delete_campaign(campaign: Campaign, user: User | None) -> None:
     with _changing(campaign):
         before = {name: getattr(campaign, name) for name in ("started_on", "counts_from", "ended_on")}
-        summary = Message("Deleted the campaign “%(name)s”", name=campaign.title)
+        summary = Message("Deleted the campaign “%(subject)s”", subject=_audited(campaign))
         audit.record(user, "campaign.delete", summary, before=before)
         campaign.delete()
+
+
+def _audited(campaign: Campaign) -> list[str]:
+    """The keys of its item and its group, which audited.py words in each reader's language."""
+    return [campaign.item.plain_key if campaign.item else "", campaign.group_code]
 
 
 @contextmanager

@@ -21,6 +21,7 @@ def record(
     """Note a change, inside the transaction that makes it. `action` is "subject.verb", as in "upload.withdraw".
 
     The subject, and each key of `before` and `after`, needs its words in the app's `audited` module: see trail.py.
+    So does a value of the summary that is a key, or a name that differs by language.
     `about` lets a refused save name who changed the thing: see stale.py.
     """
     if user or _recording.get():

@@ -55,6 +55,7 @@ class Entry(NamedTuple):
     """`account` is the user whom the event is about, if any."""
 
     event: AuditEvent
+    summary: str
     changes: list[Change]
     account: User | None
 
@@ -89,6 +90,11 @@ def among(choices: Any) -> Callable[[Any], Any]:
     return each(lambda value: names.get(value, value))
 
 
+def in_summary(field: str, name: Callable[[Any], Any]) -> Details:
+    """Words the value of `%(field)s` in the events' summaries."""
+    return {f"%({field})s": Detail("", name)}
+
+
 def of_form(fields: Mapping[str, forms.Field]) -> Details:
     return {
         name: Detail(field.label or field.widget.attrs.get("aria-label"), among(_flat(getattr(field, "choices", ()))))
@@ -108,7 +114,13 @@ def entries(events: Iterable[AuditEvent]) -> Iterator[Entry]:
     details, accounts = cache(details_of), {user.audit_key: user for user in User.objects.all()}
     for event in events:
         changes = changes_between(event.before or {}, event.after or {}, details(event.subject))
-        yield Entry(event, list(changes), accounts.get(event.about))
+        yield Entry(event, _summary(event, details(event.subject)), list(changes), accounts.get(event.about))
+
+
+def _summary(event: AuditEvent, details: Details) -> str:
+    stored = Message.from_json(event.summary)
+    values = {field: _detail(details, f"%({field})s").name(value) for field, value in stored.values.items()}
+    return say(Message(stored.template, **values))
 
 
 def author_of(event: AuditEvent) -> str:
@@ -123,11 +135,11 @@ def trail_table(events: Iterable[AuditEvent]) -> tuple[list[str], Iterator[list[
             f"{timezone.localtime(event.at):%Y-%m-%d %H:%M:%S}",
             author_of(event),
             event.username,
-            say(event.summary),
+            summary,
             account.both_names if account else "",
             "\n".join(map(str, changes)),
         ]
-        for event, changes, account in entries(events)
+        for event, summary, changes, account in entries(events)
     )
     return list(map(str, headings)), rows
 

@@ -96,7 +96,9 @@ class Inspections:
         rows = self._rows[self._is_counted].reset_index(drop=True)
         age = (rows["date"] - rows["made_on"]) / YEAR
         is_defective = records.has_defects | records.is_unexplained
-        rows = rows[["report_no", "crane", "date", *CRANE, "verdict", "is_reinspection", *PLACE]].assign(
+        rows = rows[
+            ["report_no", "crane", "date", *CRANE, "verdict", "is_reinspection", "passes_inferred", *PLACE]
+        ].assign(
             age=age.where(age >= 0),
             any_defect=_known(is_defective, records.tested_something),
             unmatched=np.bincount(unmatched, minlength=len(rows)),
@@ -111,7 +113,12 @@ class Inspections:
         phrases = pd.DataFrame(self._all.phrases.values(), columns=PhraseRow._fields).set_index("pk")
         words = phrases.loc[defects["phrase"], ["text", "note", "clause"]].reset_index(drop=True)
         found = self._items.iloc[defects["item"]].reset_index(drop=True)
-        columns = [defects["inspection"], rows[["crane", "date", "owner"]], found, _without_blanks(words)]
+        columns = [
+            defects["inspection"],
+            rows[["crane", "date", "owner", "equipment_type"]],
+            found,
+            _without_blanks(words),
+        ]
         return pd.concat(columns, axis=1)
 
     def results(self, level: Level = "attribute", min_count: int = 0) -> pd.DataFrame:
@@ -203,7 +210,7 @@ class Inspections:
         return pd.DataFrame({names[number]: column for number, column in columns.items()}, index)
 
     def _of_kind(self, kind: RecordKind, rows: pd.DataFrame) -> pd.DataFrame:
-        return _with_groups(rows, self._all.groups)[self._all.are_of_kind(kind)].reset_index(drop=True)
+        return _with_groups(rows[self._all.are_of_kind(kind)], self._all.groups).reset_index(drop=True)
 
     def _cautions(self, lists_of_defects: list[str]) -> Iterator[str]:
         if lists_of_defects:
@@ -232,7 +239,9 @@ def _without_blanks(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def _with_groups(rows: pd.DataFrame, groups: pd.DataFrame) -> pd.DataFrame:
-    return rows.join(_without_blanks(groups).rename(columns={name: f"{name} (column)" for name in rows.columns}))
+    """With those kept columns that any of these rows states."""
+    groups = _without_blanks(groups.loc[rows.index]).dropna(axis=1, how="all")
+    return rows.join(groups.rename(columns={name: f"{name} (column)" for name in rows.columns}))
 
 
 def _known(found: Any, tested: Any) -> pd.arrays.BooleanArray:

@@ -8,7 +8,9 @@ import pandas as pd
 
 from mining.engine import precursors as engine
 from mining.library import columns
-from mining.reliability.periods import periods_at_risk
+from mining.reliability.periods import NOWHERE, periods_at_risk
+
+TEXTS = ("item", "owner", "equipment_type", "file")
 
 
 def find_precursors(
@@ -24,7 +26,7 @@ def find_precursors(
     `findings` and `breakdowns` have `crane`, `date` and `item`. Graver findings are sought if `findings` has `severity`
     (higher is graver, and a `major_hazard` gravest) and `inspections` has the `crane` and `date` of every visit.
     `periods` has `crane`, `start` and `end`: when breakdowns were being logged. Without it, the log covers its own
-    cranes and those with the same `owner`, from its first breakdown to its last, long silences apart.
+    cranes and those of the same `owner` and `equipment_type`, from its first breakdown to its last.
     """
     found, broken = _events(findings, "findings"), _events(breakdowns, "breakdowns")
     visits = None if inspections is None else _placed(inspections, "inspections")
@@ -57,7 +59,7 @@ def _events(frame: pd.DataFrame | None, name: str) -> pd.DataFrame:
     severity = columns.numbers(frame, name, "severity") if "severity" in frame else np.full(len(frame), np.nan)
     if "major_hazard" in frame:
         severity = np.where(columns.numbers(frame, name, "major_hazard") == 1, np.inf, severity)
-    texts = {each: columns.labels(frame[each]) if each in frame else None for each in ("item", "owner", "file")}
+    texts = {each: columns.labels(frame[each]) if each in frame else None for each in TEXTS}
     return _placed(frame, name).join(pd.DataFrame(texts).assign(severity=severity))
 
 
@@ -76,8 +78,13 @@ def _numbered(rows: pd.DataFrame, cranes: pd.Index) -> pd.DataFrame:
 
 
 def _as_logged(broken: pd.DataFrame, events: pd.DataFrame, cranes: pd.Index) -> pd.DataFrame:
-    owners = events.sort_values("day", kind="stable").groupby("crane")["owner"].last().reindex(cranes)
-    facts = pd.DataFrame({"home": pd.factorize(owners)[0], "made_day": np.nan, "out_day": np.nan})
+    latest = (
+        events.sort_values("day", kind="stable").groupby("crane")[["owner", "equipment_type"]].last().reindex(cranes)
+    )
+    # A log of bridge cranes says nothing of the owner's tower cranes.
+    types = latest["equipment_type"].fillna("")
+    home = np.where(types.isin(types[broken["crane"].unique()]), pd.factorize(latest["owner"])[0], NOWHERE)
+    facts = pd.DataFrame({"home": home, "made_day": np.nan, "out_day": np.nan})
     return periods_at_risk(_numbered(broken, cranes).assign(upload=broken["file"].fillna("")), facts)
 
 

@@ -58,14 +58,12 @@ def numbered_page(request: HttpRequest, rows: Any, size: int = PAGE_ROWS) -> Pag
 def key_page(
     request: HttpRequest, rows: QuerySet, order: str = "-pk", total: int | None = None, size: int = PAGE_ROWS
 ) -> Page:
-    return chained_page(request, [(rows, order)], total, size)
+    return chained_page(request.GET.get("page", ""), [(rows, order)], size, total)
 
 
-def chained_page(
-    request: HttpRequest, queries: Sequence[OrderedRows], total: int | None = None, size: int = PAGE_ROWS
-) -> Page:
-    """A page by key of several queries, listed one after another. A page that cannot be found is the first."""
-    move, _, row_id = request.GET.get("page", "").partition(":")
+def chained_page(asked: str, queries: Sequence[OrderedRows], size: int = PAGE_ROWS, total: int | None = None) -> Page:
+    """The page by key of several queries, listed one after another. If `asked` names no page, the first."""
+    move, _, row_id = asked.partition(":")
     start, key = _find(queries, row_id) if move in {"after", "before"} else (0, None)
     backwards = move == "last" or (move == "before" and key is not None)
     queries = queries[::-1] if move == "last" else queries[start :: -1 if backwards else 1]

@@ -146,7 +146,7 @@ class ForecastList(FleetList):
 
 class NextPagination(FleetPagination):
     def read_page(self, request: Any, rows: Any, order: str, size: int) -> Page:
-        return next_page(request, rows, size=size)
+        return next_page(request.query_params.get("page", ""), rows, size)
 
 
 @figures_or_job(serializers.NextSerializer(many=True))

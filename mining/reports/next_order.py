@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from django.db import models
 from django.db.models import Aggregate, Max, Min, OuterRef, Q, QuerySet, Subquery
-from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -94,7 +93,5 @@ def all_in_turn(cranes: QuerySet[CraneState]) -> Iterator[CraneState]:
     return chain.from_iterable(ordered(each.cranes, each.order).iterator(MOST_PARAMETERS) for each in queues(cranes))
 
 
-def next_page(
-    request: HttpRequest, cranes: QuerySet[CraneState], total: int | None = None, size: int = PAGE_ROWS
-) -> Page:
-    return chained_page(request, [(queue.cranes, queue.order) for queue in queues(cranes)], total, size)
+def next_page(asked: str, cranes: QuerySet[CraneState], size: int = PAGE_ROWS, total: int | None = None) -> Page:
+    return chained_page(asked, [(queue.cranes, queue.order) for queue in queues(cranes)], size, total)

@@ -56,7 +56,7 @@ def backtest(request: SignedInRequest, fleet: Fleet) -> HttpResponse:
 
 def _in_turn(request: SignedInRequest, fleet: Fleet) -> dict[str, Any]:
     filters = NextFilter(request.GET, request=request)
-    page = next_page(request, filters.rows, filters.total(fleet))
+    page = next_page(request.GET.get("page", ""), filters.rows, total=filters.total(fleet))
     with_reasons(page)
     return listing_context(request, fleet, filters, page) | _explained(fleet) | {"breakdown_note": breakdown_note()}
 

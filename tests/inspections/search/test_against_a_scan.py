@@ -5,7 +5,6 @@ import io
 import random
 import unicodedata
 from datetime import date, timedelta
-from functools import partial
 
 import pytest
 from django.db import connection, transaction
@@ -106,14 +105,16 @@ def changes(chance):
 
 
 def walked(page_of, start, link):
-    pages = [page_of(RequestFactory().get("/", {"page": start}))]
+    pages = [page_of(start)]
     while token := getattr(pages[-1], link):
-        pages.append(page_of(RequestFactory().get("/", {"page": token})))
+        pages.append(page_of(token))
     return [row.pk for page in (pages if link == "next" else pages[::-1]) for row in page]
 
 
 def assert_pages(chance, rows, order, expected):
-    page_of = partial(key_page, rows=rows, order=order, size=9)
+    def page_of(token):
+        return key_page(RequestFactory().get("/", {"page": token}), rows, order, size=9)
+
     assert walked(page_of, *chance.choice([("", "next"), ("last", "previous")])) == expected
     assert list(ordered(rows, order).values_list("pk", flat=True)) == expected
 
@@ -186,7 +187,7 @@ def test_lists_of_cranes_and_defects(seed):
             assert filters.is_valid(), filters.errors
             if kind is NextFilter:
                 found = [crane.pk for crane in all_in_turn(whole.rows) if passes(crane)]
-                assert walked(partial(next_page, cranes=filters.rows, size=9), "", "next") == found
+                assert walked(lambda token, rows=filters.rows: next_page(token, rows, 9), "", "next") == found
             else:
                 found = [row.pk for row in ordered(whole.rows, whole.order) if passes(getattr(row, "crane", row))]
                 assert_pages(chance, filters.rows, filters.order, found)

@@ -86,22 +86,22 @@ def test_the_released_forecast_keeps_its_order_of_risk(as_manager, fleet):
 
 
 @pytest.mark.parametrize("size", [1, 2, 5])
-def test_paging_either_way_gives_every_crane_once(rf, fleet, size):
+def test_paging_either_way_gives_every_crane_once(fleet, size):
     store("register", [f"more-{number}" for number in range(4)])
     current_fleet()
     cranes = CraneState.objects.all()
     forwards, token = [], ""
     while token is not None:
-        page = next_page(rf.get("/", {"page": token}), cranes, size=size)
+        page = next_page(token, cranes, size)
         forwards, token = forwards + page.rows, page.next
     backwards, token = [], "last"
     while token is not None:
-        page = next_page(rf.get("/", {"page": token}), cranes, size=size)
+        page = next_page(token, cranes, size)
         backwards, token = page.rows + backwards, page.previous
     assert forwards == backwards == list(all_in_turn(cranes))
     assert len(set(forwards)) == len(forwards) == cranes.count()
     for token in ("after:x", "before:999999", "after:" + "9" * 30):
-        assert next_page(rf.get("/", {"page": token}), cranes, size=size).rows == forwards[:size]
+        assert next_page(token, cranes, size).rows == forwards[:size]
 
 
 def test_among_cranes_never_inspected_the_likeliest_to_break_down_comes_first():

@@ -43,7 +43,6 @@ def test_nothing_recurs_in_an_empty_log(rows):
 
 
 @pytest.mark.usefixtures("shared")
-@pytest.mark.usefixtures("shared")
 def test_at_the_steel_works_a_part_fails_again_more_than_twice_as_often_as_chance():
     events, periods = read_steel_works()
     found = recurrence(events, periods)

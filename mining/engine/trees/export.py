@@ -38,7 +38,7 @@ def as_svg(nodes: Sequence[DrawnNode]) -> Picture:
         if node.parent is not None:
             (from_x, from_y), start = ends[node.parent], starts[node.depth]
             shapes.append(f'<path d="M{from_x} {from_y}H{start}V{y}H{left}" fill="none" stroke="#777"/>')
-            shapes.append(_text(str(node.condition), start, y - 4))
+            shapes.append(_text(_branch(node), start, y - 4))
         fill = "#dbe8f6" if node.attribute is not None else "#fff" if node.empty else "#eee"
         box = f'x="{left}" y="{y - BOX_HEIGHT / 2}" width="{_width(caption)}" height="{BOX_HEIGHT}"'
         shapes += [f'<rect {box} rx="4" fill="{fill}" stroke="#777"/>', _text(caption, left, y + 4)]
@@ -54,6 +54,11 @@ def _caption(node: DrawnNode) -> str:
     if node.attribute is not None:
         return node.attribute
     return "no training rows" if node.empty else node.outcome
+
+
+def _branch(node: DrawnNode) -> str:
+    """The box before it names the attribute, so a category can stand alone."""
+    return (node.condition and node.condition.category) or str(node.condition)
 
 
 def _rows(nodes: Sequence[DrawnNode]) -> dict[int, float]:
@@ -74,7 +79,7 @@ def _columns(nodes: Sequence[DrawnNode]) -> tuple[list[int], list[int]]:
     for depth in range(1, max(node.depth for node in nodes) + 1):
         tests = (node for node in nodes if node.depth == depth - 1 and node.attribute is not None)
         starts.append(lefts[-1] + max(_width(_caption(node)) for node in tests) + PADDING)
-        lefts.append(starts[-1] + max(_width(str(node.condition)) for node in nodes if node.depth == depth))
+        lefts.append(starts[-1] + max(_width(_branch(node)) for node in nodes if node.depth == depth))
     return starts, lefts
 
 

@@ -46,7 +46,7 @@ def test_the_picture_has_every_label_as_text(model, tmp_path):
     assert (tmp_path / "tree.svg").read_text(encoding="utf-8") == shown
     texts = [each.text for each in ElementTree.fromstring(shown).iter(f"{SVG}text")]
     assert len(texts) == 2 * model.tree_.n_nodes - 1
-    assert {"钢丝绳", "钢丝绳 = <断丝> ", "1 < gap <= 2", "合格 (12/12)"} <= set(texts)
+    assert {"钢丝绳", "<断丝> ", "1 < gap <= 2", "合格 (12/12)"} <= set(texts)
     with pytest.raises(ValueError, match=r"\.svg"):
         model.plot(tmp_path / "tree.png")
 

@@ -165,7 +165,7 @@ def _notes(part: Part, outcome: Outcome, book: Book, preview: Preview) -> Iterat
     for lacking, text in lacks:
         if lacking.any():
             yield located(book.place(lines[part.firsts[lacking.argmax()]]), text)
-    if len(part.firsts) > 1 and not part.is_joined and part.lists_only_defects:
+    if len(part.firsts) > 1 and not part.is_joined and (part.lists_only_defects or part.lacks_its_passes):
         preview.lists_only_defects = True
         text = Message("This list has no inspection without findings, so rates are shares of those with findings.")
         yield located(replace(book.place(lines[0]), row=0), text)

@@ -20,6 +20,8 @@ SMALL_FILE = 30
 MOST_NAMED, SURE_Z = 0.75, 3
 # It has moved to another item of its attribute only if it is all but gone.
 MOST_LEFT = 0.1
+# Faults of this severity are small. Free text has stopped naming them if so many were due, and they are all but gone.
+SMALL_SEVERITY, LEAST_DUE = 1, 15
 # Two plain rates may be compared while this much of each count was recorded alike.
 LEAST_ALIKE = 0.95
 # The share of inspections that are asked about an item varies this much with the cranes, and more with the form.
@@ -54,7 +56,7 @@ class Recording:
         looked = self.table.outcome(item.attribute or None).tested
         if item.is_named:
             looked = (self._has_checklist & self.table.ticked(key)) | (~self._has_checklist & looked)
-        return self.rows & looked & ~self._could_name(key)
+        return self.rows & looked & ~self._could_name(key) & ~(self._omits_small_faults & _is_small(item))
 
     def uneven(self, key: str) -> np.ndarray:
         """Those of `rows` that are left out of an item's comparisons for how their files record it."""
@@ -65,11 +67,13 @@ class Recording:
         if key and key not in ATTRIBUTES:
             return True
         table, periods = self.table, tuple(rows & self.rows for rows in periods)
-        if not all(rows.any() for rows in periods) or not any((rows & self._has_checklist).any() for rows in periods):
+        is_limited = self._has_checklist | self._omits_small_faults
+        if not all(rows.any() for rows in periods) or not any((rows & is_limited).any() for rows in periods):
             return True
         sizes = np.array([[rows.sum()] for rows in periods])
         on_forms = [table.item_counts(rows & self._has_checklist)["tested"] * table.is_listed for rows in periods]
         asked = np.array(on_forms) + [[(rows & ~self._has_checklist).sum()] for rows in periods]
+        asked -= np.outer([(rows & self._omits_small_faults).sum() for rows in periods], self._small_items)
         found = sum(table.item_counts(rows)["found"].to_numpy() for rows in periods)
         is_counted = [item.is_named and key in (None, item.attribute) for item in table.items]
         is_hazard = np.array([item.major_hazard for item in table.items], dtype=bool)
@@ -96,6 +100,8 @@ class Recording:
             return could & (
                 (self._has_checklist & is_listed) | self._uses(key, self.table.rows["file_number"].to_numpy())
             )
+        if _is_small(item):
+            could = could & ~self._omits_small_faults
         if not is_listed and self._has_checklist.any():
             could = could & (~self._has_checklist | self._uses(key, self._file))
         return could & ((self._has_checklist & is_listed) | ~self._hides(item, could))
@@ -153,6 +159,23 @@ class Recording:
         return hides.take(self._habit)
 
     @cached_property
+    def _omits_small_faults(self) -> np.ndarray:
+        """Rows of the habits in free text that name graver faults, and hardly any of the small ones due beside them."""
+        is_free, items = self.rows & ~self._has_checklist, self.table.items
+        at, item = self.table.defects[is_free[self.table.defects["inspection"]]].to_numpy().T
+        is_small = self._small_items[item]
+        is_graver = np.array([each.is_graded for each in items], dtype=bool)[item] & ~is_small
+        # Without the commonest, as one item that comes or goes is news of the cranes.
+        is_small &= item != np.bincount(item[is_small], minlength=1).argmax()
+        small, graver = (np.bincount(self._habit[at[of]], minlength=len(self._sizes)) for of in (is_small, is_graver))
+        due = graver * (small / max(small.sum(), 1) @ (small / np.maximum(graver, 1)))
+        return is_free & ((small < MOST_LEFT * due) & (due >= LEAST_DUE)).take(self._habit)
+
+    @cached_property
+    def _small_items(self) -> np.ndarray:
+        return np.array([_is_small(item) for item in self.table.items], dtype=bool)
+
+    @cached_property
     def _sizes(self) -> np.ndarray:
         return np.bincount(self._habit, self.rows)
 
@@ -165,6 +188,10 @@ class Recording:
         shape = (2, len(names), len(self._sizes))
         counts = np.bincount(place[item] * shape[2] + self._habit[at], minlength=np.prod(shape)).reshape(shape)
         return [dict(zip(names, each, strict=True)) for each in counts]
+
+
+def _is_small(item: FoundItem) -> bool:
+    return item.is_graded and item.severity <= SMALL_SEVERITY and not item.major_hazard
 
 
 @lru_cache(maxsize=1)

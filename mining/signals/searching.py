@@ -16,8 +16,8 @@ from mining.reports.scope import Scope
 from mining.reports.table import InspectionTable
 from mining.signals.extent import partial_visits
 
-# Each item is a column as long as the table, so of thousands only the most often found are searched.
-MOST_ITEMS = 200
+# Each item is a column as long as the table. So a huge table has only some searched: major hazards, then the commonest.
+MOST_RESULTS, LEAST_ITEMS = 100_000_000, 200
 
 
 def search_table(table: InspectionTable) -> Search:
@@ -30,8 +30,7 @@ def search_table(table: InspectionTable) -> Search:
         uneven_items=sum(bool(recording.uneven(key).any()) for key in _searched_items(table)),
         among_findings=int(recording.is_among_findings),
     )
-    has_more = np.count_nonzero(counts >= LEAST_FOUND) > MOST_ITEMS
-    return replace(search, coverage=coverage, is_cut_short=bool(search.is_cut_short or has_more))
+    return replace(search, coverage=coverage)
 
 
 def inspector_funnel(
@@ -100,8 +99,10 @@ def _frames(table: InspectionTable, item: str | None = None) -> tuple[pd.DataFra
 
 def _searched_items(table: InspectionTable) -> list[str]:
     counts = _found_counts(table)
-    commonest = np.sort(np.argsort(-counts, kind="stable")[:MOST_ITEMS])
-    return [table.items[number].key for number in commonest if counts[number] >= LEAST_FOUND]
+    common = np.flatnonzero(counts >= LEAST_FOUND).tolist()
+    common.sort(key=lambda number: (not table.items[number].major_hazard, -counts[number]))
+    most = max(MOST_RESULTS // max(len(table), 1), LEAST_ITEMS)
+    return [table.items[number].key for number in sorted(common[:most])]
 
 
 def _found_counts(table: InspectionTable) -> np.ndarray:

@@ -22,6 +22,9 @@ from inspections.tabular.grid import Column, first_positions
 STATES = ("", State.NOT_APPLICABLE, State.NOT_TESTED, State.PASS, State.FAIL)
 NOT_APPLICABLE, NOT_TESTED, PASS, FAIL, WRITTEN_LEVEL = range(1, 6)
 FINDING_STATES = (*map(str, STATES), WRITTEN)
+# A ledger of this many inspections, none of them clean, has had its passes removed if this many were to be expected.
+SHORTEST_LEDGER, MISSING_PASSES = 30, 10
+NEARLY_ALL = 0.9  # an attribute that fails so often is reason enough for no pass
 
 
 @dataclass
@@ -95,6 +98,18 @@ class Part:
             has_finding[self.plan.groups[found.positions]] = True
         is_a_list = not (self.plan.table_kind or self.plan.states_results)
         return is_a_list and bool(has_finding.all()) and not is_breakdown(self.plan).all()
+
+    @property
+    def lacks_its_passes(self) -> bool:
+        """Whether a ledger of ticks was cut down to the inspections that failed something.
+
+        Where many fail one attribute and few fail two, many would have failed none (Chao's estimate).
+        """
+        failed = self.results.levels >= FAIL
+        none, one, two = np.bincount(failed.sum(axis=0), minlength=3)[:3].tolist()
+        if self.plan.table_kind or none or len(self.firsts) < SHORTEST_LEDGER or failed.mean(axis=1).max() > NEARLY_ALL:
+            return False
+        return one * (one - 1) / (2 * (two + 1)) >= MISSING_PASSES
 
     def leave_unread(self, roles: Iterable[Role]) -> None:
         self.results.unread += [Unread(Cause.ROLE, each.column, each.column.cells.filled) for each in roles]

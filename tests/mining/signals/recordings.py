@@ -19,6 +19,7 @@ ITEMS = {
 }
 ON_THE_FORM = ("i0", "i1", "i4")
 OWN_WORDS = {"i2": "小耳朵损坏", "i5": "甲类问题待整改"}
+SMALL_FAULTS = {"i2": "铭牌缺失", "i3": "油漆脱落", "i5": "司机室无灭火器"}
 # Inspected in each of 2023 to 2026.
 FLEET = Fleet(cranes=500, visits=4, items=len(ITEMS), owners=12, districts=4, inspectors=6, rate=1.5)
 
@@ -49,6 +50,19 @@ def as_ticks(found):
 
 def as_ticks_with_a_few_remarks(found):
     return as_ticks(found) | in_words(found if len(found) > 2 else [])
+
+
+def as_ticks_without_passes(found):
+    return as_ticks(found) if found else []
+
+
+def with_small_faults(found):
+    return in_words(found, SMALL_FAULTS)
+
+
+def without_small_faults(found):
+    graver = [item for item in found if item not in SMALL_FAULTS]
+    return in_words(graver) | {"verdict": "P1" if graver else "pass"}
 
 
 def on_a_short_form(found):
@@ -86,6 +100,9 @@ WAYS = {
     "Ticks with a few remarks, then named items": until_2026(as_ticks_with_a_few_remarks, in_words),
     "A district ticks attributes": for_one("District", "D1", as_ticks),
     "Named items, then attribute ticks": until_2026(in_words, as_ticks),
+    "The last year's ticks have no passes": until_2026(as_ticks, as_ticks_without_passes),
+    "The last year names no small faults": until_2026(with_small_faults, without_small_faults),
+    "Only the last year names small faults": until_2026(without_small_faults, with_small_faults),
 }
 
 
@@ -101,7 +118,7 @@ def files_of(way, seed, fleet=FLEET):
         name, cells = way(row, found)
         lines = [cells] if isinstance(cells, dict) else cells
         has_defect = any(list(line.values())[-1] == "不合格" for line in lines) if lines is cells else bool(found)
-        files[name] += [row | line | {"verdict": "P1" if has_defect else "pass"} for line in lines]
+        files[name] += [row | line | {"verdict": line.get("verdict", "P1" if has_defect else "pass")} for line in lines]
     return files
 
 

@@ -23,7 +23,16 @@ from mining.signals.records import inspections_of
 from mining.signals.searching import campaign_comparison
 from tests.mining.engine.signals.fleets import Plant
 from tests.mining.signals.fleets import store_signals, visit
-from tests.mining.signals.recordings import FLEET, WAYS, as_list, files_of, in_words, until_2026, upload
+from tests.mining.signals.recordings import (
+    FLEET,
+    WAYS,
+    as_list,
+    files_of,
+    in_words,
+    until_2026,
+    upload,
+    with_small_faults,
+)
 from tests.support import import_rows
 
 pytestmark = pytest.mark.django_db
@@ -70,7 +79,13 @@ def test_the_overview_and_the_report_say_why_two_years_are_not_compared(way, as_
 
 
 @pytest.mark.parametrize(
-    "way", [IN_WORDS, WAYS["A district lists only findings"], WAYS["A short checklist, then free text"]]
+    "way",
+    [
+        IN_WORDS,
+        WAYS["A district lists only findings"],
+        WAYS["A short checklist, then free text"],
+        WAYS["The last year names no small faults"],
+    ],
 )
 def test_a_true_rise_is_still_found_and_its_inspections_are_those_counted(way):
     upload(way, 2, STEADY.but(RISE))
@@ -78,6 +93,26 @@ def test_a_true_rise_is_still_found_and_its_inspections_are_those_counted(way):
     assert (signal.item_key, signal.direction, signal.among_findings) == ("load_limiter", "rising", False)
     assert inspections_of(signal, table())[1] == signal.observed
     assert inspections_of(signal, table(), found_only=False)[1] == signal.inspections
+
+
+def test_a_surge_of_one_small_fault_is_no_change_of_recording():
+    upload(
+        until_2026(with_small_faults, with_small_faults),
+        2,
+        STEADY.but(Plant("i5", {}, 0.01, until="2026-01"), Plant("i2", {}, 0.1), Plant("i3", {}, 0.1)),
+    )
+    assert found() == [("cab_extinguisher", {}, "rising")]
+
+
+@pytest.mark.parametrize(
+    ("crosses", "is_cut_down"),
+    [(["100", "010", "001", "110"], True), (["110", "011", "101", "111", "100"], False), (["100"], False)],
+    ids=["mostly single faults", "cranes with many faults", "one fault everywhere"],
+)
+def test_ticks_without_a_pass_are_a_list_only_where_passes_were_to_be_expected(crosses, is_cut_down):
+    lines = [f"C{n},2025-03-01," + ",".join("√×"[int(mark)] for mark in marks) for n, marks in enumerate(crosses * 40)]
+    content = "\n".join(["设备编号,检验日期,司机室,轨道,电气", *lines])
+    assert import_rows(content.encode(), name="ticks.csv").lists_only_defects == is_cut_down
 
 
 def test_a_campaign_followed_only_by_lists_says_that_they_cannot_show_a_change(as_manager):

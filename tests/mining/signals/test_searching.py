@@ -37,10 +37,20 @@ def test_signals_funnels_and_comparisons_count_as_the_table_does(planted):
     assert (comparison.observed, comparison.inspections) == after.counts
 
 
-def test_items_beyond_the_limit_are_reported_as_not_searched(planted, monkeypatch):
-    monkeypatch.setattr(searching, "MOST_ITEMS", 3)
+def test_a_table_that_is_not_huge_has_every_item_searched(planted, monkeypatch):
+    monkeypatch.setattr(searching, "LEAST_ITEMS", 1)
+    coverage = searching.search_table(table()).coverage
+    assert (coverage.items, coverage.rare_items) == (4, 0)
+
+
+def test_a_huge_table_has_its_major_hazards_searched_before_commoner_items(monkeypatch):
+    findings = ["铭牌缺失"] * 40 + ["油漆脱落"] * 30 + ["起重量限制器失效"] * 10 + [""] * 20
+    import_rows([visit(number, 10, finding) for number, finding in enumerate(findings)])
+    monkeypatch.setattr(searching, "LEAST_ITEMS", 2)
+    monkeypatch.setattr(searching, "MOST_RESULTS", 0)
+    assert set(searching._searched_items(table())) == {"nameplate", "load_limiter"}
     search = searching.search_table(table())
-    assert (search.coverage.items, search.coverage.rare_items, search.is_cut_short) == (3, 1, True)
+    assert (search.coverage.items, search.coverage.rare_items, search.is_cut_short) == (2, 1, False)
 
 
 @pytest.mark.parametrize("inspections", [0, 1])

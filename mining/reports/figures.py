@@ -109,8 +109,8 @@ def methods() -> list[str]:
         ),
         _("The register's next date goes before these, until a later statutory inspection says otherwise."),
         _(
-            "Groups are ranked by their rate, drawn towards the average where they have few inspections. The ranking "
-            "does not allow for their cranes' type and age; signals do."
+            "Groups are ranked by their rate, drawn towards the average where they have few inspections. The list of "
+            "all groups also gives the rate expected of their cranes' type and age."
         ),
         _("An inspection is in the groups of its day. A crane is in those last stated, and of its age today."),
         _("Which items are major hazards is set in the catalogue."),

@@ -8,7 +8,7 @@ from inspections.groups.names import grouping_label
 from inspections.items import attribute_item
 from inspections.language.attributes import ATTRIBUTES
 from mining.reports.downloads import Table
-from mining.reports.ranking import GroupRate, ranking
+from mining.reports.ranking import GroupRate, against_like_cranes, ranking
 from mining.reports.rates import crane_count, rate_of
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from mining.reports.table import InspectionTable
 
-ORDERS = ("rank", "name", "inspections", "rate")
+ORDERS = ("rank", "name", "inspections", "rate", "excess")
 
 
 class GroupList:
@@ -30,6 +30,9 @@ class GroupList:
         counts = ranking(table, grouping, rows, key)
         places = {value: place for place, value in enumerate(table.codes_of(grouping))}
         counts = counts.assign(name=counts.index.map(places), rate=counts["found"] / counts["tested"])
+        like = against_like_cranes(table, grouping, rows, key)
+        self.has_expected = like is not None
+        counts = counts.assign(expected=None, excess=counts["rank"]) if like is None else counts.join(like)
         counts = counts.sort_values(order.removeprefix("-"), ascending=not order.startswith("-"), kind="stable")
         self.counts = counts.assign(cranes=self._cranes().reindex(counts.index, fill_value=0))
         self._unstated = rows & table.groups[grouping].isna().to_numpy()
@@ -39,9 +42,11 @@ class GroupList:
 
     def __getitem__(self, part: slice) -> list[tuple[GroupRate, int]]:
         """Each group with its number of cranes."""
-        counts = self.counts[["inspections", "found", "tested", "cranes"]][part]
-        rows = zip(counts.index.tolist(), counts.to_numpy().tolist(), strict=True)
-        return [(GroupRate(self.grouping, value, *numbers), cranes) for value, (*numbers, cranes) in rows]
+        counts = self.counts[["inspections", "found", "tested", "expected", "cranes"]][part]
+        return [
+            (GroupRate(self.grouping, value, inspections, found, tested, expected if tested else None), cranes)
+            for value, inspections, found, tested, expected, cranes in counts.itertuples(name=None)
+        ]
 
     @property
     def unstated(self) -> list[tuple[GroupRate, int]]:
@@ -58,6 +63,7 @@ class GroupList:
         for key in attributes:
             name = {"attribute": attribute_item(key).name}
             headings += [_("%(attribute)s: defects") % name, _("%(attribute)s: tested") % name]
+        headings += [_("Expected for type and age")] if self.has_expected else []
         columns = [self._found_and_tested(key) for key in attributes]
 
         rows = []
@@ -66,6 +72,8 @@ class GroupList:
             row += [group.found, group.share] if group.tested else [not_known, not_known]
             for found, tested in (column[place] for column in columns):
                 row += [found if tested and by_attribute else not_known, tested]
+            if self.has_expected:
+                row.append(not_known if group.expected is None else group.expected)
             rows.append(row)
         return headings, iter(rows)
 

@@ -9,12 +9,13 @@ if TYPE_CHECKING:
     import numpy as np
     import pandas as pd
 
-    from mining.reports.table import InspectionTable
+    from mining.reports.table import InspectionTable, Outcome
 
 # Each group is ranked as if it also had enough average inspections to hold this many of the rarer outcome.
 BORROWED_CASES = 10
 # A rate of fewer inspections than this is marked as saying little.
 FEW_TESTED = 10
+AGE_STEP, OLDEST = 5, 50  # years
 
 
 class GroupRate(NamedTuple):
@@ -23,6 +24,7 @@ class GroupRate(NamedTuple):
     inspections: int
     found: int
     tested: int
+    expected: float | None = None  # as `against_like_cranes` gives it
 
     @property
     def share(self) -> float | None:
@@ -59,22 +61,60 @@ def ranking(table: "InspectionTable", grouping: str, rows: "np.ndarray", key: st
     A group that is known only from them is ranked as an average one.
     """
     outcome = table.outcome(key).among(rows)
-    whole, is_selected = outcome, table.rows["is_selected"].to_numpy()
+    whole = _of_whole_ledgers(table, outcome)
     counts = table.by_group(grouping, inspections=rows, **outcome._asdict())
-    if is_selected.any() and (outcome.tested & ~is_selected).any():
-        whole = outcome.among(~is_selected)
+    if whole is not outcome:
         counts[["hits", "tries"]] = table.by_group(grouping, hits=whole.found, tries=whole.tested)
     else:
         counts[["hits", "tries"]] = counts[["found", "tested"]]
     counts = counts[counts["inspections"] > 0]
     hits, tries = counts.pop("hits"), counts.pop("tries")
-    found, tested = whole.counts
-    usual = (found + 0.5) / (tested + 1)
-    borrowed = BORROWED_CASES / min(usual, 1 - usual)
+    usual, borrowed = _usual_rate(whole)
     rank = (hits + borrowed * usual) / (tries + borrowed)
     # A group in which nothing was found is never put above one in which something was.
     rank = (rank + (counts["found"] > 0)).where(counts["tested"] > 0)
     return counts.assign(rank=rank).sort_values("rank", ascending=False, kind="stable")
+
+
+def against_like_cranes(
+    table: "InspectionTable", grouping: str, rows: "np.ndarray", key: str | None = None
+) -> "pd.DataFrame | None":
+    """By group, the rate `expected` of its cranes' types and ages, and its `excess` over that, to rank it by.
+
+    None for the types and ages themselves, and where the records state neither.
+    """
+    import numpy as np
+    import pandas as pd
+
+    if grouping in ("equipment_type", "age") or not {"equipment_type", "age"} & set(table.groupings):
+        return None
+    shown = table.outcome(key).among(rows)
+    whole = _of_whole_ledgers(table, shown)
+    kind = table.groups["equipment_type"].cat.codes.to_numpy().astype(np.intp) + 1
+    age = np.nan_to_num(table.rows["age"].to_numpy().clip(0, OLDEST) // AGE_STEP + 1).astype(np.intp)
+    usual, borrowed = _usual_rate(whole)
+    chance = np.full(len(table), usual)
+    # A type with few inspections borrows from the fleet, and each of its ages from the type.
+    for cell in (kind, kind * (OLDEST // AGE_STEP + 2) + age):
+        hits, tries = (np.bincount(cell, mask).take(cell) for mask in whole)
+        chance = (hits + BORROWED_CASES * chance) / (tries + BORROWED_CASES)
+    sums = table.by_group(grouping, tested=shown.tested, hits=whole.found)
+    expected, due = (table.sum_by_group(grouping, chance * each.tested) for each in (shown, whole))
+    excess = (sums["hits"] + borrowed * usual) / (due + borrowed * usual)
+    return pd.DataFrame({"expected": expected / sums["tested"], "excess": excess}).where(sums["tested"] > 0)
+
+
+def _of_whole_ledgers(table: "InspectionTable", outcome: "Outcome") -> "Outcome":
+    """Without the lists of findings, unless there is nothing else."""
+    is_whole = ~table.rows["is_selected"].to_numpy()
+    return outcome.among(is_whole) if not is_whole.all() and (outcome.tested & is_whole).any() else outcome
+
+
+def _usual_rate(outcome: "Outcome") -> tuple[float, float]:
+    """The rate of all, and how many inspections at that rate each group borrows."""
+    found, tested = outcome.counts
+    usual = (found + 0.5) / (tested + 1)
+    return usual, BORROWED_CASES / min(usual, 1 - usual)
 
 
 def group_rates(grouping: str, counts: "pd.DataFrame") -> list[GroupRate]:

@@ -154,6 +154,12 @@ class InspectionTable:
         }
         return pd.DataFrame(totals, index=values)
 
+    def sum_by_group(self, grouping: str, numbers: np.ndarray) -> pd.Series:
+        """Of a number for each row."""
+        column, (values, group, code) = self.groups[grouping].cat, self._memberships[grouping]
+        sums = np.bincount(column.codes.to_numpy().astype(np.intp) + 1, numbers, len(column.categories) + 1)
+        return pd.Series(np.bincount(group, sums[code + 1], len(values)), index=values)
+
     def by_period(self, unit: str, rows: np.ndarray, **masks: np.ndarray) -> pd.DataFrame:
         """`inspections` and each mask's count among these rows, for every month, quarter or year that they span.
 

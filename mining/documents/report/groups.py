@@ -8,7 +8,7 @@ from inspections.groups.names import INSPECTOR, grouping_label
 from mining.documents.content import Block, Column, Heading, Paragraph, Table
 from mining.documents.report.subject import Subject
 from mining.documents.report.wording import cell, found_of, joined, left_out, rate
-from mining.reports.ranking import FEW_TESTED, GroupRate, group_rates, ranking
+from mining.reports.ranking import FEW_TESTED, GroupRate, against_like_cranes, group_rates, ranking
 from qizhongjixie.wording import count
 
 MOST_GROUPS = 10
@@ -23,8 +23,8 @@ def groups_section(subject: Subject) -> Iterator[Block]:
     yield subject.of_period()
     yield Paragraph(
         _(
-            "The worst come first. The order allows for small numbers, so a few bad inspections do not outrank many. "
-            "These rates are not adjusted for the cranes' type and age, as signals are."
+            "The highest rates come first, allowing for small numbers. Old cranes and some types have more defects, so "
+            "judge a group against the rate expected of its cranes."
         )
     )
     yield from tables
@@ -39,6 +39,10 @@ def _grouping(subject: Subject, grouping: str) -> Iterator[Block]:
     columns = [Column(grouping_label(grouping), 4), Column(_("Found / tested"), 1.4, "number")]
     columns.append(Column(_("Defect rate"), 1.1, "number"))
     rows = [[cell(group.name), found_of(group.found, group.tested), _rate(group)] for group in groups]
+    if (like := against_like_cranes(table, grouping, subject.rows)) is not None:
+        columns.append(Column(_("Expected for type and age"), 1.4, "number"))
+        expected = like["expected"].dropna()
+        rows = [[*row, rate(expected.get(group.value))] for row, group in zip(rows, groups, strict=True)]
     shown = list(groups)
     if subject.before:
         counts = ranking(table, grouping, subject.rows_before).reindex(ranked.index[:MOST_GROUPS], fill_value=0)

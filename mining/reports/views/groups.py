@@ -84,6 +84,7 @@ def group_list(request: SignedInRequest, fleet: Fleet, form: ScopeForm, dimensio
         "label": grouping_label(grouping),
         "groupings": table.groupings,
         "order": order,
+        "has_expected": groups.has_expected,
     }
     context |= {"page": page, "item": item, "key": key, "unstated": [] if page.next else groups.unstated}
     return render(request, "reports/groups.html", scope_context(fleet, form) | context)

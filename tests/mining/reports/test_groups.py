@@ -160,6 +160,28 @@ def test_an_items_footnote_counts_only_its_own_open_defects(as_manager):
     assert "no rectification deadline" not in as_manager.get(item_url("hook")).text
 
 
+def test_an_owner_of_old_cranes_has_the_highest_rate_but_does_not_exceed_what_is_expected(as_manager):
+    fleets = [("Old", "1990", 60, 36), ("Mixed", "1990", 60, 36), ("Mixed", "2022", 60, 0), ("Lax", "2022", 60, 24)]
+    import_rows(
+        [
+            seen(f"{owner}{made}-{n}", "2024-05-01", ROPE * (n < found), "", owner=owner, made_on=f"{made}-01-01")
+            for owner, made, cranes, found in fleets
+            for n in range(cranes)
+        ]
+    )
+
+    def listed(**query):
+        page = as_manager.get(reverse("reports:groups"), query)
+        return {group.value: group.expected for group, _ in page.context["page"].rows}
+
+    assert list(listed()) == ["Old", "Lax", "Mixed"]
+    assert list(listed(order="-excess")) == ["Lax", "Old", "Mixed"]
+    assert listed() == pytest.approx({"Old": 0.6, "Mixed": 0.4, "Lax": 0.2}, abs=0.02)
+    assert set(listed(grouping="age", order="-excess").values()) == {None}
+    cells = downloaded(as_manager.get(reverse("reports:groups"), {"format": "csv"}))
+    assert "Expected for type and age" in cells[0]
+
+
 def test_a_kept_groupings_list_has_those_that_state_none_apart_and_counts_a_pair_for_each(districts, as_manager):
     def rows(grouping):
         cells = downloaded(as_manager.get(reverse("reports:groups"), {"grouping": grouping, "format": "csv"}))

@@ -12,6 +12,7 @@ TAIL = 0.025  # on each side of an interval, and for each direction of a trend
 FEWEST_FOR_INTERVAL, FEWEST_FOR_TREND, FEWEST_SLICES = 5, 10, 6
 # Differences between neighbours share their slices, and so have about two thirds of the degrees of freedom.
 FREEDOM_A_SLICE = 2 / 3
+BORROWED_STOPS = 20
 TINY = 1e-9
 
 
@@ -95,9 +96,13 @@ def _dispersion(observed: np.ndarray, expected: np.ndarray) -> np.ndarray:
 
 
 def _repairs(rows: pd.DataFrame, group: np.ndarray, groups: pd.Index) -> dict:
-    hours = rows["hours"].groupby(group).agg(["mean", "sem", "count"]).reindex(groups)
-    # On the log scale, as most repairs are short and a few very long.
-    factor = np.exp(special.stdtrit(hours["count"] - 1, 1 - TAIL) * hours["sem"] / hours["mean"])
+    hours = rows["hours"].groupby(group).agg(["mean", "std", "count"]).reindex(groups)
+    # Most repairs are short and a few very long. So the interval is on the log scale, and a group that has not yet
+    # had a long one borrows the spread of all groups.
+    own, others = (hours["std"] / hours["mean"]) ** 2, hours["count"] - 1
+    usual = (own * others).sum() / max(others[own.notna()].sum(), 1)
+    spread = np.maximum(own, (own * others + usual * BORROWED_STOPS) / (others + BORROWED_STOPS))
+    factor = np.exp(special.stdtrit(others, 1 - TAIL) * np.sqrt(spread / hours["count"]))
     factor = factor.where(hours["count"] >= FEWEST_FOR_INTERVAL)
 
     dated = (rows["is_placed"] & rows["hours"].notna()).to_numpy()

@@ -57,6 +57,11 @@ def test_the_intervals_hold_the_truth_about_as_often_as_they_say(burst):
     assert ((figures["repair_hours_low"] < MEAN_HOURS) & (figures["repair_hours_high"] > MEAN_HOURS)).mean() > 0.91
 
 
+def test_the_interval_for_hours_to_repair_holds_with_few_stops():
+    figures = simulated_figures(1, groups=600, each=10).dropna(subset="repair_hours_low")
+    assert ((figures["repair_hours_low"] < MEAN_HOURS) & (figures["repair_hours_high"] > MEAN_HOURS)).mean() > 0.94
+
+
 def test_many_groups_with_no_trend_seldom_show_one():
     runs = [simulated_figures(seed, groups=30, each=60, burst=1) for seed in range(30)]
     for trend in ("frequency_trend", "repair_trend"):

@@ -77,7 +77,8 @@ def test_an_assumed_nominal_value_proves_nothing_but_still_gives_a_date(as_admin
     rows = [{"设备编号": "C9", "测量日期": day, "钢丝绳直径": 22} for day in ("2024-01-01", "2024-02-01")]
     said = words_of(page_of(as_admin, send(as_admin, rows)))
     assert ("Every new measurement" in said, "2 measurements cannot be judged" in said) == (False, True)
-    measure(*monthly(22.1, 22.05, 22, 21.95, 21.9, 21.85, 21.8, nominal=None, start=date.today() - timedelta(180)))
+    slow_wear = [round(22.1 - 0.025 * month, 3) for month in range(13)]
+    measure(*monthly(*slow_wear, nominal=None, start=date.today() - timedelta(360)))
     [line] = lines()
     assert [(each["state"], bool(each["limit_date"])) for each in wear_json()] == [("unproven", True)]
     for address in (line.get_absolute_url(), reverse("wear:list") + "?show=unproven"):

@@ -1,1 +1,5 @@
-"""Grids to inspections: layouts propose plans, one executor applies them, one audit decides. No Django."""
+"""Turns the sheets of a file into records, or into questions for the user. No Django.
+
+`reading.py` runs the stages: `layouts` finds the tables, `planning` decides what each column holds, `executor` builds
+the records, and `audit` checks that nothing was lost or misread.
+"""

@@ -31,7 +31,7 @@ REPORT_NAMES = {
 
 @dataclass(frozen=True)
 class SheetAnswers(Answers):
-    """A column goes by its `key` in the preview, a sheet by its `place`, and the blank cell by the word ""."""
+    """Columns are named by their `key` in the preview, and sheets by their `place`. The word "" is a blank cell."""
 
     columns: Mapping[str, str] = pairs("--column", "HEADING=FIELD", Message("what a column holds"), FIELD_NAMES)
     words: Mapping[str, str] = pairs(
@@ -100,7 +100,7 @@ class SheetAnswers(Answers):
                 raise Refusal(Message('"%(cell)s" is no cell. Write C5, or SHEET:C5.', cell=cell))
 
     def memorable(self) -> "SheetAnswers":
-        """Those that describe a sender's layout. Rows, cells and damage belong to one file."""
+        """The answers to reuse for later files with these headings: not those about one file's rows or cells."""
         return SheetAnswers(
             columns=self.columns,
             words=self.words,

@@ -13,7 +13,7 @@ _HEADING_STYLE = {"bold": True, "bg_color": "#DDE6F0", "border": 1}
 
 
 class Wording(NamedTuple):
-    """Fixed here, not translated, because the reader must know every one of these words."""
+    """The words of the blank ledger. They are not translated by gettext, as the reader must recognise each."""
 
     sheet: str
     identity: tuple[str, ...]

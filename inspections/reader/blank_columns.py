@@ -9,7 +9,7 @@ TEXT, DAY, CLOCK, NUMBER = "@", "yyyy-mm-dd", "hh:mm", "General"
 
 
 class BlankColumn(NamedTuple):
-    """Its words are fixed here, not translated, because the reader must know every one of them."""
+    """A column of a blank sheet. Its words are not translated by gettext, as the reader must recognise each."""
 
     field: str
     headings: tuple[str, str]

@@ -22,7 +22,7 @@ class Cell(NamedTuple):
 
 
 class Addresses(NamedTuple):
-    """A cell for each row of a region, or `NO_LINE`. `columns` is one index if all stand in one column."""
+    """Where a column's cells are: a line (or `NO_LINE`) for each row, and one column index or one for each row."""
 
     lines: np.ndarray
     columns: np.ndarray | int
@@ -44,7 +44,7 @@ class Addresses(NamedTuple):
 
 @dataclass(frozen=True)
 class Sheet:
-    """A grid as a layout sees it, which may be part of a sheet or several stacked. `lines` has each row's line.
+    """The grid that a layout works on: a sheet, part of one, or several stacked. `lines` has each row's line.
 
     `moved` says that, from a row number on, one column of this grid shows another column of the sheet.
     """
@@ -57,7 +57,7 @@ class Sheet:
         return self.lines[np.searchsorted(self.grid.rows, numbers)]
 
     def addresses(self, numbers: np.ndarray, columns: np.ndarray | int) -> Addresses:
-        """Row number 0 stands for no cell."""
+        """The addresses of the cells at these row numbers and columns. Row number 0 means no cell."""
         if self.moved:
             top, shown_at, column = self.moved
             columns = np.where((numbers >= top) & (columns == shown_at), column, columns)
@@ -68,7 +68,7 @@ class Sheet:
 
 
 class Book:
-    """The filled rows of all the sheets are numbered through from 0. Such a number is a *line*."""
+    """All the sheets of a file. Their filled rows are numbered from 0 in one sequence: that number is a *line*."""
 
     def __init__(self, name: str, grids: list[Grid]) -> None:
         self.name, self.grids = name, grids
@@ -108,7 +108,7 @@ class Book:
         return replace(self.sheet_place(self.sheet_of(line)), row=int(self.rows[line]), column=heading, letter=letter)
 
     def sheet_name(self, index: int) -> str:
-        """How answers name a sheet: by itself, or after its file if that is in a zip."""
+        """The sheet's name in answers: "Sheet1", or "a.xlsx/Sheet1" for a workbook inside a zip."""
         grid = self.grids[index]
         return "/".join(filter(None, (self._member(grid), grid.sheet))) or self.name
 
@@ -120,7 +120,7 @@ class Book:
         return f"{sheet}{colon}{column_letter(cell.column)}{row}"
 
     def sheets_named(self, name: str) -> list[int]:
-        """No name is every sheet."""
+        """The indexes of the sheets with this name, or of all sheets if it is ""."""
         return self._sheets_by_name.get(spaceless(name), []) if name else list(range(len(self.grids)))
 
     def lines_named(self, rows: Iterable[str]) -> np.ndarray:
@@ -136,7 +136,7 @@ class Book:
         }
 
     def comments(self, index: int) -> Iterator[tuple[Cell, str]]:
-        """Each at its own cell, or at the nearest filled row above."""
+        """Each comment with its cell. A comment in an empty row goes to the nearest filled row above."""
         grid = self.grids[index]
         for row, column, text in grid.comments if len(grid) else ():
             position = max(int(np.searchsorted(grid.rows, row, "right")) - 1, 0)

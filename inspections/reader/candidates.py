@@ -1,4 +1,4 @@
-"""The layouts' proposals made into candidates: whole ways to read some sheets, between which the audit decides."""
+"""Plans each layout that was proposed. The result is a candidate: one complete way to read some sheets."""
 
 from dataclasses import dataclass, field
 
@@ -14,7 +14,7 @@ from inspections.reader.region import Aside, Flaw, Proposal
 
 @dataclass
 class Candidate:
-    """The plans to apply to the book's `sheets`, the lines that give no record, and the plans that are `unused`."""
+    """One way to read `sheets`: the plans to apply, the lines to set aside, and the `unused` plans with why."""
 
     sheets: list[int] = field(default_factory=list)
     plans: list[Plan] = field(default_factory=list)
@@ -57,14 +57,14 @@ def rival_candidates(context: Context) -> list[list[Candidate]]:
 def _candidates(
     proposal: Proposal, drafts: list[Plan], uses: dict[Plan, Use], finished: dict[Plan, list[Plan]], context: Context
 ) -> list[Candidate]:
-    # A plan's own asides go first, since they say more of a line than its layout does.
+    # A plan's asides go first: they describe a line more exactly than the layout's do.
     asides = [aside for plan in drafts for aside in plan.asides] + proposal.asides
     unused = [(plan, uses[plan]) for plan in drafts if not finished.get(plan)]
     asides += [Aside(plan.region.lines, "summary", SUMMARY) for plan, use in unused if use is Use.SET_ASIDE]
     if not proposal.regions and not proposal.flaws:
         asides += [Aside(context.book.sheet(index).lines, "remark") for index in proposal.sheets]
     groupings = [finished[plan] for plan in drafts if finished.get(plan)]
-    # One answer settles the layout of them all.
+    # One answer sets the layout of every table, so offer only two ways: all likeliest, or all least likely.
     alike = [[each[0] for each in groupings], [each[-1] for each in groupings]]
     ways = alike if any(len(each) > 1 for each in groupings) else alike[:1]
     return [Candidate(list(proposal.sheets), plans, list(asides), list(proposal.flaws), list(unused)) for plans in ways]

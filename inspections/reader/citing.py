@@ -1,4 +1,4 @@
-"""The Source column of the site's own downloads, which cites a file and its row: ropes.csv › row 2."""
+"""Recognises the Source column of the site's own downloads, which names a file and row: ropes.csv › row 2."""
 
 import re
 

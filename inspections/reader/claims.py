@@ -1,11 +1,11 @@
-"""What a filled cell can be taken for. A cell that is taken for nothing is unclaimed, and stops the import."""
+"""Claims: what a cell was read as, or why it was set aside. A filled cell with no claim stops the import."""
 
 from inspections.reader.fields import FIELD_NAMES, WORD_NAMES
 from qizhongjixie.messages import Message
 
 UNCLAIMED, CONTESTED = "unclaimed", "contested"
 
-# These cells give the records nothing, so the audit reads their text.
+# Cells with these claims give no record, so the audit searches their text for defects.
 SET_ASIDE_NAMES = {
     "heading": Message("Heading"),
     "title": Message("Title"),

@@ -1,4 +1,4 @@
-"""What every stage of one reading consults."""
+"""What all stages of the reader need: the sheets, the user's answers, the vocabulary and remembered answers."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ Memory = Callable[[str], SheetAnswers | None]
 
 @dataclass(frozen=True)
 class Context:
-    """The properties are the answers about rows, cells and sheets, as the book's lines, cells and indexes."""
+    """The properties turn the names in the user's answers into the book's lines, cells and sheet indexes."""
 
     book: Book
     answers: SheetAnswers
@@ -45,7 +45,7 @@ class Context:
 
     @cached_property
     def homes(self) -> dict[Cell, str]:
-        """The name of the inspection that a cell outside it is a finding of."""
+        """For each stray cell that the user has made a finding, the name of the inspection that gets it."""
         return self.book.cells_named(self.answers.findings)
 
     @cached_property
@@ -54,7 +54,7 @@ class Context:
         return {index: choice for name, choice in answers if name for index in self.book.sheets_named(name)}
 
     def meaning_of(self, heading: str) -> Meaning:
-        """A heading that the user has explained helps to find the header too."""
+        """What a heading means, using the user's answers too, so that they help to find the header row."""
         if marked_grouping(heading):
             return Meaning("ignore")
         field = self._columns.get(spaceless(heading), "ignore") if self._columns else "ignore"

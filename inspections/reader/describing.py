@@ -1,4 +1,4 @@
-"""An outcome in words, for the preview: its tables, what was left out, and what deserves a note."""
+"""Builds the preview: the tables that were found, what was left out, and the notes."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -43,7 +43,7 @@ def describe(outcome: Outcome, context: Context, obstacles: Obstacles[SheetAnswe
     tables: list[tuple[Plan, Part | None]] = [(part.plan, part) for part in outcome.parts]
     tables += [(plan, None) for plan, _ in outcome.candidate.unused]
     tables.sort(key=lambda table: table[0].region.first_line)
-    # If there are too many, the first of each signature goes before any second.
+    # If there are too many tables to show, prefer those whose headings are not shown yet.
     firsts = {plan.region.signature: plan for plan, _ in reversed(tables)}
     chosen = sorted(range(len(tables)), key=lambda at: firsts[tables[at][0].region.signature] is not tables[at][0])
     preview.tables = [_table(*tables[at], book) for at in sorted(chosen[:MOST_TABLES])]
@@ -106,7 +106,7 @@ def _kept_columns(outcome: Outcome) -> list[str]:
 
 
 def _side_labels(plan: Plan) -> list[Role]:
-    """Those that are kept or were answered for, unless they are among the plan's own labels."""
+    """The side labels to show: those that are kept or answered, and are not already columns of the plan."""
     own = {each.column.key for each in plan.roles}
     return [
         each for each in plan.side_labels if each.column.key not in own and (kept_as(plan, each) or not each.is_guess)
@@ -114,7 +114,7 @@ def _side_labels(plan: Plan) -> list[Role]:
 
 
 def _list_skipped(outcome: Outcome, context: Context, preview: Preview) -> None:
-    """A sheet that gives nothing is listed as a whole."""
+    """Lists the rows that were left out. A sheet that gives no record is listed once, as a whole."""
     book, candidate = context.book, outcome.candidate
     in_doubt = [plan for plan, use in candidate.unused if use not in (Use.SET_ASIDE, Use.READ)]
     lines = [plan.region.lines for plan in (*candidate.plans, *in_doubt)]

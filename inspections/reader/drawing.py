@@ -1,4 +1,4 @@
-"""The part of each sheet that the preview draws."""
+"""Chooses the rows of each sheet that the preview draws, and marks what each cell was read as."""
 
 from collections import defaultdict
 
@@ -59,7 +59,7 @@ class _Drawing:
         for place in obstacles.places():
             self.asked[place.file, place.sheet].append(place.row)
         self.labels: dict[Cell, list[list[str]]] = defaultdict(list)
-        # As `Claims.codes`, the cells that are kept to group by, though the audit takes them for set aside.
+        # Laid out like `Claims.codes`: marks the cells kept for grouping, which the audit treats as ignored.
         self.kept = np.zeros_like(self.claims.codes)
         for plan in self.plans:
             for role in (*plan.roles, *plan.side_labels):
@@ -74,7 +74,7 @@ class _Drawing:
             self.kept[there.columns, there.lines] = CODES[field]
 
     def unclaimed(self, index: int) -> np.ndarray:
-        """For each row, how many of its cells."""
+        """The number of unclaimed or contested cells in each row."""
         grid, counts = self.book.grids[index], np.zeros(len(self.book.grids[index]), np.int32)
         for cells, claims in zip(grid.columns, self.claims.of_sheet(index), strict=True):
             counts += ((claims == CODES[UNCLAIMED]) | (claims == CODES[CONTESTED])) & cells.filled
@@ -130,7 +130,7 @@ class _Drawing:
         return np.sort(list(dict.fromkeys(np.concatenate(wanted).tolist()))[:room])
 
     def _columns(self, index: int) -> list[DrawnColumn]:
-        """Where a sheet has several tables, the first one's."""
+        """Each column's key and field. If a sheet has several tables, they come from the first."""
         grid, span = self.book.grids[index], self.book.span(index)
         roles: dict[int, tuple[str, str]] = {}
         for plan in self.plans:
@@ -163,7 +163,7 @@ class _Drawing:
         )
 
     def _claim(self, cell: Cell, text: str, claim: str) -> str:
-        """A row of labels also holds some that are of no use, with their values."""
+        """The claim to show. Kept cells show their field, and labels that are not read show as ignored."""
         is_read = any(field != "ignore" for _key, field in self.labels.get(cell, ()))
         if (kept := self.kept[cell.column, cell.line]) and claim in ("ignore", "remark", "title"):
             claim = NAMES[kept]

@@ -1,4 +1,4 @@
-"""The names of what can be said about a sheet: what a column means, how a word is read, and so on."""
+"""The choices that users can give for a column, word, cell or layout, with their display names."""
 
 from enum import StrEnum
 

@@ -11,7 +11,7 @@ _IN_A_NAME = frozenset({Role.NAME, Role.FILLER, Role.CONJUNCTION, Role.COMMA, Ro
 
 
 def is_part(name: str, vocabulary: Vocabulary) -> bool:
-    """Only with every word known: a tick under 吊钩更换 or 钢丝绳断丝 may be no pass."""
+    """Whether the name is a part and nothing more. Under 吊钩更换 or 钢丝绳断丝, a tick may not mean a pass."""
     words = vocabulary.matcher.words(name)
     return all(word.role in _IN_A_NAME for word in words) and any(
         word.thing and word.thing.item and word.thing.attribute != "documents" for word in words
@@ -24,7 +24,7 @@ def mentions_part(name: str, vocabulary: Vocabulary) -> bool:
 
 
 def is_own_name(heading: str, attribute: str, vocabulary: Vocabulary) -> bool:
-    """Not a code such as X3, nor another name for the whole attribute, such as 安保装置."""
+    """Whether the heading names an item: not a code such as X3, nor a synonym of the attribute such as 安保装置."""
     if attribute_named(heading) or not _WORD.search(heading):
         return False
     return attribute_hinted(heading) != attribute or is_part(heading, vocabulary)

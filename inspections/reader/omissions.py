@@ -1,4 +1,4 @@
-"""What a reading left out or assumed, in sentences for those who see no preview."""
+"""Sentences that say what was left out or assumed, for imports that show no preview."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""A plan says how one region is read. It is data: planning makes it, the executor applies it, the audit judges it."""
+"""A plan says how one table is read. `planning` makes it, `executor` applies it, and `audit` checks the result."""
 
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
@@ -24,7 +24,7 @@ from qizhongjixie.messages import Message
 IDENTITY_FIELDS = (*TEXT_FIELDS, *DATE_FIELDS)
 RESULT_FIELDS = ("item", *ATTRIBUTES)
 ITEM_FIELDS = ("item_name", "section", "clause")
-# The ranks of the user's own word, for this file and for an earlier one. A heading's rank is 0 or more.
+# A role's rank says how sure it is (lower is surer): answered now, answered earlier, or guessed (0 and up).
 ANSWERED, REMEMBERED = -2, -1
 
 
@@ -69,13 +69,13 @@ class Unread(NamedTuple):
 
 @dataclass(eq=False)
 class Role:
-    """`field` is "" while in `doubt`. During planning it may be any meaning of the vocabulary."""
+    """What one column holds. `field` is "" while it is in `doubt`; during planning it may be any heading meaning."""
 
     column: RegionColumn
     contents: Contents
     field: str
     rank: int = 0
-    attribute: str = ""  # that of the section above it
+    attribute: str = ""  # named by the section heading above the column
     doubt: Doubt | None = None
 
     @property
@@ -89,12 +89,12 @@ class Role:
 
 @dataclass
 class Identity:
-    """The cleaned fields of each row. `dates` are datetime64[D], and `undated` marks unreadable inspection dates."""
+    """Each row's cleaned report, crane and dates (datetime64[D]). `undated` marks unreadable inspection dates."""
 
     texts: dict[str, Column]
     dates: dict[str, np.ndarray]
     undated: np.ndarray
-    to_skip: np.ndarray  # for their dates, as the user has asked
+    to_skip: np.ndarray  # rows with a bad date that the user said to leave out
     unread: list[Unread] = field(default_factory=list)
 
     @property
@@ -105,7 +105,7 @@ class Identity:
 
 @dataclass(eq=False)
 class Plan:
-    """`groups` numbers each row's inspection, in order of first appearance. Each note has the line that it is about."""
+    """How to read one region. `groups` numbers each row's inspection from 0. `notes` are (line, message) pairs."""
 
     region: Region
     roles: list[Role]
@@ -121,9 +121,9 @@ class Plan:
     kind_words: dict[str, str] = field(default_factory=dict)  # unknown cells and titles, with the user's kind or ""
     voided: "Plan | None" = None  # for the rows that are marked as cancelled
     table_kind: RecordKind | None = None  # None for a table of inspections
-    is_kind_open: bool = False  # it is read as a log only until the user says what it is
+    is_kind_open: bool = False  # read as a breakdown log until the user says what it is
     date_order: DateOrder | None = None
-    # They claim no cell, so the audit reads them as it does any text that is set aside.
+    # These claim no cells, so the audit still searches their text for defects.
     side_labels: list[Role] = field(default_factory=list)
 
     def of(self, *fields: str) -> list[Role]:
@@ -167,7 +167,7 @@ class Plan:
             self.asides.append(self.region.aside(rows, claim, reason))
 
     def note(self, line: int, text: Message) -> None:
-        """Once, however often the plan is applied."""
+        """Adds a note, unless it is there already: a plan may be applied several times."""
         if (line, text) not in self.notes:
             self.notes.append((line, text))
 

@@ -53,7 +53,7 @@ class ColumnPreview:
 
     @property
     def supplied_heading(self) -> Message | None:
-        """A heading that the sheet does not have is shown in the reader's language."""
+        """The translated name of a heading that the reader supplied because the sheet has none, or None."""
         return _SUPPLIED_HEADINGS.get(self.heading)
 
     @property
@@ -111,7 +111,7 @@ class SkippedRow:
 
 @dataclass
 class Preview:
-    """Each list holds only its first entries; the counts are whole.
+    """The preview of one file. Each list is cut to its first entries, but the counts cover everything.
 
     `encodings` are those in which text files were read, and `hidden_rows` counts the imported rows that are hidden.
     `kept_columns` are the headings of those that are kept to group by.

@@ -1,4 +1,4 @@
-"""A file of inspections, read: its records, or the questions that must be answered first."""
+"""The reader's entry point: `read_inspections` gives a file's records, or the questions to answer first."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -33,7 +33,7 @@ class Reading:
 
     records: Records | None
     preview: Preview
-    # By the option and the name that it gives, the answers that are about no column or sheet of this file.
+    # Messages for answers that name a column, sheet or cell which this file lacks, keyed by (option, name).
     unfitting: dict[tuple[str, str], Message]
     outcome: Outcome
 
@@ -43,7 +43,7 @@ class Reading:
         return self.records
 
     def drawn(self, most_cells: int, start: tuple[str, int] | None = None) -> list[DrawnSheet]:
-        """About so many cells: the questioned rows and the first ones or, given a sheet and a row, those from there."""
+        """About `most_cells` cells to draw: the questioned and first rows, or the rows from `start` (sheet, row)."""
         return draw(self.outcome, self.preview.obstacles, most_cells, start)
 
 
@@ -90,7 +90,7 @@ def read_inspections(
 
 
 def _open(name: str, data: bytes, answers: SheetAnswers, report: Callable[[float], None]) -> tuple[Book, list[str]]:
-    """Also the names of the files in a zip that are no tables."""
+    """The file's sheets, and the names of any files in a zip that are not tables."""
     left_out = {spaceless(sheet) for sheet, choice in answers.sheets.items() if choice == "skip"}
 
     def is_left_out(member: str) -> bool:

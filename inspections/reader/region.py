@@ -1,4 +1,4 @@
-"""What a layout proposes: regions whose columns are gathered from the sheet's cells, and the rows to set aside."""
+"""What a layout proposes: regions (tables whose cells keep their addresses in the sheet), and rows to set aside."""
 
 import hashlib
 from collections import Counter
@@ -42,7 +42,7 @@ class RegionColumn:
 
     @classmethod
     def joined(cls, parts: Sequence["RegionColumn"]) -> Self:
-        """One below another, under the first one's heading."""
+        """Stacks the columns, under the first one's heading."""
         nowhere = [Addresses(np.full(len(part.cells), NO_LINE), 0) for part in parts]
         addresses = tuple(
             Addresses.joined([(*part.addresses[at:], none)[0] for part, none in zip(parts, nowhere, strict=True)])
@@ -52,7 +52,7 @@ class RegionColumn:
 
 
 class Aside(NamedTuple):
-    """Lines that give no record, from `first_column` on. `claim` says what they are, and `reason` is listed.
+    """Lines that give no record, from `first_column` on. `claim` says what they are; the preview shows `reason`.
 
     On a sheet of forms, `forms` has the form that each line is part of.
     """
@@ -65,7 +65,7 @@ class Aside(NamedTuple):
 
 
 class SideLabel(NamedTuple):
-    """A label that takes no part in reading its `form`, with its value and the cell of that."""
+    """A label such as 检验员：张三 that may be kept for grouping. `line` and `column` locate its value."""
 
     form: int
     text: str
@@ -75,7 +75,7 @@ class SideLabel(NamedTuple):
 
 
 class Flaw(NamedTuple):
-    """Something that no plan can read. If `is_row`, leaving that line out would do."""
+    """A fault in the sheet that no plan can read past. If `is_row`, skipping that line cures it."""
 
     line: int
     text: Message
@@ -84,7 +84,7 @@ class Flaw(NamedTuple):
 
 @dataclass(frozen=True)
 class Region:
-    """One table, or the tables of many forms. For each row, `lines` has its line and `form_of` a key of its labels.
+    """One table, or the tables of many forms. For each row, `lines` has its line and `form_of` its form's key.
 
     `legend` is what the sheet says that its marks mean, and `period` the year, and month, that its title gives.
     `title` is the title, or the name of the sheet or file, that speaks of a kind of record; `titles` are all three.
@@ -128,7 +128,7 @@ class Region:
         return Aside(self.lines[mask], claim, reason, self.form_of[mask] if self.is_form else None)
 
     def with_keys(self) -> Self:
-        """A column is named by its heading, with its letter added where that alone would name two."""
+        """Gives each column its key: the heading, with the column's letter added if two headings are the same."""
         uses = Counter(spaceless(column.heading.text) for column in self.columns)
         columns = []
         for column in self.columns:

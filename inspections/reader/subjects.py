@@ -1,4 +1,4 @@
-"""What a column or a row measures: by its own name, or with the help of the part beside it or the sheet's title."""
+"""Works out what a column or row measures, from its name, the part beside it, or the sheet's title."""
 
 import re
 from functools import lru_cache
@@ -45,7 +45,7 @@ _BRACKETED = re.compile(r"[(（]([^()（）]*)[)）]|单位[:：] ?(\S+)")
 
 
 class Subject(NamedTuple):
-    """`name` is "" if nothing says what is measured. `nominal` and `limit` are as the name has them: 20 mm, ≤4."""
+    """What is measured. `name` is "" if unknown. `nominal` and `limit` are text from the name: 20 mm, ≤4."""
 
     quantity: Quantity | None
     name: str
@@ -56,14 +56,14 @@ class Subject(NamedTuple):
 
 
 def heading_text(heading: Heading) -> str:
-    """With the section above it and the unit below it. A rope's make, such as 6×37-φ24, has its nominal diameter."""
+    """The heading with its section and unit. A heading for a rope's make (6×37-φ24) becomes "nominal diameter"."""
     text = ROPE_MAKE.sub(lambda found: "nominal diameter" if found[0].isascii() else "公称直径", heading.text)
     unit = heading.unit.strip("()[]（）")
     return " ".join((*heading.sections[-1:], text)) + f"({unit})" * bool(measuring_unit(unit))
 
 
 def named_by(heading: Heading) -> Named:
-    """A section such as 电气 may add nothing to 接地电阻."""
+    """The quantity that a heading names: with its section or, if that fails (电气 over 接地电阻), without."""
     whole = read_name(without_figures(heading_text(heading))[0])
     return (
         whole
@@ -86,7 +86,7 @@ def subject_of(text: str, part: str = "", titles: tuple[str, ...] = (), unit: st
     is_point = bool(_POINT.fullmatch(alphanumeric(simplified(own.name))))
     is_bare = is_point or not own.name or meaning_in(RecordKind.MEASUREMENT, own.name) == ("measurement", 0)
     unit, name, point = unit or own.unit, "" if is_bare else own.name, own.name * is_point
-    # The unit tells a loss in percent from a size.
+    # The unit tells whether the value is a loss in percent or a size.
     in_percent = "(%)" * (unit == "%")
     is_part = (whole := quantity_named(f"{part} {name}".strip() + in_percent)) and not whole.position
     for wording, position in ((name, part * (not is_part)), (f"{part} {name}".strip(), "")):
@@ -112,12 +112,12 @@ def subject_of(text: str, part: str = "", titles: tuple[str, ...] = (), unit: st
 
 
 def _in_full(name: str) -> str:
-    """The size of a rope is its diameter, and that of a lining its thickness."""
+    """Adds the dimension that a bare part implies: "rope" gives "rope diameter", "lining" "lining thickness"."""
     return name + next((size for parts, size in _SIZES.items() if name.lower().endswith(parts)), "")
 
 
 def without_figures(text: str) -> tuple[str, str, str]:
-    """Also the nominal value and the limit that it held."""
+    """Splits a name into (the rest, its nominal value, its limit)."""
     figures = []
     for pattern in (_NOMINAL, _LIMIT):
         found = pattern.search(text)

@@ -1,4 +1,4 @@
-"""Answers about a column, sheet or cell that the file lacks. Left unsaid, a misspelt one would change nothing."""
+"""Reports answers that name a column, sheet or cell that the file lacks, so that a typing slip is not ignored."""
 
 from inspections.reader.candidates import Candidate
 from inspections.reader.context import Context

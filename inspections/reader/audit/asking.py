@@ -1,4 +1,4 @@
-"""What the checks share: the outcome under audit, and questions that point to its cells."""
+"""`Auditor`: the records under audit, and the helpers with which the checks ask about cells."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -38,7 +38,7 @@ class Auditor:
         return np.bincount(owners, minlength=len(self.outcome.records.inspections))
 
     def went_badly(self, inspections: Iterable[int]) -> bool:
-        """Whether any has a defect or an adverse verdict."""
+        """Whether any of these inspections has a defect, or a verdict other than a pass."""
         verdicts = self.outcome.records.inspections["verdict"]
         return any(self.defects[each] or self.vocabulary.gravity(verdicts.iat[each]) > 0 for each in inspections)
 
@@ -71,7 +71,7 @@ class Auditor:
         self.obstacles.ask_pair("cells", self.book.cell_name(cell), text, labels, [self.book.place(*cell)])
 
     def ask_rows(self, key: str, lines: list[int], text: Message, answers: Iterable[str] = _ROW_CHOICES) -> None:
-        """One answer settles them all."""
+        """Asks one question about all these rows."""
         names = list(map(self.book.row_name, lines[:200]))
         choices = [Choice(_ROW_CHOICES[answer], SheetAnswers.from_json({answer: names})) for answer in answers]
         places = list(map(self.book.place, lines[:MOST_PLACES]))

@@ -1,4 +1,4 @@
-"""One inspection entered twice in different ways. Exact repeats are left for the importer to count."""
+"""Finds an inspection that is entered twice with different contents. The importer counts exact repeats."""
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,7 @@ from qizhongjixie.messages import Message
 
 
 def settle_conflicts(outcome: Outcome, context: Context, preview: Preview) -> Records:
-    """Asks, or does as the user has answered."""
+    """Asks about conflicting entries or, if the user has answered, keeps the last, keeps both or combines them."""
     records, choice = outcome.records, context.answers.conflicts
     groups = pd.Series() if choice == "both" else _conflicts(records, _may_conflict(outcome), context.vocabulary)
     if groups.empty:
@@ -48,7 +48,7 @@ def settle_conflicts(outcome: Outcome, context: Context, preview: Preview) -> Re
 
 
 def _may_conflict(outcome: Outcome) -> np.ndarray:
-    """A crane may break down, be worked on or be measured several times in a day."""
+    """False for breakdowns, repairs and measurements: a crane may have several in one day."""
     may = (outcome.records.inspections["record_kind"] != RecordKind.BREAKDOWN.value).to_numpy().copy()
     for part in outcome.parts:
         if part.plan.table_kind in (RecordKind.BREAKDOWN, RecordKind.MEASUREMENT):
@@ -63,7 +63,7 @@ def _conflicts(records: Records, may_conflict: np.ndarray, vocabulary: Vocabular
     repeated[may_conflict] = _spaceless_cells(rows["report_no"][may_conflict]).duplicated(keep=False)
     if not repeated.any():
         return pd.Series()
-    # Compared as the importer compares them, which would keep both of two entries that differ in anything.
+    # Compare as the importer does: it would store both entries if they differed in any field.
     details = [name for name in CRANE_DETAILS if name in rows]
     rows = rows[[*TEXT_FIELDS, *DATE_FIELDS, *details, "results", "checklist"]][repeated]
     is_register = (records.inspections.loc[repeated, "record_kind"] == RecordKind.REGISTER.value).to_numpy()
@@ -75,11 +75,11 @@ def _conflicts(records: Records, may_conflict: np.ndarray, vocabulary: Vocabular
     known = (rows["report_no"].to_numpy() != "") | ((crane != "") & (rows["date"].notna().to_numpy() | is_register))
     owner = np.where(level == 0, rows["owner"].to_numpy(), "")
     report = _codes(rows["report_no"].to_numpy())
-    # Only a re-inspection is another kind: 定检 and 定期检验 are one.
+    # Kinds differ only if one is a re-inspection: 定检 and 定期检验 are the same.
     kind = Column.of(rows["kind"].tolist()).each(vocabulary.catalogue.is_reinspection)
     cranes = (combined_codes([_codes(crane), level, _codes(owner)]) + 1) * ((crane != "") | (owner != ""))
     days = pd.factorize(rows["date"])[0] + 1
-    # A second sheet about the same reports, such as one that follows up their defects, may leave either out.
+    # A follow-up sheet may omit a report's crane or date, so fill them in from the report's other rows.
     record_kind = _codes(records.inspections.loc[repeated, "record_kind"].to_numpy())
     parts = [report, completed(cranes, report), completed(days, report), kind, record_kind]
     groups = pd.Series(combined_codes(parts), rows.index)[known]
@@ -90,7 +90,7 @@ def _conflicts(records: Records, may_conflict: np.ndarray, vocabulary: Vocabular
 
 
 def _codes(texts: np.ndarray) -> np.ndarray:
-    """0 where blank."""
+    """A number for each distinct text, and 0 for a blank."""
     return (pd.factorize(texts)[0] + 1) * (texts != "")
 
 

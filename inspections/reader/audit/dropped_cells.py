@@ -1,4 +1,4 @@
-"""Titles, headings, signatures, comments and all else that is set aside, where it may report a defect."""
+"""Looks for defects in cells that give no record: titles, headings, signatures, comments and so on."""
 
 import re
 from collections.abc import Sequence
@@ -32,7 +32,7 @@ from qizhongjixie.messages import Message
 MOST_SEARCHED = 20_000  # inspections, for one line of a summary
 
 _IS_AUDITED = np.isin(NAMES, ("label", "heading", "title", "remark", "legend", "total", "summary", "not-done"))
-_ABOUT_A_LOG = ("title", "total", "summary", "legend")  # these speak of the breakdowns that it has
+_ABOUT_A_LOG = ("title", "total", "summary", "legend")  # in a breakdown log, these mention faults anyway
 _PROSE = [CODES["title"], CODES["remark"]]
 _BEFORE_COLON = re.compile(r"([^:：\d]{2,60})[:：]")
 _FIGURE = re.compile(r"[\d.,]+ ?(%|[台项次份条个])?")
@@ -54,7 +54,7 @@ class _Check:
         self.outcome, self.vocabulary = auditor.outcome, auditor.vocabulary
         self.inspections = len(self.outcome.records.inspections)
         plans = [part.plan for part in self.outcome.parts]
-        # Ignored cells of columns and labels have a check of their own.
+        # Ignored cells under a header, and ignored labels, are checked in dropped_columns.py.
         self.under_header = np.zeros(len(self.book), bool)
         for plan in plans:
             self.under_header[plan.region.lines] |= plan.region.header_line >= 0
@@ -62,7 +62,7 @@ class _Check:
         self.ignored_labels = {cell for role in labels for cell in label_cells(role)}
         self.read_sheets = {n for plan in plans for n in np.unique(self.book.sheets_of(plan.region.lines)).tolist()}
         headings = [role.column.heading for plan in plans for role in plan.of(*RESULT_FIELDS)]
-        # Where every other section is an attribute, the one that is not may have been typed over.
+        # If all sections but one name an attribute, someone may have typed a defect over that one.
         sections = {text for heading in headings for text in heading.sections}
         others = {text for text in sections if not attribute_named(text)}
         self.odd_sections = others if len(others) == 1 and len(sections) > 3 else set()
@@ -98,7 +98,7 @@ class _Check:
                     self._ask(cell, cells[at])
 
     def rows_of_results(self, index: int) -> None:
-        """A row of ticks that no table took is an inspection lost, though it has no defect."""
+        """Asks about a row of ticks outside every table: an inspection would be lost, even if it has no defect."""
         grid, codes = self.book.grids[index], self.outcome.claims.of_sheet(index)
         positions = np.flatnonzero(np.isin(codes[0], _PROSE) & (grid.filled_counts > 2))[:MOST_WORDS_TRIED]
         rows = [at for at in positions.tolist() if self._holds_a_record(grid.row(at))]
@@ -129,7 +129,7 @@ class _Check:
                 self._ask_whose(cell, self.book.text(cell))
 
     def struck_rows(self) -> None:
-        """A list of defects strikes out those that were put right, and a ledger its mistakes."""
+        """Asks about struck-through rows that report a defect: it may have been repaired, or be a typing mistake."""
 
         def reports_defect(text: str) -> bool:
             is_cross = text in ("X", "x", "☒", "F") or self.suspects.is_failure(text)
@@ -181,7 +181,7 @@ class _Check:
         return is_key or any(map(_FIGURE.fullmatch, rest)) or self._has_failed(before, owners)
 
     def _has_failed(self, name: str, owners: list[int]) -> bool:
-        """If the name is a part's, a defect elsewhere on the crane will not do."""
+        """Whether these inspections record a failure. If `name` is a part, the failure must be in its attribute."""
         attribute = attribute_named(name)
         if not attribute and is_part(name, self.vocabulary):
             attribute = self.vocabulary.matcher.match(name, stated=True).attribute
@@ -190,14 +190,14 @@ class _Check:
         return any(each.attribute == attribute for owner in owners for each in self.auditor.evidence.defects_of(owner))
 
     def _is_answered(self, cell: Cell) -> bool:
-        """A cell that the user calls a finding is not settled until some inspection has it."""
+        """Whether the user has settled this cell. The answer "finding" counts only once an inspection has taken it."""
         meaning = self.auditor.context.cells.get(cell)
         return any(cell in part.results.added for part in self.outcome.parts) if meaning == "finding" else bool(meaning)
 
     def _are_explained(self, concerns: Sequence[Concern], cell: Cell) -> bool:
         if not concerns:
             return True
-        # In a row that has a column for each crane, another crane's defect explains nothing.
+        # If the row covers several cranes, a recorded defect may be another crane's, so it explains nothing.
         return len(owners := self._owners(cell)) == 1 and self.auditor.evidence.explains(concerns, owners)
 
     def _owners(self, cell: Cell) -> list[int]:
@@ -242,7 +242,7 @@ def _belongs_nowhere(text: str, has_homes: bool) -> Message:
 
 
 def _without_label(match: re.Match[str]) -> str:
-    """To the matcher, the label 设备代码 names a plate on the crane."""
+    """Removes a known label such as 设备代码：, which the matcher would take for a plate on the crane."""
     starts = (word.start() for word in re.finditer(r"\S+", match[1]))
     start = next((start for start in starts if heading_meaning(match[1][start:]).name), None)
     return match[0] if start is None else f"{match[1][:start]}\n"

@@ -1,4 +1,4 @@
-"""Text in a plan's columns that did not become a finding, and is or may be a defect which the records lack."""
+"""Looks in a table's columns for text that may report a defect, but did not become a finding."""
 
 import re
 
@@ -38,7 +38,7 @@ DROPPED = ("ignore", "note")
 def check_dropped_columns(auditor: Auditor) -> None:
     for part in auditor.outcome.parts:
         if part.plan.table_kind is RecordKind.BREAKDOWN:
-            continue  # each row is a fault already, and any of its cells may tell of that
+            continue  # every row is a fault already, so any of its cells may mention one
         for role in part.plan.roles:
             if not _is_settled(part, role) and (rows := _unexplained_rows(auditor, part, role)).any():
                 _ask(auditor, part, role, rows)
@@ -84,7 +84,7 @@ def _unexplained_rows(auditor: Auditor, part: Part, role: Role) -> np.ndarray:
 
 
 def _without_history(note: str) -> str:
-    """That a part was replaced, or the crane scrapped, is no defect."""
+    """The note without its clauses about a replaced part or a scrapped crane, which are not defects."""
     clauses = re.split("[,，;；。]", note)
     return "，".join(
         each for each in clauses if not (tells_of_replacement(each) or OUT_OF_USE.fullmatch(alphanumeric(each)))
@@ -92,7 +92,7 @@ def _without_history(note: str) -> str:
 
 
 def _beyond_values(part: Part, concerns: ByCode) -> ByCode:
-    """Of a part that the sheet measures, 磨损超标 only says in words what the value shows."""
+    """Drops remarks such as 磨损超标 about a part that the sheet measures: the value shows that already."""
     known = known_quantities()
     items = {"", *(known[key].item for frame in part.measured.frames for key in frame["quantity"].unique() if key)}
 
@@ -115,22 +115,22 @@ def _concerns_in(auditor: Auditor, part: Part, role: Role, cells: Column) -> ByC
         others = {
             code: " ".join(_BRACKETED.findall(text)) if attribute_named(text) else text for code, text in texts.items()
         }
-        # Several unknown sentences are the sheet's own names for its sections.
+        # One unknown sentence among the sections is suspect. Several are just the sheet's own section names.
         is_odd = sum(map(bool, others.values())) == 1
         return without_empty({code: suspects.concerns(text, Kind.DEFECT, is_odd) for code, text in others.items()})
     if role.field in ITEM_FIELDS or meaning in ("requirement", "item_name"):
         return _among_items(auditor, part, cells, texts)
     if role.field in ("note", "finding"):
-        # Beside an item, its part's bare name or measurement is only to be expected.
+        # In a remark beside an item, a bare part name or a measurement is normal.
         least = Kind.REMEDY if part.plan.table_kind or part.plan.of("result", *ITEM_FIELDS) else Kind.FAINT
         return without_empty(
             {code: [each for each in vocabulary.concerns(text) if each.kind >= least] for code, text in texts.items()}
         )
-    # A few values that fill the column, such as 司机室操作 and 遥控操作, are kinds of something.
+    # A few values that fill the column, such as 司机室操作 and 遥控操作, are categories and not defects.
     cells = cells.take(part.firsts) if role.column.is_label else cells
     is_category = len(texts) <= MOST_TEXTS_OF_A_CATEGORY and cells.counts[list(texts)].sum() > max(len(cells) / 2, 3)
     least = Kind.REMEDY if role.field == "ignore" and meaning in ("", "action") and not is_category else Kind.DEFECT
-    least = Kind.HARM if role.field in NAMING_FIELDS else least  # a code has no words at all
+    least = Kind.HARM if role.field in NAMING_FIELDS else least  # a code should have no words at all
     is_rare = (cells.counts < 3) | (least is Kind.REMEDY)
     return without_empty(
         {code: suspects.concerns(text, least, is_rare[code] and not is_category) for code, text in texts.items()}
@@ -138,7 +138,7 @@ def _concerns_in(auditor: Auditor, part: Part, role: Role, cells: Column) -> ByC
 
 
 def _beside_results(auditor: Auditor, part: Part, cells: Column) -> ByCode:
-    """The remark after a result word, or a description where another column decides."""
+    """Possible defects in a column of results: in the remark after a result word, or in a description."""
     assert part.plan.legend
     concerns = {}
     for code in np.flatnonzero(cells.counts).tolist():
@@ -148,13 +148,13 @@ def _beside_results(auditor: Auditor, part: Part, cells: Column) -> ByCode:
 
 
 def _after_boxes(auditor: Auditor, texts: dict[int, str]) -> ByCode:
-    """Only the words after a ticked box are read."""
+    """Possible defects in cells with tick boxes, outside the ticked choice, which is all that is read."""
     unticked = {code: _TICKED.sub("", text) for code, text in texts.items() if has_empty_box(text)}
     return without_empty({code: auditor.suspects.concerns(text, Kind.DEFECT) for code, text in unticked.items()})
 
 
 def _among_items(auditor: Auditor, part: Part, cells: Column, names: dict[int, str]) -> ByCode:
-    """A name was typed in, and is no item of the checklist, if it has no result or only one inspection has it."""
+    """Item names that may really be defects: those with no result, or that only one inspection has."""
     results, inspections = part.plan.cells("result"), len(part.firsts)
     typed_in = np.zeros(len(cells.texts), bool)
     is_odd = typed_in.copy()

@@ -1,4 +1,4 @@
-"""Ignored columns that look like measured values, their limits, or all that tells two parts apart."""
+"""Asks about ignored columns that may hold measured values, limits, or which part was measured."""
 
 import re
 
@@ -22,7 +22,7 @@ from inspections.reader.subjects import named_by, subject_of
 from inspections.tabular.text import alphanumeric, simplified
 from qizhongjixie.messages import Message
 
-# Tonnes, metres and kilowatts describe a crane. These describe the state of its parts.
+# Units in which the state of a part is measured. Tonnes, metres and kilowatts only describe the crane.
 _UNIT_OF_WEAR = re.compile(r"(?:mm|毫米|μm|mm/s|Ω|ω|ohms?|欧姆?)$", re.IGNORECASE)
 _DIGIT = re.compile(r"\d")
 _VALUES = Message("This column seems to hold measured values. Does it?")
@@ -41,7 +41,7 @@ def check_dropped_values(auditor: Auditor) -> None:
 
 
 def looks_measured(role: Role) -> bool:
-    """By its heading or its unit, however many of its cells are unreadable."""
+    """Whether the heading or unit suggests measured values, even if many cells are unreadable."""
     contents, named, heading = role.contents, named_by(role.column.heading), alphanumeric(simplified(role.heading))
     if named.role != "value" or contents.dates or OF_THE_WEATHER.search(heading) or is_of_earlier_inspection(role):
         return False
@@ -57,7 +57,7 @@ def looks_measured(role: Role) -> bool:
 
 
 def _is_said_to_be_measured(plan: Plan, role: Role) -> bool:
-    """Figures under an unknown heading, where the title names a quantity or a column has limits, and none is read."""
+    """Whether this unknown column of numbers may be the values that the title, or a column of limits, promises."""
     is_known = heading_meaning(role.heading).name or OF_THE_DESIGN.search(alphanumeric(simplified(role.heading)))
     if is_known or role.column.is_label or plan.of("measurement") or not holds_values(role):
         return False

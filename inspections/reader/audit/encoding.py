@@ -1,4 +1,4 @@
-"""A text file whose headings or marks make sense in another encoding than the one that it was read in."""
+"""Asks for a text file's encoding if its headings or marks make more sense in another one."""
 
 from inspections.language.headings import heading_meaning
 from inspections.reader.audit.asking import Auditor

@@ -1,4 +1,4 @@
-"""Whether the records already have the defect that some other text of the sheet describes."""
+"""Tells whether a defect that some unread text mentions is in the records already."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -17,7 +17,7 @@ _CLAUSES = re.compile(r"[^\W\d][^;；。\n，,、.]+")
 
 
 class Recorded(NamedTuple):
-    """One defect of the records. `is_stated` of a failed item or attribute, and not of a description."""
+    """One recorded defect. `is_stated` is true for a failed item or attribute, and false for a description."""
 
     text: str
     note: str
@@ -35,7 +35,7 @@ class Evidence:
         self._defects_in = cache(self._read)
 
     def explains(self, concerns: Iterable[Concern], inspections: Sequence[int], loosely: bool = False) -> bool:
-        """Whether one of these inspections has each. `loosely`, it may be worded in any way, as a remedy is."""
+        """Whether each concern is recorded in one of these inspections. With `loosely`, the wording may differ."""
         return all(
             any(_is_same(concern, defect, loosely) for each in inspections for defect in self._distinct(each))
             for concern in concerns
@@ -48,19 +48,19 @@ class Evidence:
         return [defect for at in range(start, end) for defect in self._defects_in(*(each[at] for each in self._cells))]
 
     def _distinct(self, inspection: int) -> list[Recorded]:
-        """A cross that has its description stands for that defect, and explains no other."""
+        """The inspection's defects, without any bare cross whose attribute also has a described defect."""
         defects = self.defects_of(inspection)
         described = {each.attribute for each in defects if not each.is_stated}
         return [each for each in defects if each.text or each.note or each.attribute not in described]
 
     def most_defects(self, inspection: int) -> int:
-        """As a person might count them: the matcher joins two sentences about one part."""
+        """The most defects that a person might count. The matcher counts two sentences about one part as one."""
         start, end = np.searchsorted(self._owners, (inspection, inspection + 1)).tolist()
         texts = self._findings["text"].iloc[start:end][self._findings["state"].iloc[start:end] == WRITTEN]
         return max(len(self.defects_of(inspection)), sum(len(_CLAUSES.findall(text)) for text in texts))
 
     def _read(self, state: str, text: str, note: str, clause: str, attribute: str) -> list[Recorded]:
-        """As the import will place them."""
+        """The defects in one finding, matched to the catalogue as the import will match them."""
         if state not in (WRITTEN, State.FAIL):
             return []
         matcher, is_stated = self._vocabulary.matcher, state != WRITTEN
@@ -77,10 +77,10 @@ class Evidence:
 
 def _is_same(concern: Concern, defect: Recorded, loosely: bool) -> bool:
     if not concern.attribute or concern.kind <= Kind.REMEDY:
-        return True  # it names no part, or only says what to do about one
+        return True  # the concern names no part, or is only a remedy
     if not defect.is_stated and spaceless(concern.text) in defect.text:
         return True
-    # A failed item that the catalogue lacks may be about any part, but a description is about the part that it names.
+    # A failed item that is not in the catalogue may be about any part. A description is about the part it names.
     same_attribute = defect.attribute == concern.attribute or (defect.is_stated and not defect.attribute)
     if concern.kind is Kind.UNSURE:
         is_other_item = concern.item and defect.item not in (concern.item, "")

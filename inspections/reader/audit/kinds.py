@@ -1,4 +1,8 @@
-"""Only records that state no kind count as statutory unasked, and no crane has those daily or weekly."""
+"""Asks what kind of record a table holds, where that is in doubt.
+
+Records that state no kind count as statutory inspections. No crane has those daily or weekly, so a table with such
+frequent visits is asked about.
+"""
 
 import numpy as np
 

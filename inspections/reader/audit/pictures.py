@@ -1,4 +1,4 @@
-"""What a person sees in a file but a program cannot read: a picture of a tick, a stamp, a colour."""
+"""Asks about what a person can see in a file but the reader cannot: a picture of a tick, a stamp, a colour."""
 
 import re
 
@@ -58,7 +58,7 @@ def check_stamps(auditor: Auditor) -> None:
 
 
 def check_colours(auditor: Auditor) -> None:
-    """A key to colours shows that they carry results, unless the cells spell them out."""
+    """Asks about a legend such as "red = defect", unless the cells also name the colour: colours are not read."""
     book = auditor.book
     for index in auditor.outcome.candidate.sheets:
         columns = book.grids[index].columns

@@ -1,4 +1,4 @@
-"""The choice between rival candidates. Two that both pass the audit, and give different records, are a question."""
+"""Chooses among the ways to read a sheet. If two pass the audit with different records, the user is asked."""
 
 from inspections.reader.answers import SheetAnswers
 from inspections.reader.audit.audit import audit
@@ -11,7 +11,7 @@ from qizhongjixie.messages import Message
 
 
 def choose(rivals: list[Candidate], context: Context, obstacles: Obstacles[SheetAnswers]) -> Candidate:
-    """The likeliest of those that pass, or else the likeliest of all, whose questions are then asked."""
+    """The likeliest candidate that passes the audit or, if none does, the likeliest of all."""
     rivals = [each for each in rivals if each.plans] or rivals[:1]
     if len(rivals) == 1:
         return rivals[0]

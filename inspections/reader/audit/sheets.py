@@ -1,4 +1,4 @@
-"""Sheets, rows and cells that no plan can read as they stand."""
+"""Checks for sheets, rows and cells that cannot be read as they are: hidden, struck through, uncomputed and so on."""
 
 import numpy as np
 
@@ -57,7 +57,7 @@ def check_any(auditor: Auditor) -> None:
 
 
 def check_formulas(auditor: Auditor) -> None:
-    """A formula without its result could be anything, unless its column or row is of no use."""
+    """Objects to a formula with no saved result, unless its row or column is not used."""
     book, claims = auditor.book, auditor.outcome.claims
     unused = [
         addresses
@@ -82,7 +82,7 @@ def check_formulas(auditor: Auditor) -> None:
 
 
 def check_struck_cells(auditor: Auditor) -> None:
-    """Those in a row that is otherwise read."""
+    """Asks about a struck-through cell in a row that is otherwise read."""
     book, context = auditor.book, auditor.context
     text = Message("This cell is struck through, but the rest of its row is not. Does it count?")
     aside = [*_GIVE_NO_RECORD, *(CODES[claim] for claim in ("title", "remark", "ignore", "legend"))]
@@ -101,7 +101,7 @@ def check_struck_cells(auditor: Auditor) -> None:
 
 
 def check_joins(auditor: Auditor) -> None:
-    """Rows that depend on others: on a list of inspections, or on the row above for their report and crane."""
+    """Checks rows that need others to say whose they are: a list of inspections, or the row above."""
     outcome, book, read_lines = auditor.outcome, auditor.book, auditor.context.read_lines
     has_results = any(part.plan.has_results for part in outcome.parts)
     for part in outcome.parts:

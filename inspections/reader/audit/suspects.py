@@ -1,4 +1,4 @@
-"""Which texts may report a defect. The likelier a place is to hold findings, the less it takes."""
+"""Finds texts that may report a defect. Less evidence is needed in places that often hold findings."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -14,9 +14,9 @@ from inspections.language.vocabulary import Vocabulary
 from inspections.tabular.grid import Column
 from inspections.tabular.text import is_chinese, simplified
 
-SMALLEST_STYLE = 0.2  # where this share of the items name harm, that is how the checklist words them
+SMALLEST_STYLE = 0.2  # if a larger share of the items name damage, that is just the checklist's wording
 MOST_WORDS_TRIED = 500
-FEWEST_ITEMS = 6  # that show how a checklist words them
+FEWEST_ITEMS = 6  # needed to tell how a checklist words its items
 
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 _CRITERION = re.compile(
@@ -41,7 +41,7 @@ class Suspects:
         self.vocabulary = vocabulary
 
     def concerns(self, text: str, least: Kind, sentences_count: bool = True) -> list[Concern]:
-        """Words that are merely unknown count only in a sentence, and not in a label such as 钢丝绳规格."""
+        """Possible defects of kind `least` or above. Unknown words count in a sentence, but not in 钢丝绳规格."""
         if heading_meaning(text).name:
             least, sentences_count = Kind.DEFECT, False
         return [
@@ -51,7 +51,7 @@ class Suspects:
         ]
 
     def found(self, text: str) -> Sequence[Concern]:
-        """A defect that is added to a firm's name or to the small print is judged without them."""
+        """Every possible defect in the text, including one typed after a firm's name or the small print."""
         whole = self.vocabulary.concerns(text)
         if not (any(not each.attribute for each in whole) or ABOUT_THE_PAPER.search(simplified(text))):
             return whole
@@ -60,7 +60,7 @@ class Suspects:
         return [*whole, *(each for each in alone if each.kind is Kind.DEFECT and each.item and each not in whole)]
 
     def texts_with_concerns(self, cells: Column) -> dict[int, str]:
-        """By code. A million report numbers differ only in their digits, so few need reading."""
+        """The texts that may report a defect, by code. Texts that differ only in digits are screened once."""
         codes = np.flatnonzero(cells.counts[1:]) + 1
         if len(codes) > MOST_WORDS_TRIED:
             shapes = "\0".join(cells.texts[codes].tolist()).translate(_NO_DIGITS).split("\0")
@@ -74,7 +74,7 @@ class Suspects:
         return {code for code in codes if cells.counts[code] and self.is_failure(cells.texts[code])}
 
     def is_failure(self, text: str) -> bool:
-        """One letter, such as F, is as often a grade or an initial."""
+        """Whether the text is a word such as 不合格. A single letter such as F is not: it may be a grade or initial."""
         is_letter = text.isascii() and len(text) < 2
         return (
             len(text) <= 20
@@ -84,7 +84,7 @@ class Suspects:
         )
 
     def statements_among(self, names: Mapping[int, str], total: int) -> ByCode:
-        """Of a checklist's `total` items, those that report a defect, where the others say what to look for."""
+        """The item names that report a defect, in a checklist whose other items only say what to look for."""
         found = without_empty({code: self._statements_in(split_clause(name)[1]) for code, name in names.items()})
         harmed = [code for code, name in names.items() if self.vocabulary.tells_of_defect(name)]
         if not found and len(harmed) == 1 and total >= FEWEST_ITEMS and self._is_detailed(name := names[harmed[0]]):
@@ -92,19 +92,19 @@ class Suspects:
         return {} if len(found) > max(1, SMALLEST_STYLE * total) else found
 
     def after_heading(self, text: str) -> list[Concern]:
-        """In a sentence that was typed after a known heading."""
+        """Possible defects in a sentence that was typed after a known heading, in the same cell."""
         ends = (end for end in _AFTER_A_HEADING.finditer(text) if heading_meaning(text[: end.start()]).name)
         rest = next((text[end.end() :] for end in ends), "")
         return self.concerns(rest, Kind.DEFECT) if rest and not _CRITERION.search(simplified(rest)) else []
 
     def _is_detailed(self, name: str) -> bool:
-        """Whether it says more than a part and one harm: 软管老化龟裂, 抱闸弹簧断裂, "Oil dripping from pump"."""
+        """Whether the name says more than a part and one kind of damage: 软管老化龟裂, "Oil dripping from pump"."""
         roles = [word.role for word in self.vocabulary.matcher.words(name)]
         details = {(Role.DAMAGE, Role.DAMAGE), (Role.DAMAGE, Role.PREPOSITION), (Role.NAME, Role.UNKNOWN)}
         return not details.isdisjoint(pairwise(roles))
 
     def _statements_in(self, name: str, topics_count: bool = False) -> list[Concern]:
-        """None in 钢丝绳有无断丝 or 液压回路漏油."""
+        """The defects that an item's name reports. 钢丝绳有无断丝 and 液压回路漏油 only say what to check."""
         sentences = list(filter(None, map(str.strip, _SENTENCE_END.split(simplified(name)))))
         if len(sentences) == 1 and self.vocabulary.is_topic(name) and not topics_count:
             return []
@@ -118,7 +118,7 @@ def without_empty(concerns: Mapping[int, Sequence[Concern]]) -> ByCode:
 
 
 def names_earlier_defects(label: str) -> bool:
-    """As 上次检验问题 does: those are no findings of this inspection."""
+    """Whether a label such as 上次检验问题 introduces the defects of an earlier inspection."""
     return heading_meaning(label).name == "other_inspection" and not _EARLIER_DATE.search(label)
 
 

@@ -1,4 +1,4 @@
-"""The sheet's own totals, counts and serial numbers, against the records."""
+"""Checks the sheet's own totals, counts and serial numbers against the records."""
 
 import re
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ from inspections.tabular.questions import Place
 from inspections.tabular.text import caseless, simplified
 from qizhongjixie.messages import Message
 
-MOST_TOTALS = 300  # of one table, which may have a subtotal for each of thousands of owners
+MOST_TOTALS = 300  # checked per table, which may have a subtotal for each of thousands of owners
 SHORTEST_SERIES = 4
 
 _SUM = re.compile("合计|总计|小计|共计|累计|总数|汇总|total|sum")
@@ -57,7 +57,7 @@ def check_totals(auditor: Auditor) -> None:
 
 
 def _numbers_rows(role: Role) -> bool:
-    """As "Finding #" does."""
+    """Whether a column such as "Finding #" numbers the rows, and does not count findings."""
     contents = role.contents
     return heading_meaning(role.heading).name == "finding" and contents.serial and not contents.share("0".__eq__)
 
@@ -72,7 +72,7 @@ def _check_serial_numbers(auditor: Auditor, part: Part, role: Role) -> None:
     rows = np.flatnonzero(numbers > 0)
     steps, same_form = np.diff(numbers[rows]), np.diff(region.form_of[rows]) == 0
     gaps = np.flatnonzero((steps > 1) & same_form)
-    # A sorted or filtered list, whose numbers jump about, shows nothing.
+    # In a sorted or filtered list the numbers jump about, so a gap proves nothing.
     if not len(gaps) or (steps == 1).sum() < max(SHORTEST_SERIES, 4 * len(gaps)):
         return
     for gap in gaps[:MOST_TOTALS].tolist():
@@ -98,7 +98,7 @@ def _check_serial_numbers(auditor: Auditor, part: Part, role: Role) -> None:
 
 
 def _check_counts(auditor: Auditor, part: Part, role: Role) -> None:
-    """A column such as 不合格项数. Descriptions are parted only roughly, so only too few defects matter."""
+    """Checks a column such as 不合格项数. Only too few defects are asked about, as texts are split roughly."""
     stated, owners = _numbers(role.column.cells), part.inspection_of
     for row in np.flatnonzero(stated > auditor.defects[owners]).tolist():
         found = auditor.evidence.most_defects(int(owners[row]))
@@ -109,7 +109,7 @@ def _check_counts(auditor: Auditor, part: Part, role: Role) -> None:
 
 
 def _check_stated_defects(auditor: Auditor) -> None:
-    """A line of a form such as 不合格项：2项."""
+    """Checks a form's own count of its defects, such as 不合格项：2项."""
     for aside in auditor.outcome.candidate.asides:
         for line in aside.lines.tolist() if aside.forms is not None and aside.claim != "heading" else ():
             match = _STATED_DEFECTS.search(simplified(caseless(" ".join(filter(None, auditor.book.row(line))))))
@@ -173,7 +173,7 @@ def _check_total(auditor: Auditor, part: Part, line: int, scopes: list[slice]) -
 
 
 def _check_sums(auditor: Auditor, part: Part, line: int, scopes: list[slice]) -> None:
-    """Of downtime and costs, where the total and the cells are plain numbers."""
+    """Checks a total of downtime or costs, if it and the cells are plain numbers."""
     for role in part.plan.of("downtime", "cost"):
         cells, cell = role.column.cells, role.column.cell(0)
         typed = auditor.book.text(Cell(line, cell.column)) if cell else ""
@@ -198,7 +198,7 @@ def _disagrees(stated: int | str, counted: int | str) -> Message:
 
 
 def _counts(part: Part, role: Role, scope: slice) -> list[int]:
-    """What a total under a column of results may count: defects first."""
+    """The numbers that a total under a column of results may mean, starting with the count of defects."""
     claims, cells = part.results.claims[role][scope], role.column.cells.take(scope)
     defects, passes = int(np.isin(claims, _DEFECT_CLAIMS).sum()), int((claims == CODES["pass"]).sum())
     others = [int((claims == CODES[state]).sum()) for state in ("not-applicable", "not-tested")]
@@ -206,7 +206,7 @@ def _counts(part: Part, role: Role, scope: slice) -> list[int]:
 
 
 def _sizes(part: Part, scope: slice) -> list[int]:
-    """Its inspections, rows and cranes."""
+    """The numbers of inspections, rows and cranes in `scope`."""
     cranes = [part.plan.identity.texts[field].codes[scope] for field in CRANE_FIELDS]
     return [
         len(np.unique(part.plan.groups[scope])),
@@ -216,6 +216,6 @@ def _sizes(part: Part, scope: slice) -> list[int]:
 
 
 def _numbers(cells: Column) -> np.ndarray:
-    """0 for a cell that is no whole number."""
+    """Each cell as a whole number, or 0 if it is not one."""
     numbers = np.nan_to_num(pd.to_numeric(cells.texts, errors="coerce").astype(float), posinf=0, neginf=0)
     return np.where((numbers % 1 == 0) & (np.abs(numbers) < 1e9), numbers, 0).astype(np.int64)[cells.codes]

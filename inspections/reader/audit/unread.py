@@ -1,4 +1,4 @@
-"""Filled cells with no claim, or with two. Where the executor says why, the question is about that."""
+"""Asks about filled cells that were not read, or were read in two ways."""
 
 import numpy as np
 
@@ -46,7 +46,7 @@ def check_unread(auditor: Auditor) -> None:
 
 
 def check_claims(auditor: Auditor) -> None:
-    """Whatever the layouts and the plans overlooked ends here."""
+    """The catch-all: asks about any filled cell that nothing has claimed, or that is claimed twice."""
     book = auditor.book
     for index in auditor.outcome.candidate.sheets:
         grid, codes = book.grids[index], auditor.outcome.claims.of_sheet(index)
@@ -75,7 +75,7 @@ def _object(auditor: Auditor, part: Part, unread: Unread) -> None:
 
 
 def _ask_once(auditor: Auditor, part: Part, unread: Unread) -> None:
-    """One answer settles all such cells of the file."""
+    """Asks one question, whose answer applies to all such cells of the file."""
     example = unread.column.cells[int(unread.rows.argmax())][:60]
     places, count, obstacles = (
         auditor.places(part, unread.column, unread.rows),

@@ -1,4 +1,4 @@
-"""Times, costs and measured values that cannot be read, or whose unit is not known."""
+"""Asks about times, costs and measured values that cannot be read, or whose unit is not known."""
 
 from inspections.reader.audit.asking import Auditor
 from inspections.reader.executor.parts import Part

@@ -1,4 +1,4 @@
-"""An inspection that did not pass and has no finding, while text beside it goes unread."""
+"""Asks about unread text beside an inspection that did not pass but has no finding: it may be the reason."""
 
 import numpy as np
 
@@ -39,7 +39,7 @@ def _check_columns(auditor: Auditor, part: Part, rows: np.ndarray) -> None:
     for each in part.plan.of("ignore", "note") if rows.any() else ():
         cells = each.column.cells
         if each.rank != ANSWERED and heading_meaning(each.heading).name in _MAY_GIVE_THE_REASON:
-            # What also stands beside an inspection that passed is no reason.
+            # A text that also appears beside a passed inspection cannot be the reason.
             unread = rows & (cells.take(passed).counts == 0)[cells.codes]
             unread[unread] = cells.take(unread).compact().each(lambda text: _says_something(auditor, text))
             if unread.any():
@@ -48,7 +48,7 @@ def _check_columns(auditor: Auditor, part: Part, rows: np.ndarray) -> None:
 
 
 def _check_line(auditor: Auditor, line: int, unexplained: np.ndarray) -> None:
-    """A line of a form, below its start."""
+    """Asks about an unread line inside a form that did not pass."""
     owners, row = auditor.outcome.inspections_at(line), auditor.book.row(line)
     if len(owners) == 1 and unexplained[owners[0]]:
         cell = Cell(line, max(range(len(row)), key=lambda column: len(row[column])))

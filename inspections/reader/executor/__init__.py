@@ -1,1 +1,1 @@
-"""Applying plans: the records, and a claim on each cell that was read or set aside."""
+"""Applies the plans: builds the records, and notes for each cell what it was read as (its *claim*)."""

@@ -1,4 +1,4 @@
-"""Plans applied: the records that they give, and what each cell was taken for."""
+"""Applies a candidate's plans, and returns the records with the claim on each cell."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -29,7 +29,7 @@ from inspections.tabular.grid import first_positions
 
 @dataclass
 class Outcome:
-    """`unjoined` are the inspections of a list of findings that its list of inspections lacks."""
+    """The result of applying plans. `unjoined` are inspections that have findings but are not on the list."""
 
     candidate: Candidate
     parts: list[Part]
@@ -39,7 +39,7 @@ class Outcome:
     _by_form: dict[int, list[int]] = field(default_factory=dict)
 
     def inspections_at(self, line: int) -> list[int]:
-        """Those whose row or form the line is part of."""
+        """The inspections whose row or form includes this line."""
         if not self._by_form:
             self._by_form = _forms_by_line(self)
         if found := self._by_form.get(line):
@@ -71,7 +71,7 @@ def apply(candidate: Candidate, context: Context) -> Outcome:
 
 
 def voided(candidate: Candidate, records: Records, context: Context) -> pd.DataFrame | None:
-    """The inspections that are marked as cancelled, unless the file has them again."""
+    """The inspections marked as cancelled, except those that the file also has uncancelled."""
     plans = [plan.voided for plan in candidate.plans if plan.voided]
     if not plans:
         return None
@@ -89,7 +89,7 @@ def _part(plan: Plan, context: Context) -> Part:
 
 
 def _add_finding(cell: Cell, parts: list[Part], candidate: Candidate, context: Context) -> None:
-    """The user says that this cell, or its comment, is a finding of the inspection that it stands in."""
+    """Adds a cell that the user has called a finding, or its comment, to the inspection that it belongs to."""
     book = context.book
     comments = [text for at, text in book.comments(book.sheet_of(cell.line)) if at == cell]
     text = "\n".join(comments) or book.text(cell)
@@ -124,7 +124,7 @@ def _claim_columns(part: Part, claims: Claims) -> None:
 
 
 def _claim_labels(parts: list[Part], claims: Claims) -> None:
-    """One cell may hold several labels with their values. It is then claimed as a label."""
+    """Claims the cells of a form's labels. A cell that holds both label and value is claimed as "label"."""
     labels = [role for part in parts for role in part.plan.roles if role.column.is_label]
     taken: dict[Cell, str] = {}
     for role in labels:
@@ -134,7 +134,7 @@ def _claim_labels(parts: list[Part], claims: Claims) -> None:
             taken[cell] = "label" if role.field and is_inline and (cell in taken or claim != "finding") else claim
     for cell, claim in taken.items():
         claims.read(Addresses(np.array([cell.line]), cell.column), CODES[claim])
-    # The cells of a label in doubt stay unclaimed, though its row is set aside.
+    # A label that is still in question stays unclaimed, even though its row is set aside.
     for part in parts:
         part.leave_unread(role for role in part.plan.roles if not role.field)
 

@@ -1,4 +1,4 @@
-"""The parts of a file as one `Records`. Its text columns share one string for each distinct text."""
+"""Puts the results of all a file's tables together as one `Records`. Equal texts share one string."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -27,7 +27,7 @@ _BLANK_DETAILS |= dict.fromkeys(BREAKDOWN_NUMBERS, np.float64("nan"))
 
 
 def assemble(parts: Sequence[Part], book: Book) -> Records:
-    """Also numbers each part's inspections."""
+    """Builds the records, and sets each part's `inspection_of`."""
     offset = 0
     for part in parts:
         part.inspection_of, offset = part.plan.groups + offset, offset + len(part.firsts)
@@ -40,7 +40,7 @@ def assemble(parts: Sequence[Part], book: Book) -> Records:
 
 
 def results_of(levels: np.ndarray) -> np.ndarray:
-    """Ten letters for each column of `levels`."""
+    """For each inspection (a column of `levels`), its ten attribute states as a string of ten letters."""
     codes = combined_codes(list(levels))
     letters = np.array([ord(state or " ") for state in STATES], np.uint8)[levels[:, first_positions(codes)].T]
     distinct = np.ascontiguousarray(letters).view(f"S{len(levels)}").ravel()
@@ -111,7 +111,7 @@ def _details(parts: Sequence[Part]) -> dict[str, np.ndarray]:
 
 
 def _top_lines(part: Part, book: Book) -> np.ndarray:
-    """A form starts at its first label on the sheet that has its rows."""
+    """The line to cite for each row. For a form, that is its first label on the sheet that has its rows."""
     region = part.plan.region
     lines = region.lines
     for column in region.columns if region.is_form else []:
@@ -122,7 +122,7 @@ def _top_lines(part: Part, book: Book) -> np.ndarray:
 
 
 def _first_filled(part: Part, filled: np.ndarray) -> np.ndarray:
-    """Of each inspection's rows, the first that is filled."""
+    """For each inspection, the first of its rows that is `filled`."""
     if filled[part.firsts].all() or not filled.any():
         return part.firsts
     chosen, backwards = part.firsts.copy(), np.flatnonzero(filled)[::-1]
@@ -131,7 +131,7 @@ def _first_filled(part: Part, filled: np.ndarray) -> np.ndarray:
 
 
 def _findings(parts: Sequence[Part], book: Book) -> pd.DataFrame:
-    """By inspection, then by row, then from left to right."""
+    """All findings, ordered by inspection, then by row, then from left to right."""
     found = [(part, each) for part in parts for each in part.results.found]
     inspection = _stacked([part.inspection_of[each.positions] for part, each in found], np.int64)
     rows = _stacked([book.rows[part.plan.region.lines[each.positions]] for part, each in found], np.int64)

@@ -1,4 +1,4 @@
-"""The claim on each cell of a book, as an array for each column."""
+"""Stores the claim on each cell: what it was read as, or why it was set aside."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ CODES = {name: code for code, name in enumerate(NAMES)}
 
 
 class Claims:
-    """`codes[column, line]` is a place in `NAMES`, and 0 for a cell that nothing claims, blank ones among them."""
+    """`codes[column, line]` is an index into `NAMES`. It is 0 for an unclaimed or blank cell."""
 
     def __init__(self, book: Book) -> None:
         self.book = book
@@ -20,7 +20,7 @@ class Claims:
         return NAMES[self.codes[cell.column, cell.line]]
 
     def read(self, addresses: Addresses, codes: np.ndarray | int) -> None:
-        """`codes` is one claim, or one for each row. A cell that is read as two things is contested."""
+        """Claims cells with one code, or one for each row. A cell with two different claims becomes contested."""
         there = addresses.lines != NO_LINE
         if not there.all():
             addresses, codes = addresses.take(there), np.broadcast_to(codes, len(there))[there]
@@ -34,7 +34,7 @@ class Claims:
         self.codes[there.columns, there.lines] = CODES[claim]
 
     def set_aside(self, lines: np.ndarray, claim: str, first_column: int = 0) -> None:
-        """Those cells of these lines that nothing reads."""
+        """Gives `claim` to the cells of these lines that are still unclaimed."""
         if len(lines):
             widest = max(len(self.book.grids[index].columns) for index in set(self.book.sheets_of(lines).tolist()))
             block = self.codes[first_column:widest, lines]

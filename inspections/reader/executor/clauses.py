@@ -16,7 +16,7 @@ _TWO_PARTS = re.compile(r"(\d{1,2})\.(\d{1,2})")
 
 
 def mended_headings(columns: list[RegionColumn], answers: Mapping[str, str], unread: list[Unread]) -> list[str]:
-    """The headings of a checklist's columns, which stand in order."""
+    """A checklist's headings, with clause numbers corrected as answered. One out of order is asked about."""
     headings, meant = [column.heading.text for column in columns], by_key(answers)
     for at, column in enumerate(columns[1:], 1):
         if _out_of_order(columns[at - 1].heading.text, text := column.heading.text):
@@ -29,7 +29,7 @@ def mended_headings(columns: list[RegionColumn], answers: Mapping[str, str], unr
 def mended_cells(
     region: Region, column: RegionColumn, in_order: bool, answers: Mapping[str, str], unread: list[Unread]
 ) -> Column:
-    """`in_order` is true of a whole checklist, where only a 5.1 that follows 5.9 is in doubt."""
+    """Clause numbers, corrected as answered. With `in_order` (a full checklist), 5.1 is doubted only after 5.9."""
     cells, answered = column.cells, by_key(answers)
     texts = cells.used()
     doubted = {text for text in texts if CLAUSE_AS_DATE.fullmatch(text)}
@@ -59,7 +59,7 @@ def _out_of_order(before: str, text: str) -> bool:
 
 
 def _possibly_shortened(cells: Column, texts: list[str], delimited: bool) -> set[str]:
-    """In a workbook, those stored as numbers. CSV keeps no such trace, so there the neighbours must suggest it."""
+    """Clauses such as 5.1 that may have been 5.10: those stored as numbers or, in CSV, in a section with 5.9."""
     parts = [(match[1], match[2]) for match in map(_TWO_PARTS.fullmatch, texts) if match]
     if delimited and any(item.endswith("0") for _, item in parts):
         return set()

@@ -1,4 +1,4 @@
-"""Several entries of one inspection made into one."""
+"""Merges several entries of one inspection into one."""
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from inspections.tabular.grid import Column
 
 
 def combined(records: Records, members: np.ndarray, into: np.ndarray, vocabulary: Vocabulary) -> Records:
-    """Each of `into` takes its `members`' findings, the gravest verdict, and any field that it lacks.
+    """Merges each of `members` into its entry in `into`: findings, the worst verdict, and missing fields.
 
     It must be among them, and the last. The others stay, to be removed by `without`.
     """
@@ -26,14 +26,14 @@ def combined(records: Records, members: np.ndarray, into: np.ndarray, vocabulary
         inspections.loc[kept, name] = gathered(name, Column.of(rows[name].tolist()[::-1]), owners, len(kept)).cells()
     for field in DATE_FIELDS:
         inspections.loc[kept, field] = rows[field].groupby(groups).last().to_numpy()
-    if "is_out_of_use" in rows:  # it goes with the status that is kept
+    if "is_out_of_use" in rows:  # taken from the same entry as `use_status`
         stated = rows["is_out_of_use"].astype(float).where(rows["use_status"] != "")
         inspections.loc[kept, "is_out_of_use"] = (stated.groupby(groups).last() == 1).to_numpy()
     inspections.loc[kept, "checklist"] = rows["checklist"].groupby(groups).max().to_numpy()
     gravity = rows["verdict"].map(lambda text: _gravity(text, vocabulary))
     inspections.loc[kept, "verdict"] = rows["verdict"][gravity[::-1].groupby(groups).idxmax()].to_numpy()
     levels = pd.DataFrame([list(map(STATES.index, results)) for results in rows["results"]], rows.index)
-    # What a list does not mention never outweighs what a cell says.
+    # A pass inferred from a list's silence never overrides a stated result.
     is_stated = ~rows["passes_inferred"] & (levels != NOT_TESTED).any(axis=1)
     has_stated = is_stated.groupby(groups).any()
     silent = ~is_stated & has_stated[groups].to_numpy()
@@ -48,7 +48,7 @@ def combined(records: Records, members: np.ndarray, into: np.ndarray, vocabulary
 
 
 def _moved(measurements: pd.DataFrame | None, into: pd.Series) -> pd.DataFrame | None:
-    """A value that two entries both have is kept once."""
+    """Moves the measurements to the merged entries. A value that two entries both have is kept once."""
     if measurements is None:
         return None
     owners = measurements["inspection"]
@@ -72,6 +72,6 @@ def without(records: Records, positions: np.ndarray) -> Records:
 
 
 def _gravity(verdict: str, vocabulary: Vocabulary) -> float:
-    """An unknown verdict is graver than a pass, and a blank is the mildest."""
+    """How bad a verdict is. An unknown word ranks just above a pass, and a blank ranks lowest."""
     gravity = vocabulary.gravity(verdict)
     return gravity if gravity >= 0 or not verdict else 0.5

@@ -43,7 +43,7 @@ def read_costs(plan: Plan, context: Context, unread: list[Unread]) -> np.ndarray
 
 
 def _is_total(role: Role, costs: dict[Role, np.ndarray]) -> bool:
-    """By its heading, or its figures. A plain "Cost" is a share too if the others come to more."""
+    """Whether this column is the total, by its heading or figures. "Cost" is not, if the others add up to more."""
     if any(each.rank == TOTAL for each in costs):
         return role.rank == TOTAL
     own, rest = costs[role], np.nansum([values for each, values in costs.items() if each is not role], axis=0)
@@ -53,7 +53,7 @@ def _is_total(role: Role, costs: dict[Role, np.ndarray]) -> bool:
 
 
 def _read_column(plan: Plan, role: Role, context: Context, unread: list[Unread]) -> np.ndarray:
-    """A cell's own 元 or 万元 goes before the heading's. One in another currency than most cannot be added to them."""
+    """A cell's own 元 or 万元 overrides the heading's. A cost in another currency than most is unreadable."""
     cells, heading = role.column.cells.compact(), role.column.heading
     own = simplified(caseless(f"{heading.text} {heading.unit}"))
     usual = _multiple(own if _CURRENCY.search(own) else simplified(caseless(" ".join((own, *heading.sections))))) or 1
@@ -70,7 +70,7 @@ def _read_column(plan: Plan, role: Role, context: Context, unread: list[Unread])
 
 
 def _spelt(texts: list[str], counts: np.ndarray, usual: int) -> tuple[np.ndarray, np.ndarray]:
-    """The values of these distinct texts, and which are wrong."""
+    """Reads costs that are not plain numbers, such as ¥1,200. Returns the values, and which are unreadable."""
     spelt = Column.of([simplified(caseless(text)) for text in texts])
     digits = spelt.mapped(lambda text: "0" if text in _FREE else _MULTIPLE.sub("", _CURRENCY.sub("", text)).strip())
     values, _, ambiguous, _ = read_numbers(digits)

@@ -1,4 +1,4 @@
-"""What only a register or a breakdown log says of each row."""
+"""Reads the columns that only a crane register or a breakdown log has."""
 
 from dataclasses import dataclass, field
 
@@ -21,7 +21,7 @@ from inspections.tabular.text import alphanumeric, bare_word, simplified
 
 @dataclass
 class Details:
-    """By their names in `Records`, the columns that the table has, with a value for each row."""
+    """These columns, keyed by their names in `Records`, with a value for each row."""
 
     texts: dict[str, Column] = field(default_factory=dict)
     values: dict[str, np.ndarray] = field(default_factory=dict)
@@ -46,7 +46,7 @@ def read_details(plan: Plan, context: Context) -> Details:
 
 
 def text_of(role: Role, unread: list[Unread]) -> Column:
-    """A slash or 无 is a blank."""
+    """A column's texts, with placeholders such as / and 无 made blank."""
     cells = role.column.cells.without(role.column.cells.codes_of(NO_DATE))
     is_prose = role.field in ("description", "action")
     unread += overlong(role.column, LONGEST_FINDING if is_prose else LONGEST_FIELD)
@@ -54,7 +54,7 @@ def text_of(role: Role, unread: list[Unread]) -> Column:
 
 
 def _is_out_of_use(text: str, heading: str) -> bool:
-    """Only in plain words, perhaps with their date. 待报废 and 备用 are not, and No under "In use?" may be standby."""
+    """Whether the text plainly says so, with or without a date. 待报废, 备用 and No under "In use?" do not."""
     if bare_word(text) in YES | NO:
         return bare_word(text) in YES and bool(OUT_OF_USE.fullmatch(alphanumeric(heading).removeprefix("是否")))
     words = "".join(

@@ -16,9 +16,9 @@ from inspections.tabular.grid import Column
 from qizhongjixie.messages import Message
 
 LONGEST_STOP = 5 * 366 * 24  # hours: anything longer is a date or a code
-# No crane is mended in two or three minutes as a rule, so numbers as small as these are hours.
+# Repairs seldom take under five minutes, so numbers with no unit and a median up to this are hours.
 LARGEST_USUAL_HOURS = 4
-# An end that the clock reaches only after so many hours is as likely a slip, or 2:00 for 14:00.
+# Hours. A longer overnight stop may be a typing slip, such as 2:00 for 14:00, and is asked about.
 LONGEST_NIGHT = 16
 
 _NEXT_DAY = frozenset({"次日", "第二天", "翌日", "next day", "+1", "(+1)", "(次日)", "(next day)"})
@@ -39,7 +39,7 @@ class Stops(NamedTuple):
 
 
 def read_stops(plan: Plan, context: Context, unread: list[Unread]) -> Stops:
-    """A stated downtime goes before the time from start to end."""
+    """Reads each stop's day, start and length. A stated downtime overrides the time from start to end."""
     starts, ends = _sides(plan)
     start = _moments(plan, starts, plan.identity.dates["date"], context, unread)
     days = np.where(np.isnat(start.days), plan.identity.dates["date"], start.days)
@@ -72,7 +72,7 @@ def read_stops(plan: Plan, context: Context, unread: list[Unread]) -> Stops:
 
 
 def _sides(plan: Plan) -> tuple[list[tuple[Role, Column]], list[tuple[Role, Column]]]:
-    """The cells that give the start and those that give the end, the surest first. 08:00-09:30 gives both."""
+    """The columns that give the start, surest first, and those that give the end. 08:00-09:30 gives both."""
     starts, ends = [], [(each, each.column.cells) for each in plan.of("end_time")]
     for each in sorted(plan.of("start_time"), key=lambda each: each.rank):
         cells = each.column.cells
@@ -86,7 +86,7 @@ def _sides(plan: Plan) -> tuple[list[tuple[Role, Column]], list[tuple[Role, Colu
 def _moments(
     plan: Plan, columns: list[tuple[Role, Column]], near: np.ndarray, context: Context, unread: list[Unread]
 ) -> Moments:
-    """`near` is the day of each row, which gives a year that the cell lacks."""
+    """Reads days and times from these columns. `near` is each row's date, which supplies a missing year."""
     days, clocks = np.full(len(near), np.datetime64("NaT", "D")), np.full(len(near), np.nan)
     for role, cells in columns:
         texts, own_clocks = days_and_clocks(cells, plan.region.delimited)
@@ -104,7 +104,7 @@ def _moments(
 
 
 def _compact_clock(text: str) -> float:
-    """0830 and 830."""
+    """Reads 0830 or 830 as milliseconds since midnight. NaN for other text, and infinity for an impossible time."""
     if not (text.isascii() and text.isdigit() and len(text) in (3, 4)):
         return np.nan
     hour, minute = divmod(int(text), 100)
@@ -112,7 +112,7 @@ def _compact_clock(text: str) -> float:
 
 
 def _days(texts: Column, near: np.ndarray, plan: Plan) -> tuple[np.ndarray, np.ndarray]:
-    """Also which cells are no date."""
+    """The days, and a mask of the cells that are not dates."""
     values, unreadable, ambiguous = read_dates(texts, plan.date_order)
     days = values.astype("datetime64[D]")
     for row in np.flatnonzero(unreadable & texts.each(lacks_year) & ~np.isnat(near)).tolist():
@@ -123,15 +123,19 @@ def _days(texts: Column, near: np.ndarray, plan: Plan) -> tuple[np.ndarray, np.n
 
 
 def _spans(start: Moments, end: Moments) -> np.ndarray:
-    """In hours. An end with no day of its own is the next time that the clock shows it."""
+    """Hours from start to end. An end with no date that is earlier than the start is on the next day."""
     spans = end.clocks - start.clocks
     apart = (end.days - start.days) / np.timedelta64(1, "ms")
-    same_clock = np.where(spans == 0, np.nan, spans)  # no time at all, or a whole day
+    same_clock = np.where(spans == 0, np.nan, spans)  # equal times may mean 0 or 24 hours
     return np.where(np.isnat(end.days), np.where(spans < 0, spans + DAY, same_clock), spans + apart) / HOUR
 
 
 def _is_overstated(hours: np.ndarray, spans: np.ndarray, lacks_day: np.ndarray) -> np.ndarray:
-    """An end with no day may be days later, unless the number is just the minutes from start to end."""
+    """Where the stated downtime is far longer than the time from start to end.
+
+    An end with no date may be days later, so there 20 hours or more are accepted, unless the number equals the minutes
+    from start to end.
+    """
     is_over = (spans > 0) & (hours > 2 * spans + 1)
     are_minutes = np.abs(hours - spans * 60) < 1
     return is_over & (~lacks_day | are_minutes | (hours < 20))
@@ -154,7 +158,7 @@ def _stated(plan: Plan, role: Role, spans: np.ndarray, context: Context, unread:
 
 
 def _evident_unit(plan: Plan, numbers: np.ndarray, spans: np.ndarray) -> str:
-    """That in which most numbers come near the time from start to end."""
+    """Guesses the unit of bare numbers: by the time from start to end, else hours if they are small, else ""."""
     both = (numbers > 0) & (spans > 0)
     if both.any():
         ratios = spans[both] / numbers[both]

@@ -1,4 +1,4 @@
-"""The findings of a table that holds no inspections. Nothing in it passes."""
+"""Reads the findings of a breakdown log, register or sheet of measurements. No attribute counts as passed."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from inspections.tabular.grid import Column
 
 
 def read_faults(plan: Plan, context: Context) -> Results:
-    """A breakdown's part is its finding, or else its description. Planned work has one if it tells of a defect."""
+    """A breakdown's finding is its failed part, else its description. Planned work has one if it names a defect."""
     count = int(plan.groups.max()) + 1
     results = Results(np.full((len(ATTRIBUTES), count), NOT_TESTED, np.uint8), np.full(count, -1))
     none, is_fault = Column.repeated("", len(plan.region)), is_breakdown(plan)

@@ -1,4 +1,4 @@
-"""The figures around a measured value: its nominal value and its limit. Also the value without a word beside it."""
+"""Reads the nominal value and the limit of a measured value, and strips a result word from beside the value."""
 
 import re
 from typing import NamedTuple
@@ -15,14 +15,14 @@ from inspections.reader.subjects import Subject
 from inspections.tabular.grid import Column
 
 LONGEST_WORD = 16
-# With no nominal value, ±5 is about 0, unless the value is so many times 5 that it is no deviation.
+# With no nominal value, ±5 means -5 to 5, but only for values up to this many times 5.
 LARGEST_DEVIATION = 10
 _SIGNS = " ()（）[],，;；:：/"
 _SHARE = re.compile(r"[-+≤<±]? ?(\d+(?:\.\d+)?) ?(%?)")
 
 
 class Figures(NamedTuple):
-    """For each value. `direction` is the way that the limit's sign says is worse, or 0.
+    """Arrays with an entry for each value. `direction` is the worse way by the limit's sign (≤4 is UP), or 0.
 
     `low` and `high` are the ends of a range, for a quantity that may be wrong either way.
     """
@@ -40,7 +40,7 @@ class Figures(NamedTuple):
 
 
 def without_result(text: str, vocabulary: Vocabulary) -> str:
-    """3.2Ω of "合格(3.2Ω)", and nothing of a lone tick. A lone cross stays: it must not be dropped."""
+    """Strips a result word: 合格(3.2Ω) gives 3.2Ω, and a lone tick "". A lone cross stays, so that it is not lost."""
 
     def is_beside(words: str) -> bool:
         words = words.strip(_SIGNS)
@@ -61,7 +61,7 @@ def without_result(text: str, vocabulary: Vocabulary) -> str:
 
 
 def read_ranges(figures: Figures, cells: Column, values: np.ndarray, subject: Subject, unit: str) -> np.ndarray:
-    """Marks the cells that are ranges, as 0.8~1.2 and ±5 are. Those that cannot be used leave `figures` blank."""
+    """Reads ranges such as 0.8~1.2 and ±5 into `figures`, where usable. Returns a mask of the cells with one."""
     is_range = np.zeros(len(cells), bool)
     for code, found in enumerate(map(range_in, cells.texts)):
         if not found:
@@ -75,7 +75,7 @@ def read_ranges(figures: Figures, cells: Column, values: np.ndarray, subject: Su
             middle = np.where(np.isnan(figures.nominal) & is_deviation, 0, figures.nominal)
         for ends, end in ((figures.low, found.low), (figures.high, found.high)):
             ends[rows] = (middle[rows] + end * scale).round(9)
-    if subject.quantity:  # it wears one way only
+    if subject.quantity:  # a known quantity wears one way, so only that end is a limit
         ends = figures.high if subject.quantity.direction == UP else figures.low
         figures.limit[is_range] = ends[is_range]
         figures.low[:] = figures.high[:] = np.nan

@@ -1,4 +1,4 @@
-"""The kept columns of a table, with a value for each inspection."""
+"""Reads the columns kept for grouping, such as inspector and district, with a value for each inspection."""
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ from inspections.reader.plan import Plan, Role
 from inspections.reader.planning.keeping import column_kept
 from inspections.tabular.grid import Column, combined_codes, first_positions
 
-# The numbers in their cells are the model or class itself.
+# In these columns a number is part of the value, and not a phone number to strip.
 _HAVE_FIGURES = ("model", "duty_class")
 
 
@@ -23,7 +23,7 @@ def read_groups(plan: Plan) -> dict[str, Column]:
 
 
 def gathered(name: str, cells: Column, owners: np.ndarray, count: int) -> Column:
-    """For each of `count` owners of these rows, the first value that they state; or everyone who signed one."""
+    """One value for each of `count` inspections: the first in its rows or, for inspectors, all the names."""
     rows = np.flatnonzero(cells.filled)[::-1]
     codes = np.zeros(count, np.int64)
     codes[owners[rows]] = cells.codes[rows]
@@ -41,7 +41,7 @@ def _values(role: Role, name: str) -> Column:
     cells = role.column.cells.compact()
     if name == INSPECTOR:
         return cells.mapped(team_named)
-    # Under any other heading, the user has chosen the column as it is.
+    # Phone numbers are stripped only under a known heading. A column that the user chose is kept as it is.
     meaning = usual_grouping(role.heading)
     return cells.mapped(lambda text: group_named(text, without_contacts=meaning not in ("", *_HAVE_FIGURES)))
 

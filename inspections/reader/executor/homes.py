@@ -1,4 +1,4 @@
-"""The inspections that a defect outside them all, as on a sheet of notes, may be given to."""
+"""Finds the inspection for a defect that is written outside every table, such as on a sheet of notes."""
 
 import re
 
@@ -21,7 +21,7 @@ def name_of(part: Part, row: int) -> str:
 
 
 def homes_for(text: str, parts: list[Part]) -> list[str]:
-    """The names of the inspections whose report or crane the text mentions, or else of all. None if they are many."""
+    """The inspections to offer: those whose report or crane the text mentions, or else all. Empty if too many."""
     simple = simplified(text)
 
     def is_mentioned(number: str) -> bool:
@@ -49,6 +49,6 @@ def home_called(name: str, parts: list[Part]) -> tuple[Part, int] | None:
         for row in part.firsts[(may_fit | ~part.plan.identity.named)[part.firsts]].tolist():
             if wanted in map(spaceless, (name_of(part, row), *(cells[row] for cells in texts))):
                 found.append((part, row))
-    # A list of inspections and the list of their findings each have it.
+    # It may match once in each table: in a list of inspections, and in the list of their findings.
     is_one = len({name_of(*each) for each in found}) == 1 and len({part for part, _ in found}) == len(found)
     return found[0] if wanted and is_one else None

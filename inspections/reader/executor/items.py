@@ -16,7 +16,7 @@ LONGEST_CLAUSE = 40
 
 
 class Item(NamedTuple):
-    """With no text it is a whole attribute, and with no attribute either, nothing."""
+    """An item of a checklist. With no `text` it is a whole attribute; with no `attribute` either, it is no item."""
 
     text: str = ""
     clause: str = ""
@@ -29,7 +29,7 @@ def item_named(name: str, attribute: str = "", clause: str = "") -> Item:
 
 
 def row_items(plan: Plan, meant_clauses: Mapping[str, str], unread: list[Unread]) -> tuple[list[Item], np.ndarray]:
-    """The distinct items, and each row's place among them."""
+    """The distinct items, and each row's index into them."""
     region, is_checklist = plan.region, bool(plan.of("result"))
     sections = plan.cells("section")
     names = plan.cells("item_name")
@@ -49,7 +49,7 @@ def row_items(plan: Plan, meant_clauses: Mapping[str, str], unread: list[Unread]
         else Column.repeated("", len(region))
     )
     codes = combined_codes([cells.codes for cells in (clauses, *sections, *names)])
-    # Among many items, 随机资料 is one more, and does not speak for its whole attribute.
+    # Among many items, 随机资料 is just one item, and not the whole attribute of that name.
     are_items = bool(is_checklist and names) and plan.of("item_name")[-1].contents.share(attribute_named) < 0.3
     items = [
         _item([cells[at] for cells in sections], [cells[at] for cells in names], clauses[at], are_items)

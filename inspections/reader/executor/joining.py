@@ -1,4 +1,4 @@
-"""A list of inspections joined to the list of their findings or items, on another sheet or further down."""
+"""Joins a list of inspections to the list of their findings or items, on another sheet or further down."""
 
 from dataclasses import replace
 
@@ -28,7 +28,7 @@ def lists_details(plan: Plan) -> bool:
 
 
 def join_lists(records: Records, parts: list[Part], vocabulary: Vocabulary) -> tuple[Records, np.ndarray]:
-    """Also the inspections of the details that no listed inspection fits. The parts' `inspection_of` follow."""
+    """Returns the joined records and the inspections that matched none. Updates each part's `inspection_of`."""
     of_inspections = [part for part in parts if not part.plan.table_kind]
     lists = [part for part in of_inspections if lists_inspections(part.plan)]
     details = [part for part in of_inspections if lists_details(part.plan)] if lists else []
@@ -40,7 +40,7 @@ def join_lists(records: Records, parts: list[Part], vocabulary: Vocabulary) -> t
     for part in details:
         own = part.inspection_of[part.firsts]
         match = _matches(rows, own, listed)
-        # Otherwise the two tables are about other inspections.
+        # If few rows match, the two tables are about different inspections.
         if (match >= 0).mean() > 0.5 or (not part.plan.of("date", "verdict") and (match >= 0).any()):
             target[own[match >= 0]] = match[match >= 0]
             unjoined.append(own[match < 0])
@@ -57,7 +57,7 @@ def join_lists(records: Records, parts: list[Part], vocabulary: Vocabulary) -> t
     for part in lists:
         part.is_joined = bool(np.isin(part.inspection_of, target[moved]).any())
         if covers_all and part.is_joined and not part.plan.has_results:
-            # The list of findings does not mention these, or what else they passed.
+            # The list of findings does not mention these inspections, so they are inferred to have passed.
             unmentioned = np.setdiff1d(part.inspection_of, target[moved])
             records.inspections.loc[unmentioned, ["results", "passes_inferred"]] = ALL_PASSED, True
     renumbered = (target == np.arange(len(rows))).cumsum() - 1
@@ -72,7 +72,7 @@ def _matches(rows: pd.DataFrame, own: np.ndarray, listed: np.ndarray) -> np.ndar
     They must agree in every report number and code that both have. A date only chooses among several.
     """
     keys = {field: np.array(all_spaceless(rows[field].tolist()), object) for field in (*NAMING_FIELDS, "owner")}
-    # A short number such as 1# is filed under either field, by what stands beside it.
+    # A short number such as 1# may have been read into either field, so compare the two as one.
     keys["equipment_code"] = np.where(keys["equipment_code"] == "", keys.pop("internal_no"), keys["equipment_code"])
     shared = [field for field, values in keys.items() if values[own].any() and values[listed].any()]
     match = np.full(len(own), -1)

@@ -32,7 +32,7 @@ _DIGIT = re.compile(r"\d")
 
 @dataclass
 class Measured:
-    """Each frame has the columns of `Records.measurements`, with `at`, a row of the plan, for the first two."""
+    """Each frame has the columns of `Records.measurements`, with `at` (a plan's row) for `inspection` and `row`."""
 
     frames: list[pd.DataFrame] = field(default_factory=list)
     unread: list[Unread] = field(default_factory=list)
@@ -101,7 +101,7 @@ class _Reader:
         units = units.without(units.codes_of(["/", "-", "—"]))
         codes = combined_codes([cells.codes[rows] for cells in (names, parts, units)])
         subjects = [self._subject(names[at], parts[at], units[at]) for at in rows[first_positions(codes)].tolist()]
-        # Positions may be thousands, and change nothing in how a value is read.
+        # There may be thousands of positions, and they do not affect how a value is read, so group without them.
         alike = dict.fromkeys(subject._replace(position="") for subject in subjects)
         numbers = {subject: number for number, subject in enumerate(alike)}
         group_of = np.array([numbers[subject._replace(position="")] for subject in subjects])[codes]
@@ -120,12 +120,12 @@ class _Reader:
     def _may_hold_value(self) -> np.ndarray:
         cells, role, legend = self.column.cells, self.source.role, self.plan.legend
         rows = cells.filled
-        if self.column.is_label:  # its value stands in every row of its form
+        if self.column.is_label:  # a label's value repeats in every row of its form: take it once
             rows = rows & np.isin(np.arange(len(rows)), first_positions(self.plan.groups))
         if role.field != "measurement":
             rows = rows & cells.each(lambda text: _DIGIT.search(text) or OFF_SCALE.fullmatch(text))
         if role.field in ("item", "result") and legend and legend.has_counts:
-            rows = rows & ~cells.each(str.isdigit)  # they count defects
+            rows = rows & ~cells.each(str.isdigit)  # whole numbers here count defects
         return rows
 
     def _subject(self, name: str, part: str, unit: str) -> Subject:
@@ -171,7 +171,7 @@ class _Reader:
     def _with_megohms(
         self, subject: Subject, texts: list[str], rows: np.ndarray, cells: Column
     ) -> tuple[Subject, list[str]]:
-        """Of insulation, mΩ is nearly always a slip for MΩ, but as written it is a dead short."""
+        """Asks about insulation given in mΩ: nearly always a slip for MΩ, but a dead short if it is meant."""
         is_small = np.array([text.endswith("mΩ") or (subject.unit == "mΩ" and text[-1:].isdigit()) for text in texts])
         if not subject.quantity or subject.quantity.unit != "MΩ" or not is_small.any():
             return subject, texts
@@ -201,7 +201,7 @@ class _Reader:
             others = Column(np.where(is_range, 0, cells.codes), cells.texts)
             is_wrong = read_figures(figures, "standard" if is_loose else name, others, stated, unit, way, side)
             is_wrong |= is_range & np.isnan(figures.limit) & np.isnan(figures.low)
-            # An inspection's requirements are sentences, with a figure for each kind of crane.
+            # An inspection's requirements are sentences with several figures, so an unreadable one is not asked about.
             if role and (self.plan.table_kind or not (is_loose and role.is_guess)):
                 self._leave(Cause.NO_VALUE, role, rows[is_wrong])
         return figures

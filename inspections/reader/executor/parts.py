@@ -1,4 +1,4 @@
-"""What one plan yields, before the parts of a file are put together."""
+"""What is read from one table (a `Part`), before all the tables of a file are put together."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -18,18 +18,18 @@ from inspections.reader.planning.kinds import is_breakdown
 from inspections.reader.records import WRITTEN
 from inspections.tabular.grid import Column, first_positions
 
-# Where several cells speak of one attribute, the highest of these holds. 0 is "nothing said".
+# A state's index here is its *level*. If several cells give one attribute, the highest wins. 0 is "not stated".
 STATES = ("", State.NOT_APPLICABLE, State.NOT_TESTED, State.PASS, State.FAIL)
 NOT_APPLICABLE, NOT_TESTED, PASS, FAIL, WRITTEN_LEVEL = range(1, 6)
 FINDING_STATES = (*map(str, STATES), WRITTEN)
-# A ledger of this many inspections, none of them clean, has had its passes removed if this many were to be expected.
+# A ledger was filtered if it has at least 30 inspections and none is clean, where 10 or more should be.
 SHORTEST_LEDGER, MISSING_PASSES = 30, 10
-NEARLY_ALL = 0.9  # an attribute that fails so often is reason enough for no pass
+NEARLY_ALL = 0.9  # an attribute that fails this often explains why no inspection is clean
 
 
 @dataclass
 class Found:
-    """Some findings: for each its row's position, its place in `FINDING_STATES`, and its four texts."""
+    """A batch of findings: for each, its row, its index into `FINDING_STATES`, and its four texts."""
 
     positions: np.ndarray
     states: np.ndarray
@@ -56,8 +56,8 @@ class Results:
     unread: list[Unread] = field(default_factory=list)
     words: Counter[tuple[str, str]] = field(default_factory=Counter)
     added: set[Cell] = field(default_factory=set)
-    measurement: tuple[int, str] | None = None  # the first row whose only result is one
-    elsewhere: np.ndarray | None = None  # the rows that only say where their findings are
+    measurement: tuple[int, str] | None = None  # the first row, and text, whose only result is a measurement
+    elsewhere: np.ndarray | None = None  # rows that only point to their findings, as 详见附页 does
 
     def add_written(self, row: int, text: str, cell: Cell) -> None:
         none = Column.of([""])
@@ -69,7 +69,7 @@ class Results:
 
 @dataclass(eq=False)
 class Part:
-    """`inspection_of` gives each row's position among the file's inspections, once they are assembled."""
+    """All that is read from one table. `inspection_of` maps each row to an inspection, after `assemble`."""
 
     plan: Plan
     results: Results

@@ -1,4 +1,4 @@
-"""Two rows of a log that differ only in what is not kept, such as the shift, are still two breakdowns."""
+"""Keeps two log rows apart that differ only in a column that is not stored, such as the shift."""
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ from inspections.tabular.grid import Column, combined_codes, first_positions
 
 
 def told_apart(plan: Plan, texts: dict[str, Column], values: dict[str, np.ndarray]) -> Column | None:
-    """The descriptions, with (2), (3) after those of such rows but the first. None if there are no such rows.
+    """The descriptions, with (2), (3) added to rows that would otherwise look like repeats. None if none would.
 
     A breakdown is known by all that is kept of it. Unlike the shift itself, a number gives the same records when the
     log grows at either end, or its other columns are edited. The lines of one work order are one breakdown.
@@ -39,7 +39,7 @@ def told_apart(plan: Plan, texts: dict[str, Column], values: dict[str, np.ndarra
 
 
 def _is_serial(role: Role) -> bool:
-    """Shifts 1 and 2 are small numbers too, so it takes the heading, or none."""
+    """Whether the column only numbers the rows. Shifts are small numbers too, so the heading must not deny it."""
     meaning = heading_meaning(role.heading).name
     return role.field == "ignore" and (
         meaning == "serial" or ((meaning == "id" or not role.heading) and role.contents.serial)

@@ -1,4 +1,4 @@
-"""Which values were measured on a new part, by the sheet's own word."""
+"""Finds the values that the sheet says were measured on a newly fitted part."""
 
 import numpy as np
 import pandas as pd
@@ -23,12 +23,12 @@ _PARTS = {
 
 
 def tells_of_replacement(text: str) -> bool:
-    """已更换 does; 建议更换 and "to be replaced" do not."""
+    """True of 已更换, but not of 建议更换 or "to be replaced"."""
     return bool(REPLACED.search(text.lower())) and not NOT_REPLACED.search(text.lower())
 
 
 def replacements(plan: Plan, measured: pd.DataFrame) -> np.ndarray:
-    """For each value. "Replaced" beside a worn one says what was done afterwards, and that value is the old part's."""
+    """Whether each value is a new part's. A worn value marked "Replaced" is the old part's last value."""
     at = measured["at"].to_numpy()
     is_new = Column.of(measured["text"].tolist()).each(tells_of_replacement)
     for role in plan.of("note", "replacement"):
@@ -40,7 +40,7 @@ def replacements(plan: Plan, measured: pd.DataFrame) -> np.ndarray:
 
 
 def _are_meant(measured: pd.DataFrame, notes: np.ndarray, heading: str) -> list[bool]:
-    """A note is about the part that it names, or else about the only one that its row measures."""
+    """Whether each note is about its value's part: it names that part, or the row measures only one."""
     known = known_quantities()
     parts = [known[key].item if key else name for key, name in zip(measured["quantity"], measured["name"], strict=True)]
     is_only = pd.Series(parts).groupby(measured["at"].to_numpy()).transform("nunique") == 1
@@ -54,7 +54,7 @@ def _are_meant(measured: pd.DataFrame, notes: np.ndarray, heading: str) -> list[
 
 
 def _are_worn(plan: Plan, measured: pd.DataFrame) -> np.ndarray:
-    """By the nominal value, or else by being worse than the value before."""
+    """Whether each value shows wear: against the nominal value, or else against the previous value."""
     at, known = measured["at"].to_numpy(), known_quantities()
     ways = {name: usual_direction(name) for name in measured["name"].unique()}
     way = (

@@ -1,16 +1,16 @@
-"""Values put in the form in which they can be judged: against each end of a range, or as the size that is left."""
+"""Rewrites values so that they can be judged against one limit: splits ranges, and turns a loss into a size."""
 
 import numpy as np
 import pandas as pd
 
 from inspections.language.quantities import DOWN, UP, known_quantities, quantity_named
 
-# By the way that is worse, what ends the position of a range's series: in Chinese, and in English.
+# The word added to the position for each end of a range, in Chinese and in English.
 _ENDS = {UP: ("上限", "max"), DOWN: ("下限", "min")}
 
 
 def against_each_end(values: pd.DataFrame, name: str) -> pd.DataFrame:
-    """A series has one limit, so a value that must lie between `low` and `high` goes into two."""
+    """Copies each value that has a range into two series, one for each end, as a series has only one limit."""
     is_between = (values["low"].notna() & values["high"].notna()).to_numpy()
     between, frames = values[is_between], [values[~is_between]]
     for way, words in _ENDS.items() if len(between) else ():
@@ -20,7 +20,7 @@ def against_each_end(values: pd.DataFrame, name: str) -> pd.DataFrame:
 
 
 def as_size_left(values: pd.DataFrame, name: str, unit: str) -> pd.DataFrame:
-    """A flange that was 30 mm thick and has lost 18 mm is 12 mm thick."""
+    """Turns a loss into the size that is left: a 30 mm flange that has lost 18 mm is 12 mm thick."""
     loss = quantity_named(f"{name}(%)") if unit in ("", "mm") else None
     if not loss or not loss.quantity or not loss.quantity.loss_of:
         return values
@@ -30,5 +30,5 @@ def as_size_left(values: pd.DataFrame, name: str, unit: str) -> pd.DataFrame:
     sized = values.assign(quantity=size.key, unit=size.unit, value=left, limit=limit, direction=0)
     sized["name"] = size.name_en if name.isascii() else size.name_zh
     sized["position"] = (values["position"] + f" {loss.position}").str.strip()
-    # The size when new is no nominal value of the loss.
+    # Where the value stays a loss, the size when new is not its nominal value.
     return pd.concat([sized[rows], values[~rows].assign(nominal=np.nan)], ignore_index=True)

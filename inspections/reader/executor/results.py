@@ -55,7 +55,7 @@ class _Reader:
         if plan.states_results or not plan.has_results:
             levels[levels == 0] = NOT_TESTED
         else:
-            # An inspection that only says 详见附页 has no attribute that is known to have passed.
+            # An inspection that only says 详见附页 ("see attached") is not known to have passed anything.
             rows = np.any([cells.each(points_elsewhere) for cells in plan.cells("finding", "defects")], axis=0)
             self.results.elsewhere = rows
             # Nor has a repair, or a visit at which nothing could be inspected.
@@ -67,7 +67,7 @@ class _Reader:
         return self.results
 
     def _list_untested(self, cells: Column, level: int) -> None:
-        """A column that names the attributes which a 0, or silence, would otherwise pass."""
+        """Applies a column that lists the attributes not tested or not applicable, which would otherwise pass."""
         listed = list(map(attributes_in, cells.texts))
         for row, attribute in zip(self.results.levels, ATTRIBUTES, strict=True):
             named = self.groups[np.array([attribute in each for each in listed])[cells.codes]]
@@ -103,7 +103,7 @@ class _Reader:
             self._column_of_results(each, item)
 
     def _whole(self, role: Role) -> Item:
-        """A column that the user has put under an attribute keeps its name, unless that is the attribute's."""
+        """The item for a column of a whole attribute. If the user mapped the column, it keeps its own heading."""
         if role.is_guess or not is_own_name(role.heading, role.field, self.vocabulary):
             return Item(attribute=role.field)
         return item_named(role.heading, role.field)
@@ -111,7 +111,7 @@ class _Reader:
     def _column_of_results(self, role: Role, item: Item) -> None:
         words, at = self._words(role), self.firsts
         levels, remarks = words.levels, words.remarks
-        if len(at) < self.length:  # of an inspection's rows, the one that says most
+        if len(at) < self.length:  # an inspection has several rows: take the one with the highest level
             order = np.lexsort((-levels.astype(int), ~role.column.cells.filled, self.groups))
             at = order[first_positions(self.groups[order])]
             levels = levels[at]
@@ -126,7 +126,7 @@ class _Reader:
         self._add_written(role, words.remarks, np.flatnonzero(words.written), [item], self.no_items)
 
     def _remarks_on_items(self, checklist: list[Role], items: list[Item]) -> None:
-        """A remark that describes a defect in the attribute of a crossed item is a finding."""
+        """Adds a remark as a finding if it describes a defect in the same attribute as a failed item of its row."""
         legend = self.plan.legend
         if not legend or not self.notes.filled.any() or self.plan.of("finding"):
             return
@@ -151,7 +151,7 @@ class _Reader:
         return Column(codes, self.notes.texts).compact().mapped(defects)
 
     def _remarks_on(self, attribute: str, crossed: np.ndarray) -> Column:
-        """A remark may say what a cross stands for. Its further defects in that attribute are findings of their own."""
+        """Returns the first defect in each remark, as the note on the cross. Adds any further ones as findings."""
         described = self._described(attribute, crossed)
         further = described.mapped(lambda text: text.partition("\n")[2])
         self._add_written(None, further, np.flatnonzero(further.filled), [Item(attribute=attribute)], self.no_items)
@@ -169,7 +169,7 @@ class _Reader:
         if names := plan.of("item_name", "section"):
             is_shifted = ~answered & self._of_items(lambda item: vocabulary.is_result(item.text))
             self._leave(Cause.RESULT_AS_ITEM, names[-1].column, is_shifted)
-        # A description stands for a result that is missing, and for the item of a defect that names none.
+        # Use the description as the finding where the result is missing, or where a failed row names no item.
         is_text = tells & (~answered | (~has_item & (levels == FAIL)))
         levels[is_text] = PASS
         attribute_of = self._of_items(lambda item: ATTRIBUTES.index(item.attribute) if item.attribute else -1)
@@ -183,7 +183,7 @@ class _Reader:
         self._list_checklists(has_text)
 
     def _row_results(self) -> Words:
-        """Reports have a result (a word or a measurement) and then a conclusion, which may span several rows."""
+        """One result for each row. A report may have a result column and a conclusion that spans several rows."""
         roles = self.plan.of("result")
         decides = [each.column.cells.each(self.vocabulary.is_state) for each in roles]
         levels, written = np.full(self.length, NOT_TESTED, np.uint8), np.zeros(self.length, bool)
@@ -232,7 +232,7 @@ class _Reader:
             self._rows_without_description(blank, roles[0])
 
     def _rows_without_description(self, blank: np.ndarray, role: Role) -> None:
-        """A row that names only its item is a defect in a list of defects, but a pass in a whole checklist."""
+        """Rows with an item but no description: a defect in a list of defects, but a pass in a checklist, so ask."""
         assert self.plan.legend
         bare = blank & self._of_items(any)
         if bare.any():
@@ -257,7 +257,7 @@ class _Reader:
     def _add_written(
         self, role: Role | None, cells: Column, at: np.ndarray, items: list[Item], item_of: np.ndarray
     ) -> None:
-        """Notes for `role` which cells were kept."""
+        """Adds the texts in rows `at` as findings, and records in `kept` that `role` supplied them."""
         if len(at):
             at = at[~cells.take(at).compact().each(self._is_no_finding)]
         if not len(at):
@@ -276,11 +276,11 @@ class _Reader:
         self._add(at, states, [item for _, item in found], all_codes, notes)
 
     def _is_no_finding(self, text: str) -> bool:
-        """Beside results, those are what 详见附页 points to."""
+        """Whether the text says that nothing was found, or is a 详见附页 in a table that states its results."""
         return self.vocabulary.says_nothing_found(text) or (self.plan.states_results and points_elsewhere(text))
 
     def _written(self, text: str, item: Item) -> tuple[int, Item]:
-        """A finding's text, whole. A bare attribute, or a bare "fail" beside an item, needs no matcher."""
+        """A text's level and item. A bare attribute, or "fail" beside an item, is a failure and needs no matching."""
         if len(text) <= 40:
             if any(item) and self.vocabulary.is_result(text):
                 return FAIL, item

@@ -1,4 +1,4 @@
-"""What a ledger says has become of each row's defects."""
+"""Reads whether each row's defects have been put right."""
 
 import datetime
 from functools import partial
@@ -14,7 +14,7 @@ from inspections.tabular.grid import Column, combined_codes, first_positions
 
 
 class Statuses(NamedTuple):
-    """For each row. `rechecks` is the re-inspection result that is left to speak for the whole inspection."""
+    """Each row's status, and whether it is closed. `rechecks` are results that apply to the whole inspection."""
 
     texts: Column
     closed: np.ndarray
@@ -43,7 +43,7 @@ def read_statuses(plan: Plan, vocabulary: Vocabulary) -> Statuses:
 
 
 def _closed_on_a_day(plan: Plan, role: Role, vocabulary: Vocabulary) -> np.ndarray:
-    """A day under "Date closed" that has come. If rows with no defect have one too, it is the job that was closed."""
+    """Rows with a past date under "Date closed". None, if clean rows have one too: then it only closes the job."""
     cells, told = role.column.cells, plan.cells("result") or plan.cells("finding")
     if heading_meaning(role.heading) != ("status", 1) or not told:
         return np.zeros(len(cells), bool)
@@ -54,13 +54,13 @@ def _closed_on_a_day(plan: Plan, role: Role, vocabulary: Vocabulary) -> np.ndarr
 
 
 def _asks(role: Role) -> bool:
-    """As 是否整改 or "Closed?" does."""
+    """Whether the heading is a yes-or-no question, such as 是否整改 or "Closed?"."""
     heading = role.heading.lower().strip("?？ ")
     return heading.startswith("是否") or heading.endswith(("ed", "out"))
 
 
 def _differs_within_inspections(plan: Plan, rechecks: Column) -> bool:
-    """A blank in a row that only continues the one above is no difference."""
+    """Whether rows of one inspection have different re-check results. A continuation row's blank is ignored."""
     if plan.region.is_form or not rechecks.filled.any():
         return False
     own = plan.identity.named | rechecks.filled

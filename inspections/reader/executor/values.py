@@ -1,4 +1,4 @@
-"""What the readers of downtime, costs and measurements share: the user's word on units and on unreadable cells."""
+"""Applies the user's answers on units and unreadable cells, for downtime, costs and measurements alike."""
 
 import numpy as np
 
@@ -11,14 +11,14 @@ from qizhongjixie.messages import Message
 
 
 def unit_answered(plan: Plan, column: RegionColumn, context: Context, name: str = "") -> str:
-    """For this column or, where each row names its quantity, for that `name`."""
+    """The unit that the user gave for the quantity `name` or for this column, or ""."""
     units = by_key(plan.memory.units) | by_key(context.answers.units)
     names = (name, column.key, column.heading.text, f"[{column.heading.letter}]")
     return next(filter(None, (units.get(spaceless(each)) for each in names if each)), "")
 
 
 def leave_unreadable(plan: Plan, cells: Unread, context: Context, unread: list[Unread]) -> None:
-    """They are a question, until the user says that they are to count as unknown."""
+    """Queues unreadable cells for a question or, if the user said to import them as unknown, adds a note."""
     rows = cells.rows.copy()
     for cell in context.cells if rows.any() else ():
         for addresses in cells.column.addresses:

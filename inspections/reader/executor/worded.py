@@ -23,7 +23,7 @@ _SENTENCES = re.compile(r"[;。\n]|\.\s")
 _CLAUSES = re.compile(r"[,、()]")
 _LINK = re.compile(r"(?:[\s:=φΦ]|仅|只有|约|为|是|达到?|\b(?:is|was|of|at|only|about)\b)+$", re.IGNORECASE)
 _MEASURED = re.compile(r"(?:实测|测量|测得|测试)值?$|\b(?:measured|measures|reading|reads|actual)$", re.IGNORECASE)
-# The 开口度 of 制动器开口度 is not a hook's.
+# The end of a longer name counts only if it names its part: the 开口度 of 制动器开口度 is not a hook's.
 _STANDS_ALONE = re.compile("绳|钩|制动|刹车|车轮|链|卷筒|阻|rope|hook|brake|wheel|chain|drum|resistance", re.IGNORECASE)
 # Such a figure is a requirement, or was measured at another time.
 _NOT_TODAYS = re.compile(
@@ -44,7 +44,7 @@ class Worded(NamedTuple):
 
 
 def worded_values(plan: Plan, taken: list[pd.DataFrame]) -> pd.DataFrame | None:
-    """As `Measured` has them. `taken` are the values of the table's own cells, which words only repeat."""
+    """The values in the table's texts, as a frame of `Measured`. Those in `taken` (from cells) are left out."""
     items = next(reversed(plan.cells("item_name")), None) or Column.repeated("", len(plan.region))
     found = []
     for role in plan.of("finding", "defects", "note", "result"):
@@ -65,14 +65,14 @@ def worded_values(plan: Plan, taken: list[pd.DataFrame]) -> pd.DataFrame | None:
 
 
 def values_in(text: str, item: str = "") -> Iterator[Worded]:
-    """A figure counts right after its quantity's name, or after "measured" where the name came before."""
+    """Finds each figure that follows a quantity's name, or follows "measured" after such a name."""
     for sentence in _SENTENCES.split(half_width(text)):
         figures = list(_VALUE.finditer(sentence))
         for figure in figures:
             *earlier, clause = _CLAUSES.split(sentence[: figure.start()])
             words, suffix = _LINK.sub("", clause), "(%)" * figure[0].endswith("%")
             named = _named_at_end(words, suffix)
-            # Only a resistance is sure by its unit, so no other words may stand before "measured".
+            # Ohms identify a resistance. For any other unit, "measured" must be the only word before the figure.
             is_resistance = figure[0].endswith(("Ω", "欧", "姆", "hm", "hms"))
             is_measured = (_MEASURED.search if is_resistance else _MEASURED.fullmatch)(words.strip())
             if not named and (is_measured or (not words and (clause.strip() or not earlier))):
@@ -83,7 +83,7 @@ def values_in(text: str, item: str = "") -> Iterator[Worded]:
             if not named or not named.quantity or named.role != "value" or _NOT_TODAYS.search(clause):
                 continue
             quantity = named.quantity
-            is_slip = quantity.unit == "MΩ" and re.search("m ?[ΩOo欧]", figure[0])  # for MΩ, or a dead short
+            is_slip = quantity.unit == "MΩ" and re.search("m ?[ΩOo欧]", figure[0])  # mΩ: a typo, or a dead short
             if is_slip or (value := read_value(figure[0], quantity)) is None:
                 continue
             _, nominal, limit = without_figures(sentence.replace(figure[0], " ", 1)) if len(figures) < 4 else ("",) * 3
@@ -99,7 +99,7 @@ def _named_at_end(words: str, suffix: str) -> Named | None:
 
 
 def _named_within(words: str, suffix: str) -> Named | None:
-    """The last quantity that they name."""
+    """The last quantity named anywhere in `words`."""
     words = words[-LONGEST_NAME:]
     ends = [found.end() for found in re.finditer(r"[A-Za-z]\b|[\u3400-\u9fff]", words)]
     return next(filter(None, (_named_at_end(words[:end], suffix) for end in reversed(ends))), None)

@@ -1,4 +1,4 @@
-"""A column of results, read by its plan's legend."""
+"""Reads a column of result words, such as √, × or 合格, with the table's legend."""
 
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ class Words(NamedTuple):
 
 
 def read_words(role: Role, legend: Legend, results: Results, settled: np.ndarray | None = None) -> Words:
-    """Also claims the cells. `settled` marks the rows that another column decides, where any word will do."""
+    """Reads and claims the cells. In `settled` rows another column decides, so an unknown word is allowed."""
     cells = role.column.cells
     measures = not legend.has_counts and any(whole_number(text) not in (None, 0, 1) for text in cells.texts[:50])
     words = [legend.read(text, measures) for text in cells.texts]

@@ -1,1 +1,1 @@
-"""Each layout proposes where a sheet has its tables and labels. None of them reads a record."""
+"""Finds the tables and labels on a sheet. Each layout only proposes them: no record is read here."""

@@ -18,7 +18,7 @@ _SAYS_HOW_IT_WENT = frozenset({"outcome", "result", "verdict", "finding", *ATTRI
 
 
 def sheets_of_one_report(sheets: list[list[Proposal]], context: Context) -> Iterator[list[list[Proposal]]]:
-    """Runs of these sheets, each given by its proposals. Most runs are one sheet."""
+    """Groups consecutive sheets that make up one report. Each sheet is a list of proposals; most stand alone."""
     run: list[list[Proposal]] = []
     for rivals in sheets:
         if run and not (len(rivals) == len(run[0]) == 1 and _goes_on(run[0][0], rivals[0], context)):
@@ -30,7 +30,7 @@ def sheets_of_one_report(sheets: list[list[Proposal]], context: Context) -> Iter
 
 
 def stacked(sheets: Sequence[Sheet]) -> Sheet:
-    """One below another, with an empty row between them."""
+    """These sheets as one, each below the last, with an empty row between them."""
     grids = [sheet.grid for sheet in sheets]
     offsets = np.cumsum([0, *(grid.rows[-1] + 1 for grid in grids[:-1])]).tolist()
     columns = [
@@ -57,7 +57,7 @@ def _goes_on(first: Proposal, later: Proposal, context: Context) -> bool:
         return False
     if not any(_says_how_it_went(column, context) for region in later.regions for column in region.columns):
         return False
-    # After a form with a table of its own, a nameless table under other headings may be anything.
+    # After a form that has its own table, a table with other headings and no report or crane may be unrelated.
     return bool(shared) or not _headings(first) or _headings(later) in (set(), _headings(first))
 
 

@@ -1,4 +1,4 @@
-"""The forms on one sheet: which labels belong together, and an item table that has no header."""
+"""Groups a sheet's labels into forms, and reads a form's table of items where it has no header."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -26,7 +26,7 @@ _IDENTIFYING = _NAMING | {"owner", "id"}
 
 @dataclass
 class Form:
-    """The labels that hold from the sheet's row `start` on, by their `alphanumeric` text."""
+    """One form: the row where it starts, and its labels keyed by their `alphanumeric` text."""
 
     start: int
     labels: dict[str, Label] = field(default_factory=dict)
@@ -40,11 +40,11 @@ class Form:
             )
         elif not known or not known.value:
             self.labels[name] = label
-        elif label.value and label.meaning.name in ("verdict", "outcome"):  # if they differ, that is a question
+        elif label.value and label.meaning.name in ("verdict", "outcome"):  # so that a difference is asked about
             self.labels.setdefault(f"{name}2", label._replace(text=f"{label.text} (2)"))
 
     def is_ended_by(self, label: Label, passed_rows: bool) -> bool:
-        """With no other rows between them, only the form's first label ends it, or the name of another inspection."""
+        """Whether a repeated label starts a new page: after other rows, as the first label, or with a new name."""
         known = self.labels.get(alphanumeric(label.text))
         is_first = known is next(iter(self.labels.values()), None)
         if not known or (_is_signature(label) and not (is_first and label.value)):
@@ -58,7 +58,7 @@ class Form:
 
 
 class Forms:
-    """Any sheet is at least one form, if only with no labels. `starts` are row numbers."""
+    """The forms on a sheet: always at least one, even with no labels. `starts` are row numbers."""
 
     def __init__(self, sheet: Sheet, outline: Outline) -> None:
         self.sheet = sheet
@@ -74,7 +74,7 @@ class Forms:
         return np.array([min(label.row for label in form.labels.values()) for form in self._forms])
 
     def add_others(self, labels: Iterable[Label]) -> None:
-        """Labels that took no part in telling the forms apart. Those whose cell is read already are left out."""
+        """Adds labels that did not help to separate the forms, except those whose cell is read already."""
         for label in labels:
             form = self._forms[int(self._form_of(np.array([label.row]))[0])]
             is_read = any(
@@ -89,7 +89,7 @@ class Forms:
         return (self.sheet.lines_of(self.starts).astype(np.int64) * MOST_COLUMNS + column)[self._form_of(rows)]
 
     def keys_of_labels(self, names: list[str], rows: np.ndarray) -> np.ndarray:
-        """As `keys_at`. A label that stands above the first form's own labels stands above those of each form."""
+        """As `keys_at`, but a label that comes before the first form is taken to come before its form everywhere."""
         if len(self._forms) > 1:
             firsts = self.first_rows
             leading = {name for name, row in zip(names, rows.tolist(), strict=True) if row < firsts[0]}
@@ -119,7 +119,7 @@ class _Text(NamedTuple):
 
 
 def _forms_in(grid: Grid, outline: Outline) -> list[Form]:
-    """A label met again opens the next page; a page about another inspection, the next form."""
+    """Splits the labels into forms. A repeated label starts a page; a page about another inspection, a form."""
     pages = [Form(0)]
     passed_rows, previous = False, -1
     for position, labels in sorted(outline.labels.items()):
@@ -152,7 +152,7 @@ def names_two_inspections(row: list[Label]) -> bool:
 def columns_without_header(
     sheet: Sheet, positions: np.ndarray, vocabulary: Vocabulary
 ) -> tuple[list[RegionColumn], np.ndarray]:
-    """Items and results side by side, as many pairs to a row as there are; and each pair's row number."""
+    """Reads item-result pairs, any number to a row, as two columns. Also returns each pair's row number."""
     grid = sheet.grid.take(positions)
     by_row = _pairs_by_row(grid, vocabulary)
     rows = np.repeat(grid.rows, list(map(len, by_row)))
@@ -166,7 +166,7 @@ def columns_without_header(
 
 
 def _pairs_by_row(grid: Grid, vocabulary: Vocabulary) -> list[list[tuple[_Text, _Text]]]:
-    """In an unbroken list of items and results, an unknown word is a result too, to be asked about."""
+    """Each row's item-result pairs. Within such a list, an unknown word counts as a result, to be asked about."""
     rows = [_cells(grid.row(position)) for position in range(len(grid))]
     found = [_pairs(row, vocabulary) for row in rows]
     lists = ((np.diff(grid.rows, prepend=0) > 1) | (np.array(list(map(len, rows))) != 2)).cumsum()
@@ -188,7 +188,7 @@ def _may_be_item(row: list[_Text]) -> bool:
 
 
 def _cells(row: list[str]) -> list[_Text]:
-    """Without the row's number. A paragraph is parted at its colon."""
+    """A row's filled cells, without its serial number. A lone cell is split at its colon."""
     cells = list(dropwhile(lambda cell: cell.text.isdigit(), (_Text(text, at) for at, text in enumerate(row) if text)))
     if len(cells) == 1:
         cells = [_Text(part.strip(), cells[0].column) for part in cells[0].text.replace("：", ":").split(":", 1)]
@@ -196,7 +196,7 @@ def _cells(row: list[str]) -> list[_Text]:
 
 
 def _pairs(cells: list[_Text], vocabulary: Vocabulary) -> list[tuple[_Text, _Text]]:
-    """A second result has no item."""
+    """Pairs each result with the name before it. A result that follows a result gets no name."""
     pairs: list[tuple[_Text, _Text]] = []
     name = nothing = _Text("", 0)
     for cell in cells:
@@ -215,5 +215,5 @@ def _identifies(label: Label) -> bool:
 
 
 def _is_signature(label: Label) -> bool:
-    """A bare 日期 stands beside each signature."""
+    """Whether this is a bare 日期, which dates a signature and not the inspection."""
     return label.meaning.name == "date" and label.meaning.rank > 0

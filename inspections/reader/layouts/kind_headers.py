@@ -1,4 +1,4 @@
-"""The header of a breakdown log, a register or a sheet of measurements, whose headings no inspection has."""
+"""Finds the header of a breakdown log, register or sheet of measurements, whose headings differ from a ledger's."""
 
 import re
 
@@ -20,7 +20,7 @@ _MEASURED = re.compile(r"\D?\d+[.,]\d+\D{0,3}|\d\d+|[3-9]")
 
 
 def header_of_kind(grid: Grid, end: int, said: str) -> int | None:
-    """The row number of one that stands above the position `end`. `said` is the user's word for the kind."""
+    """The row number of such a header above position `end`, or None. `said` is the kind that the user gave."""
     for position in range(min(end, len(grid) - 1, SEARCHED_ROWS)):
         cells = [cell for cell in grid.row(position) if cell]
         if len(cells) > 1 and not any(cell.endswith((":", "：")) for cell in cells):
@@ -31,7 +31,7 @@ def header_of_kind(grid: Grid, end: int, said: str) -> int | None:
 
 
 def with_headings_of_kinds(meaning_of: MeaningOf) -> MeaningOf:
-    """To the outline, which looks for inspections, they are known and of no use, unless they may be labels."""
+    """Extends `meaning_of`: these tables' headings are recognised as "ignore", except those that can be labels."""
 
     def meaning(text: str) -> Meaning:
         usual = meaning_of(text)
@@ -44,7 +44,7 @@ def with_headings_of_kinds(meaning_of: MeaningOf) -> MeaningOf:
 
 
 def _label_of_measurements(text: str) -> str:
-    """测量日期 and 公称直径 may stand above the header, for all its rows."""
+    """The meaning of a label such as 测量日期 or 公称直径, which may stand above the header for all rows; or ""."""
     name, rank = meaning_in(RecordKind.MEASUREMENT, text)
     return name if name in ("date", "nominal", "limit") and not rank else ""
 
@@ -67,7 +67,7 @@ def _heads(kind: RecordKind, cells: list[str], is_titled: bool) -> bool:
 
 
 def _heads_dates(grid: Grid, position: int) -> bool:
-    """设备编号 | 2024-01-05 | 2024-02-05, over figures that are no marks."""
+    """Whether the row is like 设备编号 | 2024-01-05 | 2024-02-05, with measured values below it."""
     row = grid.row(position)
     dated = [index for index, cell in enumerate(row) if cell and day_named(cell)]
     if len(dated) < 2:

@@ -68,7 +68,7 @@ class LabelReader:
         return labels
 
     def other_labels(self, cells: list[str], row: int) -> list[Label]:
-        """Any label of one row, known or not, whose value could say which inspection this is."""
+        """All the row's labels, known or not, whose value is a code, date or firm that may identify the inspection."""
         parts = [(index, *split_label(part)) for index, cell in enumerate(cells) if cell for part in self.parts(cell)]
         labels = []
         while parts:
@@ -85,7 +85,7 @@ class LabelReader:
         return labels
 
     def label_meaning(self, text: str, value: str) -> Meaning:
-        """An unknown label of what looks like a code, date or kind of record is kept, to be asked about."""
+        """A label's meaning. An unknown one is guessed from its value (code, date or kind), to be asked about."""
         meaning = self.meaning_of(text)
         if not meaning.name and _EQUIPMENT_CODE.fullmatch(value) and _CODE_LABEL.search(simplified(text)):
             return Meaning("id")
@@ -96,7 +96,7 @@ class LabelReader:
         return meaning
 
     def unknown_labels(self, cells: list[str], among_items: bool) -> dict[str, Meaning]:
-        """Those of one row that stand before a verdict or a finding. `among_items`, their own words must hint at it."""
+        """The row's unknown labels whose value is a verdict or finding. With `among_items`, the label must hint so."""
         parts = [split_label(part) for cell in cells if cell for part in self.parts(cell)]
         found, is_value = {}, False
         for (text, value, _), (following, _, _) in pairwise([*parts, ("", "", False)]):
@@ -112,7 +112,7 @@ class LabelReader:
         return any(self.meaning_of(split_label(part)[0]).name in LABEL_MEANINGS for part in self.parts(text))
 
     def has_plain_value(self, label: Label) -> bool:
-        """Whether what follows the label could not be a neighbouring heading."""
+        """Whether the label's value is clearly a value, and not just the next heading of a header row."""
         value, name = label.value, simplified(caseless(label.value))
         is_name = (FIRM.fullmatch(name) or CRANE_NUMBER.fullmatch(name)) and not self.meaning_of(value).name
         is_figure = is_date(value) or sum(map(str.isdigit, value)) >= 4
@@ -122,7 +122,7 @@ class LabelReader:
         """Removes from `parts` the value of a label in column `index`, if one follows it."""
         if not parts or self._is_label(parts[0][1], meaning):
             return []
-        # Past an empty cell, a label that is of no use here (联系人) is still not the value.
+        # After an empty cell, an unused label such as 联系人 is another label, and not this one's value.
         is_apart = parts[0][0] > index + 1 and len(parts) > 1
         if is_apart and self.meaning_of(parts[0][1]).name in UNUSED_MEANINGS:
             return []
@@ -145,7 +145,7 @@ class LabelReader:
         return "finding" if is_hinted and self.vocabulary.tells_of_defect(value) else ""
 
     def parts(self, cell: str) -> list[str]:
-        """A paragraph may hold several labels, but a list of findings is one value up to a known label's line."""
+        """Splits a cell that holds several labels. A list of findings stays whole, up to a verdict or date line."""
         if not _INLINE.match(cell):
             return [cell]
         if self.meaning_of(split_label(cell)[0]).name == "finding":
@@ -157,7 +157,7 @@ class LabelReader:
             if _INLINE.match(parts[-1]):
                 parts.append(piece)
             else:
-                parts[-1] += piece  # the spaces of "使 用 单 位" part nothing
+                parts[-1] += piece  # rejoin a spaced-out label such as "使 用 单 位"
         return parts
 
     def _ends_findings(self, line: str) -> bool:

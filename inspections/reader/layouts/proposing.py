@@ -1,4 +1,4 @@
-"""Every layout's proposals for a book."""
+"""Collects the possible layouts of every sheet in a file."""
 
 from collections.abc import Iterator
 
@@ -50,7 +50,7 @@ def _rivals(index: int, context: Context) -> list[Proposal]:
         is_sure = has_column_per_inspection(sheet.grid)
         if forms := forms_across(sheet, context.vocabulary):
             layouts = [forms] if context.answers.layout or is_sure else [forms, *layouts]
-        elif is_sure:  # as one form, it would give every crane's results to the first
+        elif is_sure:  # read as one form, all results would go to the first crane
             return [Proposal([index], flaws=[Flaw(int(sheet.lines[0]), TRANSPOSED, is_row=False)])]
     rivals = [Proposal([index], asides=list(asides)) for _ in layouts]
     for proposal, parts in zip(rivals, layouts, strict=True):

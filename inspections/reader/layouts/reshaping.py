@@ -1,4 +1,4 @@
-"""A table's columns as they are meant, where print has split or repeated them."""
+"""Undoes print layouts: tables folded side by side, a column for each tick box, dates split in three columns."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -23,7 +23,7 @@ _DITTO = frozenset({"同上", "〃", '"', "″", "ditto", "same as above"})
 
 
 def reshaped(table: Table, sheet: Sheet, vocabulary: Vocabulary) -> tuple[list[RegionColumn], np.ndarray]:
-    """The columns, and the sheet's number for each of their rows."""
+    """The table's reshaped columns, and the sheet's row number for each of their rows."""
 
     def may_be_choice(heading: str) -> bool:
         return vocabulary.is_choice(heading) or (bool(heading) and not heading_meaning(heading).name)
@@ -66,7 +66,7 @@ def _distinct_columns(table: Table, sheet: Sheet) -> list[RegionColumn]:
 
 
 def _unfolded(columns: list[RegionColumn], rows: np.ndarray) -> tuple[list[RegionColumn], np.ndarray]:
-    """A table printed in several parts, side by side, as one."""
+    """Stacks a table that is printed in several side-by-side blocks with the same headings."""
     names = [(alphanumeric(column.heading.text), column.heading.sections) for column in columns]
     repeats = (width for width in range(2, len(names) // 2 + 1) if names[:width] * (len(names) // width) == names)
     if not (width := next(repeats, 0)):
@@ -77,7 +77,7 @@ def _unfolded(columns: list[RegionColumn], rows: np.ndarray) -> tuple[list[Regio
 
 
 def _with_boxes_together(columns: list[RegionColumn]) -> list[RegionColumn]:
-    """☑合格 and □不合格, each in a cell of its own under one heading, as one cell."""
+    """Joins ☑合格 and □不合格 into one cell, where they are neighbouring cells under one heading."""
     kept = columns[:1]
     for column in columns[1:]:
         left, right = kept[-1].cells, column.cells
@@ -96,11 +96,11 @@ def _holds_boxes(cells: Column) -> bool:
 def _with_ticks_as_words(
     columns: list[RegionColumn], may_head: Callable[[str], bool], vocabulary: Vocabulary
 ) -> list[RegionColumn]:
-    """Neighbouring columns headed Pass, Fail and N/A, with a mark in one of them, as one column of those words."""
+    """Turns neighbouring tick columns headed Pass, Fail and N/A into one column of those words."""
 
     def is_box(column: RegionColumn) -> bool:
         heading, texts = column.heading.text, column.cells.used(20)
-        # Under a known choice, a stray word is asked about as the row's result.
+        # Under a known choice, allow one stray word: it is asked about as that row's result.
         marks = sum(
             int(column.cells.counts[code]) for code, text in enumerate(column.cells.texts[:20]) if is_mark(text)
         )
@@ -117,7 +117,7 @@ def _with_ticks_as_words(
 
 
 def _are_one_result(boxes: list[RegionColumn], vocabulary: Vocabulary) -> bool:
-    """Headings that are not known, as in Good | Monitor | Replace, count only if no row has two marks."""
+    """Whether the columns are choices of one result. Good | Monitor | Replace are, if no row has two marks."""
     headings = [column.heading.text for column in boxes]
     if not 1 < len(set(headings)) == len(headings) <= MOST_BOXES:
         return False
@@ -130,7 +130,7 @@ def _ticks(box: RegionColumn) -> np.ndarray:
 
 
 def _ticked_words(boxes: list[RegionColumn], is_only: bool) -> RegionColumn:
-    """Of several results in a row, each goes by the heading above its boxes."""
+    """One column with each row's ticked choice. If a row has several results, each is named by its section."""
     codes = combined_codes([box.cells.codes for box in boxes])
     # A cross in the box for Pass may be a tick, or say that the item did not pass.
     has_ticks = any(text in "√✓✔" for box in boxes for text in box.cells.used(20))
@@ -155,7 +155,7 @@ def _ticked_word(box: RegionColumn, text: str, beside_ticks: bool) -> str:
 
 
 def _with_whole_dates(columns: list[RegionColumn]) -> list[RegionColumn]:
-    """Columns headed year, month and day as one."""
+    """Joins three columns headed year, month and day into one column of dates."""
     names = [alphanumeric(column.heading.text) for column in columns]
     for at in range(len(columns) - 2):
         if names[at : at + 3] in (["年", "月", "日"], ["year", "month", "day"]):

@@ -1,4 +1,4 @@
-"""Labels that say nothing of which inspection a form is, such as 检验员：张三. They may be kept to group by."""
+"""Finds labels such as 检验员：张三, which do not identify the inspection but may be kept for grouping."""
 
 import re
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ _NUMBERED = re.compile(r"(?:^|\s)([^\s:：]+ ?\d ?[:：])")
 
 
 def side_labels(sheet: Sheet, regions: list[Region], forms: Forms, reader: LabelReader) -> tuple[SideLabel, ...]:
-    """Those outside the tables; and any usual one among the rows of a form, or the last rows of a ledger."""
+    """All labels outside the tables, and well-known ones inside a form or in a ledger's last rows."""
     grid = sheet.grid
     is_header = np.isin(sheet.lines, [region.header_line for region in regions])
     is_outside = ~np.isin(sheet.lines, np.concatenate([region.lines for region in regions]))
@@ -51,7 +51,7 @@ def side_labels(sheet: Sheet, regions: list[Region], forms: Forms, reader: Label
 
 
 def _spelt_out(row: list[str], *, is_form: bool) -> list[str]:
-    """A report is often signed 检验：张三  审核：李四. Anywhere else, a bare 检验 may label anything."""
+    """Rewrites 检验： as 检验员： in a form's signature row (检验：张三  审核：李四). Elsewhere it is too vague."""
     if is_form and any(map(_REVIEWED.search, row)):
         return [_BARE_INSPECTED.sub("检验员：", cell) for cell in row]
     return row
@@ -64,7 +64,7 @@ def _has_usual_label(text: str, reader: LabelReader) -> bool:
 
 
 def _parts(cell: str, reader: LabelReader) -> list[tuple[str, str, bool]]:
-    """As `split_label` gives them."""
+    """Splits a cell into (label, value, has a colon) tuples, as `split_label` does."""
     if ":" not in cell and "：" not in cell:
         return [(cell, "", False)]
     # Elsewhere a label has no digits, but 检验员1 is one.
@@ -72,13 +72,13 @@ def _parts(cell: str, reader: LabelReader) -> list[tuple[str, str, bool]]:
     if len(pieces) > 1 and all(map(usual_grouping, pieces[1::2])):
         named = (map(str.strip, pair) for pair in zip(pieces[1::2], pieces[2::2], strict=True))
         return [(label[:-1], _parts(f"_: {value}", reader)[0][1], True) for label, value in named]
-    # In 检验员：张三  李四 审 核：王五, the wide gap parts two names and opens no label.
+    # In 检验员：张三  李四 审 核：王五, the wide gap separates two names and does not start a label.
     cell = _WIDE_GAP.sub(" ", _SPACED_SIGN.sub(lambda sign: "".join(sign[0].split()), cell))
     return list(map(split_label, reader.parts(cell)))
 
 
 def _pairs_in(row: list[str], reader: LabelReader) -> Iterator[tuple[str, str, int, bool]]:
-    """Each label with its value, the column of that, and whether it has a colon."""
+    """Yields (label, value, the value's column, whether the label has a colon)."""
     parts = [(index, *part) for index, cell in enumerate(row) if cell for part in _parts(cell, reader)]
     while parts:
         index, text, value, has_colon = parts.pop(0)
@@ -92,7 +92,7 @@ def _pairs_in(row: list[str], reader: LabelReader) -> Iterator[tuple[str, str, i
 
 
 def _is_label(text: str) -> bool:
-    """Not by the loose patterns of headings, to which 一号车间 is one too."""
+    """Whether the text is a known label. Stricter than for headings, where 一号车间 would match."""
     if any(map(str.isdigit, text)):
         return bool(usual_grouping(text))
     is_known = usual_grouping(text) or is_contact_heading(text) or heading_meaning(text).name in LABEL_MEANINGS

@@ -1,4 +1,4 @@
-"""Small tables that share a sheet with the inspections: counts, lists of choices, the inspectors' instruments."""
+"""Sets aside small tables that share a sheet with the inspections: counts, lists of choices, instruments."""
 
 import re
 from dataclasses import replace
@@ -48,7 +48,7 @@ def _without_rows(table: Table, start: int) -> Table:
 
 
 def _without_table_beside(table: Table, vocabulary: Vocabulary) -> Table:
-    """Past an empty column, at the right of all that names an inspection."""
+    """Sets aside a summary table at the right of the main one, beyond an empty column."""
     body, headings = table.body, table.headings
     for gap, heading in enumerate(headings):
         if heading.text or body.columns[gap].filled.any() or _has_keys(headings[gap:]):
@@ -63,7 +63,7 @@ def _without_table_beside(table: Table, vocabulary: Vocabulary) -> Table:
 
 
 def _is_summary(block: Grid, inspections: np.ndarray, vocabulary: Vocabulary) -> bool:
-    """One unbroken block of its own height, in which each row has its own name, and a figure or a result word."""
+    """Whether the block has no gaps, ends apart from the inspections, and has a name and figure in each row."""
     used = np.flatnonzero(block.filled_counts)
     if not 1 < len(used) <= MOST_ROWS or used[-1] - used[0] >= len(used) or used[-1] in inspections[-1:]:
         return False
@@ -73,7 +73,7 @@ def _is_summary(block: Grid, inspections: np.ndarray, vocabulary: Vocabulary) ->
 
 
 def _start_of_table_below(body: Grid) -> int:
-    """Past an empty row, narrow rows without a date, most of them a name and its figures. Else the body's length."""
+    """Where a summary starts below the table: narrow undated rows after a gap. The body's length if none does."""
     narrow = np.median(body.filled_counts) - 1
     start, tallies = len(body), 0
     for at in range(len(body) - 1, max(len(body) - MOST_ROWS, 0), -1):

@@ -1,4 +1,4 @@
-"""A sheet as a region for each header that it has: a ledger, a list, or the table of a form under its labels."""
+"""Proposes a region for each header on a sheet: a ledger, a list, or the table under a form's labels."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -148,7 +148,7 @@ def _tables(sheet: Sheet, outline: Outline, outliner: Outliner, kept: np.ndarray
 
 
 def _title_start(grid: Grid, header_before: int, header: int) -> int:
-    """A later table's title is the one cell between an empty row and its header."""
+    """Where a later table starts: at its title (one cell between an empty row and the header), or its header."""
     above = header - 1
     is_title = above > header_before and grid.filled_counts[above] == 1 and grid.rows[above] > grid.rows[above - 1] + 1
     return above if is_title else header
@@ -168,7 +168,7 @@ def _rest_of_label_blocks(outliner: Outliner, outline: Outline, forms: Forms) ->
 
 
 def _distinct_headers(grid: Grid, headers: list[int]) -> list[int]:
-    """Without repeats of the header in force, and without its further rows."""
+    """The headers that start a new table: not repeats of the current one, nor its second or third row."""
     distinct: list[int] = []
     band: list[list[str]] = []
     for position in headers:
@@ -200,7 +200,7 @@ def _region(columns: list[RegionColumn], rows: np.ndarray, forms: Forms, meaning
     has_labels = any(meaning_of(label.heading.text).name in _DESCRIBES_CRANE | {"id"} for label in labels)
     is_form = has_labels and names.isdisjoint(_NAMES_ROWS) and len(names.intersection(ATTRIBUTES)) < 3
     is_form = layout == Layout.FORM if layout else is_form
-    if not is_form:  # a title speaks for the table only where it is sure, and the table is silent
+    if not is_form:  # a label above a ledger applies only if its meaning is sure and no column has it
         meanings = [meaning_of(label.heading.text) for label in labels]
         wanted = _DESCRIBES_CRANE | {"kind", "category", "nominal", "limit"}
         wanted |= {"outcome", "verdict"} if names.isdisjoint(_NAMES_CRANE) else set()
@@ -216,12 +216,12 @@ def _region(columns: list[RegionColumn], rows: np.ndarray, forms: Forms, meaning
 
 
 def _names_firms(label: RegionColumn, rank: int) -> bool:
-    """A bare 单位 may be that of measurement."""
+    """Whether the label gives an owner. A bare 单位 may mean a unit of measurement, so its values must be firms."""
     return rank < 2 or all(FIRM.fullmatch(caseless(text)) for text in label.cells.used(20))
 
 
 def _named_by_sheet(sheet: str, named: set[str], length: int) -> list[RegionColumn]:
-    """A workbook may have a sheet for each crane or each owner, and name it nowhere else."""
+    """A column made from the sheet's name, if that is a crane or owner which the sheet does not otherwise name."""
     if CRANE_NUMBER.fullmatch(caseless(sheet)) and named.isdisjoint({*_NAMES_CRANE, "id"}):
         label = CRANE_LABEL
     elif FIRM.fullmatch(caseless(sheet)) and "crane" in named and "owner" not in named:

@@ -28,7 +28,7 @@ _YEAR_RANGE = re.compile(r"(19|20)\d\d ?年? ?[-–—~至到/] ?(19|20)?\d\d(?!
 
 
 def legend_of(grid: Grid, vocabulary: Vocabulary) -> tuple[dict[str, str], list[int]]:
-    """The legend and its rows' numbers. It stands above or below the table, in few cells or with equals signs."""
+    """The legend and its row numbers. It is looked for near the top and bottom, in short rows or rows with "="."""
     ends = {*range(min(len(grid), LEGEND_ROWS)), *range(max(len(grid) - LEGEND_ROWS, 0), len(grid))}
     legend: dict[str, str] = {}
     rows = []
@@ -41,12 +41,12 @@ def legend_of(grid: Grid, vocabulary: Vocabulary) -> tuple[dict[str, str], list[
 
 
 def all_titles(grid: Grid, end: int) -> tuple[str, ...]:
-    """Those above the position `end`, and then the names of the sheet and the file."""
+    """The titles above position `end`, then the names of the sheet and the file."""
     return (*titles_in(grid, end), grid.sheet, PurePosixPath(grid.file).stem)
 
 
 def titles_in(grid: Grid, end: int) -> Iterator[str]:
-    """A title may have a form's number or a label beside it, and a colon if it comes first: 附件1：月度检查表."""
+    """The titles above position `end`. Labels are skipped, but the first row may be like 附件1：月度检查表."""
     for at in range(min(end, TITLE_ROWS)):
         row = list(filter(None, grid.row(at)))
         texts = [text for text in row if not _is_label(text, is_first=not at) and not _FORM_NUMBER.fullmatch(text)]

@@ -1,4 +1,4 @@
-"""A sheet without what is struck through or left out as asked, and with the labels that the user has given cells."""
+"""Applies edits to a sheet before its layout is sought: drops struck and skipped rows, and labels answered cells."""
 
 from dataclasses import replace
 

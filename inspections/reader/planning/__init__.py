@@ -1,1 +1,1 @@
-"""A region made into a plan: a role for each column, a legend, an order of dates and a grouping."""
+"""Makes a plan for each table: what its columns hold, what its marks mean, and which rows are one inspection."""

@@ -1,4 +1,4 @@
-"""An owner, crane or date that is typed once for a run of inspections, and left blank below."""
+"""Fills down an owner, crane or date that is typed once and left blank in the rows below."""
 
 import numpy as np
 
@@ -9,11 +9,11 @@ from inspections.tabular.questions import Place, located
 from qizhongjixie.messages import Message
 
 FEWEST_BLANKS = 3
-SMALLEST_SHARE = 0.4  # fewer blanks are likelier missing values
+SMALLEST_SHARE = 0.4  # with fewer blanks, they are more likely missing values
 
 
 def carry_down(plan: Plan) -> None:
-    """Only where the rows could not be told apart without it."""
+    """Fills down only where the rows could not otherwise be told apart."""
     cranes = plan.cells(*CRANE_FIELDS)
     beside: dict[str, list[Column]] = {}
     if not plan.of("report_no"):
@@ -29,7 +29,7 @@ def carry_down(plan: Plan) -> None:
 
 
 def _heads_runs(cells: Column, rows: np.ndarray) -> bool:
-    """Whether, of these rows, many are blank, and no value is typed twice running."""
+    """Whether each value seems typed once for a run: many of `rows` are blank, and no value comes twice running."""
     blanks = np.count_nonzero(rows & ~cells.filled)
     if not cells.filled[0] or blanks < max(FEWEST_BLANKS, SMALLEST_SHARE * rows.sum()):
         return False

@@ -47,13 +47,13 @@ class Contents:
         return frozenset(bare_word(text) for text, _ in self._sample[:FEW_WORDS])
 
     def share(self, test: Callable[[str], object]) -> float:
-        """Of the filled cells."""
+        """The share of filled cells that pass `test`, from 0 to 1."""
         return sum(count for text, count in self._sample if test(text)) / max(
             sum(count for _, count in self._sample), 1
         )
 
     def _nearly_all(self, test: Callable[[str], object]) -> bool:
-        """A short table's footnotes stand in its first column, and are not set aside until the roles are known."""
+        """Whether over 90% of cells pass `test`, not counting footnotes, which have not been set aside yet."""
         footnotes = {text for text, count in self._sample if count == 1 and len(text) >= SHORTEST_FOOTNOTE}
         share = self.share(test)
         return share > 0.5 and share > 0.9 * self.share(lambda text: test(text) or text not in footnotes)
@@ -68,7 +68,7 @@ class Contents:
 
     @property
     def states(self) -> bool:
-        """Words for states, be they only slashes."""
+        """Mostly result words, even if all are slashes or dashes."""
         return self.results or self.share(self.vocabulary.is_state) > 0.5
 
     @cached_property
@@ -106,7 +106,7 @@ class Contents:
 
     @property
     def verdicts(self) -> bool:
-        """With a word that only a whole inspection gets."""
+        """Mostly verdicts, including one such as 限期整改 that is never said of a single item."""
         return (
             self.share(lambda text: self.vocabulary.gravity(text) >= 0) > 0.6
             and self.share(lambda text: self.vocabulary.gravity(text) in (1, 2)) > 0
@@ -128,7 +128,7 @@ class Contents:
 
     @property
     def statuses(self) -> bool:
-        """Open and Closed. "Completed" alone may be said of the inspection."""
+        """Mostly words such as Open and Closed. "Completed" alone is not enough: it may describe the inspection."""
         is_open = self.share(
             lambda text: bare_word(text) in listed_words("open") or "clos" in text.lower() or "闭" in text
         )
@@ -165,7 +165,7 @@ class Contents:
 
     @property
     def parts(self) -> bool:
-        """Items change from row to row, where a type of crane is the same down a whole inspection."""
+        """Names of parts that change from row to row. A crane type would stay the same within an inspection."""
         are_things = self.share(lambda text: any(word.thing for word in self.vocabulary.matcher.words(text))) > 0.7
         return are_things and int(np.count_nonzero(np.diff(self.cells.codes))) * 2 >= len(self.cells) - 1
 

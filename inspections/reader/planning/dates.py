@@ -1,4 +1,4 @@
-"""What a table's dates leave unsaid: their order, and a year that only the title gives."""
+"""Works out what a table's dates leave unsaid: day or month first, and a year that only the title gives."""
 
 import re
 from collections import defaultdict
@@ -18,7 +18,7 @@ _DAY = re.compile(r"(\d\d?) ?[日号]")
 
 
 def add_years(plan: Plan) -> None:
-    """To inspection dates only: a deadline in January may be next year's."""
+    """Adds the title's year to inspection dates. Not to deadlines: one in January may be next year's."""
     period = plan.region.period
     for each in plan.of("date") if period else ():
         cells = each.column.cells
@@ -30,7 +30,7 @@ def add_years(plan: Plan) -> None:
 
 
 def date_orders(plans: list[Plan], context: Context) -> list[DateOrder | None]:
-    """The user's, else the table's own, else the one that the other sheets of its file agree on, else memory's."""
+    """Each plan's date order: as answered, else the table's own, else its file's, else as remembered."""
     if context.answers.dates:
         return [DateOrder(context.answers.dates)] * len(plans)
     own = list(map(_own_order, plans))

@@ -20,7 +20,7 @@ def groupings(plan: Plan, chosen: str, remembered: str, vocabulary: Vocabulary) 
     if region.is_form:
         return {Layout.FORM: combined_codes([region.form_of])}
     named = bool(identity.named.any())
-    # Report numbers and cranes show which rows belong together, so memory speaks only where there are none.
+    # A remembered layout is used only if no report number or crane shows which rows belong together.
     chosen = chosen or ("" if named else remembered)
     if chosen == Layout.INSPECTIONS or (not chosen and (plan.of(*RESULT_FIELDS) or not plan.has_results)):
         return {Layout.INSPECTIONS: (~_continues_ledger_row(plan, identity, vocabulary)).cumsum() - 1}
@@ -45,7 +45,7 @@ def _is_list(plan: Plan, identity: Identity, groups: np.ndarray) -> bool:
     entries = int(combined_codes([groups, *(each.column.cells.codes for each in findings)]).max()) + 1
     if not identity.named.all() and entries > inspections and not several:
         return True
-    # Where cells hold whole lists, an inspection that comes twice is likelier a correction than a continuation.
+    # If each cell lists several findings, a repeated inspection is more likely a correction than a continuation.
     continued = plan.region.has_merges or not identity.named.all()
     return entries > inspections * (1.2 if several and not continued else 1)
 
@@ -83,7 +83,7 @@ def _keys(identity: Identity) -> list[np.ndarray]:
 
 
 def _by_key(identity: Identity, needs_name: bool) -> np.ndarray:
-    """A row with blanks continues the one above unless a filled cell differs. Such runs need not be adjacent."""
+    """Groups the rows by key. A row with blanks continues the one above, unless a filled cell differs."""
     report, *others = keys = _keys(identity)
     starts = np.zeros(len(report), bool)
     starts[0] = True
@@ -101,7 +101,7 @@ def _by_key(identity: Identity, needs_name: bool) -> np.ndarray:
 
 
 def completed(codes: np.ndarray, owners: np.ndarray) -> np.ndarray:
-    """Blanks filled with the one value, if there is only one, that the same owner has elsewhere. Owner 0 is none."""
+    """Fills each 0 in `codes` with the value that its group has elsewhere, if there is only one. Group 0 is none."""
     filled = codes != 0
     if filled.all() or not filled.any():
         return codes

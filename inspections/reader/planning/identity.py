@@ -1,4 +1,4 @@
-"""The columns that say which inspection a row is of, cleaned: codes, names and dates."""
+"""Reads and cleans the columns that identify a row's inspection: codes, names and dates."""
 
 import datetime
 import re
@@ -22,7 +22,7 @@ from qizhongjixie.messages import Message
 _CELL_ERRORS = frozenset({"#n/a", "#ref!", "#value!", "#div/0!", "#name?"})
 # A placeholder must not become a code that many cranes share.
 _MISSING = NO_DATE | {"／", "暂无", "未登记", "未注册", "n.a.", "nan", "?"} | _CELL_ERRORS
-_UNDECIDED = frozenset({"待定", "tbd"})  # no code or name, but a verdict of its own
+_UNDECIDED = frozenset({"待定", "tbd"})  # a blank as a code or name, but kept as a verdict
 _CHOSEN_FIELDS = ("kind", "verdict", "reinspection_result", "equipment_type")
 _VERDICT_WORDS = {False: {"pass": "合格", "fail": "不合格"}, True: {"pass": "Pass", "fail": "Fail"}}  # by `isascii`
 _BREAK_IN_CHINESE = re.compile("(?<=[\u3400-\u9fff])\n(?=[\u3400-\u9fff])")
@@ -55,7 +55,7 @@ def read_identity(plan: Plan, order: DateOrder | None, answers: SheetAnswers) ->
 
 
 def _doubt_odd_dates(plan: Plan, identity: Identity, answer: str) -> None:
-    """2052 typed for 2025 would be a crane's latest inspection for years. Tomorrow is today in some time zone."""
+    """Queries dates before manufacture or after tomorrow. 2052 typed for 2025 would stay the latest inspection."""
     days, tomorrow = identity.dates["date"], np.datetime64(datetime.date.today()) + 1
     for cause, odd in ((Cause.FUTURE_DATE, days > tomorrow), (Cause.BEFORE_MADE, days < identity.dates["made_on"])):
         if answer == "keep" or not odd.any() or not (column := plan.one("date")):
@@ -111,12 +111,12 @@ def _bare_code(text: str) -> str:
 def _without_damage(
     field: str, column: RegionColumn, whole: str, answers: SheetAnswers, unread: list[Unread]
 ) -> Column:
-    """Excel shows a long code as 4.17E+19, and saves it so or with zeros after the fifteenth digit."""
+    """Drops or queries long codes that Excel has damaged: 4.17E+19, or zeros after the fifteenth digit."""
     cells = column.cells
     damaged = set(_EXPONENT.findall(whole)) if "." in whole or "+" in whole or "," in whole else set()
     ends = (match.end() for match in re.finditer("000$", whole, re.MULTILINE))
     rounded = set(filter(_ROUNDED.fullmatch, (whole[whole.rfind("\n", 0, end) + 1 : end] for end in ends)))
-    # A real code may end in zeros too, but not one in three.
+    # Real codes may end in zeros too, so suspect them only if over a third do.
     if len(rounded) > 1 and len(rounded) * 3 > sum(len(text) > EXACT_DIGITS for text in cells.texts):
         damaged |= rounded
     if not damaged or answers.damaged_codes == "keep":

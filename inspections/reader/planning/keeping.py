@@ -24,13 +24,13 @@ from inspections.tabular.text import spaceless
 
 
 def kept_as(plan: Plan, role: Role) -> str:
-    """One of `KEPT_FIELDS`, or "".
+    """The field that this column is kept as: one of `KEPT_FIELDS`, or "" if it is not kept.
 
     A column that is kept unasked stays "ignore" in its plan, so the audit doubts it as it would a dropped one.
     """
     if role.field in KEPT_FIELDS:
         return role.field
-    if role.field == "location":  # a download has the grouping in a column of its own
+    if role.field == "location":  # not in the site's own downloads, which have the group as another column
         return GROUP if usual_grouping(role.heading) and not any(map(cites_files, plan.of("ignore"))) else ""
     if role.field != "ignore" or not role.is_guess or not role.contents.filled:
         return ""
@@ -45,24 +45,24 @@ def kept_as(plan: Plan, role: Role) -> str:
 
 
 def column_kept(plan: Plan, role: Role) -> str:
-    """Its name in `Records`, or "" if it is not kept."""
+    """The column's name in `Records`, or "" if it is not kept."""
     field = kept_as(plan, role)
     return GROUP_PREFIX + kept_heading(role) if field == GROUP else field
 
 
 def shown_field(plan: Plan, role: Role) -> str:
-    """What the preview says that it is read as."""
+    """The field that the preview shows for this column."""
     return role.field if role.field != "ignore" else kept_as(plan, role) or role.field
 
 
 def kept_heading(role: Role) -> str:
-    """Without the padding of 规 格 型 号. A column that has no heading of its own goes by its letter."""
+    """The heading without padding (规 格 型 号 gives 规格型号), or the column's letter if it has none."""
     heading = " ".join((role.heading or role.column.key).split()).rstrip(" :：")
     return marked_grouping(heading) or BETWEEN_CHINESE.sub("", heading)
 
 
 def roles_of_side_labels(plan: Plan, context: Context) -> list[Role]:
-    """Each as a column, with its value in every row of its form. What the table's own columns say goes first."""
+    """Turns each side label into a column, unless the table already has a column with that meaning."""
     by_text: dict[str, list[SideLabel]] = defaultdict(list)
     for label in plan.region.side_labels:
         by_text[spaceless(label.text)].append(label)
@@ -87,7 +87,7 @@ def roles_of_side_labels(plan: Plan, context: Context) -> list[Role]:
 
 
 def _as_column(labels: list[SideLabel], forms: list[int], *, are_signed: bool) -> RegionColumn:
-    """With a row for each form. Several may sign one; otherwise a label with two values there has none."""
+    """One label as a column with a row for each form. Two values in a form give a blank, unless they are signers."""
     by_form: dict[int, dict[str, SideLabel]] = defaultdict(dict)
     for label in labels:
         by_form[label.form].setdefault(label.value, label)
@@ -98,6 +98,6 @@ def _as_column(labels: list[SideLabel], forms: list[int], *, are_signed: bool) -
 
 
 def _is_of_another_visit(role: Role) -> bool:
-    """Such as 检验员 under 上次检验 or 复检."""
+    """Whether the column is about another visit, such as 检验员 under 上次检验 or 复检."""
     meanings = {heading_meaning(section).name for section in role.column.heading.sections}
     return "other_inspection" in meanings or any(map(names_reinspection, role.column.heading.sections))

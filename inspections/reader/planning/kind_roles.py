@@ -29,7 +29,7 @@ _BARE_NUMBER = re.compile(r"(no\.? ?|#|crane ?)?\d{1,3} ?[#号]?(行车|天车|�
 
 
 def roles_of_kind(usual: Plan, kind: RecordKind) -> Plan:
-    """`usual` has the user's answers, which hold in any kind of table."""
+    """Reassigns the roles for this kind. `usual` is the plan as a table of inspections, and keeps the answers."""
     plan = Plan(usual.region, [_by_heading(each, kind) for each in usual.roles], memory=usual.memory, table_kind=kind)
     if kind is RecordKind.MEASUREMENT:
         settle_measured(plan)
@@ -71,7 +71,7 @@ def _by_heading(usual: Role, kind: RecordKind) -> Role:
 
 
 def _settle_cranes(plan: Plan) -> None:
-    """With no code beside it, a crane's everyday name is its code."""
+    """Finds the column that identifies the crane. If there is no code, the everyday name is used."""
     for each in plan.of("id", "serial"):
         is_serial = each.contents.serial or (each.field == "serial" and not each.contents.names)
         is_crane = plan.table_kind is RecordKind.REGISTER or not plan.of(*CRANE_FIELDS, "crane", "name", "crane_name")
@@ -114,13 +114,13 @@ def _is_bare_number(text: str) -> bool:
 
 
 def flags_breakdowns(each: Role) -> bool:
-    """As a maintenance system's column "Breakdown" does, with an X or a Yes."""
+    """Whether the column marks breakdowns with X or Yes, as a maintenance system's "Breakdown" column does."""
     is_asked = ASKS_IF_BREAKDOWN.fullmatch(alphanumeric(simplified(each.heading)))
     return bool(is_asked) and each.contents.share(lambda text: bare_word(text) not in {"x", "×", *YES, *NO}) == 0
 
 
 def _settle_faults(plan: Plan) -> None:
-    """Beside 故障部件, 故障部位 is the mechanism. A cause follows the description, and a remark stands in for one."""
+    """Chooses the columns for the part, mechanism and description. Beside 故障部件, 故障部位 is the mechanism."""
     for each in filter(flags_breakdowns, plan.guessed("description", "")):
         each.field = "ignore" if plan.of("kind") else "kind"
     parts = sorted(plan.of("part"), key=lambda each: each.rank)
@@ -139,7 +139,7 @@ def _settle_faults(plan: Plan) -> None:
 
 
 def _settle_date(plan: Plan) -> None:
-    """A register has no date. Elsewhere, the one column of dates under an unknown heading gives it."""
+    """If no heading means the date, takes the only unknown column of dates. A register needs none."""
     if plan.table_kind is not RecordKind.REGISTER and not plan.of("date"):
         dated = [each for each in plan.guessed("") if each.contents.dates]
         if len(dated) == 1 and heading_meaning(dated[0].heading).name == "":
@@ -147,13 +147,13 @@ def _settle_date(plan: Plan) -> None:
 
 
 def _first_among_equals(plan: Plan, field: str) -> None:
-    """分厂 beside 车间 is worth no question."""
+    """Breaks ties in favour of the leftmost column, so that 分厂 beside 车间 causes no question."""
     for place, each in enumerate(plan.guessed(field)):
         each.rank = each.rank * 100 + place
 
 
 def _doubt(plan: Plan, each: Role) -> Doubt | None:
-    """Only about a column that may be what the table otherwise lacks."""
+    """A question about a column that may hold something which the table lacks, or None."""
     if each.field == "location" and tells_cranes_apart(each, _bare_numbers(plan)):
         return Doubt(SEVERAL_OWNERS, ("owner", "location"))
     if each.field or not each.contents.filled:
@@ -178,6 +178,6 @@ def _doubt_in_log(plan: Plan, each: Role) -> Doubt | None:
 
 
 def _bare_numbers(plan: Plan) -> list[Role]:
-    """Each workshop has its own 1#, but C138 is one crane wherever it stands."""
+    """The crane columns with numbers such as 1#, which repeat between workshops, unlike a code such as C138."""
     codes = [] if plan.of("owner") else plan.guessed("equipment_code")
     return [each for each in codes if each.contents.share(_is_bare_number) > 0.5]

@@ -39,7 +39,7 @@ _NUMBERING = re.compile(r"^[(（]?[一二三四五六七八九十\d]{1,2}[、.)�
 
 
 def set_other_rows_aside(plan: Plan, context: Context) -> None:
-    """Subtitles, remarks, rows with only their number, and rows that are cancelled or report no breakdown."""
+    """Sets aside subtitles, remarks, empty numbered rows, and rows that are cancelled or report no breakdown."""
     region, length = plan.region, len(plan.region)
     alone = filled_counts(plan.roles, length) == 1
     has_crane = filled_counts(plan.of(*CRANE_FIELDS, "crane_name"), length) > 0
@@ -79,7 +79,7 @@ def name_cranes(plan: Plan) -> None:
 
 
 def records_of_rows(plan: Plan) -> np.ndarray:
-    """Each row is a record, but a crane's measurements of one day are one, unless some have a verdict."""
+    """Each row's record number. A crane's measurements with the same day, report and verdict share one."""
     identity, rows = plan.identity, np.arange(len(plan.region))
     if plan.table_kind is not RecordKind.MEASUREMENT:
         return rows
@@ -90,7 +90,7 @@ def records_of_rows(plan: Plan) -> np.ndarray:
 
 
 def settle_row_kinds(plan: Plan, answers: SheetAnswers) -> None:
-    """Planned maintenance in a log of breakdowns is the owner's own work, as a self-check is."""
+    """Sets each row's kind of record. Planned maintenance in a breakdown log counts as a self-check."""
     plan.kinds, plan.kind_words = Column.repeated(str(plan.table_kind), len(plan.region)), {}
     if plan.table_kind is not RecordKind.BREAKDOWN:
         return
@@ -122,7 +122,7 @@ def _kind_of(text: str, heading: str) -> str:
 
 
 def _says(cells: Column, phrase: re.Pattern[str]) -> np.ndarray:
-    """Where that is the whole cell. One search runs through all the distinct texts, of which there may be a million."""
+    """Marks the cells that are exactly `phrase`. One search covers all distinct texts, as there may be a million."""
     whole = "\0".join(cells.texts.tolist()).lower()
     for sign in " .。-\n":
         whole = whole.replace(sign, "")
@@ -132,7 +132,7 @@ def _says(cells: Column, phrase: re.Pattern[str]) -> np.ndarray:
 
 
 def _without_fault(plan: Plan) -> np.ndarray:
-    """A daily log may have a row that says 无故障."""
+    """Marks the rows of a daily log that say there was no fault, such as 无故障."""
     rows = np.zeros(len(plan.region), bool)
     for cells in plan.cells("description")[:1]:
         rows = _says(cells, NO_BREAKDOWN) | cells.holds(["无", "none", "nil"])

@@ -1,4 +1,4 @@
-"""Each row's kind of record: by its own cell, else the user's word, the title, the columns, or memory."""
+"""Decides each row's kind of record: by its own cell, else the answer, the title, the columns, or memory."""
 
 import re
 from collections.abc import Callable
@@ -15,7 +15,7 @@ from inspections.tabular.text import alphanumeric, spaceless
 
 
 def settle_kinds(plan: Plan, answers: SheetAnswers) -> None:
-    """A word that may mean several kinds is the user's to explain, and `kind_words` keeps it for the audit."""
+    """Sets `plan.kinds`. Words that may mean several kinds go into `kind_words`, for the audit to ask about."""
     said = [*answers.kinds.items(), *plan.memory.kinds.items()]
 
     def kind_of(text: str, kinds: Kinds, key: Callable[[str], str]) -> str:
@@ -40,12 +40,12 @@ def settle_kinds(plan: Plan, answers: SheetAnswers) -> None:
 
 
 def title_key(title: str) -> str:
-    """Next month's title has other numbers."""
+    """The title without digits, so that an answer also fits next month's title."""
     return re.sub(r"\d", "", spaceless(title))
 
 
 def _by_columns(plan: Plan) -> str:
-    """Faults with downtime, a repairer, or a remedy and no verdict, are breakdowns. 点检日期 names its kind."""
+    """The kind that the headings imply, or "": downtime or repaired faults mean breakdowns, 点检日期 a self-check."""
     headings = [alphanumeric(each.heading) for each in plan.roles]
     meanings = {heading_meaning(each.heading).name for each in plan.roles}
     has_faults = any(FAULT_HEADING.fullmatch(alphanumeric(each.heading)) for each in plan.of("finding"))

@@ -22,7 +22,7 @@ from inspections.tabular.text import bare_word, shortened, spaceless
 SHORTEST_FINDING = 4
 FEWEST_WITNESSES = 2
 FEWEST_SHOWING_CELLS = 8
-# What stands in a cell whose result the user has given. No legend gives these another meaning.
+# The text put into a cell whose result the user has given. No legend can change its meaning.
 CORRECTED = {reading: f"({reading})" for reading in ("pass", "fail", "not-applicable", "not-tested")}
 
 _SAY_NOTHING_ALONE = (EITHER_WAY - EMPTY_BOXES) | {"1"}
@@ -33,7 +33,7 @@ Key = TypeVar("Key")
 
 @dataclass(frozen=True)
 class Legend:
-    """`meanings` go before the usual ones, and the words in `doubted` have none.
+    """How to read result words. `meanings` override the usual ones, and `doubted` words must be asked about.
 
     With `has_counts` a number counts defects. With `has_texts` the cells name the faults.
     """
@@ -65,7 +65,7 @@ class Legend:
 
 
 class LegendPlanner:
-    """`passed` and `adverse` mark the rows by their verdicts, which show whether a mark stands for a defect."""
+    """Works out a table's legend. `passed` and `adverse` mark rows by verdict, as evidence of what a mark means."""
 
     def __init__(self, columns: list[Column], passed: np.ndarray, adverse: np.ndarray, vocabulary: Vocabulary) -> None:
         self.columns, self.passed, self.adverse, self.vocabulary = columns, passed, adverse, vocabulary
@@ -76,7 +76,7 @@ class LegendPlanner:
     def legend(
         self, headings: list[str], stated: Mapping[str, str], answers: Mapping[str, str], memory: Mapping[str, str]
     ) -> Legend:
-        """`stated` is the sheet's own legend, in which "" is a mark explained in unknown words."""
+        """`stated` is the legend printed on the sheet, with "" for a mark whose explanation was not understood."""
         asked = yes_and_no(headings)
         given = by_key(answers) | {text: reading for reading, text in CORRECTED.items()}
         meanings = self._crosses() | self._shown_by_verdicts() | asked | {k: v for k, v in stated.items() if v} | given
@@ -99,11 +99,11 @@ class LegendPlanner:
         return replace(trial, meanings=kept | meanings, doubted=trial.doubted | refuted)
 
     def _crosses(self) -> dict[str, str]:
-        """Beside ticks, and only there, an X is a cross."""
+        """The letter X means a defect only in a table that also has ticks."""
         return dict.fromkeys(CROSSES_BESIDE_TICKS, "fail") if self.ticks and not self.usual["fail"] else {}
 
     def _shown_by_verdicts(self) -> dict[str, str]:
-        """Of two words such as O and X, the one that fills the inspections that passed is a pass."""
+        """If only two marks such as O and X are used, the one that fills the passed inspections is the pass."""
 
         def judgements(words: Counter[str]) -> Counter[str]:
             readings = ("not-applicable", "not-tested", "measurement")
@@ -154,7 +154,7 @@ class LegendPlanner:
         return numbers[1] > numbers[0]
 
     def _contradicted(self, legend: Legend) -> frozenset[str]:
-        """Words whose reading the verdicts speak against."""
+        """Words whose reading disagrees with the verdicts, such as a cross that fills the passed inspections."""
         if self.passed.sum() < FEWEST_WITNESSES:
             return frozenset()
         in_passed, reading_of = self._words(self.passed), {text: legend.read(text).reading for text in self.counts}
@@ -163,13 +163,13 @@ class LegendPlanner:
             return frozenset(bare_word(text) for text, reading in reading_of.items() if reading in ("pass", "fail"))
         if not {"", *_DEFECTS}.isdisjoint(reading_of.values()) or self.adverse.sum() < FEWEST_WITNESSES:
             return frozenset()
-        # Nothing reads as a defect, so a mark that only the other inspections have, most of them, may be one.
+        # No mark reads as a defect. So doubt marks that most failed inspections have, and no passed one has.
         marks = {text for text in self.counts.keys() - in_passed.keys() if reading_of[text] != "measurement"}
         marked = [column.each(marks.__contains__)[self.adverse] for column in self.columns]
         return frozenset(map(bare_word, marks) if marks and np.any(marked, axis=0).mean() > 0.8 else ())
 
     def _recalled(self, legend: Legend, memory: Mapping[str, str]) -> dict[str, str]:
-        """Memory may make a word graver. It makes a mark a pass only where no other word stands for one."""
+        """The remembered meanings that are safe to reuse: any defect, but a mark as a pass only if no other is."""
         has_pass = any(
             legend.read(text).reading == "pass" for text in self.counts if memory.get(bare_word(text), "pass") == "pass"
         )

@@ -38,7 +38,7 @@ def holds_values(each: Role) -> bool:
 
 
 def heads_quantity(each: Role) -> bool:
-    """Ones and zeros under 接地电阻 are results, though under 断丝数 they are counts."""
+    """Whether the heading names a measured quantity. Only 0 and 1 under 接地电阻 are results, not values."""
     named = named_by(each.column.heading)
     is_count = re.search("数|count|number|no of|wires", each.heading, re.IGNORECASE)
     are_flags = each.contents.share(("0", "1").__contains__) == 1 and not named.unit and not is_count
@@ -46,17 +46,17 @@ def heads_quantity(each: Role) -> bool:
 
 
 def heads_values(each: Role) -> bool:
-    """As 实测值 does."""
+    """Whether the heading means "measured value", as 实测值 does."""
     return meaning_in(RecordKind.MEASUREMENT, each.heading) == ("measurement", 0)
 
 
 def heads_point(each: Role) -> bool:
-    """测点1 has the values at one point, where 测点 would name each row's point."""
+    """Whether the column has the values at one point, as 测点1 does. A plain 测点 names each row's point."""
     return each.heading[-1:].isdigit() and holds_values(each)
 
 
 def side_of(each: Role) -> int:
-    """The way that is worse, where a limit's heading says so: 上限 and Max are UP."""
+    """UP for an upper limit's heading (上限, Max), DOWN for a lower one, else 0."""
     named, name = named_by(each.column.heading), alphanumeric(read_name(each.heading).name)
     return named.direction or (0 if not _EXTREME.fullmatch(name) else UP if re.match("最大|max", name) else DOWN)
 
@@ -72,14 +72,14 @@ def is_of_earlier_inspection(each: Role) -> bool:
 
 
 def _is_specification(each: Role) -> bool:
-    """Among a report's labels, 钢丝绳直径 is the size that the crane was built with."""
+    """Whether a label such as 钢丝绳直径 gives the design size, and not a measurement."""
     quantity = named_by(each.column.heading).quantity
     is_size = quantity is not None and quantity.is_share
     return each.column.is_label and is_size and not re.search("实测|测量|measured|actual", each.heading.lower())
 
 
 def find_measured(plan: Plan) -> None:
-    """In a table of inspections: among the columns that would otherwise be dropped or asked about."""
+    """Finds measured values in a table of inspections, among the columns that have no other role."""
     spare = plan.guessed("", "ignore")
     for each in spare:
         is_headed_so = heads_quantity(each) or (heads_values(each) and plan.of("item_name")) or _is_of_topic(plan, each)
@@ -100,14 +100,14 @@ def find_measured(plan: Plan) -> None:
 
 
 def _is_of_topic(plan: Plan, each: Role) -> bool:
-    """实测直径 beside 钢丝绳规格."""
+    """Whether another heading supplies this column's part, as 钢丝绳规格 does for 实测直径."""
     if meaning_in(RecordKind.MEASUREMENT, each.heading).name != "measurement" or each.column.is_label:
         return False
     return bool(subject_of_heading(each.column.heading, titles=topics(plan)).quantity)
 
 
 def settle_measured(plan: Plan) -> None:
-    """In a sheet of measurements, any column of figures that is nothing else is a quantity."""
+    """Sets the roles in a sheet of measurements. Any column of numbers with no other role holds measured values."""
     for each in plan.roles:
         if each.is_guess and each.field not in (*CRANE_FIELDS, "date", "report_no", "capacity", "span"):
             each.field = _field_of(plan, each)
@@ -132,7 +132,7 @@ def settle_measured(plan: Plan) -> None:
     values = plan.of("measurement")
     for each in plan.of("nominal", "limit"):
         if each.contents.filled and values and not measured_by(plan, each):
-            # Beside broken wires alone, the rope's diameter is the nominal value of nothing.
+            # If only broken wires are counted, the rope's nominal diameter belongs to no column and is ignored.
             are_known = all(subject_of_heading(other.column.heading, titles=topics(plan)).quantity for other in values)
             is_idle = each.field == "nominal" and (
                 is_rope_make(each) or (are_known and named_by(each.column.heading).quantity)
@@ -179,13 +179,13 @@ def _field_of(plan: Plan, each: Role) -> str:
 
 
 def _differs_within_a_day(plan: Plan, each: Role) -> bool:
-    """Under "Location", a sheet has the crane's workshop, or the place on the crane."""
+    """Whether the column varies within one crane's day. If so, "Location" is a place on the crane."""
     keys = plan.cells(*CRANE_KEYS, "date")
     return bool(keys) and varies_within(keys, each.column.cells)
 
 
 def _is_fixed(plan: Plan, each: Role) -> bool:
-    """A limit stays the same while a part's values change. The least of several readings would not."""
+    """Whether a Min or Max column is a limit: it stays the same while the part's values change."""
     values = [other for other in plan.of("measurement") if not side_of(other)]
     places = [other.column.cells for other in plan.guessed("") if names_position(plan, other)]
     cranes = plan.cells(*CRANE_KEYS, "quantity")

@@ -1,4 +1,4 @@
-"""Which part a sheet's values are of, and which columns tell like parts apart."""
+"""Works out which part the values were measured on, and which columns give positions such as Main and Aux."""
 
 import re
 
@@ -22,7 +22,7 @@ _OTHER_ROUND_PART = re.compile("[轮链销轴筒杆]|wheel|sheave|chain|pin|shaf
 
 
 def topics(plan: Plan) -> tuple[str, ...]:
-    """What may say whose diameter or thickness a column has: the titles, and then a heading such as "Rope"."""
+    """Texts that may name the measured part: the titles, and then a heading such as "Rope"."""
     found = (PART.fullmatch(alphanumeric(simplified(each.heading))) for each in plan.roles if not each.contents.states)
     parts = {each["part"].removeprefix("wire") for each in found if each}
     titles = plan.region.titles if plan.table_kind else ()
@@ -30,7 +30,7 @@ def topics(plan: Plan) -> tuple[str, ...]:
 
 
 def rope_by_its_size(plan: Plan) -> tuple[str, ...]:
-    """公称直径 is a rope's, if the sizes fit one and no other round part is named."""
+    """Assumes that 公称直径 is a rope's, if the sizes fit a rope and no other round part is named."""
     sizes = [
         each
         for each in plan.roles
@@ -49,7 +49,7 @@ def rope_by_its_size(plan: Plan) -> tuple[str, ...]:
 
 
 def names_position(plan: Plan, each: Role) -> bool:
-    """Main and Aux under "Rope", or a few words that are all that tell a day's rows apart."""
+    """Whether the column gives positions: Main and Aux under "Rope", or words that tell a day's rows apart."""
     contents, heading = each.contents, alphanumeric(simplified(each.heading))
     if each.column.is_label or not contents.filled or contents.states or contents.dates:
         return False
@@ -66,7 +66,7 @@ def names_position(plan: Plan, each: Role) -> bool:
 
 
 def tells_rows_apart(plan: Plan, each: Role) -> bool:
-    """Of one crane, day, quantity and position."""
+    """Whether the column differs between rows with the same crane, day, quantity and position."""
     keys = plan.cells(*CRANE_KEYS, "owner", "date", "quantity", "position")
     return bool(plan.of("date")) and varies_within(keys, each.column.cells)
 

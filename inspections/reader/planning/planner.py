@@ -32,7 +32,7 @@ from qizhongjixie.messages import Message
 
 
 def draft_plan(region: Region, context: Context) -> Plan:
-    """The columns' roles and the rows to read, which show what kind of table it is."""
+    """The first step: assigns the columns' roles, decides the table's kind, and sets aside rows with no record."""
     memory = (context.remembered(region.signature) or SheetAnswers()).memorable()
     plan = assign_roles(region, context.answers.columns, memory.columns, context.vocabulary)
     plan.memory = memory
@@ -58,7 +58,7 @@ def draft_plan(region: Region, context: Context) -> Plan:
 
 
 def finish_plan(plan: Plan, order: DateOrder | None, context: Context) -> list[Plan]:
-    """The plan with its legend, once for each likely grouping of its rows. None if no row is left."""
+    """The second step: reads dates and the legend. Returns a plan for each likely grouping, or [] if no row is left."""
     answers, memory = context.answers, plan.memory
     carry_down(plan)
     plan.identity, plan.date_order = read_identity(plan, order, answers), order
@@ -89,13 +89,13 @@ def finish_plan(plan: Plan, order: DateOrder | None, context: Context) -> list[P
 
 
 def _finish_voided(plan: Plan, order: DateOrder | None, answers: SheetAnswers) -> None:
-    """Only which inspections they are matters."""
+    """Finishes the plan of the cancelled rows, reading only enough to identify them."""
     for each in plan.of(*IDENTITY_FIELDS):
         plan.change(
             each, each.column.cells.mapped(lambda text: "" if bare_word(text) in listed_words("cancelled") else text)
         )
     plan.identity, plan.groups = read_identity(plan, order, answers), np.arange(len(plan.region))
-    if plan.table_kind:  # a breakdown is known by all that it says
+    if plan.table_kind:  # a breakdown is identified by all its columns
         plan.date_order = order
         settle_row_kinds(plan, answers)
         return
@@ -104,7 +104,7 @@ def _finish_voided(plan: Plan, order: DateOrder | None, answers: SheetAnswers) -
 
 
 def _settle_opposite_questions(plan: Plan) -> None:
-    """Under "Hook damaged?" and "Brakes working?", no one meaning of Yes is right for the whole table."""
+    """Reads Yes and No column by column if the headings ask opposite things: "Hook damaged?", "Brakes working?"."""
     asked = {each: yes_and_no([each.heading]) for each in plan.of(*RESULT_FIELDS)}
     if len({readings.get("yes") for readings in asked.values()}) > 1:
         for each, readings in asked.items():
@@ -114,7 +114,7 @@ def _settle_opposite_questions(plan: Plan) -> None:
 
 
 def _correct_results(plan: Plan, context: Context) -> None:
-    """A cell that the user calls a finding leaves its item failed, and one that reports no defect is not tested."""
+    """Applies answers about result cells: "finding" fails the item, and "ignore" leaves it not tested."""
     texts = CORRECTED | {"finding": CORRECTED["fail"], "ignore": CORRECTED["not-tested"]}
     commented = {
         cell

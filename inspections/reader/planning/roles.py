@@ -1,4 +1,4 @@
-"""What each column holds: by the user's answer, else by its heading, with its cells settling a vague one."""
+"""Decides what each column holds: by the user's answer, else by its heading, and by its cells if that is vague."""
 
 import re
 from collections.abc import Mapping
@@ -102,7 +102,7 @@ def names_reinspection(section: str) -> bool:
 
 
 def _names_a_file(heading: str, contents: Contents) -> bool:
-    """文件 heads the results of the documents, or the file that each row came from."""
+    """Whether a column headed 文件 or File lists file names. It may instead hold results for the documents."""
     return alphanumeric(heading) in ("file", "文件") and not (
         contents.states or contents.small_numbers or contents.findings
     )
@@ -172,7 +172,7 @@ def _settle_cranes(plan: Plan) -> None:
     settle_crane_numbers(plan)
     for each in plan.of("id"):
         contents = each.contents
-        # In a list of findings, a number that never repeats may be the finding's own.
+        # In a list of findings, a number that never repeats may number the findings and not the reports.
         per_inspection = (
             plan.of(*RESULT_FIELDS)
             or each.column.is_label
@@ -186,7 +186,7 @@ def _settle_cranes(plan: Plan) -> None:
 
 
 def settle_crane_numbers(plan: Plan) -> None:
-    """A short number beside an owner is that owner's own."""
+    """Beside an owner column, a short number such as 1# is the owner's internal number, not an equipment code."""
     for each in sorted(plan.of("crane"), key=lambda each: each.rank):
         local = plan.of("owner") and each.contents.local_numbers
         each.field = "internal_no" if local or plan.of("equipment_code") else "equipment_code"
@@ -210,7 +210,7 @@ def _has_a_row_each(plan: Plan) -> bool:
 
 
 def _settle_outcomes(plan: Plan) -> None:
-    """A result is an item's where the rows are items, and otherwise the inspection's."""
+    """Decides whether a column such as 结论 holds each item's result or the inspection's verdict."""
     is_form = plan.region.is_form
     lists_items = plan.of(*ITEM_FIELDS) and not plan.of(*RESULT_FIELDS)
     if plan.of(*RESULT_FIELDS) and not plan.of(*ITEM_FIELDS):
@@ -227,7 +227,7 @@ def _settle_outcomes(plan: Plan) -> None:
         known = contents.share(contents.vocabulary.may_be_verdict) + contents.share(contents.vocabulary.says_untested)
         # Beside findings, 处理意见 says what to do about them, and only now and then 限期整改.
         is_vague = (is_vague and known < 0.6) or (each.rank > 1 and bool(plan.of("finding")) and known < 0.9)
-        # Items must have their results somewhere, in whatever words.
+        # A form's only result column holds its items' results, however it is worded.
         is_vague &= not (is_form and of_item and not plan.of("result") and in_rows == [each])
         each.field = "" if is_vague else "result" if of_item else "" if is_form and in_table else "verdict"
         each.rank += 1

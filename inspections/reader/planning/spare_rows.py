@@ -1,4 +1,4 @@
-"""Rows of a table that are no inspection or item, which shows only once the columns are known."""
+"""Sets aside rows that are not inspections or items. This can be done only once the columns' roles are known."""
 
 import re
 from collections.abc import Callable
@@ -29,7 +29,7 @@ _FIGURE = re.compile(r"[\d.,]*%?")
 
 
 def set_spare_rows_aside(plan: Plan, context: Context) -> None:
-    """Subtitles, rows that have only their number, and a total under any name. Subtitles may add a column."""
+    """Sets aside subtitles, totals, and empty or cancelled rows. Subtitles may become a new column."""
     region, vocabulary = plan.region, context.vocabulary
     telling = filled_counts(plan.of(*RESULT_FIELDS, "finding", "defects", "result", "verdict"), len(region)) > 0
     identity = filled_counts(plan.of(*IDENTITY_FIELDS), len(region))
@@ -71,12 +71,12 @@ def set_spare_rows_aside(plan: Plan, context: Context) -> None:
 
 
 def _sentences(plan: Plan, alone: np.ndarray) -> np.ndarray:
-    """A line of small print may stand in the column of report numbers."""
+    """Marks rows that are only a sentence, such as small print in the column of report numbers."""
     return lone_texts(plan, alone, _SENTENCE.search)
 
 
 def lone_texts(plan: Plan, alone: np.ndarray, test: Callable[[str], object]) -> np.ndarray:
-    """Those of the rows with one filled cell whose text passes the test."""
+    """Marks the rows with one filled cell (`alone`) whose text passes `test`."""
     rows = alone.copy()
     if alone.any():
         columns = [each.column.cells.take(alone).compact() for each in plan.roles if not each.column.is_label]
@@ -85,12 +85,12 @@ def lone_texts(plan: Plan, alone: np.ndarray, test: Callable[[str], object]) -> 
 
 
 def _signatures(plan: Plan, alone: np.ndarray) -> np.ndarray:
-    """Such as 点检人: 王, in whichever column."""
+    """Marks rows that are only a signature, such as 点检人: 王."""
     return lone_texts(plan, alone, lambda text: ":" in text and is_spare_heading(text.split(":")[0]))
 
 
 def _closing_words(plan: Plan, alone: np.ndarray, telling: np.ndarray) -> np.ndarray:
-    """A sentence below a form's last result is a remark, and no item that was left untested."""
+    """Marks sentences below a form's last result. They are remarks, and not untested items."""
     forms, rows = combined_codes([plan.region.form_of]), np.arange(len(alone))
     last_result = np.full(forms.max() + 1, -1)
     np.maximum.at(last_result, forms[telling], rows[telling])
@@ -99,7 +99,7 @@ def _closing_words(plan: Plan, alone: np.ndarray, telling: np.ndarray) -> np.nda
 
 
 def _unused_labels(plan: Plan, vocabulary: Vocabulary) -> np.ndarray:
-    """Under a form's items, a row such as 有效期至 | 2026-03-08."""
+    """Marks label rows among a form's items, such as 有效期至 | 2026-03-08."""
     columns = [each.column.cells for each in plan.roles if not each.column.is_label]
     if not columns:
         return np.zeros(len(plan.region), bool)
@@ -117,7 +117,7 @@ def _unfilled_forms(plan: Plan, forms: np.ndarray, telling: np.ndarray) -> np.nd
 
 
 def numbers_columns(region: Region) -> bool:
-    """Official tables number their columns in the row under the headings: 甲, 1, 2, 3 ..."""
+    """Whether the first row only numbers the columns, as in official tables: 甲, 1, 2, 3 ..."""
     numbers = list(map(int, re.findall(r"\b\d{1,4}\b", region.row_text(0))))
     return len(numbers) >= max(4, len(region.columns) - 4) and numbers == list(range(1, len(numbers) + 1))
 
@@ -131,7 +131,7 @@ def filled_counts(columns: list[Role], length: int) -> np.ndarray:
 
 
 def _statistics(plan: Plan, identity: np.ndarray) -> np.ndarray:
-    """Rows of counts or shares under any name: numbers unlike the results, and no identity but that name."""
+    """Marks rows of totals or percentages: numbers under the results, and at most one identifying cell."""
     rows = identity <= 1
     columns = [cells.take(rows).compact() for cells in plan.cells(*RESULT_FIELDS)]
     if len(columns) < 2 or np.median(identity) < 3:

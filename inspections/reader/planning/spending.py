@@ -36,5 +36,5 @@ def may_be_cost(each: Role) -> bool:
 
 
 def _shares_before(plan: Plan, total: Role) -> bool:
-    """A bare "Total" is of the columns on its left, which may as well be hours."""
+    """Whether a cost column is just left of this "Total". Otherwise it may be a total of hours."""
     return any(each.field == "cost" for each in plan.roles[: plan.roles.index(total)][-1:])

@@ -1,4 +1,4 @@
-"""A sheet of measurements with a column for each date or crane, as one with a row for each value."""
+"""Unpivots a sheet of measurements that has a column for each date or crane, giving a row for each value."""
 
 import re
 from collections.abc import Callable
@@ -21,7 +21,7 @@ _MONTH_OF_A_YEAR = re.compile(r"\d{4} ?[-/.年] ?\d\d? ?月?|\d\d?/\d{4}|[a-z]{3
 
 
 def day_named(text: str, period: tuple[int, ...] = ()) -> str:
-    """A heading as a date, or "". A month is its first day. Without a year, the heading is kept to be asked about."""
+    """The date in a heading, or "". A month gives its first day. With no year, the text is kept, to be asked about."""
     spelt = caseless(text).removesuffix("份")
     if is_date(spelt):
         return text
@@ -36,7 +36,7 @@ def day_named(text: str, period: tuple[int, ...] = ()) -> str:
 
 
 def stacked(region: Region) -> Region:
-    """The region itself if no headings are dates or cranes."""
+    """The unpivoted region, or the same region if no headings are dates or cranes."""
     meanings = {meaning_in(RecordKind.MEASUREMENT, column.heading.text).name for column in region.columns}
     ways: list[tuple[bool, str, Callable[[str], str]]] = [
         ("date" not in meanings, MEASURED_ON_LABEL, lambda text: day_named(text, region.period)),
@@ -53,7 +53,7 @@ def stacked(region: Region) -> Region:
 
 
 def _blocks(region: Region, key_of: Callable[[str], str]) -> dict[str, dict[str, RegionColumn]]:
-    """By date or crane, and then by what else the header says of them, the columns."""
+    """The columns, keyed by their date or crane and then by the rest of their heading."""
     blocks: dict[str, dict[str, RegionColumn]] = {}
     for column in region.columns:
         texts = [] if column.is_label else [*column.heading.sections, column.heading.text]

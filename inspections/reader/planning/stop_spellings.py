@@ -1,4 +1,4 @@
-"""Times and lengths of a breakdown log that only their whole column, or the one beside it, makes plain."""
+"""Rewrites a breakdown log's times and durations, such as 8.30, whose meaning depends on the cells around them."""
 
 import re
 
@@ -57,7 +57,7 @@ def hours_and_minutes(plan: Plan) -> list[Role]:
 
 
 def _vague_moments(plan: Plan) -> list[Role]:
-    """Under 停机时间, 8.30 is a time of day only if an end follows it."""
+    """The vague columns, such as 停机时间, in which 8.30 is a time of day because an end time follows."""
     vague = [each for each in plan.of("time") if not unit_of_time(each.heading + " " + each.column.heading.unit)]
     pair = [*vague, *plan.of("end_time")][:2]
     if not vague or len(pair) < 2 or any(each.contents.share(_DOTTED.fullmatch) <= 0.5 for each in pair):
@@ -68,7 +68,7 @@ def _vague_moments(plan: Plan) -> list[Role]:
 
 
 def _are_clocks(texts: list[str]) -> bool:
-    """8.75 shows decimal hours, and 8.50 or 8.25 alone may be them. A workbook keeps 8.30 as 8.3."""
+    """Whether numbers such as 8.30 (8.3 in a workbook) are times. 8.75 means decimal hours; 8.50 and 8.25 may."""
     found = list(filter(None, map(_DOTTED.fullmatch, texts)))
     typed = {each[2] for each in found if each[2]}
     minutes = {int(each.ljust(2, "0")) for each in typed}

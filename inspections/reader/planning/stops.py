@@ -24,7 +24,7 @@ _OF_TIME = re.compile("时[间长]|time|duration", re.IGNORECASE)
 _OF_THE_ENTRY = re.compile(
     "录入|创建|更新|修改|填报|审[核批]|计划|enter|creat|updat|modif|chang|approv|target|sched|plan", re.IGNORECASE
 )
-# Over anything but clocks, these words may head anything.
+# These short headings count only over a column of clock times.
 _SHORT_HEADINGS = dict.fromkeys(("off", "timeoff", "down", "out", "timeout", "stop"), "start_time")
 _SHORT_HEADINGS |= dict.fromkeys(("on", "timeon", "backon", "up", "back"), "end_time")
 _OF_THE_REPAIR, _LAST = 2, 99  # ranks
@@ -46,7 +46,7 @@ def settle_times(plan: Plan) -> None:
             each.field = "ignore"  # Restored: yes
     for each in plan.guessed("downtime"):
         if each.rank >= _OF_THE_REPAIR and plan.of("end_time") and (plan.of("start_time") or _has_clocks(plan)):
-            each.field = "ignore"  # the crane also stood still while it waited
+            each.field = "ignore"  # repair time omits the wait, so use the start and end
     for field in ("start_time", "end_time"):
         # A day and a clock may each have a column.
         for has_days in (True, False):
@@ -64,7 +64,7 @@ def holds_clocks(each: Role) -> bool:
 
 
 def lacking_times(plan: Plan, each: Role) -> tuple[str, ...]:
-    """What the log lacks that this column, which has no role, may give."""
+    """The missing time fields that this unassigned column may supply."""
     if _OF_THE_ENTRY.search(each.heading) or not holds_clocks(each):
         return ()
     starts = [other for other in plan.of("start_time") if not _has_days(other) or holds_clocks(other)]
@@ -77,7 +77,7 @@ def lacking_times(plan: Plan, each: Role) -> tuple[str, ...]:
 
 
 def may_be_downtime(each: Role) -> bool:
-    """As a bare "Hours" may, which may also be a meter's reading."""
+    """Whether the column may hold downtime. A bare "Hours" may, or may be a meter reading."""
     lengths = read_durations(Column.of(each.column.cells.used(50)))
     is_headed_so = unit_of_time(each.heading) or _OF_TIME.search(each.heading)
     is_spelt_so = np.mean(lengths.hours >= 0) > 0.5
@@ -85,7 +85,7 @@ def may_be_downtime(each: Role) -> bool:
 
 
 def split_start(plan: Plan) -> None:
-    """The clock in the column of dates becomes a column of its own, which leaves few distinct dates to read."""
+    """Moves the time of day out of the date column, which leaves few distinct dates to parse."""
     for each in plan.of("date")[:1]:
         cells = each.column.cells
         if not any(re.search(r"\d[:：时点]\d|\d{5}\.\d", text) for text in cells.texts[:: len(cells.texts) // 500 + 1]):
@@ -107,7 +107,7 @@ def split_start(plan: Plan) -> None:
 
 
 def days_and_clocks(cells: Column, is_delimited: bool) -> tuple[Column, np.ndarray]:
-    """As `split_times`, with the numbers that a workbook keeps for times, and the midnight that it leaves out."""
+    """As `split_times`, but also reads Excel's day fractions, and restores the midnights that a workbook omits."""
     days, clocks, _ = split_times(cells)
     if (fractions := days.each(lambda text: bool(_SERIAL.fullmatch(text) or re.fullmatch(r"0\.\d{3,}", text)))).any():
         numbers = days.each(lambda text: float(text) if re.fullmatch(r"\d+\.\d+", text) else 0, float)
@@ -131,7 +131,7 @@ def _meaning_of_time(plan: Plan, each: Role) -> str:
         return "end_time" if "修复" in each.heading else "ignore" if has_start or is_of_repair else "start_time"
     if each.contents.share(_has_clock) <= 0.5:
         return "ignore" if is_plain and not each.contents.names else "downtime"
-    # A clock such as 1:30 is a length of time if the stop's start is known, or if none is later than a night.
+    # 1:30 is a duration if the start is known already, or if the column's usual value is under six hours.
     if has_start or _has_clocks(plan):
         return "end_time" if "修复" in each.heading and _are_by_day(each) else "downtime"
     if is_plain or plan.of("end_time", "downtime") or _are_by_day(each):

@@ -1,4 +1,4 @@
-"""Whether a table holds breakdowns, a register or measurements: by its headings, its title and the user's word.
+"""Decides whether a table holds breakdowns, a register or measurements, by its headings, title and the answers.
 
 Any other table is one of inspections, whose rows may still name their own kinds.
 """
@@ -59,7 +59,7 @@ def table_kind(usual: Plan, context: Context) -> RecordKind | None:
             return None
         tests = {RecordKind.MEASUREMENT: _is_measured}
     evident = next((kind for kind, test in tests.items() if test(usual, False)), None)
-    # In a workbook, the user's word is for the sheets that do not speak for themselves.
+    # In a workbook of several sheets, the user's answer applies only to those whose kind is not evident.
     if evident and (not said or sum(map(bool, context.book.grids)) > 1):
         return evident
     if said:
@@ -69,7 +69,7 @@ def table_kind(usual: Plan, context: Context) -> RecordKind | None:
 
 
 def may_be_log(usual: Plan, context: Context) -> bool:
-    """Of a table whose kind is not evident: whether it has some sign of a log, and none of an inspection."""
+    """Whether a table of unclear kind has some sign of a breakdown log, and none of an inspection."""
     if _kind_said(usual, context) or usual.region.title or speaks_of_inspection(usual) or not _is_log(usual, True):
         return False
     meanings = meanings_as(usual, RecordKind.BREAKDOWN)
@@ -92,7 +92,7 @@ def _kind_said(usual: Plan, context: Context) -> str:
 
 
 def kind_of_title(titles: Iterable[str]) -> RecordKind | None:
-    """That of the first title which names a register or measurements."""
+    """The kind named by the first title that mentions a register or measurements, or None."""
     spelt = (alphanumeric(simplified(title)) for title in titles)
     return next((kind for title in spelt for kind, words in TITLES.items() if words.search(title)), None)
 
@@ -101,13 +101,13 @@ def _is_titled(usual: Plan, kind: RecordKind) -> bool:
     if kind is RecordKind.BREAKDOWN:
         dates = (only(kinds_in_title(each.heading)) for each in usual.of("date"))
         return kind in (only(kinds_in_title(usual.region.title)), *dates) or row_kinds(usual) == {kind}
-    # The name of a file such as 测量数据.xlsx says nothing against a sheet's own verdicts.
+    # A file name such as 测量数据.xlsx does not outweigh the sheet's own verdicts.
     is_judged = kind is RecordKind.MEASUREMENT and (usual.has_results or gives_verdicts(usual))
     return kind_of_title(usual.region.titles) is kind and not is_judged
 
 
 def _answers_yes_or_no(role: Role) -> bool:
-    """As "Warranty?" or "Remote control" does."""
+    """Whether the column only says Yes or No, as "Warranty?" or "Remote control" does."""
     return (
         role.is_guess
         and role.field == "item"
@@ -117,7 +117,7 @@ def _answers_yes_or_no(role: Role) -> bool:
 
 
 def _is_log(usual: Plan, is_named: bool) -> bool:
-    """Of breakdowns. Unless `is_named` so, it takes downtime, or faults with their parts, times or repairs."""
+    """Whether this is a breakdown log. Unless `is_named` as one, it needs downtime, or faults with details."""
     meanings = meanings_as(usual, RecordKind.BREAKDOWN)
     names = set(meanings.values())
     says_what = not names.isdisjoint({"part", "mechanism", "description", "cause", "finding"})
@@ -141,7 +141,7 @@ def _is_log(usual: Plan, is_named: bool) -> bool:
 
 
 def _heads_downtime(role: Role) -> bool:
-    """Beyond doubt: an inspection has a duration too."""
+    """Whether the heading clearly means downtime. "Duration" is not enough: an inspection has one too."""
     is_plain = meaning_in(RecordKind.BREAKDOWN, role.heading) == ("downtime", 0)
     return role.is_guess and (is_plain or heading_meaning(role.heading).name == "downtime")
 
@@ -174,12 +174,12 @@ def _reads_as_log(usual: Plan, meanings: dict[Role, str], has_downtime: bool) ->
 
 
 def _holds_figures(role: Role) -> bool:
-    """Not the ones and zeros of a checklist."""
+    """Whether the column holds measured values, and not a checklist's ones and zeros."""
     return holds_values(role) and (heads_quantity(role) or not role.contents.small_numbers)
 
 
 def _is_measured(usual: Plan, is_named: bool) -> bool:
-    """Values and nothing else. A verdict beside them makes an inspection only where the sheet speaks of one."""
+    """Whether this is a sheet of measurements. With verdicts it still is, unless it mentions an inspection."""
     meanings = meanings_as(usual, RecordKind.MEASUREMENT)
     names, region = set(meanings.values()), usual.region
     figures = [
@@ -216,7 +216,7 @@ def _is_measured(usual: Plan, is_named: bool) -> bool:
 
 
 def _is_register(usual: Plan, is_named: bool) -> bool:
-    """A list of cranes. Unless `is_named` so, it has no date or number of an inspection."""
+    """Whether this is a list of cranes. Unless `is_named` as one, it must have no inspection date or number."""
     names = set(meanings_as(usual, RecordKind.REGISTER).values())
     if usual.region.is_form or usual.of("result") or names.isdisjoint({*NAMES_CRANE, "id"}):
         return False

@@ -14,7 +14,7 @@ OF_INSPECTIONS = (RecordKind.STATUTORY, RecordKind.SELF_CHECK)
 
 
 def holds_marks(role: Role) -> bool:
-    """As a checklist's column does. Under Mechanism or 部件, a log has the names of parts."""
+    """Whether the column holds a checklist's marks. In a log, Mechanism or 部件 holds names of parts instead."""
     is_a_name = meaning_in(RecordKind.BREAKDOWN, role.heading).name in BREAKDOWN_FIELDS
     return not role.is_guess or role.contents.results or (not is_a_name and role.contents.filled > 0)
 
@@ -28,7 +28,7 @@ def row_kinds(usual: Plan) -> set[RecordKind | None]:
 
 
 def gives_verdicts(usual: Plan) -> bool:
-    """Not 已修复 under Result, or 在用 under Status."""
+    """Whether a column holds real verdicts: not 已修复 under Result, or 在用 under Status."""
     return any(
         not each.is_guess or each.contents.share(lambda text: each.contents.vocabulary.gravity(text) >= 0) > 0.5  # noqa: B023
         for each in usual.of("verdict")
@@ -36,7 +36,7 @@ def gives_verdicts(usual: Plan) -> bool:
 
 
 def speaks_of_inspection(usual: Plan) -> bool:
-    """By a verdict, a result, a report's number, a due date, or a word of its headings or titles."""
+    """Whether anything suggests inspections: a verdict, result, report number, due date, heading or title."""
     reports = [each for each in usual.of("report_no") if not OF_A_REPAIR.search(alphanumeric(simplified(each.heading)))]
     words = (*usual.region.titles, *(each.heading for each in usual.roles))
     return bool(
@@ -51,7 +51,7 @@ def speaks_of_inspection(usual: Plan) -> bool:
 
 
 def has_a_fault_in_each_row(usual: Plan) -> bool:
-    """A list of inspections has rows in which nothing was found."""
+    """Whether nearly every row reports a fault. A list of inspections would have clean rows too."""
     return any(
         each.contents.filled > 0.8 * len(usual.region)
         and not each.contents.share(each.contents.vocabulary.says_nothing_found) > 0.2

@@ -1,4 +1,4 @@
-"""Columns whose headings are not in the vocabulary: results by their cells, else a question, else ignored."""
+"""Handles columns with unknown headings: reads them as results if the cells look so, else asks, else ignores them."""
 
 import re
 from collections import Counter
@@ -44,7 +44,7 @@ def find_results(plan: Plan) -> None:
 
 
 def find_findings(plan: Plan) -> None:
-    """A heading such as "Category A defects", over descriptions of defects."""
+    """Takes a column as findings if it has a heading such as "Category A defects", and describes defects."""
     for each in plan.guessed(""):
         is_about_defects = ABOUT_DEFECTS.search(alphanumeric(each.heading)) and not _NOT_THIS_INSPECTIONS.search(
             caseless(each.heading)
@@ -70,7 +70,7 @@ def doubt_or_ignore_rest(plan: Plan) -> None:
 
 
 def find_item_names(plan: Plan) -> None:
-    """Results must be of something: of the one unknown column of words, if none is headed as items."""
+    """Finds the column of item names if no heading says so: usually the only unknown column of words."""
     has_items = plan.region.is_form or (plan.of("section", "clause") and not plan.has_results)
     results = plan.of("result", "outcome") if has_items else plan.of("result")
     if all(each.column.is_label for each in results):
@@ -87,7 +87,7 @@ def find_item_names(plan: Plan) -> None:
 
 
 def _may_be_verdicts(plan: Plan, each: Role) -> bool:
-    """It is no item of a checklist if it is headed like a verdict, or worded like one where the items are not."""
+    """Whether the column may be the verdict: it is headed like one, or worded like one and unlike the items."""
     contents, vocabulary = each.contents, each.contents.vocabulary
     if plan.of("verdict", "outcome") or mentions_part(each.heading, vocabulary) or split_clause(each.heading)[0]:
         return False
@@ -126,7 +126,7 @@ def _number_sections(unknown: list[Role]) -> None:
 
 
 def _complete_attributes(plan: Plan, found: list[Role]) -> None:
-    """In a table of about ten results that nearly all name an attribute, one telling word names the rest."""
+    """If most of the ten attributes are headed clearly, assigns the rest by a keyword in their headings."""
     known = {each.field for each in plan.of(*ATTRIBUTES)}
     hints = {each: attribute_hinted(each.heading) for each in found}
     uses = Counter(hints.values())
@@ -137,14 +137,14 @@ def _complete_attributes(plan: Plan, found: list[Role]) -> None:
 
 
 def _find_checklist(plan: Plan, unknown: list[Role], found: list[Role]) -> None:
-    """Several columns of results are a checklist. Of a few, those that name no part are asked about."""
+    """Takes several columns of results as a checklist's items. If there are few, each must name a part."""
     coded = {each for each in unknown if _CODE.fullmatch(alphanumeric(each.heading))}
     is_checklist = (
         len(found) + len(plan.of("item")) >= SMALLEST_CHECKLIST
         and len(plan.of(*ATTRIBUTES)) <= (len(found) if len(found) > 10 else min(len(found), SMALLEST_LEDGER - 1))
         and (not plan.region.is_form or plan.lists_items)
     )
-    # Among many items, 随机资料 is one more, and does not speak for its whole attribute.
+    # Among many items, 随机资料 is just one item, and not the whole attribute of that name.
     are_few = is_checklist and len(plan.of(*ATTRIBUTES)) * 3 < len(found)
     for each in plan.guessed(*ATTRIBUTES):
         is_placed = each.column.heading.sections or "." in split_clause(each.heading)[0]
@@ -163,7 +163,7 @@ def _find_checklist(plan: Plan, unknown: list[Role], found: list[Role]) -> None:
 
 
 def _is_of_a_part(plan: Plan, each: Role) -> bool:
-    """Beside attributes, 油路 may stand for one that the table lacks."""
+    """Whether the column has results for a part. Not 油路 beside attributes: it may stand for a missing one."""
     hint = attribute_hinted(each.heading)
     may_be_attribute = hint and plan.of(*ATTRIBUTES) and not plan.of(hint)
     is_named = each.contents.states and is_part(each.heading, each.contents.vocabulary)
@@ -175,14 +175,14 @@ def _is_a_place(plan: Plan, each: Role) -> bool:
 
 
 def tells_cranes_apart(each: Role, local_numbers: list[Role]) -> bool:
-    """Each workshop has its own 1#."""
+    """Whether one crane number, such as 1#, appears with several values of this column, such as workshops."""
     places = each.column.cells
     numbers = [number.column.cells.codes[places.filled] for number in local_numbers if places.filled.any()]
     return any(combined_codes([codes, places.codes[places.filled]]).max() >= len(np.unique(codes)) for codes in numbers)
 
 
 def _doubt_label(plan: Plan, each: Role) -> Doubt | None:
-    """Beside the form's verdict, an unknown label that always passes (现场检验条件) changes nothing."""
+    """Asks about an unknown label with a result, unless it always passes and the form has a verdict (现场检验条件)."""
     if plan.of("verdict") and each.contents.share(each.contents.vocabulary.says_nothing_found) == 1:
         return None
     text = Message("This label seems to give a verdict or a result. Which is it?")
@@ -204,7 +204,7 @@ def _doubt(plan: Plan, each: Role) -> Doubt | None:
 
 
 def _names_kinds(each: Role) -> bool:
-    """A column that only ever says 维修 is as likely to say what was done about a defect."""
+    """Whether the column names kinds of record. 维修 alone is not enough: it may be what was done about a defect."""
     return (
         each.contents.kinds > 0.5
         and each.contents.share(lambda text: kind_named(text) in (RecordKind.STATUTORY, RecordKind.SELF_CHECK)) > 0
@@ -241,7 +241,7 @@ def _doubt_results(plan: Plan, each: Role, heading: str) -> Doubt | None:
 
 
 def _speaks_of_sound_rows(plan: Plan, each: Role) -> bool:
-    """A verdict has a few words, and one for the rows that have no finding too: Green tag, Red tag."""
+    """Whether the column has few words and also fills rows with no finding, as verdicts do: Green tag, Red tag."""
     is_nothing = each.contents.vocabulary.says_nothing_found
     if each.contents.distinct > FEW_WORDS or (each.contents.distinct == 1 and not each.column.is_label):
         return False
@@ -250,7 +250,7 @@ def _speaks_of_sound_rows(plan: Plan, each: Role) -> bool:
 
 
 def doubt_names(plan: Plan, each: Role, heading: str) -> Doubt | None:
-    """Whether it is the report number, crane or owner that the table otherwise lacks."""
+    """Asks about a column that may be the report number, crane or owner that the table lacks."""
     contents, cranes, is_unknown = each.contents, plan.of(*CRANE_FIELDS), not each.field
     is_numbered = is_unknown and contents.codes and _NUMBER_OF_SOMETHING.search(heading)
     is_one_each = contents.distinct > 0.9 * contents.filled or each.column.is_label or plan.of("finding", "result")

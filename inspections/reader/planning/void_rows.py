@@ -1,4 +1,4 @@
-"""Rows for inspections that were cancelled, only planned or missed. With no findings, they would count as clean."""
+"""Finds rows for inspections that were cancelled, only planned or missed. Otherwise they would count as clean."""
 
 import re
 
@@ -16,12 +16,12 @@ CANCELLED = Message("is marked as cancelled")
 NOT_DONE = Message("shows no sign that an inspection was made")
 
 _STATUS = re.compile(r"(报告|记录|任务|工单)状态|(report|record|job|order|\bwo)\W*status", re.IGNORECASE)
-# As maintenance systems shorten it.
+# Maintenance systems' abbreviations of "cancelled".
 _CANCELLED_ORDER = ("can", "canc", "cancel", "cncl", "cxl")
 
 
 def cancelled(plan: Plan, without_results: np.ndarray) -> np.ndarray:
-    """By a word in any cell of a row without results, or in the verdict, status or remark of a whole inspection."""
+    """Marks rows that say "cancelled": in any cell if they have no results, else in a verdict, status or remark."""
     region = plan.region
     rows = np.zeros(len(region), bool)
     for cells in (column.cells.take(without_results).compact() for column in region.columns if not column.is_label):
@@ -52,7 +52,7 @@ def not_done(plan: Plan, vocabulary: Vocabulary) -> np.ndarray:
 
 
 def _reports_more(finding: str, vocabulary: Vocabulary) -> bool:
-    """More than that there was no inspection, and why."""
+    """Whether the text reports a defect, besides saying why there was no inspection."""
     rest = COULD_NOT_INSPECT.sub("", finding)
     return bool(vocabulary.concerns(rest)) and not vocabulary.is_state(rest)
 

@@ -139,7 +139,7 @@ def _toned_clauses(words: Sequence[Word]) -> list[tuple[list[Word], Tone]]:
                 tones[at] = Tone.SEEMS_SOUND
             elif any(_is_excused(clause, neighbour) for neighbour in clauses[max(0, at - 1) : at + 2]):
                 tones[at] = Tone.SOUND
-            elif tones[at] is Tone.BARE and _measures(clause) and any(map(is_item, clause)):
+            elif tones[at] is Tone.BARE and _measures(clause) and (at == 0 or any(map(is_item, clause))):
                 tones[at] = Tone.UNCLEAR  # 接地电阻12Ω，电缆完好 passes only the cable
     return list(zip(clauses, tones, strict=True))
 
@@ -187,8 +187,8 @@ def _is_excused(clause: Sequence[Word], neighbour: Sequence[Word]) -> bool:
     if any(word.spelling in QUALIFIERS.hedge or word.spelling in QUALIFIERS.fault for word in clause):
         return False
     roles = {word.role for word in clause} - _NAMING
-    if Role.EXEMPTION in verdict and roles <= DENIALS:
-        return True
+    if Role.EXEMPTION in verdict:
+        return roles <= DENIALS and not _measures(clause)
     if Role.COMPARISON in roles:
         roles -= {Role.COMPARISON, Role.NEGATION, Role.DAMAGE}
     return _measures(clause) and not roles
@@ -204,6 +204,7 @@ def is_item(word: Word) -> bool:
 
 
 def clauses_of(words: Sequence[Word]) -> Iterator[list[Word]]:
+    """A comma, a "but" or the end of a sentence ends a clause."""
     clause: list[Word] = []
     for word in words:
         if word.role in (Role.COMMA, Role.CONTRAST) and clause:
@@ -211,11 +212,34 @@ def clauses_of(words: Sequence[Word]) -> Iterator[list[Word]]:
             clause = []
         if word.role is not Role.COMMA:
             clause.append(word)
+        if word.ends_sentence and clause:
+            yield clause
+            clause = []
     if clause:
         yield clause
 
 
+def phrases_of(words: Sequence[Word]) -> Iterator[list[Word]]:
+    """Full stops, semicolons, brackets, dashes and colons end a phrase, as commas do."""
+    phrase: list[Word] = []
+    for word in words:
+        if word.role is not Role.COMMA:
+            phrase.append(word)
+        if phrase and (word.ends_phrase or word.role is Role.COMMA):
+            yield phrase
+            phrase = []
+
+
 def _tone(clause: Sequence[Word]) -> Tone:
+    """Good news does not cover an unclear phrase beside it: "Hook OK (gap at the rail joint)"."""
+    tone = _tone_as_a_whole(clause)
+    if tone is Tone.SOUND and any(word.ends_phrase for word in clause[:-1]):
+        tones = set(map(_tone_as_a_whole, phrases_of(clause)))
+        return tone if tones.isdisjoint({Tone.UNCLEAR, Tone.SEEMS_SOUND}) else Tone.SEEMS_SOUND
+    return tone
+
+
+def _tone_as_a_whole(clause: Sequence[Word]) -> Tone:
     at = good_news_ends = 0
     while at < len(clause):
         role = clause[at].role
@@ -240,12 +264,20 @@ def _only_names(clause: Sequence[Word]) -> bool:
         return False
     if _sets_a_condition(clause):
         return False
-    if _measures(clause) or any(word.spelling in QUALIFIERS.checking for word in clause):
+    if _measures(clause):
         return True
+    if any(word.spelling in QUALIFIERS.checking for word in clause):
+        return not _puts_one_part_by_another(clause)
     return all(
         word.role is not Role.PREPOSITION and (word.role is not Role.FILLER or word.spelling in _IN_A_NAME)
         for word in clause
     )
+
+
+def _puts_one_part_by_another(clause: Sequence[Word]) -> bool:
+    """As in "racking installed inside the hook path", which may be the defect."""
+    at = next((at for at, word in enumerate(clause) if word.role is Role.PREPOSITION), 0)
+    return any(word.thing for word in clause[:at]) and any(map(is_item, clause[at:]))
 
 
 def _is_plain(clause: Sequence[Word], end: int) -> bool:

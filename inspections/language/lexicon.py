@@ -1,5 +1,6 @@
 """Every word that the matcher knows, and the reading of a text as those words."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum, auto
@@ -74,11 +75,16 @@ class Word(NamedTuple):
     end: int
     chinese: bool
     ends_phrase: bool
+    ends_sentence: bool
     spelling: str
 
 
 _HARM = frozenset({Role.DAMAGE, Role.FAILURE, Role.COMPARISON, Role.DOUBT, Role.NEGATION, Role.UNSEEN})
 _STOPS = frozenset("()（）[]【】:：;；。.!！—–\n")
+# But "No. 2" is one name, and "Defects:" goes on in the next line.
+_SENTENCE_END = re.compile(r"[^\w:：]*?(?:[;；。！\n]|[.．!]\s+[^\d\s])")
+# Traditional characters that `simplified` leaves, as simplified Chinese has a rare use for them too.
+_TRADITIONAL = str.maketrans("於後乾摺麽", "于后干折么")
 REMEMBERED_TEXTS = 64
 _MEANING = ""  # the key under which a node of the trie holds the word that ends there
 
@@ -99,7 +105,7 @@ class Lexicon:
         self.read = lru_cache(REMEMBERED_TEXTS)(self._read)
 
     def _read(self, text: str) -> list[Word]:
-        found, spans = located_units(text)
+        found, spans = located_units(text.translate(_TRADITIONAL))
         spelt = [unit if len(unit) == 1 or unit in self._known else self._speller.corrected(unit) for unit in found]
         return self._words(text, spelt, spans)
 
@@ -126,13 +132,14 @@ class Lexicon:
             start, end = spans[first][0], spans[last][1]
             first = last + 1
             ends_phrase = first == count or spans[first][0] - end > 1 or text[end] in _STOPS
-            words.append(Word(role, thing, start, end, is_chinese(found[last]), ends_phrase, spelling))
+            ends_sentence = ends_phrase and first < count and bool(_SENTENCE_END.match(text, end, spans[first][0] + 1))
+            words.append(Word(role, thing, start, end, is_chinese(found[last]), ends_phrase, ends_sentence, spelling))
         return _with_lists_of_harm(words)
 
     def _learn(self, words: Iterable[str], role: Role, thing: Thing | None = None) -> None:
         """A word learnt again takes its later meaning."""
         for word in words:
-            node, spelt = self._trie, units(word)
+            node, spelt = self._trie, units(word.translate(_TRADITIONAL))
             self._known.update(spelt)
             if thing or role in _HARM:  # a guess at the spelling never yields praise
                 self._correctable.update(filter(str.isalpha, spelt))

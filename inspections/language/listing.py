@@ -12,7 +12,7 @@ _LIST_NUMBER = re.compile(
 )
 _HEADING = re.compile(r".{0,30}[:：]\s*", re.DOTALL)
 _BREAK = re.compile(r"[\n\r;；。|•●①-⒛]+")
-_BULLET = re.compile(r"^(?:[-*·–—]\s+|[(（]?\d{1,2}(?:[)）、]|[.．](?!\d)))")
+_BULLET = re.compile(r"^(?:[-－*·–—]\s+|[(（]?\d{1,2}(?:[)）、]|[.．](?!\d)))")
 
 
 def numbered_entries(text: str) -> list[str]:

@@ -1,11 +1,11 @@
 """Whether words say that a defect has been put right. That needs every word explained, and about the same part."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from inspections.language.judging import DENIALS, explained, is_item, words_at_fault
+from inspections.language.judging import DENIALS, explained, is_item, phrases_of, words_at_fault
 from inspections.language.lexicon import Role, Word
 from inspections.language.qualifying import NARROW_REPAIRS, QUALIFIERS, Doubt
 
@@ -35,7 +35,7 @@ def repair_in(words: Sequence[Word], heading: Sequence[Word] = ()) -> Repair:
     if not any(word.role is Role.RECTIFICATION for word in words):
         return NO_REPAIR
     words, heading = explained(words), explained(heading)
-    phrases = list(_phrases(words))
+    phrases = list(phrases_of(words))
     first = next((at for at, phrase in enumerate(phrases) if _claims_a_repair(phrase)), None)
     if first is None:
         return NO_REPAIR
@@ -47,17 +47,6 @@ def repair_in(words: Sequence[Word], heading: Sequence[Word] = ()) -> Repair:
     else:
         doubt = _doubt([heading, *phrases[:first], harm], repair, later)
     return Repair(not doubt, doubt, before if doubt else ())
-
-
-def _phrases(words: Sequence[Word]) -> Iterator[list[Word]]:
-    """Brackets, dashes and colons part them, as commas do."""
-    phrase: list[Word] = []
-    for word in words:
-        if word.role is not Role.COMMA:
-            phrase.append(word)
-        if phrase and (word.ends_phrase or word.role is Role.COMMA):
-            yield phrase
-            phrase = []
 
 
 def _claims_a_repair(phrase: Sequence[Word]) -> bool:
@@ -97,6 +86,8 @@ def _leaves_it_open(phrase: Sequence[Word]) -> bool:
     """The words before a repair may set it in doubt: 计划停机，已更换, "worn again, replaced"."""
     roles = {word.role for word in phrase}
     if not roles.isdisjoint(_LEAVES_IT_OPEN) or Role.RECTIFICATION in roles:
+        return True
+    if Role.REMEDY in roles and roles & DENIALS and not any(word.thing for word in phrase):  # 未更换，复检合格
         return True
     return roles.isdisjoint(_FAULT) and any(word.spelling in QUALIFIERS.hedge for word in phrase)
 

@@ -14,6 +14,7 @@ from inspections.language.placing import Placer, subject_of
 from inspections.language.qualifying import QUALIFIERS, speaks_of_earlier_defects
 from inspections.language.sections import failed_section
 from inspections.language.visits import AROUND_A_STEP, speaks_of_the_visit, without_excuses, without_next_step
+from inspections.tabular.text import half_width
 
 LONGEST_RUN = 40  # only so many words of a growing finding are looked at again, so that time stays linear
 LONGEST_LINE = 200  # likewise, in characters
@@ -119,7 +120,10 @@ class Splitter:
         if _has_a_subject(run) or (is_placed and not _turns(run) and not _names_a_place(run)):
             return False
         earlier = self._lexicon.read(last)
-        return _reports_a_repair(earlier) or reassures(earlier)
+        if _reports_a_repair(earlier):
+            return True
+        # Good news must not be joined to a doubt, which it would then seem to settle.
+        return reassures(earlier) and (self._is_good_news(last) or not self._is_good_news(line))
 
     def _listed_sections(self, line: str) -> list[str]:
         """The names in a line that only lists failed sections. The 和 of 作业环境和外观 parts nothing."""
@@ -164,7 +168,7 @@ class Splitter:
             last = findings[-1]
             if not last.states_something and not last.before:
                 apart = self._part_from_bare_name(last, run, stating, line)
-            elif run.states_something or (stating and not _opening_statement(last, line)):
+            elif run.states_something or (stating and not (_is_an_exception(run) or _opening_statement(last, line))):
                 apart = self._is_new_finding(last, run) or (not run.states_something and _is_a_motion(run.words[-1]))
             else:
                 apart = self._part_as_bare_name(last, run, line)
@@ -280,7 +284,7 @@ def _runs(words: Sequence[Word], line: str) -> Iterator[_Run]:
 
 def _starts_afresh(previous: Word, gap: str, word: Word) -> bool:
     """A full stop or a dash; or Chinese findings with only a space, or nothing, between them."""
-    if gap.startswith((". ", "! ", ";", "；", "。", "\n", " - ", " – ", " — ")):
+    if half_width(gap).startswith((". ", "! ", ";", "。", "\n", " - ", " – ", " — ")):
         return word.role is not Role.NUMBER
     if not (previous.chinese and word.chinese):
         return False

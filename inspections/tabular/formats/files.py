@@ -88,7 +88,7 @@ def read_grids(
     paths = ((archives.path_of(entry), entry) for entry in archive.infolist())
     for path, entry in sorted(paths, key=lambda pair: pair[0]):
         member, suffix = f"{name}/{path}", path.suffix.lower()
-        if entry.is_dir() or _LEFTOVER.search(str(path)):
+        if entry.filename.endswith("/") or _LEFTOVER.search(str(path)):
             continue
         if suffix not in TABLE_SUFFIXES or not entry.file_size:
             passed_over(member)

@@ -3,10 +3,13 @@
 import io
 import random
 import zipfile
+from collections import Counter
+from contextlib import suppress
 from xml.sax.saxutils import escape, quoteattr
 
 import pytest
 
+from inspections.tabular.formats.files import read_grids
 from qizhongjixie.messages import Refusal
 
 OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -39,13 +42,22 @@ def refusal_of(read, data):
     return str(raised.value)
 
 
-def mutations(data, count, seed=1):
-    chance = random.Random(seed)
+def most_cells_lost(data, count):
+    """To one changed byte, among `count` damaged copies of a file. Not in a copy that is refused or wholly lost."""
+    chance, whole, losses = random.Random(1), cells_of(data), [0]
+    places = [at for at, byte in enumerate(data) if byte not in (0, 255)]
     for _ in range(count):
-        changed = bytearray(data)
-        for _ in range(chance.choice([1, 3, 20])):
-            changed[chance.randrange(len(data))] = chance.choice([0, 255, chance.randrange(256), chance.choice(data)])
-        yield bytes(changed)
+        changed, changes = bytearray(data), chance.choice([1, 1, 1, 3, 20])
+        for at in chance.choices(places, k=changes):
+            changed[at] = chance.choice([0, 255, chance.randrange(256), chance.choice(data)])
+        with suppress(Refusal):
+            if (cells := cells_of(bytes(changed))) & whole:
+                losses.append((whole - cells).total() / changes)
+    return max(losses)
+
+
+def cells_of(data):
+    return Counter(text for grid in read_grids("file", data) for row in rows_of(grid) for text in row if text)
 
 
 def run(text, properties=""):

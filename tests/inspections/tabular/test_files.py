@@ -288,3 +288,8 @@ def test_an_ods_row_repeated_past_all_reason_is_refused():
 def test_an_encrypted_ods_file_is_refused():
     data = patched(as_ods(ROWS), "META-INF/manifest.xml", b"(?=</manifest:manifest>)", b"<manifest:encryption-data/>")
     assert "password" in refusal(data)
+
+
+def test_a_nameless_file_in_a_zip_is_passed_over():
+    data = as_zip({"a.csv": as_csv(ROWS), "@@": b"x"}).replace(b"@@", b"\0@")
+    assert [grid.file for grid in read_grids("z", data)] == ["z/a.csv"]

@@ -1,11 +1,8 @@
-from contextlib import suppress
-
 import pytest
 
 from inspections.tabular.formats.html import read_html
 from inspections.tabular.grid import Comment, Merge
-from qizhongjixie.messages import Refusal
-from tests.inspections.tabular.documents import mutations, refusal_of, rows_of, struck_of
+from tests.inspections.tabular.documents import most_cells_lost, refusal_of, rows_of, struck_of
 
 STYLE = """<style><!-- /* {} */
 .xl65 {font-family:"Wingdings 2", serif; mso-font-charset:2} span.gone, #gone {display: none} .kept {display:inline}
@@ -117,8 +114,11 @@ def test_what_cannot_be_read_is_refused(data, cause):
     assert cause in refusal_of(read_html, data)
 
 
-def test_a_damaged_page_is_read_or_refused():
-    page = STYLE + "<table>" + "".join(f"<tr><td rowspan=2>{content}" for content, _ in CELLS.values()) + "</table>"
-    for data in mutations(page.encode(), 100):
-        with suppress(Refusal):
-            read_html("report", data.decode(errors="ignore").encode())
+def test_a_damaged_page_is_refused_or_loses_little():
+    rows = "".join(f"<tr><td rowspan=2>{content}</td></tr>" for content, _ in CELLS.values())
+    assert most_cells_lost(f"{STYLE}<table>{rows}</table>".encode(), 100) <= 2
+
+
+def test_a_cell_ends_at_the_next_whatever_was_left_open_in_it():
+    page = b"<table><tr><td><div>hook<td>Fail<tr><td><ul><li>rope<td><table><tr><td>Pass</table><tr><td>end</table>"
+    assert rows_of(read_html("report", page)) == [["hook", "Fail"], ["rope", "Pass"], ["end"]]

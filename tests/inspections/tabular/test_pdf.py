@@ -2,7 +2,6 @@ import io
 import random
 import zlib
 from collections import Counter
-from contextlib import suppress
 
 import pytest
 from reportlab.lib.pdfencrypt import StandardEncryption
@@ -12,8 +11,7 @@ from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 from inspections.tabular import limits
 from inspections.tabular.formats.pdf import file, read_pdf
 from inspections.tabular.grid import Comment, Merge
-from qizhongjixie.messages import Refusal
-from tests.inspections.tabular.documents import mutations, refusal_of, rows_of, struck_of
+from tests.inspections.tabular.documents import most_cells_lost, refusal_of, rows_of, struck_of
 from tests.inspections.tabular.pdfs import (
     HEIGHT,
     LEFT,
@@ -391,11 +389,18 @@ def test_limits_are_refused(monkeypatch):
     assert "more text or drawing" in refusal_of(read_pdf, bomb)
 
 
-def test_a_damaged_file_is_read_or_refused():
+def test_a_damaged_file_is_refused_or_loses_little():
     content = zlib.compress(b"BT /F 10 Tf 50 700 Td (Hook: Pass) Tj 0 -20 Td (Brake: Fail) Tj ET")
     assert "damaged" in refusal_of(read_pdf, raw(content[:-12], stream=b"/Filter /FlateDecode"))
     data = drawn(ruled(FIRST_PAGE), framed(boxes(*TICK)), pageCompression=0)
     assert "cut short" in refusal_of(read_pdf, data[:-200])
-    for changed in mutations(data, 60):
-        with suppress(Refusal):
-            read_pdf("report", changed)
+    for page in (ruled(FIRST_PAGE), framed(boxes(*TICK))):
+        assert most_cells_lost(drawn(page, pageCompression=0), 40) <= 5  # one operator can move a line off the page
+
+
+@pytest.mark.parametrize(
+    ("whole", "broken"), [(b" 0 obj\n<<\n/Length", b" 0 obj\n\x1c<\n/Length"), (b"/Length", b"/Le0gth")]
+)
+def test_a_page_whose_text_cannot_be_found_is_not_taken_for_a_blank_one(whole, broken):
+    data = drawn(ruled(FIRST_PAGE), ruled(FIRST_PAGE), pageCompression=0)
+    assert "damaged" in refusal_of(read_pdf, broken.join(data.rsplit(whole, 1)))

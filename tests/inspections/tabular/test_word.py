@@ -202,12 +202,15 @@ def test_what_cannot_be_read_is_refused(body, cause):
     assert cause in refusal_of(read_docx, w.as_word(body))
 
 
-def test_changed_markup_is_read_or_refused():
+def test_changed_markup_is_refused_or_loses_no_row():
     body = w.table(*(["item", content] for content, _ in CELLS.values()))
     for text in ("-1", "x", "", "99999999999999999999"):
         for value in ('"0"', '"1"', '"3000"', '"F0FD"', ">0<"):
             with suppress(Refusal):
-                read(body.replace(value, value[0] + text + value[-1]), numbering=LISTS.replace('"1"', f'"{text}"', 2))
-    for data in w.mutations(w.as_word(w.paragraph("a")), 150):
-        with suppress(Refusal):
-            read_docx("report", data)
+                numbering = LISTS.replace('"1"', f'"{text}"', 2)
+                grid = read(body.replace(value, value[0] + text + value[-1]), numbering=numbering)
+                assert [row[0] for row in rows_of(grid)].count("item") == len(CELLS)
+
+
+def test_a_damaged_document_is_refused_or_read_whole():
+    assert w.most_cells_lost(w.as_word(w.table(["hook", "Fail"], ["rope", "Pass"])), 150) == 0

@@ -1,6 +1,5 @@
 """form.doc is `source()` as LibreOffice saves it: soffice --headless --convert-to doc form.docx"""
 
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -10,7 +9,6 @@ from inspections.tabular.formats.word97 import file, read_doc
 from inspections.tabular.formats.word97.formatting import Sprm, changes_in
 from inspections.tabular.formats.word97.tables import shape_of
 from inspections.tabular.grid import Comment, Merge
-from qizhongjixie.messages import Refusal
 from tests.inspections.tabular import documents as w
 from tests.inspections.tabular.documents import refusal_of, rows_of, struck_of
 
@@ -112,9 +110,7 @@ def test_a_row_may_be_defined_in_the_data_stream_cell_by_cell():
     assert (shape.edges, shape.down) == ([0, 1000, 3000, 4000], [1, 0, 0])
 
 
-def test_a_damaged_document_is_read_or_refused():
+def test_a_damaged_document_is_refused_or_loses_little():
     data = FORM.read_bytes()
     assert "damaged" in refusal_of(read_doc, data[: len(data) // 2])
-    for changed in w.mutations(data, 80):
-        with suppress(Refusal):
-            read_doc("report", changed)
+    assert w.most_cells_lost(data, 80) <= 3

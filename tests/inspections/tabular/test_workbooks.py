@@ -1,6 +1,5 @@
 """What a person sees, in every workbook format."""
 
-import random
 import struct
 
 import pytest
@@ -8,8 +7,9 @@ import pytest
 from inspections.tabular.formats.files import read_grids
 from inspections.tabular.grid import Comment, Merge
 from qizhongjixie.messages import Refusal
-from tests.inspections.reader.making import patched
+from tests.inspections.reader.making import FORMATS, patched
 from tests.inspections.tabular import workbooks
+from tests.inspections.tabular.documents import most_cells_lost
 from tests.inspections.tabular.looking import grid_of, listed, refusal, rows_in
 from tests.inspections.tabular.workbooks import WRITERS, Cell, links, ods_of, record, wide, xml2003_of
 
@@ -80,16 +80,22 @@ def test_an_ordinary_sheet_has_nothing_marked(write):
 
 
 @pytest.mark.parametrize("kind", ["xls", "xml"])
-def test_a_file_with_bytes_changed_is_read_or_refused(kind):
-    chance, data = random.Random(3), WRITERS[kind]([["a", Cell(1, code=MARKS)], [Cell("b", struck=True), "=1"]])
-    places = [at for at, byte in enumerate(data) if byte not in (0, 255)]
-    for _ in range(150):
-        changed = bytearray(data)
-        changed[chance.choice(places)] = chance.randrange(256)
-        try:
-            list(read_grids("file", bytes(changed)))
-        except Refusal as error:
-            assert error.message.values["file"] == "file"  # noqa: PT017
+def test_a_workbook_with_styles_and_bytes_changed_is_refused_or_loses_little(kind):
+    assert most_cells_lost(WRITERS[kind]([["a", Cell(1, code=MARKS)], [Cell("b", struck=True), "=1"]]), 150) <= 2
+
+
+# A zip has checksums. In a web page a broken tag can join two rows, and in an xls a wrong length can skip a few.
+@pytest.mark.parametrize(("kind", "most"), [("xlsx", 0), ("ods", 0), ("csv", 2), ("html", 4), ("xls", 12)])
+def test_a_long_table_with_bytes_changed_is_refused_or_keeps_its_other_rows(kind, most):
+    rows = [[f"R{n}", f"C{n}", f"Worn {n}", f"Loose {n}"] for n in range(20)]
+    assert most_cells_lost(FORMATS[kind](rows), 100) <= most
+
+
+def test_an_xls_with_a_broken_formula_for_a_name_is_refused():
+    data = FORMATS["xls"]([["a", "b"]])
+    font = data.index(b"\x31\x00\x15\x00")  # a record that is made one of names
+    with pytest.raises(Refusal, match="damaged"):
+        list(read_grids("file", data[:font] + b"\x18\x00\x15\x00\0\0\0\1\1" + bytes(16) + data[font + 25 :]))
 
 
 def test_an_xml_workbook_keeps_its_places_merges_comments_and_encoding():

@@ -40,6 +40,7 @@ _SPACES = re.compile(r"[ \t\r\n\f]+")
 # A browser reads on past the first two, and the parser would not. Word puts list numbers between the others.
 _IGNORED_TAGS = re.compile(rb"</(?:body|html)\s*>|<!\[(?:if [^\]<>]*|endif)\]>|\x00", re.IGNORECASE)
 _CUT_IN_A_ROW = re.compile(rb"<t[dh][\s>](?:[^<]++|<(?!/(?:tr|table|body|html)|t[dh][\s>]))*+\Z", re.IGNORECASE)
+_NEXT_CELL = re.compile(rb"(?=<t[dhr][\s>])", re.IGNORECASE)
 _EXCEL = b"urn:schemas-microsoft-com:office:excel"
 _HEAD, _TAIL = 4_096, 65_536
 
@@ -59,7 +60,7 @@ def read_html(name: str, data: bytes) -> Grid:
     limits.check_file_size(name, len(data), limits.LARGEST_DOCUMENT)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     try:
-        root = etree.fromstring(_IGNORED_TAGS.sub(b"", data), parser)
+        root = etree.fromstring(_with_cells_closed(_IGNORED_TAGS.sub(b"", data)), parser)
         # Past a fatal error, such as too deep a nesting, the parser leaves the rest out.
         if root is None or parser.error_log.filter_from_fatals() or _CUT_IN_A_ROW.search(data[-_TAIL:]):
             raise limits.damaged(name)
@@ -70,6 +71,12 @@ def read_html(name: str, data: bytes) -> Grid:
         return as_grid(name, blocks)
     except (etree.LxmlError, RecursionError, UnicodeError) as error:
         raise limits.damaged(name) from error
+
+
+def _with_cells_closed(data: bytes) -> bytes:
+    """In `<td><div>a<td>b`, a browser ends the first cell at the second. The parser would put one in the other."""
+    lower = data.lower()
+    return _NEXT_CELL.sub(b"</td>", data) if lower.count(b"<td") > lower.count(b"</td") else data
 
 
 class Flow:

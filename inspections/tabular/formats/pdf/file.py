@@ -105,9 +105,16 @@ def _pages(name: str, document: PDFDocument) -> list[PDFPage]:
             "%(file)s has more than %(limit)s pages. Split it into smaller files.", file=name, limit=MOST_PAGES
         )
         raise Refusal(text)
-    if len(pages) < stated or not pages:
+    if len(pages) < stated or not pages or any(map(_has_lost_its_text, pages)):
         raise limits.damaged(name)
     return pages
+
+
+def _has_lost_its_text(page: PDFPage) -> bool:
+    """pdfminer gives a blank page for contents that it cannot find, or that state no length."""
+    if "Contents" in page.attrs and resolve1(page.attrs["Contents"]) is None:
+        return True
+    return any("Length" not in resolve1(stream).attrs for stream in page.contents)
 
 
 def _upright_page(source: PDFPage, shared: Shared) -> Page:

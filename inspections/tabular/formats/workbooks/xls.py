@@ -34,6 +34,7 @@ def read_xls(name: str, stream: bytes, calculated: bool, numeric: bool) -> Itera
             yield sheet.grid()
     except (
         xlrd.XLRDError,
+        xlrd.formula.FormulaError,
         AssertionError,
         AttributeError,
         TypeError,

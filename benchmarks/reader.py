@@ -1,11 +1,12 @@
 """How the reader does on simulated inspection files whose true records are known.
 
-    python -m benchmarks.reader [--first-seed N] [--files N] [--planted] [--keep DIR]
-    python -m benchmarks.reader --show SEED [--planted]
+    python -m benchmarks.reader [--first-seed N] [--files N] [--planted | --damaged] [--keep DIR]
+    python -m benchmarks.reader --show SEED [--planted | --damaged]
 
 A file is read rightly, asked about, refused, or misread. With --planted, each ordinary file gets one more defect in
 an odd place, which is found, asked about, refused, or lost. It is masked if the file without it gets the same response.
-Seeds below 300 are in the test suite. Measure on seeds that the reader was not mended on.
+With --damaged, each has a slip of the hand, and is misread if it loses a defect, invents a pass or mixes up rows.
+Seeds below 450 are in the test suite. Measure on seeds that the reader was not mended on.
 """
 
 import argparse
@@ -13,18 +14,23 @@ import re
 from collections import Counter
 from pathlib import Path
 
+from tests.inspections.reader.simulated.damage import damage
 from tests.inspections.reader.simulated.generator import SimulatedFile, generate
-from tests.inspections.reader.simulated.judge import Outcome, is_masked, judge, judge_planted
+from tests.inspections.reader.simulated.judge import Outcome, is_masked, judge, judge_damaged, judge_planted
 from tests.inspections.reader.simulated.planter import plant
 
 KINDS = ("right", "asked", "refused", "misread", "crashed")
 PLANTED_KINDS = ("found", "asked", "masked", "refused", "lost", "crashed")
+DAMAGED_KINDS = ("safe", *KINDS[1:])
 FAULTS = ("refused", "misread", "lost", "crashed")
 COMMONEST_QUESTIONS = 12
 
 
-def trial(seed: int, planted: bool) -> tuple[SimulatedFile, Outcome]:
-    if planted:
+def trial(seed: int, change: str) -> tuple[SimulatedFile, Outcome]:
+    if change == "damaged":
+        damaged = damage(seed)
+        return damaged.file, judge_damaged(damaged)
+    if change == "planted":
         planting = plant(seed)
         outcome = judge_planted(planting)
         return planting.file, outcome._replace(kind="masked") if is_masked(planting, outcome) else outcome
@@ -76,10 +82,10 @@ def show_file(file: SimulatedFile) -> None:
         print(f"  {inspection.date} {stated.fields} {marks + sorted(stated.phrases)}")
 
 
-def show(seed: int, planted: bool) -> None:
-    file, outcome = trial(seed, planted)
+def show(seed: int, change: str) -> None:
+    file, outcome = trial(seed, change)
     show_file(file)
-    if planted:
+    if change == "planted":
         planting = plant(seed)
         print(f"\nPlanted {planting.phrase!r} {planting.place}")
     print(f"\nOutcome: {outcome.kind}", *(outcome.questions or [outcome.detail]), sep="\n  ")
@@ -89,16 +95,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--first-seed", type=int, default=1000, metavar="N")
     parser.add_argument("--files", type=int, default=2000, metavar="N")
-    parser.add_argument("--planted", action="store_true", help="plant a defect in each file")
+    for change, text in (("planted", "plant a defect in each file"), ("damaged", "make a slip in each file")):
+        parser.add_argument(f"--{change}", dest="change", action="store_const", const=change, default="", help=text)
     parser.add_argument("--keep", type=Path, metavar="DIR", help="write the files that are listed into this folder")
     parser.add_argument("--show", type=int, metavar="SEED", help="print one file's rows, truth and outcome")
     options = parser.parse_args()
     if options.show is not None:
-        show(options.show, options.planted)
+        show(options.show, options.change)
         return
     outcomes, ordinary = [], []
     for seed in range(options.first_seed, options.first_seed + options.files):
-        file, outcome = trial(seed, options.planted)
+        file, outcome = trial(seed, options.change)
         outcomes.append(outcome)
         if file.ordinary:
             ordinary.append(outcome)
@@ -106,8 +113,8 @@ def main() -> None:
             print(f"{outcome.kind}: {file}: {outcome.detail}")
             if options.keep:
                 keep(file, options.keep)
-    report_tallies(outcomes, PLANTED_KINDS if options.planted else KINDS)
-    if ordinary and not options.planted:
+    report_tallies(outcomes, {"planted": PLANTED_KINDS, "damaged": DAMAGED_KINDS}.get(options.change, KINDS))
+    if ordinary and not options.change:
         report_questions(ordinary)
 
 

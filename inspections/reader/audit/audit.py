@@ -7,6 +7,7 @@ from inspections.reader.audit.dropped_columns import check_dropped_columns
 from inspections.reader.audit.dropped_values import check_dropped_values
 from inspections.reader.audit.encoding import check_encoding
 from inspections.reader.audit.kinds import check_kind_words, check_open_kinds, check_recurring
+from inspections.reader.audit.odd_rows import check_odd_rows
 from inspections.reader.audit.pictures import check_colours, check_pictures, check_stamps
 from inspections.reader.audit.sheets import (
     check_any,
@@ -29,6 +30,7 @@ _STAGES = (
     (check_open_kinds,),
     (check_flaws, check_formulas, check_sheets, check_unread, check_struck_cells, check_joins, check_any),
     (check_claims, check_pictures, check_stamps, check_colours),
+    (check_odd_rows,),
     (check_dropped_values,),
     (check_dropped_columns, check_dropped_cells, check_totals),
     (check_adverse_verdicts, check_recurring),

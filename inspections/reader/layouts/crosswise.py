@@ -119,6 +119,10 @@ def _account_for_all(grid: Grid, heads: Heads, vocabulary: Vocabulary) -> bool:
         texts = _below(grid, heads.position, index).used()
         if any(map(vocabulary.is_result, texts)) or (index > first and any(map(vocabulary.tells_of_defect, texts))):
             return False
+    # Heads that stand a column to the right would give every crane the first one's value.
+    beyond = max(heads.values) + 1
+    if any(any(grid.row(at)[beyond:]) and grid.filled_counts[at] > len(heads.values) for at in range(heads.position)):
+        return False
     corner = grid.row(heads.position)[:first]
     return all(grid.row(at)[: len(corner)] != corner for at in range(heads.position + 1, len(grid)))
 

@@ -1,6 +1,7 @@
 """Which rows of a grid are headers and which hold a form's labels. The rest are data, titles or remarks."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise, product
 
@@ -242,6 +243,8 @@ class Outliner:
         row = self.grid.row(position)
         if not any(self.vocabulary.is_choice(cell) and not is_mark(cell) for cell in row):
             return False
+        if max(Counter(filter(is_mark, filter(None, row))).values(), default=0) > 1:
+            return False  # it has ticks of its own
         below = zip(*(self.grid.row(at) for at in range(position + 1, min(position + 3, len(self.grid)))), strict=True)
         stacks = [(cell, marks) for cell, marks in zip(row, below, strict=False) if not is_mark(cell)]
         boxes = [(cell, marks) for cell, marks in stacks if all(map(is_mark, marks))]

@@ -6,7 +6,7 @@ import numpy as np
 
 from inspections.language.contents import Rank
 from inspections.language.heading_patterns import DATE_LABEL, FIRM, OWNER_LABEL
-from inspections.language.headings import attribute_hinted, attribute_named
+from inspections.language.headings import attribute_hinted, attribute_named, split_clause
 from inspections.reader.plan import Plan, Role
 from inspections.reader.planning.contents import Contents
 from inspections.reader.region import Region, RegionColumn
@@ -22,6 +22,8 @@ def section_rows(plan: Plan, alone: np.ndarray) -> np.ndarray:
     if not alone.any() or not plan.of("item_name") or plan.of("section"):
         return np.zeros_like(alone)
     cells = first_cells(region)
+    if not (alone := alone & ~_is_beside_next(cells)).any():
+        return alone
     is_section = _those(attribute_named, cells, alone)
     if not is_section.any():
         return is_section
@@ -54,6 +56,12 @@ def owner_and_date_rows(plan: Plan, alone: np.ndarray) -> np.ndarray:
         for each in plan.local_numbers:
             each.field = "internal_no"
     return found & found[0]
+
+
+def _is_beside_next(cells: Column) -> np.ndarray:
+    """Above "2.1 标志", a lone "1.2 随机资料" is an item that has no result. Above "1.2.1 图纸" it is a section."""
+    depths = cells.compact().each(lambda text: split_clause(text)[0].count("."), int)
+    return (depths > 0) & (depths == np.append(depths[1:], 0))
 
 
 def _attribute_of(title: str, plan: Plan) -> str:

@@ -1,17 +1,14 @@
-import contextlib
 import json
-import random
 
 import pytest
 
 from inspections.language.attributes import ATTRIBUTES
-from inspections.reader.answers import SheetAnswers
 from inspections.reader.preview import Preview
 from inspections.reader.reading import read_inspections
 from inspections.tabular.questions import MOST_QUESTIONS
 from qizhongjixie.messages import Refusal
-from tests.inspections.reader import test_forms, test_ledgers, test_lists
-from tests.inspections.reader.making import FORMATS, as_csv, as_xlsx, as_zip, column, questions, read, records, rows_of
+from tests.inspections.reader import test_ledgers, test_lists
+from tests.inspections.reader.making import as_csv, as_xlsx, as_zip, column, questions, read, records, rows_of
 from tests.support import TORONTO_COLUMNS
 
 LEDGER = rows_of(test_ledgers.LEDGER)
@@ -117,68 +114,3 @@ def test_progress_rises_to_one():
     read_inspections("file", as_xlsx(LEDGER, Later=LEDGER), progress=shares.append)
     assert shares == sorted(shares)
     assert (shares[0], shares[-1]) == (0, 1)
-
-
-SEEDS = [test_ledgers.LEDGER, test_ledgers.CHECKLIST, test_lists.LIST, test_forms.form(1) + "\n" + test_forms.form(2)]
-ODD_CELLS = rows_of("""
-    |||合计|5.1|5.9|0|1|X|04/11/2020|4.1E+19|同上|Pass|Fail|□|%s|1e999
-    Item|Result|问题|条款|类别|编号|备注：|报告编号：R9|Description|设备名称
-""")
-
-
-def scrambled(chance):
-    rows = rows_of(chance.choice(SEEDS))
-    cells = [cell for row in rows_of("\n".join(SEEDS)) + ODD_CELLS * 3 for cell in row]
-    for _ in range(chance.randrange(1, 9)):
-        row, change = chance.choice(rows), chance.random()
-        if change < 0.6:
-            row[chance.randrange(len(row))] = chance.choice(cells)
-        elif change < 0.7 and len(rows) > 1:
-            rows.remove(row)
-        elif change < 0.8:
-            rows.insert(chance.randrange(len(rows)), list(row))
-        elif change < 0.9:
-            rows.insert(chance.randrange(len(rows)), chance.choices(cells, k=chance.randrange(1, 7)))
-        else:
-            gone = chance.randrange(len(row))
-            rows = [row[:gone] + row[gone + 1 :] or [""] for row in rows]
-    return as_csv(rows) if chance.random() < 0.9 else as_xlsx(rows, [chance.choice(["A2:A3", "C1:D1", "A1:B2"])])
-
-
-def answered_at_random(data, chance):
-    answers = SheetAnswers()
-    for _ in range(40):
-        reading = read_inspections("file", data, answers)
-        preview = reading.preview
-        remedies = [chance.choice(question.choices).answers for question in preview.questions]
-        remedies += [problem.remedy for problem in preview.problems if problem.remedy]
-        if not remedies:
-            return reading
-        for remedy in remedies:
-            answers |= remedy
-    raise AssertionError(f"the questions never end: {preview.questions} {preview.problems}")
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_any_sheet_ends_in_records_or_a_refusal_once_its_questions_are_answered(seed):
-    chance, read_count = random.Random(seed), 0
-    for _ in range(60):
-        with contextlib.suppress(Refusal):
-            found = answered_at_random(scrambled(chance), chance).require_records()
-            assert found.inspections["results"].str.fullmatch("[PFNT]{10}").all()
-            assert found.findings["inspection"].between(0, len(found.inspections) - 1).all()
-            read_count += 1
-    assert read_count > 30
-
-
-@pytest.mark.parametrize("kind", FORMATS)
-def test_damaged_bytes_give_a_reading_or_a_refusal(kind):
-    chance, whole, outcomes = random.Random(kind), FORMATS[kind](LEDGER), []
-    for _ in range(25):
-        data = bytearray(whole)
-        data[chance.randrange(len(data))] = chance.randrange(256)
-        try:
-            outcomes.append(read(bytes(data)).preview.table_count)
-        except Refusal as error:
-            outcomes.append(str(error).count("file"))
-    assert any(outcomes)

@@ -128,7 +128,11 @@ class Clerk:
 
     def mark(self, inspection, subject):
         self.used_marks = True
-        state = self.note_state(inspection, subject)
+        cell = self.result(self.note_state(inspection, subject))
+        cell.states = (inspection, inspection.stated.marks[-1])
+        return cell
+
+    def result(self, state):
         text = getattr(self.style.marks, state)
         if state in "PF" and self.style.symbol_font:
             font, *letters = self.style.symbol_font

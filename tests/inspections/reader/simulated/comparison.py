@@ -162,3 +162,52 @@ def differences(truth, records):
             *inventions(inspection, results, findings),
         ):
             yield f"{describe(inspection)}: {difference}"
+
+
+def has_failure(mark, results, findings):
+    defects = [finding for finding in findings if finding.state in "WF"]
+    is_named = any(names(finding, mark) or (mark.phrase and holds(finding, mark.phrase)) for finding in defects)
+    return is_named or results[mark.attribute] == "F"
+
+
+def passes(mark, results, findings):
+    """Whether the records say that this item or attribute is sound."""
+    if any(names(finding, mark) for finding in findings):
+        return False
+    if mark.whole:
+        return results[mark.attribute] == "P"
+    return not any(finding.attribute == mark.attribute and not finding.text for finding in findings)
+
+
+def dangers(truth, smudged, records):
+    """The differences that damage does not excuse: a lost defect, an invented pass, a crane or date of another row."""
+    rows, unseen = list(records.inspections.itertuples()), list(truth)
+    all_findings = list(records.findings.itertuples())
+    for position, row in enumerate(rows):
+        inspection = min(truth, key=lambda each: len(list(identity_differences(each, row))))
+        unseen = [each for each in unseen if each is not inspection]
+        results = dict(zip(ATTRIBUTES, row.results, strict=True))
+        findings = [finding for finding in all_findings if finding.inspection == position]
+        about, stated = f"row {row.row}, {describe(inspection)}:", inspection.stated
+        for key in ("report_no", *CRANE_FIELDS):
+            own = [inspection.fields[each] for each in ("report_no", *CRANE_FIELDS, "serial")]
+            if normalised(getattr(row, key)) not in ("", *map(normalised, own)):
+                yield f"{about} {key} is {getattr(row, key)!r}"
+        if str(row.date)[:10] not in ("NaT", inspection.date.isoformat()):
+            yield f"{about} date is {str(row.date)[:10]}"
+        for phrase in sorted(stated.phrases):
+            if not any(finding.state in "WF" and holds(finding, phrase) for finding in findings):
+                yield f"{about} lost the defect {phrase!r}"
+        for mark in stated.marks:
+            if mark.state == "F" and not has_failure(mark, results, findings):
+                yield f"{about} lost the failure of {mark.names[0]!r}"
+        for attribute in ATTRIBUTES if not row.passes_inferred else ():
+            if results[attribute] == "P" and attribute not in {
+                mark.attribute for mark in stated.marks if mark.state == "P"
+            }:
+                yield f"{about} invented a pass of {attribute}"
+        unknown = [mark for mark in stated.marks if mark.state in "NT"]
+        for mark in unknown + [mark for owner, mark in smudged if owner is inspection]:
+            if passes(mark, results, findings):
+                yield f"{about} invented a pass of {mark.names[0]!r}"
+    yield from (f"lost {describe(inspection)}" for inspection in unseen)

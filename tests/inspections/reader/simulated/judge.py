@@ -6,7 +6,7 @@ from inspections.reader.answers import SheetAnswers
 from inspections.reader.reading import read_inspections
 from qizhongjixie.messages import Refusal
 
-from .comparison import differences, holds
+from .comparison import dangers, differences, holds
 
 
 class Outcome(NamedTuple):
@@ -71,3 +71,12 @@ def judge_planted(planted):
 def is_masked(planted, outcome):
     """Whether the clean file gets the very same questions or refusal, so that the trial shows nothing."""
     return outcome.kind in ("asked", "refused") and read(planted.clean)[1] == outcome
+
+
+def judge_damaged(damaged):
+    """Safe, asked, refused, misread or crashed."""
+    records, outcome = read(damaged.file)
+    if outcome and not (records := with_kinds_answered(damaged.file, outcome)):
+        return outcome
+    danger = next(dangers(damaged.file.truth, damaged.smudged, records), None)
+    return Outcome("misread", f"{danger}; with {' and '.join(damaged.ways)}") if danger else Outcome("safe")

@@ -13,6 +13,7 @@ class Cell:
     font: str = ""
     comment: str = ""
     merged: str = ""  # "left" or "up" if that neighbour covers this cell
+    states: tuple = ()  # of a result: its inspection and `Mark`
 
     @property
     def value(self):

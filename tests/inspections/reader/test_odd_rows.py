@@ -1,0 +1,62 @@
+"""Slips of the hand that damaged files have shown to give wrong records."""
+
+import pytest
+
+from tests.inspections.reader.making import as_xlsx, column, questions, read, rows_of, states
+
+LIST = """
+    报告编号|设备代码|检验日期|存在问题|整改要求
+    R1|C1|2024-03-14|吊钩磨损|限期整改
+    {}
+    R3|C3|2024-03-16|轨道松动|限期整改
+"""
+TICKS = """
+    报告编号|检验日期|吊钩|钢丝绳|制动器|缓冲器
+    R1|20240314|√|√|√|√
+    R2|20240315|√|项目|√|未检
+    R3|20240316|×|√|√|√
+    R4|20240317|√|√|√|√
+"""
+
+
+def test_a_note_across_the_columns_of_codes_is_not_taken_for_an_inspection_that_passed():
+    sheet = LIST.format("见附页|待补")
+    assert questions(sheet) == ["bare:3"]
+    assert column(sheet, "report_no", skip_rows=["3"]) == ["R1", "R3"]
+    assert column(sheet, "report_no", read_rows=["3"]) == ["R1", "见附页", "R3"]
+
+
+@pytest.mark.parametrize("row", ["R2|C2||制动器失效", "R2|C2|2024-03-15", "|C2|2024-03-15|制动器失效"])
+def test_a_row_that_only_lacks_something_is_no_question(row):
+    assert column(LIST.format(row), "equipment_code") == ["C1", "C2", "C3"]
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "检验日期|使用单位|设备代码|存在问题\n2024-03-14|一分厂|C1|吊钩磨损\n|2024-03-15|一分厂|C2\n2024-03-16|二分厂|C3|",
+        "报告编号|类别|存在问题|整改要求\nR1|电气|急停失效|更换\n|R2|电气|电缆破损\nR3|轨道|轨道松动|紧固",
+    ],
+)
+def test_a_row_that_stands_a_column_to_the_right_is_a_question(sheet):
+    assert questions(as_xlsx(rows_of(sheet))) == ["shifted:main:3"]
+
+
+def test_a_row_of_ticks_with_a_heading_among_them_starts_no_new_table():
+    assert questions(TICKS) == ["words:项目"]
+    assert column(TICKS, "report_no", words={"项目": "not-tested"}) == ["R1", "R2", "R3", "R4"]
+
+
+def test_a_numbered_item_without_a_result_is_no_section_for_the_ticks_below_it():
+    form = "报告编号：R1\n项目|结果\n{}\n2.1 吊钩|√\n2.2 钢丝绳|√\n2.3 制动器|√"
+    assert states(form.format("1.2 随机资料"), "documents") == "T"
+    assert states(form.format("2 主要零部件"), "components") == "P"
+
+
+def test_report_numbers_that_stand_a_column_to_the_right_of_their_cranes_are_refused():
+    heads, rest = (
+        "报告编号|R1|R2|R3",
+        "设备代码|C1|C2|C3\n检验日期|2024-03-14|2024-03-15|2024-03-16\n吊钩|√|×|√\n制动器|√|√|√",
+    )
+    assert column(as_xlsx(rows_of(f"{heads}\n{rest}")), "report_no") == ["R1", "R2", "R3"]
+    assert read(as_xlsx(rows_of(f"|{heads}\n{rest}"))).records is None

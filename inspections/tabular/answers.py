@@ -1,4 +1,4 @@
-"""What a user has said about how a file is read: from a page, from the API or from a command's options."""
+"""The user's answers on how to read a file, whether from a page, the API or a command's options."""
 
 import re
 from argparse import ArgumentParser
@@ -35,7 +35,7 @@ ROW = re.compile(r"(?:(.*):)?([1-9]\d{0,8})", re.DOTALL)
 
 
 class Option(NamedTuple):
-    """How one answer is given. `choices` names its values; without any, a value is free text."""
+    """The command-line option for one answer. `choices` lists its values; if empty, any text is allowed."""
 
     flag: str
     help: Message
@@ -98,7 +98,7 @@ class Answers:
         return bool(self.to_json())
 
     def __or__(self, later: Self) -> Self:
-        """Both sets of answers. Where they differ, the later one holds."""
+        """Merges two sets of answers. Where they differ, `later` wins."""
         merged = self.to_json()
         for name, value in later.to_json().items():
             if isinstance(value, dict):
@@ -107,7 +107,7 @@ class Answers:
                     key: old for key, old in merged.get(name, {}).items() if spaceless(key) not in replaced
                 } | value
             elif isinstance(value, list):
-                # A row is one thing only: making it the header takes back leaving it out.
+                # A row can be in only one list: naming it as the header cancels an earlier "skip this row".
                 lists = {other: old for other, old in merged.items() if isinstance(old, list)}
                 merged |= {other: [row for row in old if row not in value] for other, old in lists.items()}
                 value = merged.get(name, []) + value
@@ -158,7 +158,7 @@ class Answers:
         return cls(**given)
 
     def to_options(self) -> str:
-        """As they would be typed after the command."""
+        """The answers as command-line options, such as `--dates day-first`."""
         return " ".join(self._typed())
 
     def _typed(self) -> Iterator[str]:

@@ -43,10 +43,10 @@ _NO_DAY = re.compile(r"1899[-/]12[-/]3[01]|1900[-/]0?1[-/]0?[01]|12/3[01]/1899|3
 
 
 class Written(NamedTuple):
-    """For each cell: what stands beside its clock, and milliseconds, which are NaN where it does not state them."""
+    """For each cell: its date text, and its time of day and UTC offset in milliseconds (NaN if not stated)."""
 
     days: Column
-    clocks: np.ndarray  # infinite where there is no such time, as at 25:99
+    clocks: np.ndarray  # infinite for an impossible time, such as 25:99
     offsets: np.ndarray
 
 
@@ -63,7 +63,7 @@ def split_times(column: Column) -> Written:
 
 
 def are_times(texts: list[str]) -> bool:
-    """Whether each is a date, a time of day or both. A short number could be anything."""
+    """Whether every text is a date, a time of day or both. A short number does not count."""
     if not texts or any(re.fullmatch(r"[\d.]{1,11}", text) and text.count(".") < 2 for text in texts):
         return False
     days, clocks, _ = split_times(Column.of(texts))
@@ -95,7 +95,7 @@ def _split(texts: list[str]) -> Written:
 
 
 def _shapes(whole: str, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """Each text's index among the shapes. Most loggers write only one, which is quick to see."""
+    """Each text's index into the distinct shapes, and those shapes. There is a fast path for a single shape."""
     zeroed = whole.encode(errors="replace").translate(_ZEROS) + b"\0"
     if zeroed == (first := zeroed[: zeroed.index(0) + 1]) * count:
         return np.zeros(count, int), np.array([first[:-1]], object)

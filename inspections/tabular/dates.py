@@ -1,4 +1,4 @@
-"""Dates in all their spellings. A range counts as its first day."""
+"""Parses dates however they are written. A range of dates counts as its first day."""
 
 import calendar
 import datetime
@@ -58,7 +58,7 @@ Readings = dict[DateOrder | None, datetime.datetime]
 
 
 class Dates(NamedTuple):
-    """A value for each cell, NaT where it has none; and which cells are no date, or could be either of two."""
+    """Each cell's date or NaT, with masks of the cells that are not dates and those like 04/11/2020."""
 
     values: np.ndarray
     unreadable: np.ndarray
@@ -66,7 +66,7 @@ class Dates(NamedTuple):
 
 
 def read_dates(column: Column, order: DateOrder | None = None, *, partial: bool = False) -> Dates:
-    """Without `order`, the column's other dates decide it if they can. `partial` takes 2018 or 2018年5月 too."""
+    """Without `order`, it is inferred from the column's other dates. `partial` accepts 2018 and 2018年5月."""
     column = column.as_text().compact()
     iso = np.fromiter(map(bool, map(_ISO.fullmatch, column.texts)), bool, len(column.texts))
     values = np.full(len(iso), np.datetime64("NaT", "us"))
@@ -86,13 +86,13 @@ def read_dates(column: Column, order: DateOrder | None = None, *, partial: bool 
 
 
 def evident_order(texts: Iterable[str]) -> DateOrder | None:
-    """The one order in which all these dates can be read."""
+    """The order in which all these dates are valid, or None unless there is exactly one."""
     orders = _orders_that_fit(map(readings, filterfalse(_ISO.fullmatch, texts)))
     return orders.pop() if len(orders) == 1 else None
 
 
 def is_date(text: str) -> bool:
-    """Whether it is spelled as a date. A serial number could be any number."""
+    """Whether the text is written as a date. Excel's serial numbers do not count: they could be anything."""
     return bool(readings(text)) and not text.replace(".", "", 1).isdigit()
 
 
@@ -108,7 +108,7 @@ def with_year(text: str, year: int) -> str:
 
 
 def readings(text: str, partial: bool = False) -> Readings:
-    """What a text can mean: under the key None if its spelling leaves no doubt, else under each order that fits."""
+    """The dates that a text can mean: under the key None if unambiguous, else under each order that fits."""
     if len(text) > 60:
         return {}
     text = simplified(caseless(text))
@@ -125,7 +125,7 @@ def readings(text: str, partial: bool = False) -> Readings:
 
 
 def _orders_that_fit(all_readings: Iterable[Readings]) -> set[DateOrder | None]:
-    """All orders, if the dates contradict each other."""
+    """The orders in which every date is valid. If none is, all orders."""
     orders: set[DateOrder | None] = set(DateOrder)
     for found in all_readings:
         if found and None not in found:

@@ -38,7 +38,7 @@ _NO_STOP = frozenset({"未停机", "不停机", "无停机", "no downtime"})
 
 
 class Durations(NamedTuple):
-    """For each cell: `hours` if it states its unit, `bare` if it is only a number, and else NaN."""
+    """For each cell: `hours` if it has a unit, or `bare` if it is only a number. The other is NaN."""
 
     hours: np.ndarray
     bare: np.ndarray
@@ -59,7 +59,7 @@ def read_durations(column: Column) -> Durations:
 
 
 def unit_of_time(heading: str) -> str:
-    """The key of `HOURS_IN` that 停机时长(分钟) or "Downtime hrs" names, or a bare unit does; or ""."""
+    """The unit (a key of `HOURS_IN`) in a heading such as 停机时长(分钟) or "Downtime hrs", or ""."""
     text = simplified(caseless(heading))
     text = f"({text})" if is_unit_of_time(text) else text
     found = {match.lastgroup for match in _IN_HEADING.finditer(text)} or {
@@ -69,12 +69,12 @@ def unit_of_time(heading: str) -> str:
 
 
 def is_unit_of_time(text: str) -> bool:
-    """And nothing else."""
+    """Whether the text is a unit of time and nothing else."""
     return bool(re.fullmatch(_UNIT, simplified(caseless(text))))
 
 
 def ungrouped(minutes: str) -> str:
-    """Nobody times a stop to a thousandth of a minute, so 1,440 is a day."""
+    """Turns 1,440 into 1440. In minutes the comma cannot be decimal: nobody times a stop so finely."""
     return _GROUPED.sub(r"\1\2", minutes)
 
 

@@ -13,7 +13,7 @@ import pandas as pd
 from inspections.tabular.text import tidied
 
 EXACT_DIGITS = 15  # Excel keeps no more
-FEW_TEXTS = 200  # below this, pandas takes longer to start than a dict to finish
+FEW_TEXTS = 200  # below this, a dict is quicker than pandas
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Column:
 
     @classmethod
     def joined(cls, columns: Sequence["Column"]) -> Self:
-        """One below another."""
+        """Stacks the columns, one below another."""
         offsets = np.cumsum([0, *(len(column.texts) for column in columns)], dtype=np.int32)
         codes = np.concatenate([column.codes + offset for column, offset in zip(columns, offsets, strict=False)])
         whole = cls.of([text for column in columns for text in column.texts.tolist()], codes)
@@ -56,7 +56,7 @@ class Column:
 
     @classmethod
     def first_filled(cls, columns: Sequence["Column"]) -> "Column":
-        """Of each row, the first cell that has text."""
+        """For each row, the first of these columns' cells that has text."""
         if len(columns) == 1:
             return columns[0]
         chosen = np.argmax([column.filled for column in columns], axis=0)
@@ -64,7 +64,7 @@ class Column:
 
     @classmethod
     def merged(cls, columns: Sequence["Column"], longest: int) -> "Column":
-        """Each row's different texts, parted by semicolons."""
+        """For each row, the columns' distinct texts joined by semicolons, cut to `longest`."""
         columns = [column for column in columns if column.filled.any()] or columns[:1]
         if len(columns) == 1:
             return columns[0]
@@ -113,11 +113,11 @@ class Column:
         return np.isin(self.codes, codes) if codes else np.zeros(len(self), bool)
 
     def without(self, codes: list[int]) -> Self:
-        """With these texts made blank."""
+        """The column with the texts of these codes made blank."""
         return replace(self, codes=np.where(np.isin(self.codes, codes), 0, self.codes)) if codes else self
 
     def compact(self) -> Self:
-        """Without the texts that no cell uses."""
+        """The column without the texts that no cell uses."""
         kept = self.counts > 0
         kept[0] = True
         return replace(self, codes=(kept.cumsum() - 1).astype(self.codes.dtype)[self.codes], texts=self.texts[kept])
@@ -134,7 +134,7 @@ class Column:
         return column.texts[column.codes]
 
     def as_text(self) -> "Column":
-        """With the `parsed` cells as texts too."""
+        """The column with its `parsed` numbers turned into text."""
         if self.parsed is None:
             return self
         numbers = pd.to_numeric(self.texts, errors="coerce").astype(float)[self.codes]
@@ -144,7 +144,7 @@ class Column:
 
 
 class ColumnBuilder:
-    """Gathers a column from runs of cells, so that a reader holds only one run as Python objects."""
+    """Builds a column chunk by chunk, so that a reader holds only one chunk as Python objects."""
 
     def __init__(self) -> None:
         self._codes: list[np.ndarray] = []
@@ -245,7 +245,7 @@ class Grid:
 
     @classmethod
     def of(cls, file: str, sheet: str, columns: list[Column], **details: Any) -> Self:
-        """From columns that start at row 1."""
+        """Builds a grid from columns that start at row 1, dropping empty rows and trailing empty columns."""
         height = len(columns[0]) if columns else 0
         while columns and not columns[-1].filled.any():
             columns = columns[:-1]
@@ -274,7 +274,7 @@ class Grid:
         return replace(self, columns=[column.take(positions) for column in self.columns], rows=self.rows[positions])
 
     def unmerged(self) -> Self:
-        """With each merged cell's text in all the cells that it covers."""
+        """The grid with each merged cell's text copied into all the cells that it covers."""
         if not self.merges or not len(self):
             return self
         top, left, bottom, right = np.array(self.merges).T
@@ -325,7 +325,7 @@ def combined_codes(columns: Sequence[np.ndarray]) -> np.ndarray:
 
 
 def first_positions(codes: np.ndarray) -> np.ndarray:
-    """Where each code first appears, of codes that are numbered in that order."""
+    """The position at which each code first appears. Codes must be numbered in order of first appearance."""
     return np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
 
 

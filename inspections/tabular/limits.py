@@ -1,4 +1,4 @@
-"""How much one file may hold, and the refusals of one that cannot be opened."""
+"""The limits on a file's size, and the error messages for a file that cannot be opened."""
 
 from pathlib import Path
 
@@ -18,7 +18,7 @@ MOST_SHEET_CELLS = 40_000_000  # the workbook library takes 32 bytes a cell, emp
 
 
 class Undecodable(Refusal):
-    """A text file that the encoding, guessed or chosen, does not fit. Another may."""
+    """The guessed or chosen encoding does not fit this text file. Another may."""
 
 
 def check_file_size(name: str, size: int, largest: int = LARGEST_FILE) -> None:

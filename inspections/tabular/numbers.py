@@ -19,7 +19,7 @@ _SPELLINGS = {
 
 
 class Numbers(NamedTuple):
-    """A value for each cell, NaN where it has none; which cells are no number, or could be either of two (1,234);
+    """Each cell's value or NaN; masks of the cells that are not numbers, and of ambiguous ones such as 1,234;
     and the units written after any of them, which are not converted."""
 
     values: np.ndarray
@@ -29,7 +29,7 @@ class Numbers(NamedTuple):
 
 
 def read_numbers(column: Column, decimal: str | None = None) -> Numbers:
-    """`decimal` is "." or ",". Without it the column's other numbers decide, and failing that 1.234 has a point."""
+    """`decimal` is "." or ",". Without it, the column's other numbers decide; failing that, 1.234 is a decimal."""
     column = column.compact() if column.parsed is None else column
     values = pd.to_numeric(column.texts, errors="coerce").astype(float)
     unreadable, ambiguous = np.zeros((2, len(values)), bool)

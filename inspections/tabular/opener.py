@@ -1,4 +1,4 @@
-"""The process of `qizhongjixie.reading_ahead`. At a file that it cannot open it ends, and the command says why."""
+"""The child process of `qizhongjixie.reading_ahead`. It exits at a bad file, which the command then reports."""
 
 import gc
 import sys
@@ -10,7 +10,7 @@ from qizhongjixie.reading_ahead import answer
 
 if __name__ == "__main__":
     gc.set_threshold(1_000_000)
-    # Nothing that a library prints may get among the answers.
+    # Keep anything that a library prints out of the results, which go to standard output.
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     for path in map(Path, sys.argv[1:]):
         data = read_input(path)

@@ -48,7 +48,7 @@ class Choice(Generic[A]):
 
 @dataclass
 class Question(Generic[A]):
-    """`key` stays the same from one reading to the next. `count` cells or rows raise it, the first at `places`."""
+    """`key` is the same each time the file is read. `count` cells or rows raise it; `places` are the first few."""
 
     key: str
     text: Message
@@ -68,7 +68,7 @@ class Problem(Generic[A]):
 
 @dataclass
 class Obstacles(Generic[A]):
-    """The first questions and problems of one reading. `kind` is the class of the answers that settle them."""
+    """The questions and problems of one file, up to a limit. `kind` is the class of the answers that settle them."""
 
     kind: type[A]
     questions: list[Question[A]] = field(default_factory=list)
@@ -79,7 +79,7 @@ class Obstacles(Generic[A]):
         return len(self.questions) + self.problem_count
 
     def ask(self, key: str, text: Message, choices: list[Choice[A]], places: list[Place], count: int = 1) -> None:
-        """The same question from several tables is asked once."""
+        """Adds a question, or merges it with an earlier one that has the same key."""
         for question in self.questions:
             if question.key == key:
                 question.places = list(dict.fromkeys(question.places + places))[:MOST_PLACES]

@@ -1,4 +1,4 @@
-"""The table in a grid: its title, headings and body, without totals, signatures and repeated headers."""
+"""Finds the table in a grid: its title, headings and body, leaving out totals, signatures and repeated headers."""
 
 import re
 from collections.abc import Callable, Collection
@@ -43,7 +43,7 @@ Recogniser = Callable[[str], bool]
 
 
 class Known(NamedTuple):
-    """What the caller knows of a table's words. A table of numbers needs only its headings."""
+    """The caller's tests for headings and result words. For a table of numbers, `heading` is enough."""
 
     heading: Recogniser
     result: Recogniser = lambda text: False
@@ -116,7 +116,7 @@ def header_score(row: list[str], recognises: Recogniser) -> int:
 
 
 def table_at(grid: Grid, position: int, known: Known, data_rows: Collection[int] = ()) -> Table:
-    """The rows numbered in `data_rows` are data, whatever they look like."""
+    """The table whose header is at `position`. Rows numbered in `data_rows` are data, whatever they look like."""
     whole = grid.unmerged()
     first, end = _header_band(grid, whole, position, known)
     header = [whole.row(at) for at in range(first, end)]
@@ -190,7 +190,7 @@ def _heads_sections(grid: Grid, position: int, known: Known) -> bool:
 
 
 def _headings(header: list[list[str]], spread: list[bool]) -> list[Heading]:
-    """In the rows marked `spread`, a section's name is carried to the right, as if it were still merged."""
+    """Each column's heading. In header rows marked `spread`, a section's name also covers the blanks to its right."""
     has_units = len(header) > 1 and _are_units(header[-1])
     units = header.pop() if has_units else [""] * len(header[0])
     stacks = [list(stack) for stack in zip(*header, strict=True)]
@@ -208,7 +208,7 @@ def _headings(header: list[list[str]], spread: list[bool]) -> list[Heading]:
 
 
 def _chapter(heading: str) -> str:
-    """B9 of "B9.10 缓冲器": items of different chapters are not under one section."""
+    """The chapter, such as B9 in "B9.10 缓冲器". Items of different chapters never share a section."""
     match = re.match(r"B\d+|\d+(?=\.\d)", heading)
     return match[0] if match else ""
 
@@ -220,7 +220,7 @@ def _other_rows(body: Grid, header: list[list[str]], title: Grid) -> dict[int, M
     reasons: dict[int, Message] = {}
     for row, reason in [(title.row(at), TITLE) for at in range(len(title))] + [(r, REPEATED_HEADER) for r in header]:
         reasons |= dict.fromkeys(_rows_like(body, row).tolist(), reason)
-    # Totals and signatures leave cells empty or come last, so the many full rows need no look.
+    # Totals and signatures have empty cells or come last, so the many full rows need no check.
     usual = np.median(body.filled_counts)
     suspects = np.flatnonzero((body.filled_counts < max(usual, 4)) | (np.arange(len(body)) >= len(body) - 10))
     first = Column.first_filled([column.take(suspects).compact() for column in body.columns]).compact()
@@ -232,7 +232,7 @@ def _other_rows(body: Grid, header: list[list[str]], title: Grid) -> dict[int, M
 
 
 def _subtotals(body: Grid) -> list[int]:
-    """Rows with the bare word in any cell."""
+    """The rows in which any cell is just a word such as 合计 or "total"."""
     found = np.zeros(len(body), bool)
     for column in body.columns:
         found |= column.holds(("合计", "小计", "总计", "total", "subtotal"))

@@ -172,7 +172,7 @@ class _Check:
         return self._are_explained(self.suspects.concerns(_BEFORE_COLON.sub(_without_label, text), least), cell)
 
     def _is_no_result(self, cell: Cell, claim: str, row: list[str], before: str) -> bool:
-        """Of 不合格 as a heading, over its count or in a key to the marks; or where the records say as much."""
+        """Whether a word such as 不合格 is only a heading, a count's label or a legend, or is recorded already."""
         is_state, rest = self.vocabulary.is_state, list(filter(None, row[cell.column :]))
         if claim in ("heading", "legend", "total") or (claim == "label" and not before):
             return True

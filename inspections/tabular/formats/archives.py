@@ -1,4 +1,4 @@
-"""A zip, whether of files or of the parts of one, opened within the limits."""
+"""Opens a zip (of files, or an xlsx or docx) within the limits on size."""
 
 import io
 import struct
@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 from inspections.tabular import limits
 from qizhongjixie.messages import Message, Refusal
 
-HIGHEST_RATIO = 300  # tables pack to a tenth or so; deflate's own limit, which bombs reach, is a thousandth
+HIGHEST_RATIO = 300  # tables compress about 10 times; a zip bomb reaches deflate's limit of 1000
 SMALL_UNPACKED = 20 * limits.MEGABYTE
 
 _ENCRYPTED_FLAG, _UTF8_FLAG = 0x1, 0x800
@@ -54,11 +54,11 @@ def check_readable(name: str, entry: ZipInfo) -> None:
 def unpack(name: str, archive: ZipFile, entry: ZipInfo) -> bytes:
     check_readable(name, entry)
     with archive.open(entry) as stream:
-        return stream.read(entry.file_size)  # a plain read() inflates all, whatever size is declared
+        return stream.read(entry.file_size)  # a plain read() would ignore the declared size
 
 
 def path_of(entry: ZipInfo) -> PurePosixPath:
-    """Chinese Windows writes a zip's names in GBK, and macOS in UTF-8, both without saying so."""
+    """An entry's path. Chinese Windows writes names in GBK, and macOS in UTF-8, both without saying so."""
     if entry.flag_bits & _UTF8_FLAG:
         return PurePosixPath(entry.filename)
     raw = entry.orig_filename.encode("cp437")  # from Python 3.12, `filename` may be the Unicode Path instead
@@ -68,7 +68,7 @@ def path_of(entry: ZipInfo) -> PurePosixPath:
 
 
 def _unicode_path(extra: bytes, raw: bytes) -> bytes:
-    """WinRAR and others add the name in UTF-8. Its checksum fails if the file has been renamed since."""
+    """The UTF-8 name that WinRAR and others add, or b"" if its checksum shows that it is out of date."""
     while len(extra) >= 4:
         kind, size = struct.unpack_from("<HH", extra)
         if kind == _UNICODE_PATH and extra[4:9] == struct.pack("<BI", 1, zlib.crc32(raw)):

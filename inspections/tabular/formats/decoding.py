@@ -1,4 +1,4 @@
-"""Bytes to text. No guess is right on every short file, so the encoding is named and another can be chosen."""
+"""Decodes text files. The guess can be wrong on a short file, so the user sees it and can choose another."""
 
 import codecs
 from collections import deque
@@ -19,7 +19,7 @@ NAMES = {
     "big5hkscs": "big5",
     "cp1252": "cp1252",
 }
-# With Big5 as a candidate, half of all GBK tables of numbers are taken for it. So it must be chosen or declared.
+# Big5 is never guessed, only chosen or declared: half of all GBK tables of numbers would be mistaken for it.
 GUESSED = [codec for codec, name in NAMES.items() if name != "big5"]
 SAMPLE_BYTES = 400_000
 
@@ -30,7 +30,7 @@ def as_utf8(name: str, data: bytes, encoding: str = "", *, markup: bool = False)
     texts = codecs.iterdecode((data[at : at + MEGABYTE] for at in range(0, len(data), MEGABYTE)), codec)
     try:
         if NAMES[codec] == "utf-8":
-            deque(texts, maxlen=0)  # checked, without a copy
+            deque(texts, maxlen=0)  # validates without making a copy
         else:
             data = b"".join(text.encode() for text in texts)
     except UnicodeError as error:
@@ -53,5 +53,5 @@ def _guess(name: str, data: bytes, markup: bool) -> str:
 
 
 def _first_wide_block(data: bytes) -> int:
-    """chardet scores only the first 16 KB that it is given, and ASCII tells it nothing."""
+    """The offset of the first non-ASCII block. chardet scores only 16 KB, and learns nothing from ASCII."""
     return next((at for at in range(0, len(data), 1024) if not data[at : at + 1024].isascii()), 0)

@@ -87,7 +87,7 @@ def _parse(name: str, data: bytes, width: int, options: dict[str, Any]) -> list[
 
 
 def _runs_side_by_side(data: bytes, width: int, options: dict[str, Any]) -> Iterator[pd.DataFrame]:
-    """pandas parses numbers without the interpreter's lock, so the pieces of a long log can share the cores."""
+    """Parses a long log's pieces in threads, which pays because pandas releases the GIL while parsing numbers."""
     cuts = _cuts(data, width) if options["na_filter"] else []
     if not cuts:
         yield from _runs(data, width, options, HEAD_ROWS)
@@ -95,7 +95,7 @@ def _runs_side_by_side(data: bytes, width: int, options: dict[str, Any]) -> Iter
 
     def parse(piece: tuple[int, int]) -> list[pd.DataFrame]:
         start, stop = piece
-        # A later piece starts at a line end, since pandas would take a long first row to have an index.
+        # Start later pieces with an empty line: pandas would take a long first row to have an index column.
         runs = list(_runs(data[start : stop + 1], width, options, 1 if start else HEAD_ROWS))
         return runs[1:] if start else runs
 
@@ -104,7 +104,7 @@ def _runs_side_by_side(data: bytes, width: int, options: dict[str, Any]) -> Iter
 
 
 def _cuts(data: bytes, width: int) -> list[int]:
-    """Line ends between pieces. None where one could be inside quotes, or where the table may be too large to hold."""
+    """Line ends at which to split the file. Empty if one could be inside quotes, or the table may be too large."""
     ends = {data.find(b"\n", start, -1) for start in range(PIECE_BYTES, len(data), PIECE_BYTES)} - {-1}
     if not ends or data.rfind(b'"') > HEAD_BYTES or data.count(b'"', 0, HEAD_BYTES + 1) % 2:
         return []
@@ -112,7 +112,7 @@ def _cuts(data: bytes, width: int) -> list[int]:
 
 
 def _runs(data: bytes, width: int, options: dict[str, Any], first: int) -> Iterator[pd.DataFrame]:
-    """The `first` rows hold the headings and come apart, so that later runs of a column can be all numbers."""
+    """Yields chunks of rows. The `first` rows, with the headings, come separately so that the rest stay numeric."""
     with pd.read_csv(
         io.BytesIO(data),
         header=None,
@@ -130,7 +130,7 @@ def _runs(data: bytes, width: int, options: dict[str, Any], first: int) -> Itera
 
 
 def _wider(name: str, error: Exception, width: int) -> int:
-    """The width at which to try again after a row longer than any in the head."""
+    """The number of columns to retry with, after a row that is longer than any at the start."""
     if longer := re.search(r"saw (\d+)", str(error)):
         return max(int(longer[1]), width + width // 4)
     if unclosed := re.search(r"inside string starting at row (\d+)", str(error)):

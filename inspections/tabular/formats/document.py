@@ -1,4 +1,4 @@
-"""Paragraphs and tables, as Word, HTML and PDF all have them, and how they become one grid."""
+"""The paragraphs and tables that the Word, HTML and PDF readers produce, and their conversion to one grid."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -29,7 +29,7 @@ class Paragraph:
 
     @property
     def text(self) -> str:
-        """Struck or not."""
+        """All the text, including what is struck through."""
         return "".join([span.text for span in self.spans])
 
 
@@ -48,11 +48,11 @@ class Table:
     hidden: frozenset[int] = frozenset()
 
 
-Block = str | Paragraph | Table  # a str is a plain paragraph, which spares a long table its objects
+Block = str | Paragraph | Table  # a str is a plain paragraph: cheaper in a long table
 
 
 def as_grid(name: str, blocks: Iterable[Block], comments: Iterable[str] = ()) -> Grid:
-    """The tables' rows in order, with a row for each paragraph between them. `comments` are those without a place."""
+    """One grid: the tables' rows in order, and a row for each paragraph. `comments` belong to no cell."""
     sheet = _Sheet(name)
     sheet.add(blocks)
     return Grid.from_rows(
@@ -91,7 +91,7 @@ def refuse_if_scanned(name: str, blocks: Sequence[Block]) -> None:
 
 
 def _reading(paragraphs: Sequence[Paragraph]) -> Span:
-    """What is not struck through or, if all is, all."""
+    """The text that is not struck through. If all is struck, the whole text, marked as struck."""
     lines = [paragraph.text for paragraph in paragraphs]
     if not any(span.struck and span.text.strip() for paragraph in paragraphs for span in paragraph.spans):
         return Span("\n".join(filter(str.strip, lines)))
@@ -106,7 +106,7 @@ def _unless_struck(span: Span) -> str:
 
 
 def _parted(blocks: Sequence[Block]) -> tuple[list[Paragraph], list[Table]]:
-    """A cell's own lines, and the tables in it. A table of one column is only lines."""
+    """Splits a cell into its own paragraphs and its nested tables. A table of one column counts as paragraphs."""
     paragraphs: list[Paragraph] = []
     tables: list[Table] = []
     for block in blocks:
@@ -122,7 +122,7 @@ def _parted(blocks: Sequence[Block]) -> tuple[list[Paragraph], list[Table]]:
 
 
 def _frame_of(row: list[Cell]) -> Cell | None:
-    """The row's one filled cell, if that only frames tables and the text around them."""
+    """The row's only filled cell, if it is just a wrapper around nested tables; else None."""
     holders = [cell for cell in row if Table in map(type, cell.blocks)]
     if len(holders) != 1 or holders[0].down > 1:
         return None
@@ -154,7 +154,7 @@ class _Sheet:
         self.rows.append([""] * width)
 
     def _add_table(self, table: Table) -> None:
-        """A table inside a cell follows that cell's row. Merged cells that it interrupts begin again below it."""
+        """A nested table is placed below its cell's row. A merged cell that it interrupts starts again after it."""
         reaching: list[tuple[Cell, int, int]] = []  # a merged cell, its first row number, the index of its last row
         interrupted: list[Cell] = []
         for index, row in enumerate(table.rows):

@@ -32,7 +32,7 @@ _MARKUP = re.compile(
 _XML_WORKBOOK = re.compile(rb"<(\w+:)?Workbook\s[^>]*urn:schemas-microsoft-com:office:spreadsheet")
 _NO_TABLE = (b"Rar!", b"7z\xbc\xaf", b"\x1f\x8b", b"{\\rtf")
 _PDF = re.compile(rb"\s*%PDF")
-# PNG, JPEG, GIF, TIFF, BMP, WebP, and the HEIC and AVIF of telephones.
+# PNG, JPEG, GIF, TIFF, BMP, WebP, and the HEIC and AVIF that phones write.
 _IMAGE = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II[*+]\0|MM\0[*+]|BM.{4}\0{4}|RIFF.{4}WEBP|.{4}ftyp(hei|mif|avi)", re.DOTALL
 )
@@ -46,7 +46,7 @@ _MALFORMED = (ValueError, LookupError, ArithmeticError, SyntaxError, ExpatError,
 def open_file(
     name: str, data: bytes, on_grid: Callable[[int], None] = lambda count: None, **options: Any
 ) -> tuple[list[Grid], list[str]]:
-    """All of `read_grids`, within the limit on rows; and the names of the files in a zip that are no tables."""
+    """The grids of `read_grids`, within the limit on rows, and the names of any non-table files in a zip."""
     grids, rows = [], 0
     passed_over: list[str] = []
     for grid in read_grids(name, data, passed_over=passed_over.append, **options):
@@ -161,7 +161,7 @@ def _grids_of_office_file(name: str, data: bytes, archive: ZipFile, numeric: boo
     if "word/document.xml" in archive.namelist():
         from inspections.tabular.formats.word import read_docx
 
-        if archive.testzip():  # proves the declared sizes before a part is read whole
+        if archive.testzip():  # checks the declared sizes before a part is read whole
             raise limits.damaged(name)
         text_size = sum(part.file_size for part in archive.infolist() if part.filename.endswith((".xml", ".rels")))
         archives.check_unpacked(name, text_size, limits.LARGEST_DOCUMENT)

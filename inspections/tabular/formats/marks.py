@@ -1,4 +1,4 @@
-"""Ticks, crosses and boxes in documents, and what one looks like when laid over another."""
+"""Ticks, crosses and boxes in documents, and how two combine: a tick over ☐ is ☑."""
 
 CHECKED, UNCHECKED, CROSSED = "☑", "☐", "☒"
 UNREAD = "\ufffc"  # a picture, drawing or control that may be a mark
@@ -16,7 +16,7 @@ def box(checked: bool) -> str:
 
 
 def overlaid(first: str, second: str) -> str | None:
-    """The one character that these two make in the same place, if there is one."""
+    """The character that these two make when printed over each other, or None."""
     for below, above in ((first, second), (second, first)):
         if below in BOXES and (above in TICKS or above == CHECKED):
             return CHECKED

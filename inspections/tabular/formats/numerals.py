@@ -1,4 +1,4 @@
-"""Numbers as they are printed: before a list's item, or raised."""
+"""Formats list numbers (①, iv, 三) and superscripts."""
 
 _CHINESE_DIGITS = "〇一二三四五六七八九"
 _CHINESE_KINDS = ("chinese", "japanese", "taiwanese", "ideographDigital", "ideographLegal")
@@ -15,7 +15,7 @@ _SERIES = {
 
 
 def numeral(count: int, kind: str) -> str:
-    """The kinds have Word's names. A rare one comes out in digits."""
+    """`kind` is one of Word's number formats. Rare ones fall back to digits."""
     if kind in ("none", "bullet"):
         return ""
     if kind == "decimalZero":
@@ -41,5 +41,5 @@ def _roman(count: int) -> str:
 
 
 def raised(text: str) -> str:
-    """So that 10² and a footnote's mark after 5 are not 102 and 51."""
+    """Superscript digits, so that 10² is not read as 102."""
     return text.translate(_RAISED)

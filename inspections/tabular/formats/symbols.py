@@ -67,7 +67,7 @@ _GLYPHS = {
     "marlett": " ".ljust(ord("a") - _FIRST_CODE, UNKNOWN) + "✓✓����■•●����●���✗",
 }
 _OTHER_NAMES = {"wingdings1": "wingdings", "monotypesorts": "zapfdingbats", "dingbats": "zapfdingbats"}
-# Unicode tells apart weights of a mark that mean the same on a form.
+# Variants of a mark that Unicode distinguishes, but that mean the same on a form.
 _SAME_MARK = {
     "✓": "✔🗸",
     "✗": "✘✕✖🗴🗶🗙🞨🞩🞪🞫🞬🞭🞮",
@@ -92,14 +92,14 @@ def is_symbol_font(font: str) -> bool:
 
 
 def in_font(text: str, font: str) -> str:
-    """What the font lacks, such as Chinese, stays. A glyph that cannot be named is `UNKNOWN`, never its letter."""
+    """The text as this font draws it. Chinese is unchanged; an unmapped glyph is `UNKNOWN`, never its letter."""
     family = _family(font)
     return text.translate(_translation(family)) if family in _GLYPHS else _PRIVATE.sub(UNKNOWN, text)
 
 
 @lru_cache(maxsize=1024)
 def _family(font: str) -> str:
-    """Of "Wingdings 2", or a PDF's "ABCDEF+Wingdings2-Regular", "wingdings2"."""
+    """The font's family: "wingdings2" for "Wingdings 2", or for a PDF's "ABCDEF+Wingdings2-Regular"."""
     name = _DECORATION.sub("", font.lower())
     return _OTHER_NAMES.get(name, name)
 

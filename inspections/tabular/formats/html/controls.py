@@ -34,7 +34,7 @@ def control_text(element: Element) -> str:
 
 
 def picture_text(image: Element) -> str | None:
-    """None for a picture that says nothing and is not known to be as small as a mark."""
+    """A picture's alt text, `UNREAD` if it is small enough to be a tick, "" for a spacer, or else None."""
     description = image.get("alt", "").strip()
     if description and not _FILE_NAME.search(description):
         return description

@@ -22,7 +22,7 @@ _ON_SCREEN = re.compile(r"@media\s+(screen|all)\s*(,.*)?")
 
 
 class Rule(NamedTuple):
-    """`path` holds what the element and then its ancestors must be: sets such as {"td", ".xl65"}, or {">"}."""
+    """`path` has the selectors of the element, then of its ancestors: sets such as {"td", ".xl65"}, or {">"}."""
 
     weight: tuple[int, ...]
     path: list[frozenset[str]]
@@ -67,14 +67,14 @@ class StyleSheet:
         for source in (*(rule.style for rule in matching), declarations(key[3] or "")):
             style |= source
         style |= {name[1:]: text for name, text in style.items() if name[0] == "!"}
-        if key[2] is None and all(len(rule.path) == 1 for rule in rules):  # the same wherever it stands
+        if key[2] is None and all(len(rule.path) == 1 for rule in rules):  # independent of position, so cacheable
             self._plain[key] = style
         return style
 
 
 @lru_cache(maxsize=4096)
 def declarations(text: str) -> Style:
-    """The name of one marked important begins with "!"."""
+    """Parses "name: value; ...". A property marked !important gets "!" before its name."""
     style = {}
     for declaration in text.split(";"):
         name, _, setting = declaration.partition(":")

@@ -37,7 +37,7 @@ _LIST_KINDS = {
     **{"upper-roman": "upperRoman", "cjk-ideographic": "chineseCounting"},
 }
 _SPACES = re.compile(r"[ \t\r\n\f]+")
-# A browser reads on past the first two, and the parser would not. Word puts list numbers between the others.
+# The parser would stop at </body> or </html>, though a browser reads on. Word wraps list numbers in <![if]>.
 _IGNORED_TAGS = re.compile(rb"</(?:body|html)\s*>|<!\[(?:if [^\]<>]*|endif)\]>|\x00", re.IGNORECASE)
 _CUT_IN_A_ROW = re.compile(rb"<t[dh][\s>](?:[^<]++|<(?!/(?:tr|table|body|html)|t[dh][\s>]))*+\Z", re.IGNORECASE)
 _NEXT_CELL = re.compile(rb"(?=<t[dhr][\s>])", re.IGNORECASE)
@@ -46,7 +46,7 @@ _HEAD, _TAIL = 4_096, 65_536
 
 
 class Look(NamedTuple):
-    """What an element hands down to its text. `font` is "" unless it is a symbol font."""
+    """The style that an element's text inherits. `font` is "" unless it is a symbol font."""
 
     struck: bool = False
     invisible: bool = False
@@ -85,7 +85,7 @@ class Flow:
     def __init__(self) -> None:
         self.blocks: list[Block] = []
         self.line = Paragraph()
-        self.label = ""  # of a list item, until its first text comes
+        self.label = ""  # a list item's number, waiting for its first text
 
     def write(self, text: str | None, look: Look) -> None:
         if not text or look.invisible:
@@ -177,7 +177,7 @@ class Page:
     def _read_table(
         self, table: Element, parts: list[Element], look: Look, flow: Flow, text: str | None = None
     ) -> None:
-        """A caption, and any text that strays between the cells, comes before the table."""
+        """As in a browser, a caption and any stray text between the cells go before the table."""
         flow.write(text, look)
         order = {"thead": 0, "tfoot": 2}
         rows: list[list[Cell]] = []
@@ -185,7 +185,7 @@ class Page:
         taken: dict[int, int] = {}  # by column, the first row that no cell above covers
         group, first = table, 0
         for holder, cells, is_hidden in self._rows(sorted(parts, key=lambda part: order.get(part.tag, 1)), look, flow):
-            if holder is not group:  # no cell reaches out of its head, body or foot
+            if holder is not group:  # a rowspan ends with its thead, tbody or tfoot
                 _end_group(rows, first)
                 group, first, taken = holder, len(rows), {}
             if is_hidden and self._is_workbook:  # as in any workbook, a hidden row is read and counted
@@ -246,7 +246,7 @@ class Page:
         flow = Flow()
         self._read_content(source, style, look, flow)
         blocks = flow.finished()
-        if tip and tip not in text_of(blocks):  # often the whole of a text that the cell cuts short
+        if tip and tip not in text_of(blocks):  # a tooltip often has the full text of a shortened cell
             blocks.append(Paragraph(comments=(tip,)))
         return tuple(blocks)
 

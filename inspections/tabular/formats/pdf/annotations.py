@@ -7,7 +7,7 @@ from inspections.tabular.formats.pdf.objects import entry, items, text
 from inspections.tabular.formats.pdf.page import Box, Glyph, Matrix, Note, Page, Picture, placed
 
 _HIDDEN = 0x02 | 0x20  # an annotation's flags
-_PUSH_BUTTON = 1 << 16  # a field's
+_PUSH_BUTTON = 1 << 16  # a field's flag
 _DRAWN = ("Ink", "Line", "PolyLine", "Polygon", "Circle")
 _DEEPEST_FIELD = 32
 
@@ -53,7 +53,7 @@ def _field_text(widget: Any) -> str:
             return ""
         looks = entry(widget, "AP", "N")
         state = text(entry(widget, "AS") or value)
-        # Radio buttons share a value, and only the one that has a look for it is on.
+        # Radio buttons share a value; the one that has an appearance for that value is on.
         return marks.box(state not in ("", "Off") and (not isinstance(looks, dict) or state in looks))
     if kind == "Ch":
         labels = {text(pair[0]): text(pair[1]) for pair in items(_inherited(widget, "Opt")) if isinstance(pair, list)}

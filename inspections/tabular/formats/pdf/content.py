@@ -34,17 +34,17 @@ MOST_GLYPHS = 2_000_000
 MOST_ON_A_PAGE = 200_000  # glyphs, shapes and pictures
 
 _IDENTITY = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
-_NO_INK = (3, 7)  # ways of rendering text
+_NO_INK = (3, 7)  # text rendering modes that draw nothing
 _WHITE, _PALE = 0.97, 0.6
 _WATERMARK_SIZE = 28
 _MOST_TILT = 0.1  # of a quarter turn
 _WIDEST_SPACING = 0.3  # between the letters of a word, as a share of their size
-_FORM_COST = 200  # bytes charged for each use of a form, however short
+_FORM_COST = 200  # charged against `bytes_left` for each use of a form, however short
 _BLACK = 0.0
 
 
 class Shared:
-    """What the pages of a file have in common: fonts, hidden layers, and an allowance of work."""
+    """What all pages of a file share: fonts, hidden layers, and the limits on bytes and glyphs that are left."""
 
     def __init__(self, catalogue: dict[str, Any]) -> None:
         self.hidden_layers = items(entry(catalogue, "OCProperties", "D", "OFF"))
@@ -67,13 +67,13 @@ class State:
     matrix: Any
     clip: Box
     clip_is_exact: bool = True
-    fill: float | None = _BLACK  # lightness from 0 to 1, or None for a pattern or an ink of its own
+    fill: float | None = _BLACK  # lightness from 0 to 1, or None for a pattern or spot colour
     stroke: float | None = _BLACK
     fill_is_spot: bool = False
     stroke_is_spot: bool = False
     alpha: float = 1
     blends: bool = False
-    shows_through: bool = False  # the form that is being drawn does
+    shows_through: bool = False  # the enclosing form is transparent
     font: Font | None = None
     size: float = 0
     letter_space: float = 0
@@ -343,7 +343,7 @@ class Painter:
             )
             clipped = not clip.holds(x, y)
             if clipped:
-                # A cell's clip hides the end of its own text. The page's hides what belongs on another page.
+                # Text clipped by a cell still belongs to it. Text clipped by the page belongs on another page.
                 if not 0 < clip.area < page.box.area / 3:
                     continue
                 inside = clip.grown(-min(1.5, clip.width / 2, clip.height / 2))
@@ -371,7 +371,7 @@ class Painter:
 
 
 def _is_outline(parts: list[tuple[list[Point], bool]]) -> bool:
-    """Whether a filled path is a shape with nearly all of it cut out, which looks like a stroked one."""
+    """Whether a filled path is a thin ring, which looks like a stroked outline."""
     if len(parts) != 2:
         return False
     first, second = (Box.around(points) for points, _ in parts)

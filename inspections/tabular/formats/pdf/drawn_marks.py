@@ -43,7 +43,7 @@ def add_drawn_marks(page: Page, shapes: list[Shape]) -> None:
 
 
 def touching(boxes: np.ndarray, reach: float) -> list[list[int]]:
-    """The indexes in each group of boxes that meet."""
+    """Groups the boxes that touch, and returns each group's indexes."""
     if len(boxes) > MOST_RULES:
         raise TooIntricate
     if not len(boxes):
@@ -66,7 +66,7 @@ def _is_shading(box: Box, glyphs: list[Glyph]) -> bool:
 
 
 def _mark(group: list[Shape], box: Box) -> str:
-    """What these shapes look like together. "" if they are nothing to read."""
+    """The character that these shapes make together, or "" if they are not a mark."""
     if all(shape.white and not (shape.filled and shape.stroked) for shape in group):
         return ""
     if max(box.width, box.height) < _SMALLEST_BOX:
@@ -101,7 +101,7 @@ def _is_frame(shape: Shape, whole: Box) -> bool:
 
 
 def _strokes(shapes: list[Shape]) -> str:
-    """ "✓" or "✗" if the shapes are the two strokes of one, and otherwise ""."""
+    """✓ or ✗ if the shapes are its two strokes, and otherwise ""."""
     if any(shape.curved or not shape.stroked for shape in shapes):
         return ""
     lines = sorted(sorted(pair) for shape in shapes for pair in pairwise(shape.points) if pair[0] != pair[1])
@@ -121,7 +121,7 @@ def _apart(first: Point, second: Point) -> float:
 
 
 def _combine(page: Page) -> None:
-    """A tick over a box is a ticked box."""
+    """Merges a tick that is drawn over a box into one glyph, ☑."""
     boxes = [glyph for glyph in page.glyphs if glyph.text in marks.BOXES or glyph.text in marks.CIRCLES]
     if not boxes:
         return

@@ -40,7 +40,7 @@ def blocks_of(pages: list[Layout]) -> list[Block]:
 
 
 def _join_tables(pages: list[Layout], furniture: set[Line]) -> dict[RuledTable, list[float]]:
-    """For each table, the edges of the columns that it shares with its other parts, from its own left side."""
+    """Links tables that run over pages. Returns each table's shared column edges, measured from its left side."""
     chains: list[list[RuledTable]] = []
     last: list[Line | RuledTable] = []
     for page in pages:
@@ -96,14 +96,14 @@ def _comments_by_item(pages: list[Layout]) -> dict[Line | RuledTable, tuple[str,
 
 
 def _right_margin(page: Layout) -> float:
-    """Where a full line ends: as far from the right as the text is from the left, or at the furthest text."""
+    """Where a full line ends: at a margin mirroring the left one, or at the rightmost text if that is further."""
     lines = [item for item in page.items if isinstance(item, Line) and not item.glyphs[0].turn]
     left = min((line.left - page.box.left for line in lines), default=0)
     return max([page.box.right - min(left + 20, page.box.width / 5), *(line.right for line in lines)])
 
 
 def _unruled(lines: list[PlacedLine], furniture: set[Line], margins: list[float]) -> Iterator[Block]:
-    """Headers and footers that interrupt a table come after it."""
+    """The blocks of the lines outside ruled tables. A page header or footer inside a table is moved after it."""
     done = 0
     for first, last in table_stretches(lines, furniture):
         yield from _paragraphs(lines[done:first], margins)
@@ -119,7 +119,7 @@ def _unruled(lines: list[PlacedLine], furniture: set[Line], margins: list[float]
 
 
 def _as_paragraph(row: list[Cell]) -> Paragraph:
-    """Labels and their values need no columns, once the wrapped ones are whole."""
+    """Joins a row of labels and values into one paragraph, after their wrapped lines have been rejoined."""
     whole = Paragraph()
     for cell in row:
         for at, paragraph in enumerate(paragraphs_in(cell.blocks)):
@@ -148,6 +148,6 @@ def _paragraphs(lines: list[PlacedLine], margins: list[float]) -> Iterator[Parag
 
 
 def _may_wrap(above: Line, below: Line) -> bool:
-    """A short line at the right, such as a report number, is not wrapped for reaching the margin."""
+    """Whether `below` may continue `above`. A short line at the right margin, such as a report number, is whole."""
     is_long = above.right - above.left > 15 * above.size and len(above.parts()) == len(below.parts()) == 1
     return is_long and abs(above.size - below.size) < 0.6 and abs(above.left - below.left) < 8 * above.size

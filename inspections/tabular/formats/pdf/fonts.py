@@ -20,7 +20,7 @@ _OPEN_SYMBOL = {
     **dict.fromkeys("\uf0b4\uf0b7\uf0d6", "Symbol"),
 }
 _DINGBAT_NAMES = dict(zip(["a19", "a20", "a21", "a22", "a23", "a24", "a71", "a73", "a74"], "✓✓✗✗✗✗●■☐", strict=True))
-# A font draws these radicals and characters with one glyph, and some programs name the radical.
+# These radicals share a glyph with a character, and some programs give the radical's code.
 _RADICALS = str.maketrans(
     "⺠⻄⻅⻆⻉⻋⻓⻔⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻬⻮⻰", "民西见角贝车长门韦页风飞食马骨鬼鱼鸟卤麦黄齐齿龙"
 )
@@ -43,7 +43,7 @@ class Font:
             self.scale = 1.0 if 0.2 <= widest <= 2.5 or widest <= 0 else widest
 
     def glyphs(self, string: bytes) -> list[tuple[str, float, bool]]:
-        """Each one's text, its width at size 1, and whether word spacing follows it."""
+        """Each glyph's text, its width at size 1, and whether word spacing follows it."""
         codes = list(self._font.decode(string))
         if len(string) > 4 * len(codes):  # pdfminer passes over codes that its maps lack
             return [(UNMAPPED, 1, False)]

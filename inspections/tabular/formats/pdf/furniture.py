@@ -1,4 +1,4 @@
-"""Page numbers, headers and footers, which stand between the parts of a table without ending it."""
+"""Finds page numbers, headers and footers, so that they do not end a table that runs over pages."""
 
 import re
 from collections import Counter
@@ -38,7 +38,7 @@ def _depth(page: Layout, line: Line) -> float:
 
 
 def _outermost(page: Layout, from_top: bool) -> list[Line]:
-    """The lines in one margin that a clear gap or a table parts from the rest, from the edge inwards."""
+    """The lines in the top or bottom margin that a gap or table separates from the body, outermost first."""
     items = page.items if from_top else page.items[::-1]
     lines: list[Line] = []
     clear = 0

@@ -21,7 +21,7 @@ _MOST_OVERPRINTED = 3  # cells; a seal lies over a few
 
 @dataclass
 class Layout:
-    """`items` are in reading order. `rules` are the heights of the level lines outside tables."""
+    """`items` are in reading order. `rules` are the y positions of the horizontal lines outside tables."""
 
     box: Box
     items: list[Line | RuledTable]
@@ -33,7 +33,7 @@ def layout_of(page: Page) -> Layout:
     level, upright, shapes = rules_of(page.shapes, page.glyphs)
     tables, loose = _tables(level, upright, shapes)
     add_drawn_marks(page, shapes)
-    tables.sort(key=lambda table: table.box.area)  # a table inside a cell takes its own text
+    tables.sort(key=lambda table: table.box.area)  # smallest first, so that a nested table gets its own text
 
     def cell_at(x: float, y: float) -> RuledCell | None:
         return next((cell for table in tables if (cell := table.cell_at(x, y))), None)
@@ -70,7 +70,7 @@ def top_of(item: Line | RuledTable) -> float:
 
 
 def _tables(level: list[Rule], upright: list[Rule], shapes: list[Shape]) -> tuple[list[RuledTable], list[Rule]]:
-    """Also the level rules of no table. A check box that is drawn as four lines is added to `shapes`."""
+    """The ruled tables, and the horizontal lines outside them. A check box of four lines is added to `shapes`."""
     boxes = [(r.start, r.at, r.end, r.at) for r in level] + [(r.at, r.start, r.at, r.end) for r in upright]
     tables, loose = [], []
     for members in touching(np.array(boxes).reshape(-1, 4), NEAR):
@@ -87,7 +87,7 @@ def _tables(level: list[Rule], upright: list[Rule], shapes: list[Shape]) -> tupl
 
 
 def _runs(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:
-    """Glyphs that were set as one unbroken text."""
+    """Groups the glyphs that were drawn as one unbroken text."""
     run: list[Glyph] = []
     for glyph in glyphs:
         if run:
@@ -102,7 +102,7 @@ def _runs(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:
 
 
 def _parted(run: list[Glyph], homes: list[RuledCell | None]) -> Iterator[tuple[list[Glyph], RuledCell | None]]:
-    """A text that spills over a border stays whole, unless the border falls between its words."""
+    """Assigns a run to cells. Text that spills over a border stays whole, unless the border is between words."""
     start = 0
     for at in range(1, len(run) + 1):
         if at == len(run) or (homes[at] is not homes[at - 1] and _is_break(run, at)):
@@ -138,7 +138,7 @@ def _is_overprinted(cell: RuledCell) -> bool:
 
 
 def _unruled_rows(row: list[RuledCell]) -> list[list[RuledCell]]:
-    """A table may have borders between its columns and none between its rows. Then lines begin side by side."""
+    """Splits a row whose cells have aligned lines: some tables have borders between columns but not rows."""
     filled = [cell for cell in row if cell.lines]
     if len(filled) < 2 or any(cell.down > 1 or cell.inner for cell in row):
         return [row]

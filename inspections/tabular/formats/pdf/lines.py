@@ -18,7 +18,7 @@ LIST_MARK = re.compile(
     r"|[a-z][.)](?= |$)|[①-⒛•●■▪◆➢☐☑☒□]|[-–*](?= |$)"
 )
 
-# As shares of the size.
+# As fractions of the font size.
 _SAME_LINE = 0.45
 _WORD_GAP = 0.15
 _CHINESE_GAP = 0.55  # programs put a quarter between Chinese and Latin, and stretch a line to its margin
@@ -64,7 +64,7 @@ class Line:
         return [Span(gap + glyph.text, glyph.struck) for gap, glyph in zip(self.gaps, self.glyphs, strict=True)]
 
     def cut(self, starts: list[int]) -> list["Line"]:
-        """In parts that begin with these glyphs."""
+        """Splits the line before the glyphs at these indexes."""
         bounds = pairwise([0, *starts, len(self.glyphs)])
         return [
             Line(
@@ -74,7 +74,7 @@ class Line:
         ]
 
     def parts(self) -> list["Line"]:
-        """Parted at gaps that are wider than a space or two."""
+        """Splits the line at gaps that are wider than a space or two."""
         wide = [at for at, gap in enumerate(self.gaps) if gap == WIDE]
         glyphs = self.glyphs
         return self.cut([at for at in wide if glyphs[at].left - glyphs[at - 1].right >= _WIDE_GAP * glyphs[at].size])
@@ -85,7 +85,7 @@ def is_chinese(text: str) -> bool:
 
 
 def lines_of(glyphs: list[Glyph]) -> list[Line]:
-    """From the top down, and then those that are set sideways."""
+    """The lines from top to bottom, followed by any that are printed sideways."""
     lines = []
     for _, turned in groupby(sorted(glyphs, key=lambda g: (max(g.turn, 0), g.base)), lambda g: max(g.turn, 0)):
         for row in _rows(list(turned)):
@@ -95,7 +95,7 @@ def lines_of(glyphs: list[Glyph]) -> list[Line]:
 
 
 def close_up(line: Line) -> Line:
-    """Without the wide gap after a list's number, or those in a heading spread out as 使  用  单  位 is."""
+    """Removes the wide gap after a list's number, and the gaps in a spread-out heading such as 使  用  单  位."""
     if WIDE not in line.gaps:
         return line
     if LIST_MARK.fullmatch(line.text.partition(WIDE)[0]):
@@ -118,7 +118,7 @@ def _rows(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:
 
 
 def _layers(row: list[Glyph]) -> list[list[Glyph]]:
-    """Words that are printed over others, as a seal's are, must not be shuffled in among them."""
+    """Separates text that is printed over other text, such as a seal, so that their letters do not mix."""
     letters = [glyph for glyph in row if glyph.text.isalnum() and not glyph.clipped]
     clashes = [
         max(before.run, after.run)
@@ -163,7 +163,7 @@ def _gap(before: Glyph, after: Glyph, spaces: str) -> str:
         return WIDE if before.run != after.run else " " * bool(spaces)
     if gap >= (_STRETCHED_SPACE if spaces == " " and before.run == after.run else _WIDE_GAP):
         return WIDE
-    if spaces and gap > _WORD_GAP / 2:  # else the spaces are a blank that this text is written on
+    if spaces and gap > _WORD_GAP / 2:  # else the text is printed on top of the spaces
         return WIDE if len(spaces) > 1 else " "
     if gap <= _WORD_GAP:
         return ""
@@ -176,7 +176,7 @@ def _without_blanks_written_on(row: list[Glyph]) -> list[Glyph]:
 
 
 def _with_labels_parted(line: Line) -> Line:
-    """A tab between "报告编号：R1" and "检验日期：" may have come out narrower than a space."""
+    """Widens the gap between "报告编号：R1" and "检验日期：", where a tab came out narrower than a space."""
     starts = {found.end() for found in _NEXT_LABEL.finditer(line.text)}
     gaps, position = [], 0
     for gap, glyph in zip(line.gaps, line.glyphs, strict=True):

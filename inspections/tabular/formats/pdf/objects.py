@@ -1,4 +1,4 @@
-"""pdfminer's reading of a file's objects, made to fail where it would pass over damage."""
+"""Reads a PDF's objects with pdfminer, but fails on damage that pdfminer would ignore."""
 
 import io
 import logging
@@ -18,7 +18,7 @@ logging.getLogger("pdfminer").setLevel(logging.ERROR)  # it warns of harmless fl
 
 
 class _CheckedStream(PDFStream):
-    """pdfminer inflates a stream to any size, and takes what it can of a broken one."""
+    """Limits a stream's size and rejects a broken one. pdfminer does neither."""
 
     def decode(self) -> None:
         data = self.rawdata or b""
@@ -49,7 +49,7 @@ def open_document(data: bytes) -> PDFDocument:
 
 
 def entry(holder: Any, *path: str) -> Any:
-    """None if any step is missing."""
+    """Follows a path of keys through PDF dictionaries. None if any step is missing."""
     for key in path:
         holder = resolve1(holder)
         holder = holder.get(key) if isinstance(holder, dict | PDFStream) else None
@@ -62,7 +62,7 @@ def items(value: Any) -> list[Any]:
 
 
 def text(value: Any) -> str:
-    """Of a name or a string, and otherwise ""."""
+    """The text of a PDF name or string, and "" for anything else."""
     value = resolve1(value)
     if isinstance(value, PSLiteral):
         return value.name if isinstance(value.name, str) else value.name.decode("gb18030", errors="replace")

@@ -28,7 +28,7 @@ _CONSTANTS = (b"true", b"false", b"null")
 
 
 def operators(content: bytes) -> Iterator[tuple[bytes, list[Any]]]:
-    """With their operands: floats, bytes for strings, str for names, and lists for arrays and dictionaries."""
+    """Yields (operator, operands). Strings are bytes, names are str, and arrays and dictionaries are lists."""
     operands: list[Any] = []
     outer: list[list[Any]] = []
     position = 0

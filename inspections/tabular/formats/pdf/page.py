@@ -12,7 +12,7 @@ SLANTED = -1
 
 
 class Scanned(Exception):
-    """The page is a picture, with no text or only a machine's reading of it."""
+    """The page is a picture, with no text or only OCR text."""
 
 
 class Unmapped(Exception):
@@ -65,7 +65,7 @@ class Box(NamedTuple):
         return self.holds(other.left, other.top) and self.holds(other.right, other.bottom)
 
     def within(self, other: "Box") -> "Box":
-        """Of a negative width or height, if they do not meet."""
+        """The intersection. Its width or height is negative if the boxes do not meet."""
         return Box(max(self[0], other[0]), max(self[1], other[1]), min(self[2], other[2]), min(self[3], other[3]))
 
     def grown(self, by: float) -> "Box":
@@ -99,7 +99,7 @@ class Glyph:
 
 
 class Shape(NamedTuple):
-    """One stretch of a path. `box` is clipped, and `points` are not. An `opaque` one hides what lies in its box."""
+    """One subpath. `box` is clipped, and `points` are not. An `opaque` one hides what lies in its box."""
 
     points: list[Point]
     box: Box
@@ -130,7 +130,7 @@ class Page:
     pictures: list[Picture] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     watermarks: list[Glyph] = field(default_factory=list)
-    invisible: int = 0  # how many glyphs are set without ink
+    invisible: int = 0  # the number of glyphs that are not visible
 
 
 def moved(matrix: Matrix, x: float, y: float) -> Point:

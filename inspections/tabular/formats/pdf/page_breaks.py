@@ -6,7 +6,7 @@ from inspections.tabular.formats.pdf.wrapping import is_full
 
 _MOST_HEADER_ROWS = 5
 _SHORTEST_SPLIT_TEXT = 4
-_DEEPEST_FOOT = 4  # times the size; a line may move over so that the next is not alone
+_DEEPEST_FOOT = 4  # times the font size; a last line may be moved to the next page
 
 
 def goes_on(before: RuledTable, after: RuledTable) -> bool:
@@ -59,7 +59,7 @@ def _texts(row: list[RuledCell]) -> tuple[str, ...]:
 
 
 def _is_split(ends: list[RuledCell], rest: list[RuledCell], body: list[list[RuledCell]], before: RuledTable) -> bool:
-    """Most programs close the border on both pages, so the text has to tell."""
+    """Whether `rest` continues the row `ends`. Borders are closed on both pages, so only the text can tell."""
     above = {at for at, cell in enumerate(ends) if cell.lines}
     below = {at for at, cell in enumerate(rest) if cell.lines and (cell.down == 1 or at in above)}
     both, whole = above & below, above ^ below
@@ -78,7 +78,7 @@ def _is_split(ends: list[RuledCell], rest: list[RuledCell], body: list[list[Rule
 
 
 def _may_go_on(cell: RuledCell) -> bool:
-    """Whether it holds more than a mark or a number, down to its foot."""
+    """Whether the cell may continue on the next page: it has more than a mark or number, and text near its foot."""
     if sum(len(line.text) for line in cell.lines) < _SHORTEST_SPLIT_TEXT:
         return False
     return bool(cell.carried) or cell.box.bottom - cell.lines[-1].base < _DEEPEST_FOOT * cell.lines[-1].size

@@ -10,7 +10,7 @@ from inspections.tabular.formats.pdf.page import Box, Glyph, TooIntricate
 from inspections.tabular.formats.pdf.rules import NEAR, Rule, positions
 
 _MOST_SQUARES = 250_000
-_OPEN_SIDE = 6  # how far borders must run on past the last one across them, to make a row or column without a side
+_OPEN_SIDE = 6  # how far borders must overrun the last crossing one to make an extra row or column
 
 
 @dataclass(eq=False)
@@ -53,7 +53,7 @@ class RuledTable:
         while right < len(self.xs) - 1 and not walls[top, right] and (top, right) not in self._cell_at:
             right += 1
         while bottom < len(self._ys) - 1 and not floors[bottom, left:right].any():
-            # The cell goes on down only between the same walls.
+            # A cell extends downwards only while its left and right borders stay the same.
             if walls[bottom, left + 1 : right].any() or any(
                 walls[bottom, at] != walls[top, at] for at in (left, right)
             ):
@@ -67,7 +67,7 @@ class RuledTable:
 def _edges(rules: list[Rule], across: list[Rule]) -> list[float]:
     edges = positions((rule.at for rule in rules), 1.5 * NEAR)  # a double border is one edge
     starts, ends = sorted(rule.start for rule in across), sorted(rule.end for rule in across)
-    second = min(1, len(across) - 1)  # one line that runs on makes no cell
+    second = min(1, len(across) - 1)  # a single overrunning line makes no cell
     first, last = starts[second], ends[-1 - second]
     return [first] * (first < edges[0] - _OPEN_SIDE) + edges + [last] * (last > edges[-1] + _OPEN_SIDE)
 

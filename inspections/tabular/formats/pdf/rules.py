@@ -1,4 +1,4 @@
-"""A page's level and upright lines: which are a table's borders, and which strike text through or underline it."""
+"""Sorts a page's horizontal (`level`) and vertical (`upright`) lines into borders, strikes and underlines."""
 
 from collections.abc import Iterable
 from itertools import pairwise
@@ -14,13 +14,13 @@ LARGEST_BOX = 18  # a check box's side
 MOST_RULES = 4_000
 
 _SHORTEST = 4
-_MOST_CROSSED = 12  # characters that borders run through; a seal has a few
+_MOST_CROSSED = 12  # characters that borders may run through; a seal has a few
 _WIDEST_BREAK = 3.0  # in a dashed line
 _STRIKE_BAND = 0.22  # either side of a character's middle, as a share of its size
 
 
 class Rule(NamedTuple):
-    """`at` is a level rule's y and an upright one's x."""
+    """A line. `at` is the y of a horizontal one, or the x of a vertical one."""
 
     at: float
     start: float
@@ -28,7 +28,7 @@ class Rule(NamedTuple):
 
 
 def rules_of(shapes: list[Shape], glyphs: list[Glyph]) -> tuple[list[Rule], list[Rule], list[Shape]]:
-    """The level borders, the upright ones, and the shapes that are neither. Marks the glyphs that are struck."""
+    """The horizontal borders, the vertical ones, and the other shapes. Also marks struck-through glyphs."""
     level: list[Rule] = []
     upright: list[Rule] = []
     squares: list[Shape] = []
@@ -64,7 +64,7 @@ def rules_of(shapes: list[Shape], glyphs: list[Glyph]) -> tuple[list[Rule], list
 
 
 def positions(values: Iterable[float], near: float = NEAR) -> list[float]:
-    """One for each cluster of near values, in order."""
+    """Clusters nearby values, and returns the middle one of each cluster, in order."""
     clusters: list[list[float]] = []
     for value in sorted(values):
         if clusters and value - clusters[-1][-1] <= near and value - clusters[-1][0] <= 2 * near:
@@ -75,13 +75,13 @@ def positions(values: Iterable[float], near: float = NEAR) -> list[float]:
 
 
 def _is_rule(shape: Shape) -> bool:
-    """The short stroke of a tick is thin too, but slants."""
+    """Whether the shape is a horizontal or vertical line, and not the short slanting stroke of a tick."""
     thickness, length = sorted((shape.box.width, shape.box.height))
     return thickness <= THICKEST and (length >= LARGEST_BOX or thickness < 1 or (shape.filled and not shape.curved))
 
 
 def _is_square_cornered(shape: Shape) -> bool:
-    """Whether it is made of level and upright lines, with at most slightly rounded corners."""
+    """Whether it is made of horizontal and vertical lines, with at most slightly rounded corners."""
     steps = [(abs(x0 - x1), abs(y0 - y1)) for (x0, y0), (x1, y1) in pairwise(shape.points)]
     slanted = sum(max(step) for step in steps if min(step) > 0.5)
     return slanted <= (0.1 if shape.curved else 0) * sum(map(max, steps))
@@ -98,7 +98,7 @@ def _add_sides(shape: Shape, level: list[Rule], upright: list[Rule]) -> None:
 
 
 def _abuts(square: Shape, sides: np.ndarray) -> bool:
-    """Whether a small square shares a side with a cell beside it, as a check box does not."""
+    """Whether a small square shares a side with a neighbour, and so is a table's cell and not a check box."""
     at, start, end = sides.T
     box = square.box
     at = at[(start < box.middle[1]) & (box.middle[1] < end)]
@@ -154,6 +154,6 @@ def _fits(rule: Rule, lefts: np.ndarray, rights: np.ndarray) -> bool:
 
 
 def _joins_posts(rule: Rule, posts: np.ndarray) -> bool:
-    """Whether both its ends lie on upright borders."""
+    """Whether both ends of a horizontal line lie on vertical borders."""
     at = posts[(posts[:, 1] - NEAR <= rule.at) & (rule.at <= posts[:, 2] + NEAR), 0]
     return all((np.abs(at - end) < 0.8).any() for end in (rule.start, rule.end))

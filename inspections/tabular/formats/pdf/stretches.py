@@ -1,16 +1,16 @@
-"""Finds, among the lines outside ruled tables, those that make a table by their positions alone."""
+"""Finds tables without borders: runs of lines whose texts are laid out in columns."""
 
 from inspections.tabular.formats import marks
 from inspections.tabular.formats.pdf.lines import LIST_MARK, Line, close_up
 from inspections.tabular.formats.pdf.unruled import HAS_LABEL, PlacedLine
 
-_MOST_LINES_BETWEEN = 4  # of one part each and at the table's left side, between two of its rows
+_MOST_LINES_BETWEEN = 4  # lines of plain text at the left margin that may stand between two rows
 _WIDEST_ROW_GAP = 3.5  # times the size
 _BOXES = marks.BOXES | {marks.CHECKED, marks.CROSSED, "■"}
 
 
 def table_stretches(lines: list[PlacedLine], furniture: set[Line]) -> list[tuple[int, int]]:
-    """The first and last line of each."""
+    """The indexes of the first and last line of each such table."""
     stretches: list[tuple[int, int]] = []
     is_open, between, left = False, 0, 0.0
     above = None
@@ -46,7 +46,7 @@ def has_labels(line: Line) -> bool:
 
 
 def _is_row(line: Line) -> bool:
-    """Whether its wide gaps part cells, and not the letters of a label or a list's number from its text."""
+    """Whether the line's wide gaps separate cells, and not a label's letters or a list's number from its text."""
     parts = (close_up(line) if HAS_LABEL.search(line.text) else line).parts()
     if len(parts) < 2 or line.glyphs[0].turn > 0:
         return False

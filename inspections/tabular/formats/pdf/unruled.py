@@ -1,4 +1,4 @@
-"""A table without upright borders, whose columns only the positions of its texts show."""
+"""Reads a table that has no vertical borders, working out its columns from the positions of the texts."""
 
 import re
 from bisect import bisect
@@ -10,7 +10,7 @@ from inspections.tabular.formats.pdf.lines import LIST_MARK, WIDE, Line, close_u
 from inspections.tabular.formats.pdf.page import Glyph
 from inspections.tabular.formats.pdf.wrapping import paragraphs_of
 
-_NARROWEST_GUTTER = 0.15  # as shares of the size
+_NARROWEST_GUTTER = 0.15  # as fractions of the font size
 _SPACED_GUTTER = 0.5
 _LEADINGS = (0.95, 1.7)
 _LONGEST_RESULT = 6  # characters; "ok" under "ok" is another result
@@ -20,7 +20,7 @@ _ROW_GAP = 1.15  # how many times further apart rows must be than the lines in o
 
 
 class PlacedLine(NamedTuple):
-    """`band` counts the level rules above it on its page."""
+    """A line with its page. `band` is the number of horizontal lines above it on that page."""
 
     line: Line
     page: int
@@ -37,7 +37,7 @@ Row = dict[int, list[Line]]  # by column, the texts of one line
 
 
 def unruled_table(lines: list[PlacedLine]) -> Table:
-    """Each text goes under the texts that it stands under. Where that is in doubt, it gets a column of its own."""
+    """Texts that line up vertically form a column. A text whose column is in doubt gets one of its own."""
     columns = _columns(_parted_at_known_starts([placed.line.parts() for placed in lines]))
     rows = [_row(placed.line, columns) for placed in lines]
     index = _paired_columns(rows, len(columns))
@@ -62,7 +62,7 @@ def _overlapped(part: Line, columns: list[Column]) -> list[int]:
 
 
 def _parted_at_known_starts(lines: list[list[Line]]) -> list[list[Line]]:
-    """A number set right may all but touch the next cell's text. That begins where other lines' texts do."""
+    """Splits nearly touching texts, such as a right-aligned number and the next cell, where other lines split."""
     starts = {round(part.left) for parts in lines for part in parts[1:]}
 
     def parted(part: Line) -> list[Line]:
@@ -117,7 +117,7 @@ def _gutters(part: Line, columns: list[Column]) -> list[int]:
 
 
 def _paired_columns(rows: list[Row], count: int) -> list[int]:
-    """Each column's final index. A heading set left and its numbers set right are one column, if no other could be."""
+    """Each column's final index. A left-aligned heading and its right-aligned numbers become one column."""
     used = [{at for at, row in enumerate(rows) if column in row} for column in range(count)]
     is_heading = [
         0 in lines and len({rows[at][column][0].text for at in lines}) == 1 for column, lines in enumerate(used)
@@ -131,7 +131,7 @@ def _paired_columns(rows: list[Row], count: int) -> list[int]:
 
 
 def _row_groups(lines: list[PlacedLine], rows: list[Row]) -> list[list[int]]:
-    """The lines of each row: those between two rules, set closer than rows are, or written cell by cell."""
+    """Groups lines into rows: by the rules between them, by closer spacing, or by the order of drawing."""
     groups: list[list[int]] = []
     has_rules = len({placed.band for placed in lines}) > 2
     for _, found in groupby(range(len(lines)), lambda at: (lines[at].page, lines[at].band)):
@@ -149,7 +149,7 @@ def _row_groups(lines: list[PlacedLine], rows: list[Row]) -> list[list[int]]:
 
 
 def _set_closer(band: list[int], lines: list[PlacedLine]) -> list[list[int]]:
-    """Parted where the gap is clearly more than a text's own leading."""
+    """Splits the lines where the gap is clearly more than the line spacing within a cell."""
     size = lines[band[0]].line.size
     gaps = [(lines[below].line.base - lines[above].line.base) / size for above, below in pairwise(band)]
     steps = [(wider / gap, gap) for gap, wider in pairwise(sorted(gaps)) if _LEADINGS[0] < gap < _LEADINGS[1]]
@@ -161,7 +161,7 @@ def _set_closer(band: list[int], lines: list[PlacedLine]) -> list[list[int]]:
 
 
 def _interwoven(members: list[int], lines: list[PlacedLine]) -> list[list[int]]:
-    """Parted where all that stands above was written before all that stands below."""
+    """Splits the lines wherever everything above was drawn before everything below."""
     orders = [[glyph.order for glyph in lines[at].line.glyphs if glyph.run >= 0] or [0] for at in members]
     latest = list(accumulate(map(max, orders), max))
     earliest = list(accumulate(map(min, reversed(orders)), min))[::-1]
@@ -170,7 +170,7 @@ def _interwoven(members: list[int], lines: list[PlacedLine]) -> list[list[int]]:
 
 
 def _is_cell_by_cell(members: list[int], rows: list[Row]) -> bool:
-    """Whether these lines were written a whole column at a time, as the cells of one row are."""
+    """Whether these lines were drawn one column at a time, as the cells of one row are."""
     written = sorted(
         (part.glyphs[0].order, column) for at in members for column, parts in rows[at].items() for part in parts
     )
@@ -178,7 +178,7 @@ def _is_cell_by_cell(members: list[int], rows: list[Row]) -> bool:
 
 
 def _is_one_row(members: list[int], rows: list[Row]) -> bool:
-    """A row has a cell of one line. Unless it was written cell by cell, half of them must be."""
+    """Whether the lines are one row: half its cells have a single line, or one has if drawn cell by cell."""
     counts = [sum(column in rows[at] for at in members) for column in {column for at in members for column in rows[at]}]
     if len(counts) < 2:
         return _is_cell_by_cell(members, rows) and 0 not in rows[members[0]]
@@ -186,7 +186,7 @@ def _is_one_row(members: list[int], rows: list[Row]) -> bool:
 
 
 def _with_run_ons(groups: list[list[int]], lines: list[PlacedLine], rows: list[Row]) -> list[list[int]]:
-    """Joins to a row the lines that carry on a few of its texts, on its page or after the next page's header."""
+    """Joins to a row the lines that continue some of its cells, on its page or after the next page's header."""
     joined = groups[:1]
     header, last = _texts(groups[0], rows), 0
     full = _full_lines(rows)
@@ -206,7 +206,7 @@ def _texts(members: list[int], rows: list[Row]) -> list[str]:
 
 
 def _full_lines(rows: list[Row]) -> set[Line]:
-    """The texts that look cut off at their column's side: several of Chinese that end together, or a long code."""
+    """The texts that seem wrapped at their column's edge: Chinese lines that end together, or a long code."""
     full: set[Line] = set()
     for column in {column for row in rows for column in row}:
         texts = [row[column][-1] for row in rows if column in row]

@@ -1,4 +1,4 @@
-"""Leaves on a page the glyphs that a person reads there, each once."""
+"""Drops the glyphs that a person cannot see or that are drawn twice, and detects scanned pages."""
 
 from itertools import groupby
 
@@ -8,11 +8,11 @@ from inspections.tabular.formats import marks
 from inspections.tabular.formats.pdf.page import SLANTED, Glyph, Page, Scanned, Unmapped
 from inspections.tabular.formats.symbols import UNKNOWN
 
-_SCAN_SHARE = 0.4  # of the page, that pictures cover
-_FEWEST_OVER_A_BACKGROUND = 20  # glyphs; a scanner's or a page's own footer has fewer in the middle of the page
+_SCAN_SHARE = 0.4  # the share of a scanned page that pictures cover, at least
+_FEWEST_OVER_A_BACKGROUND = 20  # glyphs in mid-page; with fewer, the picture is a scan and not a background
 _MOST_STRAY_CURVES = 200  # more, and the page's text has been turned into outlines
 _FEWEST_GARBLED = 10
-_SAME_PLACE = 0.12  # as a share of the size
+_SAME_PLACE = 0.12  # as a fraction of the font size
 
 
 def keep_what_is_seen(page: Page) -> None:
@@ -58,9 +58,9 @@ def _is_scan(page: Page, inked: list[Glyph]) -> bool:
 
 
 def _uncovered(page: Page) -> list[Glyph]:
-    """An editor corrects a word by painting over it. A scanner may put its reading under the page's picture."""
+    """The glyphs that are not painted over, as by an editor's correction or a scan above its OCR text."""
     covers = [(shape.box, shape.order) for shape in page.shapes if shape.opaque and shape.box.height > 3]
-    large = _SCAN_SHARE * page.box.area  # a seal's white ground is printed over text that is still meant
+    large = _SCAN_SHARE * page.box.area  # text under a seal's white ground still counts
     covers += [(picture.box, picture.order) for picture in page.pictures if picture.opaque and picture.box.area > large]
     if not covers or not page.glyphs:
         return page.glyphs
@@ -76,7 +76,7 @@ def _uncovered(page: Page) -> list[Glyph]:
 
 
 def _without_doubles(glyphs: list[Glyph]) -> list[Glyph]:
-    """Bold and shadows are faked by setting a text again, a little aside."""
+    """Drops a glyph that is drawn again slightly offset, as fake bold and shadows are."""
     kept = []
     seen: dict[tuple[str, int, int], Glyph] = {}
     for glyph in glyphs:

@@ -10,7 +10,7 @@ _LABEL = re.compile(r"[^\d\s：:，,。；;][^：:，,。；;]{1,15}[：:](?!\d\
 _UNBREAKABLE = re.compile(f"[（“《(]*(?:[{CHINESE}]|[^\\s{CHINESE}-]+-?|.)[，。、；：）》”！？,.;:)]*")
 _DECIMAL = re.compile(r"\d+\.\d+\D*")
 _CODE = re.compile(r"[A-Za-z]+[\d-]+")
-_SPACE = 0.3  # as shares of the size
+_SPACE = 0.3  # as fractions of the font size
 _SLACK = 0.2
 _WIDEST_PITCH = 2.6
 _SHORTEST_WORD = 4
@@ -31,7 +31,7 @@ def paragraphs_of(lines: list[Line], room: float) -> list[Paragraph]:
 
 
 def joint(above: Line, below: Line, room: float, keeps_spaces: bool = False) -> str | None:
-    """What stands between two lines of one paragraph. None if `below` begins another.
+    """The text ("" or " ") that joins two lines of one paragraph. None if `below` starts a new one.
 
     `keeps_spaces` says that the program writes the space at which it wraps.
     """
@@ -67,7 +67,7 @@ def is_full(above: Line, below: Line, room: float) -> bool:
 
 
 def _are_alike(first: str, second: str) -> bool:
-    """Two readings or two codes, one above the other, are not one long one."""
+    """Whether the lines are two similar readings or codes, which must not be joined into one."""
     if _DECIMAL.fullmatch(first) and _DECIMAL.fullmatch(second):
         return True
     return (

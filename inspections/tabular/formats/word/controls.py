@@ -18,7 +18,7 @@ def settle_controls(part: Element, styles: Styles, glossary: Element | None) -> 
         if (check_box := properties.find("{*}checkbox")) is not None:
             _settle_box(content, is_on(check_box.find("{*}checked")), styles)
         elif is_on(child(properties, "showingPlcHdr")):
-            # A program that fills in a form may leave the flag on its own text.
+            # A program that fills in a form may leave the placeholder flag set, so compare the text too.
             prompt = prompts.get(value(properties, "placeholder", "docPart"))
             if prompt is None or prompt == _letters(content):
                 etree.strip_elements(content, W + "r")
@@ -40,7 +40,7 @@ def _settle_box(content: Element, checked: bool, styles: Styles) -> None:
 
 
 def _state(drawn: str, checked: bool) -> str:
-    """Word draws a checked box as ☒. A bare cross was the form's own choice, and stays."""
+    """A check box's mark. Word's ☒ only means checked, so it becomes ☑; a bare cross stays a cross."""
     if drawn in marks.BOXES | marks.CIRCLES:
         return UNKNOWN if checked else marks.UNCHECKED
     if checked and drawn not in marks.CROSSES:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from inspections.tabular.formats.marks import LARGEST_MARK
 from inspections.tabular.formats.word.markup import Element, W
 
-_EMU = 12_700  # to a point
+_EMU = 12_700  # EMUs in a point
 _POINTS = {"pt": 1, "in": 72, "cm": 28.35, "mm": 2.835, "px": 0.75, "": 0.75}
 _LENGTH = re.compile(r"(-?\d*\.?\d+)(pt|in|cm|mm|px|)")
 _FROM_TEXT = ("column", "character", "paragraph", "line", "text", "char")
@@ -33,7 +33,7 @@ class Frame(NamedTuple):
 
     @property
     def may_strike_out(self) -> bool:
-        """Whether it is a level line through its paragraph's first line of text."""
+        """Whether it is a horizontal line through its paragraph's first line of text."""
         return self.floating and self.height <= _THINNEST < self.width and 3 < (self.top or 0) < 12
 
     def begins_within(self, cell_width: float) -> bool:

@@ -1,4 +1,4 @@
-"""What a field shows where that is not its saved result: form fields, overlaid characters and symbols."""
+"""The text of fields that Word draws itself: form fields, overlaid characters and symbols."""
 
 import re
 from dataclasses import dataclass

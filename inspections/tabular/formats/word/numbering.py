@@ -11,7 +11,7 @@ LEVELS = 9
 
 
 class Numbering:
-    """Counts as it is asked, so ask once for each paragraph, in order."""
+    """Keeps the lists' counters, so call `label` once for each paragraph, in order."""
 
     def __init__(self, part: Element | None, styles: Styles) -> None:
         self._styles = styles
@@ -41,7 +41,7 @@ class Numbering:
         depth = int(next(filter(None, (value(source, "ilvl") for source in sources)), None) or next(linked, 0))
         if depth not in levels or not 0 <= depth < LEVELS:
             return ""
-        counts = self._counts.setdefault(scheme, {})  # lists of one scheme count on from each other
+        counts = self._counts.setdefault(scheme, {})  # lists of one scheme share their counters
         if (name, depth) not in self._begun and child(overrides.get(depth), "startOverride") is not None:
             counts[depth] = number(overrides[depth], "startOverride") - 1
         self._begun.add((name, depth))

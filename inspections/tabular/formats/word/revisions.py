@@ -1,4 +1,4 @@
-"""Takes out of a part what Word does not show: deletions, and the second copy of each drawing."""
+"""Accepts tracked changes, and removes the second copy that Word stores of each drawing."""
 
 from inspections.tabular.formats.word.markup import Element, W
 
@@ -7,8 +7,8 @@ _FORMER_FORMATS = [W + name for name in ("rPrChange", "pPrChange", "tcPrChange",
 
 
 def accept_changes(part: Element) -> None:
-    """A deleted paragraph mark stays, as a `del` among its properties, for the paragraph to be joined to the next."""
-    for former in list(part.iter(*_FORMER_FORMATS, W + "rt")):  # `rt` is a reading printed above a character
+    """Keeps the `del` of a deleted paragraph mark, so that the paragraph is later joined to the next."""
+    for former in list(part.iter(*_FORMER_FORMATS, W + "rt")):  # `rt` is a phonetic guide, such as pinyin
         _remove(former)
     for choices in list(part.iter(_COMPATIBILITY + "AlternateContent")):
         # Only the fallback of an emoji is text.

@@ -19,7 +19,7 @@ _DRAWINGS = {W + "drawing", W + "pict", W + "object", W + "contentPart"}
 _PROPERTIES = {W + name for name in ("pPr", "rPr", "tcPr", "trPr", "tblPr", "tblGrid", "sdtPr", "sectPr")}
 _TEXTS = {W + "t", W + "instrText", "{http://schemas.openxmlformats.org/officeDocument/2006/math}t"}
 _RUNS = {W + "r", "{http://schemas.openxmlformats.org/officeDocument/2006/math}r"}
-_TWIPS = 20  # to a point
+_TWIPS = 20  # twips in a point
 
 
 class Place(NamedTuple):
@@ -90,7 +90,7 @@ class Story:
                 properties = child(source, "tcPr")
                 across = max(number(properties, "gridSpan"), 1)
                 blocks = self._blocks(source, Place(True, style, _width(properties)))
-                # Word hides the text of a continued cell. Other programs may not, so it keeps a cell of its own.
+                # Word hides any text in the lower part of a merged cell, but other programs show it, so keep it.
                 if _continues(properties, "vMerge") and column in above and _adds_nothing(blocks, *above[column]):
                     home, at = below[column] = above[column]
                     home[at] = home[at]._replace(down=home[at].down + 1)
@@ -106,7 +106,7 @@ class Story:
         return table
 
     def _read_paragraph(self, element: Element, draft: Draft) -> bool:
-        """False if its mark is deleted or hidden, so that the next paragraph carries it on."""
+        """Returns False if its paragraph mark is deleted or hidden, so that the next paragraph continues it."""
         properties = child(element, "pPr")
         draft.style = value(properties, "pStyle")
         self._read_runs(element, draft)
@@ -234,7 +234,7 @@ def _adds_nothing(blocks: list[Block], row: list[Cell], at: int) -> bool:
 
 
 def _lay_over(blocks: list[Block], mark: Span) -> None:
-    """A floating tick fills an empty cell, or its only box. Over other text there is no telling what it marks."""
+    """Puts a floating tick into an empty cell or the cell's only box. Over other text it becomes `UNREAD`."""
     text = text_of(blocks)
     if not text:
         blocks.append(Paragraph([mark]))

@@ -26,7 +26,7 @@ class Look(NamedTuple):
     is_raised: bool
 
     def shown(self, text: str) -> str:
-        """One character for each of `text`."""
+        """The text as it is drawn, character for character."""
         if not self.any_font:
             text = raised(text) if self.is_raised else text
             return text if text.isascii() else in_font(text, "")
@@ -87,7 +87,7 @@ class Styles:
 
 
 def symbol_of(element: Element) -> str:
-    """Of a character put in with Insert Symbol."""
+    """The character that was put in with Insert Symbol."""
     return in_font(chr(int(element.get(W + "char", "FFFD"), 16)), element.get(W + "font", ""))
 
 

@@ -19,7 +19,7 @@ class Unreadable(Exception):
 
 
 class Part(IntEnum):
-    """Places in FibRgFcLcb97, which says where each part lies in the table stream."""
+    """Indexes into FibRgFcLcb97, which says where each part lies in the table stream."""
 
     STYLES = 1
     FOOTNOTE_MARKS, FOOTNOTE_TEXTS = 2, 3

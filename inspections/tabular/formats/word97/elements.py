@@ -18,7 +18,7 @@ def add(parent: Element | None, tag: str, **attributes: object) -> Element:
 
 
 def printable(text: str) -> str:
-    """With its surrogates paired."""
+    """The text made valid for XML: control characters dropped, and surrogate pairs joined."""
     return _NOT_XML.sub("", text).encode("utf-16-le", errors="surrogatepass").decode("utf-16-le", errors="replace")
 
 

@@ -27,7 +27,7 @@ _NOTES = {
     "comment": (Part.COMMENT_MARKS, 30, Part.COMMENT_TEXTS),
 }
 _SECTION_SIZE = 12
-_SEPARATORS = 6  # stories that come before the headers and footers
+_SEPARATORS = 6  # note separators, stored before the headers and footers
 _MARGIN_PAGES = ("even", "odd", "even", "odd", "first", "first")  # of each section's six
 _DAMAGE = (OSError, ValueError, LookupError, ArithmeticError, TypeError, RuntimeError, struct.error)
 
@@ -98,7 +98,7 @@ def _stories(binary: Binary, kind: str, part: Part) -> list[range]:
 
 
 def _shown_margins(binary: Binary, sections: list[bytes]) -> list[range]:
-    """A file keeps the headers and footers that were switched off. An empty one is that of the section before."""
+    """The headers and footers in use. An empty one inherits from the section before."""
     stories = _stories(binary, "margins", Part.MARGINS)[_SEPARATORS:]
     even_pages_differ = bool(binary.part(Part.SETTINGS)[:1] and binary.part(Part.SETTINGS)[0] & 1)
     inherited: dict[int, range] = {}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from inspections.tabular.formats.word97.binary import Binary, Part, plex, read, word
 
-TWIPS = 20  # to a point
+TWIPS = 20  # twips in a point
 
 _ANCHOR_SIZE, _BOX_SIZE = 26, 22  # of an Spa and an FTXBXS
 _FROM_TEXT = 2
@@ -27,7 +27,7 @@ def floating_shapes(binary: Binary) -> tuple[dict[int, Floating], list[range]]:
     for part, story in ((Part.BOXES, "boxes"), (Part.MARGIN_BOXES, "margin_boxes")):
         bounds, records = plex(binary.part(part), _BOX_SIZE)
         for at, record in enumerate(records[:-1]):
-            if not word(record, 8):  # else it is kept only to be used again
+            if not word(record, 8):  # else it is a deleted box, kept for reuse
                 boxes[read("i", record, 14)[0]] = binary.stories[story][bounds[at] : bounds[at + 1]]
     members = _members(binary.part(Part.SHAPES))
     anchored = {}

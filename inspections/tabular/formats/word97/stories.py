@@ -135,7 +135,7 @@ class Writer:
             add(run, "t").text = printable(text)
 
     def _write_picture(self, run: Element, properties: Properties) -> None:
-        """The same character stands for a picture, a control and a form field's data."""
+        """Character 0x01 may be a picture, a control or a form field's data, depending on its field."""
         start, code = self._fields[-1] if self._fields else (None, len(self.binary.text))
         offset = properties.get(Sprm.DATA_OFFSET, 0)
         if _FORM_FIELD.match(self.binary.text, code):

@@ -65,7 +65,7 @@ def lay_out(rows: list[tuple[Element, RowShape]]) -> None:
             raise Unreadable
         columns = [bisect(grid, edge) - 1 for edge in shape.edges]
         add(child(row, "trPr"), "gridBefore", val=columns[0])
-        first_flag = 0  # writers disagree on which flag begins a merge, so the first of a run does
+        first_flag = 0  # programs disagree on which flag starts a merge, so take the first of a run
         for at, cell in enumerate(cells):
             if columns[at] == columns[at + 1]:  # too narrow to be seen
                 if "".join(cell.itertext()).strip():

@@ -1,1 +1,1 @@
-"""Workbooks as a person sees them. Each format's reader fills a `sheet.Sheet`, which draws the grid."""
+"""Readers of workbook formats. Each fills a `sheet.Sheet`, which makes the grid that a person would see."""

@@ -47,12 +47,12 @@ class Sizes:
         return self.widths.get(column, self.usual_width)
 
     def between(self, top: int, bottom: int) -> float:
-        """From the top of one row to that of another."""
+        """The distance from the top of row `top` to the top of row `bottom`."""
         return sum(map(self.height, range(top, min(bottom, top + FURTHEST))))
 
 
 def boxes_by_cell(boxes: list[Box], sizes: Sizes, merges: list[Merge]) -> Iterator[tuple[int, int, list[Box]]]:
-    """The boxes of each cell in reading order. A control often starts in the row above the one that it is seen in."""
+    """Assigns each box to the cell in which it is seen, which is often a row below the one where it starts."""
     cells = defaultdict(list)
     for box in boxes:
         row, column, down, across = box.row, box.column, box.down + box.height / 2, box.across + SQUARE_INSET

@@ -27,7 +27,7 @@ def read_drawings(
     threads = [comment for part in parts("threadedComment") for comment in _threads(part)]
     if notes is None:
         notes = [note for part in parts("comments") for note in _notes(part)]
-    threaded = {comment[:2] for comment in threads}  # each has a note too, which tells old versions to upgrade
+    threaded = {comment[:2] for comment in threads}  # each is repeated as a note for old versions of Excel
     for comment in [*threads, *(note for note in notes if note[:2] not in threaded)]:
         sheet.add_comment(*comment)
     for part in parts("drawing"):
@@ -60,7 +60,7 @@ def _read_text_boxes(sheet: Sheet, drawing: Any) -> None:
 
 
 def _is_twin(shape: Any) -> bool:
-    """A control has a twin of no size that repeats its caption, and a newer shape one for older programs."""
+    """Whether the shape is a duplicate: of a control's caption, or a fallback for older programs."""
     choice = next(shape.iterancestors("{*}Choice", "{*}Fallback"), None)
     has_no_size = attributes(shape.find("{*}spPr/{*}xfrm/{*}ext")).get("cx", "0") == "0"
     return choice is not None and (local_name(choice) == "Fallback" or has_no_size)
@@ -91,7 +91,7 @@ def _read_controls(sheet: Sheet, drawing: Any) -> None:
 
 
 def _read_states(sheet: Sheet, controls: list[dict[str, str]]) -> None:
-    """Excel gives a control's state both here and with its shape. LibreOffice gives it only here, in the same order."""
+    """Takes the boxes' states from their ctrlProp parts, in order. LibreOffice stores them only there."""
     if any(control.get("objectType") in ("Drop", "List") and control.get("sel", "0") != "0" for control in controls):
         raise sheet.unread_control()
     boxes = (control for control in controls if control.get("objectType") in ("CheckBox", "Radio"))

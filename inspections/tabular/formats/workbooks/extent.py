@@ -1,4 +1,4 @@
-"""How far a sheet reaches, measured before anything allocates every cell up to its furthest one."""
+"""A sheet's size, checked before memory is allocated for every cell up to its furthest one."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ from inspections.tabular.text import column_letter
 from qizhongjixie.messages import Message, Refusal
 
 HARMLESS_AREA = 2_000_000
-SPARSEST = 50  # cells of area for each filled one
+SPARSEST = 50  # with more cells than this for each filled one, a large sheet has a stray cell
 
 
 class Extent(NamedTuple):

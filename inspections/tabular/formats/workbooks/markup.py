@@ -26,7 +26,7 @@ def local_name(element: Any) -> str:
 
 
 def attributes(element: Any) -> dict[str, str]:
-    """None, for an element that is not there, has none."""
+    """An element's attributes by their local names, or {} for None."""
     return {} if element is None else {name.rpartition("}")[2]: value for name, value in element.items()}
 
 
@@ -40,7 +40,7 @@ def unescaped(text: str) -> str:
 
 
 def place(reference: str) -> tuple[int, int]:
-    """Of B12, (12, 1). A missing row is 0, and a missing column -1."""
+    """B12 gives (12, 1). A missing row is 0, and a missing column -1."""
     if not (match := _REFERENCE.fullmatch(reference)):
         raise ValueError("not a reference")
     letters = reversed(match[1])
@@ -48,7 +48,7 @@ def place(reference: str) -> tuple[int, int]:
 
 
 def area(reference: str) -> Merge:
-    """Of A1:C4, B2, A:C or 2:5."""
+    """Parses a range such as A1:C4, B2, A:C or 2:5."""
     first, _, last = reference.partition(":")
     (top, left), (bottom, right) = place(first), place(last or first)
     return Merge(top or 1, max(left, 0), bottom or LAST_ROW, LAST_COLUMN if right < 0 else right)

@@ -15,7 +15,7 @@ from inspections.tabular.grid import EXACT_DIGITS, cell_text
 
 GENERAL, DATE = "General", "yyyy-mm-dd"
 EAST_ASIAN_DATES = frozenset([*range(27, 37), *range(50, 59)])
-# By number, the formats that a file uses without stating them. The others differ from General in no way that is kept.
+# Excel's built-in formats, by number. Those not listed read the same as General here.
 BUILT_IN = {
     **dict.fromkeys([2, 4, 7, 8, 39, 40], "0.00"),
     **dict.fromkeys([*range(14, 23), 45, 47, *EAST_ASIAN_DATES], DATE),
@@ -46,7 +46,7 @@ _COMPARE = {
 
 
 class Section(NamedTuple):
-    """`signs` has a character for each of `texts`: a sign of the format, or one that stands for a kind of token."""
+    """One section of a format. For each token, `texts` has its text and `signs` a character for its kind."""
 
     signs: str
     texts: tuple[str, ...]
@@ -86,7 +86,7 @@ class NumberFormat(NamedTuple):
         return self.text.around(text) if self.text else text
 
     def of_number(self, number: float, *, from_1904: bool = False, hides_zeros: bool = False) -> Any:
-        """A text, a date or, where it is shown as General would show it, the number itself."""
+        """The number as displayed: a text, a date, or the number itself if the format changes nothing."""
         section = self._section_for(number)
         if number == 0 and hides_zeros and not (section and (section.condition or len(self.numbers) > 2)):
             return ""
@@ -146,7 +146,7 @@ def _digits(number: float, section: Section) -> str:
         texts[at], whole = whole[-1:] or signs[at].strip("#?"), whole[:-1]
     for at in after:
         texts[at], decimals = decimals[:1] or signs[at].strip("#?"), decimals[1:]
-    # The digits that have no place go beside the first and the last that have.
+    # Extra digits, with no placeholder in the format, go beside the first and last placeholders.
     first = before[0] if before else point
     texts[first] = whole + texts[first]
     if has_point:

@@ -69,7 +69,7 @@ def read_ods(name: str, archive: ZipFile, numeric: bool) -> Iterator[Grid]:
 
 
 class _Reader:
-    """A run of like rows or cells is written once, with a count."""
+    """Reads one sheet. The file stores a run of identical rows or cells once, with a count."""
 
     def __init__(self, sheet: Sheet, styles: Styles, table: Any, calculated: bool) -> None:
         self._sheet, self._styles, self._calculated = sheet, styles, calculated
@@ -133,7 +133,7 @@ class _Reader:
         unknown = FORMULA in own and not self._calculated and value in ("", 0, [])
         if not unknown and value in ("", []):
             return
-        if len(rows) > 1 or len(columns) > 1:  # a million copies of one row are as stray as one far cell
+        if len(rows) > 1 or len(columns) > 1:  # repeats add to the sheet's size, but count as filled only once
             self._extent = self._extent.reaching(rows[-1], columns[-1] + 1, len(columns))
             if len(rows) * len(columns) > LONG_RUN:
                 check_extent(sheet.file, self._extent)

@@ -10,7 +10,7 @@ from inspections.tabular.formats.workbooks.styles import Run, Style
 
 _FORMATS = [f"{{*}}{kind}-style" for kind in ("number", "percentage", "currency", "text", "date", "time", "boolean")]
 _PIXELS = {"cm": 96 / 2.54, "mm": 96 / 25.4, "in": 96, "pt": 96 / 72, "pc": 16, "px": 1}
-# Either of a pair overrules both of a parent's.
+# If a style sets either property of a pair, it overrides both of its parent's.
 _FONT, _STRIKE = ("font-name", "font-family"), ("text-line-through-style", "text-line-through-type")
 _DEEPEST = 20  # a style may name itself as its parent
 
@@ -62,7 +62,7 @@ class Styles:
         return Run("", outer.font if font is None else font, outer.struck if struck is None else struck)
 
     def changes_meaning(self, shown_name: str) -> bool:
-        """Of a style that a condition applies, by the name that users see or the one that is stored."""
+        """Whether the style with this display or stored name strikes through, hides or replaces a cell's text."""
         named = (name for (_, name), own in self._styles.items() if shown_name in (name, own.get("display-name")))
         return any(self.of_cell(name).changes_meaning for name in named)
 

@@ -33,7 +33,7 @@ class Package:
 
     def read(self, part: str) -> bytes:
         with self.open(part) as stream:
-            return stream.read(self.size(part))  # a plain read() inflates all, whatever is declared
+            return stream.read(self.size(part))  # a plain read() would ignore the declared size
 
     def xml(self, part: str, **options: Any) -> Any:
         check_file_size(self.name, self.size(part), LARGEST_DOCUMENT)
@@ -53,7 +53,7 @@ class Package:
         return links
 
     def prove_sizes(self, but: set[str]) -> None:
-        """Reading a part to its end proves its declared size, which a library would not hold it to."""
+        """Reads the unopened parts to their ends, to check their declared sizes. The workbook library does not."""
         for key in self._entries.keys() - self._opened - set(map(_key, but)):
             with self.open(key) as stream:
                 while stream.read(MEGABYTE):

@@ -1,4 +1,4 @@
-"""What a reader has found out about one sheet, and the grid that a person would see there."""
+"""Collects one sheet's cells, styles and controls from any workbook reader, and builds its grid."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -60,7 +60,7 @@ class Sheet:
         return result
 
     def put(self, row: int, column: int, value: Any, style: Style = PLAIN) -> None:
-        """For readers that go cell by cell."""
+        """Adds one cell, for readers that go cell by cell."""
         if style is not PLAIN:
             value = self.seen(row, column, value, style)
         if value == "":
@@ -110,7 +110,7 @@ class Sheet:
         return self._grid(self._columns(self._blocks() if blocks is None else blocks))
 
     def coded_grid(self, codes: np.ndarray, values: np.ndarray) -> Grid:
-        """From a line of positions in `values` for each column, starting at A1."""
+        """Builds the grid from `codes[column, row]`, which are indexes into `values`, starting at A1."""
         coded = map(pd.factorize, codes)
         return self._grid([self._columns([values[used, None]])[0].take(cells) for cells, used in coded])
 

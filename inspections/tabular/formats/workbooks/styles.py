@@ -32,7 +32,7 @@ class Style(NamedTuple):
 
     @property
     def changes_meaning(self) -> bool:
-        """Whether a conditional format that applies this style cannot be passed over."""
+        """Whether the style strikes through, hides or replaces a cell's text, and so cannot be ignored."""
         return self.struck or is_symbol_font(self.font) or parsed(self.number_format).replaces_values
 
 
@@ -40,7 +40,7 @@ PLAIN = Style()
 
 
 class Run(NamedTuple):
-    """Part of a cell's text. None stands for whatever the cell has."""
+    """Part of a cell's text. A `font` or `struck` of None is inherited from the cell."""
 
     text: str
     font: str | None = None
@@ -52,7 +52,7 @@ class Run(NamedTuple):
 
 
 def runs_from(text: str, starts: Sequence[tuple[int, Style]]) -> list[Run]:
-    """Of the binary formats, which give the place where each font starts, in UTF-16 units."""
+    """Splits a text into runs at the offsets (in UTF-16 units) where xls and xlsb say that each font starts."""
     units = text.encode("utf-16-le", "surrogatepass")
     bounds = pairwise([0, *(2 * start for start, _ in starts), len(units)])
     first, *texts = (units[start:end].decode("utf-16-le", "replace") for start, end in bounds)
@@ -60,7 +60,7 @@ def runs_from(text: str, starts: Sequence[tuple[int, Style]]) -> list[Run]:
 
 
 def text_of_runs(runs: Sequence[Run], style: Style) -> tuple[str, bool]:
-    """What is not struck through or, if all is, the whole; and whether all is."""
+    """The text that is not struck through, and False; or, if all is struck, the whole text and True."""
     texts = [_drawn(run.text, style.font if run.font is None else run.font) for run in runs]
     struck = [style.struck if run.struck is None else run.struck for run in runs]
     rest = "".join(text for text, is_struck in zip(texts, struck, strict=True) if not is_struck)

@@ -42,7 +42,7 @@ def sheet_starts(name: str, stream: bytes) -> list[int]:
     for kind, body in _records(stream, 0):
         if kind == PASSWORD:
             raise encrypted(name)
-        if kind == SHEET and body[5] == 0:  # no chart or macro
+        if kind == SHEET and body[5] == 0:  # a worksheet, not a chart or macro sheet
             starts.append(int.from_bytes(body[:4], "little"))
     return starts
 

@@ -21,7 +21,7 @@ class Styles(NamedTuple):
 
 
 def records(data: bytes) -> Iterator[tuple[int, bytes]]:
-    """A record's type and size come seven bits to a byte."""
+    """Yields (type, body). The type and size are variable-length integers, seven bits to a byte."""
     at = 0
     while at < len(data):
         kind, at = (data[at], at + 1) if data[at] < 0x80 else (data[at] & 0x7F | data[at + 1] << 7, at + 2)

@@ -1,4 +1,4 @@
-"""An xlsx or xlsm file as grids: its values from the workbook library, and all else from a look at its parts."""
+"""An xlsx or xlsm file as grids. calamine reads the values; styles, merges and the rest come from the XML."""
 
 import io
 import re
@@ -44,7 +44,7 @@ def read_xlsx(name: str, data: bytes, archive: ZipFile, numeric: bool) -> Iterat
     package.prove_sizes(but=set(parts.values()))
     try:
         with ExitStack() as stack:
-            # Not before it is needed, as it loads all the shared strings.
+            # Opened only when needed, as it loads all the shared strings.
             workbook = cache(lambda: stack.enter_context(calamine.load_workbook(io.BytesIO(data))))
             for position, about in enumerate(listed):
                 if part := parts.get(about["id"]):
@@ -64,7 +64,7 @@ def read_xlsx(name: str, data: bytes, archive: ZipFile, numeric: bool) -> Iterat
 
 
 def _is_calculated(package: Package, book: Any) -> bool:
-    """A library cannot calculate, so it asks the program that opens the file to do so."""
+    """Whether the formulas' saved results are real. A library that writes a file leaves them for Excel to compute."""
     settings = attributes(book.find("{*}calcPr"))
     is_left_to_user = settings.get("calcMode") == "manual" and settings.get("calcId") == LIBRARY_CALCULATION
     if not is_on(settings.get("fullCalcOnLoad")) and not is_left_to_user:
@@ -87,7 +87,7 @@ def _look(sheet: Sheet, package: Package, part: str, styles: Styles, calculated:
         with closing(one_ahead(text()) if long else text()) as unpacked:
             look.read(unpacked)
         extent = look.extent
-        # Cells that are only formatted cost the library nothing, but take longer to tell apart.
+        # Empty formatted cells cost calamine nothing, so measure again without them (which is slower).
         if extent.is_sparse or extent.rows * extent.columns > MOST_SHEET_CELLS or extent.columns > MOST_COLUMNS:
             extent = Extent()
             for cells in map(Cells, rows_in(text(), bytearray())):

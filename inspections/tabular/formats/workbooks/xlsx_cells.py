@@ -40,7 +40,7 @@ class Cells:
             raise Unusual
 
     def has(self, text: bytes) -> bool:
-        """Several times quicker than `in`, given a tag or a text whose first letter is rare."""
+        """Like `text in xml`, but several times quicker for a tag, or a text whose first letter is rare."""
         return bool(len(self._found(text)))
 
     def extent(self, filled_only: bool) -> Extent:
@@ -49,11 +49,11 @@ class Cells:
         return Extent(int(rows.max(initial=0)), int(columns.max(initial=-1)) + 1, len(rows))
 
     def at(self, offsets: np.ndarray | list[int]) -> np.ndarray:
-        """The cells that these bytes belong to."""
+        """The index of the cell that contains each of these byte offsets."""
         return np.searchsorted(self.starts, offsets, side="right") - 1
 
     def bodies(self) -> tuple[np.ndarray, np.ndarray]:
-        """Where each cell's XML goes on after its address, and where the next cell or row opens."""
+        """Where each cell's XML starts (after its address) and ends."""
         ends = np.append(self.starts[1:], len(self.xml))
         last_in_row = self.at(self._row_starts)
         np.minimum.at(ends, last_in_row[last_in_row >= 0], self._row_starts[last_in_row >= 0])
@@ -68,7 +68,7 @@ class Cells:
 
     @cached_property
     def styles(self) -> np.ndarray:
-        """-1 where a cell states none."""
+        """Each cell's style number, or -1 if it has none."""
         cells, offsets = self._attribute(b' s="')
         styles = np.full(len(self.starts), -1)
         styles[cells] = self._numbers(offsets)[0]
@@ -96,7 +96,7 @@ class Cells:
         return self._by_initial[initial]
 
     def _followed(self, offsets: np.ndarray, text: bytes) -> np.ndarray:
-        """Those offsets at which the text stands."""
+        """Those of `offsets` at which `text` is found."""
         for shift, byte in enumerate(text[1:], 1):
             if not len(offsets):
                 break
@@ -116,7 +116,7 @@ class Cells:
         return self.at(offsets), offsets + len(text)
 
     def _numbers(self, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Of the word at each offset, what its digits count and what its letters do (of B12, 12 and 2), and its end."""
+        """Parses the reference at each offset into its row, its column and its end: B12 gives 12 and 2."""
         digits, letters = np.zeros((2, len(offsets)), np.int64)
         inside, lengths = np.ones(len(offsets), bool), np.zeros(len(offsets), np.uint8)
         for shift in range(LONGEST_NUMBER + 1):

@@ -37,7 +37,7 @@ _FACTORS = np.uint64(0x9E3779B97F4A7C15) ** np.arange(1, LONGEST_COMPARED // 8 +
 
 
 def is_long(package: Package, part: str) -> bool:
-    """Long beside the shared strings too, which the library must load again for each such sheet."""
+    """Whether the sheet is large, and larger than the shared strings, which are reloaded for each such sheet."""
     return package.size(part) >= max(SHORTEST_SHEET, package.size(STRINGS) if STRINGS in package else 0)
 
 
@@ -84,7 +84,7 @@ class DistinctCells:
 
 
 def _alike(xml: bytes, starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A number for each stretch of `xml`, which only equal stretches share, and a stretch that has each number."""
+    """Numbers the slices of `xml` so that only equal ones share a number. Also returns one slice for each."""
     lengths = ends - starts
     width = min(-(-int(lengths.max()) // 8), LONGEST_COMPARED // 8) or 1
     windows = np.ndarray(len(xml) + 1, f"V{8 * width}", xml + bytes(8 * width), strides=(1,))
@@ -92,7 +92,7 @@ def _alike(xml: bytes, starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray
     words &= _MASKS[:, :width].take(lengths, axis=0, mode="clip")
     numbers = pd.factorize(words @ _FACTORS[:width])[0]
     firsts = first_positions(numbers)
-    # The hash only proposes: a stretch that is not exactly as the first with its hash gets a number of its own.
+    # Hashes can collide: a slice that differs from the first with its hash gets a number of its own.
     is_own = (lengths > 8 * width) | (lengths != lengths[firsts][numbers])
     is_own[np.flatnonzero(words != words[firsts].take(numbers, axis=0)) // width] = True
     own = np.flatnonzero(is_own)
@@ -101,7 +101,7 @@ def _alike(xml: bytes, starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray
 
 
 def _workbook(package: Package, rows: bytes, from_1904: bool) -> io.BytesIO:
-    """With one sheet of these rows, and the package's strings and styles."""
+    """A workbook in memory with one sheet of these rows, and the package's strings and styles."""
     file = io.BytesIO()
     with ZipFile(file, "w") as archive:
         archive.writestr("_rels/.rels", _LINK % ("officeDocument", "xl/workbook.xml"))

@@ -1,4 +1,4 @@
-"""A look through one sheet of an xlsx file for all but its values. It also measures the sheet before it is loaded."""
+"""Scans an xlsx sheet's XML for all but its values: size, styles, merges, hidden rows, uncomputed formulas."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -62,7 +62,7 @@ class Look:
         self._read_frame(parse(bytes(self._frame)))
 
     def _read_rows(self, cells: Cells) -> dict[int, int]:
-        """Returns the rows' own styles, where they count."""
+        """Notes hidden rows and heights. Returns the rows' own styles, where cells inherit them."""
         styles: dict[int, int] = {}
         inherits = not self._calculated and self._matters.any()
         hides = cells.has(b"hidden") or cells.has(b'ht="0"')
@@ -96,7 +96,7 @@ class Look:
         self._read_arrays(cells)
 
     def _styles_of(self, cells: Cells, row_styles: dict[int, int]) -> np.ndarray:
-        """Excel leaves out the style of a cell that has the first. A library means that of its row or column."""
+        """Each cell's style. If it has none, Excel means style 0, but a library means its row's or column's."""
         styles = cells.styles.copy()
         unstated = np.flatnonzero(styles < 0)
         styles[unstated] = 0
@@ -134,7 +134,7 @@ class Look:
                 self._arrays.append((area(_stated(formula["attributes"])["ref"]), text))
 
     def _read_arrays(self, cells: Cells) -> None:
-        """Only the first cell of an array formula states it."""
+        """Marks every cell of an uncomputed array formula, which the file states only in its first cell."""
         first_row = cells.rows.min()
         self._arrays = [(cover, text) for cover, text in self._arrays if cover.bottom >= first_row]
         for (top, left, bottom, right), text in self._arrays:
@@ -143,7 +143,7 @@ class Look:
                 self.sheet.put_uncomputed(row, column, text)
 
     def _read_frame(self, root: Any) -> None:
-        """Of the sheet without its rows."""
+        """Reads what is outside the rows: merges, column widths and conditional formats."""
         sheet = self.sheet
         sheet.hides_zeros = any(view.get("showZeros") in ("0", "false") for view in root.iter("{*}sheetView"))
         sheet.merges = [area(merge.get("ref", "")) for merge in root.iter("{*}mergeCell") if merge.get("ref")]

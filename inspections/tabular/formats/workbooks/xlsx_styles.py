@@ -17,7 +17,7 @@ _STRING = re.compile(rb"<si(?=[\s/>])")
 
 
 class Styles(NamedTuple):
-    """By the numbers that a sheet uses for them."""
+    """Each is indexed by the number that a sheet uses for it."""
 
     cells: list[Style]
     conditional: list[Style]

@@ -1,4 +1,4 @@
-"""A large part of an xlsx file in pieces of text, written as Excel writes it, so that they can be searched quickly."""
+"""Streams a large xlsx part in pieces of whole rows, in Excel's own XML style, for fast byte searches."""
 
 import re
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _PREFIX = re.compile(rb"<([\w.-]+:)(?:worksheet|sst)\b")
 
 
 def pieces(stream: IO[bytes], tag: bytes) -> Iterator[bytes]:
-    """Each ends with the closing of a `tag`, such as b"row>", or with the part. Tags lose the root's prefix."""
+    """Each piece ends after a closing `tag`, such as b"row>", or at the end. Namespace prefixes are removed."""
     rest, prefix = b"", None
     while block := stream.read(BLOCK):
         if prefix is None:
@@ -36,7 +36,7 @@ def _without(prefix: bytes, xml: bytes) -> bytes:
 
 
 def rewritten_pieces(stream: IO[bytes]) -> Iterator[bytes]:
-    """The slow way, for a sheet that is written in any other manner."""
+    """Like `pieces`, but parses and rewrites XML that is not in Excel's style. Much slower."""
     writer = _Writer()
     parser = expat.ParserCreate()
     parser.StartElementHandler, parser.EndElementHandler = writer.open, writer.close

@@ -58,7 +58,7 @@ def _styles(book: Any) -> dict[str, Style]:
 
 
 def _numbered(parent: Any, tag: str, span: str) -> Iterator[tuple[int, int, Any, dict[str, str]]]:
-    """Each child's first and last place, from 1. One that gives no index follows the one before."""
+    """Yields each child with its first and last index, from 1. A child with no index follows the one before."""
     last = 0
     for element in parent.iterchildren("{*}" + tag):
         stated = attributes(element)
@@ -95,7 +95,7 @@ def _read_table(sheet: Sheet, table: Any, styles: dict[str, Style], calculated: 
 
 
 def _value(data: Any) -> Any:
-    if len(data):  # its runs take nothing from the cell's strike
+    if len(data):  # rich text does not inherit the cell's strike-through
         return list(_runs(data, Run("", None, False)))
     kind, text = attributes(data).get("Type"), data.text or ""
     try:
@@ -104,7 +104,7 @@ def _value(data: Any) -> Any:
         if kind == "DateTime":
             moment = datetime.datetime.fromisoformat(text.strip())
             return moment.time() if moment.date() == _DAY_OF_TIMES else moment
-    except ValueError:  # exporters give any text the type of its column
+    except ValueError:  # exporters may label text as a number or date
         return text
     return is_on(text.strip().lower()) if kind == "Boolean" and text else text
 

@@ -63,7 +63,7 @@ ROW_KIND_NAMES = {SUMMARY: Message("Each row sums up a whole cycle"), INSTANT: M
 
 @dataclass(frozen=True)
 class LogAnswers(Answers):
-    """A column or a tag goes by its name in the preview, and holds a role or a channel such as `clearance_3 (μm)`."""
+    """Columns and tags are named as in the preview. Each maps to a role, or a channel like `clearance_3 (μm)`."""
 
     dates: str = one_of("--date-order", Message("the order of dates such as 04/11/2020"), DATE_ORDER_NAMES)
     columns: Mapping[str, str] = pairs(
@@ -97,7 +97,7 @@ class LogAnswers(Answers):
             read_field(field)
 
     def fields(self) -> dict[str, Meaning]:
-        """By the `spaceless` name of the column or tag."""
+        """The meaning given to each column or tag, keyed by its `spaceless` name."""
         return {name: read_field(field) for name, field in by_key(self.columns).items()}
 
 

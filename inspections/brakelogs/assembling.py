@@ -1,4 +1,4 @@
-"""Turn understood columns into readings: row by row for a wide file, and through a pivot for a tall one."""
+"""Builds the readings from a wide file (a column for each sensor) or a tall one (a row for each tag and time)."""
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from qizhongjixie.messages import Message
 def wide_readings(
     columns: list[LogColumn], wall: WallTimes | None, reader: CellReader, timer: Timer
 ) -> Readings | None:
-    """None if anything is in doubt."""
+    """The readings of a file with a column for each sensor, or None if there are questions."""
     labels = _labels(columns, reader)
     channels = {column.key: reader.numbers(column) for column in columns if column.key}
     shoes = next((reader.shoes(column) for column in columns if column.meaning == SHOE), None)
@@ -37,7 +37,7 @@ def wide_readings(
 def tall_readings(
     columns: list[LogColumn], tags: list[Tag], wall: WallTimes | None, reader: CellReader, timer: Timer
 ) -> Readings | None:
-    """`columns` are the file's own. None if anything is in doubt."""
+    """The readings of a file of tags, or None if there are questions. `columns` are the file's own."""
     doubts, row_labels = reader.doubts, _labels(columns, reader)
     reports = Reports(doubts.rows, np.full(len(doubts.rows), -1, np.int16), np.full(len(doubts.rows), np.nan))
     channels, label_tags = {}, {}
@@ -70,7 +70,7 @@ def _labels(columns: list[LogColumn], reader: CellReader) -> dict[str, Labels]:
 
 
 def _spread_over_shoes(name: str, readings: Readings) -> dict[str, np.ndarray]:
-    """Where each row names its shoe, that shoe's channels hold the row's values and the others' a gap."""
+    """If each row is about one shoe, splits `clearance` into `clearance_1`, `clearance_2`..., with gaps."""
     if readings.shoes is None:
         return readings.channels
     shoes = np.unique(readings.shoes)

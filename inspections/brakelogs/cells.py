@@ -26,7 +26,7 @@ _WHOLE = re.compile(r"^(-?\d+)\.0+$")
 class CellReader:
     doubts: Doubts
     answers: LogAnswers
-    raw: bool  # the log has a speed or a pressure, so a contact area may fall to nothing between stops
+    raw: bool  # the log has a speed or pressure, so its contact area may be near 0 between stops
     notes: list[Message]
 
     def numbers(self, column: LogColumn) -> np.ndarray:
@@ -51,7 +51,7 @@ class CellReader:
         return converted if measured is values else np.where(np.isnan(measured), values, converted)
 
     def _states(self, column: LogColumn, unreadable: np.ndarray) -> np.ndarray:
-        """The cells in which a historian says why it has no value. For a tag, any words say so."""
+        """Marks cells such as "I/O Timeout", which a historian writes for a gap. For a tag, any text without digits."""
         is_gap = is_state if column.rows is None else lambda text: not re.search(r"\d", text)
         states = np.zeros(len(unreadable), bool)
         states[unreadable] = column.cells.take(unreadable).compact().each(is_gap)
@@ -62,7 +62,7 @@ class CellReader:
         return states
 
     def _own_units(self, column: LogColumn, quantity: Quantity | None) -> dict[Unit | None, np.ndarray]:
-        """The cells that state each unit. Under None are those whose unit does not fit."""
+        """A mask of the cells for each unit written in them. The key None has those with an unsuitable unit."""
         units = column.cells.compact().mapped(
             lambda text: re.split(r"\d[.,]?\s*", text)[-1] if text[-1:] != "." else ""
         )
@@ -91,7 +91,7 @@ class CellReader:
         return converted
 
     def _doubt_unit(self, column: LogColumn, quantity: Quantity, values: np.ndarray) -> None:
-        """Many impossible values point to another unit. A few are for diagnosis to flag."""
+        """Asks for the unit if many values are impossibly large. A few such values are left for diagnosis to flag."""
         beyond = np.abs(values) > quantity.ceiling
         if np.count_nonzero(beyond) > np.count_nonzero(~np.isnan(values)) / 4 + 1:
             message = Message("is too large for %(unit)s; the column's unit must be given", unit=quantity.unit)
@@ -101,7 +101,7 @@ class CellReader:
         small = (bare > 0) & (bare <= 1)
         if column.unit is FRACTION or not small.any():
             return
-        # Nothing but 1 could as well be a shoe that hardly touches.
+        # If the only value is 1, it may mean 1%, so ask.
         if column.unit is None and not (bare > 1).any() and (bare[small] < 1).any():
             column.unit = FRACTION
             self.notes.append(Message("Column “%(column)s” holds fractions: 0.85 is read as 85%%.", column=column.name))
@@ -115,7 +115,7 @@ class CellReader:
             self.doubts.ask_of_file("unreadable", column, cells, Message("is not a number in a unit of this column"))
 
     def labels(self, column: LogColumn) -> Labels | None:
-        """Spellings that differ only in case, width or spaces are one label, under the commonest."""
+        """The column as labels. Spellings that differ only in case, width or spaces merge into the commonest."""
         cells = column.cells.as_text().compact()
         spelled: dict[str, str] = {}
         for text in cells.texts[np.argsort(-cells.counts, kind="stable")]:

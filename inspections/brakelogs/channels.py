@@ -18,7 +18,7 @@ class Quantity:
     key: str
     name: Message
     unit: str
-    part: Literal["shoe", "disc", ""]  # what a number after the name counts
+    part: Literal["shoe", "disc", ""]  # what the 3 of `clearance_3` numbers
     ceiling: float  # a column typically above this is in some other unit
     pattern: str  # its headings, in lower case and without spaces or numbers
 

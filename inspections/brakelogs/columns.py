@@ -1,4 +1,4 @@
-"""Decide what each column of a log holds: by the user's word, else its heading, else its cells."""
+"""Decides what each column of a log holds: by the user's answer, else its heading, else its cells."""
 
 import re
 from collections import Counter
@@ -35,7 +35,7 @@ class LogColumn:
     meaning: str = ""  # empty while it is a question
     unit: Unit | None = None
     stated_unit: Unit | None = None  # by its heading
-    answered: str = ""  # the heading under which the user said what it holds
+    answered: str = ""  # the key of the user's answer about this column, if any
     unit_answered: bool = False
     unit_in_doubt: bool = False
     unit_text: str = ""  # what stands in the row of units
@@ -82,7 +82,7 @@ def named_columns(table: Table) -> dict[str, int]:
 
 
 def understand_columns(table: Table, answers: LogAnswers, known: Collection[str], guess: bool) -> list[LogColumn]:
-    """`known` are the hoist's channels so far. Without `guess`, any other column of numbers is a channel too."""
+    """`known` are the hoist's channels so far. Without `guess`, every unknown column of numbers is a channel."""
     fields = answers.fields()
     columns: list[LogColumn] = []
     for name, index in named_columns(table).items():
@@ -116,13 +116,13 @@ def give_meaning(
     elif OTHER + column.name in known:
         column.meaning = CHANNEL
     elif stated.resembles and (by_cells(column) == CHANNEL or not np.isnan(column.numbers.values).all()):
-        column.resembles = stated.resembles  # even with no value yet: once it is a channel, nobody is asked again
+        column.resembles = stated.resembles  # ask now, even if empty: it is never asked later
     else:
         column.meaning = by_cells(column)
 
 
 def check_answered(answers: LogAnswers, columns: list[LogColumn]) -> None:
-    """An answer under a misspelt heading would leave its column read some other way."""
+    """Refuses an answer that names no column, so that a misspelt heading is not silently ignored."""
     used = {column.answered for column in columns}
     for heading in answers.columns:
         if spaceless(heading) not in used:
@@ -154,13 +154,13 @@ def _stated(heading: Heading) -> Meaning:
     if not (whole.key or own.key) and read_heading(heading.text).key == TIME:
         return Meaning(TIME)  # the unit row gives the date's format
     if whole.key or not own.key:
-        lost = channel(read_heading(heading.text).key).quantity and not whole.key  # to a unit that is not known
+        lost = channel(read_heading(heading.text).key).quantity and not whole.key  # the unit row has an unknown unit
         return whole._replace(doubtful=whole.doubtful or own.doubtful or bool(lost))
     return own._replace(unit=own.unit or whole.unit)
 
 
 def _by_computed_cells(column: LogColumn, formulas: np.ndarray | None, guess: bool) -> str:
-    """A formula without a result is text, and would make a column of readings pass for one of labels."""
+    """As `_by_cells`, but skips uncomputed formulas, which are text and would make readings look like labels."""
     if formulas is None or not formulas.any():
         return _by_cells(column, guess)
     rest = replace(column, cells=column.cells.take(~formulas))
@@ -174,7 +174,7 @@ def _by_cells(column: LogColumn, guess: bool) -> str:
     values = column.numbers.values[~np.isnan(column.numbers.values)]
     if column.numbers.unreadable.sum() > len(values) + column.numbers.ambiguous.sum():
         if _OF_TIME.search(caseless(column.name)) and re.search(r"\d\D+\d", sample[0]):
-            return TIME  # in a form that is not known, which will be a question
+            return TIME  # in an unknown format, which is asked about later
         return OTHER_LABEL if len(column.cells.used(MOST_LABELS + 1)) <= MOST_LABELS else IGNORE
     if not guess or column.numbers.ambiguous.any():
         return CHANNEL
@@ -185,7 +185,7 @@ def _by_cells(column: LogColumn, guess: bool) -> str:
     steps, whole = np.diff(values), bool((values == np.rint(values)).all())
     if whole and 1 < len(np.unique(values)) <= min(MOST_NUMBERED_LABELS, len(values) // 4):
         return OTHER_LABEL
-    # A rounded clock repeats itself, but unlike a few levels in rising order it has many values.
+    # A rounded clock repeats values too, but has many more of them than a few rising levels have.
     never_falls = (steps >= 0).all() and np.count_nonzero(steps) >= (1 if whole else MOST_NUMBERED_LABELS)
     counts_up = (steps > 0).all() or (steps < 0).all() or never_falls
     return IGNORE if counts_up and len(values) >= (5 if whole else 12) else CHANNEL

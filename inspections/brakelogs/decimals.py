@@ -1,4 +1,4 @@
-"""A log's decimal mark: what its numbers prove of it, whatever was given or remembered."""
+"""Checks a log's decimal mark against its numbers, even if it was given or remembered."""
 
 import re
 
@@ -15,7 +15,7 @@ _SWAPPED_MARKS = str.maketrans(".,", ",.")
 
 
 def check_decimal(given: str, channels: list[LogColumn], doubts: Doubts) -> None:
-    """Asks if it is in doubt, or if the numbers prove the other mark. Where they show both, the user decides."""
+    """Asks for the mark if a number is ambiguous, or if the numbers contradict the mark that was given."""
     if not given and not any(column.numbers.ambiguous.any() for column in channels):
         return
     against = {mark: [each for each in channels if has_other_mark(each.cells, mark)] for mark in DECIMAL_NAMES}
@@ -34,6 +34,6 @@ def has_other_mark(column: Column, decimal: str) -> bool:
     texts = [caseless(text) for text in column.used()]
     if decimal == ".":
         return any(_WITH_POINT.fullmatch(text.translate(_SWAPPED_MARKS)) for text in texts)
-    # Fractions that a workbook or the CSV parser has made already were not written with a comma, unless others are.
+    # Fractions already parsed from a workbook or CSV imply a point, unless other cells have a comma.
     parsed = column.parsed is not None and (column.parsed % 1 > 0).any() and not any("," in text for text in texts)
     return bool(parsed or column.stored_as_numbers) or any(map(_WITH_POINT.fullmatch, texts))

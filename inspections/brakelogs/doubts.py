@@ -17,7 +17,7 @@ from qizhongjixie.messages import Message
 
 @dataclass
 class Doubts:
-    """`rows` has the row number of each cell of a column. `cells`, below, are a mask of those in doubt."""
+    """Collects a log's questions. `rows` are its row numbers; each method's `cells` masks the cells in doubt."""
 
     table: Place
     rows: np.ndarray
@@ -26,12 +26,12 @@ class Doubts:
     def ask_of_file(
         self, answer: str, column: LogColumn, cells: np.ndarray, why: Message, among: Iterable[str] = ()
     ) -> None:
-        """Asks for the field `answer`, which holds for every column."""
+        """Asks about the `LogAnswers` field named `answer`, which applies to the whole file."""
         if cells.any():
             self.obstacles.ask_one_of(answer, _quoting(column, cells, why), *self.places(column, cells), among)
 
     def ask_to_ignore(self, column: LogColumn, cells: np.ndarray, why: Message) -> None:
-        """These cells cannot be what their column is taken for."""
+        """Reports cells that do not fit the column's meaning, and offers to ignore the column."""
         if cells.any():
             self.ask_meaning(column, _quoting(column, cells, why), cells, among=[IGNORE])
 
@@ -56,7 +56,7 @@ class Doubts:
         self.obstacles.ask(key, _quoting(column, cells, why), choices, *self.places(column, cells))
 
     def places(self, column: LogColumn, cells: np.ndarray | None = None) -> tuple[list[Place], int]:
-        """The first few, and how many there are. Without `cells`, the column as a whole."""
+        """The places of the first few `cells`, and their count. Without `cells`, the place of the whole column."""
         place = replace(self.table, column=column.name, letter=column.letter)
         if cells is None:
             return [place], 1
@@ -91,7 +91,7 @@ class Doubts:
                 taken[column.meaning] = column.name
 
     def check_channels(self, columns: list[LogColumn], known: Collection[str], confirmed: bool) -> None:
-        """A log of nothing but unknown channels would be stored, and never judged."""
+        """Asks if no channel is a known one: such a log would be stored, but never diagnosed."""
         channels = [column for column in columns if column.key]
         if not channels and not self.obstacles:
             self.obstacles.object(self.table, Message("No column holds readings."))

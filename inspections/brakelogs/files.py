@@ -1,4 +1,4 @@
-"""Uploaded logs that were never imported."""
+"""Deletes an uploaded log that was never imported."""
 
 from django.db import transaction
 

@@ -17,7 +17,7 @@ _FOR_ALL = re.compile(r"(?:单位|\bunits?)\s*:\s*([^\s,;)]+)")
 
 
 def tables_in(name: str, data: bytes, encoding: str) -> dict[str, Table]:
-    """By sheet."""
+    """The file's tables, keyed by sheet name."""
     tables = {}
     for grid in read_grids(name, data, encoding=encoding, numeric=True):
         table = find_table(with_merged_marks(grid), _is_heading) if len(grid) and not grid.hidden else None
@@ -41,7 +41,7 @@ def _is_heading(text: str) -> bool:
 
 
 def _unit_of(heading: Heading) -> str:
-    """The unit in which its channel is stored, if it names one."""
+    """The unit in which the heading's channel is stored, or "" if it names no channel."""
     return channel(read_heading(heading.text).key).unit
 
 
@@ -57,7 +57,7 @@ def _are_units(row: list[str]) -> bool:
 
 
 def _with_units(table: Table, grid: Grid) -> Table:
-    """`find_table` knows only everyday units, and only below the headings."""
+    """Finds a row of units that `find_table` missed: it knows only everyday units, and only below the headings."""
     if any(heading.unit for heading in table.headings):
         return table
     below = table.body.row(0)
@@ -77,7 +77,7 @@ def _with_units(table: Table, grid: Grid) -> Table:
 
 
 def _with_title_units(table: Table) -> Table:
-    """A title's 单位：μm holds for the channels of that kind which state no unit."""
+    """Applies a title's 单位：μm to the channels of that dimension that have no unit of their own."""
     units = {
         unit.base: unit
         for text in title_of(table)

@@ -25,7 +25,7 @@ _ROLES = {
     "|(row|line|sample|cycle|record|reading|serial|run|test|trip|batch)(no|num|number|id|index|count(er)?)?"
     "|序号|编号|行号|(样本|循环|记录|试验|测试)(编?号|序号|次数)?|(累计)?(提升次数|运行(时间|时长|小时数?))",
 }
-# A column that may have a limit must never pass for just another number.
+# A heading with one of these words may be a channel that has a limit, so it is asked about if not understood.
 _TELLING_WORDS = re.compile(
     "clearance|(?<!me)gap|resid|contact(?!or)|runout|swing|wobble|deflection|(idle|dead|lag)[a-z]*time|idlemotion"
     "|间隙|残压|残余|接触(?!器)|贴合|偏摆|跳动|摆动|空动|空行程"
@@ -98,7 +98,7 @@ class Meaning(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def read_heading(heading: str) -> Meaning:
-    """Also a historian's tag, such as `Hoist1.Brake.Shoe3.Gap.PV`."""
+    """What a heading means. Also reads a historian's tag, such as `Hoist1.Brake.Shoe3.Gap.PV`."""
     text = caseless(heading[:200])
     meaning = _read_words(text)
     if meaning.key:
@@ -121,13 +121,13 @@ def is_of_something_else(text: str) -> bool:
 
 
 def tall_role(heading: str) -> str:
-    """What it would be in a file with a row for each tag and time."""
+    """The heading's role (tag, value, unit or description) in a file with a row for each tag and time, or ""."""
     name = alphanumeric(_without_unit(caseless(heading[:200]))[0])
     return next((role for role, pattern in _TALL_ROLES.items() if re.fullmatch(pattern, name)), "")
 
 
 def quality_subject(heading: str) -> str | None:
-    """For a column of qualities, whose they are: "" if it does not say. None for any other column."""
+    """For a quality column such as "Gap1 quality", the name before that word (maybe ""). Otherwise None."""
     found = _QUALITY.fullmatch(re.sub(r" \[[a-z]+\]$", "", caseless(heading)))
     return found[1] if found else None
 
@@ -143,7 +143,7 @@ def _path_meaning(text: str) -> str:
         before, end = steps[:start], _HOIST_FIRST.sub("", " ".join(steps[start:]))
         if any(is_of_something_else(step) or _PART.search(step) or _TELLING_WORDS.search(step) for step in before):
             break
-        # Anything can have a pressure or a speed.
+        # A bare "pressure" or "speed" could be of anything, so it must follow the hoist's name.
         is_vague = re.fullmatch("press?(ure)?|speed|velocity|压力|速度", alphanumeric(end))
         if is_vague and before and not re.fullmatch(_HOIST, before[-1]):
             break
@@ -167,7 +167,7 @@ def _read_words(text: str) -> Meaning:
 
 
 def _bilingual_meaning(both: str, numbers: list[int]) -> str:
-    """Where a limit is at stake both names must be known: the other word may be an unknown unit, or "maximum"."""
+    """Reads a heading in both languages. Both names must agree if the other could be a unit or "maximum"."""
     names = re.sub("[a-z]", "", both), re.sub("[^a-z]", "", both)
     if len(names[0]) < 2 or len(names[1]) < 2:
         return ""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-MOST_STEPS_BACK = 50  # with more, or with one in every few rows, the file is just not sorted
+MOST_STEPS_BACK = 50  # with more, or over one in every ten rows, the file is simply unsorted
 ROWS_FOR_A_STEP_BACK = 10
 
 
@@ -41,7 +41,7 @@ def course_of(ticks: np.ndarray, series: np.ndarray | None, kept: np.ndarray) ->
 
 
 def find_laps(ticks: np.ndarray, course: Course, found: list[list[int]]) -> np.ndarray | None:
-    """For each row, how often the clock had been set back: in each series, at the steps `found`. None if never."""
+    """Each row's *lap*: how many times the clock had been set back by then. None if it never was."""
     if not any(found):
         return None
     laps = np.zeros(len(ticks), np.int16)
@@ -60,7 +60,7 @@ def find_laps(ticks: np.ndarray, course: Course, found: list[list[int]]) -> np.n
 
 
 def _lap_each_series(laps: np.ndarray, ticks: np.ndarray, series: list[np.ndarray], found: list[list[int]]) -> None:
-    """A tag that seldom changes may not show the step. Its times then place it."""
+    """Sets the laps series by series. A tag that seldom changes may not show the step, so its times decide."""
     clearest, positions = max(zip(series, found, strict=True), key=lambda pair: (len(pair[1]), len(pair[0])))
     reached = np.maximum.accumulate(ticks[clearest[np.array(positions) - 1]])
     for group, own in zip(series, found, strict=True):
@@ -72,7 +72,7 @@ def _lap_each_series(laps: np.ndarray, ticks: np.ndarray, series: list[np.ndarra
 
 
 def steps_back(ticks: np.ndarray, group: np.ndarray, labels: list[np.ndarray]) -> list[int]:
-    """Where in a series the time falls, unless that is because the file is not sorted by time."""
+    """The positions in a series at which time goes back. Empty if the file is simply not sorted by time."""
     falls = (np.flatnonzero(np.diff(ticks[group]) < 0) + 1).tolist()
     if not falls or len(falls) > min(MOST_STEPS_BACK, max(1, len(group) // ROWS_FOR_A_STEP_BACK)):
         return []
@@ -80,7 +80,7 @@ def steps_back(ticks: np.ndarray, group: np.ndarray, labels: list[np.ndarray]) -
 
 
 def hiding_step(ticks: np.ndarray, group: np.ndarray, falls: list[int], set_backs: list[int]) -> int | None:
-    """The row at which an unexplained step puts the series' last row before others, which could then hide it."""
+    """The row of an unexplained step back after which the last row is not the latest, and so could be overlooked."""
     start = set_backs[-1] if set_backs else 0
     latest = start + int(ticks[group[start:]].argmax())
     if ticks[group[-1]] == ticks[group[latest]]:

@@ -37,7 +37,7 @@ _WHERE = re.compile("设备|位置|部位|提升机|device|equipment|hoist|locat
 
 
 def arrange(columns: list[LogColumn], doubts: Doubts, guess: bool) -> None:
-    """Changes only meanings that the user has not given."""
+    """Settles these columns' meanings, except those that the user has given."""
     free = [column for column in columns if not column.answered and not channel(column.meaning).quantity]
     _find_time_parts(columns, free)
     free = [column for column in free if column.meaning not in TIMES]
@@ -60,13 +60,13 @@ def _words(column: LogColumn) -> list[str]:
 
 
 def _is_measured(column: LogColumn) -> bool:
-    """质量 is also a mass."""
+    """Whether the column holds measurements and not quality codes: 质量 means both "quality" and "mass"."""
     values = column.numbers.values[~np.isnan(column.numbers.values)]
     return bool((values % 1).any()) or len(np.unique(values)) > MOST_QUALITIES
 
 
 def _channels_named(column: LogColumn) -> int:
-    """How many of its texts speak of a channel."""
+    """How many of the column's distinct texts look like a channel's name."""
     meanings = map(read_heading, column.cells.used(MOST_COLUMNS))
     return sum(bool(channel(each.key).quantity or each.doubtful or each.resembles) for each in meanings)
 
@@ -82,7 +82,7 @@ def _find_time_parts(columns: list[LogColumn], free: list[LogColumn]) -> None:
 
 
 def _find_tag_and_value(columns: list[LogColumn], free: list[LogColumn]) -> bool:
-    """Whether the file is tall. Where it has a column of tags but none of values, it is left as it was."""
+    """Marks the tag and value columns of a tall file, and returns True. Changes nothing unless both are found."""
     values = _named(columns, VALUE) or [column for column in free if tall_role(column.name) == VALUE]
     is_wide = any(channel(column.meaning).quantity for column in columns)
     if is_wide and not values:
@@ -96,7 +96,7 @@ def _find_tag_and_value(columns: list[LogColumn], free: list[LogColumn]) -> bool
         return False
     for column in values or numbers:
         column.meaning = VALUE
-    # Of a code and a name, the one that tells more tags apart is the tag.
+    # Given both a code and a name, the tag is the one with more distinct values.
     tags.sort(key=lambda column: (-len(_words(column)), tall_role(column.name) != TAG, -_channels_named(column)))
     for column in tags:
         column.meaning = TAG if column is tags[0] or column.answered else DESCRIPTION
@@ -132,7 +132,7 @@ def _arrange_tall(columns: list[LogColumn], free: list[LogColumn], doubts: Doubt
                 )
                 doubts.ask_meaning(column, text, among=[SHOE, IGNORE])
     if any("opc" in alphanumeric(column.name) for column in _named(columns, QUALITY)):
-        for column in _named(columns, QUALITY):  # Wonderware's own codes say the same in other numbers
+        for column in _named(columns, QUALITY):  # Wonderware's own quality codes duplicate the OPC ones
             if not column.answered and "opc" not in alphanumeric(column.name):
                 column.meaning = IGNORE
     for column in columns:

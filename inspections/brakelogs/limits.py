@@ -1,4 +1,4 @@
-"""Bounds that are checked beside any model, and how a hoist's brake is laid out."""
+"""The alarm limits that are checked whether or not there is a model, and the layout of a hoist's brake."""
 
 from typing import Any, NamedTuple
 

@@ -14,7 +14,7 @@ _TYPES = {ROWS: "<i4", TIMES: "<M8[ms]", SHOES: "<i2", LAPS: "<i2", LABELS: "<i2
 
 
 def record_type(names: list[str]) -> np.dtype:
-    """One reading of a block."""
+    """The NumPy record type of one reading in a feed's block."""
     return np.dtype([(name, next((_TYPES[kind] for kind in _TYPES if name.startswith(kind)), "<f8")) for name in names])
 
 
@@ -40,5 +40,5 @@ def load_blocks(log: SensorLog, blocks: QuerySet[Block]) -> Readings:
 
 
 def load_since(log: SensorLog, tick: int) -> Readings:
-    """At least the readings from this time on."""
+    """The log's readings from `tick` on, and perhaps earlier ones too."""
     return load_blocks(log, log.blocks.filter(ended__gte=tick)) if log.is_feed else load_log(log)

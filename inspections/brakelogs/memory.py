@@ -1,4 +1,4 @@
-"""Answers remembered from an earlier log. Each holds only where the new file does not speak against it."""
+"""Answers remembered from an earlier log. Each is reused only if the new file does not contradict it."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
@@ -18,7 +18,7 @@ from inspections.tabular.text import spaceless
 from inspections.tabular.units import Unit
 from qizhongjixie.messages import Message
 
-LIKE_LEVEL = 3  # units in use differ by more: km/h from m/s by 3.6, bar from MPa by 10
+LIKE_LEVEL = 3  # levels within this factor match; units differ by more (km/h and m/s by 3.6)
 LEVEL_SAMPLE = 10_000
 
 
@@ -34,7 +34,7 @@ class Memory:
     levels: dict[str, float] = field(default_factory=dict)
 
     def for_columns(self, given: LogAnswers, cells: Iterable[Column]) -> LogAnswers:
-        """What it adds to `given` before the columns are understood."""
+        """The remembered answers to add to `given` before the columns are read."""
         earlier, answered = self.answers, by_key(given.columns)
         decimal = "" if given.decimal else earlier.decimal
         return LogAnswers(
@@ -56,7 +56,7 @@ class Memory:
         return order if all(None in ways or order in ways for ways in filter(None, map(readings, days))) else ""
 
     def check_units(self, recalled: LogAnswers, columns: list[LogColumn], doubts: Doubts, by_level: bool) -> LogAnswers:
-        """`recalled` without the units that do not hold. Where the file's own unit is not plainly right, asks.
+        """Drops from `recalled` the units that do not fit this file, and asks unless the file's own is clearly right.
 
         Not `by_level` for a batch, which is too short to have a usual level.
         """
@@ -94,7 +94,7 @@ Recall = Callable[[list[str]], Memory]  # from the names of a table's columns
 
 
 def remembered_sheet(names: dict[str, list[str]], recall: Recall) -> str:
-    """`names` are each sheet's columns. A new sheet, or two with the same headings, may be next month's log."""
+    """The remembered sheet, or "" if the workbook has new sheets or two alike: one may be next month's log."""
     for sheet, columns in names.items():
         memory = recall(columns)
         if memory.answers.sheet == sheet and memory.sheets == list(names) and list(names.values()).count(columns) == 1:
@@ -103,7 +103,7 @@ def remembered_sheet(names: dict[str, list[str]], recall: Recall) -> str:
 
 
 def level(column: LogColumn, unit: Unit) -> float:
-    """How large its values are in the stored unit, whatever a few spikes or a dead sensor add. 0 if it has none."""
+    """The column's typical size in the stored unit: the upper quartile of its nonzero magnitudes, or 0."""
     values = live(column.numbers.values)
     values = values[np.nan_to_num(values) != 0]
     if not len(values):

@@ -39,7 +39,7 @@ class Hoist(models.Model):
     applied_below = models.FloatField(_("Applied at or below (MPa)"), default=_USUAL.applied_below)
     released_above = models.FloatField(_("Released at or above (MPa)"), default=_USUAL.released_above)
     shoes_per_disc = models.PositiveSmallIntegerField(_("Shoes on each disc"), default=_USUAL.shoes_per_disc)
-    last_model_version = models.PositiveIntegerField(default=0, editable=False)  # a deleted one is never given again
+    last_model_version = models.PositiveIntegerField(default=0, editable=False)  # never reused, even if deleted
     era = models.PositiveIntegerField(default=0, editable=False)  # how often its loggers' clock has been set back
     healthy_from = models.DateTimeField(null=True, editable=False)
     healthy_to = models.DateTimeField(null=True, editable=False)
@@ -69,12 +69,12 @@ class Hoist(models.Model):
         return DEFAULT_LIMITS | {limit.feature: Bounds(limit.lowest, limit.highest) for limit in self.own_limits.all()}
 
     def channels(self, latest: int | None = None) -> list[str]:
-        """The keys of every channel that its logs have, or so many of the latest."""
+        """The keys of the channels in this hoist's logs, or in only the `latest` few logs."""
         layouts = list(self.logs.current().values_list("column_names", flat=True)[:latest])
         return _channels_among(name for names in reversed(layouts) for name in names)
 
     def lock(self) -> None:
-        """Until the transaction ends, nobody else stores anything for this hoist. Its fields are read afresh."""
+        """Locks the hoist's row until the transaction ends, and reloads its fields."""
         try:
             self.refresh_from_db(from_queryset=Hoist.objects.select_for_update())
         except Hoist.DoesNotExist:
@@ -82,7 +82,7 @@ class Hoist(models.Model):
 
 
 class Limit(models.Model):
-    """Takes the place of a feature's default bounds."""
+    """A hoist's own bounds for one feature, which replace the default ones."""
 
     hoist = models.ForeignKey(Hoist, on_delete=models.CASCADE, related_name="own_limits")
     feature = models.CharField(max_length=200)
@@ -100,7 +100,7 @@ class KnownTag(models.Model):
     key = models.CharField(max_length=64, unique=True)  # a digest of its hoist and its name
     name = models.CharField(max_length=200)
     field = models.CharField(max_length=60)  # such as `clearance_3 (μm)`
-    level = models.FloatField()  # how large its values have been, to check a remembered unit by
+    level = models.FloatField()  # its values' typical size, for checking a remembered unit
 
     def __str__(self) -> str:
         return self.name
@@ -113,7 +113,7 @@ class LogUpload(models.Model):
     name = models.CharField(max_length=255)
     file = models.FileField()
     answers = models.JSONField(default=dict)
-    headings = models.CharField(max_length=64, blank=True)  # their digest: a later file with the same is read alike
+    headings = models.CharField(max_length=64, blank=True)  # a digest, to find answers for later files
     preview = models.JSONField(null=True)
     log = models.ForeignKey("SensorLog", null=True, on_delete=models.CASCADE, related_name="uploads")
     replaces = models.ForeignKey("SensorLog", null=True, on_delete=models.SET_NULL, related_name="+")
@@ -142,10 +142,10 @@ class SensorLog(models.Model):
     size = models.PositiveIntegerField()
     started = models.DateTimeField(null=True)
     ended = models.DateTimeField(null=True)
-    moment = models.DateTimeField()  # of its last reading or, without times, of its arrival
+    moment = models.DateTimeField()  # the time of its last reading or, if undated, of its arrival
     dated = models.BooleanField(default=False)  # only then is it part of the hoist's timeline
-    silent_after = models.DateTimeField(null=True)  # by when a feed's next batch is overdue
-    era = models.PositiveIntegerField(default=0)  # the hoist's, at its first reading
+    silent_after = models.DateTimeField(null=True)  # when a feed's next batch becomes overdue
+    era = models.PositiveIntegerField(default=0)  # `Hoist.era` at its first reading
     column_names = models.JSONField(default=list)
     summaries = models.BooleanField(default=False)
     label = models.CharField(max_length=200, blank=True)  # the heading of its fault label
@@ -208,7 +208,7 @@ class StoredColumn(models.Model):
 
 
 class Block(models.Model):
-    """Consecutive readings of a feed, row by row, so that a batch adds to it and rewrites nothing long."""
+    """Consecutive readings of a feed, stored row by row, so that adding a batch rewrites little."""
 
     log = models.ForeignKey(SensorLog, on_delete=models.CASCADE, related_name="blocks", db_index=False)
     first = models.PositiveIntegerField()
@@ -281,7 +281,7 @@ class Adjustment(models.Model):
 
 
 def digest(*parts: object) -> str:
-    """A unique key that no database's collation can fold into another."""
+    """A hash for use as a unique key. Unlike text, it compares alike under every database collation."""
     return hashlib.sha256(repr(parts).encode(errors="replace")).hexdigest()
 
 
@@ -291,7 +291,7 @@ def _channels_among(names: Iterable[str]) -> list[str]:
 
 
 def moment_of(time: Any) -> datetime.datetime:
-    """A reading's datetime64, or its ticks, as a moment."""
+    """A reading's datetime64, or its milliseconds since 1970, as a UTC datetime."""
     return _EPOCH + _TICK * int(time if isinstance(time, int) else time.astype("M8[ms]").view("i8"))
 
 

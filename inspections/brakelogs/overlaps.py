@@ -1,4 +1,4 @@
-"""Two logs of one period: the same readings again, or others that a clock set back has given the same times."""
+"""Compares two logs of one period, to tell repeated readings from those of a clock that was set back."""
 
 from collections.abc import Iterable
 from zlib import crc32
@@ -17,17 +17,17 @@ def scrambled(numbers: np.ndarray) -> np.ndarray:
 
 
 def signatures(readings: Readings, keys: Iterable[str]) -> np.ndarray:
-    """Equal for readings with the same time and the same values of these channels."""
+    """A hash for each reading, of its time and its values in these channels."""
     signed = scrambled(readings.ticks)
     for key in sorted(keys):
         values = readings.channels[key]
-        bits = np.where(np.isnan(values), np.inf, values + 0.0).view(np.uint64)  # NaN and zero have several spellings
+        bits = np.where(np.isnan(values), np.inf, values + 0.0).view(np.uint64)  # NaN and 0 have several bit patterns
         signed = scrambled(signed ^ bits ^ np.uint64(crc32(key.encode(errors="replace"))))
     return signed
 
 
 def repeats(readings: Readings, earlier: Readings) -> np.ndarray:
-    """Which readings say nothing that `earlier` does not."""
+    """Marks the readings that `earlier` has already."""
     found = np.zeros(len(readings), bool)
     if readings.times is not None and earlier.times is not None and readings.channels.keys() <= earlier.channels.keys():
         shared = np.isin(readings.ticks, earlier.ticks)
@@ -37,13 +37,13 @@ def repeats(readings: Readings, earlier: Readings) -> np.ndarray:
 
 
 def contradicts(new: Readings, stored: Readings) -> bool:
-    """Whether each has readings that the other lacks, in a period that both cover. No cut of one stream does that."""
+    """Whether each has readings that the other lacks in their common period, as two parts of one log cannot."""
     if bool(new.reported) != bool(stored.reported) or not len(stored):
         return False
     if not new.reported and new.channels.keys() != stored.channels.keys():
         return False
     start, end = max(new.ticks.min(), stored.ticks.min()), min(new.ticks.max(), stored.ticks.max())
-    # A cut may fall among readings that share a time, so the ends prove nothing, unless they are all that there is.
+    # Ignore the first and last time, as an export may stop partway through them, unless there is no other.
     is_lone = start == end and stored.ticks[0] < start < stored.ticks[-1] and np.diff(stored.ticks).all()
     first, last = (start, end) if is_lone else (start + 1, end - 1)
     keys = new.channels.keys() & stored.channels.keys()

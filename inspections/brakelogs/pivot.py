@@ -1,4 +1,4 @@
-"""Join the reports of a tall file's tags into readings, one for each time."""
+"""Pivots a tall file, which has a row for each tag and time, into one reading for each time."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from inspections.tabular.limits import check_table_size
 
 
 class Reports(NamedTuple):
-    """For each row of the file."""
+    """The rows of a tall file. Each *reports* one tag's value."""
 
     rows: np.ndarray
     tags: np.ndarray  # its tag's number

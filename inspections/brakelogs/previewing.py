@@ -20,12 +20,12 @@ from inspections.brakelogs.understanding import Understanding
 from inspections.tabular.text import shortened
 from qizhongjixie.storage import read_file
 
-# These tell what the hoist is doing, and are expected to have no limit.
+# These show what the hoist is doing, so the preview does not warn that they have no limit.
 UNLIMITED = {*PHASE_CHANNELS, "acceleration"}
 
 
 def read_upload(upload: LogUpload) -> Understanding:
-    """Also sets the upload's preview, without saving it."""
+    """Reads the upload and sets its preview, without saving it."""
     data, answers, hoist = read_file(str(upload.file)), LogAnswers.from_json(upload.answers), upload.hoist
     recall, tags = partial(_recall, hoist), remembered_tags(hoist)
     found = read_log(upload.name, data, answers, settings.TIME_ZONE, hoist.channels(), recall, tags=tags)
@@ -41,7 +41,7 @@ def read_upload(upload: LogUpload) -> Understanding:
 
 
 def is_as_previewed(found: Understanding, preview: dict[str, Any] | None) -> bool:
-    """Not if it has another sheet or encoding, or if a file imported meanwhile has left answers to remember."""
+    """Whether the file still reads as previewed: the same sheet and encoding, and no new remembered answers."""
     if preview is None or found.sheet != preview["sheet"] or preview["encoding"] not in {"", found.encoding}:
         return False
     shown = LogAnswers.from_json(preview["remembered"])

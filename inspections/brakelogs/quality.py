@@ -1,4 +1,4 @@
-"""A historian's word on whether a value can be trusted. One that cannot is a gap."""
+"""Reads a historian's quality codes. A value of bad quality becomes a gap."""
 
 import re
 from collections.abc import Collection
@@ -32,7 +32,7 @@ _OPC_UA_UNCERTAIN = 0x40000000
 
 
 def is_state(text: str) -> bool:
-    """Whether a historian writes this in place of a value."""
+    """Whether the text is one that a historian writes in place of a value, such as "I/O Timeout"."""
     return bool(_BAD.fullmatch(alphanumeric(text)) or re.fullmatch(r"\?+", text))
 
 
@@ -114,7 +114,7 @@ class QualityReader:
 
 
 def _subjects(flag: LogColumn, flags: list[LogColumn], values: list[LogColumn]) -> list[LogColumn]:
-    """The channel that its heading names, else the whole row if it is the only one, else the channel beside it."""
+    """The columns that `flag` applies to: the one that it names, else all if it is alone, else its neighbour."""
     if subject := quality_subject(flag.name):
         key = read_heading(subject).key
         alike = [

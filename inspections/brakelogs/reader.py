@@ -47,7 +47,7 @@ class Setting(NamedTuple):
     known: Collection[str]
     tags: Memory
     now: datetime.datetime
-    is_file: bool  # a file's cells may decide what its columns are. Each batch of a feed must be read alike
+    is_file: bool  # only a file's cells may decide what a column is: a feed's batches must all be read alike
 
 
 def read_log(
@@ -107,7 +107,7 @@ def read_records(
     tags: Memory = NO_MEMORY,
     now: datetime.datetime | None = None,
 ) -> Understanding:
-    """Records whose keys are headings. A time in the future raises `Refusal`, whatever the answers."""
+    """Reads an API batch: records whose keys are headings. A future time raises `Refusal`, whatever the answers."""
     names = list(dict.fromkeys(name for record in records for name in record))
     _check_width(len(names))
     cells = (["" if record.get(name) is None else str(record[name]) for record in records] for name in names)
@@ -117,7 +117,7 @@ def read_records(
     setting = Setting(zone, known, tags, now or datetime.datetime.now(datetime.UTC), is_file=False)
     found = _understand(table, Doubts(Place(""), body.rows), answers, NO_MEMORY, setting)
     if not found.named(*TIMES):
-        # Calling its time something else does not get a batch from the future in.
+        # Refuse future times even if the answers give the time column another meaning.
         aside, timed = Doubts(Place(""), body.rows), [each for each in found.columns if each.rows is None]
         timed = [each for each in timed if read_heading(each.name).key == TIME and len(each.cells) == len(body)]
         timer = Timer(zone, setting.now, answers, is_file=False, doubts=aside, notes=[])
@@ -180,7 +180,7 @@ def _understand(table: Table, doubts: Doubts, given: LogAnswers, memory: Memory,
 
 
 def _understand_tags(found: Understanding, doubts: Doubts, memory: Memory, known: Collection[str]) -> list[Tag]:
-    """Adds them to the columns, with the answers that are remembered for them."""
+    """Splits a tall file into tags, and adds them to `found.columns` with their remembered answers."""
     tags = split_tags(found.columns, doubts)
     columns = [tag.column for tag in tags]
     recalled = memory.for_columns(found.given, []).columns

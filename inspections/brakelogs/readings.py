@@ -18,7 +18,7 @@ class Labels(NamedTuple):
     names: list[str]
 
     def recoded(self, names: list[str]) -> np.ndarray:
-        """The codes against a longer list of names."""
+        """The codes as indexes into `names`, which must include this one's names."""
         return np.array([*map(names.index, self.names), UNLABELLED], np.int16)[self.codes]
 
     def take(self, index: np.ndarray | slice) -> "Labels":
@@ -37,7 +37,7 @@ class Readings:
     times: np.ndarray | None = None  # datetime64[ms], in UTC
     shoes: np.ndarray | None = None  # where each row is about one shoe, its number
     labels: dict[str, Labels] = field(default_factory=dict)  # by heading
-    # From a historian, by channel: the readings at which it stated a value. Between them the last one is repeated.
+    # For a historian's log, by channel: a mask of the readings with a new value. The others repeat the last one.
     reported: dict[str, np.ndarray] = field(default_factory=dict)
     laps: np.ndarray | None = None  # how often the logger's clock had been set back, if it ever was
     zone: str = "UTC"  # in which times are shown
@@ -63,7 +63,7 @@ class Readings:
         return np.arange(len(self)) if self.times is None else self.times.astype("M8[ms]", copy=False).view(np.int64)
 
     def seconds(self) -> np.ndarray | None:
-        """Since the first reading. They never fall: setting the clock back takes no time."""
+        """Seconds since the first reading. They never decrease: a clock set back counts as no time passing."""
         if self.times is None:
             return None
         ticks = self.ticks
@@ -85,7 +85,7 @@ class Readings:
         return self.time_text(position) or str(self.rows[position])
 
     def between(self, start: Any, end: Any) -> range:
-        """The positions from one moment to the end of another's second or, without times, between two rows."""
+        """The positions from `start` to the end of `end`'s second. Without times, the two are row numbers."""
         if self.times is None:
             return range(*self.rows.searchsorted([start, end + 1]))
         first, last = (np.datetime64(each.astimezone(datetime.UTC).replace(tzinfo=None), "ms") for each in (start, end))
@@ -94,7 +94,7 @@ class Readings:
 
     @classmethod
     def joined(cls, parts: Sequence["Readings"]) -> "Readings":
-        """One after another. They must have the same columns."""
+        """Concatenates the parts, which must have the same columns."""
         if len(parts) == 1:
             return parts[0]
         columns = [replace(part, labels={}).to_arrays() for part in parts]
@@ -123,7 +123,7 @@ class Readings:
         )
 
     def fingerprint(self) -> str:
-        """Equal for the same readings, whatever file they came in."""
+        """A hash of the readings, the same whatever file they came in."""
         digest = hashlib.sha256(repr(sorted((name, found.names) for name, found in self.labels.items())).encode())
         for name, values in sorted(self.to_arrays().items()):
             if name != ROWS:

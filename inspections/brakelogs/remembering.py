@@ -1,4 +1,4 @@
-"""What a hoist's tags measure is said once, on a page, to the command or through the API, and holds for all three."""
+"""Remembers what each of a hoist's tags measures, so that an answer holds for pages, commands and the API."""
 
 from inspections.brakelogs.answers import LogAnswers, field_with_unit
 from inspections.brakelogs.memory import Memory, level
@@ -14,7 +14,7 @@ def remembered_tags(hoist: Hoist) -> Memory:
 
 
 def remember_tags(hoist: Hoist, found: Understanding, is_file: bool) -> None:
-    """Called with the hoist locked. A batch may see only a parked hoist, so it never lowers a tag's level."""
+    """Call with the hoist locked. A batch may cover only a parked hoist, so it never lowers a tag's level."""
     answered = [column for column in found.columns if column.rows is not None and column.answered]
     stored = {tag.key: tag for tag in hoist.known_tags.all()} if answered else {}
     for column in answered:

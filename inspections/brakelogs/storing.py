@@ -17,7 +17,7 @@ from qizhongjixie.arrays import save_arrays
 from qizhongjixie.messages import Message, Refusal
 
 LONGEST_FEED = 20_000  # readings: a growing feed is judged whenever its page is opened
-LONGEST_UNDATED_FEED = 2_000  # and one without times at each batch
+LONGEST_UNDATED_FEED = 2_000  # readings: a feed without times is judged again at each batch
 FEEDS_TRIED = 8
 MISSED_BATCHES, SHORTEST_SILENCE, LONGEST_SILENCE = 3, timedelta(minutes=10), timedelta(days=3)
 SMALLEST_BLOCK, LARGEST_BLOCK = 32, 1024
@@ -30,7 +30,7 @@ class Placed(NamedTuple):
 
 
 def new_log(hoist: Hoist, name: str, found: Understanding, user: User | None) -> SensorLog:
-    """Not yet saved."""
+    """Builds the `SensorLog`, without saving it."""
     readings, notes = found.settled(), [note.to_json() for note in found.notes]
     log = SensorLog(hoist=hoist, name=name[:255], summaries=found.summaries, label=found.label, notes=notes, user=user)
     log.size, log.label_names = len(readings), {heading: found.names for heading, found in readings.labels.items()}
@@ -52,7 +52,7 @@ def save_file_log(log: SensorLog, readings: Readings) -> None:
 
 
 def set_era(log: SensorLog, readings: Readings) -> None:
-    """A log that contradicts stored readings of its period was written after the clock had been set back."""
+    """Sets the log's era. One that contradicts stored readings starts a new era: the clock was set back."""
     hoist = log.hoist
     log.era = hoist.era
     if log.dated:
@@ -73,7 +73,7 @@ def _of_era(log: SensorLog, start: int, era: int) -> Readings:
 
 
 def add_batch(log: SensorLog, readings: Readings, batch_id: str) -> Placed:
-    """`log` describes the batch alone. It is known by its id or else by its content, and continues a feed if it can."""
+    """Stores a batch, appending it to a feed if possible. A repeat, by `batch_id` or content, adds nothing."""
     fingerprint = log.fingerprint
     key = digest(log.hoist.pk, batch_id or fingerprint)
     if sent := Batch.objects.filter(key=key).first():
@@ -130,7 +130,7 @@ def _continues(feed: SensorLog, batch: SensorLog) -> bool:
 
 
 def _extend(feed: SensorLog, batch: SensorLog, readings: Readings) -> Readings:
-    """Describes the feed with the batch added, and returns the batch with the feed's codes for its labels."""
+    """Updates the feed's fields for the batch, and returns the batch with its labels recoded to the feed's."""
     feed.size, feed.ended, feed.moment = feed.size + batch.size, batch.ended, batch.moment
     feed.fingerprint, feed.silent_after = digest(feed.fingerprint, batch.fingerprint), batch.silent_after
     labels = {}

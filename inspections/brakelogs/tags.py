@@ -1,4 +1,4 @@
-"""A tall file has a row for each tag and time. Each tag becomes a column of its own rows."""
+"""Splits a tall file, which has a row for each tag and time, into a column for each tag."""
 
 import re
 from dataclasses import replace
@@ -41,7 +41,7 @@ class Tag(NamedTuple):
 
 
 def without_marks(columns: list[LogColumn], rows: np.ndarray) -> tuple[list[LogColumn], np.ndarray]:
-    """WinCC notes its own starts and stops among the tags."""
+    """Drops the rows in which WinCC logs its own starts and stops."""
     kept = ~next(column for column in columns if column.meaning == TAG).cells.each(_WINCC_MARK.fullmatch)
     if kept.all():
         return columns, rows
@@ -49,7 +49,7 @@ def without_marks(columns: list[LogColumn], rows: np.ndarray) -> tuple[list[LogC
 
 
 def split_tags(columns: list[LogColumn], doubts: Doubts) -> list[Tag]:
-    """In the order in which they first appear."""
+    """The file's tags, in order of first appearance."""
     by_role = {column.meaning: column for column in reversed(columns)}
     names, value = by_role[TAG].cells.as_text().compact(), by_role[VALUE]
     if (nameless := ~names.filled & value.cells.filled).any():
@@ -78,7 +78,7 @@ def split_tags(columns: list[LogColumn], doubts: Doubts) -> list[Tag]:
 
 
 def by_values(column: LogColumn) -> str:
-    """What a tag of unknown name is. Values logged on change say nothing of counters or labels."""
+    """The role of a tag with an unknown name: a channel, or ignored if it holds only text."""
     numbers = column.numbers
     has_numbers = numbers.ambiguous.any() or not np.isnan(numbers.values).all()
     return CHANNEL if has_numbers or not numbers.unreadable.any() else IGNORE
@@ -99,7 +99,7 @@ def _unit_key(text: str) -> object:
 
 
 def _with_shoes(names: Column, shoes: Column) -> Column:
-    """A tag is one for each shoe, unless it is known to be about something else."""
+    """Adds the shoe's number to each tag's name, unless the tag is known not to be about that shoe."""
     codes, pairs = pd.factorize(names.codes.astype(np.int64) * len(shoes.texts) + shoes.codes)
     _check_count(len(pairs) // MOST_SHOES)
     texts = []
@@ -115,20 +115,20 @@ def _with_shoes(names: Column, shoes: Column) -> Column:
 
 
 def _own_column(value: LogColumn, positions: np.ndarray, units: Column | None) -> LogColumn:
-    """`units` are given if they change from row to row: each is then written after its value."""
+    """One tag's values as a column. `units`, given if they vary by row, are appended to the values."""
     column = LogColumn(0, "", value.cells.take(positions), value.decimal)
     if units is not None:
         pairs = zip(column.cells.cells(), units.take(positions).cells(), strict=True)
         column.cells = Column.of([text and f"{text} {unit}".strip() for text, unit in pairs])
     else:
-        # The whole column tells its decimal mark.
+        # Reuse the whole column's numbers: all its rows together show the decimal mark.
         values, unreadable, ambiguous, written = value.numbers
         column.numbers = Numbers(values[positions], unreadable[positions], ambiguous[positions], written)
     return column
 
 
 def _fitting_unit(value: LogColumn, stated: Meaning, written: list[str]) -> Unit | None:
-    """That of a heading such as "Value (μm)"."""
+    """The unit in a heading such as "Value (μm)", if it suits this tag and no unit column overrides it."""
     unit = value.stated_unit
     return unit if unit and not written and channel(stated.key).unit == unit.base else None
 

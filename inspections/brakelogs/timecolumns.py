@@ -1,4 +1,4 @@
-"""What one time column states: dates, times of day, both, or only a count."""
+"""Reads one time column, which may hold dates, times of day, both, or only a count."""
 
 import re
 from typing import NamedTuple
@@ -99,7 +99,7 @@ def _numbers(column: LogColumn, doubts: Doubts, beside_date: bool) -> Stated:
     serials = (values >= SERIALS.start) & (values < SERIALS.stop)
     is_named = column.meaning == SERIAL_DATE or (_names_a_date(column) and serials.any())
     if is_named or (not beside_date and present.min() >= SERIAL_OF_2000 and present.max() < SERIALS.stop):
-        # No logger counts seconds more finely than to a thousandth.
+        # More than three decimals must be a spreadsheet date: no logger counts seconds so finely.
         if not is_named and (present.round(3) == present).all():
             text = Message("Column “%(column)s” could hold a spreadsheet's dates, or seconds.", column=column.name)
             doubts.ask_meaning(column, text, among=[SERIAL_DATE, IGNORE])
@@ -113,7 +113,7 @@ def _numbers(column: LogColumn, doubts: Doubts, beside_date: bool) -> Stated:
 
 
 def _from_days(days: np.ndarray) -> np.ndarray:
-    """Whole seconds, if the digits that were written cannot tell the times from those."""
+    """Days as milliseconds, rounded to whole seconds if the digits are too few to show anything finer."""
     digits = next((count for count in range(10) if np.array_equal(days.round(count), days, equal_nan=True)), 10)
     ticks = days * DAY
     seconds = np.rint(ticks / SECOND) * SECOND
@@ -121,7 +121,7 @@ def _from_days(days: np.ndarray) -> np.ndarray:
 
 
 def _from_digits(values: np.ndarray, sample: list[str]) -> np.ndarray | None:
-    """141000 and 0830. Without its leading zeros, 1410 could also be 00:14:10."""
+    """Reads 141000 or 0830 as times of day. None if unclear: without leading zeros, 1410 may be 00:14:10."""
     widths, largest = {len(text) for text in sample}, np.nanmax(values)
     if widths == {4} and any(text[0] == "0" for text in sample) and largest < 2400:
         values = values * 100

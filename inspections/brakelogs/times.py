@@ -92,7 +92,7 @@ def _date_of_parts(parts: dict[str, LogColumn]) -> Stated:
 def _with_parts(
     clocks: np.ndarray | None, parts: dict[str, LogColumn], stated: list[Stated], doubts: Doubts
 ) -> np.ndarray:
-    """A part is added unless the time of day has it already."""
+    """Adds separate columns of hours, minutes and so on to the time of day, unless it has them already."""
     for each in stated:
         unit = each.column.stated_unit
         if unit and unit.symbol == "ms" and each.counts is not None and not (each.counts > 999).any():
@@ -123,7 +123,7 @@ def _offsets(column: LogColumn, doubts: Doubts) -> np.ndarray:
 
 
 def _counted(stated: Stated, doubts: Doubts, notes: list[Message]) -> WallTimes | None:
-    """Seconds since the start, or the like. A number too long for that is a time in some unknown form."""
+    """Reads a counter such as seconds since the start. A very large number is an unknown time format."""
     column, counts = stated.column, stated.column.numbers.values
     unknown = column.cells.filled & ~(np.abs(counts) < (1e12 if column.stated_unit else 1e8))
     doubts.ask_to_ignore(column, unknown, Message("is not a time"))
@@ -141,7 +141,7 @@ def _on_title_date(
     answers: LogAnswers,
     notes: list[Message],
 ) -> WallTimes:
-    """The title's date is that of the first row. A clock that then passes midnight, in order, starts the next day."""
+    """Dates the rows from the title's date, starting a new day each time the clock passes midnight."""
     steps = np.diff(clocks, prepend=clocks[:1])
     midnights = steps < -DAY / 2
     in_order = not ((steps < 0) & ~midnights).any()
@@ -162,7 +162,7 @@ def _title_dates(title: list[str], order: DateOrder | None) -> set[np.datetime64
 
 
 def _check_others(others: list[Stated], main: Stated, ticks: np.ndarray, doubts: Doubts, notes: list[Message]) -> None:
-    """Another column may give the same times more coarsely, or in another zone. One with other times is a question."""
+    """Asks about another time column that disagrees by more than rounding or a time zone."""
     for other in others:
         if other.clocks is None:
             continue

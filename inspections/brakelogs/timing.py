@@ -29,14 +29,14 @@ class Timer:
     zone: str
     now: datetime.datetime
     answers: LogAnswers
-    is_file: bool  # a batch from the future is refused, and one that is out of order is sorted
+    is_file: bool  # if not, future times are refused and rows out of order are sorted, without asking
     doubts: Doubts
     notes: list[Message]
 
     def timing(
         self, wall: WallTimes | None, series: np.ndarray | None, values: list[np.ndarray], labels: list[np.ndarray]
     ) -> Timing:
-        """`values` and `labels` tell rows that are repeated, or sorted by something else, from a clock set back."""
+        """`values` and `labels` help to tell a clock set back from rows that are repeated or sorted another way."""
         everything = np.arange(len(self.doubts.rows))
         if wall is None or np.isnan(wall.ticks).any():
             return Timing(everything)
@@ -71,7 +71,7 @@ class Timer:
         return found
 
     def _check_midnights(self, wall: WallTimes, ticks: np.ndarray, course: Course) -> None:
-        """A spreadsheet writes midnight as the bare date. After a later time of that day, it has lost its time."""
+        """Asks about a bare date that follows a later time of that day: it has lost its time, and is not midnight."""
         if wall.bare is None or wall.bare.all() or not wall.bare.any():
             return
         lost = np.zeros(len(ticks), bool)
@@ -111,7 +111,7 @@ class Timer:
 
 
 def _day_and_month_swapped(ticks: np.ndarray) -> np.ndarray:
-    """Up to the 12th: a spreadsheet that misreads those dates leaves the later ones alone."""
+    """Swaps day and month in dates up to the 12th, the only ones that a spreadsheet can have misread."""
     times = ticks.astype(np.int64).view("M8[ms]")
     years, months, days = (times.astype(f"M8[{unit}]") for unit in "YMD")
     month, day = (months - years).astype(int), (days - months).astype(int)

@@ -1,4 +1,4 @@
-"""What the reader made of a log."""
+"""The result of reading a log: its columns, and its readings or questions."""
 
 from dataclasses import dataclass, field
 
@@ -16,7 +16,7 @@ class Understanding:
 
     given: LogAnswers
     obstacles: Obstacles[LogAnswers]
-    remembered: LogAnswers = field(default_factory=LogAnswers)  # those of an earlier file that hold for this one
+    remembered: LogAnswers = field(default_factory=LogAnswers)  # reused from an earlier file
     columns: list[LogColumn] = field(default_factory=list)  # the file's own, then a tall file's tags
     size: int = 0
     readings: Readings | None = None
@@ -26,7 +26,7 @@ class Understanding:
     encoding: str = ""
 
     def settled(self) -> Readings:
-        """The readings, or a refusal with the first obstacle."""
+        """The readings. Raises `Refusal` with the first question or problem, if there is one."""
         if self.readings is None:
             raise Refusal(self.obstacles.for_a_page())
         return self.readings

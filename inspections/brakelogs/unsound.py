@@ -1,4 +1,4 @@
-"""Cells that are struck through, and formulas without a saved result. Neither is a reading unless the user says so."""
+"""Handles struck-through cells and uncomputed formulas, which are never read without asking the user."""
 
 from dataclasses import replace
 
@@ -17,7 +17,7 @@ UNCOMPUTED = Message("A formula has no saved result. Open the workbook in a spre
 
 
 def with_merged_marks(grid: Grid) -> Grid:
-    """A merged cell's text is read in every cell that it covers, so each of those is as unsound as the first."""
+    """Copies a merged cell's struck or uncomputed flag to every cell that it covers."""
 
     def spread(marked: dict[int, np.ndarray]) -> dict[int, np.ndarray]:
         rows = {index: set(numbers.tolist()) for index, numbers in marked.items()}
@@ -63,7 +63,7 @@ def without_unsound_cells(
 
 
 def _struck(table: Table, column: LogColumn, answers: LogAnswers, doubts: Doubts, notes: list[Message]) -> np.ndarray:
-    """The cells to leave out. A struck heading strikes its column."""
+    """A mask of the struck cells to leave out. A struck heading strikes its whole column."""
     cells = _marked(table.body, table.body.struck, column)
     why = Message("is struck through")
     if table.header_row in table.body.struck.get(column.index, ()):

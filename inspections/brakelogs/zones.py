@@ -15,7 +15,7 @@ def in_utc(ticks: np.ndarray, zone: str, sequences: list[np.ndarray], latest: in
     """Each of `sequences` has positions in the order of measuring. No reading can be from after `latest`."""
     summer, winter = _localized(ticks, zone, True), _localized(ticks, zone, False)
     early, late = np.minimum(summer, winter), np.maximum(summer, winter)
-    # A clock that shows an hour which the spring skipped has not been put forward yet.
+    # A time in the hour that summer time skips comes from a clock that has not been put forward yet.
     skipped = positions_of(early == _NO_TIME)
     early[skipped] = late[skipped] = _localized(ticks[skipped] - DAY, zone, False) + DAY
     if not (twice := early != late).any():
@@ -37,7 +37,7 @@ def _localized(ticks: np.ndarray, zone: str, summer: bool) -> np.ndarray:
 
 
 def _second_pass(run: np.ndarray, before: np.ndarray, after: np.ndarray, late_is_future: bool) -> int:
-    """Where, in consecutive readings of the repeated hour, it begins for the second time."""
+    """The index at which the autumn's repeated hour starts for the second time, among that hour's readings."""
     steps = np.diff(run)
     if (steps < 0).any():
         return int(steps.argmin()) + 1
@@ -48,5 +48,5 @@ def _second_pass(run: np.ndarray, before: np.ndarray, after: np.ndarray, late_is
         return 0
     if len(run) > 1 and not steps.any():
         return len(run) // 2  # an hourly log
-    # The pass that is missing lies in the longer silence.
+    # The hour was logged only once. Assume that the missing pass is on the side with the longer gap.
     return 0 if ((leads_out > 0) & (leads_out < leads_in)).any() else len(run)

@@ -1,7 +1,7 @@
 """Print the figures of docs/methods/signals.md: python -m benchmarks.signals [PART ...] [--seed N] [--runs N]
 
-The parts are false, power, campaigns, speed and size. Every fleet is simulated. `--peer PYTHON` names an interpreter
-that has pysubgroup, for the speed part.
+The parts are false, power, spells, campaigns, speed and size. Every fleet is simulated. `--peer PYTHON` names an
+interpreter that has pysubgroup, for the speed part.
 """
 
 import argparse
@@ -142,6 +142,23 @@ def power(seed: int, runs: int) -> Iterator[Row]:
         yield [name, f"{found} of {count * len(fleet.plants)}", f"{exact} of {count}", extra]
 
 
+def spells(seed: int, runs: int) -> Iterator[Row]:
+    """An item is four times as common in a district in these months. The records run from 2022 to 2026."""
+    cases = {
+        "A rise that lasts": [("2025-03", None)],
+        "A spell that ended four months ago": [("2025-03", "2026-09")],
+        "A spell that ended two months ago": [("2025-03", "2026-11")],
+        "A spell that began six months into the records": [("2022-07", "2024-07")],
+        "A high rate from the start, which fell": [(None, "2024-07")],
+        "The same, and a relapse a year ago": [(None, "2024-07"), ("2026-01", None)],
+    }
+    for number, (name, months) in enumerate(cases.items()):
+        fleet = Fleet().but(*(Plant("i5", {"district": "D1"}, 4, *each) for each in months))
+        searches = (find_signals(*simulate(fleet, [seed, 300 + number, run])) for run in range(runs))
+        told = Counter(way for search in searches for way in {each.direction.value for each in search.signals})
+        yield [name, runs, told["rising"], told["falling"], told["high"] + told["low"]]
+
+
 def campaigns(seed: int, runs: int) -> Iterator[Row]:
     for number, (name, (fleet, grouping, factor, *rest)) in enumerate(CAMPAIGNS.items()):
         outcomes = [run_campaign(fleet, grouping, factor, [seed, 200 + number, run], *rest) for run in range(runs)]
@@ -202,7 +219,7 @@ def size(seed: int) -> Iterator[Row]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["false", "power", "campaigns", "speed", "size"])
+    parser.add_argument("parts", nargs="*", default=["false", "power", "spells", "campaigns", "speed", "size"])
     parser.add_argument("--seed", type=int, default=2027)
     parser.add_argument("--runs", type=int, default=100)
     parser.add_argument("--peer", default=sys.executable)
@@ -211,6 +228,7 @@ def main() -> None:
     tables = {
         "false": (["Fleet", "Inspections", "Comparisons", "Runs with any signal"], false_signals(seed, runs)),
         "power": (["Planted", "Found", "Runs with just those", "Runs with another"], power(seed, runs)),
+        "spells": (["Planted", "Runs", "Rising", "Falling", "High or low"], spells(seed, runs)),
         "campaigns": (
             ["Chosen", "Runs", "Naive: improved", "Improved", "Worsened", "Perhaps not only here", "Too early"],
             campaigns(seed, runs),

@@ -1,4 +1,4 @@
-"""The one audit. Records are imported only if it has nothing to ask."""
+"""Runs the checks in order. Records are imported only if no check has a question."""
 
 from inspections.reader.answers import SheetAnswers
 from inspections.reader.audit.asking import Auditor
@@ -24,7 +24,7 @@ from inspections.reader.context import Context
 from inspections.reader.executor.applying import Outcome
 from inspections.tabular.questions import Obstacles
 
-# A later stage would only repeat, in other words, what an earlier one has found.
+# The audit stops at the first stage that finds anything: later ones would report the same fault again.
 _STAGES = (
     (check_encoding,),
     (check_open_kinds,),
@@ -46,6 +46,6 @@ def audit(outcome: Outcome, context: Context, obstacles: Obstacles[SheetAnswers]
             check(auditor)
         if len(obstacles) > asked:
             break
-    if stage not in _STAGES[:2]:  # no other answer settles it, unless the text is garbled or the kind open
+    if stage not in _STAGES[:2]:  # always asked, once the encoding and the table's kind are known
         check_kind_words(auditor)
     return obstacles

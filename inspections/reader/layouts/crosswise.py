@@ -1,4 +1,4 @@
-"""A sheet with a column for each crane or day, as one report form for each of those columns."""
+"""Splits a sheet that has a column for each crane or day into one report form for each of those columns."""
 
 import re
 from dataclasses import replace
@@ -40,7 +40,7 @@ _MONTH = re.compile(r"(?<!\d)(\d{4}) ?(?:年 ?|[-/.])(\d\d?)(?! ?月? ?[-/.]?\d)
 
 
 class Heads(NamedTuple):
-    """What the row at `position` says of each inspection, by column. `label` is "" if the row has its own."""
+    """The row that names each column's crane or day. `label` is the label to supply, or "" if the row has one."""
 
     position: int
     values: dict[int, str]
@@ -48,7 +48,7 @@ class Heads(NamedTuple):
 
 
 def forms_across(sheet: Sheet, vocabulary: Vocabulary) -> list[Sheet]:
-    """None if the sheet is laid out in another way."""
+    """A form for each column, or an empty list if the sheet has another layout."""
     grid, reader = sheet.grid, LabelReader(heading_meaning, vocabulary)
     for position in range(min(len(grid), HEADER_SEARCH_ROWS) if len(grid) <= MOST_ROWS else 0):
         if (heads := _heads(grid, position, reader)) and _stand_over_results(grid, heads, vocabulary):
@@ -73,7 +73,7 @@ def _heads(grid: Grid, position: int, reader: LabelReader) -> Heads | None:
         return Heads(position, values, DATE_LABEL)
     if all(CRANE_NUMBER.fullmatch(caseless(value)) for value in values.values()):
         above = [label for at in range(position) for label in reader.labels_in(grid.row(at), 0)]
-        # Under the name of one crane, 1# and 2# are its hoists or brakes.
+        # If a label above names one crane, then 1# and 2# are its hoists or brakes.
         return None if any(label.meaning.name in _CRANES for label in above) else Heads(position, values, CRANE_LABEL)
     months = {month for at in range(position) for month in _MONTH.findall(caseless(row_text(grid, at)))}
     days = [value.removesuffix("日") for value in values.values()]
@@ -96,7 +96,7 @@ def _stand_over_results(grid: Grid, heads: Heads, vocabulary: Vocabulary) -> boo
 
 
 def has_column_per_inspection(grid: Grid) -> bool:
-    """Whatever its results look like: one row has several cranes or reports after its label, and one as many dates."""
+    """Whether one row lists several cranes or reports after its label, and another row as many dates."""
     widths: dict[bool, set[int]] = {True: set(), False: set()}
     for position in range(min(len(grid), HEADER_SEARCH_ROWS)):
         label, *values = list(filter(None, grid.row(position))) or [""]
@@ -113,13 +113,13 @@ def _may_be_result(text: str, vocabulary: Vocabulary) -> bool:
 
 
 def _account_for_all(grid: Grid, heads: Heads, vocabulary: Vocabulary) -> bool:
-    """Not if another column has results or findings, or a second block of rows has heads of its own."""
+    """Whether nothing would be lost: no other column has results or findings, and no second block follows."""
     first = min(heads.values)
     for index in set(range(len(grid.columns))) - heads.values.keys():
         texts = _below(grid, heads.position, index).used()
         if any(map(vocabulary.is_result, texts)) or (index > first and any(map(vocabulary.tells_of_defect, texts))):
             return False
-    # Heads that stand a column to the right would give every crane the first one's value.
+    # A row that is shifted one column to the right would give each crane its neighbour's value.
     beyond = max(heads.values) + 1
     if any(any(grid.row(at)[beyond:]) and grid.filled_counts[at] > len(heads.values) for at in range(heads.position)):
         return False
@@ -164,7 +164,7 @@ def _first_item(grid: Grid, heads: Heads, reader: LabelReader) -> int:
 
 
 def _inspected(grid: Grid, heads: Heads) -> dict[int, str]:
-    """A blank column is no inspection, unless only defects are marked."""
+    """The columns that are inspections. A blank column is not, unless the sheet marks only defects."""
     filled = {index: _below(grid, heads.position, index).filled.mean() for index in heads.values}
     return {index: value for index, value in heads.values.items() if filled[index] or max(filled.values()) < 0.5}
 
@@ -178,13 +178,13 @@ def _own_row(row: list[str], first: int, cell: str, reader: LabelReader) -> list
 
 
 def _heads_each(row: list[str], heads: Heads, reader: LabelReader) -> bool:
-    """Whether a row above the heads has a label too, and values in their columns only."""
+    """Whether this row, above the heads, also has one label and then a value for each crane."""
     first = min(heads.values)
     values = [cell for cell in row[first:] if cell]
-    names = {heading_meaning(cell).name for cell in values} - {"", *UNUSED_MEANINGS}  # 一号车间 is a place too
+    names = {heading_meaning(cell).name for cell in values} - {"", *UNUSED_MEANINGS}  # 一号车间 looks like a heading
     return len(values) > 1 and sum(map(bool, row[:first])) == 1 and not names and not _is_signed(values, reader)
 
 
 def _is_signed(cells: list[str], reader: LabelReader) -> bool:
-    """A label with its colon speaks of the whole sheet, in whichever column it stands."""
+    """Whether a cell has a label with a colon, such as 检验员：张三, which applies to the whole sheet."""
     return any(label.has_colon for label in reader.labels_in(cells, 0))

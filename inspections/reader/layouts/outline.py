@@ -45,7 +45,7 @@ _CLOSING = re.compile(
 
 @dataclass
 class Outline:
-    """By position in the grid."""
+    """The header rows and the labels of each row, by position in the grid."""
 
     headers: list[int] = field(default_factory=list)
     labels: dict[int, list[Label]] = field(default_factory=dict)
@@ -63,7 +63,7 @@ class Outliner:
         return (not self.vocabulary.is_result(text) or name == "finding") if name else bool(split_clause(text)[0])
 
     def outline(self, header_row: int | None) -> Outline:
-        """An unknown label of a verdict or a finding is outlined like a known one, so that it is asked about."""
+        """Finds the headers and labels. Unknown labels of a verdict or finding are included, to be asked about."""
         outline, known = self._outline(header_row), self.meaning_of
         if unknown := self._unknown_labels(outline):
             return Outliner(self.grid, lambda text: unknown.get(text) or known(text), self.vocabulary)._outline(
@@ -129,7 +129,7 @@ class Outliner:
         return outline
 
     def _widen_blocks(self, outline: Outline) -> None:
-        """Among a form's labels, a row such as Owner | Eastbank Shipyard is one more, whatever its value looks like."""
+        """Adds nearby rows such as Owner | Eastbank Shipyard to a block of labels, whatever their values look like."""
         headers, starts = set(outline.headers), list(outline.labels) if self._names_inspection(outline) else []
         for start, step in product(starts, (-1, 1)):
             for position in range(start + step, start + (LONGEST_GAP + 2) * step, step):
@@ -144,7 +144,7 @@ class Outliner:
                     outline.labels[position] = labels
 
     def _ends_block(self, position: int) -> bool:
-        """A last label with its value, such as 说明 | 去年新购, has no data under it, but a gap and then the header."""
+        """Whether a row such as 说明 | 去年新购 is a last label, not a header: a gap and the real header follow."""
         grid, below = self.grid, position + 1
         is_apart = below < len(grid) and grid.rows[below] > grid.rows[position] + 1
         return bool(is_apart and grid.filled_counts[position] == 2) and self._is_header(below, first=False)
@@ -170,7 +170,7 @@ class Outliner:
             outline.labels[below] = []
 
     def _continue_findings(self, outline: Outline, start: int) -> None:
-        """A list under the label 存在问题 may go on in the paragraphs or rows below it."""
+        """Extends a label such as 存在问题 with the paragraphs or rows below it that continue its list."""
         *others, label = outline.labels[start]
         lines, cells = [label.value], label.cells
         for position in range(start + 1, len(self.grid)):
@@ -217,7 +217,7 @@ class Outliner:
 
     def _outline_rest(self, outline: Outline, start: int) -> None:
         first = self.grid.row(outline.headers[0]) if outline.headers else None
-        # 不符合 over a column of ticks heads no findings.
+        # A heading 不符合 over ticks is a choice of result, and not a column of findings.
         columns = {self.meaning_of(cell).name for cell in first or () if not self.vocabulary.is_result(cell)}
         candidates = self._candidates(start)
         if len(candidates) > LONGEST_FORM and not columns.isdisjoint({*_KEY_LABELS, "crane_name", "other_date"}):
@@ -239,7 +239,7 @@ class Outliner:
         return self.reader.labels_in(self.grid.row(position), int(self.grid.rows[position]))
 
     def _heads_boxes(self, position: int) -> bool:
-        """As in 项目 | 正常 | 异常 over ticks. Taken for anything else, a tick under 异常 would be a pass."""
+        """Whether the row is like 项目 | 正常 | 异常 over ticks. If missed, a tick under 异常 would read as a pass."""
         row = self.grid.row(position)
         if not any(self.vocabulary.is_choice(cell) and not is_mark(cell) for cell in row):
             return False
@@ -255,7 +255,7 @@ class Outliner:
         )
 
     def _labels_above(self, position: int, in_block: bool) -> list[Label]:
-        """Before any header. "Date | Crew | Result | Shift" could be either, so the rows around it decide."""
+        """The labels of a row above the header. "Date | Crew | Result" may be a header, so nearby rows decide."""
         labels = self._labels(position)
         cells = [cell for cell in self.grid.row(position) if cell]
         if not labels or (sum(label.has_colon and not label.value for label in labels) > 3):
@@ -321,9 +321,9 @@ class Outliner:
         return [label for label in labels if label.meaning.name in LABEL_MEANINGS]
 
     def _labels_below(self, position: int, columns: set[str]) -> list[Label]:
-        """Under a header with these `columns`, where an item may be called 额定起重量 and a finding open with 缺陷："""
+        """The labels of a row below the header. There, 额定起重量 may be an item, and 缺陷： may start a finding."""
         cells = [cell for cell in self.grid.row(position) if cell]
-        may_go_on = len(cells) == 1 and columns.isdisjoint(_KEY_LABELS)  # in the lines below it
+        may_go_on = len(cells) == 1 and columns.isdisjoint(_KEY_LABELS)  # its value may be in the lines below
         unfilled = _CLOSING_LABELS | _KEY_LABELS if cells and cells[0].endswith(("：", ":")) else _CLOSING_LABELS
         labels = [
             label for label in self._labels(position) if label.value or (may_go_on and label.meaning.name in unfilled)
@@ -347,7 +347,7 @@ class Outliner:
         return labels if is_label and not any(map(self.vocabulary.is_result, cells[1:2])) else []
 
     def _is_header(self, position: int, first: bool) -> bool:
-        """A later header must be plainer than the first, since it stands among data."""
+        """Whether the row is a header. Any but the `first` needs stronger evidence, since it stands among data."""
         row = self.grid.row(position)
         cells = {cell for cell in row if cell}
         names = [name for cell in cells if self.recognises(cell) and (name := self.meaning_of(cell).name)]
@@ -366,7 +366,7 @@ class Outliner:
         return len(names) * 3 > len(cells) * 2 and len(others) - sum(map(self.vocabulary.is_result, cells)) > 1
 
     def _pairs_results(self, row: list[str]) -> bool:
-        """As in 司机室 | 合格 | 轨道 | 不合格."""
+        """Whether the row alternates items and results, as in 司机室 | 合格 | 轨道 | 不合格."""
         cells = [cell for cell in row if cell]
         pairs = [self._is_item(name) and self.vocabulary.is_result(word) for name, word in pairwise(cells)]
         return sum(pairs) * 3 >= len(cells)
@@ -399,7 +399,7 @@ class Outliner:
 
 
 def _undated(grid: Grid, positions: np.ndarray) -> np.ndarray:
-    """A ledger's own words may look like headings, as Plant 5 and Hoist do. Its rows are known by their dates."""
+    """Drops the rows that have a date. They are data, even if words such as Plant 5 or Hoist look like headings."""
     for column in grid.columns:
         cells = column.take(positions).compact()
         if is_date(cells[len(cells) // 2]):
@@ -411,7 +411,7 @@ def _undated(grid: Grid, positions: np.ndarray) -> np.ndarray:
 
 
 def _runs_on(listed: str, line: str, below: str) -> bool:
-    """Chinese is wrapped at any character. A list that parts its findings by semicolons does not part them by lines."""
+    """Whether `below` continues the last finding: a wrapped tail, or more of a list separated by semicolons."""
     is_tail = len(below) <= 2 < len(listed) and is_chinese(listed[-1]) and is_chinese(below[0])
     return is_tail or (bool(_UNENDED_LIST.search(listed)) and len(below) <= len(line) and not _NUMBERED.match(below))
 

@@ -44,7 +44,7 @@ def section_rows(plan: Plan, alone: np.ndarray) -> np.ndarray:
 
 
 def owner_and_date_rows(plan: Plan, alone: np.ndarray) -> np.ndarray:
-    """Only where the table has no such column, and opens with such a row. Each owner may have its own 1#."""
+    """Turns subtitle rows with a date or owner into a column, if the table starts with one and lacks that column."""
     found = np.zeros_like(alone)
     if not alone[0]:
         return found
@@ -59,7 +59,7 @@ def owner_and_date_rows(plan: Plan, alone: np.ndarray) -> np.ndarray:
 
 
 def _is_beside_next(cells: Column) -> np.ndarray:
-    """Above "2.1 标志", a lone "1.2 随机资料" is an item that has no result. Above "1.2.1 图纸" it is a section."""
+    """Marks clauses as deep as the next. "1.2 随机资料" is an item above "2.1 标志", but a section above "1.2.1"."""
     depths = cells.compact().each(lambda text: split_clause(text)[0].count("."), int)
     return (depths > 0) & (depths == np.append(depths[1:], 0))
 

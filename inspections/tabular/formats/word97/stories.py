@@ -55,7 +55,7 @@ class Writer:
     shapes: dict[int, Floating]
     notes: dict[int, tuple[str, int]]
     section_ends: frozenset[int]
-    _fields: list[tuple[Element, int]] = field(default_factory=list)  # each open one's start, and its code's
+    _fields: list[tuple[Element, int]] = field(default_factory=list)  # each open field: element, start of code
 
     def write(self, root: Element, story: range) -> Element:
         tables: list[OpenTable] = []

@@ -19,7 +19,7 @@ class Style(NamedTuple):
     check_box: bool = False
 
     def reduced(self, numeric: bool) -> "Style":
-        """With only what changes a reading, and `PLAIN` itself if nothing does. `numeric` keeps true values."""
+        """The style with only what can change a cell's text, or `PLAIN` if nothing can. `numeric` keeps true values."""
         number_format = parsed(self.number_format)
         is_kept = number_format.is_date if numeric else not number_format.is_general
         style = Style(

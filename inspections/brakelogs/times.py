@@ -145,7 +145,7 @@ def _on_title_date(
     steps = np.diff(clocks, prepend=clocks[:1])
     midnights = steps < -DAY / 2
     in_order = not ((steps < 0) & ~midnights).any()
-    ticks = clocks + midnights.cumsum() * DAY * in_order
+    ticks = clocks + midnights.cumsum() * DAY if in_order else clocks
     days = _title_dates(title, DateOrder(answers.dates) if answers.dates else None)
     if len(days) != 1 or not (in_order or not (np.abs(steps) > DAY / 2).any()):
         notes.append(Message("Column “%(column)s” has no dates, so the log is undated.", column=column.name))

@@ -45,7 +45,12 @@ class RegionColumn:
         """Stacks the columns, under the first one's heading."""
         nowhere = [Addresses(np.full(len(part.cells), NO_LINE), 0) for part in parts]
         addresses = tuple(
-            Addresses.joined([(*part.addresses[at:], none)[0] for part, none in zip(parts, nowhere, strict=True)])
+            Addresses.joined(
+                [
+                    part.addresses[at] if at < len(part.addresses) else none
+                    for part, none in zip(parts, nowhere, strict=True)
+                ]
+            )
             for at in range(max(len(part.addresses) for part in parts))
         )
         return cls(parts[0].heading, Column.joined([part.cells for part in parts]), addresses)

@@ -59,7 +59,8 @@ def heading_text(heading: Heading) -> str:
     """The heading with its section and unit. A heading for a rope's make (6×37-φ24) becomes "nominal diameter"."""
     text = ROPE_MAKE.sub(lambda found: "nominal diameter" if found[0].isascii() else "公称直径", heading.text)
     unit = heading.unit.strip("()[]（）")
-    return " ".join((*heading.sections[-1:], text)) + f"({unit})" * bool(measuring_unit(unit))
+    text = " ".join((*heading.sections[-1:], text))
+    return f"{text}({unit})" if measuring_unit(unit) else text
 
 
 def named_by(heading: Heading) -> Named:
@@ -85,11 +86,13 @@ def subject_of(text: str, part: str = "", titles: tuple[str, ...] = (), unit: st
     own = read_name(text)
     is_point = bool(_POINT.fullmatch(alphanumeric(simplified(own.name))))
     is_bare = is_point or not own.name or meaning_in(RecordKind.MEASUREMENT, own.name) == ("measurement", 0)
-    unit, name, point = unit or own.unit, "" if is_bare else own.name, own.name * is_point
+    unit = unit or own.unit
+    name = "" if is_bare else own.name
+    point = own.name if is_point else ""
     # The unit tells whether the value is a loss in percent or a size.
-    in_percent = "(%)" * (unit == "%")
+    in_percent = "(%)" if unit == "%" else ""
     is_part = (whole := quantity_named(f"{part} {name}".strip() + in_percent)) and not whole.position
-    for wording, position in ((name, part * (not is_part)), (f"{part} {name}".strip(), "")):
+    for wording, position in ((name, "" if is_part else part), (f"{part} {name}".strip(), "")):
         if known := quantity_named((_in_full(wording) if unit == "mm" else wording) + in_percent):
             return Subject(known.quantity, wording, unit, _joined(position, known.position, point), nominal, limit)
     topics = list(map(_topic, titles))
@@ -107,7 +110,7 @@ def subject_of(text: str, part: str = "", titles: tuple[str, ...] = (), unit: st
             if TITLES[RecordKind.MEASUREMENT].search(simplified(title))
         )
         name, its_unit, *_ = next((each for each in titled if each[0]), (part, "", "", ""))
-        return Subject(None, name, unit or its_unit, _joined(part * (name != part), point), nominal, limit)
+        return Subject(None, name, unit or its_unit, _joined("" if name == part else part, point), nominal, limit)
     return Subject(None, name, unit, part, nominal, limit)
 
 

@@ -116,7 +116,7 @@ def readings(text: str, partial: bool = False) -> Readings:
     if clock := _TIME.search(text):
         hour, minute, second = int(clock[2]), int(clock[3]), float((clock[4] or "0").replace(",", "."))
         if half := clock[1] or clock[5]:
-            hour = hour % 12 + 12 * (half in ("下午", "pm"))
+            hour = hour % 12 + (12 if half in ("下午", "pm") else 0)
         if hour > 24 or minute > 59 or second > 60:
             return {}
         time = datetime.timedelta(hours=hour, minutes=minute, seconds=second)

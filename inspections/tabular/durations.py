@@ -100,4 +100,4 @@ def _hours(text: str) -> float:
 
 def _in_digits(numeral: re.Match[str]) -> str:
     tens, ten, ones = numeral.groups()
-    return numeral[0] and str(_DIGITS.get(tens, 1) * 10 * bool(ten) + _DIGITS.get(ones, 0))
+    return numeral[0] and str((_DIGITS.get(tens, 1) * 10 if ten else 0) + _DIGITS.get(ones, 0))

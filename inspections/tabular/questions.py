@@ -30,7 +30,7 @@ class Place:
 
     @property
     def message(self) -> Message:
-        parts: list[Any] = [self.file] * bool(self.file)
+        parts: list[Any] = [self.file] if self.file else []
         if self.sheet:
             parts.append(Message('sheet "%(sheet)s"', sheet=self.sheet))
         if self.row:
@@ -145,7 +145,7 @@ class Obstacles(Generic[A]):
     def _first(self, spell: Callable[[A], str]) -> tuple[Message, list[str]]:
         if self.problems:
             problem = self.problems[0]
-            return located(problem.place, problem.text), [spell(problem.remedy)] * bool(problem.remedy)
+            return located(problem.place, problem.text), [spell(problem.remedy)] if problem.remedy else []
         question = self.questions[0]
         answers = [spell(choice.answers) for choice in question.choices]
         if len(answers) > MOST_CHOICES_NAMED:

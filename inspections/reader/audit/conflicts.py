@@ -91,7 +91,7 @@ def _conflicts(records: Records, may_conflict: np.ndarray, vocabulary: Vocabular
 
 def _codes(texts: np.ndarray) -> np.ndarray:
     """A number for each distinct text, and 0 for a blank."""
-    return (pd.factorize(texts)[0] + 1) * (texts != "")
+    return np.where(texts == "", 0, pd.factorize(texts)[0] + 1)
 
 
 def _spaceless_cells(column: pd.Series) -> pd.Series:

@@ -179,11 +179,9 @@ def _ask(auditor: Auditor, part: Part, role: Role, rows: np.ndarray) -> None:
         is_failure = auditor.suspects.is_failure(example)
         offered = ("item", "verdict", "reinspection_result") if is_failure else ("defects", "finding")
         offered = ("defects", "finding") if part.plan.table_kind else offered
-        fields = ("measurement",) * heads_quantity(role) + (
-            *offered,
-            *filter(None, [kept_as(part.plan, role)]),
-            "ignore",
-        )
+        fields = [*offered, *filter(None, [kept_as(part.plan, role)]), "ignore"]
+        if heads_quantity(role):
+            fields.insert(0, "measurement")
         auditor.ask_column(column, text, fields, auditor.places(part, column, rows), int(rows.sum()))
         return
     for row in np.flatnonzero(rows)[:MOST_QUESTIONS].tolist():

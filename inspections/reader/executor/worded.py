@@ -70,7 +70,8 @@ def values_in(text: str, item: str = "") -> Iterator[Worded]:
         figures = list(_VALUE.finditer(sentence))
         for figure in figures:
             *earlier, clause = _CLAUSES.split(sentence[: figure.start()])
-            words, suffix = _LINK.sub("", clause), "(%)" * figure[0].endswith("%")
+            words = _LINK.sub("", clause)
+            suffix = "(%)" if figure[0].endswith("%") else ""
             named = _named_at_end(words, suffix)
             # Ohms identify a resistance. For any other unit, "measured" must be the only word before the figure.
             is_resistance = figure[0].endswith(("Ω", "欧", "姆", "hm", "hms"))

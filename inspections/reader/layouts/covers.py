@@ -34,7 +34,9 @@ def stacked(sheets: Sequence[Sheet]) -> Sheet:
     grids = [sheet.grid for sheet in sheets]
     offsets = np.cumsum([0, *(grid.rows[-1] + 1 for grid in grids[:-1])]).tolist()
     columns = [
-        Column.joined([(*grid.columns[at : at + 1], Column.repeated("", len(grid)))[0] for grid in grids])
+        Column.joined(
+            [grid.columns[at] if at < len(grid.columns) else Column.repeated("", len(grid)) for grid in grids]
+        )
         for at in range(max(len(grid.columns) for grid in grids))
     ]
     merges = [

@@ -17,7 +17,7 @@ def carry_down(plan: Plan) -> None:
     cranes = plan.cells(*CRANE_FIELDS)
     beside: dict[str, list[Column]] = {}
     if not plan.of("report_no"):
-        beside = {"date": cranes} | dict.fromkeys(CRANE_FIELDS, plan.cells("date") * (len(cranes) == 1))
+        beside = {"date": cranes} | dict.fromkeys(CRANE_FIELDS, plan.cells("date") if len(cranes) == 1 else [])
     if len(cranes) == 1:
         beside["owner"] = plan.cells("internal_no")
     for each in plan.of(*beside):

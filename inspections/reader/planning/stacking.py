@@ -43,7 +43,7 @@ def stacked(region: Region) -> Region:
         (
             meanings.isdisjoint(NAMES_CRANE),
             CRANE_LABEL,
-            lambda text: text * bool(CRANE_NUMBER.fullmatch(caseless(text))),
+            lambda text: text if CRANE_NUMBER.fullmatch(caseless(text)) else "",
         ),
     ]
     for is_lacking, label, key_of in ways:

@@ -102,7 +102,9 @@ def _reading(paragraphs: Sequence[Paragraph]) -> Span:
 
 
 def _unless_struck(span: Span) -> str:
-    return "\n" * ("\n" in span.text) if span.struck else span.text
+    if not span.struck:
+        return span.text
+    return "\n" if "\n" in span.text else ""
 
 
 def _parted(blocks: Sequence[Block]) -> tuple[list[Paragraph], list[Table]]:

@@ -24,7 +24,8 @@ def numeral(count: int, kind: str) -> str:
         return series[count - 1]
     if kind.startswith(_CHINESE_KINDS) and 0 < count < 100:
         tens, ones = divmod(count, 10)
-        return _CHINESE_DIGITS[tens] * (tens > 1) + "十" * (tens > 0) + _CHINESE_DIGITS[ones] * (ones > 0)
+        prefix = {0: "", 1: "十"}.get(tens, _CHINESE_DIGITS[tens] + "十")
+        return prefix + _CHINESE_DIGITS[ones] if ones else prefix
     if kind.endswith(("Letter", "Roman")) and 0 < count <= _LARGEST_IN_LETTERS:
         rounds, letter = divmod(count - 1, 26)
         text = _roman(count) if kind.endswith("Roman") else chr(ord("A") + letter) * (rounds + 1)

@@ -328,7 +328,7 @@ class Painter:
         if not length or not state.size:
             return
         size = abs(state.size * font.scale * (a * d - b * c)) / length
-        quarters = math.atan2(-b, a) / (math.pi / 2) + 2 * (state.size < 0)
+        quarters = math.atan2(-b, a) / (math.pi / 2) + (2 if state.size < 0 else 0)
         turn = round(quarters) % 4 if abs(quarters - round(quarters)) < _MOST_TILT else SLANTED
         is_faint = not state.is_opaque or _PALE < (state.fill or _BLACK) < _WHITE
         is_watermark = "watermark" in self._tags or (is_faint and size >= _WATERMARK_SIZE)
@@ -348,7 +348,8 @@ class Painter:
                     continue
                 inside = clip.grown(-min(1.5, clip.width / 2, clip.height / 2))
                 x = x if clip.left <= x <= clip.right else min(max(x, inside.left), inside.right)
-                half *= clip.left < x < clip.right and x not in (inside.left, inside.right)
+                if not clip.left < x < clip.right or x in (inside.left, inside.right):
+                    half = 0.0
             across, down = (x, y) if turn <= 0 else ((-y, x), (-x, -y), (y, -x))[turn - 1]
             if clipped:
                 y = min(max(y, inside.top), inside.bottom)

@@ -48,7 +48,7 @@ class Font:
         if len(string) > 4 * len(codes):  # pdfminer passes over codes that its maps lack
             return [(UNMAPPED, 1, False)]
         for code in set(codes).difference(self._known):
-            width = self._font.char_width(code) or _USUAL_WIDTH * self._is_symbolic
+            width = self._font.char_width(code) or (_USUAL_WIDTH if self._is_symbolic else 0.0)
             self._known[code] = (self._text(code), width, self._is_simple and code == 32)
         return [self._known[code] for code in codes]
 

@@ -78,7 +78,8 @@ def _tables(level: list[Rule], upright: list[Rule], shapes: list[Shape]) -> tupl
         walls = [upright[at - len(level)] for at in members if at >= len(level)]
         box = Box.around(corner for at in members for corner in Box(*boxes[at]).corners)
         if max(box.width, box.height) <= LARGEST_BOX:
-            shapes += [Shape(box.corners, box)] * (len(floors) == len(walls) == 2)
+            if len(floors) == len(walls) == 2:
+                shapes.append(Shape(box.corners, box))
         elif floors and walls and len((table := RuledTable(floors, walls)).xs) > 2 and table.rows:
             tables.append(table)
         else:  # one column is only a frame round text

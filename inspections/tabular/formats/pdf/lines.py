@@ -160,7 +160,9 @@ def _is_raised(glyph: Glyph, before: Glyph) -> bool:
 def _gap(before: Glyph, after: Glyph, spaces: str) -> str:
     gap = (after.left - before.right) / (max(before.size, after.size) or 1)
     if before.clipped or after.clipped:
-        return WIDE if before.run != after.run else " " * bool(spaces)
+        if before.run != after.run:
+            return WIDE
+        return " " if spaces else ""
     if gap >= (_STRETCHED_SPACE if spaces == " " and before.run == after.run else _WIDE_GAP):
         return WIDE
     if spaces and gap > _WORD_GAP / 2:  # else the text is printed on top of the spaces

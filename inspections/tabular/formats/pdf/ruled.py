@@ -69,7 +69,11 @@ def _edges(rules: list[Rule], across: list[Rule]) -> list[float]:
     starts, ends = sorted(rule.start for rule in across), sorted(rule.end for rule in across)
     second = min(1, len(across) - 1)  # a single overrunning line makes no cell
     first, last = starts[second], ends[-1 - second]
-    return [first] * (first < edges[0] - _OPEN_SIDE) + edges + [last] * (last > edges[-1] + _OPEN_SIDE)
+    if first < edges[0] - _OPEN_SIDE:
+        edges.insert(0, first)
+    if last > edges[-1] + _OPEN_SIDE:
+        edges.append(last)
+    return edges
 
 
 def _drawn(rules: list[Rule], edges: list[float], across: list[float]) -> np.ndarray:

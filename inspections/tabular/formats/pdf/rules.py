@@ -39,8 +39,10 @@ def rules_of(shapes: list[Shape], glyphs: list[Glyph]) -> tuple[list[Rule], list
             if shape.white and max(box.width, box.height) < LARGEST_BOX:
                 continue
             x, y = box.middle
-            level += [Rule(y, box.left, box.right)] * (box.height <= THICKEST)
-            upright += [Rule(x, box.top, box.bottom)] * (box.width <= THICKEST)
+            if box.height <= THICKEST:
+                level.append(Rule(y, box.left, box.right))
+            if box.width <= THICKEST:
+                upright.append(Rule(x, box.top, box.bottom))
         elif max(box.width, box.height) <= LARGEST_BOX:
             (squares if shape.stroked and is_rectangle(shape.points) else others).append(shape)
         elif shape.stroked and _is_square_cornered(shape):

@@ -34,7 +34,9 @@ class Field:
         if (choices := child(self.form, "ddList")) is not None:
             entries = [entry.get(VAL, "") for entry in choices.iterchildren(W + "listEntry")]
             chosen = number(choices, "result", default=number(choices, "default"))
-            return entries[chosen] if 0 <= chosen < len(entries) else UNKNOWN * bool(entries)
+            if not entries:
+                return ""
+            return entries[chosen] if 0 <= chosen < len(entries) else UNKNOWN
         if symbol := _SYMBOL.match(self.code):
             code = int(symbol[1], 16 if "x" in symbol[1].lower() else 10)
             return in_font(chr(code), symbol[2] or symbol[3] or "")

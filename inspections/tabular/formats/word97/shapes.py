@@ -37,7 +37,8 @@ def floating_shapes(binary: Binary) -> tuple[dict[int, Floating], list[range]]:
             lengths = {"margin-left": left, "margin-top": top, "width": right - left, "height": bottom - top}
             style = "position:absolute;" + "".join(f"{name}:{length / TWIPS}pt;" for name, length in lengths.items())
             for axis, origin in (("horizontal", flags >> 1 & 3), ("vertical", flags >> 3 & 3)):
-                style += f"mso-position-{axis}-relative:page;" * (origin != _FROM_TEXT)
+                if origin != _FROM_TEXT:
+                    style += f"mso-position-{axis}-relative:page;"
             shapes, words = members.get(shape, ([shape], []))
             held = [boxes.pop(member) for member in shapes if member in boxes]
             anchored[binary.stories[story].start + position] = Floating(style, held, words)

@@ -115,8 +115,8 @@ def test_the_preview_names_each_value_over_its_limit_and_counts_it_as_the_fleet_
     assert len(load_records().defects) == 2
 
 
-def test_a_corrected_value_is_shown_and_takes_its_defect_away(as_admin):
-    import_rows(ROPES, name="0.csv")
+def test_a_corrected_value_is_shown_and_takes_its_defect_away(admin, as_admin):
+    import_rows(ROPES, admin, name="0.csv")
     said = said_of(as_admin, [gauged(19.4, "C2")])
     for words in ("Change 1 stored measurement.", "18.4 mm", "19.4 mm", "Remove 1 defect", "within its limit"):
         assert words in said

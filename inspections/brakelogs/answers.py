@@ -17,7 +17,7 @@ from inspections.brakelogs.headings import (
     TIME,
     UNIT,
     VALUE,
-    Meaning,
+    ColumnMeaning,
     read_heading,
 )
 from inspections.tabular.answers import DATE_ORDER_NAMES, Answers, by_key, named, one_of, pairs, switch
@@ -96,7 +96,7 @@ class LogAnswers(Answers):
         for field in self.columns.values():
             read_field(field)
 
-    def fields(self) -> dict[str, Meaning]:
+    def fields(self) -> dict[str, ColumnMeaning]:
         """The meaning given to each column or tag, keyed by its `spaceless` name."""
         return {name: read_field(field) for name, field in by_key(self.columns).items()}
 
@@ -105,13 +105,13 @@ def field_with_unit(key: str, symbol: str) -> str:
     return f"{key} ({symbol})" if symbol else key
 
 
-def read_field(text: str) -> Meaning:
+def read_field(text: str) -> ColumnMeaning:
     """A column's meaning as the user gives it: a role, or any heading that names a channel, with its unit."""
     if text.strip().lower() in ROLES:
-        return Meaning(text.strip().lower())
+        return ColumnMeaning(text.strip().lower())
     key, _, symbol = text.removesuffix(")").partition(" (")
     is_key = channel(key).quantity and (not symbol or unit_named(symbol))
-    meaning = Meaning(key, unit_named(symbol)) if is_key else read_heading(text)
+    meaning = ColumnMeaning(key, unit_named(symbol)) if is_key else read_heading(text)
     quantity = channel(meaning.key).quantity
     if not meaning.key or (quantity and meaning.unit and meaning.unit.base != quantity.unit):
         raise Refusal(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from inspections.brakelogs.answers import GAPS, LogAnswers
-from inspections.brakelogs.channels import MOST_SHOES, Quantity, channel
+from inspections.brakelogs.channels import MOST_SHOES, BrakeQuantity, channel
 from inspections.brakelogs.columns import MOST_LABELS, LogColumn
 from inspections.brakelogs.dead_sensors import live
 from inspections.brakelogs.doubts import Doubts, cell_note
@@ -61,7 +61,7 @@ class CellReader:
             )
         return states
 
-    def _own_units(self, column: LogColumn, quantity: Quantity | None) -> dict[Unit | None, np.ndarray]:
+    def _own_units(self, column: LogColumn, quantity: BrakeQuantity | None) -> dict[Unit | None, np.ndarray]:
         """A mask of the cells for each unit written in them. The key None has those with an unsuitable unit."""
         units = column.cells.compact().mapped(
             lambda text: re.split(r"\d[.,]?\s*", text)[-1] if text[-1:] != "." else ""
@@ -77,7 +77,7 @@ class CellReader:
             found[unit] = found.get(unit, False) | (written & (units.codes == code))
         return found
 
-    def _in_base_unit(self, column: LogColumn, quantity: Quantity, values: np.ndarray, own: dict) -> np.ndarray:
+    def _in_base_unit(self, column: LogColumn, quantity: BrakeQuantity, values: np.ndarray, own: dict) -> np.ndarray:
         bare = np.where(np.any(list(own.values()), axis=0), np.nan, values) if own else values
         if quantity.unit == "%" and not column.unit_answered:
             self._settle_fraction(column, bare)
@@ -90,7 +90,7 @@ class CellReader:
             self._doubt_unit(column, quantity, converted)
         return converted
 
-    def _doubt_unit(self, column: LogColumn, quantity: Quantity, values: np.ndarray) -> None:
+    def _doubt_unit(self, column: LogColumn, quantity: BrakeQuantity, values: np.ndarray) -> None:
         """Asks for the unit if many values are impossibly large. A few such values are left for diagnosis to flag."""
         beyond = np.abs(values) > quantity.ceiling
         if np.count_nonzero(beyond) > np.count_nonzero(~np.isnan(values)) / 4 + 1:

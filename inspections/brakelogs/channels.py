@@ -14,7 +14,7 @@ PHASE_CHANNELS = (*PRESSURES, "speed")
 
 
 @dataclass(frozen=True, eq=False)
-class Quantity:
+class BrakeQuantity:
     key: str
     name: Message
     unit: str
@@ -34,74 +34,74 @@ _ZH_STATION = "(液压站|液压系统|液压|系统)?"
 QUANTITIES = {
     quantity.key: quantity
     for quantity in (
-        Quantity(
+        BrakeQuantity(
             "clearance", Message("Shoe clearance"), "mm", "shoe", 20,
             f"{_SHOE}(clearance|(air)?gap){_SHOE}|{_ZH_SHOE}间隙",
         ),
-        Quantity(
+        BrakeQuantity(
             "residual_pressure", Message("Residual pressure"), "MPa", "", 35,
             f"{_STATION}(residual(oil)?({_PRESSURE})?|res{_PRESSURE})|{_ZH_STATION}(残压|残余(油压|压力))",
         ),
-        Quantity(
+        BrakeQuantity(
             "contact_area", Message("Contact area"), "%", "shoe", 100,
             f"(percentageof|the)?{_SHOE}contact(area)?(ratio|percentage|rate)?(between{_DISC}and{_SHOE}|{_SHOE})"
             f"|({_ZH_DISC}[与和]{_ZH_SHOE}|{_ZH_SHOE}[与和]{_ZH_DISC}|{_ZH_SHOE})(之?间)?的?(接触面积|接触率|贴合率|贴合面积)(百分比|比例?|率|占比)?",
         ),
-        Quantity(
+        BrakeQuantity(
             "runout", Message("Disc runout"), "mm", "disc", 20,
             f"{_DISC}((axial|lateral)?runout|swing(offset)?|deflection|wobble){_DISC}|{_ZH_DISC}(端面)?(偏摆|跳动|摆动)(偏移)?[量度]?",
         ),
-        Quantity(
+        BrakeQuantity(
             "force", Message("Brake force"), "N", "shoe", 1e8,
             f"({_SHOE}|braking)force{_SHOE}|{_ZH_SHOE}(制动力|正压力)",
         ),
-        Quantity(
+        BrakeQuantity(
             "shoe_temperature", Message("Shoe temperature"), "°C", "shoe", 1500,
             "(brake)?(shoe|pad|lining)temp(erature)?|(制动器?)?(闸瓦|闸块|瓦)温度?",
         ),
-        Quantity(
+        BrakeQuantity(
             "disc_temperature", Message("Disc temperature"), "°C", "disc", 1500,
             "(brake)?dis[ck]temp(erature)?|(制动盘|闸盘|盘)(面|表面)?温度?",
         ),
-        Quantity(
+        BrakeQuantity(
             "oil_pressure", Message("Station oil pressure"), "MPa", "", 35,
             f"{_STATION}(working)?(oil)?{_PRESSURE}|(提升机)?{_ZH_STATION}(工作)?(油压力?|压力)",
         ),
-        Quantity(
+        BrakeQuantity(
             "release_pressure", Message("Release oil pressure"), "MPa", "", 35,
             f"((brake)?release|pinegate|opening)(oil)?{_PRESSURE}|(松闸|开闸|敞闸)(油压|压力)",
         ),
-        Quantity(
+        BrakeQuantity(
             "brake_pressure", Message("Brake oil pressure"), "MPa", "", 35,
             f"(hydraulic)?(brak(e|ing)|brk)(control|system|hydraulic)?(oil|line)?{_PRESSURE}"
             "|((液压)?制动(器|系统|闸)?|闸控(系统)?|盘形闸|工作闸|闸)(油压|压力)|闸压",
         ),
-        Quantity(
+        BrakeQuantity(
             "oil_temperature", Message("Oil temperature"), "°C", "", 200,
             f"{_STATION}oiltemp(erature)?|{_ZH_STATION}(油温度?|油液温度)",
         ),
-        Quantity(
+        BrakeQuantity(
             "speed", Message("Hoisting speed"), "m/s", "", 40,
             "(lifting|hoist(ing)?|wind(er|ing)|rope|cage|skip|conveyance)?(speed|velocity)"
             "|(提升机?|罐笼|箕斗|(提升)?容器|钢丝绳|绞车)?(运行|提升|实际)?速度|绳速|罐速",
         ),
-        Quantity(
+        BrakeQuantity(
             "acceleration", Message("Hoisting acceleration"), "m/s²", "", 40,
             "(lifting|hoist(ing)?)?accel(eration)?|(提升机?)?加速度",
         ),
-        Quantity(
+        BrakeQuantity(
             "idle_time", Message("Idle-motion time"), "s", "shoe", 10,
             f"{_SHOE}idle(motion|stroke|travel)?time|{_ZH_SHOE}(空动|空行程)时间",
         ),
-        Quantity(
+        BrakeQuantity(
             "deceleration", Message("Deceleration in a safety stop"), "m/s²", "", 40,
             "(safety|emergency)(stop|brak(e|ing))?decel(eration)?|(安全|紧急)制动减速度",
         ),
-        Quantity(
+        BrakeQuantity(
             "decay_time", Message("Pressure-decay time"), "s", "", 60,
             "(oil)?(pressure)?decaytime|(油压|压力)(衰减|下降)时间|泄压时间",
         ),
-        Quantity(
+        BrakeQuantity(
             "shut_clearance", Message("Brake-on clearance"), "mm", "shoe", 20,
             f"{_SHOE}(shut|closed|applied|brakeon)(clearance|gap)|{_ZH_SHOE}(合闸|施闸|抱闸)间隙",
         ),
@@ -114,7 +114,7 @@ class Channel:
     """One column of numbers. Its key is `speed`, `clearance_3`, or `other:` and the heading as typed."""
 
     key: str
-    quantity: Quantity | None = None
+    quantity: BrakeQuantity | None = None
     number: int = 0  # of the shoe or disc; 0 where the log has just one
 
     @property

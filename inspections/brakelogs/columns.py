@@ -11,11 +11,11 @@ import numpy as np
 from inspections.brakelogs.answers import LogAnswers
 from inspections.brakelogs.channels import OTHER, channel
 from inspections.brakelogs.dead_sensors import live
-from inspections.brakelogs.headings import CHANNEL, IGNORE, LABEL, OTHER_LABEL, TIME, Meaning, read_heading
+from inspections.brakelogs.headings import CHANNEL, IGNORE, LABEL, OTHER_LABEL, TIME, ColumnMeaning, read_heading
 from inspections.tabular.clocks import are_times
 from inspections.tabular.grid import Column
 from inspections.tabular.numbers import Numbers, read_numbers
-from inspections.tabular.tables import Heading, Table
+from inspections.tabular.tables import GridTable, Heading
 from inspections.tabular.text import caseless, column_letter, shortened, spaceless
 from inspections.tabular.units import Unit, unit_named
 from qizhongjixie.messages import Message, Refusal
@@ -72,7 +72,7 @@ class LogColumn:
         return [shortened(self.cells[position], 30) for position in np.flatnonzero(self.cells.filled)[:size]]
 
 
-def named_columns(table: Table) -> dict[str, int]:
+def named_columns(table: GridTable) -> dict[str, int]:
     """The index of each column that has a heading or a cell, by its name."""
     return {
         name: index
@@ -81,7 +81,7 @@ def named_columns(table: Table) -> dict[str, int]:
     }
 
 
-def understand_columns(table: Table, answers: LogAnswers, known: Collection[str], guess: bool) -> list[LogColumn]:
+def understand_columns(table: GridTable, answers: LogAnswers, known: Collection[str], guess: bool) -> list[LogColumn]:
     """`known` are the hoist's channels so far. Without `guess`, every unknown column of numbers is a channel."""
     fields = answers.fields()
     columns: list[LogColumn] = []
@@ -100,8 +100,8 @@ def understand_columns(table: Table, answers: LogAnswers, known: Collection[str]
 
 def give_meaning(
     column: LogColumn,
-    stated: Meaning,
-    fields: dict[str, Meaning],
+    stated: ColumnMeaning,
+    fields: dict[str, ColumnMeaning],
     known: Collection[str],
     by_cells: Callable[[LogColumn], str],
     heading: str = "",
@@ -146,13 +146,13 @@ def _names(headings: list[Heading]) -> list[str]:
     ]
 
 
-def _stated(heading: Heading) -> Meaning:
+def _stated(heading: Heading) -> ColumnMeaning:
     unit = f" ({heading.unit.strip('()[]（）')})" if heading.unit.strip("-") else ""
     if (own_unit := read_heading(heading.text).unit) and own_unit == unit_named(unit.strip(" ()")):
         unit = ""
     whole, own = (read_heading(text + unit) for text in (" ".join([*heading.sections, heading.text]), heading.text))
     if not (whole.key or own.key) and read_heading(heading.text).key == TIME:
-        return Meaning(TIME)  # the unit row gives the date's format
+        return ColumnMeaning(TIME)  # the unit row gives the date's format
     if whole.key or not own.key:
         lost = channel(read_heading(heading.text).key).quantity and not whole.key  # the unit row has an unknown unit
         return whole._replace(doubtful=whole.doubtful or own.doubtful or bool(lost))

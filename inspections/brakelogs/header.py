@@ -8,7 +8,7 @@ from inspections.brakelogs.headings import TAG, VALUE, read_heading, tall_role
 from inspections.brakelogs.unsound import with_merged_marks
 from inspections.tabular.formats.files import read_grids
 from inspections.tabular.grid import Grid
-from inspections.tabular.tables import Heading, Table, find_table, row_text
+from inspections.tabular.tables import GridTable, Heading, find_table, row_text
 from inspections.tabular.text import caseless
 from inspections.tabular.units import unit_named
 
@@ -16,7 +16,7 @@ _UNIT_WORD = re.compile(r"((eng(ineering)?\.? ?)?units?|eu|(工程|计量)?单�
 _FOR_ALL = re.compile(r"(?:单位|\bunits?)\s*:\s*([^\s,;)]+)")
 
 
-def tables_in(name: str, data: bytes, encoding: str) -> dict[str, Table]:
+def tables_in(name: str, data: bytes, encoding: str) -> dict[str, GridTable]:
     """The file's tables, keyed by sheet name."""
     tables = {}
     for grid in read_grids(name, data, encoding=encoding, numeric=True):
@@ -26,12 +26,12 @@ def tables_in(name: str, data: bytes, encoding: str) -> dict[str, Table]:
     return tables
 
 
-def looks_like_a_log(table: Table) -> bool:
+def looks_like_a_log(table: GridTable) -> bool:
     is_tall = {TAG, VALUE} <= {tall_role(heading.text) for heading in table.headings}
     return is_tall or any(map(_unit_of, table.headings))
 
 
-def title_of(table: Table) -> list[str]:
+def title_of(table: GridTable) -> list[str]:
     return [row_text(table.title, position) for position in range(len(table.title))]
 
 
@@ -56,7 +56,7 @@ def _are_units(row: list[str]) -> bool:
     return known > 0 and (is_named or known * 2 >= len(cells))
 
 
-def _with_units(table: Table, grid: Grid) -> Table:
+def _with_units(table: GridTable, grid: Grid) -> GridTable:
     """Finds a row of units that `find_table` missed: it knows only everyday units, and only below the headings."""
     if any(heading.unit for heading in table.headings):
         return table
@@ -76,7 +76,7 @@ def _with_units(table: Table, grid: Grid) -> Table:
     return _with_title_units(table)
 
 
-def _with_title_units(table: Table) -> Table:
+def _with_title_units(table: GridTable) -> GridTable:
     """Applies a title's 单位：μm to the channels of that dimension that have no unit of their own."""
     units = {
         unit.base: unit

@@ -89,7 +89,7 @@ _CHINESE_NUMBER = re.compile("(?<![一二三四五六七八九十])(十?[一二�
 _X_NUMBER = re.compile(r"(?<![a-z])x\d+")
 
 
-class Meaning(NamedTuple):
+class ColumnMeaning(NamedTuple):
     key: str = ""  # a role or a channel's key; empty where the heading does not say
     unit: Unit | None = None
     doubtful: bool = False  # a bare X number, or nearly the name of a channel that has a limit
@@ -97,14 +97,14 @@ class Meaning(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def read_heading(heading: str) -> Meaning:
+def read_heading(heading: str) -> ColumnMeaning:
     """What a heading means. Also reads a historian's tag, such as `Hoist1.Brake.Shoe3.Gap.PV`."""
     text = caseless(heading[:200])
     meaning = _read_words(text)
     if meaning.key:
         return meaning
     if key := _path_meaning(_without_unit(text)[0].strip()):
-        return Meaning(key, meaning.unit)
+        return ColumnMeaning(key, meaning.unit)
     return meaning._replace(resembles=resembling(text, meaning.unit))
 
 
@@ -152,18 +152,18 @@ def _path_meaning(text: str) -> str:
     return ""
 
 
-def _read_words(text: str) -> Meaning:
+def _read_words(text: str) -> ColumnMeaning:
     if re.fullmatch(r"[-+\d.,: ]*", text):
-        return Meaning()
+        return ColumnMeaning()
     # Both of the paper's tables number their columns X1, X2..., and differently: only the words count.
     words, unit = _without_unit(_X_NUMBER.sub(" ", _UTC_OFFSET.sub("", text)))
     words = _CHINESE_NUMBER.sub(lambda found: str(_CHINESE_NUMBERS.index(found[0]) + 1), words)
     numbers = [int(digits) for digits in re.findall(r"\d{1,9}", words)]
     name = re.sub(r"[\W\d_]", "", re.sub(r"第(?=\d)|(?<=\d)\s*号|\bno\.?(?=\s*\d)", "", words))
     if not name:
-        return Meaning(IGNORE if text == "#" else "", unit, doubtful=bool(_X_NUMBER.search(text)))
+        return ColumnMeaning(IGNORE if text == "#" else "", unit, doubtful=bool(_X_NUMBER.search(text)))
     meaning = "" if _SCALED.search(words) else _meaning(name, numbers) or _bilingual_meaning(name, numbers)
-    return Meaning(meaning, unit, doubtful=not meaning and bool(_TELLING_WORDS.search(name)))
+    return ColumnMeaning(meaning, unit, doubtful=not meaning and bool(_TELLING_WORDS.search(name)))
 
 
 def _bilingual_meaning(both: str, numbers: list[int]) -> str:

@@ -35,7 +35,7 @@ class Setup(NamedTuple):
     shoes_per_disc: int = 4
 
 
-class Check(NamedTuple):
+class LimitCheck(NamedTuple):
     """One bound on one channel."""
 
     channel: str
@@ -53,9 +53,9 @@ class Check(NamedTuple):
         return Message("%(name)s is %(value)s, below the limit of %(limit)s", **values)
 
 
-def checks_for(keys: list[str], limits: dict[str, Bounds]) -> list[Check]:
+def checks_for(keys: list[str], limits: dict[str, Bounds]) -> list[LimitCheck]:
     return [
-        Check(key, side, limit)
+        LimitCheck(key, side, limit)
         for key in keys
         for side, limit in zip(("below", "above"), limits.get(channel(key).feature, Bounds()), strict=True)
         if limit is not None

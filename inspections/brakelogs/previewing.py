@@ -16,7 +16,7 @@ from inspections.brakelogs.models import Hoist, LogUpload, digest, moment_of
 from inspections.brakelogs.reader import read_log
 from inspections.brakelogs.readings import Readings
 from inspections.brakelogs.remembering import remembered_tags
-from inspections.brakelogs.understanding import Understanding
+from inspections.brakelogs.understanding import ParsedLog
 from inspections.tabular.text import shortened
 from qizhongjixie.storage import read_file
 
@@ -24,7 +24,7 @@ from qizhongjixie.storage import read_file
 UNLIMITED = {*PHASE_CHANNELS, "acceleration"}
 
 
-def read_upload(upload: LogUpload) -> Understanding:
+def read_upload(upload: LogUpload) -> ParsedLog:
     """Reads the upload and sets its preview, without saving it."""
     data, answers, hoist = read_file(str(upload.file)), LogAnswers.from_json(upload.answers), upload.hoist
     recall, tags = partial(_recall, hoist), remembered_tags(hoist)
@@ -40,7 +40,7 @@ def read_upload(upload: LogUpload) -> Understanding:
     return found
 
 
-def is_as_previewed(found: Understanding, preview: dict[str, Any] | None) -> bool:
+def is_as_previewed(found: ParsedLog, preview: dict[str, Any] | None) -> bool:
     """Whether the file still reads as previewed: the same sheet and encoding, and no new remembered answers."""
     if preview is None or found.sheet != preview["sheet"] or preview["encoding"] not in {"", found.encoding}:
         return False
@@ -58,7 +58,7 @@ def _recall(hoist: Hoist, columns: list[str]) -> Memory:
     return Memory(LogAnswers.from_json(earlier.answers), earlier.preview["sheets"], levels)
 
 
-def _preview(found: Understanding, limits: dict[str, Bounds]) -> dict[str, Any]:
+def _preview(found: ParsedLog, limits: dict[str, Bounds]) -> dict[str, Any]:
     features = {column: channel(column.key).feature for column in found.columns if column.key}
     limited = UNLIMITED | {feature for feature, bounds in limits.items() if bounds != Bounds()}
     return {

@@ -29,20 +29,20 @@ from inspections.brakelogs.quality import QualityReader
 from inspections.brakelogs.tags import Tag, by_values, split_tags, without_marks
 from inspections.brakelogs.times import read_times
 from inspections.brakelogs.timing import Timer
-from inspections.brakelogs.understanding import Understanding
+from inspections.brakelogs.understanding import ParsedLog
 from inspections.brakelogs.unsound import without_unsound_cells
 from inspections.tabular.clocks import are_times
 from inspections.tabular.grid import Column, Grid
 from inspections.tabular.limits import Undecodable
 from inspections.tabular.questions import Choice, Obstacles, Place
-from inspections.tabular.tables import Heading, Table
+from inspections.tabular.tables import GridTable, Heading
 from inspections.tabular.text import column_letter, shortened, spaceless, tidied
 from qizhongjixie.messages import Message, Refusal
 
 MOST_NOTES = 20
 
 
-class Setting(NamedTuple):
+class LogContext(NamedTuple):
     zone: str
     known: Collection[str]
     tags: Memory
@@ -60,7 +60,7 @@ def read_log(
     *,
     tags: Memory = NO_MEMORY,
     now: datetime.datetime | None = None,
-) -> Understanding:
+) -> ParsedLog:
     """`zone` is the site's time zone, `known` the hoist's channels so far, and `tags` its `remembered_tags`."""
     try:
         tables = tables_in(name, data, answers.encoding)
@@ -84,7 +84,7 @@ def read_log(
         choices = [Choice(Message("%(name)s", name=each), LogAnswers(sheet=each)) for each in tables]
         doubts.obstacles.ask("sheet", text, choices, [Place(name)])
 
-    setting = Setting(zone, known, tags, now or datetime.datetime.now(datetime.UTC), is_file=True)
+    setting = LogContext(zone, known, tags, now or datetime.datetime.now(datetime.UTC), is_file=True)
     found = _understand(table, doubts, answers, recall(names[sheet]), setting)
     found.sheets, found.sheet, found.encoding = list(tables), sheet, table.body.encoding
     if not answers.sheet:
@@ -106,15 +106,15 @@ def read_records(
     *,
     tags: Memory = NO_MEMORY,
     now: datetime.datetime | None = None,
-) -> Understanding:
+) -> ParsedLog:
     """Reads an API batch: records whose keys are headings. A future time raises `Refusal`, whatever the answers."""
     names = list(dict.fromkeys(name for record in records for name in record))
     _check_width(len(names))
     cells = (["" if record.get(name) is None else str(record[name]) for record in records] for name in names)
     body = Grid("", "", [Column.of(tidied(texts)) for texts in cells], np.arange(1, len(records) + 1, dtype=np.int32))
     headings = [Heading(column_letter(index), name) for index, name in enumerate(tidied(names))]
-    table = Table(body.take(slice(0)), 0, headings, body, [])
-    setting = Setting(zone, known, tags, now or datetime.datetime.now(datetime.UTC), is_file=False)
+    table = GridTable(body.take(slice(0)), 0, headings, body, [])
+    setting = LogContext(zone, known, tags, now or datetime.datetime.now(datetime.UTC), is_file=False)
     found = _understand(table, Doubts(Place(""), body.rows), answers, NO_MEMORY, setting)
     if not found.named(*TIMES):
         # Refuse future times even if the answers give the time column another meaning.
@@ -127,16 +127,16 @@ def read_records(
     return found
 
 
-def _asking_for_encoding(answers: LogAnswers, text: Message) -> Understanding:
+def _asking_for_encoding(answers: LogAnswers, text: Message) -> ParsedLog:
     obstacles = Obstacles(LogAnswers)
     others = [each for each in LogAnswers.options()["encoding"].choices if each != answers.encoding]
     obstacles.ask_one_of("encoding", text, [Place("")], among=others)
-    return Understanding(answers, obstacles)
+    return ParsedLog(answers, obstacles)
 
 
-def _understand(table: Table, doubts: Doubts, given: LogAnswers, memory: Memory, setting: Setting) -> Understanding:
+def _understand(table: GridTable, doubts: Doubts, given: LogAnswers, memory: Memory, setting: LogContext) -> ParsedLog:
     _check_width(len(table.headings))
-    found = Understanding(given, doubts.obstacles, memory.for_columns(given, table.body.columns))
+    found = ParsedLog(given, doubts.obstacles, memory.for_columns(given, table.body.columns))
     columns = understand_columns(table, found.answers, setting.known, setting.is_file)
     arrange(columns, doubts, setting.is_file)
     is_tall = {TAG, VALUE} <= {column.meaning for column in columns}
@@ -179,7 +179,7 @@ def _understand(table: Table, doubts: Doubts, given: LogAnswers, memory: Memory,
     return found
 
 
-def _understand_tags(found: Understanding, doubts: Doubts, memory: Memory, known: Collection[str]) -> list[Tag]:
+def _understand_tags(found: ParsedLog, doubts: Doubts, memory: Memory, known: Collection[str]) -> list[Tag]:
     """Splits a tall file into tags, and adds them to `found.columns` with their remembered answers."""
     tags = split_tags(found.columns, doubts)
     columns = [tag.column for tag in tags]
@@ -203,7 +203,7 @@ def _check_width(columns: int) -> None:
         raise Refusal(Message("A log can have at most %(limit)s columns.", limit=MOST_COLUMNS))
 
 
-def _notes(table: Table, found: Understanding) -> list[Message]:
+def _notes(table: GridTable, found: ParsedLog) -> list[Message]:
     notes = [
         Message("Row %(row)s is left out (%(reason)s): %(text)s", row=row, reason=reason, text=shortened(text))
         for row, reason, text, *_ in table.skipped[:MOST_NOTES]

@@ -3,7 +3,7 @@
 from inspections.brakelogs.answers import LogAnswers, field_with_unit
 from inspections.brakelogs.memory import Memory, level
 from inspections.brakelogs.models import Hoist, KnownTag, digest
-from inspections.brakelogs.understanding import Understanding
+from inspections.brakelogs.understanding import ParsedLog
 from inspections.tabular.text import spaceless
 
 
@@ -13,7 +13,7 @@ def remembered_tags(hoist: Hoist) -> Memory:
     return Memory(answers, levels={tag.name: tag.level for tag in tags})
 
 
-def remember_tags(hoist: Hoist, found: Understanding, is_file: bool) -> None:
+def remember_tags(hoist: Hoist, found: ParsedLog, is_file: bool) -> None:
     """Call with the hoist locked. A batch may cover only a parked hoist, so it never lowers a tag's level."""
     answered = [column for column in found.columns if column.rows is not None and column.answered]
     stored = {tag.key: tag for tag in hoist.known_tags.all()} if answered else {}

@@ -11,7 +11,7 @@ from inspections.brakelogs.loading import load_blocks, load_since, record_type
 from inspections.brakelogs.models import Batch, Block, Hoist, SensorLog, StoredColumn, digest, moment_of
 from inspections.brakelogs.overlaps import contradicts
 from inspections.brakelogs.readings import REPORTED, Labels, Readings
-from inspections.brakelogs.understanding import Understanding
+from inspections.brakelogs.understanding import ParsedLog
 from qizhongjixie.accounts.models import User
 from qizhongjixie.arrays import save_arrays
 from qizhongjixie.messages import Message, Refusal
@@ -29,7 +29,7 @@ class Placed(NamedTuple):
     is_new: bool
 
 
-def new_log(hoist: Hoist, name: str, found: Understanding, user: User | None) -> SensorLog:
+def new_log(hoist: Hoist, name: str, found: ParsedLog, user: User | None) -> SensorLog:
     """Builds the `SensorLog`, without saving it."""
     readings, notes = found.settled(), [note.to_json() for note in found.notes]
     log = SensorLog(hoist=hoist, name=name[:255], summaries=found.summaries, label=found.label, notes=notes, user=user)

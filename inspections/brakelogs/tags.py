@@ -19,7 +19,7 @@ from inspections.brakelogs.headings import (
     TAG,
     UNIT,
     VALUE,
-    Meaning,
+    ColumnMeaning,
     is_of_something_else,
     read_heading,
     resembling,
@@ -37,7 +37,7 @@ _WINCC_MARK = re.compile(r"\$RT_\w+\$")
 class Tag(NamedTuple):
     column: LogColumn
     positions: np.ndarray  # among the file's rows
-    stated: Meaning
+    stated: ColumnMeaning
 
 
 def without_marks(columns: list[LogColumn], rows: np.ndarray) -> tuple[list[LogColumn], np.ndarray]:
@@ -127,13 +127,13 @@ def _own_column(value: LogColumn, positions: np.ndarray, units: Column | None) -
     return column
 
 
-def _fitting_unit(value: LogColumn, stated: Meaning, written: list[str]) -> Unit | None:
+def _fitting_unit(value: LogColumn, stated: ColumnMeaning, written: list[str]) -> Unit | None:
     """The unit in a heading such as "Value (μm)", if it suits this tag and no unit column overrides it."""
     unit = value.stated_unit
     return unit if unit and not written and channel(stated.key).unit == unit.base else None
 
 
-def _stated(name: str, descriptions: list[str], units: list[str]) -> Meaning:
+def _stated(name: str, descriptions: list[str], units: list[str]) -> ColumnMeaning:
     """What its name, descriptions and unit say together. Where they disagree, it is in doubt."""
     meanings = [read_heading(text) for text in (name, *descriptions)]
     keys = {each.key for each in meanings if channel(each.key).quantity or each.key == LABEL}
@@ -144,8 +144,8 @@ def _stated(name: str, descriptions: list[str], units: list[str]) -> Meaning:
     unit = next(iter(found)) if len(found) == 1 else None
     if not keys:
         resembles = next((each.resembles for each in meanings if each.resembles), resembling("", unit))
-        return Meaning("", unit, any(each.doubtful for each in meanings), resembles)
+        return ColumnMeaning("", unit, any(each.doubtful for each in meanings), resembles)
     elsewhere = any(not read_heading(text).key and is_of_something_else(text) for text in descriptions)
     if len(keys) > 1 or (found and not unit) or elsewhere:
-        return Meaning("", unit, doubtful=True)
-    return Meaning(keys.pop(), unit)
+        return ColumnMeaning("", unit, doubtful=True)
+    return ColumnMeaning(keys.pop(), unit)

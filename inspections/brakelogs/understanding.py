@@ -11,7 +11,7 @@ from qizhongjixie.messages import Message, Refusal
 
 
 @dataclass
-class Understanding:
+class ParsedLog:
     """`readings` is None while there are obstacles."""
 
     given: LogAnswers

@@ -10,7 +10,7 @@ from inspections.brakelogs.doubts import Doubts, cell_note
 from inspections.brakelogs.headings import IGNORE, SHOE, TAG, TIMES
 from inspections.tabular.grid import Column, Grid
 from inspections.tabular.questions import Choice
-from inspections.tabular.tables import Table
+from inspections.tabular.tables import GridTable
 from qizhongjixie.messages import Message
 
 UNCOMPUTED = Message("A formula has no saved result. Open the workbook in a spreadsheet program and save it again.")
@@ -34,7 +34,7 @@ def with_merged_marks(grid: Grid) -> Grid:
 
 
 def without_unsound_cells(
-    table: Table, columns: list[LogColumn], answers: LogAnswers, doubts: Doubts, notes: list[Message]
+    table: GridTable, columns: list[LogColumn], answers: LogAnswers, doubts: Doubts, notes: list[Message]
 ) -> tuple[list[LogColumn], np.ndarray]:
     """The columns with such cells made blank, and their row numbers. Asks first, and notes what was answered.
 
@@ -62,7 +62,9 @@ def without_unsound_cells(
     return [replace(column, cells=column.cells.take(kept)) for column in sound], body.rows[kept]
 
 
-def _struck(table: Table, column: LogColumn, answers: LogAnswers, doubts: Doubts, notes: list[Message]) -> np.ndarray:
+def _struck(
+    table: GridTable, column: LogColumn, answers: LogAnswers, doubts: Doubts, notes: list[Message]
+) -> np.ndarray:
     """A mask of the struck cells to leave out. A struck heading strikes its whole column."""
     cells = _marked(table.body, table.body.struck, column)
     why = Message("is struck through")

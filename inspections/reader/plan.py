@@ -12,7 +12,7 @@ from inspections.language.headings import heading_meaning
 from inspections.language.kinds import RecordKind
 from inspections.reader.answers import SheetAnswers
 from inspections.reader.fields import NAMING_FIELDS, Layout
-from inspections.reader.planning.contents import Contents
+from inspections.reader.planning.contents import ColumnContents
 from inspections.reader.planning.legend import Legend
 from inspections.reader.records import DATE_FIELDS, TEXT_FIELDS
 from inspections.reader.region import Aside, Region, RegionColumn
@@ -28,7 +28,7 @@ ITEM_FIELDS = ("item_name", "section", "clause")
 ANSWERED, REMEMBERED = -2, -1
 
 
-class Doubt(NamedTuple):
+class ColumnDoubt(NamedTuple):
     question: Message
     offered: tuple[str, ...]
 
@@ -72,11 +72,11 @@ class Role:
     """What one column holds. `field` is "" while it is in `doubt`; during planning it may be any heading meaning."""
 
     column: RegionColumn
-    contents: Contents
+    contents: ColumnContents
     field: str
     rank: int = 0
     attribute: str = ""  # named by the section heading above the column
-    doubt: Doubt | None = None
+    doubt: ColumnDoubt | None = None
 
     @property
     def heading(self) -> str:

@@ -42,7 +42,7 @@ _CLOCKS = [
 _NO_DAY = re.compile(r"1899[-/]12[-/]3[01]|1900[-/]0?1[-/]0?[01]|12/3[01]/1899|3[01][/.]12[/.]1899")
 
 
-class Written(NamedTuple):
+class SplitTimes(NamedTuple):
     """For each cell: its date text, and its time of day and UTC offset in milliseconds (NaN if not stated)."""
 
     days: Column
@@ -50,12 +50,12 @@ class Written(NamedTuple):
     offsets: np.ndarray
 
 
-def split_times(column: Column) -> Written:
+def split_times(column: Column) -> SplitTimes:
     column = column.as_text().compact()
     starts = range(0, len(column.texts), TEXTS_AT_ONCE)
     parts = [_split(column.texts[start : start + TEXTS_AT_ONCE].tolist()) for start in starts]
     days, clocks, offsets = zip(*parts, strict=True)
-    return Written(
+    return SplitTimes(
         Column.joined(days).take(column.codes),
         np.concatenate(clocks)[column.codes],
         np.concatenate(offsets)[column.codes],
@@ -70,7 +70,7 @@ def are_times(texts: list[str]) -> bool:
     return all(readings(day) if day else np.isfinite(clock) for day, clock in zip(days.cells(), clocks, strict=True))
 
 
-def _split(texts: list[str]) -> Written:
+def _split(texts: list[str]) -> SplitTimes:
     whole = caseless("\0".join(texts))
     codes, shapes = _shapes(whole, len(texts))
     characters = np.frombuffer((whole + "\0").encode("utf-32-le", errors="replace"), np.uint32)
@@ -91,7 +91,7 @@ def _split(texts: list[str]) -> Written:
         found, distinct = pd.factorize(written[changes].astype(object))
         day_codes[group] = found[changes.cumsum() - 1] + len(days)
         days += map(_day, distinct)
-    return Written(Column.of(days, day_codes), clocks, offsets)
+    return SplitTimes(Column.of(days, day_codes), clocks, offsets)
 
 
 def _shapes(whole: str, count: int) -> tuple[np.ndarray, np.ndarray]:

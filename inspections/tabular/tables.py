@@ -67,7 +67,7 @@ class Skipped(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class GridTable:
     """`body` has a column for each of `headings`, with merged cells filled in. `title` is the grid above.
 
     `header_row` is the row with most known headings, and `header_rows` are all those of the header.
@@ -81,7 +81,7 @@ class Table:
     header_rows: tuple[int, ...] = ()
 
 
-def find_table(grid: Grid, recognises: Recogniser, header_row: int | None = None) -> Table | None:
+def find_table(grid: Grid, recognises: Recogniser, header_row: int | None = None) -> GridTable | None:
     """The table of a grid, or None if no row can be its header.
 
     `recognises` says whether a cell's text is a heading that the caller knows. `header_row` is the user's word.
@@ -115,7 +115,7 @@ def header_score(row: list[str], recognises: Recogniser) -> int:
     return known and known - sum(_is_value(cell) and not recognises(cell) for cell in cells)
 
 
-def table_at(grid: Grid, position: int, known: Known, data_rows: Collection[int] = ()) -> Table:
+def table_at(grid: Grid, position: int, known: Known, data_rows: Collection[int] = ()) -> GridTable:
     """The table whose header is at `position`. Rows numbered in `data_rows` are data, whatever they look like."""
     whole = grid.unmerged()
     first, end = _header_band(grid, whole, position, known)
@@ -131,7 +131,7 @@ def table_at(grid: Grid, position: int, known: Known, data_rows: Collection[int]
     merged_across = {merge.top for merge in grid.merges if merge.right > merge.left}
     headings = _headings(header, [row not in merged_across for row in grid.rows[first:end]])
     title, numbers = grid.take(slice(first)), tuple(grid.rows[first:end].tolist())
-    return Table(title, int(grid.rows[position]), headings, body.take(positions_of(kept)), skipped, numbers)
+    return GridTable(title, int(grid.rows[position]), headings, body.take(positions_of(kept)), skipped, numbers)
 
 
 def row_text(grid: Grid, position: int) -> str:

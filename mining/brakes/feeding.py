@@ -9,7 +9,7 @@ from inspections.brakelogs import storing
 from inspections.brakelogs.loading import load_blocks
 from inspections.brakelogs.models import Hoist, SensorLog
 from inspections.brakelogs.remembering import remember_tags
-from inspections.brakelogs.understanding import Understanding
+from inspections.brakelogs.understanding import ParsedLog
 from mining.brakes.basis import Basis
 from mining.brakes.diagnosing import examine, forget_diagnosis, store_diagnosis, store_episodes
 from mining.brakes.diagnosis.findings import Outcomes
@@ -31,7 +31,7 @@ class Receipt(NamedTuple):
 
 
 @transaction.atomic
-def receive_batch(hoist: Hoist, found: Understanding, batch_id: str, user: User | None) -> Receipt:
+def receive_batch(hoist: Hoist, found: ParsedLog, batch_id: str, user: User | None) -> Receipt:
     hoist.lock()
     readings, basis = found.settled(), Basis.of(hoist)
     log, first, is_new = storing.add_batch(storing.new_log(hoist, "", found, user), readings, batch_id)

@@ -10,7 +10,7 @@ from django.core.files.base import ContentFile
 from inspections.brakelogs import storing
 from inspections.brakelogs.models import LogUpload, SensorLog
 from inspections.brakelogs.remembering import remember_tags
-from inspections.brakelogs.understanding import Understanding
+from inspections.brakelogs.understanding import ParsedLog
 from mining.brakes.basis import Basis
 from mining.brakes.diagnosing import Examined, examine, store_diagnosis
 from mining.brakes.diagnosis.findings import Outcomes
@@ -26,7 +26,7 @@ from qizhongjixie.threads import map_in_threads
 
 
 def import_log(
-    upload: LogUpload, found: Understanding, user: User | None, progress: Progress = SILENT, content: bytes = b""
+    upload: LogUpload, found: ParsedLog, user: User | None, progress: Progress = SILENT, content: bytes = b""
 ) -> tuple[SensorLog, Outcomes]:
     """Store readings with their diagnosis, and `content` if the upload has no file yet. A repeat adds nothing."""
     hoist, readings = upload.hoist, found.settled()
@@ -62,7 +62,7 @@ def import_log(
     return log, examined.outcomes
 
 
-def _examine(found: Understanding, basis: Basis) -> tuple[Examined, dict[str, Any]]:
+def _examine(found: ParsedLog, basis: Basis) -> tuple[Examined, dict[str, Any]]:
     examined = examine(found.settled(), basis, found.summaries)
     return examined, examined.summary()
 

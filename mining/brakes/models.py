@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from inspections.brakelogs.channels import channel, place_name
-from inspections.brakelogs.limits import Check
+from inspections.brakelogs.limits import LimitCheck
 from inspections.brakelogs.models import Hoist, SensorLog
 from mining.brakes.diagnosis.faults import Fault, fault_for, label_name
 from mining.brakes.diagnosis.rulebook import LABORATORY, Rulebook
@@ -204,7 +204,7 @@ class Sighting(models.Model):
             return label_name(self.label)
         if self.limit is None or self.peak is None:
             return Message("Dead sensor: %(name)s", name=channel(self.channel).name)
-        return Check(self.channel, self.side, self.limit).describe(self.peak)
+        return LimitCheck(self.channel, self.side, self.limit).describe(self.peak)
 
     @property
     def peak_over_limit(self) -> float | None:

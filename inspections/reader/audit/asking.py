@@ -7,7 +7,7 @@ import numpy as np
 
 from inspections.language.attributes import State
 from inspections.reader.answers import SheetAnswers
-from inspections.reader.audit.evidence import Evidence
+from inspections.reader.audit.evidence import RecordedDefects
 from inspections.reader.audit.suspects import Suspects
 from inspections.reader.book import Cell
 from inspections.reader.context import Context
@@ -28,7 +28,7 @@ class Auditor:
         self.outcome, self.context, self.book = outcome, context, context.book
         self.vocabulary = context.vocabulary
         self.obstacles = obstacles
-        self.suspects, self.evidence = Suspects(self.vocabulary), Evidence(outcome.records, self.vocabulary)
+        self.suspects, self.evidence = Suspects(self.vocabulary), RecordedDefects(outcome.records, self.vocabulary)
 
     @cached_property
     def defects(self) -> np.ndarray:

@@ -27,7 +27,7 @@ class Recorded(NamedTuple):
     is_stated: bool
 
 
-class Evidence:
+class RecordedDefects:
     def __init__(self, records: Records, vocabulary: Vocabulary) -> None:
         self._findings, self._vocabulary = records.findings, vocabulary
         self._owners = records.findings["inspection"].to_numpy()

@@ -32,13 +32,13 @@ class Moments(NamedTuple):
     clocks: np.ndarray
 
 
-class Stops(NamedTuple):
+class Downtimes(NamedTuple):
     days: np.ndarray
     start_times: np.ndarray
     hours: np.ndarray
 
 
-def read_stops(plan: Plan, context: Context, unread: list[Unread]) -> Stops:
+def read_stops(plan: Plan, context: Context, unread: list[Unread]) -> Downtimes:
     """Reads each stop's day, start and length. A stated downtime overrides the time from start to end."""
     starts, ends = _sides(plan)
     start = _moments(plan, starts, plan.identity.dates["date"], context, unread)
@@ -68,7 +68,7 @@ def read_stops(plan: Plan, context: Context, unread: list[Unread]) -> Stops:
         leave_unreadable(plan, Unread(Cause.END_BEFORE_START, each.column, is_wrong), context, unread)
     hours = np.where(np.isnan(hours) & ~is_wrong, spans, hours)
     days = days + (start.clocks == DAY)  # 24:00
-    return Stops(days, (start.clocks % DAY).astype("timedelta64[ms]").astype("timedelta64[s]"), hours)
+    return Downtimes(days, (start.clocks % DAY).astype("timedelta64[ms]").astype("timedelta64[s]"), hours)
 
 
 def _sides(plan: Plan) -> tuple[list[tuple[Role, Column]], list[tuple[Role, Column]]]:

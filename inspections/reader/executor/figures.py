@@ -21,7 +21,7 @@ _SIGNS = " ()（）[],，;；:：/"
 _SHARE = re.compile(r"[-+≤<±]? ?(\d+(?:\.\d+)?) ?(%?)")
 
 
-class Figures(NamedTuple):
+class NominalsAndLimits(NamedTuple):
     """Arrays with an entry for each value. `direction` is the worse way by the limit's sign (≤4 is UP), or 0.
 
     `low` and `high` are the ends of a range, for a quantity that may be wrong either way.
@@ -34,7 +34,7 @@ class Figures(NamedTuple):
     high: np.ndarray
 
     @classmethod
-    def blank(cls, length: int) -> "Figures":
+    def blank(cls, length: int) -> "NominalsAndLimits":
         nominal, limit, low, high = np.full((4, length), np.nan)
         return cls(nominal, limit, np.zeros(length, int), low, high)
 
@@ -60,7 +60,9 @@ def without_result(text: str, vocabulary: Vocabulary) -> str:
     return text[start:end].strip(_SIGNS) if (start, end) != (0, len(text)) else text
 
 
-def read_ranges(figures: Figures, cells: Column, values: np.ndarray, subject: Subject, unit: str) -> np.ndarray:
+def read_ranges(
+    figures: NominalsAndLimits, cells: Column, values: np.ndarray, subject: Subject, unit: str
+) -> np.ndarray:
     """Reads ranges such as 0.8~1.2 and ±5 into `figures`, where usable. Returns a mask of the cells with one."""
     is_range = np.zeros(len(cells), bool)
     for code, found in enumerate(map(range_in, cells.texts)):
@@ -83,7 +85,7 @@ def read_ranges(figures: Figures, cells: Column, values: np.ndarray, subject: Su
 
 
 def read_figures(
-    figures: Figures, role: str, cells: Column, subject: Subject, unit: str, way: int, side: int = 0
+    figures: NominalsAndLimits, role: str, cells: Column, subject: Subject, unit: str, way: int, side: int = 0
 ) -> np.ndarray:
     """Fills the gaps of `figures`, in `unit`, and marks the cells that cannot be read. `way` is the worse one.
 

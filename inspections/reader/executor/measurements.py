@@ -13,7 +13,7 @@ from inspections.language.measured_values import BOUND_CODES, OFF_SCALE, bound_o
 from inspections.language.quantities import usual_direction
 from inspections.language.stated_limits import plain_limit, rope_size
 from inspections.reader.context import Context
-from inspections.reader.executor.figures import Figures, read_figures, read_ranges, without_result
+from inspections.reader.executor.figures import NominalsAndLimits, read_figures, read_ranges, without_result
 from inspections.reader.executor.replacements import replacements
 from inspections.reader.executor.restating import against_each_end, as_size_left
 from inspections.reader.executor.values import leave_unreadable, unit_answered
@@ -38,7 +38,7 @@ class Measured:
     unread: list[Unread] = field(default_factory=list)
 
 
-class Source(NamedTuple):
+class ValueColumn(NamedTuple):
     """A column with values. Unless `is_sure`, it holds results or remarks, and only a known quantity is looked for."""
 
     role: Role
@@ -51,7 +51,7 @@ def read_measurements(plan: Plan, context: Context) -> Measured:
     for source in sources:
         roles = [each.role for each in sources]
         beside = [each for each in plan.of("nominal", "limit") if source.role in measured_by(plan, each, roles)]
-        _Reader(plan, context, source, beside, measured).run()
+        _ValueReader(plan, context, source, beside, measured).run()
     _note_assumed_rope(plan)
     if not plan.table_kind and (worded := worded_values(plan, measured.frames)) is not None:
         measured.frames.append(worded)
@@ -73,19 +73,21 @@ def _note_assumed_rope(plan: Plan) -> None:
             plan.note(plan.region.first_line, text)
 
 
-def _sources(plan: Plan) -> list[Source]:
+def _sources(plan: Plan) -> list[ValueColumn]:
     names = next(reversed(plan.cells("quantity") or plan.cells("item_name")), None)
-    sources = [Source(each, None if heads_quantity(each) else names, True) for each in plan.of("measurement")]
-    sources += [Source(each, None, False) for each in plan.of("item") if heads_quantity(each)]
+    sources = [ValueColumn(each, None if heads_quantity(each) else names, True) for each in plan.of("measurement")]
+    sources += [ValueColumn(each, None, False) for each in plan.of("item") if heads_quantity(each)]
     if names and not plan.table_kind:
         in_rows = [each for each in plan.of("note", "result") if not each.column.is_label]
-        sure = [Source(each, names, True) for each in in_rows if heads_values(each)]
-        sources += sure or [Source(each, names, False) for each in in_rows if not plan.of("measurement")]
+        sure = [ValueColumn(each, names, True) for each in in_rows if heads_values(each)]
+        sources += sure or [ValueColumn(each, names, False) for each in in_rows if not plan.of("measurement")]
     return sources
 
 
-class _Reader:
-    def __init__(self, plan: Plan, context: Context, source: Source, beside: list[Role], measured: Measured) -> None:
+class _ValueReader:
+    def __init__(
+        self, plan: Plan, context: Context, source: ValueColumn, beside: list[Role], measured: Measured
+    ) -> None:
         self.plan, self.context, self.source, self.beside, self.measured = plan, context, source, beside, measured
         self.column, self.none = source.role.column, Column.repeated("", len(plan.region))
         self.topics = topics(plan) if plan.table_kind or source.names is None else ()
@@ -180,9 +182,9 @@ class _Reader:
             return subject, texts
         return subject._replace(unit=subject.unit.replace("mΩ", unit)), [text.replace("mΩ", unit) for text in texts]
 
-    def _figures(self, subject: Subject, unit: str, rows: np.ndarray, values: np.ndarray) -> Figures:
+    def _figures(self, subject: Subject, unit: str, rows: np.ndarray, values: np.ndarray) -> NominalsAndLimits:
         way = subject.quantity.direction if subject.quantity else usual_direction(subject.name)
-        figures = Figures.blank(len(rows))
+        figures = NominalsAndLimits.blank(len(rows))
         beside = [each for each in self.beside if named_by(each.column.heading).quantity in (None, subject.quantity)]
         said: list[tuple[str, Role | None, Column]] = [(each.field, each, _stated(each, rows)) for each in beside]
         said += [(name, None, Column.repeated(getattr(subject, name), len(rows))) for name in ("nominal", "limit")]

@@ -40,7 +40,7 @@ class Found:
 
 
 @dataclass
-class Results:
+class TableResults:
     """`levels` has a row per attribute and a column per inspection; `checklist_of` is -1 or a place in `checklists`.
 
     By column, `claims` has a claim's code for each row, and `kept` marks the rows whose text became a finding.
@@ -72,7 +72,7 @@ class Part:
     """All that is read from one table. `inspection_of` maps each row to an inspection, after `assemble`."""
 
     plan: Plan
-    results: Results
+    results: TableResults
     statuses: Statuses
     details: Details
     measured: Measured

@@ -14,8 +14,8 @@ from inspections.language.vocabulary import points_elsewhere
 from inspections.reader.context import Context
 from inspections.reader.executor.clauses import mended_headings
 from inspections.reader.executor.items import Item, item_named, row_items
-from inspections.reader.executor.parts import FAIL, NOT_APPLICABLE, NOT_TESTED, PASS, WRITTEN_LEVEL, Found, Results
-from inspections.reader.executor.words import Words, read_words
+from inspections.reader.executor.parts import FAIL, NOT_APPLICABLE, NOT_TESTED, PASS, WRITTEN_LEVEL, Found, TableResults
+from inspections.reader.executor.words import ResultWords, read_words
 from inspections.reader.naming import is_own_name
 from inspections.reader.plan import Cause, Plan, Role, Unread
 from inspections.reader.planning.identity import overlong
@@ -26,20 +26,22 @@ from inspections.tabular.grid import Column, combined_codes, first_positions
 SHORT_FINDING = 4  # characters of Chinese; "磨损" does not say what is worn
 
 
-def read_results(plan: Plan, context: Context) -> Results:
-    return _Reader(plan, context).run()
+def read_results(plan: Plan, context: Context) -> TableResults:
+    return _ResultReader(plan, context).run()
 
 
-class _Reader:
+class _ResultReader:
     def __init__(self, plan: Plan, context: Context) -> None:
         self.plan, self.context, self.vocabulary, self.groups = plan, context, context.vocabulary, plan.groups
         self.length, self.firsts = len(plan.region), first_positions(plan.groups)
-        self.results = Results(np.zeros((len(ATTRIBUTES), len(self.firsts)), np.uint8), np.full(len(self.firsts), -1))
+        self.results = TableResults(
+            np.zeros((len(ATTRIBUTES), len(self.firsts)), np.uint8), np.full(len(self.firsts), -1)
+        )
         self.items, self.item_of = row_items(plan, context.answers.clauses, self.results.unread)
         self.no_items = np.broadcast_to(np.uint8(0), self.length)
         self.notes = self._merged([each.column.cells for each in plan.of("note") if not each.column.is_label])
 
-    def run(self) -> Results:
+    def run(self) -> TableResults:
         plan, levels = self.plan, self.results.levels
         self._columns_of_results()
         if plan.of("result"):
@@ -83,7 +85,7 @@ class _Reader:
                 cells = Column(np.where(addresses.rows_at(cell), 0, cells.codes), cells.texts)
         return cells
 
-    def _words(self, role: Role, settled: np.ndarray | None = None) -> Words:
+    def _words(self, role: Role, settled: np.ndarray | None = None) -> ResultWords:
         assert self.plan.legend
         self.results.unread += overlong(role.column, LONGEST_FINDING)
         return read_words(role, self.plan.legend, self.results, settled)
@@ -182,7 +184,7 @@ class _Reader:
         self._add_written(None, described, np.flatnonzero(is_text), self.items, self.item_of)
         self._list_checklists(has_text)
 
-    def _row_results(self) -> Words:
+    def _row_results(self) -> ResultWords:
         """One result for each row. A report may have a result column and a conclusion that spans several rows."""
         roles = self.plan.of("result")
         decides = [each.column.cells.each(self.vocabulary.is_state) for each in roles]
@@ -200,7 +202,7 @@ class _Reader:
             levels[takes], written[takes] = own.levels[takes], own.written[takes]
             settled |= takes
             remarks.append(own.remarks)
-        return Words(levels, written, self._merged(remarks))
+        return ResultWords(levels, written, self._merged(remarks))
 
     def _list_checklists(self, has_text: np.ndarray) -> None:
         at = np.flatnonzero(has_text)

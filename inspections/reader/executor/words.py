@@ -7,7 +7,7 @@ import numpy as np
 from inspections.language.marks import whole_number
 from inspections.language.vocabulary import Result
 from inspections.reader.executor.claims import CODES
-from inspections.reader.executor.parts import NOT_TESTED, STATES, Results
+from inspections.reader.executor.parts import NOT_TESTED, STATES, TableResults
 from inspections.reader.fields import WORD_STATES
 from inspections.reader.plan import Cause, Role, Unread
 from inspections.reader.planning.legend import CORRECTED, Legend
@@ -16,7 +16,7 @@ from inspections.tabular.grid import Column
 _LEVELS = {reading: STATES.index(state) for reading, state in WORD_STATES.items()}
 
 
-class Words(NamedTuple):
+class ResultWords(NamedTuple):
     """For each row: its level in `STATES`, whether its text is a finding, and the remark after its word."""
 
     levels: np.ndarray
@@ -24,7 +24,7 @@ class Words(NamedTuple):
     remarks: Column
 
 
-def read_words(role: Role, legend: Legend, results: Results, settled: np.ndarray | None = None) -> Words:
+def read_words(role: Role, legend: Legend, results: TableResults, settled: np.ndarray | None = None) -> ResultWords:
     """Reads and claims the cells. In `settled` rows another column decides, so an unknown word is allowed."""
     cells = role.column.cells
     measures = not legend.has_counts and any(whole_number(text) not in (None, 0, 1) for text in cells.texts[:50])
@@ -46,4 +46,6 @@ def read_words(role: Role, legend: Legend, results: Results, settled: np.ndarray
     results.claims[role] = np.array(claims, np.uint8)[cells.codes]
     levels = np.array([_LEVELS.get(word.reading, NOT_TESTED) for word in words], np.uint8)
     written = np.array([word.reading == "finding" for word in words])
-    return Words(levels[cells.codes], written[cells.codes], Column.of([word.remark for word in words], cells.codes))
+    return ResultWords(
+        levels[cells.codes], written[cells.codes], Column.of([word.remark for word in words], cells.codes)
+    )

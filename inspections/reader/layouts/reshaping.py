@@ -14,7 +14,7 @@ from inspections.language.vocabulary import Vocabulary
 from inspections.reader.book import Addresses, Sheet
 from inspections.reader.region import RegionColumn
 from inspections.tabular.grid import Column, combined_codes, first_positions, last_marked
-from inspections.tabular.tables import Heading, Table
+from inspections.tabular.tables import GridTable, Heading
 from inspections.tabular.text import alphanumeric
 
 MOST_BOXES = 8
@@ -22,7 +22,7 @@ MOST_BOXES = 8
 _DITTO = frozenset({"同上", "〃", '"', "″", "ditto", "same as above"})
 
 
-def reshaped(table: Table, sheet: Sheet, vocabulary: Vocabulary) -> tuple[list[RegionColumn], np.ndarray]:
+def reshaped(table: GridTable, sheet: Sheet, vocabulary: Vocabulary) -> tuple[list[RegionColumn], np.ndarray]:
     """The table's reshaped columns, and the sheet's row number for each of their rows."""
 
     def may_be_choice(heading: str) -> bool:
@@ -45,7 +45,7 @@ def _without_ditto(cells: Column) -> Column:
     return cells.take(last_marked(~marks)) if marks.any() else cells
 
 
-def _distinct_columns(table: Table, sheet: Sheet) -> list[RegionColumn]:
+def _distinct_columns(table: GridTable, sheet: Sheet) -> list[RegionColumn]:
     """Without columns that are wholly empty, or only the right-hand part of merged cells."""
     columns: list[RegionColumn] = []
     rows = table.body.rows

@@ -10,7 +10,7 @@ from inspections.language.vocabulary import Vocabulary
 from inspections.reader.fields import NAMING_FIELDS
 from inspections.tabular.dates import is_date
 from inspections.tabular.grid import Grid
-from inspections.tabular.tables import Heading, Skipped, Table, row_text
+from inspections.tabular.tables import GridTable, Heading, Skipped, row_text
 from inspections.tabular.text import alphanumeric
 from qizhongjixie.messages import Message
 
@@ -22,7 +22,7 @@ _FIGURE = re.compile(r"\d{1,6}([.,]\d+)?%?")
 _INSTRUMENTS = re.compile("(检[验测]|主要)?仪器(设备)?(名称)?|(test)?instruments?(name|used)?")
 
 
-def without_summaries(table: Table, vocabulary: Vocabulary) -> Table:
+def without_summaries(table: GridTable, vocabulary: Vocabulary) -> GridTable:
     if _lists_instruments(table.headings):
         return _without_rows(table, 0)
     if _has_keys(table.headings) and len(table.body):
@@ -41,13 +41,13 @@ def _lists_instruments(headings: list[Heading]) -> bool:
     return has_instruments and names.isdisjoint({*_KEYS, "item_name", "finding"})
 
 
-def _without_rows(table: Table, start: int) -> Table:
+def _without_rows(table: GridTable, start: int) -> GridTable:
     body = table.body
     skipped = [Skipped(int(body.rows[at]), SUMMARY, row_text(body, at)) for at in range(start, len(body))]
     return replace(table, body=body.take(slice(start)), skipped=table.skipped + skipped)
 
 
-def _without_table_beside(table: Table, vocabulary: Vocabulary) -> Table:
+def _without_table_beside(table: GridTable, vocabulary: Vocabulary) -> GridTable:
     """Sets aside a summary table at the right of the main one, beyond an empty column."""
     body, headings = table.body, table.headings
     for gap, heading in enumerate(headings):

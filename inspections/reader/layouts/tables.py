@@ -29,9 +29,9 @@ from inspections.tabular.tables import (
     REPEATED_HEADER,
     TITLE,
     TOTAL,
+    GridTable,
     Heading,
     Known,
-    Table,
     table_at,
 )
 from inspections.tabular.text import alphanumeric, caseless, column_index
@@ -128,7 +128,7 @@ def _with_legend_apart(numbers: list[int], claim: str, legend_rows: list[int]) -
             yield part, its_claim
 
 
-def _skipped(table: Table) -> Iterator[tuple[list[int], str, Message, int]]:
+def _skipped(table: GridTable) -> Iterator[tuple[list[int], str, Message, int]]:
     alike: dict[tuple[Message, str], list[int]] = {}
     for row, reason, _, letter in table.skipped:
         alike.setdefault((reason, letter), []).append(row)
@@ -136,7 +136,9 @@ def _skipped(table: Table) -> Iterator[tuple[list[int], str, Message, int]]:
         yield rows, _CLAIMS[reason], reason, column_index(letter) if letter else 0
 
 
-def _tables(sheet: Sheet, outline: Outline, outliner: Outliner, kept: np.ndarray, context: Context) -> Iterator[Table]:
+def _tables(
+    sheet: Sheet, outline: Outline, outliner: Outliner, kept: np.ndarray, context: Context
+) -> Iterator[GridTable]:
     grid, vocabulary, data_rows = sheet.grid, context.vocabulary, set(sheet.numbers_of(context.read_lines))
     known = Known(outliner.recognises, vocabulary.is_result, vocabulary.are_choices)
     headers = _distinct_headers(grid, outline.headers)
@@ -181,7 +183,7 @@ def _distinct_headers(grid: Grid, headers: list[int]) -> list[int]:
     return distinct
 
 
-def _shifted_rows(table: Table, sheet: Sheet) -> Iterator[Flaw]:
+def _shifted_rows(table: GridTable, sheet: Sheet) -> Iterator[Flaw]:
     body = table.body
     if not body.delimited or not len(body):
         return

@@ -29,7 +29,7 @@ _TAG = re.compile(r"[A-Za-z]{1,6}[- ]?\d[\w-]*|\d+[#号]\w{0,4}")
 _REPORT_NUMBER = re.compile(r"(?=.*[^\W\d_]).*\d{2}.*\d.*\d.*|[A-Z]{2,}[-/ ]?\d{3}|\d{6,12}")
 
 
-class Contents:
+class ColumnContents:
     def __init__(self, cells: Column, vocabulary: Vocabulary) -> None:
         self.cells, self.vocabulary = cells, vocabulary
         counts = cells.counts[1:]

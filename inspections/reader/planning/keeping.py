@@ -13,7 +13,7 @@ from inspections.reader.citing import cites_files
 from inspections.reader.context import Context
 from inspections.reader.fields import GROUP, KEPT_FIELDS
 from inspections.reader.plan import ANSWERED, REMEMBERED, Plan, Role
-from inspections.reader.planning.contents import Contents
+from inspections.reader.planning.contents import ColumnContents
 from inspections.reader.planning.roles import names_reinspection
 from inspections.reader.records import GROUP_PREFIX
 from inspections.reader.region import RegionColumn, SideLabel
@@ -82,7 +82,7 @@ def roles_of_side_labels(plan: Plan, context: Context) -> list[Role]:
             column = _as_column(labels, forms.tolist(), are_signed=plan.region.is_form and meaning == INSPECTOR)
             column = column.take(form_of)
             if column.cells.filled.any():
-                roles.append(Role(column, Contents(column.cells, context.vocabulary), field, rank))
+                roles.append(Role(column, ColumnContents(column.cells, context.vocabulary), field, rank))
     return roles
 
 

@@ -8,7 +8,7 @@ from inspections.language.headings import heading_meaning
 from inspections.language.kind_headings import ASKS_IF_BREAKDOWN, NO, YES, meaning_in
 from inspections.language.kinds import RecordKind
 from inspections.reader.fields import CRANE_FIELDS, FIELD_NAMES
-from inspections.reader.plan import IDENTITY_FIELDS, Doubt, Plan, Role
+from inspections.reader.plan import IDENTITY_FIELDS, ColumnDoubt, Plan, Role
 from inspections.reader.planning.measured import settle_measured
 from inspections.reader.planning.roles import keep_surest, settle_crane_numbers
 from inspections.reader.planning.spending import may_be_cost, settle_costs
@@ -152,28 +152,28 @@ def _first_among_equals(plan: Plan, field: str) -> None:
         each.rank = each.rank * 100 + place
 
 
-def _doubt(plan: Plan, each: Role) -> Doubt | None:
+def _doubt(plan: Plan, each: Role) -> ColumnDoubt | None:
     """A question about a column that may hold something which the table lacks, or None."""
     if each.field == "location" and tells_cranes_apart(each, _bare_numbers(plan)):
-        return Doubt(SEVERAL_OWNERS, ("owner", "location"))
+        return ColumnDoubt(SEVERAL_OWNERS, ("owner", "location"))
     if each.field or not each.contents.filled:
         return None
     if each.contents.dates and plan.table_kind is not RecordKind.REGISTER and not plan.of("date"):
-        return Doubt(Message("This column seems to hold dates. Which are they?"), ("date",))
+        return ColumnDoubt(Message("This column seems to hold dates. Which are they?"), ("date",))
     if plan.table_kind is RecordKind.BREAKDOWN and (doubt := _doubt_in_log(plan, each)):
         return doubt
     return None if plan.of(*CRANE_FIELDS) else doubt_names(plan, each, simplified(caseless(each.heading)))
 
 
-def _doubt_in_log(plan: Plan, each: Role) -> Doubt | None:
+def _doubt_in_log(plan: Plan, each: Role) -> ColumnDoubt | None:
     if lacking := lacking_times(plan, each):
-        return Doubt(Message("This column seems to hold times. Which are they?"), lacking)
+        return ColumnDoubt(Message("This column seems to hold times. Which are they?"), lacking)
     if not plan.of("cost") and may_be_cost(each):
-        return Doubt(Message("This column may hold the cost of the repair. Does it?"), ("cost",))
+        return ColumnDoubt(Message("This column may hold the cost of the repair. Does it?"), ("cost",))
     if not plan.of("downtime", "end_time") and may_be_downtime(each):
-        return Doubt(Message("This column may hold the downtime. Does it?"), ("downtime",))
+        return ColumnDoubt(Message("This column may hold the downtime. Does it?"), ("downtime",))
     if not plan.of("part", "description") and each.contents.parts:
-        return Doubt(Message("This column seems to say what failed. Does it?"), ("part", "description"))
+        return ColumnDoubt(Message("This column seems to say what failed. Does it?"), ("part", "description"))
     return None
 
 

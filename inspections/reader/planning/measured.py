@@ -13,7 +13,7 @@ from inspections.language.measuring_units import measuring_unit
 from inspections.language.quantities import DOWN, UP, position_key, read_name
 from inspections.language.stated_limits import rope_size
 from inspections.reader.fields import CRANE_FIELDS
-from inspections.reader.plan import Doubt, Plan, Role
+from inspections.reader.plan import ColumnDoubt, Plan, Role
 from inspections.reader.planning.measured_parts import CRANE_KEYS, names_position, topics, varies_within
 from inspections.reader.subjects import named_by, subject_of, subject_of_heading
 from inspections.tabular.text import alphanumeric
@@ -115,7 +115,7 @@ def settle_measured(plan: Plan) -> None:
         if _EXTREME.fullmatch(alphanumeric(read_name(each.heading).name)) and each.contents.filled:
             each.field = "limit"
             if not _is_fixed(plan, each):
-                each.field, each.doubt = "", Doubt(_LIMIT_OR_VALUE, ("limit", "measurement"))
+                each.field, each.doubt = "", ColumnDoubt(_LIMIT_OR_VALUE, ("limit", "measurement"))
     for each in plan.guessed("location"):
         if not plan.of("position") and _differs_within_a_day(plan, each):
             each.field = "position"
@@ -128,7 +128,7 @@ def settle_measured(plan: Plan) -> None:
     for each in plan.of("measurement"):
         subject = subject_of_heading(each.column.heading, titles=topics(plan))
         if not (subject.name or plan.of("quantity", "position")) and each.contents.filled:
-            each.field, each.doubt = "", Doubt(_NO_QUANTITY, ())
+            each.field, each.doubt = "", ColumnDoubt(_NO_QUANTITY, ())
     values = plan.of("measurement")
     for each in plan.of("nominal", "limit"):
         if each.contents.filled and values and not measured_by(plan, each):
@@ -137,7 +137,7 @@ def settle_measured(plan: Plan) -> None:
             is_idle = each.field == "nominal" and (
                 is_rope_make(each) or (are_known and named_by(each.column.heading).quantity)
             )
-            each.field, each.doubt = ("ignore", None) if is_idle else ("", Doubt(_WHOSE_FIGURES, ()))
+            each.field, each.doubt = ("ignore", None) if is_idle else ("", ColumnDoubt(_WHOSE_FIGURES, ()))
     for each in plan.of("verdict"):
         # A sheet of measurements passes nothing, so only an adverse word is kept.
         is_silent = each.contents.vocabulary.says_nothing_found

@@ -16,11 +16,11 @@ from inspections.reader.plan import (
     ITEM_FIELDS,
     REMEMBERED,
     RESULT_FIELDS,
-    Doubt,
+    ColumnDoubt,
     Plan,
     Role,
 )
-from inspections.reader.planning.contents import Contents
+from inspections.reader.planning.contents import ColumnContents
 from inspections.reader.planning.measured import find_measured
 from inspections.reader.planning.unknown import doubt_or_ignore_rest, find_findings, find_item_names, find_results
 from inspections.reader.region import Region, RegionColumn
@@ -55,7 +55,7 @@ def assign_roles(region: Region, answers: Mapping[str, str], memory: Mapping[str
 
 
 def _by_heading(column: RegionColumn, said: dict[int, dict[str, str]], vocabulary: Vocabulary) -> Role:
-    heading, contents = column.heading, Contents(column.cells, vocabulary)
+    heading, contents = column.heading, ColumnContents(column.cells, vocabulary)
     attribute = next(filter(None, map(attribute_named, heading.sections)), "")
     for rank, fields in said.items():
         for name in (column.key, heading.text, f"[{heading.letter}]"):
@@ -101,14 +101,14 @@ def names_reinspection(section: str) -> bool:
     return bool(_REINSPECTION.fullmatch(alphanumeric(section)))
 
 
-def _names_a_file(heading: str, contents: Contents) -> bool:
+def _names_a_file(heading: str, contents: ColumnContents) -> bool:
     """Whether a column headed 文件 or File lists file names. It may instead hold results for the documents."""
     return alphanumeric(heading) in ("file", "文件") and not (
         contents.states or contents.small_numbers or contents.findings
     )
 
 
-def _under_section(heading: str, field: str, attribute: str, contents: Contents) -> str:
+def _under_section(heading: str, field: str, attribute: str, contents: ColumnContents) -> str:
     if field in ("outcome", "result") or (field == attribute and not split_clause(heading)[0]):
         return "verdict" if contents.verdicts else attribute
     is_item = field in ("", *ATTRIBUTES) or (contents.states and field not in _MAY_HOLD_RESULTS)
@@ -148,7 +148,7 @@ def _has_subtitles(plan: Plan, each: Role) -> bool:
     return int(np.count_nonzero(each.column.cells.filled & ~beside)) * 4 > each.contents.filled
 
 
-def _described(plan: Plan, contents: Contents) -> str:
+def _described(plan: Plan, contents: ColumnContents) -> str:
     if contents.findings:
         return "note" if plan.of("finding") else "finding"
     lists_items = plan.region.is_form or plan.of("clause", "section")
@@ -257,4 +257,4 @@ def keep_surest(plan: Plan, field: str) -> None:
                 other=rivals[0].column.key,
                 field=FIELD_NAMES[field],
             )
-            each.field, each.doubt = "", Doubt(text, (field,) if each.is_guess else ())
+            each.field, each.doubt = "", ColumnDoubt(text, (field,) if each.is_guess else ())

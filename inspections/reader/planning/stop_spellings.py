@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from inspections.reader.plan import Plan, Role
-from inspections.reader.planning.contents import Contents
+from inspections.reader.planning.contents import ColumnContents
 from inspections.tabular.durations import is_unit_of_time, read_durations, unit_of_time
 from inspections.tabular.grid import Column, combined_codes, first_positions
 
@@ -86,4 +86,4 @@ def _with_colon(text: str) -> str:
 
 def _respell(plan: Plan, each: Role, cells: Column) -> None:
     plan.change(each, cells)
-    each.contents = Contents(cells, each.contents.vocabulary)
+    each.contents = ColumnContents(cells, each.contents.vocabulary)

@@ -8,7 +8,7 @@ from inspections.language.contents import Rank
 from inspections.language.heading_patterns import DATE_LABEL, FIRM, OWNER_LABEL
 from inspections.language.headings import attribute_hinted, attribute_named, split_clause
 from inspections.reader.plan import Plan, Role
-from inspections.reader.planning.contents import Contents
+from inspections.reader.planning.contents import ColumnContents
 from inspections.reader.region import Region, RegionColumn
 from inspections.tabular.dates import is_date
 from inspections.tabular.grid import Column, last_marked
@@ -89,4 +89,4 @@ def _those(fits: Callable[[str], object], cells: Column, rows: np.ndarray) -> np
 
 def add_column(plan: Plan, label: str, cells: Column, field: str, rank: int = 0) -> None:
     column = RegionColumn(Heading("", label), cells, key=label)
-    plan.add(Role(column, Contents(cells, plan.roles[0].contents.vocabulary), field, rank))
+    plan.add(Role(column, ColumnContents(cells, plan.roles[0].contents.vocabulary), field, rank))

@@ -11,7 +11,7 @@ from inspections.language.headings import attribute_hinted, attribute_named, hea
 from inspections.language.kinds import RecordKind, kind_named
 from inspections.reader.fields import CRANE_FIELDS, GROUP, INSPECTION_FIELDS, MEASUREMENT_FIELDS
 from inspections.reader.naming import is_part, mentions_part
-from inspections.reader.plan import ITEM_FIELDS, RESULT_FIELDS, Doubt, Plan, Role
+from inspections.reader.plan import ITEM_FIELDS, RESULT_FIELDS, ColumnDoubt, Plan, Role
 from inspections.reader.planning.contents import FEW_WORDS
 from inspections.reader.planning.measured import heads_quantity
 from inspections.reader.records import DATE_FIELDS
@@ -31,7 +31,7 @@ _REPORT = re.compile("报告|证书|文书|report|cert")
 _LATER_DATE = re.compile("复[检查验]|有效|到期|re-?inspect|valid|expir|next")
 _PLACE = re.compile("车间|分厂|厂区|地点|location|workshop|plant$")
 _NOT_THIS_INSPECTIONS = re.compile("上一?次|前次|历史|以往|复[检查]|措施|情况$|previous|prior|last|earlier|action")
-_FINDINGS = Doubt(Message("This column seems to hold findings. Does it?"), ("finding", "defects"))
+_FINDINGS = ColumnDoubt(Message("This column seems to hold findings. Does it?"), ("finding", "defects"))
 
 
 def find_results(plan: Plan) -> None:
@@ -59,7 +59,7 @@ def doubt_or_ignore_rest(plan: Plan) -> None:
         is_field = each.field in (*INSPECTION_FIELDS, *MEASUREMENT_FIELDS) or not each.is_guess
         is_used = is_field and (lists_rows or each.field not in ITEM_FIELDS)
         if each.is_guess and _is_a_place(plan, each) and tells_cranes_apart(each, plan.local_numbers):
-            each.field, each.doubt = "", Doubt(SEVERAL_OWNERS, ("owner", GROUP))
+            each.field, each.doubt = "", ColumnDoubt(SEVERAL_OWNERS, ("owner", GROUP))
         elif each.field == "note" and each.is_guess and not plan.has_results and each.contents.findings:
             each.field, each.doubt = "", _FINDINGS
         elif not is_used and not each.doubt:
@@ -181,15 +181,15 @@ def tells_cranes_apart(each: Role, local_numbers: list[Role]) -> bool:
     return any(combined_codes([codes, places.codes[places.filled]]).max() >= len(np.unique(codes)) for codes in numbers)
 
 
-def _doubt_label(plan: Plan, each: Role) -> Doubt | None:
+def _doubt_label(plan: Plan, each: Role) -> ColumnDoubt | None:
     """Asks about an unknown label with a result, unless it always passes and the form has a verdict (现场检验条件)."""
     if plan.of("verdict") and each.contents.share(each.contents.vocabulary.says_nothing_found) == 1:
         return None
     text = Message("This label seems to give a verdict or a result. Which is it?")
-    return Doubt(text, ("verdict", "reinspection_result", "item"))
+    return ColumnDoubt(text, ("verdict", "reinspection_result", "item"))
 
 
-def _doubt(plan: Plan, each: Role) -> Doubt | None:
+def _doubt(plan: Plan, each: Role) -> ColumnDoubt | None:
     if not each.contents.filled or each.field == "serial":
         return None
     heading = simplified(caseless(each.heading))
@@ -197,9 +197,11 @@ def _doubt(plan: Plan, each: Role) -> Doubt | None:
         is_later = _LATER_DATE.search(heading) or (
             plan.of("date") and (each.field == "other_date" or each.column.is_label)
         )
-        return None if is_later else Doubt(Message("This column seems to hold dates. Which are they?"), DATE_FIELDS)
+        return (
+            None if is_later else ColumnDoubt(Message("This column seems to hold dates. Which are they?"), DATE_FIELDS)
+        )
     if not each.field and not plan.of("kind") and _names_kinds(each):
-        return Doubt(Message("This column seems to say what kind of record each row is. Does it?"), ("kind",))
+        return ColumnDoubt(Message("This column seems to say what kind of record each row is. Does it?"), ("kind",))
     return _doubt_results(plan, each, heading) or doubt_names(plan, each, heading)
 
 
@@ -211,7 +213,7 @@ def _names_kinds(each: Role) -> bool:
     )
 
 
-def _doubt_results(plan: Plan, each: Role, heading: str) -> Doubt | None:
+def _doubt_results(plan: Plan, each: Role, heading: str) -> ColumnDoubt | None:
     contents, is_label, vocabulary = each.contents, each.column.is_label, each.contents.vocabulary
     verdicts = contents.share(vocabulary.sounds_like_verdict)
     is_vague = heading_meaning(each.heading) == ("outcome", 2)
@@ -222,7 +224,7 @@ def _doubt_results(plan: Plan, each: Role, heading: str) -> Doubt | None:
     is_headed_so = is_of_all or (_VERDICT.search(alphanumeric(heading)) and (is_label or not plan.of("result")))
     is_worded_so = not contents.results and verdicts > 0.5
     if not plan.of("verdict") and (contents.verdicts or (not each.field and (is_headed_so or is_worded_so))):
-        return Doubt(Message("This column seems to hold verdicts. Does it?"), ("verdict", "reinspection_result"))
+        return ColumnDoubt(Message("This column seems to hold verdicts. Does it?"), ("verdict", "reinspection_result"))
     if is_label and (contents.results or contents.share(vocabulary.may_be_verdict) > 0.5):
         return _doubt_label(plan, each)
     is_like_others = not (is_label or each.field) and _is_worded_as_results(plan, each)
@@ -231,12 +233,12 @@ def _doubt_results(plan: Plan, each: Role, heading: str) -> Doubt | None:
     ):
         missing = [attribute for attribute in ATTRIBUTES if not plan.of(attribute)]
         offered = ("result",) if plan.of("item_name", "section") else (*missing, "item")
-        return Doubt(Message("This column seems to hold results. Of what?"), (*offered, "verdict"))
+        return ColumnDoubt(Message("This column seems to hold results. Of what?"), (*offered, "verdict"))
     if (contents.findings or each.field in ITEM_FIELDS) and not plan.has_results:
         return _FINDINGS
     if not each.field and not is_label and contents.lists_attributes:
         text = Message("This column seems to list attributes. Which are they?")
-        return Doubt(text, ("finding", "not_applicable", "not_tested"))
+        return ColumnDoubt(text, ("finding", "not_applicable", "not_tested"))
     return None
 
 
@@ -249,7 +251,7 @@ def _speaks_of_sound_rows(plan: Plan, each: Role) -> bool:
     return bool((sound & each.column.cells.filled & ~each.column.cells.each(is_nothing)).any())
 
 
-def doubt_names(plan: Plan, each: Role, heading: str) -> Doubt | None:
+def doubt_names(plan: Plan, each: Role, heading: str) -> ColumnDoubt | None:
     """Asks about a column that may be the report number, crane or owner that the table lacks."""
     contents, cranes, is_unknown = each.contents, plan.of(*CRANE_FIELDS), not each.field
     is_numbered = is_unknown and contents.codes and _NUMBER_OF_SOMETHING.search(heading)
@@ -257,13 +259,13 @@ def doubt_names(plan: Plan, each: Role, heading: str) -> Doubt | None:
     may_be_report = is_unknown and cranes and contents.numbers_reports and not contents.long_codes and is_one_each
     if _REPORT.search(heading) if is_numbered else may_be_report:
         text = Message("This column seems to hold report numbers. Does it?")
-        return None if plan.of("report_no") else Doubt(text, ("report_no",))
+        return None if plan.of("report_no") else ColumnDoubt(text, ("report_no",))
     is_surer = contents.long_codes and not any(other.contents.long_codes for other in plan.of("equipment_code"))
     is_likely = is_numbered or (is_unknown and contents.recurring_codes)
     if (is_surer and (is_unknown or not cranes)) or (is_likely and not cranes):
-        return Doubt(Message("This column seems to hold codes of cranes. Does it?"), CRANE_FIELDS)
+        return ColumnDoubt(Message("This column seems to hold codes of cranes. Does it?"), CRANE_FIELDS)
     if is_unknown and contents.firms and not plan.of("owner"):
-        return Doubt(
+        return ColumnDoubt(
             Message("This column seems to name firms. Are they the cranes' owners?"), ("owner", "maker", GROUP)
         )
     return None

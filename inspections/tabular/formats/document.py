@@ -33,7 +33,7 @@ class Paragraph:
         return "".join([span.text for span in self.spans])
 
 
-class Cell(NamedTuple):
+class DocumentCell(NamedTuple):
     blocks: Sequence["Block"]
     column: int
     across: int = 1
@@ -41,14 +41,14 @@ class Cell(NamedTuple):
 
 
 @dataclass(slots=True)
-class Table:
+class DocumentTable:
     """Each row lists the cells that begin in it, from the left. `hidden` holds indexes of rows."""
 
-    rows: list[list[Cell]] = field(default_factory=list)
+    rows: list[list[DocumentCell]] = field(default_factory=list)
     hidden: frozenset[int] = frozenset()
 
 
-Block = str | Paragraph | Table  # a str is a plain paragraph: cheaper in a long table
+Block = str | Paragraph | DocumentTable  # a str is a plain paragraph: cheaper in a long table
 
 
 def as_grid(name: str, blocks: Iterable[Block], comments: Iterable[str] = ()) -> Grid:
@@ -68,7 +68,7 @@ def as_grid(name: str, blocks: Iterable[Block], comments: Iterable[str] = ()) ->
 
 def paragraphs_in(blocks: Iterable[Block]) -> Iterator[Paragraph]:
     for block in blocks:
-        if isinstance(block, Table):
+        if isinstance(block, DocumentTable):
             yield from paragraphs_in(inner for row in block.rows for cell in row for inner in cell.blocks)
         else:
             yield Paragraph([Span(block)]) if isinstance(block, str) else block
@@ -107,12 +107,12 @@ def _unless_struck(span: Span) -> str:
     return "\n" if "\n" in span.text else ""
 
 
-def _parted(blocks: Sequence[Block]) -> tuple[list[Paragraph], list[Table]]:
+def _parted(blocks: Sequence[Block]) -> tuple[list[Paragraph], list[DocumentTable]]:
     """Splits a cell into its own paragraphs and its nested tables. A table of one column counts as paragraphs."""
     paragraphs: list[Paragraph] = []
-    tables: list[Table] = []
+    tables: list[DocumentTable] = []
     for block in blocks:
-        if not isinstance(block, Table):
+        if not isinstance(block, DocumentTable):
             paragraphs.append(Paragraph([Span(block)]) if isinstance(block, str) else block)
         elif any(len(row) > 1 for row in block.rows):
             tables.append(block)
@@ -123,9 +123,9 @@ def _parted(blocks: Sequence[Block]) -> tuple[list[Paragraph], list[Table]]:
     return paragraphs, tables
 
 
-def _frame_of(row: list[Cell]) -> Cell | None:
+def _frame_of(row: list[DocumentCell]) -> DocumentCell | None:
     """The row's only filled cell, if it is just a wrapper around nested tables; else None."""
-    holders = [cell for cell in row if Table in map(type, cell.blocks)]
+    holders = [cell for cell in row if DocumentTable in map(type, cell.blocks)]
     if len(holders) != 1 or holders[0].down > 1:
         return None
     others = paragraphs_in(block for cell in row if cell is not holders[0] for block in cell.blocks)
@@ -144,7 +144,7 @@ class _Sheet:
 
     def add(self, blocks: Iterable[Block]) -> None:
         for block in blocks:
-            if isinstance(block, Table):
+            if isinstance(block, DocumentTable):
                 self._add_table(block)
             else:
                 self._add_row(1)
@@ -155,10 +155,12 @@ class _Sheet:
         limits.check_table_size(self.name, len(self.rows) + 1, self._width, MOST_CELLS)
         self.rows.append([""] * width)
 
-    def _add_table(self, table: Table) -> None:
+    def _add_table(self, table: DocumentTable) -> None:
         """A nested table is placed below its cell's row. A merged cell that it interrupts starts again after it."""
-        reaching: list[tuple[Cell, int, int]] = []  # a merged cell, its first row number, the index of its last row
-        interrupted: list[Cell] = []
+        reaching: list[
+            tuple[DocumentCell, int, int]
+        ] = []  # a merged cell, its first row number, the index of its last row
+        interrupted: list[DocumentCell] = []
         for index, row in enumerate(table.rows):
             if not (reaching or interrupted) and (frame := _frame_of(row)):
                 self.add(frame.blocks)
@@ -181,7 +183,7 @@ class _Sheet:
             reaching = [] if inner else [merged for merged in reaching if merged[2] > index]
             self.add(inner)
 
-    def _place(self, cell: Cell) -> list[Table]:
+    def _place(self, cell: DocumentCell) -> list[DocumentTable]:
         if len(cell.blocks) == 1 and isinstance(cell.blocks[0], str):
             self.rows[-1][cell.column] = cell.blocks[0]
             return []

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from inspections.brakelogs.channels import channel
-from inspections.brakelogs.limits import Check
+from inspections.brakelogs.limits import LimitCheck
 from mining.brakes.diagnosis.phases import STANDSTILL
 from mining.brakes.diagnosis.sampling import BREAK
 from mining.brakes.diagnosis.spans import Spans
@@ -27,7 +27,7 @@ class Estimate(NamedTuple):
     def only(self, known: np.ndarray | bool) -> "Estimate":
         return Estimate(*(np.where(known, values, np.nan).round(3) for values in self))
 
-    def unproven(self, check: Check) -> np.ndarray:
+    def unproven(self, check: LimitCheck) -> np.ndarray:
         """Where the value is beyond a limit, but the true one need not be."""
         return check.exceeded(self.value) & ~(check.exceeded(self.low) & check.exceeded(self.high))
 

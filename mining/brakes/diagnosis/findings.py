@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from inspections.brakelogs.channels import OTHER, channel, place_name
-from inspections.brakelogs.limits import Check
+from inspections.brakelogs.limits import LimitCheck
 from inspections.brakelogs.readings import Readings
 from mining.brakes.diagnosis.faults import fault_for, label_name
 from mining.brakes.diagnosis.rulebook import Rule, Rulebook
@@ -22,7 +22,7 @@ _CHECK_THE_RULE = Message("Check the channels that the rule names.")
 
 
 class Alarm(NamedTuple):
-    check: Check
+    check: LimitCheck
     value: float
 
     @property

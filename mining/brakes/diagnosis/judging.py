@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from inspections.brakelogs.channels import PHASE_CHANNELS, channel
-from inspections.brakelogs.limits import Bounds, Check, checks_for
+from inspections.brakelogs.limits import Bounds, LimitCheck, checks_for
 from mining.brakes.diagnosis.coverage import LimitsAlone
 from mining.brakes.diagnosis.firing import Allowed, fire, fire_partly
 from mining.brakes.diagnosis.inputs import Inputs
@@ -64,7 +64,7 @@ def judge(log: PhasedLog, rulebook: Rulebook, limits: dict[str, Bounds]) -> Verd
     )
 
 
-def _alarms(log: PhasedLog, limits: dict[str, Bounds]) -> dict[Check, np.ndarray]:
+def _alarms(log: PhasedLog, limits: dict[str, Bounds]) -> dict[LimitCheck, np.ndarray]:
     """One reading is enough: a limit does not wait as a model's fault does."""
     found = {}
     for check in checks_for(list(log.readings.channels), limits):

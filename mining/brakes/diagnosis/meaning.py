@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from inspections.brakelogs.channels import channel
-from inspections.brakelogs.limits import Check, Setup
+from inspections.brakelogs.limits import LimitCheck, Setup
 from mining.brakes.diagnosis.phases import APPLIED, RELEASED, RESIDUAL, motion
 from mining.brakes.diagnosis.ramps import LONGEST_RAMP
 from mining.brakes.diagnosis.sampling import Sampling
@@ -38,7 +38,7 @@ class Meaning:
             self._masks[key] = self._sampled(source, self._in_phase(key, source))
         return self._masks[key]
 
-    def checked(self, check: Check, source: str) -> np.ndarray:
+    def checked(self, check: LimitCheck, source: str) -> np.ndarray:
         """Where a limit holds. Standing still can only lower a clearance or a runout, so too much always counts."""
         feature = channel(check.channel).feature
         if check.side == "above" and feature in {"clearance", "runout"}:

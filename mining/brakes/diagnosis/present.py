@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from inspections.brakelogs.channels import channel
-from inspections.brakelogs.limits import Bounds, Check, Setup, amount
+from inspections.brakelogs.limits import Bounds, LimitCheck, Setup, amount
 from mining.brakes.diagnosis.episodes import Run
 from mining.brakes.diagnosis.faults import fault_for, label_name
 from mining.brakes.diagnosis.findings import Alarm, Coverage, Finding, Outcomes
@@ -89,7 +89,7 @@ def _status_of(run: Run) -> str:
 def _alarms(now: list[Alarm], standing: list[Run]) -> list[Alarm]:
     """With the latest value where that is over the limit, and otherwise with the episode's peak."""
     earlier = [
-        Alarm(Check(run.trouble.channel, run.trouble.side, run.limit), run.peak)
+        Alarm(LimitCheck(run.trouble.channel, run.trouble.side, run.limit), run.peak)
         for run in standing
         if run.limit is not None and run.peak is not None
     ]

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from inspections.brakelogs.channels import channel
-from inspections.brakelogs.limits import Bounds, Check, Setup, checks_for
+from inspections.brakelogs.limits import Bounds, LimitCheck, Setup, checks_for
 from inspections.brakelogs.readings import Readings
 from mining.brakes.diagnosis.braking import Estimate, measure_stops
 from mining.brakes.diagnosis.contradictions import find_contradictions
@@ -151,7 +151,7 @@ class PhasedLog:
             return ~np.isnan(self.readings.channels[key])
         return self._meaning.meaningful(key, self.source(key)) if self._meaning else self._everywhere
 
-    def checked(self, check: Check) -> np.ndarray:
+    def checked(self, check: LimitCheck) -> np.ndarray:
         """Where a limit holds. A stop's figure breaks one only if the logger is fast enough to prove it."""
         if check.channel in self.stop_figures:
             found = self.meaningful(check.channel)

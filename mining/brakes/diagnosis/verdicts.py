@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from inspections.brakelogs.limits import Check
+from inspections.brakelogs.limits import LimitCheck
 
 _MASKS = ("lasting", "alarms", "dead", "unchecked")
 
@@ -15,7 +15,7 @@ class Verdicts(NamedTuple):
     states: np.ndarray  # [part, reading]
     overall: np.ndarray  # [reading]: the worst state
     lasting: np.ndarray  # [part, reading]: a fault that has lasted long enough for an episode
-    checks: list[Check]  # those that fired anywhere
+    checks: list[LimitCheck]  # those that fired anywhere
     alarms: np.ndarray  # [check, reading]
     values: list[np.ndarray]  # for each check, the value at each of its alarms
     dead_keys: list[str]
@@ -44,7 +44,7 @@ class Verdicts(NamedTuple):
             rules=arrays["rules"],
             states=arrays["states"],
             overall=arrays["overall"],
-            checks=[Check(*check) for check in checks],
+            checks=[LimitCheck(*check) for check in checks],
             values=np.split(arrays["values"], np.count_nonzero(masks["alarms"], axis=1).cumsum())[:-1],
             dead_keys=dead_keys,
             features=features,

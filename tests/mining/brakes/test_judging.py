@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from inspections.brakelogs.limits import Check, Setup
+from inspections.brakelogs.limits import LimitCheck, Setup
 from mining.brakes.diagnosis.judging import fire
 from mining.brakes.diagnosis.phases import APPLIED, CHANGING, RELEASED
 from mining.brakes.diagnosis.rulebook import LABORATORY, Rulebook
@@ -48,7 +48,7 @@ def test_a_reading_over_a_limit_is_never_normal():
 
 def test_a_fault_hides_no_alarm():
     verdicts = judged(healthy_but(clearance=0.9, residual_pressure=0.9, runout=0.6))
-    assert verdicts.checks == [Check("residual_pressure", "above", 0.5), Check("runout", "above", 0.5)]
+    assert verdicts.checks == [LimitCheck("residual_pressure", "above", 0.5), LimitCheck("runout", "above", 0.5)]
 
 
 def test_only_a_channel_on_the_path_is_needed():

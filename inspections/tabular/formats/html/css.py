@@ -21,7 +21,7 @@ _ESCAPE = re.compile(r"\\([\da-fA-F]{1,5})\s?")
 _ON_SCREEN = re.compile(r"@media\s+(screen|all)\s*(,.*)?")
 
 
-class Rule(NamedTuple):
+class CssRule(NamedTuple):
     """`path` has the selectors of the element, then of its ancestors: sets such as {"td", ".xl65"}, or {">"}."""
 
     weight: tuple[int, ...]
@@ -31,7 +31,7 @@ class Rule(NamedTuple):
 
 class StyleSheet:
     def __init__(self, text: str) -> None:
-        self._rules: dict[str, list[Rule]] = {}
+        self._rules: dict[str, list[CssRule]] = {}
         self._plain: dict[tuple[str | None, ...], Style] = {}
         opened: list[str] = []
         for order, (before, brace) in enumerate(re.findall(r"([^{}]*)([{}]|\Z)", _COMMENT.sub("", text))):
@@ -55,7 +55,7 @@ class StyleSheet:
         if path:
             starts = [name[0] for names in path for name in names]
             weight = (starts.count("#"), starts.count("."), sum(map(str.isalpha, starts)), order)
-            self._rules.setdefault(min(path[0], default="*"), []).append(Rule(weight, path, style))
+            self._rules.setdefault(min(path[0], default="*"), []).append(CssRule(weight, path, style))
 
     def style_of(self, element: Element) -> Style:
         key = (element.tag, element.get("class"), element.get("id"), element.get("style"))

@@ -10,10 +10,10 @@ from inspections.tabular import limits
 from inspections.tabular.formats.document import (
     MOST_CELLS,
     Block,
-    Cell,
+    DocumentCell,
+    DocumentTable,
     Paragraph,
     Span,
-    Table,
     as_grid,
     refuse_if_scanned,
     text_of,
@@ -45,7 +45,7 @@ _EXCEL = b"urn:schemas-microsoft-com:office:excel"
 _HEAD, _TAIL = 4_096, 65_536
 
 
-class Look(NamedTuple):
+class TextStyle(NamedTuple):
     """The style that an element's text inherits. `font` is "" unless it is a symbol font."""
 
     struck: bool = False
@@ -65,7 +65,7 @@ def read_html(name: str, data: bytes) -> Grid:
         if root is None or parser.error_log.filter_from_fatals() or _CUT_IN_A_ROW.search(data[-_TAIL:]):
             raise limits.damaged(name)
         flow = Flow()
-        Page(name, root, is_workbook=_EXCEL in data[:_HEAD]).read(root, Look(), flow)
+        PageReader(name, root, is_workbook=_EXCEL in data[:_HEAD]).read(root, TextStyle(), flow)
         blocks = flow.finished()
         refuse_if_scanned(name, blocks)
         return as_grid(name, blocks)
@@ -87,7 +87,7 @@ class Flow:
         self.line = Paragraph()
         self.label = ""  # a list item's number, waiting for its first text
 
-    def write(self, text: str | None, look: Look) -> None:
+    def write(self, text: str | None, look: TextStyle) -> None:
         if not text or look.invisible:
             return
         if not look.keeps_spaces:
@@ -111,7 +111,7 @@ class Flow:
         return self.blocks
 
 
-class Page:
+class PageReader:
     def __init__(self, name: str, root: Element, is_workbook: bool) -> None:
         self._name = name
         self._is_workbook = is_workbook
@@ -119,7 +119,7 @@ class Page:
         self._sheet = StyleSheet("\n".join(sheet.text or "" for sheet in sheets))
         self._counts: dict[Element, int] = {}
 
-    def read(self, element: Element, look: Look, flow: Flow) -> None:
+    def read(self, element: Element, look: TextStyle, flow: Flow) -> None:
         style = self._sheet.style_of(element)
         if _is_hidden(element, style):
             return
@@ -147,7 +147,7 @@ class Page:
         elif display == "table-cell" or tag in _BLOCKS:
             flow.write("\t", look._replace(keeps_spaces=True))
 
-    def _read_content(self, element: Element, style: Style, look: Look, flow: Flow) -> None:
+    def _read_content(self, element: Element, style: Style, look: TextStyle, flow: Flow) -> None:
         if "before" not in style and "after" not in style and is_icon(element):
             flow.write(UNREAD, look)
         flow.line.pictured |= "url(" in style.get("background-image", "")
@@ -175,12 +175,12 @@ class Page:
         return numeral(count, _LIST_KINDS.get(kind or holder.get("type"), "decimal")) + ". "
 
     def _read_table(
-        self, table: Element, parts: list[Element], look: Look, flow: Flow, text: str | None = None
+        self, table: Element, parts: list[Element], look: TextStyle, flow: Flow, text: str | None = None
     ) -> None:
         """As in a browser, a caption and any stray text between the cells go before the table."""
         flow.write(text, look)
         order = {"thead": 0, "tfoot": 2}
-        rows: list[list[Cell]] = []
+        rows: list[list[DocumentCell]] = []
         hidden = set()
         taken: dict[int, int] = {}  # by column, the first row that no cell above covers
         group, first = table, 0
@@ -192,13 +192,13 @@ class Page:
                 hidden.add(len(rows))
             rows.append(self._row(cells if self._is_workbook or not is_hidden else [], len(rows), taken))
         flow.end_line()
-        flow.blocks.append(Table(rows, frozenset(hidden)))
+        flow.blocks.append(DocumentTable(rows, frozenset(hidden)))
 
     def _rows(
-        self, parts: list[Element], look: Look, flow: Flow, group: Element = None
-    ) -> Iterator[tuple[Element, list[tuple[Element, Look]], bool]]:
+        self, parts: list[Element], look: TextStyle, flow: Flow, group: Element = None
+    ) -> Iterator[tuple[Element, list[tuple[Element, TextStyle]], bool]]:
         """Each row's group, its cells, and whether it is hidden."""
-        loose: list[tuple[Element, Look]] = []
+        loose: list[tuple[Element, TextStyle]] = []
         for part in parts:
             style = self._sheet.style_of(part)
             if part.tag in ("td", "th"):
@@ -221,7 +221,7 @@ class Page:
         if loose:
             yield group, loose, False
 
-    def _row(self, sources: list[tuple[Element, Look]], index: int, taken: dict[int, int]) -> list[Cell]:
+    def _row(self, sources: list[tuple[Element, TextStyle]], index: int, taken: dict[int, int]) -> list[DocumentCell]:
         cells = []
         column = 0
         for source, look in sources:
@@ -235,11 +235,11 @@ class Page:
             if across * down > 1:
                 limits.check_table_size(self._name, index + 1, column + across, MOST_CELLS)
                 taken.update(dict.fromkeys(range(column, column + across), index + down))
-            cells.append(Cell(self._cell(source, style, _look_of(source, style, look)), column, across, down))
+            cells.append(DocumentCell(self._cell(source, style, _look_of(source, style, look)), column, across, down))
             column += across
         return cells
 
-    def _cell(self, source: Element, style: Style, look: Look) -> tuple[Block, ...]:
+    def _cell(self, source: Element, style: Style, look: TextStyle) -> tuple[Block, ...]:
         tip = source.get("title", "").strip()
         if not (len(source) or tip or any(look) or style.keys() & {"before", "after", "background-image"}):
             return (in_font(_SPACES.sub(" ", source.text or ""), ""),)
@@ -251,7 +251,7 @@ class Page:
         return tuple(blocks)
 
 
-def _end_group(rows: list[list[Cell]], first: int) -> None:
+def _end_group(rows: list[list[DocumentCell]], first: int) -> None:
     for index in range(first, len(rows)):
         left = len(rows) - index
         rows[index] = [cell._replace(down=left) if cell.down > left else cell for cell in rows[index]]
@@ -263,7 +263,7 @@ def _is_hidden(element: Element, style: Style) -> bool:
     return style["display"] == "none" if "display" in style else element.get("hidden") is not None
 
 
-def _look_of(element: Element, style: Style, look: Look) -> Look:
+def _look_of(element: Element, style: Style, look: TextStyle) -> TextStyle:
     tag = element.tag
     if tag in ("s", "strike", "del") or "line-through" in style.get("text-decoration", ""):
         look = look._replace(struck=True)

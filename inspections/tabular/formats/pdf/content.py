@@ -43,7 +43,7 @@ _FORM_COST = 200  # charged against `bytes_left` for each use of a form, however
 _BLACK = 0.0
 
 
-class Shared:
+class FileResources:
     """What all pages of a file share: fonts, hidden layers, and the limits on bytes and glyphs that are left."""
 
     def __init__(self, catalogue: dict[str, Any]) -> None:
@@ -63,7 +63,7 @@ class Shared:
 
 
 @dataclass
-class State:
+class GraphicsState:
     matrix: Any
     clip: Box
     clip_is_exact: bool = True
@@ -91,9 +91,11 @@ class State:
 class Painter:
     """Draws one content stream. A form inside it gets a painter of its own."""
 
-    def __init__(self, page: Page, shared: Shared, resources: Any, state: State, tags: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self, page: Page, shared: FileResources, resources: Any, state: GraphicsState, tags: tuple[str, ...] = ()
+    ) -> None:
         self._page, self._shared, self._resources, self._state = page, shared, resources, state
-        self._saved: list[State] = []
+        self._saved: list[GraphicsState] = []
         self._tags = list(tags)  # of the marked content that is open
         self._path: list[list[Point]] = []
         self._curved: set[int] = set()

@@ -11,7 +11,7 @@ from pdfminer.utils import mult_matrix
 from inspections.tabular import limits
 from inspections.tabular.formats.document import as_grid
 from inspections.tabular.formats.pdf.annotations import add_annotations
-from inspections.tabular.formats.pdf.content import Painter, Shared, State
+from inspections.tabular.formats.pdf.content import FileResources, GraphicsState, Painter
 from inspections.tabular.formats.pdf.flow import blocks_of
 from inspections.tabular.formats.pdf.layout import layout_of
 from inspections.tabular.formats.pdf.objects import entry, open_document
@@ -44,7 +44,7 @@ def read_pdf(name: str, data: bytes) -> Grid:
     try:
         document = open_document(data)
         sources = _pages(name, document)
-        shared = Shared(document.catalog)
+        shared = FileResources(document.catalog)
         for source in sources:
             page = _upright_page(source, shared)
             layouts.append(layout := layout_of(page))
@@ -117,7 +117,7 @@ def _has_lost_its_text(page: PDFPage) -> bool:
     return any("Length" not in resolve1(stream).attrs for stream in page.contents)
 
 
-def _upright_page(source: PDFPage, shared: Shared) -> Page:
+def _upright_page(source: PDFPage, shared: FileResources) -> Page:
     """A wide table may be printed sideways on its page, whatever rotation the page states."""
     matrix = _turned(_UPSIDE_DOWN, source.rotate // 90)
     allowance = shared.bytes_left, shared.glyphs_left
@@ -138,8 +138,8 @@ def _turned(matrix: Matrix, quarters: int) -> Matrix:
     return matrix
 
 
-def _drawn(source: PDFPage, shared: Shared, matrix: Matrix) -> Page:
+def _drawn(source: PDFPage, shared: FileResources, matrix: Matrix) -> Page:
     page = Page(placed(matrix, source.cropbox).within(placed(matrix, source.mediabox)))
     content = b"\n".join(resolve1(stream).get_data() for stream in source.contents)
-    Painter(page, shared, source.resources, State(matrix, page.box)).draw(content)
+    Painter(page, shared, source.resources, GraphicsState(matrix, page.box)).draw(content)
     return page

@@ -4,9 +4,9 @@ from bisect import bisect
 from collections.abc import Iterator
 from itertools import groupby
 
-from inspections.tabular.formats.document import Block, Cell, Paragraph, Span, Table, paragraphs_in
+from inspections.tabular.formats.document import Block, DocumentCell, DocumentTable, Paragraph, Span, paragraphs_in
 from inspections.tabular.formats.pdf.furniture import furniture_of
-from inspections.tabular.formats.pdf.layout import Layout, top_of
+from inspections.tabular.formats.pdf.layout import PageLayout, top_of
 from inspections.tabular.formats.pdf.lines import WIDE, Line, close_up
 from inspections.tabular.formats.pdf.page_breaks import goes_on, join_split_row
 from inspections.tabular.formats.pdf.ruled import RuledCell, RuledTable
@@ -16,7 +16,7 @@ from inspections.tabular.formats.pdf.unruled import PlacedLine, unruled_table
 from inspections.tabular.formats.pdf.wrapping import joint, paragraphs_of
 
 
-def blocks_of(pages: list[Layout]) -> list[Block]:
+def blocks_of(pages: list[PageLayout]) -> list[Block]:
     furniture = furniture_of(pages)
     edges = _join_tables(pages, furniture)
     items = [(number, item) for number, page in enumerate(pages) for item in page.items]
@@ -39,7 +39,7 @@ def blocks_of(pages: list[Layout]) -> list[Block]:
     return blocks
 
 
-def _join_tables(pages: list[Layout], furniture: set[Line]) -> dict[RuledTable, list[float]]:
+def _join_tables(pages: list[PageLayout], furniture: set[Line]) -> dict[RuledTable, list[float]]:
     """Links tables that run over pages. Returns each table's shared column edges, measured from its left side."""
     chains: list[list[RuledTable]] = []
     last: list[Line | RuledTable] = []
@@ -62,10 +62,10 @@ def _left_edges(tables: list[RuledTable]) -> list[float]:
     return positions(cell.box.left - table.box.left for table in tables for cell in table.cells)
 
 
-def _table(table: RuledTable, edges: list[float] | None = None) -> Table:
+def _table(table: RuledTable, edges: list[float] | None = None) -> DocumentTable:
     edges = edges or _left_edges([table])
 
-    def placed(cell: RuledCell) -> Cell:
+    def placed(cell: RuledCell) -> DocumentCell:
         first = max(bisect(edges, cell.box.left - table.box.left + NEAR) - 1, 0)
         end = bisect(edges, cell.box.right - table.box.left - NEAR)
         is_sideways = bool(cell.lines) and cell.lines[0].glyphs[0].turn in (1, 3)
@@ -80,12 +80,12 @@ def _table(table: RuledTable, edges: list[float] | None = None) -> Table:
             blocks += paragraphs_of(lines, room) if is_line else [_table(t) for t in found if isinstance(t, RuledTable)]
         if cell.comments or cell.pictured:
             blocks.append(Paragraph(comments=cell.comments, pictured=cell.pictured))
-        return Cell(blocks, first, max(end - first, 1), cell.down)
+        return DocumentCell(blocks, first, max(end - first, 1), cell.down)
 
-    return Table([list(map(placed, row)) for row in table.rows])
+    return DocumentTable([list(map(placed, row)) for row in table.rows])
 
 
-def _comments_by_item(pages: list[Layout]) -> dict[Line | RuledTable, tuple[str, ...]]:
+def _comments_by_item(pages: list[PageLayout]) -> dict[Line | RuledTable, tuple[str, ...]]:
     """A note outside any cell belongs to the line nearest to it."""
     comments: dict[Line | RuledTable, tuple[str, ...]] = {}
     for page in pages:
@@ -95,7 +95,7 @@ def _comments_by_item(pages: list[Layout]) -> dict[Line | RuledTable, tuple[str,
     return comments
 
 
-def _right_margin(page: Layout) -> float:
+def _right_margin(page: PageLayout) -> float:
     """Where a full line ends: at a margin mirroring the left one, or at the rightmost text if that is further."""
     lines = [item for item in page.items if isinstance(item, Line) and not item.glyphs[0].turn]
     left = min((line.left - page.box.left for line in lines), default=0)
@@ -118,7 +118,7 @@ def _unruled(lines: list[PlacedLine], furniture: set[Line], margins: list[float]
     yield from _paragraphs(lines[done:], margins)
 
 
-def _as_paragraph(row: list[Cell]) -> Paragraph:
+def _as_paragraph(row: list[DocumentCell]) -> Paragraph:
     """Joins a row of labels and values into one paragraph, after their wrapped lines have been rejoined."""
     whole = Paragraph()
     for cell in row:

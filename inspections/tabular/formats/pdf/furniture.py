@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from inspections.tabular.formats.pdf.layout import Layout, top_of
+from inspections.tabular.formats.pdf.layout import PageLayout, top_of
 from inspections.tabular.formats.pdf.lines import Line
 
 _ONLY_A_NUMBER = re.compile(r"(?:page|of|p\.|[第页共/\s\d—–-])+", re.IGNORECASE)
@@ -12,7 +12,7 @@ _MARGIN, _EDGE = 0.14, 0.06  # of a page's height
 _CLEAR_GAP = 1.8  # times the size
 
 
-def furniture_of(pages: list[Layout]) -> set[Line]:
+def furniture_of(pages: list[PageLayout]) -> set[Line]:
     ends = [(page, _outermost(page, from_top)) for page in pages for from_top in (True, False)]
     seen = Counter(_place(line) for _, lines in ends for line in lines)
     found: set[Line] = set()
@@ -33,11 +33,11 @@ def _place(line: Line) -> tuple[str, int]:
     return _PAGE_NUMBER.sub("", line.text), round(top_of(line))
 
 
-def _depth(page: Layout, line: Line) -> float:
+def _depth(page: PageLayout, line: Line) -> float:
     return min(top_of(line) - page.box.top, page.box.bottom - top_of(line)) / page.box.height
 
 
-def _outermost(page: Layout, from_top: bool) -> list[Line]:
+def _outermost(page: PageLayout, from_top: bool) -> list[Line]:
     """The lines in the top or bottom margin that a gap or table separates from the body, outermost first."""
     items = page.items if from_top else page.items[::-1]
     lines: list[Line] = []

@@ -20,7 +20,7 @@ _MOST_OVERPRINTED = 3  # cells; a seal lies over a few
 
 
 @dataclass
-class Layout:
+class PageLayout:
     """`items` are in reading order. `rules` are the y positions of the horizontal lines outside tables."""
 
     box: Box
@@ -29,7 +29,7 @@ class Layout:
     notes: list[Note]
 
 
-def layout_of(page: Page) -> Layout:
+def layout_of(page: Page) -> PageLayout:
     level, upright, shapes = rules_of(page.shapes, page.glyphs)
     tables, loose = _tables(level, upright, shapes)
     add_drawn_marks(page, shapes)
@@ -62,7 +62,7 @@ def layout_of(page: Page) -> Layout:
             items.append(table)
     if sum(map(_is_overprinted, (cell for table in tables for cell in table.cells))) > _MOST_OVERPRINTED:
         raise Overprinted
-    return Layout(page.box, sorted(items, key=top_of), sorted(rule.at for rule in loose), notes)
+    return PageLayout(page.box, sorted(items, key=top_of), sorted(rule.at for rule in loose), notes)
 
 
 def top_of(item: Line | RuledTable) -> float:

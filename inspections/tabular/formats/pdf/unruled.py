@@ -5,7 +5,7 @@ from bisect import bisect
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
-from inspections.tabular.formats.document import Cell, Paragraph, Span, Table
+from inspections.tabular.formats.document import DocumentCell, DocumentTable, Paragraph, Span
 from inspections.tabular.formats.pdf.lines import LIST_MARK, WIDE, Line, close_up, is_chinese
 from inspections.tabular.formats.pdf.page import Glyph
 from inspections.tabular.formats.pdf.wrapping import paragraphs_of
@@ -28,7 +28,7 @@ class PlacedLine(NamedTuple):
     comments: tuple[str, ...] = ()
 
 
-class Column(NamedTuple):
+class ColumnSpan(NamedTuple):
     left: float
     right: float
 
@@ -36,7 +36,7 @@ class Column(NamedTuple):
 Row = dict[int, list[Line]]  # by column, the texts of one line
 
 
-def unruled_table(lines: list[PlacedLine]) -> Table:
+def unruled_table(lines: list[PlacedLine]) -> DocumentTable:
     """Texts that line up vertically form a column. A text whose column is in doubt gets one of its own."""
     columns = _columns(_parted_at_known_starts([placed.line.parts() for placed in lines]))
     rows = [_row(placed.line, columns) for placed in lines]
@@ -45,19 +45,19 @@ def unruled_table(lines: list[PlacedLine]) -> Table:
     widths = [0.0] * len(columns)
     for at, (left, right) in enumerate(columns):
         widths[index[at]] += right - left
-    table = Table()
+    table = DocumentTable()
     for members in _row_groups(lines, rows):
         cells = []
         for column in sorted({column for at in members for column in rows[at]}):
             texts = [close_up(_joined(rows[at][column])) for at in members if column in rows[at]]
-            cells.append(Cell(paragraphs_of(texts, widths[column]), column))
+            cells.append(DocumentCell(paragraphs_of(texts, widths[column]), column))
         if comments := tuple(text for at in members for text in lines[at].comments):
             cells[0] = cells[0]._replace(blocks=[*cells[0].blocks, Paragraph([Span("")], comments)])
         table.rows.append(cells)
     return table
 
 
-def _overlapped(part: Line, columns: list[Column]) -> list[int]:
+def _overlapped(part: Line, columns: list[ColumnSpan]) -> list[int]:
     return [at for at, column in enumerate(columns) if part.left < column.right and column.left < part.right]
 
 
@@ -82,21 +82,21 @@ def _is_gutter(before: Glyph, after: Glyph) -> bool:
     return after.left - before.right > (_SPACED_GUTTER if before.run == after.run else _NARROWEST_GUTTER) * after.size
 
 
-def _columns(lines: list[list[Line]]) -> list[Column]:
+def _columns(lines: list[list[Line]]) -> list[ColumnSpan]:
     """The lines with most parts go first, so that a title across columns does not make them one."""
-    columns: list[Column] = []
+    columns: list[ColumnSpan] = []
     for parts in sorted(lines, key=len, reverse=True):
         for part in parts:
             under = _overlapped(part, columns)
             if not under and (len(parts) > 1 or not columns):
-                columns = sorted([*columns, Column(part.left, part.right)])
+                columns = sorted([*columns, ColumnSpan(part.left, part.right)])
             elif len(under) == 1:
                 column = columns[under[0]]
-                columns[under[0]] = Column(min(column.left, part.left), max(column.right, part.right))
+                columns[under[0]] = ColumnSpan(min(column.left, part.left), max(column.right, part.right))
     return columns
 
 
-def _row(line: Line, columns: list[Column]) -> Row:
+def _row(line: Line, columns: list[ColumnSpan]) -> Row:
     row: Row = {}
     for whole in line.parts():
         for part in whole.cut(_gutters(whole, columns)):
@@ -105,7 +105,7 @@ def _row(line: Line, columns: list[Column]) -> Row:
     return row
 
 
-def _gutters(part: Line, columns: list[Column]) -> list[int]:
+def _gutters(part: Line, columns: list[ColumnSpan]) -> list[int]:
     """Where texts that nearly touch pass from one column to the next."""
     if len(_overlapped(part, columns)) < 2:
         return []

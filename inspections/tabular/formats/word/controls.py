@@ -5,10 +5,10 @@ from lxml import etree
 from inspections.tabular.formats import marks
 from inspections.tabular.formats.symbols import UNKNOWN
 from inspections.tabular.formats.word.markup import Element, W, child, is_on, value
-from inspections.tabular.formats.word.styles import Styles, symbol_of
+from inspections.tabular.formats.word.styles import WordStyles, symbol_of
 
 
-def settle_controls(part: Element, styles: Styles, glossary: Element | None) -> None:
+def settle_controls(part: Element, styles: WordStyles, glossary: Element | None) -> None:
     entries = () if glossary is None else glossary.iter(W + "docPart")
     prompts = {value(entry, "docPartPr", "name"): _letters(entry) for entry in entries}
     for control in list(part.iter(W + "sdt")):
@@ -28,7 +28,7 @@ def _letters(element: Element) -> str:
     return "".join("".join(text.text or "" for text in element.iter(W + "t")).split())
 
 
-def _settle_box(content: Element, checked: bool, styles: Styles) -> None:
+def _settle_box(content: Element, checked: bool, styles: WordStyles) -> None:
     glyph = next((node for node in content.iter(W + "t", W + "sym") if node.tag == W + "sym" or node.text), None)
     if glyph is None:
         run = etree.SubElement(next(content.iter(W + "p"), content), W + "r")

@@ -5,7 +5,7 @@ import re
 from inspections.tabular.formats.numerals import numeral
 from inspections.tabular.formats.symbols import UNKNOWN
 from inspections.tabular.formats.word.markup import Element, W, child, is_on, number, value
-from inspections.tabular.formats.word.styles import Styles
+from inspections.tabular.formats.word.styles import WordStyles
 
 LEVELS = 9
 
@@ -13,7 +13,7 @@ LEVELS = 9
 class Numbering:
     """Keeps the lists' counters, so call `label` once for each paragraph, in order."""
 
-    def __init__(self, part: Element | None, styles: Styles) -> None:
+    def __init__(self, part: Element | None, styles: WordStyles) -> None:
         self._styles = styles
         self._lists = {} if part is None else {found.get(W + "numId"): found for found in part.findall(W + "num")}
         schemes = [] if part is None else part.findall(W + "abstractNum")

@@ -9,8 +9,8 @@ from inspections.tabular.formats.word.controls import settle_controls
 from inspections.tabular.formats.word.markup import Element, W
 from inspections.tabular.formats.word.numbering import Numbering
 from inspections.tabular.formats.word.revisions import accept_changes
-from inspections.tabular.formats.word.story import Story
-from inspections.tabular.formats.word.styles import Styles
+from inspections.tabular.formats.word.story import TextFlowReader
+from inspections.tabular.formats.word.styles import WordStyles
 from inspections.tabular.grid import Grid
 
 
@@ -26,14 +26,14 @@ class Parts(NamedTuple):
 
 
 def read_parts(name: str, parts: Parts) -> Grid:
-    styles = Styles(parts.styles)
+    styles = WordStyles(parts.styles)
     numbering = Numbering(parts.numbering, styles)
     notes: dict[tuple[str, str], str] = {}
 
     def blocks_of(part: Element) -> list[Block]:
         accept_changes(part)
         settle_controls(part, styles, parts.glossary)
-        return Story(styles, numbering, notes).read(part)
+        return TextFlowReader(styles, numbering, notes).read(part)
 
     blocks_by_note = {(note.tag, note.get(W + "id")): blocks_of(note) for note in parts.notes}
     notes.update({key: text_of(blocks) for key, blocks in blocks_by_note.items()})

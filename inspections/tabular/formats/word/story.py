@@ -5,13 +5,21 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from inspections.tabular.formats import marks
-from inspections.tabular.formats.document import Block, Cell, Paragraph, Span, Table, paragraphs_in, text_of
+from inspections.tabular.formats.document import (
+    Block,
+    DocumentCell,
+    DocumentTable,
+    Paragraph,
+    Span,
+    paragraphs_in,
+    text_of,
+)
 from inspections.tabular.formats.symbols import UNKNOWN
 from inspections.tabular.formats.word.drawings import frame_of, is_control
 from inspections.tabular.formats.word.fields import Field
 from inspections.tabular.formats.word.markup import VAL, Element, W, child, number, value
 from inspections.tabular.formats.word.numbering import Numbering
-from inspections.tabular.formats.word.styles import Look, Styles, symbol_of
+from inspections.tabular.formats.word.styles import RunStyle, WordStyles, symbol_of
 
 _CHARACTERS = {W + "br": "\n", W + "cr": "\n", W + "tab": "\t", W + "ptab": "\t", W + "noBreakHyphen": "-"}
 _NOTES = {f"{W}{kind}Reference": W + kind for kind in ("footnote", "endnote", "comment")}
@@ -22,7 +30,7 @@ _RUNS = {W + "r", "{http://schemas.openxmlformats.org/officeDocument/2006/math}r
 _TWIPS = 20  # twips in a point
 
 
-class Place(NamedTuple):
+class CellContext(NamedTuple):
     """The table cell that is being read, if any. `width` is in points, and 0 if unknown."""
 
     in_cell: bool = False
@@ -34,22 +42,22 @@ class Place(NamedTuple):
 class Draft:
     """A paragraph being read, the text boxes that follow it, and the marks that float over it."""
 
-    place: Place
+    place: CellContext
     style: str = ""
     paragraph: Paragraph = field(default_factory=Paragraph)
     boxes: list[Block] = field(default_factory=list)
     floating: list[Span] = field(default_factory=list)
 
 
-class Story:
-    def __init__(self, styles: Styles, numbering: Numbering, notes: dict[tuple[str, str], str]) -> None:
+class TextFlowReader:
+    def __init__(self, styles: WordStyles, numbering: Numbering, notes: dict[tuple[str, str], str]) -> None:
         self._styles = styles
         self._numbering = numbering
         self._notes = notes
         self._fields: list[Field] = []  # a field may hold others, and run over paragraphs
 
     def read(self, part: Element) -> list[Block]:
-        blocks = self._blocks(part, Place())
+        blocks = self._blocks(part, CellContext())
         if self._muted:
             raise ValueError("a field's code never ends")
         return blocks
@@ -58,7 +66,7 @@ class Story:
     def _muted(self) -> bool:
         return any(opened.in_code or opened.replaced for opened in self._fields)
 
-    def _blocks(self, holder: Element, place: Place) -> list[Block]:
+    def _blocks(self, holder: Element, place: CellContext) -> list[Block]:
         blocks: list[Block] = []
         floating: list[Span] = []
         draft = None
@@ -78,18 +86,20 @@ class Story:
             _lay_over(blocks, mark)
         return blocks
 
-    def _table(self, element: Element) -> Table:
+    def _table(self, element: Element) -> DocumentTable:
         style = value(element, "tblPr", "tblStyle")
-        table = Table()
-        above: dict[int, tuple[list[Cell], int]] = {}  # by column, the row and place of the cell that may be continued
+        table = DocumentTable()
+        above: dict[
+            int, tuple[list[DocumentCell], int]
+        ] = {}  # by column, the row and place of the cell that may be continued
         for row in _within(element, W + "tr"):
-            cells: list[Cell] = []
+            cells: list[DocumentCell] = []
             below = {}
             column = max(number(row, "trPr", "gridBefore"), 0)
             for source in _within(row, W + "tc"):
                 properties = child(source, "tcPr")
                 across = max(number(properties, "gridSpan"), 1)
-                blocks = self._blocks(source, Place(True, style, _width(properties)))
+                blocks = self._blocks(source, CellContext(True, style, _width(properties)))
                 # Word hides any text in the lower part of a merged cell, but other programs show it, so keep it.
                 if _continues(properties, "vMerge") and column in above and _adds_nothing(blocks, *above[column]):
                     home, at = below[column] = above[column]
@@ -99,7 +109,7 @@ class Story:
                     cells[-1] = cells[-1]._replace(across=column + across - cells[-1].column)
                 else:
                     below[column] = (cells, len(cells))
-                    cells.append(Cell(blocks, column, across))
+                    cells.append(DocumentCell(blocks, column, across))
                 column += across
             table.rows.append(cells)
             above = below
@@ -135,7 +145,7 @@ class Story:
             elif tag not in _PROPERTIES:
                 self._read_runs(element, draft)
 
-    def _read_run(self, run: Element, look: Look, draft: Draft) -> None:
+    def _read_run(self, run: Element, look: RunStyle, draft: Draft) -> None:
         for element in run:
             tag = element.tag
             if tag in _TEXTS:
@@ -155,7 +165,7 @@ class Story:
             elif tag not in _PROPERTIES:
                 self._read_run(element, look, draft)
 
-    def _write(self, typed: str, shown: str, look: Look, draft: Draft) -> None:
+    def _write(self, typed: str, shown: str, look: RunStyle, draft: Draft) -> None:
         for opened in reversed(self._fields):
             if opened.in_code:
                 opened.code += typed
@@ -165,7 +175,7 @@ class Story:
         if not look.hidden:
             draft.paragraph.spans.append(Span(shown, look.struck))
 
-    def _read_field_mark(self, mark: Element, look: Look, draft: Draft) -> None:
+    def _read_field_mark(self, mark: Element, look: RunStyle, draft: Draft) -> None:
         kind = mark.get(W + "fldCharType")
         if kind == "begin":
             self._fields.append(Field(child(mark, "ffData")))
@@ -175,7 +185,7 @@ class Story:
             if kind == "end":
                 self._fields.pop()
 
-    def _end_code(self, look: Look, draft: Draft, has_result: bool = True) -> None:
+    def _end_code(self, look: RunStyle, draft: Draft, has_result: bool = True) -> None:
         opened = self._fields[-1]
         opened.in_code = False
         shown = opened.shown()
@@ -185,9 +195,9 @@ class Story:
             self._write(shown, shown, look, draft)
             opened.replaced = True
 
-    def _read_drawing(self, drawing: Element, look: Look, draft: Draft) -> None:
+    def _read_drawing(self, drawing: Element, look: RunStyle, draft: Draft) -> None:
         frame = frame_of(drawing)
-        story = Story(self._styles, self._numbering, self._notes)
+        story = TextFlowReader(self._styles, self._numbering, self._notes)
         blocks = [block for box in _within(drawing, W + "txbxContent") for block in story.read(box)]
         blocks += [art.get("string") for art in drawing.iter("{*}textpath") if art.get("string")]
         text = text_of(blocks)
@@ -226,7 +236,7 @@ def _continues(properties: Element | None, merge: str) -> bool:
     return found is not None and found.get(VAL) != "restart"
 
 
-def _adds_nothing(blocks: list[Block], row: list[Cell], at: int) -> bool:
+def _adds_nothing(blocks: list[Block], row: list[DocumentCell], at: int) -> bool:
     if any(paragraph.comments or paragraph.pictured for paragraph in paragraphs_in(blocks)):
         return False
     text = text_of(blocks)

@@ -14,7 +14,7 @@ _PRIVATE = re.compile("[\uf020-\uf0ff]")
 Format = dict[str, str | bool]
 
 
-class Look(NamedTuple):
+class RunStyle(NamedTuple):
     """Word picks one of a run's fonts for each character. Here a font is "" unless it is a symbol font."""
 
     struck: bool
@@ -40,14 +40,14 @@ class Look(NamedTuple):
         return "" if self.east_asian and character in "×÷°±" else self.latin_font
 
 
-class Styles:
+class WordStyles:
     def __init__(self, part: Element | None) -> None:
         styles = [] if part is None else part.findall(W + "style")
         self._styles = {style.get(W + "styleId"): style for style in styles}
         self._defaults = _format_of(child(part, "docDefaults", "rPrDefault", "rPr"))
         usual = (s for s in styles if s.get(W + "type") == "paragraph" and s.get(W + "default") in ("1", "true", "on"))
         self.usual = next((style.get(W + "styleId") for style in usual), "")
-        self._looks: dict[tuple[object, ...], Look] = {}
+        self._looks: dict[tuple[object, ...], RunStyle] = {}
 
     def lineage(self, name: str) -> list[Element]:
         """A style, then those that it is based on."""
@@ -57,14 +57,14 @@ class Styles:
             name = value(found[name], "basedOn")
         return list(found.values())
 
-    def look(self, properties: Element | None, paragraph_style: str = "", table_style: str = "") -> Look:
+    def look(self, properties: Element | None, paragraph_style: str = "", table_style: str = "") -> RunStyle:
         own = _format_of(properties)
         key = (table_style, paragraph_style, *own.items())
         if key not in self._looks:
             self._looks[key] = self._look(own, [table_style, paragraph_style or self.usual, str(own.get("style", ""))])
         return self._looks[key]
 
-    def _look(self, own: Format, styles: list[str]) -> Look:
+    def _look(self, own: Format, styles: list[str]) -> RunStyle:
         whole = dict(self._defaults)
         for name in styles:
             level: Format = {}
@@ -75,7 +75,7 @@ class Styles:
             whole |= level
         whole |= own
         fonts = [font if is_symbol_font(font := str(whole.get(slot, ""))) else "" for slot in _FONT_SLOTS]
-        return Look(
+        return RunStyle(
             struck=bool(whole.get("strike") or whole.get("dstrike")),
             hidden=bool(whole.get("vanish")),
             ascii_font=fonts[0],

@@ -18,7 +18,7 @@ class Unreadable(Exception):
     """The document shows something that would be misread."""
 
 
-class Part(IntEnum):
+class StreamPart(IntEnum):
     """Indexes into FibRgFcLcb97, which says where each part lies in the table stream."""
 
     STYLES = 1
@@ -47,7 +47,7 @@ class Piece(NamedTuple):
     changes: bytes
 
 
-class Stored(NamedTuple):
+class FormattedRange(NamedTuple):
     """The bytes from `start` to `end` have this formatting."""
 
     start: int
@@ -94,13 +94,13 @@ class Binary:
         self.text = "".join(map(self._text_of, self._pieces))
         if len(self.text) < ends[-1]:
             raise ValueError("the text is cut short")
-        self._runs = self._formatting(Part.RUN_PAGES)
-        self._paragraphs = self._formatting(Part.PARAGRAPH_PAGES)
+        self._runs = self._formatting(StreamPart.RUN_PAGES)
+        self._paragraphs = self._formatting(StreamPart.PARAGRAPH_PAGES)
 
-    def place(self, part: Part) -> tuple[int, ...]:
+    def place(self, part: StreamPart) -> tuple[int, ...]:
         return read("2I", self.main, self._directory + 8 * part)
 
-    def part(self, part: Part) -> bytes:
+    def part(self, part: StreamPart) -> bytes:
         start, size = self.place(part)
         if size and start + size > len(self.table):
             raise ValueError("a part is cut short")
@@ -123,7 +123,7 @@ class Binary:
         piece, _, stored = self._find(mark, self._paragraphs)
         return word(stored.formatting or bytes(2)), stored.formatting[2:] + piece.changes
 
-    def _find(self, position: int, stored: list[Stored]) -> tuple[Piece, int, Stored]:
+    def _find(self, position: int, stored: list[FormattedRange]) -> tuple[Piece, int, FormattedRange]:
         piece = self._pieces[bisect(self._starts, position) - 1]
         offset = piece.offset + (position - piece.start) * piece.width
         found = stored[bisect(stored, (offset + 1,)) - 1]
@@ -132,7 +132,7 @@ class Binary:
         return piece, offset, found
 
     def _read_pieces(self) -> list[Piece]:
-        listing, at, changes = self.part(Part.PIECES), 0, []
+        listing, at, changes = self.part(StreamPart.PIECES), 0, []
         while listing[at] == 1:
             changes.append(listing[at + 3 : at + 3 + word(listing, at + 1)])
             at += 3 + len(changes[-1])
@@ -153,9 +153,9 @@ class Binary:
         text = units.astype("<u4").tobytes().decode("utf-32-le", errors="surrogatepass")
         return text.translate(_WINDOWS_1252) if piece.width == 1 else text
 
-    def _formatting(self, part: Part) -> list[Stored]:
+    def _formatting(self, part: StreamPart) -> list[FormattedRange]:
         """From the ChpxFkp or PapxFkp pages."""
-        step = 1 if part == Part.RUN_PAGES else 13
+        step = 1 if part == StreamPart.RUN_PAGES else 13
         found = []
         for number in {read("I", record)[0] & 0x3FFFFF for record in plex(self.part(part), 4)[1]}:
             page = self.main[number * _PAGE : (number + 1) * _PAGE]
@@ -163,7 +163,7 @@ class Binary:
             for index in range(len(bounds) - 1):
                 at = 2 * page[4 * len(bounds) + step * index]
                 size = page[at] if at else 0
-                if at and part == Part.PARAGRAPH_PAGES:
+                if at and part == StreamPart.PARAGRAPH_PAGES:
                     at, size = (at, 2 * size - 1) if size else (at + 1, 2 * page[at + 1])
-                found.append(Stored(bounds[index], bounds[index + 1], page[at + 1 : at + 1 + size]))
+                found.append(FormattedRange(bounds[index], bounds[index + 1], page[at + 1 : at + 1 + size]))
         return sorted(found)

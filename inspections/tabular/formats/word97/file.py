@@ -8,7 +8,7 @@ import olefile
 
 from inspections.tabular import limits
 from inspections.tabular.formats.word.parts import Parts, read_parts
-from inspections.tabular.formats.word97.binary import Binary, Part, Unreadable, plex, read, word
+from inspections.tabular.formats.word97.binary import Binary, StreamPart, Unreadable, plex, read, word
 from inspections.tabular.formats.word97.elements import add
 from inspections.tabular.formats.word97.formatting import Formatting, Sprm, changes_in
 from inspections.tabular.formats.word97.lists import numbering_of
@@ -22,9 +22,9 @@ MOST_PARAGRAPHS = 200_000  # a cell is at least one; about as many as the larges
 _WORD_97 = 0xC0  # its version number; Word 6 and 95 have lower ones
 _ENCRYPTED, _SECOND_TABLE = 0x0100, 0x0200
 _NOTES = {
-    "footnote": (Part.FOOTNOTE_MARKS, 2, Part.FOOTNOTE_TEXTS),
-    "endnote": (Part.ENDNOTE_MARKS, 2, Part.ENDNOTE_TEXTS),
-    "comment": (Part.COMMENT_MARKS, 30, Part.COMMENT_TEXTS),
+    "footnote": (StreamPart.FOOTNOTE_MARKS, 2, StreamPart.FOOTNOTE_TEXTS),
+    "endnote": (StreamPart.ENDNOTE_MARKS, 2, StreamPart.ENDNOTE_TEXTS),
+    "comment": (StreamPart.COMMENT_MARKS, 30, StreamPart.COMMENT_TEXTS),
 }
 _SECTION_SIZE = 12
 _SEPARATORS = 6  # note separators, stored before the headers and footers
@@ -78,7 +78,7 @@ def _open(name: str, data: bytes) -> Binary:
 def _parts(binary: Binary) -> Parts:
     formatting = Formatting(binary)
     shapes, unanchored = floating_shapes(binary)
-    section_ends, sections = plex(binary.part(Part.SECTIONS), _SECTION_SIZE)
+    section_ends, sections = plex(binary.part(StreamPart.SECTIONS), _SECTION_SIZE)
     writer = Writer(binary, formatting, shapes, {}, frozenset(section_ends))
     notes = []
     for kind, (marks, size, texts) in _NOTES.items():
@@ -93,14 +93,14 @@ def _parts(binary: Binary) -> Parts:
     return Parts(body, numbering=numbering_of(binary, formatting), notes=notes, margins=margins)
 
 
-def _stories(binary: Binary, kind: str, part: Part) -> list[range]:
+def _stories(binary: Binary, kind: str, part: StreamPart) -> list[range]:
     return [binary.stories[kind][start:end] for start, end in pairwise(plex(binary.part(part), 0)[0])]
 
 
 def _shown_margins(binary: Binary, sections: list[bytes]) -> list[range]:
     """The headers and footers in use. An empty one inherits from the section before."""
-    stories = _stories(binary, "margins", Part.MARGINS)[_SEPARATORS:]
-    even_pages_differ = bool(binary.part(Part.SETTINGS)[:1] and binary.part(Part.SETTINGS)[0] & 1)
+    stories = _stories(binary, "margins", StreamPart.MARGINS)[_SEPARATORS:]
+    even_pages_differ = bool(binary.part(StreamPart.SETTINGS)[:1] and binary.part(StreamPart.SETTINGS)[0] & 1)
     inherited: dict[int, range] = {}
     shown: dict[range, None] = {}
     for number, section in enumerate(sections):

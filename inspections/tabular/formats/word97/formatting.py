@@ -5,7 +5,7 @@ from enum import IntEnum
 from functools import cache
 from typing import NamedTuple
 
-from inspections.tabular.formats.word97.binary import Binary, Part, read, word
+from inspections.tabular.formats.word97.binary import Binary, StreamPart, read, word
 
 
 class Sprm(IntEnum):
@@ -39,7 +39,7 @@ _FONT_NAME = 39  # its offset in an FFN
 _MOST_DETOURS = 8
 
 
-class Style(NamedTuple):
+class StyleDefinition(NamedTuple):
     base: int
     paragraph: bytes
     run: bytes
@@ -69,8 +69,8 @@ def changes_in(data: bytes, more: bytes = b"", detours: int = 0) -> Iterator[tup
 class Formatting:
     def __init__(self, binary: Binary) -> None:
         self._data = binary.data
-        self.fonts = _fonts(binary.part(Part.FONTS))
-        sheet = binary.part(Part.STYLES)
+        self.fonts = _fonts(binary.part(StreamPart.FONTS))
+        sheet = binary.part(StreamPart.STYLES)
         self._styles = _styles(sheet)
         slots = (Sprm.ASCII_FONT, Sprm.EAST_ASIAN_FONT, Sprm.OTHER_FONT)
         self._defaults: Properties = dict(zip(slots, read("3H", sheet, 14), strict=True))
@@ -97,9 +97,9 @@ class Formatting:
                 properties[sprm] = value
         return properties
 
-    def _lineage(self, index: int) -> list[Style]:
+    def _lineage(self, index: int) -> list[StyleDefinition]:
         """A style, after those that it is based on."""
-        found: dict[int, Style] = {}
+        found: dict[int, StyleDefinition] = {}
         while index in self._styles and index not in found:
             found[index] = self._styles[index]
             index = found[index].base
@@ -115,7 +115,7 @@ def _fonts(listing: bytes) -> list[str]:
     return names
 
 
-def _styles(sheet: bytes) -> dict[int, Style]:
+def _styles(sheet: bytes) -> dict[int, StyleDefinition]:
     count, head_size = read("2H", sheet, 2)
     styles, at = {}, 2 + word(sheet)
     for index in range(count):
@@ -129,5 +129,9 @@ def _styles(sheet: bytes) -> dict[int, Style]:
                 lists.append(style[start + 2 : start + 2 + word(style, start)])
                 start += 2 + len(lists[-1]) + len(lists[-1]) % 2
             first, second, *_ = *lists, b"", b""
-            styles[index] = Style(base, first[2:], second) if kind == _PARAGRAPH_STYLE else Style(base, b"", first)
+            styles[index] = (
+                StyleDefinition(base, first[2:], second)
+                if kind == _PARAGRAPH_STYLE
+                else StyleDefinition(base, b"", first)
+            )
     return styles

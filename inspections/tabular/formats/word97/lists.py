@@ -3,7 +3,7 @@
 import re
 
 from inspections.tabular.formats.word.markup import Element
-from inspections.tabular.formats.word97.binary import Binary, Part, counted_text, read, word
+from inspections.tabular.formats.word97.binary import Binary, StreamPart, counted_text, read, word
 from inspections.tabular.formats.word97.elements import add, add_run_properties
 from inspections.tabular.formats.word97.formatting import Formatting
 
@@ -22,14 +22,14 @@ _NEW_START, _NEW_LEVEL = 0x10, 0x20
 
 def numbering_of(binary: Binary, formatting: Formatting) -> Element:
     part, table = add(None, "numbering"), binary.table
-    start, size = binary.place(Part.LISTS)
+    start, size = binary.place(StreamPart.LISTS)
     count = word(table, start) if size else 0
     at = start + 2 + count * _LIST_SIZE
     for record in range(start + 2, at, _LIST_SIZE):
         scheme = add(part, "abstractNum", abstractNumId=read("i", table, record)[0])
         for depth in range(1 if table[record + 26] & _ONE_LEVEL else 9):
             at = _add_level(scheme, depth, table, at, formatting)
-    start, size = binary.place(Part.LIST_USES)
+    start, size = binary.place(StreamPart.LIST_USES)
     at = start + 4 + (read("I", table, start)[0] if size else 0) * _USE_SIZE
     for number, record in enumerate(range(start + 4, at, _USE_SIZE), 1):
         use = add(part, "num", numId=number)

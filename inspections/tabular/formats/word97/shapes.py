@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from inspections.tabular.formats.word97.binary import Binary, Part, plex, read, word
+from inspections.tabular.formats.word97.binary import Binary, StreamPart, plex, read, word
 
 TWIPS = 20  # twips in a point
 
@@ -24,14 +24,14 @@ class Floating(NamedTuple):
 def floating_shapes(binary: Binary) -> tuple[dict[int, Floating], list[range]]:
     """The shapes by the position of their anchors, and the text boxes that none of them holds."""
     boxes = {}
-    for part, story in ((Part.BOXES, "boxes"), (Part.MARGIN_BOXES, "margin_boxes")):
+    for part, story in ((StreamPart.BOXES, "boxes"), (StreamPart.MARGIN_BOXES, "margin_boxes")):
         bounds, records = plex(binary.part(part), _BOX_SIZE)
         for at, record in enumerate(records[:-1]):
             if not word(record, 8):  # else it is a deleted box, kept for reuse
                 boxes[read("i", record, 14)[0]] = binary.stories[story][bounds[at] : bounds[at + 1]]
-    members = _members(binary.part(Part.SHAPES))
+    members = _members(binary.part(StreamPart.SHAPES))
     anchored = {}
-    for part, story in ((Part.ANCHORS, "body"), (Part.MARGIN_ANCHORS, "margins")):
+    for part, story in ((StreamPart.ANCHORS, "body"), (StreamPart.MARGIN_ANCHORS, "margins")):
         for position, record in zip(*plex(binary.part(part), _ANCHOR_SIZE), strict=False):
             shape, left, top, right, bottom, flags = read("5iH", record)
             lengths = {"margin-left": left, "margin-top": top, "width": right - left, "height": bottom - top}

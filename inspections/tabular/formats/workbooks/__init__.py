@@ -1,1 +1,1 @@
-"""Readers of workbook formats. Each fills a `sheet.Sheet`, which makes the grid that a person would see."""
+"""Readers of workbook formats. Each fills a `SheetBuilder`, which makes the grid that a person would see."""

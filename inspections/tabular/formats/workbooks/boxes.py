@@ -15,7 +15,7 @@ FURTHEST = 5_000  # rows or columns from the cell that anchors a box
 SQUARE_INSET = 10  # pixels from a control's left edge to the middle of its square
 
 
-class Box(NamedTuple):
+class CheckBox(NamedTuple):
     """Its top left corner is `down` and `across` pixels from that of a cell. `state` is 0, 1, or 2 for mixed."""
 
     row: int
@@ -51,7 +51,9 @@ class Sizes:
         return sum(map(self.height, range(top, min(bottom, top + FURTHEST))))
 
 
-def boxes_by_cell(boxes: list[Box], sizes: Sizes, merges: list[Merge]) -> Iterator[tuple[int, int, list[Box]]]:
+def boxes_by_cell(
+    boxes: list[CheckBox], sizes: Sizes, merges: list[Merge]
+) -> Iterator[tuple[int, int, list[CheckBox]]]:
     """Assigns each box to the cell in which it is seen, which is often a row below the one where it starts."""
     cells = defaultdict(list)
     for box in boxes:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from inspections.tabular.formats.workbooks.boxes import Box
+from inspections.tabular.formats.workbooks.boxes import CheckBox
 from inspections.tabular.formats.workbooks.markup import attributes, local_name, place
 from inspections.tabular.formats.workbooks.package import Package
-from inspections.tabular.formats.workbooks.sheet import Sheet
+from inspections.tabular.formats.workbooks.sheet import SheetBuilder
 from inspections.tabular.formats.workbooks.styles import PLAIN, Run, text_of_runs
 from inspections.tabular.formats.workbooks.xlsx_styles import runs_of
 from inspections.tabular.grid import Comment
@@ -17,7 +17,7 @@ _ANSWERING_CONTROL = re.compile(r"\{(8BD21D[1-6]0|5512D1(1[68A]|2[24]))", re.IGN
 
 
 def read_drawings(
-    sheet: Sheet, package: Package, links: dict[str, dict[str, str]], notes: list[Comment] | None = None
+    sheet: SheetBuilder, package: Package, links: dict[str, dict[str, str]], notes: list[Comment] | None = None
 ) -> None:
     """`links` are the sheet's. `notes` are its plain comments, if they are not in XML."""
 
@@ -50,7 +50,7 @@ def _notes(part: Any) -> Iterator[Comment]:
         yield Comment(*place(comment.get("ref", "A")), text)
 
 
-def _read_text_boxes(sheet: Sheet, drawing: Any) -> None:
+def _read_text_boxes(sheet: SheetBuilder, drawing: Any) -> None:
     for anchor in drawing.iter("{*}twoCellAnchor", "{*}oneCellAnchor", "{*}absoluteAnchor"):
         row, column = int(anchor.findtext("{*}from/{*}row", -1)) + 1, int(anchor.findtext("{*}from/{*}col", 0))
         for shape in anchor.iter("{*}sp"):
@@ -75,7 +75,7 @@ def _shape_runs(line: Any) -> Iterator[Run]:
         yield Run(text, symbol_font if is_symbol and symbol_font else font, struck)
 
 
-def _read_controls(sheet: Sheet, drawing: Any) -> None:
+def _read_controls(sheet: SheetBuilder, drawing: Any) -> None:
     for control in drawing.iter("{*}ClientData"):
         kind = control.get("ObjectType")
         if kind in ("Drop", "List") and control.findtext("{*}Sel", "").strip() not in ("", "0"):
@@ -87,10 +87,10 @@ def _read_controls(sheet: Sheet, drawing: Any) -> None:
             height = sheet.sizes.between(top + 1, bottom + 1) - down + further_down
             state = int(control.findtext("{*}Checked", "0").strip() or 1)
             caption = "".join(text for box in control.getparent().iter("{*}textbox") for text in box.itertext())
-            sheet.boxes.append(Box(top + 1, left, down, across, height, state, caption))
+            sheet.boxes.append(CheckBox(top + 1, left, down, across, height, state, caption))
 
 
-def _read_states(sheet: Sheet, controls: list[dict[str, str]]) -> None:
+def _read_states(sheet: SheetBuilder, controls: list[dict[str, str]]) -> None:
     """Takes the boxes' states from their ctrlProp parts, in order. LibreOffice stores them only there."""
     if any(control.get("objectType") in ("Drop", "List") and control.get("sel", "0") != "0" for control in controls):
         raise sheet.unread_control()

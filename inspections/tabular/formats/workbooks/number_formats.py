@@ -45,7 +45,7 @@ _COMPARE = {
 }
 
 
-class Section(NamedTuple):
+class FormatSection(NamedTuple):
     """One section of a format. For each token, `texts` has its text and `signs` a character for its kind."""
 
     signs: str
@@ -60,8 +60,8 @@ class Section(NamedTuple):
 
 
 class NumberFormat(NamedTuple):
-    numbers: tuple[Section, ...]
-    text: Section | None
+    numbers: tuple[FormatSection, ...]
+    text: FormatSection | None
 
     @property
     def is_general(self) -> bool:
@@ -103,7 +103,7 @@ class NumberFormat(NamedTuple):
             text = "-" + (text[1:-1] if text.startswith("(") and text.endswith(")") else text)
         return number if text == cell_text(number) and not re.search(r"\.0", section.signs) else text
 
-    def _section_for(self, number: float) -> Section | None:
+    def _section_for(self, number: float) -> FormatSection | None:
         usual = [">=0"] if len(self.numbers) == 2 else [">0", "<0"]
         for position, section in enumerate(self.numbers):
             condition = section.condition or "".join(usual[position : min(position + 1, len(self.numbers) - 1)])
@@ -115,21 +115,21 @@ class NumberFormat(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def parsed(code: str) -> NumberFormat:
-    sections = [Section("", (), "")]
+    sections = [FormatSection("", (), "")]
     for token in _TOKEN.finditer(code or GENERAL):
         kind, (signs, texts, condition) = token.lastgroup or "", sections[-1]
         if token[0] == ";":
-            sections.append(Section("", (), ""))
+            sections.append(FormatSection("", (), ""))
         elif kind == "condition":
-            sections[-1] = Section(signs, texts, token[0][1:-1])
+            sections[-1] = FormatSection(signs, texts, token[0][1:-1])
         elif kind != "unseen" and token[kind]:
             sign = token[0] if kind == "sign" else _SIGN_OF.get(kind, _LITERAL)
-            sections[-1] = Section(signs + sign, (*texts, token[kind]), condition)
+            sections[-1] = FormatSection(signs + sign, (*texts, token[kind]), condition)
     text = sections.pop() if len(sections) > 3 or sections[-1].has("@") else None
     return NumberFormat(tuple(sections), text)
 
 
-def _digits(number: float, section: Section) -> str:
+def _digits(number: float, section: FormatSection) -> str:
     signs = section.signs
     thousands = sum(map(len, re.findall(r"(?<=[0#?]),+(?![,0#?])", signs)))
     exact = Decimal(cell_text(number)).scaleb(2 * signs.count("%") - 3 * thousands)

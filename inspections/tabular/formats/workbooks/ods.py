@@ -8,13 +8,13 @@ from zipfile import ZipFile
 
 from lxml import etree
 
-from inspections.tabular.formats.workbooks.boxes import Box
+from inspections.tabular.formats.workbooks.boxes import CheckBox
 from inspections.tabular.formats.workbooks.extent import Extent, check_extent
 from inspections.tabular.formats.workbooks.markup import area, attributes, is_on, local_name
 from inspections.tabular.formats.workbooks.number_formats import GENERAL
-from inspections.tabular.formats.workbooks.ods_styles import Styles, pixels
+from inspections.tabular.formats.workbooks.ods_styles import OdsStyles, pixels
 from inspections.tabular.formats.workbooks.package import Package
-from inspections.tabular.formats.workbooks.sheet import Sheet
+from inspections.tabular.formats.workbooks.sheet import SheetBuilder
 from inspections.tabular.formats.workbooks.styles import PLAIN, Run, Style, text_of_runs
 from inspections.tabular.grid import Grid, Merge
 from inspections.tabular.limits import MOST_COLUMNS, encrypted
@@ -42,7 +42,7 @@ def read_ods(name: str, archive: ZipFile, numeric: bool) -> Iterator[Grid]:
     )
     if b"encryption-data" in manifest:
         raise encrypted(name)
-    styles = Styles(numeric)
+    styles = OdsStyles(numeric)
     if "styles.xml" in package:
         styles.add(package.xml("styles.xml"))
     reader = None
@@ -55,9 +55,9 @@ def read_ods(name: str, archive: ZipFile, numeric: bool) -> Iterator[Grid]:
             if reader is None:
                 table = element if element.tag == SHEET else next(element.iterancestors(SHEET), element)
                 hidden = styles.properties("table", table.get(STYLE, "")).get("display") == "false"
-                sheet = Sheet(name, table.get(TABLE + "name", ""), numeric, hidden)
+                sheet = SheetBuilder(name, table.get(TABLE + "name", ""), numeric, hidden)
                 sheet.hides_zeros = bool(_HIDES_ZEROS.search(settings))
-                reader = _Reader(sheet, styles, table, bool(_CALCULATING_APP.search(about)))
+                reader = _SheetReader(sheet, styles, table, bool(_CALCULATING_APP.search(about)))
             if element.tag == COLUMN:
                 reader.add_column(element)
             elif element.tag == ROW:
@@ -68,10 +68,10 @@ def read_ods(name: str, archive: ZipFile, numeric: bool) -> Iterator[Grid]:
             element.clear()
 
 
-class _Reader:
+class _SheetReader:
     """Reads one sheet. The file stores a run of identical rows or cells once, with a count."""
 
-    def __init__(self, sheet: Sheet, styles: Styles, table: Any, calculated: bool) -> None:
+    def __init__(self, sheet: SheetBuilder, styles: OdsStyles, table: Any, calculated: bool) -> None:
         self._sheet, self._styles, self._calculated = sheet, styles, calculated
         self._conditional = styles.conditional()
         self._column_styles: list[str] = []
@@ -184,7 +184,7 @@ class _Reader:
             states = {"checked": 1, "unknown": 2}
             state = states.get(stated.get("current-state", ""), int(is_on(stated.get("current-selected"))))
             down, across, height = (pixels(drawn.get(length, "")) for length in ("y", "x", "height"))
-            self._sheet.boxes.append(Box(row, column, down, across, height, state, stated.get("label", "")))
+            self._sheet.boxes.append(CheckBox(row, column, down, across, height, state, stated.get("label", "")))
         elif kind == "listbox" or stated.get("current-value"):
             raise self._sheet.unread_control()
 

@@ -19,7 +19,7 @@ def pixels(length: str) -> float:
     return float(length[:-2]) * _PIXELS[length[-2:]] if length[-2:] in _PIXELS else 0
 
 
-class Styles:
+class OdsStyles:
     def __init__(self, numeric: bool) -> None:
         self._numeric = numeric
         self._styles: dict[tuple[str, str], dict[str, str]] = {}

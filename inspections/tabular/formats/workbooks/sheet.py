@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from inspections.tabular.formats.workbooks.boxes import Box, Sizes, boxes_by_cell
+from inspections.tabular.formats.workbooks.boxes import CheckBox, Sizes, boxes_by_cell
 from inspections.tabular.formats.workbooks.extent import Extent, check_extent
 from inspections.tabular.formats.workbooks.styles import PLAIN, Run, Style, shown, text_of_runs
 from inspections.tabular.grid import Column, ColumnBuilder, Comment, Grid, Merge, cell_text
@@ -20,7 +20,7 @@ CELLS_AT_ONCE = 100_000  # few enough to stay in the processor's cache
 
 
 @dataclass
-class Sheet:
+class SheetBuilder:
     """Rows count from 1 and columns from 0. Styles come `reduced`.
 
     `conditional` are the ranges whose conditional format may strike, hide or replace what a cell shows.
@@ -34,7 +34,7 @@ class Sheet:
     hides_zeros: bool = False
     merges: list[Merge] = field(default_factory=list)
     conditional: list[Merge] = field(default_factory=list)
-    boxes: list[Box] = field(default_factory=list)
+    boxes: list[CheckBox] = field(default_factory=list)
     sizes: Sizes = field(default_factory=Sizes)
 
     def __post_init__(self) -> None:

@@ -8,7 +8,7 @@ import xlrd
 
 from inspections.tabular.formats.workbooks.boxes import PIXELS_PER_CHARACTER, PIXELS_PER_POINT
 from inspections.tabular.formats.workbooks.number_formats import BUILT_IN, GENERAL
-from inspections.tabular.formats.workbooks.sheet import Sheet
+from inspections.tabular.formats.workbooks.sheet import SheetBuilder
 from inspections.tabular.formats.workbooks.styles import PLAIN, Style, runs_from
 from inspections.tabular.formats.workbooks.xls_records import read_records, sheet_starts
 from inspections.tabular.grid import Grid, Merge
@@ -26,7 +26,7 @@ def read_xls(name: str, stream: bytes, calculated: bool, numeric: bool) -> Itera
         styles = [_style(book, xf, fonts).reduced(numeric) for xf in book.xf_list]
         for position, start in zip(range(book.nsheets), starts, strict=True):
             source = book.sheet_by_index(position)
-            sheet = Sheet(name, source.name, numeric, source.visibility != 0, bool(book.datemode))
+            sheet = SheetBuilder(name, source.name, numeric, source.visibility != 0, bool(book.datemode))
             _read_frame(sheet, source)
             _read_cells(sheet, source, styles, fonts)
             book.unload_sheet(position)
@@ -52,7 +52,7 @@ def _style(book: Any, xf: Any, fonts: list[Style]) -> Style:
     return (fonts[xf.font_index] if xf.font_index < len(fonts) else PLAIN)._replace(number_format=code)
 
 
-def _read_frame(sheet: Sheet, source: Any) -> None:
+def _read_frame(sheet: SheetBuilder, source: Any) -> None:
     sheet.hides_zeros = not source.show_zero_values
     sheet.merges = [Merge(top + 1, left, end, right - 1) for top, end, left, right in source.merged_cells]
     for index, row in source.rowinfo_map.items():
@@ -66,7 +66,7 @@ def _read_frame(sheet: Sheet, source: Any) -> None:
         sheet.add_comment(index + 1, column, note.text)
 
 
-def _read_cells(sheet: Sheet, source: Any, styles: list[Style], fonts: list[Style]) -> None:
+def _read_cells(sheet: SheetBuilder, source: Any, styles: list[Style], fonts: list[Style]) -> None:
     rich = source.rich_text_runlist_map
     for index in range(source.nrows):
         for column, (kind, value) in enumerate(zip(source.row_types(index), source.row_values(index), strict=True)):

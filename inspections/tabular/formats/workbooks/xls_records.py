@@ -5,8 +5,8 @@ import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from inspections.tabular.formats.workbooks.boxes import Box
-from inspections.tabular.formats.workbooks.sheet import Sheet
+from inspections.tabular.formats.workbooks.boxes import CheckBox
+from inspections.tabular.formats.workbooks.sheet import SheetBuilder
 from inspections.tabular.formats.workbooks.styles import Style
 from inspections.tabular.grid import Merge
 from inspections.tabular.limits import encrypted
@@ -47,7 +47,7 @@ def sheet_starts(name: str, stream: bytes) -> list[int]:
     return starts
 
 
-def read_records(sheet: Sheet, stream: bytes, start: int, calculated: bool) -> None:
+def read_records(sheet: SheetBuilder, stream: bytes, start: int, calculated: bool) -> None:
     ruled: list[Merge] = []
     drawn = []
     for kind, body in _records(stream, start):
@@ -99,7 +99,7 @@ def _rule_style(body: bytes) -> Style:
     return style
 
 
-def _shapes(sheet: Sheet, records: list[tuple[int, bytes]]) -> list[_Shape]:
+def _shapes(sheet: SheetBuilder, records: list[tuple[int, bytes]]) -> list[_Shape]:
     shapes: list[_Shape] = []
     drawing = b""
     for kind, body in records:
@@ -119,7 +119,7 @@ def _shapes(sheet: Sheet, records: list[tuple[int, bytes]]) -> list[_Shape]:
     return shapes
 
 
-def _state(sheet: Sheet, body: bytes) -> int:
+def _state(sheet: SheetBuilder, body: bytes) -> int:
     if _ANSWERING_CONTROL.search(body):
         raise sheet.unread_control()
     at, state, is_filter = 0, 0, body[9] & 1
@@ -136,7 +136,7 @@ def _state(sheet: Sheet, body: bytes) -> int:
     return state
 
 
-def _place(sheet: Sheet, shape: _Shape) -> None:
+def _place(sheet: SheetBuilder, shape: _Shape) -> None:
     is_box = shape.kind in (CHECK_BOX, OPTION_BUTTON)
     if is_box and not shape.anchor:  # it is in a group
         raise sheet.unread_control()
@@ -146,7 +146,7 @@ def _place(sheet: Sheet, shape: _Shape) -> None:
         above = sizes.height(top + 1) * down / 256
         height = sizes.between(top + 1, bottom + 1) - above + sizes.height(bottom + 1) * further_down / 256
         sheet.boxes.append(
-            Box(top + 1, left, above, sizes.width(left) * across / 1024, height, shape.state, shape.text)
+            CheckBox(top + 1, left, above, sizes.width(left) * across / 1024, height, shape.state, shape.text)
         )
     elif shape.kind not in (NOTE, BUTTON):
         sheet.add_comment(top + 1, left, shape.text)

@@ -9,9 +9,9 @@ from inspections.tabular.formats.workbooks.boxes import PIXELS_PER_CHARACTER, PI
 from inspections.tabular.formats.workbooks.drawings import read_drawings
 from inspections.tabular.formats.workbooks.markup import WHOLE_SHEET
 from inspections.tabular.formats.workbooks.package import Package
-from inspections.tabular.formats.workbooks.sheet import Sheet
+from inspections.tabular.formats.workbooks.sheet import SheetBuilder
 from inspections.tabular.formats.workbooks.styles import PLAIN, Run, Style, text_of_runs
-from inspections.tabular.formats.workbooks.xlsb_styles import Styles, read_styles, records, rich_text, text_at
+from inspections.tabular.formats.workbooks.xlsb_styles import XlsbStyles, read_styles, records, rich_text, text_at
 from inspections.tabular.grid import Comment, Grid, Merge
 
 WORKBOOK = "xl/workbook.bin"
@@ -26,7 +26,7 @@ RULES, RULE, ICONS, COMMENT, COMMENT_TEXT, LATER_ICONS = 461, 463, 465, 635, 637
 
 
 class _Book(NamedTuple):
-    styles: Styles
+    styles: XlsbStyles
     strings: list[str | list[Run]]
     calculated: bool
 
@@ -46,7 +46,7 @@ def read_xlsb(name: str, archive: ZipFile, numeric: bool) -> Iterator[Grid]:
     for body in (body for kind, body in settings if kind == SHEET):
         link, end = text_at(body, 8)
         if part := links["worksheet"].get(link):
-            sheet = Sheet(name, text_at(body, end)[0], numeric, body[0] != 0, from_1904)
+            sheet = SheetBuilder(name, text_at(body, end)[0], numeric, body[0] != 0, from_1904)
             _read_sheet(sheet, package.read(part), book)
             if not numeric:
                 own = package.links(part)
@@ -57,7 +57,7 @@ def read_xlsb(name: str, archive: ZipFile, numeric: bool) -> Iterator[Grid]:
             raise KeyError(link)
 
 
-def _read_sheet(sheet: Sheet, data: bytes, book: _Book) -> None:
+def _read_sheet(sheet: SheetBuilder, data: bytes, book: _Book) -> None:
     row, column, is_whole = 0, -1, False
     ruled: list[Merge] = []
     for kind, body in records(data):
@@ -87,7 +87,7 @@ def _read_sheet(sheet: Sheet, data: bytes, book: _Book) -> None:
         raise ValueError("the sheet is cut short")
 
 
-def _read_row(sheet: Sheet, body: bytes) -> int:
+def _read_row(sheet: SheetBuilder, body: bytes) -> int:
     index, _, height, flags = struct.unpack_from("<IIHH", body)
     if hidden := flags & 0x1000:
         sheet.hide_rows(index + 1, index + 1)
@@ -95,7 +95,7 @@ def _read_row(sheet: Sheet, body: bytes) -> int:
     return index + 1
 
 
-def _read_cell(sheet: Sheet, row: int, column: int, kind: int, body: bytes, book: _Book) -> None:
+def _read_cell(sheet: SheetBuilder, row: int, column: int, kind: int, body: bytes, book: _Book) -> None:
     """`body` is the cell's style in four bytes, and then its value."""
     if kind == BLANK:
         return
@@ -126,7 +126,7 @@ def _value(kind: int, body: bytes, book: _Book) -> Any:
     return bool(body[4]) if kind == BOOLEAN else ERRORS.get(body[4], "#N/A")
 
 
-def _notes(data: bytes, styles: Styles) -> Iterator[Comment]:
+def _notes(data: bytes, styles: XlsbStyles) -> Iterator[Comment]:
     cell = Merge(0, 0, 0, 0)
     for kind, body in records(data):
         if kind == COMMENT:

@@ -12,7 +12,7 @@ FONT, FORMAT, STYLE, CONDITIONAL_STYLE, CELL_STYLES_BEGIN = 43, 44, 47, 507, 617
 STRIKE, FORMAT_CODE = 29, 38
 
 
-class Styles(NamedTuple):
+class XlsbStyles(NamedTuple):
     """`conditional` numbers the conditional styles that change a cell's meaning."""
 
     cells: list[Style]
@@ -48,7 +48,7 @@ def rich_text(body: bytes, fonts: list[Style]) -> str | list[Run]:
     return runs_from(text, [(start, fonts[font]) for start, font in struct.iter_unpack("<HH", runs)])
 
 
-def read_styles(data: bytes, numeric: bool) -> Styles:
+def read_styles(data: bytes, numeric: bool) -> XlsbStyles:
     codes, fonts, cells, conditional = dict(BUILT_IN), [], [], []
     in_cell_styles = False
     for kind, body in records(data):
@@ -63,7 +63,7 @@ def read_styles(data: bytes, numeric: bool) -> Styles:
             cells.append(fonts[font]._replace(number_format=codes.get(code, GENERAL)).reduced(numeric))
         elif kind == CONDITIONAL_STYLE:
             conditional.append(_conditional_style(body))
-    return Styles(cells, fonts, {number for number, style in enumerate(conditional) if style.changes_meaning})
+    return XlsbStyles(cells, fonts, {number for number, style in enumerate(conditional) if style.changes_meaning})
 
 
 def _conditional_style(body: bytes) -> Style:

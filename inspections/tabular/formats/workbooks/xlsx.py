@@ -16,12 +16,12 @@ from inspections.tabular.formats.workbooks.drawings import read_drawings
 from inspections.tabular.formats.workbooks.extent import Extent, check_extent
 from inspections.tabular.formats.workbooks.markup import attributes, is_on
 from inspections.tabular.formats.workbooks.package import Package
-from inspections.tabular.formats.workbooks.sheet import CELLS_AT_ONCE, Sheet
+from inspections.tabular.formats.workbooks.sheet import CELLS_AT_ONCE, SheetBuilder
 from inspections.tabular.formats.workbooks.styles import Style
 from inspections.tabular.formats.workbooks.xlsx_cells import Cells, Unusual
 from inspections.tabular.formats.workbooks.xlsx_distinct import is_long
-from inspections.tabular.formats.workbooks.xlsx_look import Look, rows_in
-from inspections.tabular.formats.workbooks.xlsx_styles import Styles, read_styles
+from inspections.tabular.formats.workbooks.xlsx_look import SheetScan, rows_in
+from inspections.tabular.formats.workbooks.xlsx_styles import XlsxStyles, read_styles
 from inspections.tabular.formats.workbooks.xlsx_text import pieces, rewritten_pieces
 from inspections.tabular.grid import Grid
 from inspections.tabular.limits import MOST_COLUMNS, MOST_SHEET_CELLS, check_table_size, damaged
@@ -48,7 +48,9 @@ def read_xlsx(name: str, data: bytes, archive: ZipFile, numeric: bool) -> Iterat
             workbook = cache(lambda: stack.enter_context(calamine.load_workbook(io.BytesIO(data))))
             for position, about in enumerate(listed):
                 if part := parts.get(about["id"]):
-                    sheet = Sheet(name, about["name"], numeric, about.get("state", "visible") != "visible", from_1904)
+                    sheet = SheetBuilder(
+                        name, about["name"], numeric, about.get("state", "visible") != "visible", from_1904
+                    )
                     look = _look(sheet, package, part, styles, calculated)
                     if (values := look.distinct.values(package, from_1904)) is not None:
                         yield _coded_grid(values, look, styles.cells)
@@ -74,16 +76,16 @@ def _is_calculated(package: Package, book: Any) -> bool:
     )
 
 
-def _look(sheet: Sheet, package: Package, part: str, styles: Styles, calculated: bool) -> Look:
+def _look(sheet: SheetBuilder, package: Package, part: str, styles: XlsxStyles, calculated: bool) -> SheetScan:
     links, long = package.links(part), is_long(package, part)
 
-    def look_at(usual: bool) -> Look:
+    def look_at(usual: bool) -> SheetScan:
         def text() -> Generator[bytes, None, None]:
             with package.open(part) as stream:
                 yield from pieces(stream, b"row>") if usual else rewritten_pieces(stream)
 
-        blank = Sheet(sheet.file, sheet.title, sheet.numeric, sheet.hidden, sheet.from_1904)
-        look = Look(blank, styles, calculated=calculated, has_controls=bool(links["vmlDrawing"]), is_long=long)
+        blank = SheetBuilder(sheet.file, sheet.title, sheet.numeric, sheet.hidden, sheet.from_1904)
+        look = SheetScan(blank, styles, calculated=calculated, has_controls=bool(links["vmlDrawing"]), is_long=long)
         with closing(one_ahead(text()) if long else text()) as unpacked:
             look.read(unpacked)
         extent = look.extent
@@ -104,7 +106,7 @@ def _look(sheet: Sheet, package: Package, part: str, styles: Styles, calculated:
     return look
 
 
-def _coded_grid(values: np.ndarray, look: Look, styles: list[Style]) -> Grid:
+def _coded_grid(values: np.ndarray, look: SheetScan, styles: list[Style]) -> Grid:
     is_filled = values != ""
     places = [piece.compress(is_filled[piece[2]], axis=1) for piece in look.distinct.places]
     height, last_column, _ = np.max([piece.max(axis=1, initial=-1) for piece in places], axis=0).tolist()
@@ -122,7 +124,7 @@ def _coded_grid(values: np.ndarray, look: Look, styles: list[Style]) -> Grid:
 
 
 def _blocks(
-    workbook: calamine.CalamineWorkbook, position: int, look: Look, styles: list[Style]
+    workbook: calamine.CalamineWorkbook, position: int, look: SheetScan, styles: list[Style]
 ) -> Iterator[np.ndarray]:
     values = workbook.get_sheet_by_index(position, load_merged_cells=False)
     if values.start is None or values.end is None:

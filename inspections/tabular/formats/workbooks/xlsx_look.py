@@ -11,11 +11,11 @@ import numpy as np
 from inspections.tabular.formats.workbooks.boxes import PIXELS_PER_CHARACTER, PIXELS_PER_POINT
 from inspections.tabular.formats.workbooks.extent import Extent
 from inspections.tabular.formats.workbooks.markup import LAST_COLUMN, area, attributes, is_on, parse
-from inspections.tabular.formats.workbooks.sheet import Sheet
+from inspections.tabular.formats.workbooks.sheet import SheetBuilder
 from inspections.tabular.formats.workbooks.styles import PLAIN, Run
 from inspections.tabular.formats.workbooks.xlsx_cells import Cells, Unusual
 from inspections.tabular.formats.workbooks.xlsx_distinct import DistinctCells
-from inspections.tabular.formats.workbooks.xlsx_styles import Styles, conditional_style, runs_of
+from inspections.tabular.formats.workbooks.xlsx_styles import XlsxStyles, conditional_style, runs_of
 from inspections.tabular.grid import Merge
 from inspections.tabular.limits import LARGEST_DOCUMENT
 
@@ -31,14 +31,16 @@ _DOUBTFUL_FORMULA = re.compile(
 )
 
 
-class Look:
+class SheetScan:
     """`calculated` is false where a library wrote the file, so that a formula's 0 is only a placeholder.
 
     `styled` gets an array for each piece, with a line (row, column, style) for each cell whose style changes it.
     `distinct` gets the cells of a long sheet.
     """
 
-    def __init__(self, sheet: Sheet, styles: Styles, *, calculated: bool, has_controls: bool, is_long: bool) -> None:
+    def __init__(
+        self, sheet: SheetBuilder, styles: XlsxStyles, *, calculated: bool, has_controls: bool, is_long: bool
+    ) -> None:
         self.sheet = sheet
         self.extent = Extent()
         self.styled = [np.zeros((0, 3), np.int32)]

@@ -16,7 +16,7 @@ _STRING_COUNT = re.compile(rb"""uniqueCount\s*=\s*["'](\d{1,20})""")
 _STRING = re.compile(rb"<si(?=[\s/>])")
 
 
-class Styles(NamedTuple):
+class XlsxStyles(NamedTuple):
     """Each is indexed by the number that a sheet uses for it."""
 
     cells: list[Style]
@@ -24,7 +24,7 @@ class Styles(NamedTuple):
     strings: dict[int, list[Run]]
 
 
-def read_styles(package: Package, numeric: bool) -> Styles:
+def read_styles(package: Package, numeric: bool) -> XlsxStyles:
     cells, conditional = [PLAIN], []
     if STYLES in package:
         root = package.xml(STYLES)
@@ -35,7 +35,7 @@ def read_styles(package: Package, numeric: bool) -> Styles:
         conditional = [conditional_style(style) for style in root.iterfind("{*}dxfs//{*}dxf")]
     # A run in an ordinary font matters too, if its cell may be struck through or in a symbol font.
     every_run = any(style.font or style.struck for style in cells)
-    return Styles(cells, conditional, _rich_strings(package, every_run) if STRINGS in package else {})
+    return XlsxStyles(cells, conditional, _rich_strings(package, every_run) if STRINGS in package else {})
 
 
 def conditional_style(style: Any) -> Style:

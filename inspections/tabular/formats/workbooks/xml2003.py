@@ -7,7 +7,7 @@ from typing import Any
 
 from inspections.tabular.formats.workbooks.markup import WHOLE_SHEET, attributes, is_on, local_name, parse
 from inspections.tabular.formats.workbooks.number_formats import DATE, GENERAL
-from inspections.tabular.formats.workbooks.sheet import Sheet
+from inspections.tabular.formats.workbooks.sheet import SheetBuilder
 from inspections.tabular.formats.workbooks.styles import PLAIN, Run, Style, text_of_runs
 from inspections.tabular.grid import Grid, Merge
 from inspections.tabular.limits import MOST_COLUMNS
@@ -33,7 +33,7 @@ def read_xml2003(name: str, data: bytes, numeric: bool) -> Iterator[Grid]:
     calculated = book.find("{*}ExcelWorkbook") is not None and book.find("{*}ExcelWorkbook/{*}Uncalced") is None
     for source in book.iterfind("{*}Worksheet"):
         hidden = "Hidden" in source.findtext("{*}WorksheetOptions/{*}Visible", "")
-        sheet = Sheet(name, attributes(source).get("Name", ""), numeric, hidden)
+        sheet = SheetBuilder(name, attributes(source).get("Name", ""), numeric, hidden)
         sheet.from_1904 = book.find("{*}ExcelWorkbook/{*}Date1904") is not None
         sheet.hides_zeros = source.find("{*}WorksheetOptions/{*}DoNotDisplayZeros") is not None
         sheet.conditional = list(_conditional(source))
@@ -69,7 +69,7 @@ def _numbered(parent: Any, tag: str, span: str) -> Iterator[tuple[int, int, Any,
         yield first, last, element, stated
 
 
-def _read_table(sheet: Sheet, table: Any, styles: dict[str, Style], calculated: bool) -> None:
+def _read_table(sheet: SheetBuilder, table: Any, styles: dict[str, Style], calculated: bool) -> None:
     usual = attributes(table).get("StyleID", "Default")
     column_styles: dict[int, str | None] = {}
     for first, last, _, stated in _numbered(table, "Column", "Span"):

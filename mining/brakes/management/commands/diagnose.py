@@ -24,7 +24,7 @@ from qizhongjixie.wording import count, percent
 
 if TYPE_CHECKING:
     from inspections.brakelogs.memory import Memory
-    from inspections.brakelogs.understanding import Understanding
+    from inspections.brakelogs.understanding import ParsedLog
     from mining.brakes.diagnosis.findings import Outcomes
 
 READINGS_LISTED = 30
@@ -33,7 +33,7 @@ READINGS_LISTED = 30
 class Source(NamedTuple):
     name: str
     content: bytes
-    found: "Understanding"
+    found: "ParsedLog"
 
 
 class Command(SiteCommand):

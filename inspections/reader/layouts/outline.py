@@ -150,7 +150,7 @@ class Outliner:
         return bool(is_apart and grid.filled_counts[position] == 2) and self._is_header(below, first=False)
 
     def _continue_value(self, outline: Outline, start: int) -> None:
-        """In a document, a value may be the paragraph under its label, and a verdict or a line of boxes wrapped."""
+        """Extends a label's value with the line below: the value itself, or a wrapped verdict, name or boxes."""
         below, label = start + 1, outline.labels[start][-1]
         if below == len(self.grid) or outline.labels.get(below) or self.grid.filled_counts[below] > 1:
             return

@@ -1,9 +1,12 @@
 """The value that stands for an attribute in the categorical table: its gravest fault. No Django."""
 
-import numpy as np
+from typing import TYPE_CHECKING
 
 from inspections.items import FoundItem
 from inspections.language.attributes import ATTRIBUTES, State
+
+if TYPE_CHECKING:
+    import numpy as np
 
 NO_FAULT = "ok"
 NOT_APPLICABLE = "n/a"
@@ -16,8 +19,10 @@ def gravity(item: FoundItem) -> tuple[bool, int]:
     return (item.major_hazard, item.severity)
 
 
-def fault_codes(states: np.ndarray, rows: np.ndarray, found: np.ndarray, items: list[FoundItem]) -> np.ndarray:
+def fault_codes(states: "np.ndarray", rows: "np.ndarray", found: "np.ndarray", items: list[FoundItem]) -> "np.ndarray":
     """For each state, a code into `SPECIAL_FAULTS` followed by the items. Each defect has one of `rows` and `found`."""
+    import numpy as np
+
     of_state = np.full(256, GAP, dtype=code_type(items))
     of_state[[ord(State.PASS), ord(State.NOT_APPLICABLE)]] = [*map(SPECIAL_FAULTS.index, (NO_FAULT, NOT_APPLICABLE))]
     codes = of_state[states.view(np.uint8)]
@@ -32,5 +37,7 @@ def fault_codes(states: np.ndarray, rows: np.ndarray, found: np.ndarray, items: 
     return codes
 
 
-def code_type(items: list[FoundItem]) -> np.dtype:
+def code_type(items: list[FoundItem]) -> "np.dtype":
+    import numpy as np
+
     return np.min_scalar_type(-len(SPECIAL_FAULTS) - len(items))

@@ -79,7 +79,7 @@ def steps_back(ticks: np.ndarray, group: np.ndarray, labels: list[np.ndarray]) -
     return [] if any(_is_sorted_by(codes[group], falls) for codes in labels) else falls
 
 
-def hiding_step(ticks: np.ndarray, group: np.ndarray, falls: list[int], set_backs: list[int]) -> int | None:
+def unexplained_step_back(ticks: np.ndarray, group: np.ndarray, falls: list[int], set_backs: list[int]) -> int | None:
     """The row of an unexplained step back after which the last row is not the latest, and so could be overlooked."""
     start = set_backs[-1] if set_backs else 0
     latest = start + int(ticks[group[start:]].argmax())
@@ -91,7 +91,7 @@ def hiding_step(ticks: np.ndarray, group: np.ndarray, falls: list[int], set_back
 def proven_set_backs(ticks: np.ndarray, group: np.ndarray, falls: list[int], values: list[np.ndarray]) -> list[int]:
     found = [0]
     for fall, end in zip(falls, [*falls[1:], len(group)], strict=False):
-        if _covers_again(ticks, group[found[-1] : fall], group[fall:end], values):
+        if _overlaps_with_other_values(ticks, group[found[-1] : fall], group[fall:end], values):
             found.append(fall)
     return found[1:]
 
@@ -101,7 +101,7 @@ def _is_sorted_by(codes: np.ndarray, falls: list[int]) -> bool:
     return len(changes) + 1 == len(np.unique(codes)) and bool(np.isin(falls, changes).all())
 
 
-def _covers_again(ticks: np.ndarray, old: np.ndarray, new: np.ndarray, values: list[np.ndarray]) -> bool:
+def _overlaps_with_other_values(ticks: np.ndarray, old: np.ndarray, new: np.ndarray, values: list[np.ndarray]) -> bool:
     """Whether the `new` rows run through a period that the `old` ones cover, with other readings."""
     first, last = max(ticks[old].min(), ticks[new[0]]), min(ticks[old].max(), ticks[new[-1]])
     old, new = (rows[(ticks[rows] >= first) & (ticks[rows] <= last)] for rows in (old, new))

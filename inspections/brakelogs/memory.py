@@ -26,7 +26,7 @@ LEVEL_SAMPLE = 10_000
 class Memory:
     """The last file with the same headings: its answers, its sheets, and the `level` of its columns by name.
 
-    Leave to pass over bad cells was given for that file's cells, and its encoding for its bytes: neither is recalled.
+    Answers about bad cells and the encoding belong to that file alone, and are never reused.
     """
 
     answers: LogAnswers = field(default_factory=LogAnswers)
@@ -58,7 +58,7 @@ class Memory:
     def check_units(self, recalled: LogAnswers, columns: list[LogColumn], doubts: Doubts, by_level: bool) -> LogAnswers:
         """Drops from `recalled` the units that do not fit this file, and asks unless the file's own is clearly right.
 
-        Not `by_level` for a batch, which is too short to have a usual level.
+        `by_level` also compares the values' typical sizes. It is off for a batch, which is too short to have one.
         """
         held = by_key(recalled.columns)
         for column in columns:

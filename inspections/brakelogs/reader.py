@@ -26,7 +26,7 @@ from inspections.brakelogs.headings import IGNORE, OTHER_LABEL, TAG, TIME, TIMES
 from inspections.brakelogs.layout import arrange
 from inspections.brakelogs.memory import NO_MEMORY, Memory, Recall, remembered_sheet
 from inspections.brakelogs.quality import QualityReader
-from inspections.brakelogs.tags import Tag, by_values, split_tags, without_marks
+from inspections.brakelogs.tags import Tag, by_values, split_tags, without_wincc_rows
 from inspections.brakelogs.times import read_times
 from inspections.brakelogs.timing import Timer
 from inspections.brakelogs.understanding import ParsedLog
@@ -143,7 +143,7 @@ def _understand(table: GridTable, doubts: Doubts, given: LogAnswers, memory: Mem
     doubts.check_meanings(columns)
     columns, rows = without_unsound_cells(table, columns, given, doubts, found.notes)
     if is_tall:
-        columns, rows = without_marks(columns, rows)
+        columns, rows = without_wincc_rows(columns, rows)
         if any(are_times([column.name]) for column in columns):
             doubts.obstacles.object(doubts.table, Message("The file has no row of headings. Add one."))
     found.columns, found.size, doubts = columns, len(rows), replace(doubts, rows=rows)

@@ -40,7 +40,7 @@ class Tag(NamedTuple):
     stated: ColumnMeaning
 
 
-def without_marks(columns: list[LogColumn], rows: np.ndarray) -> tuple[list[LogColumn], np.ndarray]:
+def without_wincc_rows(columns: list[LogColumn], rows: np.ndarray) -> tuple[list[LogColumn], np.ndarray]:
     """Drops the rows in which WinCC logs its own starts and stops."""
     kept = ~next(column for column in columns if column.meaning == TAG).cells.each(_WINCC_MARK.fullmatch)
     if kept.all():

@@ -8,7 +8,7 @@ import numpy as np
 
 from inspections.brakelogs.answers import OMIT, SET_BACK, SWAP, UNDATED, UNSORTED, LogAnswers
 from inspections.brakelogs.doubts import Doubts, cell_note
-from inspections.brakelogs.laps import Course, course_of, find_laps, hiding_step, proven_set_backs, steps_back
+from inspections.brakelogs.laps import Course, course_of, find_laps, proven_set_backs, steps_back, unexplained_step_back
 from inspections.brakelogs.times import WallTimes
 from inspections.brakelogs.zones import in_utc
 from inspections.tabular.clocks import DAY
@@ -65,7 +65,7 @@ class Timer:
         for group in course.series:
             falls = [] if answer == UNSORTED else steps_back(ticks, group, labels)
             found.append(falls if answer == SET_BACK else proven_set_backs(ticks, group, falls, values))
-            if falls and self.is_file and (row := hiding_step(ticks, group, falls, found[-1])) is not None:
+            if falls and self.is_file and (row := unexplained_step_back(ticks, group, falls, found[-1])) is not None:
                 doubted[row] = True
         self.doubts.ask_of_file("backward", wall.column, doubted, Message("is earlier than the time before it"))
         return found

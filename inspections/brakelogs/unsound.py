@@ -38,7 +38,7 @@ def without_unsound_cells(
 ) -> tuple[list[LogColumn], np.ndarray]:
     """The columns with such cells made blank, and their row numbers. Asks first, and notes what was answered.
 
-    A row goes whole if it loses its time, its shoe, its tag or every cell.
+    A whole row is dropped if it loses its time, its shoe, its tag or every cell.
     """
     body = table.body
     if not body.struck and not body.uncomputed:

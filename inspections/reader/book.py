@@ -46,7 +46,7 @@ class Addresses(NamedTuple):
 class Sheet:
     """The grid that a layout works on: a sheet, part of one, or several stacked. `lines` has each row's line.
 
-    `moved` says that, from a row number on, one column of this grid shows another column of the sheet.
+    `moved` is (row number, grid column, sheet column): from that row on, the grid's column shows the sheet's.
     """
 
     grid: Grid

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from inspections.language.matcher import Matcher
 from inspections.language.vocabulary import vocabulary_of
 from inspections.reader.answers import SheetAnswers
-from inspections.reader.audit.answers import unfitting_answers
+from inspections.reader.audit.answers import unmatched_answers
 from inspections.reader.audit.audit import audit
 from inspections.reader.audit.conflicts import settle_conflicts
 from inspections.reader.audit.rivals import choose
@@ -76,7 +76,7 @@ def read_inspections(
     report(0.75)
     outcome = apply(chosen, context)
     report(0.85)
-    unfitting = unfitting_answers(chosen, context)
+    unfitting = unmatched_answers(chosen, context)
     for text in [] if one_of_several else unfitting.values():
         obstacles.object(Place(name), text)
     audit(outcome, context, obstacles)

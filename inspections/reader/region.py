@@ -20,7 +20,7 @@ from qizhongjixie.messages import Message
 class RegionColumn:
     """A column of a table, or a label (which has no letter) with its value in each row of its form.
 
-    Each cell is gathered from one cell of every `addresses`: three for a tick under Pass, Fail or N/A.
+    `addresses` has an entry for each sheet column that it is made from: three for ticks under Pass, Fail and N/A.
     `key` is its name in answers and messages.
     """
 

@@ -9,7 +9,7 @@ from qizhongjixie.messages import Message
 MOST_HEADINGS_NAMED = 40
 
 
-def unfitting_answers(candidate: Candidate, context: Context) -> dict[tuple[str, str], Message]:
+def unmatched_answers(candidate: Candidate, context: Context) -> dict[tuple[str, str], Message]:
     answers, book = context.answers, context.book
     plans = [*candidate.plans, *(plan for plan, _ in candidate.unused)]
     columns = [each.column for plan in plans for each in (*plan.roles, *plan.side_labels)]

@@ -10,9 +10,9 @@ from inspections.reader.audit.kinds import check_kind_words, check_open_kinds, c
 from inspections.reader.audit.odd_rows import check_odd_rows
 from inspections.reader.audit.pictures import check_colours, check_pictures, check_stamps
 from inspections.reader.audit.sheets import (
-    check_any,
     check_flaws,
     check_formulas,
+    check_has_records,
     check_joins,
     check_sheets,
     check_struck_cells,
@@ -28,7 +28,7 @@ from inspections.tabular.questions import Obstacles
 _STAGES = (
     (check_encoding,),
     (check_open_kinds,),
-    (check_flaws, check_formulas, check_sheets, check_unread, check_struck_cells, check_joins, check_any),
+    (check_flaws, check_formulas, check_sheets, check_unread, check_struck_cells, check_joins, check_has_records),
     (check_claims, check_pictures, check_stamps, check_colours),
     (check_odd_rows,),
     (check_dropped_values,),

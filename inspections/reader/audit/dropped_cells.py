@@ -19,7 +19,7 @@ from inspections.reader.book import Cell
 from inspections.reader.citing import cites_file
 from inspections.reader.executor.applying import label_cells
 from inspections.reader.executor.claims import CODES, NAMES
-from inspections.reader.executor.homes import homes_for
+from inspections.reader.executor.homes import inspections_to_offer
 from inspections.reader.fields import CELL_NAMES, MEASUREMENT_FIELDS, SHEET_CHOICE_NAMES
 from inspections.reader.naming import is_part
 from inspections.reader.plan import RESULT_FIELDS
@@ -39,7 +39,7 @@ _FIGURE = re.compile(r"[\d.,]+ ?(%|[台项次份条个])?")
 
 
 def check_dropped_cells(auditor: Auditor) -> None:
-    check = _Check(auditor)
+    check = _DroppedCellCheck(auditor)
     for index in auditor.outcome.candidate.sheets:
         check.cells(index)
         check.rows_of_results(index)
@@ -48,7 +48,7 @@ def check_dropped_cells(auditor: Auditor) -> None:
     check.findings_as_asked()
 
 
-class _Check:
+class _DroppedCellCheck:
     def __init__(self, auditor: Auditor) -> None:
         self.auditor, self.book, self.suspects = auditor, auditor.book, auditor.suspects
         self.outcome, self.vocabulary = auditor.outcome, auditor.vocabulary
@@ -214,7 +214,7 @@ class _Check:
 
     def _ask_whose(self, cell: Cell, text: str) -> None:
         name, index = self.book.cell_name(cell), self.book.sheet_of(cell.line)
-        homes = homes_for(" ".join([*self.book.row(cell.line), text]), self.outcome.parts)
+        homes = inspections_to_offer(" ".join([*self.book.row(cell.line), text]), self.outcome.parts)
         choices = [
             Choice(Message("A finding of %(inspection)s", inspection=home), SheetAnswers(findings={name: home}))
             for home in homes

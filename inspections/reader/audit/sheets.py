@@ -43,7 +43,7 @@ def check_sheets(auditor: Auditor) -> None:
                 obstacles.ask_pair("sheets", book.sheet_name(each), _SHEET_QUESTIONS[use], SHEET_CHOICE_NAMES, [place])
 
 
-def check_any(auditor: Auditor) -> None:
+def check_has_records(auditor: Auditor) -> None:
     if auditor.outcome.parts or auditor.obstacles:
         return
     if any(plan.has_results or plan.table_kind for plan, _ in auditor.outcome.candidate.unused):

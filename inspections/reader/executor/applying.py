@@ -15,7 +15,7 @@ from inspections.reader.executor.assembly import assemble
 from inspections.reader.executor.claims import CODES, Claims
 from inspections.reader.executor.details import read_details
 from inspections.reader.executor.faults import read_faults
-from inspections.reader.executor.homes import home_called
+from inspections.reader.executor.homes import find_inspection
 from inspections.reader.executor.joining import join_lists
 from inspections.reader.executor.measurements import read_measurements
 from inspections.reader.executor.parts import Part
@@ -95,7 +95,7 @@ def _add_finding(cell: Cell, parts: list[Part], candidate: Candidate, context: C
     text = "\n".join(comments) or book.text(cell)
     text = "\n".join(concern.text for concern in context.vocabulary.concerns(text)) or text
     if cell in context.homes:
-        if home := home_called(context.homes[cell], parts):
+        if home := find_inspection(context.homes[cell], parts):
             home[0].results.add_written(home[1], text, cell)
         return
     forms = {

@@ -14,7 +14,7 @@ from inspections.tabular.grid import Column
 def combined(records: Records, members: np.ndarray, into: np.ndarray, vocabulary: Vocabulary) -> Records:
     """Merges each of `members` into its entry in `into`: findings, the worst verdict, and missing fields.
 
-    It must be among them, and the last. The others stay, to be removed by `without`.
+    Each entry of `into` must itself be a member, the last of its group. The others remain until `without` is called.
     """
     inspections, findings = records.inspections.copy(), records.findings.copy()
     rows, groups = inspections.loc[members], pd.Series(into, members)

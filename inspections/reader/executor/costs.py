@@ -63,13 +63,15 @@ def _read_column(plan: Plan, role: Role, context: Context, unread: list[Unread])
     is_spelt[0] = False
     is_wrong = values < 0
     if is_spelt.any():
-        values[is_spelt], is_wrong[is_spelt] = _spelt(cells.texts[is_spelt].tolist(), cells.counts[is_spelt], usual)
+        values[is_spelt], is_wrong[is_spelt] = _read_written_costs(
+            cells.texts[is_spelt].tolist(), cells.counts[is_spelt], usual
+        )
     values, is_wrong = values[cells.codes], is_wrong[cells.codes]
     leave_unreadable(plan, Unread(Cause.NO_COST, role.column, is_wrong), context, unread)
     return np.where(is_wrong, np.nan, values.round(6))
 
 
-def _spelt(texts: list[str], counts: np.ndarray, usual: int) -> tuple[np.ndarray, np.ndarray]:
+def _read_written_costs(texts: list[str], counts: np.ndarray, usual: int) -> tuple[np.ndarray, np.ndarray]:
     """Reads costs that are not plain numbers, such as ¥1,200. Returns the values, and which are unreadable."""
     spelt = Column.of([simplified(caseless(text)) for text in texts])
     digits = spelt.mapped(lambda text: "0" if text in _FREE else _MULTIPLE.sub("", _CURRENCY.sub("", text)).strip())

@@ -87,7 +87,7 @@ def read_ranges(
 def read_figures(
     figures: NominalsAndLimits, role: str, cells: Column, subject: Subject, unit: str, way: int, side: int = 0
 ) -> np.ndarray:
-    """Fills the gaps of `figures`, in `unit`, and marks the cells that cannot be read. `way` is the worse one.
+    """Fills the gaps of `figures`, in `unit`, and marks the unreadable cells. `way` is the direction of wear.
 
     `role` is "nominal", "limit", or "standard" for a column that may have either, or a sentence. `side` is the way
     that its heading says is worse.

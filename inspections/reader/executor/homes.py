@@ -20,7 +20,7 @@ def name_of(part: Part, row: int) -> str:
     return " ".join(filter(None, [owner, *list(filter(None, texts))[:2], "" if pd.isna(day) else str(day)]))
 
 
-def homes_for(text: str, parts: list[Part]) -> list[str]:
+def inspections_to_offer(text: str, parts: list[Part]) -> list[str]:
     """The inspections to offer: those whose report or crane the text mentions, or else all. Empty if too many."""
     simple = simplified(text)
 
@@ -40,7 +40,7 @@ def homes_for(text: str, parts: list[Part]) -> list[str]:
     return [name for name in names.values() if name] if len(names) <= MOST_OFFERED else []
 
 
-def home_called(name: str, parts: list[Part]) -> tuple[Part, int] | None:
+def find_inspection(name: str, parts: list[Part]) -> tuple[Part, int] | None:
     """The first row of the one inspection with this whole name, report number or crane."""
     wanted, found = spaceless(name), []
     for part in parts:

@@ -17,9 +17,15 @@ from inspections.reader.executor.figures import NominalsAndLimits, read_figures,
 from inspections.reader.executor.replacements import replacements
 from inspections.reader.executor.restating import against_each_end, as_size_left
 from inspections.reader.executor.values import leave_unreadable, unit_answered
-from inspections.reader.executor.worded import worded_values
+from inspections.reader.executor.worded import values_in_texts
 from inspections.reader.plan import Cause, Plan, Role, Unread
-from inspections.reader.planning.measured import heads_quantity, heads_values, is_rope_make, measured_by, side_of
+from inspections.reader.planning.measured import (
+    heads_quantity,
+    heads_values,
+    is_rope_make,
+    limit_direction,
+    measured_by,
+)
 from inspections.reader.planning.measured_parts import rope_by_its_size, topics
 from inspections.reader.subjects import Subject, named_by, subject_of, subject_of_heading
 from inspections.tabular.grid import Column, combined_codes, first_positions
@@ -53,7 +59,7 @@ def read_measurements(plan: Plan, context: Context) -> Measured:
         beside = [each for each in plan.of("nominal", "limit") if source.role in measured_by(plan, each, roles)]
         _ValueReader(plan, context, source, beside, measured).run()
     _note_assumed_rope(plan)
-    if not plan.table_kind and (worded := worded_values(plan, measured.frames)) is not None:
+    if not plan.table_kind and (worded := values_in_texts(plan, measured.frames)) is not None:
         measured.frames.append(worded)
     if measured.frames and plan.of("note", "replacement", "measurement"):
         whole = pd.concat(measured.frames, ignore_index=True)
@@ -194,7 +200,7 @@ class _ValueReader:
                 unit_answered(self.plan, role.column, self.context) or named_by(role.column.heading).unit
             )
             stated = subject._replace(unit=own_unit or subject.unit or unit)
-            side = side_of(role) if role and name == "limit" else 0
+            side = limit_direction(role) if role and name == "limit" else 0
             if side and subject.quantity and side != way:
                 continue  # a rope's upper tolerance is no limit of wear
             is_range = (

@@ -12,8 +12,8 @@ from inspections.tabular.grid import Column, combined_codes, first_positions
 def told_apart(plan: Plan, texts: dict[str, Column], values: dict[str, np.ndarray]) -> Column | None:
     """The descriptions, with (2), (3) added to rows that would otherwise look like repeats. None if none would.
 
-    A breakdown is known by all that is kept of it. Unlike the shift itself, a number gives the same records when the
-    log grows at either end, or its other columns are edited. The lines of one work order are one breakdown.
+    A breakdown is identified by all its stored fields. A number is added, and not the shift itself, so that the records
+    stay the same when the log grows or its other columns are edited. Rows with a work order are not numbered.
     """
     identity = plan.identity
     rows = np.flatnonzero(~identity.texts["report_no"].filled)

@@ -43,7 +43,7 @@ def read_statuses(plan: Plan, vocabulary: Vocabulary) -> Statuses:
 
 
 def _closed_on_a_day(plan: Plan, role: Role, vocabulary: Vocabulary) -> np.ndarray:
-    """Rows with a past date under "Date closed". None, if clean rows have one too: then it only closes the job."""
+    """Rows with a past date under "Date closed". No row counts if clean rows have one too: it closes the job."""
     cells, told = role.column.cells, plan.cells("result") or plan.cells("finding")
     if heading_meaning(role.heading) != ("status", 1) or not told:
         return np.zeros(len(cells), bool)

@@ -32,7 +32,7 @@ _NOT_TODAYS = re.compile(
 )
 
 
-class Worded(NamedTuple):
+class ValueInText(NamedTuple):
     quantity: str
     name: str
     position: str
@@ -43,7 +43,7 @@ class Worded(NamedTuple):
     limit: float
 
 
-def worded_values(plan: Plan, taken: list[pd.DataFrame]) -> pd.DataFrame | None:
+def values_in_texts(plan: Plan, taken: list[pd.DataFrame]) -> pd.DataFrame | None:
     """The values in the table's texts, as a frame of `Measured`. Those in `taken` (from cells) are left out."""
     items = next(reversed(plan.cells("item_name")), None) or Column.repeated("", len(plan.region))
     found = []
@@ -58,13 +58,15 @@ def worded_values(plan: Plan, taken: list[pd.DataFrame]) -> pd.DataFrame | None:
         found += [(at, *each) for at, code in zip(rows.tolist(), codes.tolist(), strict=True) for each in read[code]]
     if not found:
         return None
-    values = pd.DataFrame(found, columns=["at", *Worded._fields]).assign(direction=0, bound=0, is_replacement=False)
+    values = pd.DataFrame(found, columns=["at", *ValueInText._fields]).assign(
+        direction=0, bound=0, is_replacement=False
+    )
     keys = pd.concat([each[["at", "quantity", "value"]] for each in (*taken, values)], ignore_index=True)
     is_repeat = keys.assign(at=plan.groups[keys["at"]]).duplicated().to_numpy()[-len(values) :]
     return None if is_repeat.all() else values[~is_repeat]
 
 
-def values_in(text: str, item: str = "") -> Iterator[Worded]:
+def values_in(text: str, item: str = "") -> Iterator[ValueInText]:
     """Finds each figure that follows a quantity's name, or follows "measured" after such a name."""
     for sentence in _SENTENCES.split(half_width(text)):
         figures = list(_VALUE.finditer(sentence))
@@ -89,7 +91,7 @@ def values_in(text: str, item: str = "") -> Iterator[Worded]:
                 continue
             _, nominal, limit = without_figures(sentence.replace(figure[0], " ", 1)) if len(figures) < 4 else ("",) * 3
             stated = [read_value(each, quantity, role="limit") or np.nan for each in (nominal, plain_limit(limit))]
-            yield Worded(quantity.key, named.name, named.position, figure[0], value, quantity.unit, *stated)
+            yield ValueInText(quantity.key, named.name, named.position, figure[0], value, quantity.unit, *stated)
 
 
 def _named_at_end(words: str, suffix: str) -> Named | None:

@@ -21,7 +21,7 @@ def sheets_of_one_report(sheets: list[list[Proposal]], context: Context) -> Iter
     """Groups consecutive sheets that make up one report. Each sheet is a list of proposals; most stand alone."""
     run: list[list[Proposal]] = []
     for rivals in sheets:
-        if run and not (len(rivals) == len(run[0]) == 1 and _goes_on(run[0][0], rivals[0], context)):
+        if run and not (len(rivals) == len(run[0]) == 1 and _continues_report(run[0][0], rivals[0], context)):
             yield run
             run = []
         run.append(rivals)
@@ -49,7 +49,7 @@ def stacked(sheets: Sequence[Sheet]) -> Sheet:
     return Sheet(whole, np.concatenate([sheet.lines for sheet in sheets]))
 
 
-def _goes_on(first: Proposal, later: Proposal, context: Context) -> bool:
+def _continues_report(first: Proposal, later: Proposal, context: Context) -> bool:
     cover, grid = (context.book.grids[proposal.sheets[0]] for proposal in (first, later))
     if cover.file != grid.file or cover.hidden or grid.hidden or not later.regions or not _is_one_form(first):
         return False
@@ -57,7 +57,7 @@ def _goes_on(first: Proposal, later: Proposal, context: Context) -> bool:
     shared = names.keys() & own.keys()
     if not names or any(own[name] != names[name] for name in shared) or (own and not shared):
         return False
-    if not any(_says_how_it_went(column, context) for region in later.regions for column in region.columns):
+    if not any(_holds_results(column, context) for region in later.regions for column in region.columns):
         return False
     # After a form that has its own table, a table with other headings and no report or crane may be unrelated.
     return bool(shared) or not _headings(first) or _headings(later) in (set(), _headings(first))
@@ -75,7 +75,7 @@ def _names(proposal: Proposal, context: Context) -> dict[str, set[str]]:
     return {name: set(cells.used(2)) for name, cells in named if name in _NAMES and cells.filled.any()}
 
 
-def _says_how_it_went(column: RegionColumn, context: Context) -> bool:
+def _holds_results(column: RegionColumn, context: Context) -> bool:
     texts = column.cells.used(20)
     is_headed = context.meaning_of(column.heading.text).name in _SAYS_HOW_IT_WENT
     return bool(texts) and (is_headed or any(map(context.vocabulary.is_result, texts)))

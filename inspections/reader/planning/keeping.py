@@ -26,7 +26,7 @@ from inspections.tabular.text import spaceless
 def kept_as(plan: Plan, role: Role) -> str:
     """The field that this column is kept as: one of `KEPT_FIELDS`, or "" if it is not kept.
 
-    A column that is kept unasked stays "ignore" in its plan, so the audit doubts it as it would a dropped one.
+    A column that is kept by default is still "ignore" in its plan, so the audit searches it for defects.
     """
     if role.field in KEPT_FIELDS:
         return role.field

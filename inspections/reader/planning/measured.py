@@ -55,7 +55,7 @@ def heads_point(each: Role) -> bool:
     return each.heading[-1:].isdigit() and holds_values(each)
 
 
-def side_of(each: Role) -> int:
+def limit_direction(each: Role) -> int:
     """UP for an upper limit's heading (上限, Max), DOWN for a lower one, else 0."""
     named, name = named_by(each.column.heading), alphanumeric(read_name(each.heading).name)
     return named.direction or (0 if not _EXTREME.fullmatch(name) else UP if re.match("最大|max", name) else DOWN)
@@ -186,7 +186,7 @@ def _differs_within_a_day(plan: Plan, each: Role) -> bool:
 
 def _is_fixed(plan: Plan, each: Role) -> bool:
     """Whether a Min or Max column is a limit: it stays the same while the part's values change."""
-    values = [other for other in plan.of("measurement") if not side_of(other)]
+    values = [other for other in plan.of("measurement") if not limit_direction(other)]
     places = [other.column.cells for other in plan.guessed("") if names_position(plan, other)]
     cranes = plan.cells(*CRANE_KEYS, "quantity")
     return any(

@@ -40,7 +40,7 @@ def set_spare_rows_aside(plan: Plan, context: Context) -> None:
     empty &= ~(filled_counts(plan.of("section"), len(region)) > 0) | alone
     empty |= _sentences(plan, alone & ~telling & (items == 0))
     if region.is_form:
-        empty |= _unused_labels(plan, vocabulary) | _signatures(plan, alone) | _closing_words(plan, alone, telling)
+        empty |= _unused_labels(plan, vocabulary) | _signatures(plan, alone) | _closing_remarks(plan, alone, telling)
     subtitles = owner_and_date_rows(plan, alone & ~telling)
     if plan.of("result", "finding"):
         subtitles |= section_rows(plan, alone & ~telling)
@@ -89,7 +89,7 @@ def _signatures(plan: Plan, alone: np.ndarray) -> np.ndarray:
     return lone_texts(plan, alone, lambda text: ":" in text and is_spare_heading(text.split(":")[0]))
 
 
-def _closing_words(plan: Plan, alone: np.ndarray, telling: np.ndarray) -> np.ndarray:
+def _closing_remarks(plan: Plan, alone: np.ndarray, telling: np.ndarray) -> np.ndarray:
     """Marks sentences below a form's last result. They are remarks, and not untested items."""
     forms, rows = combined_codes([plan.region.form_of]), np.arange(len(alone))
     last_result = np.full(forms.max() + 1, -1)

@@ -24,7 +24,7 @@ def section_rows(plan: Plan, alone: np.ndarray) -> np.ndarray:
     cells = first_cells(region)
     if not (alone := alone & ~_is_beside_next(cells)).any():
         return alone
-    is_section = _those(attribute_named, cells, alone)
+    is_section = _rows_where(attribute_named, cells, alone)
     if not is_section.any():
         return is_section
     names = plan.cells("item_name")[-1]
@@ -35,7 +35,7 @@ def section_rows(plan: Plan, alone: np.ndarray) -> np.ndarray:
     numbered = alone & cells.each(lambda text: text[1:2] == "、")
     # A title in unknown words, such as 保险装置, at least ends the section above it.
     hints = cells.mapped(lambda text: _attribute_of(text, plan)).cells()
-    is_unknown = _those(lambda text: not _names_a_part(text, plan), cells, alone)
+    is_unknown = _rows_where(lambda text: not _names_a_part(text, plan), cells, alone)
     other_section = alone & ((hints != "") | is_unknown) & (hints != hints[last_marked(is_section)])
     heads = is_section | other_section | outside_items | numbered | (np.diff(region.form_of, prepend=-1) != 0)
     sections = Column.of(cells.texts.tolist(), np.where(alone, cells.codes, 0)[last_marked(heads)])
@@ -49,9 +49,9 @@ def owner_and_date_rows(plan: Plan, alone: np.ndarray) -> np.ndarray:
     if not alone[0]:
         return found
     cells = first_cells(plan.region)
-    if not plan.of("date") and (found := _those(is_date, cells, alone))[0]:
+    if not plan.of("date") and (found := _rows_where(is_date, cells, alone))[0]:
         add_column(plan, DATE_LABEL, cells.take(last_marked(found)).compact(), "date")
-    elif plan.local_numbers and (found := _those(_is_firm, cells, alone))[0]:
+    elif plan.local_numbers and (found := _rows_where(_is_firm, cells, alone))[0]:
         add_column(plan, OWNER_LABEL, cells.take(last_marked(found)).compact(), "owner")
         for each in plan.local_numbers:
             each.field = "internal_no"
@@ -83,7 +83,7 @@ def first_cells(region: Region) -> Column:
     return Column.first_filled([column.cells for column in region.columns if not column.is_label])
 
 
-def _those(fits: Callable[[str], object], cells: Column, rows: np.ndarray) -> np.ndarray:
+def _rows_where(fits: Callable[[str], object], cells: Column, rows: np.ndarray) -> np.ndarray:
     return rows & cells.take(np.flatnonzero(rows)).compact().each(fits)[rows.cumsum() - 1]
 
 

@@ -218,7 +218,7 @@ def _doubt_results(plan: Plan, each: Role, heading: str) -> ColumnDoubt | None:
     verdicts = contents.share(vocabulary.sounds_like_verdict)
     is_vague = heading_meaning(each.heading) == ("outcome", 2)
     is_beside_findings = is_vague and plan.of("finding")
-    is_of_all = is_vague and _speaks_of_sound_rows(plan, each)
+    is_of_all = is_vague and _also_fills_clean_rows(plan, each)
     if is_beside_findings and not (contents.verdicts or is_of_all) and verdicts < 0.9:
         return None  # 处理意见 beside findings says what to do about them
     is_headed_so = is_of_all or (_VERDICT.search(alphanumeric(heading)) and (is_label or not plan.of("result")))
@@ -242,7 +242,7 @@ def _doubt_results(plan: Plan, each: Role, heading: str) -> ColumnDoubt | None:
     return None
 
 
-def _speaks_of_sound_rows(plan: Plan, each: Role) -> bool:
+def _also_fills_clean_rows(plan: Plan, each: Role) -> bool:
     """Whether the column has few words and also fills rows with no finding, as verdicts do: Green tag, Red tag."""
     is_nothing = each.contents.vocabulary.says_nothing_found
     if each.contents.distinct > FEW_WORDS or (each.contents.distinct == 1 and not each.column.is_label):

@@ -75,7 +75,7 @@ def paragraphs_in(blocks: Iterable[Block]) -> Iterator[Paragraph]:
 
 
 def text_of(blocks: Iterable[Block]) -> str:
-    return _reading(list(paragraphs_in(blocks))).text.strip()
+    return _unstruck_text(list(paragraphs_in(blocks))).text.strip()
 
 
 def refuse_if_scanned(name: str, blocks: Sequence[Block]) -> None:
@@ -90,7 +90,7 @@ def refuse_if_scanned(name: str, blocks: Sequence[Block]) -> None:
         )
 
 
-def _reading(paragraphs: Sequence[Paragraph]) -> Span:
+def _unstruck_text(paragraphs: Sequence[Paragraph]) -> Span:
     """The text that is not struck through. If all is struck, the whole text, marked as struck."""
     lines = [paragraph.text for paragraph in paragraphs]
     if not any(span.struck and span.text.strip() for paragraph in paragraphs for span in paragraph.spans):
@@ -194,7 +194,7 @@ class _Sheet:
         return tables
 
     def _fill(self, column: int, paragraphs: list[Paragraph]) -> None:
-        self.rows[-1][column], struck = _reading(paragraphs)
+        self.rows[-1][column], struck = _unstruck_text(paragraphs)
         if struck:
             self.struck.setdefault(column, []).append(len(self.rows))
         for paragraph in paragraphs:

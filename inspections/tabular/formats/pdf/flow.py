@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from inspections.tabular.formats.document import Block, DocumentCell, DocumentTable, Paragraph, Span, paragraphs_in
-from inspections.tabular.formats.pdf.furniture import furniture_of
+from inspections.tabular.formats.pdf.furniture import headers_and_footers
 from inspections.tabular.formats.pdf.layout import PageLayout, top_of
 from inspections.tabular.formats.pdf.lines import WIDE, Line, close_up
-from inspections.tabular.formats.pdf.page_breaks import goes_on, join_split_row
+from inspections.tabular.formats.pdf.page_breaks import has_same_columns, join_split_row
 from inspections.tabular.formats.pdf.ruled import RuledCell, RuledTable
 from inspections.tabular.formats.pdf.rules import NEAR, positions
-from inspections.tabular.formats.pdf.stretches import has_labels, table_stretches
+from inspections.tabular.formats.pdf.stretches import find_unruled_tables, has_labels
 from inspections.tabular.formats.pdf.unruled import PlacedLine, unruled_table
 from inspections.tabular.formats.pdf.wrapping import joint, paragraphs_of
 
 
 def blocks_of(pages: list[PageLayout]) -> list[Block]:
-    furniture = furniture_of(pages)
+    furniture = headers_and_footers(pages)
     edges = _join_tables(pages, furniture)
     items = [(number, item) for number, page in enumerate(pages) for item in page.items]
     comments = _comments_by_item(pages)
@@ -46,7 +46,7 @@ def _join_tables(pages: list[PageLayout], furniture: set[Line]) -> dict[RuledTab
     for page in pages:
         body = [item for item in page.items if item not in furniture]
         tables = [item for item in body if isinstance(item, RuledTable)]
-        if tables and chains and chains[-1][-1] in last and goes_on(chains[-1][-1], tables[0]):
+        if tables and chains and chains[-1][-1] in last and has_same_columns(chains[-1][-1], tables[0]):
             chains[-1].append(tables.pop(0))
             if last[-1] is chains[-1][-2] and body[0] is chains[-1][-1]:
                 join_split_row(chains[-1])
@@ -105,7 +105,7 @@ def _right_margin(page: PageLayout) -> float:
 def _unruled(lines: list[PlacedLine], furniture: set[Line], margins: list[float]) -> Iterator[Block]:
     """The blocks of the lines outside ruled tables. A page header or footer inside a table is moved after it."""
     done = 0
-    for first, last in table_stretches(lines, furniture):
+    for first, last in find_unruled_tables(lines, furniture):
         yield from _paragraphs(lines[done:first], margins)
         inside = lines[first : last + 1]
         rows = [placed for placed in inside if placed.line not in furniture]

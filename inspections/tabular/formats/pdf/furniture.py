@@ -12,7 +12,7 @@ _MARGIN, _EDGE = 0.14, 0.06  # of a page's height
 _CLEAR_GAP = 1.8  # times the size
 
 
-def furniture_of(pages: list[PageLayout]) -> set[Line]:
+def headers_and_footers(pages: list[PageLayout]) -> set[Line]:
     ends = [(page, _outermost(page, from_top)) for page in pages for from_top in (True, False)]
     seen = Counter(_place(line) for _, lines in ends for line in lines)
     found: set[Line] = set()

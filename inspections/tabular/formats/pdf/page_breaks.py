@@ -9,7 +9,7 @@ _SHORTEST_SPLIT_TEXT = 4
 _DEEPEST_FOOT = 4  # times the font size; a last line may be moved to the next page
 
 
-def goes_on(before: RuledTable, after: RuledTable) -> bool:
+def has_same_columns(before: RuledTable, after: RuledTable) -> bool:
     """Whether they have the same columns. Facing pages may have different margins, and merged cells hide edges."""
     if abs(before.box.width - after.box.width) > NEAR:
         return False

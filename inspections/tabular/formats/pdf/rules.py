@@ -138,11 +138,11 @@ def _without_text_lines(level: list[Rule], upright: list[Rule], glyphs: list[Gly
         along = (rule.start <= x[close]) & (x[close] <= rule.end)
         struck = close.start + np.flatnonzero(along & (np.abs(below) <= _STRIKE_BAND))
         underlined = close.start + np.flatnonzero(along & (below > _STRIKE_BAND) & (below < 0.65))
-        if len(struck) and (_fits(rule, left[struck], right[struck]) or not _joins_posts(rule, posts)):
+        if len(struck) and (_fits(rule, left[struck], right[struck]) or not _ends_on_borders(rule, posts)):
             for at in struck.tolist():
                 inked[at].struck = True
         elif not (
-            len(underlined) and _fits(rule, left[underlined], right[underlined]) and not _joins_posts(rule, posts)
+            len(underlined) and _fits(rule, left[underlined], right[underlined]) and not _ends_on_borders(rule, posts)
         ):
             borders.append(rule)
             crossed += len(struck)
@@ -155,7 +155,7 @@ def _fits(rule: Rule, lefts: np.ndarray, rights: np.ndarray) -> bool:
     return bool(abs(rule.start - lefts.min()) < 0.7 and abs(rule.end - rights.max()) < 0.7)
 
 
-def _joins_posts(rule: Rule, posts: np.ndarray) -> bool:
+def _ends_on_borders(rule: Rule, posts: np.ndarray) -> bool:
     """Whether both ends of a horizontal line lie on vertical borders."""
     at = posts[(posts[:, 1] - NEAR <= rule.at) & (rule.at <= posts[:, 2] + NEAR), 0]
     return all((np.abs(at - end) < 0.8).any() for end in (rule.start, rule.end))

@@ -9,7 +9,7 @@ _WIDEST_ROW_GAP = 3.5  # times the size
 _BOXES = marks.BOXES | {marks.CHECKED, marks.CROSSED, "■"}
 
 
-def table_stretches(lines: list[PlacedLine], furniture: set[Line]) -> list[tuple[int, int]]:
+def find_unruled_tables(lines: list[PlacedLine], furniture: set[Line]) -> list[tuple[int, int]]:
     """The indexes of the first and last line of each such table."""
     stretches: list[tuple[int, int]] = []
     is_open, between, left = False, 0, 0.0

@@ -139,16 +139,16 @@ def _row_groups(lines: list[PlacedLine], rows: list[Row]) -> list[list[int]]:
         if has_rules and _is_one_row(band, rows):
             groups.append(band)
             continue
-        for members in _set_closer(band, lines):
+        for members in _split_by_spacing(band, lines):
             if len(members) < len(band) and _is_one_row(members, rows):
                 groups.append(members)
                 continue
-            for run in _interwoven(members, lines):
+            for run in _split_by_drawing_order(members, lines):
                 groups += [run] if _is_one_row(run, rows) and _is_cell_by_cell(run, rows) else [[at] for at in run]
     return _with_run_ons(groups, lines, rows)
 
 
-def _set_closer(band: list[int], lines: list[PlacedLine]) -> list[list[int]]:
+def _split_by_spacing(band: list[int], lines: list[PlacedLine]) -> list[list[int]]:
     """Splits the lines where the gap is clearly more than the line spacing within a cell."""
     size = lines[band[0]].line.size
     gaps = [(lines[below].line.base - lines[above].line.base) / size for above, below in pairwise(band)]
@@ -160,7 +160,7 @@ def _set_closer(band: list[int], lines: list[PlacedLine]) -> list[list[int]]:
     return [band[start:end] for start, end in pairwise([0, *starts, len(band)])]
 
 
-def _interwoven(members: list[int], lines: list[PlacedLine]) -> list[list[int]]:
+def _split_by_drawing_order(members: list[int], lines: list[PlacedLine]) -> list[list[int]]:
     """Splits the lines wherever everything above was drawn before everything below."""
     orders = [[glyph.order for glyph in lines[at].line.glyphs if glyph.run >= 0] or [0] for at in members]
     latest = list(accumulate(map(max, orders), max))

@@ -133,7 +133,7 @@ class _SheetReader:
         unknown = FORMULA in own and not self._calculated and value in ("", 0, [])
         if not unknown and value in ("", []):
             return
-        if len(rows) > 1 or len(columns) > 1:  # repeats add to the sheet's size, but count as filled only once
+        if len(rows) > 1 or len(columns) > 1:  # a repeated row adds to the size, but counts as filled only once
             self._extent = self._extent.reaching(rows[-1], columns[-1] + 1, len(columns))
             if len(rows) * len(columns) > LONG_RUN:
                 check_extent(sheet.file, self._extent)

@@ -30,7 +30,7 @@ from inspections.brakelogs.tags import Tag, by_values, split_tags, without_wincc
 from inspections.brakelogs.times import read_times
 from inspections.brakelogs.timing import Timer
 from inspections.brakelogs.understanding import ParsedLog
-from inspections.brakelogs.unsound import without_unsound_cells
+from inspections.brakelogs.unsound import without_struck_or_uncomputed
 from inspections.tabular.clocks import are_times
 from inspections.tabular.grid import Column, Grid
 from inspections.tabular.limits import Undecodable
@@ -141,7 +141,7 @@ def _understand(table: GridTable, doubts: Doubts, given: LogAnswers, memory: Mem
     arrange(columns, doubts, setting.is_file)
     is_tall = {TAG, VALUE} <= {column.meaning for column in columns}
     doubts.check_meanings(columns)
-    columns, rows = without_unsound_cells(table, columns, given, doubts, found.notes)
+    columns, rows = without_struck_or_uncomputed(table, columns, given, doubts, found.notes)
     if is_tall:
         columns, rows = without_wincc_rows(columns, rows)
         if any(are_times([column.name]) for column in columns):

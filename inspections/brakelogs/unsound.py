@@ -33,7 +33,7 @@ def with_merged_marks(grid: Grid) -> Grid:
     return replace(grid, struck=spread(grid.struck), uncomputed=spread(grid.uncomputed))
 
 
-def without_unsound_cells(
+def without_struck_or_uncomputed(
     table: GridTable, columns: list[LogColumn], answers: LogAnswers, doubts: Doubts, notes: list[Message]
 ) -> tuple[list[LogColumn], np.ndarray]:
     """The columns with such cells made blank, and their row numbers. Asks first, and notes what was answered.

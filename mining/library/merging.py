@@ -12,7 +12,7 @@ from inspections.language.matcher import Matcher
 from inspections.measurements.judging import judged
 from inspections.measurements.terms import Limits
 from inspections.reader.answers import SheetAnswers
-from inspections.reader.executor.groups import gathered
+from inspections.reader.executor.groups import per_inspection
 from inspections.reader.records import GROUP_PREFIX, kept_columns
 from inspections.record_set import RecordSet, Rows, assembled, in_order_of_date
 from inspections.spellings import SPELT, Spellings, one_spelling
@@ -148,7 +148,9 @@ def _groups_of(rows: pd.DataFrame) -> pd.DataFrame:
     """The kept columns by identity, with None for a blank."""
     owners, identities = pd.factorize(rows["identity"])
     columns = {
-        name.removeprefix(GROUP_PREFIX): gathered(name, Column.of(rows[name].tolist()), owners, len(identities)).cells()
+        name.removeprefix(GROUP_PREFIX): per_inspection(
+            name, Column.of(rows[name].tolist()), owners, len(identities)
+        ).cells()
         for name in kept_columns(rows)
     }
     return pd.DataFrame(columns, identities, dtype=object).replace("", None)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from inspections.language.kinds import RecordKind
 from inspections.reader.book import NO_LINE, Book
-from inspections.reader.executor.groups import gathered, read_groups
+from inspections.reader.executor.groups import per_inspection, read_groups
 from inspections.reader.executor.items import Item
 from inspections.reader.executor.parts import FINDING_STATES, STATES, Part
 from inspections.reader.records import (
@@ -83,7 +83,7 @@ def _groups(parts: Sequence[Part]) -> dict[str, np.ndarray]:
     return {
         name: _stacked(
             [
-                gathered(name, own[name], part.plan.groups, len(part.firsts)).cells()
+                per_inspection(name, own[name], part.plan.groups, len(part.firsts)).cells()
                 if name in own
                 else np.full(len(part.firsts), "", object)
                 for part, own in kept

@@ -5,7 +5,7 @@ import pandas as pd
 
 from inspections.language.vocabulary import Vocabulary
 from inspections.reader.executor.assembly import results_of
-from inspections.reader.executor.groups import gathered
+from inspections.reader.executor.groups import per_inspection
 from inspections.reader.executor.parts import FAIL, NOT_TESTED, STATES
 from inspections.reader.records import BREAKDOWN_TEXTS, CRANE_DETAILS, DATE_FIELDS, TEXT_FIELDS, Records, kept_columns
 from inspections.tabular.grid import Column
@@ -23,7 +23,9 @@ def combined(records: Records, members: np.ndarray, into: np.ndarray, vocabulary
         inspections.loc[kept, field] = rows[field].where(rows[field] != "").groupby(groups).last().fillna("").to_numpy()
     for name in kept_columns(rows):
         owners = np.searchsorted(kept, into)[::-1]
-        inspections.loc[kept, name] = gathered(name, Column.of(rows[name].tolist()[::-1]), owners, len(kept)).cells()
+        inspections.loc[kept, name] = per_inspection(
+            name, Column.of(rows[name].tolist()[::-1]), owners, len(kept)
+        ).cells()
     for field in DATE_FIELDS:
         inspections.loc[kept, field] = rows[field].groupby(groups).last().to_numpy()
     if "is_out_of_use" in rows:  # taken from the same entry as `use_status`

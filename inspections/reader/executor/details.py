@@ -10,7 +10,7 @@ from inspections.language.marks import ticked
 from inspections.reader.context import Context
 from inspections.reader.executor.costs import read_costs
 from inspections.reader.executor.downtime import read_stops
-from inspections.reader.executor.repeats import told_apart
+from inspections.reader.executor.repeats import numbered_descriptions
 from inspections.reader.plan import Plan, Role, Unread
 from inspections.reader.planning.identity import on_one_line, overlong
 from inspections.reader.records import BREAKDOWN_TEXTS, CRANE_DETAILS, LONGEST_FIELD, LONGEST_FINDING
@@ -40,7 +40,9 @@ def read_details(plan: Plan, context: Context) -> Details:
         details.values |= {"date": stops.days, "start_time": stops.start_times, "downtime_hours": stops.hours}
     if plan.of("cost"):
         details.values["cost"] = read_costs(plan, context, details.unread)
-    if plan.table_kind is RecordKind.BREAKDOWN and (described := told_apart(plan, details.texts, details.values)):
+    if plan.table_kind is RecordKind.BREAKDOWN and (
+        described := numbered_descriptions(plan, details.texts, details.values)
+    ):
         details.texts["description"] = described
     return details
 

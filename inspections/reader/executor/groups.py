@@ -22,7 +22,7 @@ def read_groups(plan: Plan) -> dict[str, Column]:
     return {name: _teams(cells) if name == INSPECTOR else Column.first_filled(cells) for name, cells in columns.items()}
 
 
-def gathered(name: str, cells: Column, owners: np.ndarray, count: int) -> Column:
+def per_inspection(name: str, cells: Column, owners: np.ndarray, count: int) -> Column:
     """One value for each of `count` inspections: the first in its rows or, for inspectors, all the names."""
     rows = np.flatnonzero(cells.filled)[::-1]
     codes = np.zeros(count, np.int64)

@@ -9,7 +9,7 @@ from inspections.reader.records import LONGEST_FINDING
 from inspections.tabular.grid import Column, combined_codes, first_positions
 
 
-def told_apart(plan: Plan, texts: dict[str, Column], values: dict[str, np.ndarray]) -> Column | None:
+def numbered_descriptions(plan: Plan, texts: dict[str, Column], values: dict[str, np.ndarray]) -> Column | None:
     """The descriptions, with (2), (3) added to rows that would otherwise look like repeats. None if none would.
 
     A breakdown is identified by all its stored fields. A number is added, and not the shift itself, so that the records

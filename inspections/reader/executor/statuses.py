@@ -26,7 +26,7 @@ def read_statuses(plan: Plan, vocabulary: Vocabulary) -> Statuses:
     rechecks, roles = plan.identity.texts["reinspection_result"], plan.of("status")
     if not roles and not _differs_within_inspections(plan, rechecks):
         return Statuses(Column.repeated("", len(rechecks)), np.zeros(len(rechecks), bool), rechecks)
-    said = [(each.column.cells, _asks(each)) for each in roles] + [(rechecks, False)]
+    said = [(each.column.cells, _is_yes_or_no_heading(each)) for each in roles] + [(rechecks, False)]
     filled = [cells.filled & ~cells.holds("/-—") for cells, _ in said]
     put_right = [cells.each(partial(vocabulary.says_put_right, answers_heading=asks)) for cells, asks in said]
     for at, each in enumerate(roles):
@@ -53,7 +53,7 @@ def _closed_on_a_day(plan: Plan, role: Role, vocabulary: Vocabulary) -> np.ndarr
     return has_come & ~(days < plan.identity.dates["date"]) & ~(has_come & is_sound).any()
 
 
-def _asks(role: Role) -> bool:
+def _is_yes_or_no_heading(role: Role) -> bool:
     """Whether the heading is a yes-or-no question, such as 是否整改 or "Closed?"."""
     heading = role.heading.lower().strip("?？ ")
     return heading.startswith("是否") or heading.endswith(("ed", "out"))

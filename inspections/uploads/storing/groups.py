@@ -15,7 +15,7 @@ from inspections.groups.names import INSPECTOR, members
 from inspections.keys import SEPARATOR
 from inspections.lookup import texts_with
 from inspections.models import Inspection, Upload
-from inspections.reader.executor.groups import gathered
+from inspections.reader.executor.groups import per_inspection
 from inspections.reader.records import GROUP_PREFIX
 from inspections.tabular.text import spaceless
 from inspections.uploads.storing.hashing import by_distinct
@@ -61,7 +61,7 @@ def plan_groups(
         return groups
     owners, distinct = pd.factorize(identity)
     for column in columns if len(distinct) < len(rows) else ():  # duplicate rows speak together
-        column.cells = gathered(column.grouping.name, column.cells, owners, len(distinct)).take(owners)
+        column.cells = per_inspection(column.grouping.name, column.cells, owners, len(distinct)).take(owners)
     if len(known := np.flatnonzero(stored_id)):
         _compare(groups, known, identity[known])
         typed = Inspection.objects.filter(upload__in=Upload.objects.filter(checksum=""))

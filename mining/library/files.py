@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from inspections.language.matcher import Matcher
 from inspections.reader.answers import SheetAnswers
 from inspections.reader.preview import Preview
@@ -33,8 +35,8 @@ def answers_from(keywords: Mapping[str, Any]) -> SheetAnswers:
     options = SheetAnswers.options()
     if unknown := sorted(keywords.keys() - options.keys()):
         raise TypeError(f"read_inspections() has no keyword {unknown[0]!r}. The answers are: {', '.join(options)}.")
-    # Rows may be given as numbers.
-    rows = {name: list(map(str, given)) for name, given in keywords.items() if isinstance(given, list | tuple | range)}
+    # Rows may be given as numbers, or as one.
+    rows = {name: list(map(str, np.ravel(given))) for name, given in keywords.items() if name.endswith("_rows")}
     try:
         return SheetAnswers.from_json({**keywords, **rows})
     except Refusal as refusal:

@@ -49,6 +49,8 @@ def read_inspections(
     """
     _check("record_kind", record_kind, (None, RecordKind.STATUTORY.value, RecordKind.SELF_CHECK.value))
     _check("names", names, ("key", "en", "zh"))
+    if any(isinstance(each, pd.DataFrame) for each in paths):
+        raise TypeError("read_inspections() reads files. Save the DataFrame with to_csv(path, index=False) first.")
     listed = [Path(path) for each in paths for path in ([each] if isinstance(each, str | PathLike) else each)]
     if not listed:
         raise ValueError("No file was given.")

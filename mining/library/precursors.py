@@ -60,16 +60,18 @@ def _events(frame: pd.DataFrame | None, name: str) -> pd.DataFrame:
     if "major_hazard" in frame:
         severity = np.where(columns.numbers(frame, name, "major_hazard") == 1, np.inf, severity)
     texts = {each: columns.labels(frame[each]) if each in frame else None for each in TEXTS}
-    return _placed(frame, name).join(pd.DataFrame(texts).assign(severity=severity))
+    return _placed(frame, name, stacklevel=4).join(pd.DataFrame(texts).assign(severity=severity))
 
 
-def _placed(frame: pd.DataFrame, name: str) -> pd.DataFrame:
+def _placed(frame: pd.DataFrame, name: str, stacklevel: int = 3) -> pd.DataFrame:
     """The `crane` and `day` of the rows that have both, by position."""
     columns.require(frame, name, ["crane", "date"])
     crane, days = columns.labels(frame["crane"]), columns.dates(frame, name)
     is_placed = crane.notna() & ~np.isnat(days)
     if not is_placed.all():
-        warnings.warn(f"Rows of {name} with no crane or no date, left out: {(~is_placed).sum()}.", stacklevel=3)
+        warnings.warn(
+            f"Rows of {name} with no crane or no date, left out: {(~is_placed).sum()}.", stacklevel=stacklevel
+        )
     return pd.DataFrame({"crane": crane, "day": days.astype(np.int64)})[is_placed]
 
 

@@ -119,7 +119,7 @@ def test_a_question_names_its_cause_and_a_keyword_that_settles_it(saved):
     with pytest.raises(Unanswered, match=r"(?s)0\.csv, row 2.*04/11/2020.*dates='day-first'"):
         read_inspections(paths)
     assert read_inspections(*paths, dates="day-first").inspections["date"][0] == pd.Timestamp("2020-11-04")
-    assert len(read_inspections(*paths, dates="day-first", skip_rows=[2]).inspections) == 1
+    assert len(read_inspections(*paths, dates="day-first", skip_rows=2).inspections) == 1
 
 
 @pytest.mark.parametrize(
@@ -139,6 +139,11 @@ def test_a_question_names_its_cause_and_a_keyword_that_settles_it(saved):
 def test_what_is_in_doubt_is_refused(saved, files, keywords, error, words):
     with pytest.raises(error, match=words):
         read_inspections(saved(*files), **keywords)
+
+
+def test_a_dataframe_is_not_taken_for_a_list_of_paths():
+    with pytest.raises(TypeError, match="to_csv"):
+        read_inspections(pd.DataFrame(FIRST))
 
 
 def test_lookalikes_both_count_when_asked_for(saved):

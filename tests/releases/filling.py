@@ -6,12 +6,16 @@ from django.db import connection
 from django.test.utils import setup_test_environment
 
 from inspections.brakelogs.models import Hoist
+from inspections.models import Equipment, Inspection
+from inspections.uploads.storing.withdrawing import withdraw_inspection
 from mining.brakes.simulation import as_csv, simulate_cycles
 from mining.demo import layouts
 from mining.demo.fleet import simulate_fleet
 from mining.preprocessing.options import Options
 from mining.preprocessing.tasks import start_preprocessing
+from mining.reports.decisions import merge_cranes
 from mining.reports.freshness import current_fleet
+from mining.reports.joining import join_names
 from qizhongjixie.database import prepare_database
 from tests.api.conftest import Program
 from tests.conftest import client_of
@@ -27,6 +31,7 @@ def fill_the_site():
     prepare_database()
     site = site_with_every_change()
     further = [*_add_other_layouts(site), *_add_a_timed_log(site)]
+    _leave_decisions_standing(site)
     current_fleet()
     browser = client_of(site.admin)
     pages = [address for address in addresses(site).values() if browser.get(address, follow=True).status_code == 200]
@@ -44,6 +49,14 @@ def fill_the_site():
         ("association-runs/", {"dataset": site.dataset.pk, "level": "attribute"}),
         ("tree-runs/", {"dataset": site.dataset.pk, "level": "attribute", "algorithm": "c45"}),
     ]
+
+
+def _leave_decisions_standing(site):
+    """Those that `site_with_every_change` takes back."""
+    withdraw_inspection(Inspection.objects.current().get(report_no="R100"), site.admin)
+    name, into = site.grouping.values.values_list("text", flat=True).order_by("pk")[:2]
+    join_names([(site.grouping.name, name, into)], site.manager)
+    merge_cranes(Equipment.objects.get(code="C11"), Equipment.objects.get(code="C12"), site.manager)
 
 
 def _add_other_layouts(site):

@@ -8,7 +8,7 @@ from django.core.management import get_commands, load_command_class
 from django.core.management.base import BaseCommand
 from drf_spectacular.generators import SchemaGenerator
 
-from mining import engine
+from mining import engine, library
 from qizhongjixie.celery import app
 from qizhongjixie.jobs.queueing import TASKS
 from tests.support import ROOT
@@ -17,7 +17,7 @@ PACKAGES = ("qizhongjixie", "inspections", "mining")
 
 
 def interfaces():
-    return sorted({*_api(), *_commands(), *_engine(), *_tasks()})
+    return sorted({*_api(), *_commands(), *_exports(engine), *_exports(library), *_tasks()})
 
 
 def migrations():
@@ -64,9 +64,9 @@ def _commands():
                     yield from (f"qizhongjixie {name} {option}" for option in action.option_strings)
 
 
-def _engine():
-    for name in engine.__all__:
-        yield from _signature(f"mining.engine.{name}", getattr(engine, name))
+def _exports(package):
+    for name in package.__all__:
+        yield from _signature(f"{package.__name__}.{name}", getattr(package, name))
 
 
 def _tasks():

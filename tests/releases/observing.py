@@ -20,7 +20,10 @@ from tests.support import PASSWORD, run_jobs
 
 SIX_TABLES = ("qizhongjixie_admin", "xcjy_data", "ycl_data", "ycljc_data", "gz_data", "gzjcs_data")
 # Derived again from the records and today's date, by methods that a later release may improve.
-DERIVED = re.compile(r"/api/v1/(fleet|equipment|defects|forecast|schema|hoists/\d+/$)")
+DERIVED = re.compile(
+    r"/api/v1/(fleet|equipment|defects|inspect-next|forecast|reliability|precursors|wear/(?!limits)|signals|inspectors"
+    r"|analysis|campaigns/\d|letter-batches/preview|schema|hoists/\d+/$)"
+)
 UNSTEADY_KEYS = {"is_out_of_date", "created_at", "finished_at"}
 
 

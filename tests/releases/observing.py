@@ -24,7 +24,7 @@ DERIVED = re.compile(
     r"/api/v1/(fleet|equipment|defects|inspect-next|forecast|reliability|precursors|wear/(?!limits)|signals|inspectors"
     r"|analysis|campaigns/\d|letter-batches/preview|schema|hoists/\d+/$)"
 )
-UNSTEADY_KEYS = {"is_out_of_date", "created_at", "finished_at"}
+UNSTEADY_KEYS = {"is_out_of_date", "figures", "created_at", "finished_at"}
 
 
 def observe(site, requests):

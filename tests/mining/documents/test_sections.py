@@ -45,9 +45,9 @@ def test_owners_are_ranked_by_how_bad_they_are_and_not_by_size_or_luck():
     owners = {"Large": (20, 200), "Worst": (24, 40), "Tiny": (1, 1)}
     import_rows([row for name, counts in owners.items() for row in inspected(name, *counts, owner=name)])
     assert rows_in(under(report(), "Groups of cranes")) == [
-        ["Worst", "24 / 40", "60.0%"],
-        ["Tiny", "1 / 1", "* 100.0%"],
-        ["Large", "20 / 200", "10.0%"],
+        ["Worst", "24 / 40", "60.0%", "18.7%"],
+        ["Tiny", "1 / 1", "* 100.0%", "18.7%"],
+        ["Large", "20 / 200", "10.0%", "18.7%"],
     ]
 
 

@@ -1,4 +1,4 @@
-"""The counts that call for action, each with where it leads and what it cannot see."""
+"""The overview's counts that need action, such as overdue defects, each with its link and its caveat."""
 
 from typing import Any, NamedTuple
 
@@ -18,7 +18,7 @@ OTHER_LISTS = ("open", "repeated", "attention", "due_soon", "self_checks_stopped
 
 
 class Action(NamedTuple):
-    """`total` is None where the records could not have put anything on the list."""
+    """One count and its link. `total` is None if the records cannot tell, as when nothing was inspected."""
 
     key: str
     title: Any
@@ -58,7 +58,7 @@ def _listed(fleet: Fleet, key: str) -> Action:
 
 
 def _unseen(fleet: Fleet, key: str) -> str:
-    """`figures.blind_spot` in a few words."""
+    """A short form of `blind_spot`, such as "With no deadline: 12"."""
     notes = {
         "major": _("Defects not graded: %(number)s"),
         "failed": _("With no verdict: %(number)s"),

@@ -44,7 +44,7 @@ class FleetPagination(KeyPagination):
 class FleetView(generics.GenericAPIView):
     """Until the figures have first been derived it answers with their job, as an empty list would wrongly reassure."""
 
-    # All that it gives is fitted to the whole fleet, and so may follow the records later than the lists do.
+    # True if the answer comes from a model fitted to the whole fleet, which can lag behind the lists.
     is_of_models = False
 
     @cached_property
@@ -55,7 +55,7 @@ class FleetView(generics.GenericAPIView):
         if job := self.fleet.awaited_job():
             return accepted(job, request)
         if self.is_of_models:
-            # A program may be reading it again and again, until it is up to date.
+            # A client may be polling until the model is up to date.
             ask_for_models(self.fleet)
         return Response(self.answer(**arguments))
 

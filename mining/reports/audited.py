@@ -8,7 +8,7 @@ from qizhongjixie.accounts.trail import Detail, Details, Topic, among, describes
 
 @describes(Topic.FLEET, "crane", "defect")
 def fleet() -> Details:
-    # A defect that has no words of its own goes by its attribute.
+    # A defect with no description is named by its attribute.
     attributes = translations_of(map(attribute_item, ATTRIBUTE_NAMES))
     return in_summary("defect", among(attributes)) | {
         "retired_on": Detail(_("Out of service since")),

@@ -1,4 +1,4 @@
-"""Showing small changes of the records by deriving only the cranes that they touched.
+"""Updates the fleet's figures after a small change, by deriving only the cranes that changed.
 
 Lists, counts, wear lines and the tables of inspections then equal those of a full refresh. What is fitted to the whole
 fleet, such as the forecast, waits for one.
@@ -35,7 +35,7 @@ MOST_RECORDS = 20_000
 def publish(
     fleet: FleetState, version: int, lines: pd.DataFrame, table: InspectionTable, self_checks: InspectionTable | None
 ) -> None:
-    """End a full refresh of this version, whose rows and counts are stored. `lines` are its census.
+    """Finish a full refresh, whose rows and counts are already stored. `lines` is its census.
 
     Later changes are shown again in the same `changing_fleet`, so that no page sees them undone.
     """
@@ -54,7 +54,7 @@ def publish(
 
 
 def catch_up(fleet: FleetState, shown_until: int = 0) -> None:
-    """Inside `changing_fleet`. Its `version` follows only if nothing is left for a full refresh to put right."""
+    """Apply the small changes, inside `changing_fleet`. `version` advances only if no full refresh is needed."""
     while True:
         version = RecordsState.now().version
         if fleet.caught_up_to >= version or not fleet.census:
@@ -73,7 +73,7 @@ def catch_up(fleet: FleetState, shown_until: int = 0) -> None:
 
 
 def _small(changes: Changes, shown_until: int) -> Changes:
-    """The smallest changes, as far as `MOST_RECORDS` goes. One crane is never too much."""
+    """The smallest changes that fit within `MOST_RECORDS`. A single crane always fits."""
     codes = sorted({code for change in changes.known for code in change.codes})
     sizes: dict[int, int] = {}
     for part in in_parts(codes):
@@ -92,7 +92,7 @@ def _small(changes: Changes, shown_until: int) -> Changes:
 
 
 def _units(changes: Sequence[Change]) -> np.ndarray:
-    """As `census.units`. A code that was merged away is one too, so that it loses its rows."""
+    """The `census.units` that changed. Merged codes are included, so that their old rows are deleted."""
     codes = sorted({code for change in changes for code in change.codes})
     cranes = Equipment.objects.values_list(Coalesce("merged_into", "pk"), flat=True)
     units = [*codes, *(pk for part in in_parts(codes) for pk in cranes.filter(pk__in=part))]
@@ -100,7 +100,7 @@ def _units(changes: Sequence[Change]) -> np.ndarray:
 
 
 def _show(fleet: FleetState, units: np.ndarray, results: Results) -> bool:
-    """Returns whether all other cranes' figures still hold."""
+    """Store these units' new figures. Returns whether the other cranes' figures are still valid."""
     modelled, earlier = load_census(str(fleet.census)), stored_patch(str(fleet.patch))
     before = earlier.over_census(modelled) if earlier else modelled
     changed = Patch(units, census.census_of(results), {})
@@ -126,12 +126,12 @@ def _show(fleet: FleetState, units: np.ndarray, results: Results) -> bool:
 
 
 def _kinds(lines: pd.DataFrame) -> list[bool]:
-    """They decide which tables there are, and what the rates and the forecast are made from."""
+    """Which kinds of record exist. This decides which tables are built, and what rates and the forecast use."""
     return [bool(census.are(lines, mark).any()) for mark in census.MARK_OF_KIND.values()]
 
 
 def _moves_others(before: pd.DataFrame, after: pd.DataFrame, changed: Patch) -> bool:
-    """Whether other cranes' inspections now count in the rates of other items than before."""
+    """Whether the change alters which items other cranes' inspections count as having tested."""
     is_changed = np.isin(before["unit"].to_numpy(), changed.units)
     gone, come = before[is_changed], changed.census
     uploads = np.union1d(gone["upload"], come["upload"])
@@ -146,7 +146,7 @@ def _moves_others(before: pd.DataFrame, after: pd.DataFrame, changed: Patch) -> 
 
 
 def _moves_lists(fleet: FleetState, changes: Sequence[Change]) -> bool:
-    """Whether a list of only defects has come, or the files beside one are others. See `sources`."""
+    """Whether a defects-only upload was added, or the files that it is compared with changed."""
     lists = Upload.objects.filter(lists_only_defects=True, status=Upload.Status.IMPORTED)
     if not fleet.backtest["lists_only_defects"]:
         return lists.exists()

@@ -1,4 +1,4 @@
-"""A line for each record, with what it adds to the facts of the whole fleet.
+"""The census: one line of flags for each record, from which fleet-wide totals are computed.
 
 Taking out the lines of some cranes and putting in new ones shows what their change does to those facts, without a look
 at any other crane.
@@ -22,7 +22,7 @@ class Mark(IntFlag):
     NO_VERDICT = auto()
     UNTESTED = auto()
     UNEXPLAINED = auto()
-    # It has a finding that names no item, or one that does. See `RecordSet.could_report`.
+    # It has a finding that names no item (CROSSES), or one that names an item (NAMES). See `RecordSet.could_report`.
     CROSSES = auto()
     NAMES = auto()
     # It says that some part was not inspected.
@@ -33,12 +33,12 @@ MARK_OF_KIND = {RecordKind.STATUTORY.value: Mark.STATUTORY, RecordKind.SELF_CHEC
 
 
 def units(rows: pd.DataFrame) -> np.ndarray:
-    """What each record is derived with: its crane, by its id; or for want of one itself, by its own id negated."""
+    """Each record's unit, which is refreshed as a whole: its crane's id, or minus its own id if it has no crane."""
     return np.where(rows["crane"] > 0, rows["crane"], -rows["id"])
 
 
 def census_of(results: Results) -> pd.DataFrame:
-    """`results` are of whole cranes, and of every kind."""
+    """The census lines of `results`, which must hold every record of their cranes."""
     records, rows, sightings = results.records, results.rows, results.sightings
 
     def each(inspections: pd.Series) -> np.ndarray:
@@ -120,7 +120,7 @@ def could_report(census: pd.DataFrame, uploads: np.ndarray) -> np.ndarray:
 
 
 def with_other(mark: Mark, before: pd.DataFrame, after: pd.DataFrame) -> set[int]:
-    """The units whose lines with this mark differ between the two."""
+    """The units whose lines with this mark differ between `before` and `after`."""
     sums = [
         pd.util.hash_pandas_object(lines, index=False).groupby(lines["unit"]).sum().to_dict()
         for lines in (before[are(before, mark)], after[are(after, mark)])

@@ -34,7 +34,7 @@ def verdicts_chart(trend: Trend, verdicts: Mapping[str, Sequence[int]]) -> dict[
 
 
 def rate_chart(trend: Trend, name: str, beside: str) -> dict[str, Any]:
-    """`name` is that of the points' own rates, and `beside` that of the rates that they are compared with."""
+    """A line chart of a rate, labelled `name`, and of the rate that it is compared with, labelled `beside`."""
     own, compared = [point.rate for point in trend.points], [point.beside for point in trend.points if point.beside]
     series = _lines(name, own, BLUE, {"width": 2.5})
     if any(rate.tested for rate in compared):
@@ -47,7 +47,7 @@ def rate_chart(trend: Trend, name: str, beside: str) -> dict[str, Any]:
 
 
 def _lines(name: str, rates: list[Rate], colour: str, style: dict[str, Any]) -> list[dict[str, Any]]:
-    """A last period that has barely begun is a point apart, so that the line does not seem to leap."""
+    """If the last period has few inspections so far, draw it as a separate point so that the line does not jump."""
     points = [_point(rate) for rate in rates]
     parts = [points]
     if len(rates) > 1 and 0 < rates[-1].tested < rates[-2].tested / 4:

@@ -15,7 +15,7 @@ from qizhongjixie.messages import Message
 
 
 class Confirmation(NamedTuple):
-    """A person's word that a defect was put right."""
+    """A person's confirmation that a defect was put right."""
 
     closed_on: date
     person: str
@@ -23,7 +23,7 @@ class Confirmation(NamedTuple):
 
 
 def usual_word(user: User) -> Confirmation:
-    """What a form that closes defects starts with."""
+    """The initial values of a form that closes defects: today, and this user."""
     return Confirmation(timezone.localdate(), str(user))
 
 
@@ -32,7 +32,7 @@ def not_yet(day: date) -> Message | None:
 
 
 def objection(defect: Defect, word: Confirmation, *, only_open: bool = True) -> Message | None:
-    """Why this word cannot close this defect, if it cannot.
+    """The reason why this confirmation cannot close the defect, or None if it can.
 
     Without `only_open`, a repair may also be noted of a finding that a later record has cleared or found again.
     """
@@ -65,7 +65,7 @@ def why_not_open(defect: Defect) -> Message | None:
 
 
 def store_closures(fleet: FleetState, words: Sequence[tuple[Defect, Confirmation]], user: User | None) -> list[Closure]:
-    """Call it in the same `changing_fleet` in which the defects were looked up and met no `objection`."""
+    """Store closures. Call it in the same `changing_fleet` that looked the defects up and checked `objection`."""
     from mining.reports.rederiving import show_cranes
 
     closures = [
@@ -86,7 +86,7 @@ def store_closures(fleet: FleetState, words: Sequence[tuple[Defect, Confirmation
 
 
 def show_reopened(fleet: FleetState, crane_ids: Collection[int | None]) -> None:
-    """After closures were deleted. None stands for an inspection that names no crane."""
+    """Update these cranes after closures were deleted. None stands for an inspection that names no crane."""
     from mining.reports.rederiving import show_cranes
 
     show_cranes(fleet, set(filter(None, crane_ids)))
@@ -95,7 +95,7 @@ def show_reopened(fleet: FleetState, crane_ids: Collection[int | None]) -> None:
 
 
 def _drop_rows(fleet: FleetState, defects: Sequence[Defect]) -> None:
-    """Of defects that have no crane to derive again."""
+    """Delete the `OpenDefect` rows of closed defects that have no crane."""
     for part in in_parts(defects):
         closed = {(defect.key[0], defect.phrase.pk) for defect in part if defect.phrase}
         rows = OpenDefect.objects.filter(crane=None, inspection__in=[pk for pk, _ in closed])

@@ -23,7 +23,7 @@ MOST_SOUGHT = 10_000
 
 
 class Closed(NamedTuple):
-    """A closure, with an identity that its inspection has had and the key of its finding's item."""
+    """A closure, with one of its inspection's past or present identities and the key of the defect's item."""
 
     identity: int
     item: str
@@ -31,7 +31,7 @@ class Closed(NamedTuple):
 
 
 def closures_in_force(identities: Collection[int]) -> list[Closed]:
-    """At least these inspections' closures."""
+    """The closures of these inspections, and possibly of others."""
     corrected = _corrected_identities()
     closures = Closure.objects.select_related("phrase", "user").order_by("pk")
     wanted = {*identities, *corrected}
@@ -56,7 +56,7 @@ def closures_in_force(identities: Collection[int]) -> list[Closed]:
 
 
 def later_identities(identities: set[int]) -> set[int]:
-    """These, and all that they became."""
+    """These identities, plus those that corrections have since given the same inspections."""
     corrected = _corrected_identities()
     while more := {corrected[each] for each in identities & corrected.keys()} - identities:
         identities = identities | more
@@ -82,7 +82,7 @@ def closed_sightings(records: "RecordSet", closures: Sequence[Closed]) -> "np.nd
             closed[of_item[closure.phrase_id]] = number
         elif closure.was_alone and len(of_item) == 1:
             reworded[number] = next(iter(of_item.items()))
-    # A correction may reword the item's one finding, but not move the closure from the main rope to the auxiliary.
+    # A closure follows a reworded finding, unless the position changed (from main rope to auxiliary rope, say).
     # A measurement has no words to correct.
     for number, (phrase, defect) in reworded.items():
         # The words come from the records, as those of a file in preview are not stored yet.
@@ -94,7 +94,7 @@ def closed_sightings(records: "RecordSet", closures: Sequence[Closed]) -> "np.nd
 
 
 def _corrected_identities() -> dict[Any, int]:
-    """What each inspection became when its report number, crane or date was corrected."""
+    """Old identity -> new identity, for inspections whose report number, crane or date was corrected."""
     corrections = Upload.objects.filter(retracts__isnull=False, status=Upload.Status.IMPORTED)
     versions = Inspection.objects.filter(upload__in=corrections).order_by("pk")
     return dict(versions.values_list("upload__retracts", "identity"))

@@ -14,7 +14,7 @@ from mining.reports.models.defects import DEFECTS_THAT_ARE
 
 
 def tally(cranes: CraneQuerySet, defects: DefectQuerySet) -> Counter[str]:
-    """In one pass over each, as a group's rows have no index."""
+    """Count every list in one pass over each table, because no index selects a group's rows."""
     counts: Counter[str] = Counter()
     for row in _counted(cranes, CRANES_THAT_ARE, "due_on", "self_check_due"):
         days = {f"{field} {row.pop(field)}": row["in_service"] for field in ("due_on", "self_check_due")}
@@ -34,7 +34,7 @@ def recounting(fleet: FleetState, cranes: CraneQuerySet, defects: DefectQuerySet
 
 
 def counts_today(tallied: Mapping[str, int], *, has_register: bool) -> Counter[str]:
-    """The tally, with `overdue` defects, `late` and `due_soon` cranes, and those of each that have no date."""
+    """The stored counts, plus those that depend on today's date: `overdue`, `late`, `due_soon`, and undated ones."""
     counts, today = Counter(tallied), timezone.localdate()
     past = (date.min, date.fromordinal(today.toordinal() - 1))
 

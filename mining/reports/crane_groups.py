@@ -11,7 +11,7 @@ from mining.reports.results import DETAILS, Results
 
 
 def group_columns(results: Results) -> dict[str, np.ndarray]:
-    """For each crane. Its age is left out, as that changes with the day."""
+    """The group columns of each crane. Age is left out, because it changes from day to day."""
     kept = results.crane_groups.reset_index(drop=True)
     details = results.details[list(DETAILS)].iloc[results.last].reset_index(drop=True)
     return {"group_keys": group_keys(details.join(kept)), "kept_groups": _joined(kept, _line)}

@@ -110,7 +110,7 @@ def _with_defects(follow_up: FollowUp, cranes: pd.DataFrame) -> tuple[pd.DataFra
         defects.loc[stand_alone, "group_keys"] = group_keys(results.groups.iloc[found["inspection"][stand_alone]])
     # Without a crane no later inspection could close a defect, so only a major hazard is worth listing.
     in_service = np.append(cranes["standing"] == Standing.IN_SERVICE.value, False)[crane]
-    # A cell of a register is too little to take a major hazard off the lists: a person must confirm it.
+    # A register's "out of use" is not enough to unlist a major hazard: a person must confirm it.
     keeps_hazards = np.append(cranes["is_retired_by_register"], True)[crane]
     return cranes, defects[in_service | (keeps_hazards & is_major)]
 

@@ -1,4 +1,4 @@
-"""The decisions that change no record, so that those made during a full refresh can be told from the rest."""
+"""Snapshots of closures, retirements and intervals, to find those that people changed during a full refresh."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from qizhongjixie.bulk import in_parts
 
 
 class Decided(NamedTuple):
-    """Each row begins with what it is about."""
+    """The decisions at one moment. Each tuple starts with the id or key of the thing decided on."""
 
     closures: set[tuple]
     retirements: set[tuple]
@@ -30,12 +30,12 @@ class Decided(NamedTuple):
         )
 
     def since(self, earlier: "Decided") -> "Decided":
-        """What was made or taken back."""
+        """The decisions that were made or undone since `earlier`."""
         return Decided(*(now ^ then for now, then in zip(self, earlier, strict=True)))
 
 
 def show_decided(fleet: FleetState, decided: Decided) -> None:
-    """Derive again whatever these decisions are about, apart from the types. Call it inside `changing_fleet`."""
+    """Refresh the cranes that these decisions affect, ignoring type intervals. Call it inside `changing_fleet`."""
     codes, alone = {row[0] for row in decided.retirements | decided.crane_intervals}, []
     for part in in_parts(list(later_identities({row[0] for row in decided.closures}))):
         closed = list(Inspection.objects.current().filter(identity__in=part).values_list("pk", "equipment"))

@@ -92,7 +92,7 @@ def merge_cranes(alias: Equipment, into: Equipment, user: User | None) -> None:
 
 
 def merge_pairs(pairs: Iterable[tuple[Equipment, Equipment]], user: User | None) -> int:
-    """Merge those that can be, and say how many. They show together afterwards, which is quicker than one by one."""
+    """Merge the pairs that can be merged, and return how many. The figures are updated once, at the end."""
     merged = 0
     with changing_records(saying_what=True) as state, changing_fleet():
         for alias, into in pairs:
@@ -140,7 +140,7 @@ def unmerge_crane(alias: Equipment, user: User | None) -> None:
 
 
 def set_crane_interval(crane: Equipment, months: int | None, user: User | None) -> None:
-    """None gives the crane its type's interval again."""
+    """Set a crane's own inspection interval. None goes back to its type's interval."""
     with changing_fleet() as fleet:
         _refuse_merged(crane)
         before = Intervals().by_crane.get(crane.pk)
@@ -157,7 +157,7 @@ def set_crane_interval(crane: Equipment, months: int | None, user: User | None) 
 
 
 def set_type_interval(equipment_type: str, months: int | None, user: User | None) -> None:
-    """None gives the type its shipped interval again."""
+    """Set a crane type's inspection interval. None goes back to the built-in one."""
     key = type_key(equipment_type)
     with changing_fleet() as fleet:
         before = Intervals().by_type.get(key)

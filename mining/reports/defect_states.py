@@ -1,4 +1,4 @@
-"""What has become of some findings by now. It is read from the records themselves, so that it is never stale."""
+"""The current state (open, closed...) of given findings, read from the records so that it is never stale."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -22,13 +22,13 @@ Key = tuple[int, int]
 
 class State(StrEnum):
     OPEN = auto()
-    # A later report has it too, and that one is open.
+    # A later report has the same defect, and it is open there.
     FOUND_AGAIN = auto()
     # By a person, by a later inspection or by its own report.
     CLOSED = auto()
     # Its inspection was corrected or withdrawn.
     CHANGED = auto()
-    # A cross that several findings describe.
+    # A cross (a bare fail mark) that several written findings describe.
     SEVERAL = auto()
     NOT_FOUND = auto()
 
@@ -39,7 +39,7 @@ class Defect(NamedTuple):
     crane_id: int | None = None
     identity: int = 0
     found_on: date | None = None
-    # What a closure is to name: for a cross, the finding that describes it.
+    # The phrase to store in a closure. For a cross, it is the written finding that describes the cross.
     phrase: Phrase | None = None
     closure: Closure | None = None
     # The day of the later record that cleared it, or that found it again.
@@ -57,7 +57,7 @@ class _Sighting(NamedTuple):
 
 
 def look_up(keys: Collection[Key]) -> dict[Key, Defect]:
-    """Any number of findings, in their order, for the cost of reading their cranes' records once."""
+    """The state of each finding, in the order given. Their cranes' records are read only once."""
     from mining.reports.story import sighting_of
 
     fields = ("pk", "identity", "date", "is_current", "equipment", "equipment__merged_into")

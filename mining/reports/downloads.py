@@ -76,7 +76,7 @@ def defects_table(defects: QuerySet, groupings: Sequence[str] = ()) -> Table:
 
 
 def _with_groups(columns: Mapping[str, Callable], groupings: Sequence[str], crane_of: Callable) -> dict[str, Callable]:
-    """These columns and then one for each grouping, whose heading must not displace one of them."""
+    """Add a column for each grouping, without overwriting a column that has the same heading."""
 
     def value_in(grouping: str) -> Callable:
         return lambda row: crane.groups.get(grouping, "") if (crane := crane_of(row)) else ""
@@ -109,7 +109,7 @@ def _or_not_known(value: Any) -> Any:
 
 
 def table_of(columns: dict[str, Callable], rows: Iterator, prepare: Callable = list) -> Table:
-    """Give it the iterator of one query, so that a refresh in the middle of a download takes no rows away."""
+    """Headings and rows. `rows` must come from one query, so that a refresh during the download loses none."""
 
     def cells() -> Iterator[list[Any]]:
         while batch := prepare(islice(rows, MOST_PARAMETERS)):

@@ -10,7 +10,7 @@ from qizhongjixie.wording import count
 
 
 def attributes_say_something(fleet: Fleet) -> bool:
-    """Where most defects have no attribute, ten low rates would only pass for good news."""
+    """Whether at least half the defects have an attribute. If not, rates by attribute would look falsely low."""
     return fleet.state.coverage["unplaced"] * 2 <= fleet.state.coverage["defects"]
 
 
@@ -28,7 +28,7 @@ def extent_sentence(fleet: Fleet) -> str:
 
 
 def gaps(fleet: Fleet, **narrower: int) -> dict[str, str]:
-    """What these particular records leave out, and what follows from it. `narrower` replaces the group's counts."""
+    """A sentence for each gap in the records, such as records with no crane. `narrower` overrides counts."""
     numbers = Counter({**fleet.state.coverage, **fleet.counts, **narrower})
     if not fleet.has_inspections:
         del numbers["other_kinds"], numbers["no_verdict"], numbers["untested"]
@@ -79,7 +79,7 @@ def gaps(fleet: Fleet, **narrower: int) -> dict[str, str]:
 
 
 def blind_spot(fleet: Fleet, key: str) -> str:
-    """What keeps a list from being complete, to be said beside it so that an empty one reassures nobody wrongly."""
+    """Why a list may be incomplete. It is shown beside the list, so that an empty list is not taken as good news."""
     if key == "unregistered" and not fleet.has_register:
         return _("No register has been uploaded, so there is nothing to compare the records with.")
     if key in OF_INSPECTIONS and not fleet.has_inspections:

@@ -1,4 +1,4 @@
-"""The one way in which derived figures become a file. A file outlives the notice on the page that it came from."""
+"""Downloads of the fleet's figures. They are refused while out of date, as a file lacks the page's warning."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -18,7 +18,7 @@ def old_models(fleet: Fleet) -> Dated | None:
 
 
 def refusal(request: HttpRequest, fleet: Fleet) -> HttpResponse | None:
-    """The page to give in place of a file or a sheet to print, while the lists may lack hazards."""
+    """A 409 page to send instead of a download or printout while the lists are out of date; otherwise None."""
     return render(request, "reports/no_file.html", {"fleet": fleet}, status=409) if fleet.is_out_of_date else None
 
 

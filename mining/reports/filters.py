@@ -92,7 +92,7 @@ class _GroupedForm(forms.Form):
         return self.scope_form.scope.group
 
     def clean_item(self) -> str:
-        """An item that does not exist is refused, as its empty list would reassure."""
+        """Refuse an unknown item, because its empty list would look like good news."""
         key = self.cleaned_data["item"]
         if key and not item_named(key):
             raise forms.ValidationError(_("There is no such item."))
@@ -100,7 +100,7 @@ class _GroupedForm(forms.Form):
 
 
 class GroupedFilter(ListingFilter):
-    """Also by a group, which may be an inspector only if the `request` is given and its user oversees."""
+    """Adds a filter by group. Filtering by inspector needs a `request` whose user has the OVERSEE ability."""
 
     class Meta:
         form = _GroupedForm
@@ -160,7 +160,7 @@ class RiskFilter(CraneFilter):
 
 
 class NextFilter(RiskFilter):
-    """The cranes that `next_order` puts in turn."""
+    """The cranes listed in "Inspect next"."""
 
     listings = RiskFilter.listings | {"in_service": Listing(_("All cranes to see to"), CraneQuerySet.all, "-risk")}
 
@@ -187,7 +187,7 @@ class DefectFilter(GroupedFilter):
         return rows.of_item(key)
 
     def by_crane_text(self, rows: QuerySet, name: str, text: str) -> QuerySet:
-        """A defect without a crane has no name, and is where its own record says."""
+        """Filter by a crane's name or location. A defect with no crane matches only by its record's location."""
         from mining.reports import search
 
         without_crane = partial(search.located_by_record, text) if name == "location" else None

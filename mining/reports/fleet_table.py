@@ -1,4 +1,4 @@
-"""Joining the tables of inspections of a fleet's parts into the fleet's."""
+"""Joins the inspection tables of several batches of cranes into one table for the fleet."""
 
 from dataclasses import replace
 
@@ -17,7 +17,7 @@ BITS = ("checked", "failed")
 
 
 class FleetTable:
-    """Give it each part's records of one kind. The table is then the one that they would make together."""
+    """Collects each batch's records of one kind. `joined` gives the same table as one pass over them all would."""
 
     def __init__(self, spill: Spill) -> None:
         self._spill = spill
@@ -38,7 +38,7 @@ class FleetTable:
         self._sizes.append(len(table))
 
     def joined(self) -> InspectionTable:
-        """Call it in the `snapshot` that the parts are of."""
+        """The whole fleet's table. Call it inside the `snapshot` in which the batches were read."""
         order = in_order(self._places.frame()).astype(np.int32)
         sources = sources_of(
             self._places.frame(rows=order).join(self._rows.frame(["id", "is_rated", "is_defective"], order))

@@ -47,7 +47,7 @@ class FollowUp:
 
     @cached_property
     def settled(self) -> pd.DataFrame:
-        """`with_closures` of the stored `closures`."""
+        """The sightings with the stored closures applied. See `with_closures`."""
         return self.with_closures(self.closures)
 
     def with_closures(self, closures: Sequence[Closed]) -> pd.DataFrame:
@@ -84,7 +84,7 @@ class FollowUp:
             row, later = self._rows[closed], self._rows[again[closed]]
             reaches = rules.closure_reaches(closed_on[closure[closed]], results.day[later], ~self._is_after(later, row))
             closed = closed[reaches]
-            # Of two closures of one defect the later goes on, as it reaches further.
+            # If a defect has two closures, carry the later one forward, because it covers more reports.
             closed = closed[np.argsort(closed_on[closure[closed]], kind="stable")]
             own = closure[again[closed]]
             closed = closed[(own == NOWHERE) | (closed_on[own] < closed_on[closure[closed]])]
@@ -125,13 +125,13 @@ class FollowUp:
 
     def _same_defect(self, sightings: np.ndarray, later: np.ndarray) -> np.ndarray:
         same, in_same_words = self._sameness.find(sightings, later)
-        # That some other fault of the item was put right says nothing of this one, except at a re-inspection.
+        # "Put right" said of another fault of the item does not close this one, except at a re-inspection.
         is_another = ~(in_same_words | self.results.is_reinspection[later]) | self._is_put_right[sightings]
         return np.where(self._is_put_right[same] & is_another, NOWHERE, same)
 
     @cached_property
     def _successors(self) -> np.ndarray:
-        """The crane's next record of a fit kind: row 1 for a statutory inspection's defect, and row 0 for any other.
+        """Each record's next record that can close its defects: row 1 for a statutory defect, row 0 for any other.
 
         An undated record is neither before nor after any other.
         """

@@ -48,7 +48,7 @@ def forecast_report(progress: Progress = SILENT) -> Iterator[tuple[dict[str, Any
 
 
 def _in_service(results: Results) -> dict[int, tuple[str, list[str]]]:
-    """By id, each one's code and the items of the open defects that head its list on the pages."""
+    """By the id of each crane in service: its code, and the items of its most urgent open defects."""
     records, gravest = results.records, defaultdict[int, list[str]](list)
     defects = listed_defects(results).dropna(subset="crane").sort_values("urgency", ascending=False, kind="stable")
     for crane_id, phrase, urgency in zip(

@@ -19,7 +19,7 @@ from qizhongjixie.spill import Spill
 
 
 class Forecast(NamedTuple):
-    """The lists and arrays go by `crane_ids`. `checks` is what `check_first` gives, with a `phrase` for each item."""
+    """Each field is in the order of `crane_ids`. `checks` is `check_first`'s result, plus a `phrase` column."""
 
     crane_ids: np.ndarray
     risk: np.ndarray
@@ -38,14 +38,14 @@ class Forecast(NamedTuple):
 
 
 class FleetForecast:
-    """Give it each part's records of the leading kind, let it `learn`, and then take the `parts`' forecasts."""
+    """The forecast in batches: `add` each batch's records of the leading kind, call `learn`, then read `parts`."""
 
     def __init__(self, spill: Spill) -> None:
         self._spill = spill
         self._items: Any = None
 
     def add(self, results: Results) -> None:
-        # The identity of a crane's first record is its own across the parts, and as good as drawn by lot.
+        # Key a crane by its first record's identity, which is unique across batches and effectively random.
         keys, inspections = results.crane_places["identity"].to_numpy(), outcomes(results)
         self._spill.add((self, "outcomes"), inspections.assign(crane=np.append(keys, UNKNOWN)[inspections["crane"]]))
         self._spill.add((self, "findings"), _findings(results))
@@ -53,7 +53,7 @@ class FleetForecast:
         self._items = with_earlier_phrases(results.items, self._items)
 
     def learn(self) -> dict[str, Any]:
-        """Returns the back-test."""
+        """Fit the forecast, and return its back-test."""
         self._forecaster = Forecaster(lambda: self._spill.read((self, "outcomes")))
         one_sided = Upload.objects.filter(status=Upload.Status.IMPORTED, lists_only_defects=True).exists()
         return self._forecaster.backtest | {"lists_only_defects": one_sided}
@@ -85,7 +85,7 @@ def outcomes(results: Results) -> pd.DataFrame:
 
 
 def first_checks(results: Results) -> pd.DataFrame:
-    """As `check_first` gives them, for a fleet in one piece."""
+    """The result of `check_first`, for a fleet that is loaded in one batch."""
     findings = _findings(results)
     return check_first(*findings, results.items, _lacks(results), typical_rates([findings]))
 
@@ -95,7 +95,7 @@ def _lacks(results: Results) -> np.ndarray:
 
 
 def _findings(results: Results) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The `found` and `cranes` of `check_first`."""
+    """The `found` and `cranes` arguments of `check_first`."""
     seen = results.sightings["inspection"].to_numpy()
     found = pd.DataFrame({"crane": results.crane[seen], "item": results.sightings["item"], "turn": results.turn[seen]})
     found = found[found["crane"] >= 0].drop_duplicates()

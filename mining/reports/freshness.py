@@ -20,7 +20,7 @@ from qizhongjixie.waiting import Busy, waiting_briefly
 
 # Up to here a refresh takes well under a second, which is less than it takes to read a notice about it.
 SMALL_FLEET = 5_000
-# For each list, the count of what it cannot judge, and the count of all that it is drawn from.
+# For each list: the count of rows that lack the data to be judged, and the count of all candidate rows.
 BLIND_SPOTS = {
     "major": ("ungraded", "open"),
     "failed": ("no_latest_verdict", "inspected"),
@@ -35,7 +35,7 @@ OF_INSPECTIONS = ("open", "major", "repeated", "overdue", "failed", "attention")
 
 @dataclass(frozen=True)
 class Fleet:
-    """`job` is the refresh that figures which are out of date wait for, or that failed. A busy site may have none yet.
+    """The fleet's figures. If they are out of date, `job` is the pending or failed refresh, if there is one yet.
 
     The counts are of `group`. What the properties say that there is, is of the whole site.
     """
@@ -50,7 +50,7 @@ class Fleet:
         return self if group == self.group else replace(self, group=group)
 
     def awaited_job(self) -> Job | None:
-        """For a program that has to wait, as there are not even old figures."""
+        """The job that an API client must wait for, if there are no figures at all yet."""
         if self.is_out_of_date and not self.has_figures and not self.job:
             raise Busy
         return None if self.has_figures else self.job
@@ -70,7 +70,7 @@ class Fleet:
 
     @property
     def has_inspections(self) -> bool:
-        """Statutory ones or self-checks. A site may have only a register, breakdowns or measurements."""
+        """Whether there are statutory inspections or self-checks, not just a register, breakdowns or measurements."""
         coverage = Counter(self.state.coverage)
         # The planned maintenance in a breakdown log is stored as self-checks that tested nothing.
         idle = coverage["untested"] if self.state.coverage.get("kind") == RecordKind.SELF_CHECK else 0
@@ -82,7 +82,7 @@ class Fleet:
 
     @property
     def has_evidence(self) -> bool:
-        """Whether an empty list of defects says anything. In a group, a crane in service must have been inspected."""
+        """Whether an empty defect list can be trusted. A group needs at least one inspected crane in service."""
         if not self.group or not self.has_inspections:
             return self.has_inspections
         if self.state.coverage["kind"] == RecordKind.SELF_CHECK:
@@ -107,7 +107,7 @@ class Fleet:
         return counts_today(tallied, has_register=self.has_register)
 
     def known_count(self, key: str) -> int | None:
-        """A list's size, or None where the records could not have put anything on it: a 0 would wrongly reassure."""
+        """A list's size, or None if the records cannot tell: a 0 would look like good news."""
         if key == "unregistered" and not self.has_register:
             return None
         if key in OF_INSPECTIONS and self.has_figures and not self.has_evidence:
@@ -119,7 +119,7 @@ class Fleet:
 
 
 def current_fleet(*, retry: bool = False) -> Fleet:
-    """A refresh that failed or was cancelled is asked for again only by `retry`, or when the records change."""
+    """The fleet's figures, refreshed if stale. A failed or cancelled refresh waits for `retry` or new records."""
     records, state = RecordsState.now(), FleetState.now()
     job = None
     if state.version < records.version:
@@ -131,7 +131,7 @@ def current_fleet(*, retry: bool = False) -> Fleet:
 
 
 def ask_for_models(fleet: Fleet) -> None:
-    """Have the forecast fitted now, where small changes would leave that for later."""
+    """Queue a refit of the forecast now. After small changes it would otherwise be put off."""
     if fleet.models_are_behind and not fleet.is_out_of_date:
         with suppress(Busy), waiting_briefly():
             _standing_job(fleet.state.version, retry=False) or _ask(fleet.state.version, retry=False)

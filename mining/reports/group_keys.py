@@ -1,4 +1,4 @@
-"""A row's groups as text in which SQL finds any one of them, alike on SQLite and MySQL and however it is spelt."""
+"""Encodes a row's groups as one text that SQL can search, on SQLite and MySQL alike, ignoring spelling."""
 
 from collections.abc import Mapping
 
@@ -21,7 +21,7 @@ def has_keys(group: Mapping[str, str]) -> Q:
 
 
 def group_key_parts(group: Mapping[str, str]) -> list[tuple[str, bool]]:
-    """Texts, and whether a row of the group has each in its keys. A value of "" picks those that state none."""
+    """Pairs of a substring and whether `group_keys` must contain it. A value of "" selects rows with no value."""
     return [(_key(grouping, value), True) if value else (_start(grouping), False) for grouping, value in group.items()]
 
 

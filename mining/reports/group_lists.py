@@ -56,7 +56,7 @@ class GroupList:
         return [(group, crane_count(self.table, self._unstated))] if group.inspections else []
 
     def download(self, *, by_attribute: bool) -> Table:
-        """Without `by_attribute`, too few defects have an attribute for its count to say anything."""
+        """The download. Set `by_attribute` only if enough defects have an attribute for those counts to mean much."""
         attributes, not_known = () if self.key else ATTRIBUTES, _("Not known")
         headings = [grouping_label(self.grouping), _("Cranes"), _("Inspections"), _("With results")]
         headings += [_("With a defect"), _("Defect rate")]

@@ -1,4 +1,4 @@
-"""Storing the search indexes' blocks at leisure. Until then, each process that searches reads them from their table."""
+"""Saves the search indexes' blocks when the worker is idle. Until then, searches rebuild them from the tables."""
 
 import time
 
@@ -9,7 +9,7 @@ FEW_CHANGES = 200
 
 
 def store_blocks(seconds: float = float("inf")) -> None:
-    """It starts on no block after `seconds`."""
+    """Save the blocks that are missing or stale. No new block is started after `seconds`."""
     started = time.monotonic()
     for block in Block.objects.order_by("pk"):
         if (not block.file or len(block.changed) > FEW_CHANGES) and time.monotonic() - started < seconds:

@@ -17,7 +17,7 @@ class Intervals:
     def __init__(self) -> None:
         self.shipped = current_catalogue().inspection_interval_months
         self.by_type = dict(TypeInterval.objects.values_list("key", "months"))
-        # A crane's own goes before those of the codes that were merged into it, and of these the shortest.
+        # A crane's own interval wins. Failing that, the shortest among the codes merged into it.
         rows = CraneInterval.objects.order_by("-months").values_list("crane", "crane__merged_into", "months")
         self.by_crane = {into: months for _, into, months in rows if into}
         self.by_crane |= {crane: months for crane, into, months in rows if not into}

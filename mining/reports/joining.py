@@ -1,4 +1,4 @@
-"""What a person can decide about two names of a group. Each decision is audited and can be taken back."""
+"""Joining two names of one group (two spellings of an owner, say), or keeping them apart. Audited and undoable."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -24,7 +24,7 @@ LIFELONG = (TYPE, "maker")
 
 
 class Proposal(NamedTuple):
-    """An offer in the direction in which it would be joined. One with a `doubt` is left out of "Join all"."""
+    """An offer to join `name` into `into`. One with a `doubt` is left out of "Join all"."""
 
     offer: NameOffer
     name: str
@@ -55,7 +55,7 @@ def proposals() -> list[Proposal]:
 
 
 def join_names(pairs: Iterable[tuple[str, str, str]], user: User | None) -> None:
-    """Each is a grouping, a name, and the name to count it under. If one is refused, none is joined."""
+    """Join each (grouping, name, name to count it under). If one is refused, none is joined."""
     with changing_records():
         intervals = Intervals()
         for grouping, name, wanted in pairs:
@@ -99,7 +99,7 @@ def offer_names_again(key: int, user: User | None) -> None:
 
 
 def _interval_conflict(grouping: str, name: str, into: str, intervals: Intervals) -> Message | None:
-    """A type's name sets when its cranes are due, and no join may move or lose that date."""
+    """Why two crane types cannot be joined: their inspection intervals differ, so due dates would move."""
     if grouping != TYPE or not (months := intervals.of_type(name)) or months == intervals.of_type(into):
         return None
     return Message(

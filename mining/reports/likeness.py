@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from inspections.tabular.text import all_spaceless, spaceless
 
-# The strongest first. The first that a record fills is its code.
+# The strongest identifier first. A record's code is the first of these that it fills.
 FIELDS = ("equipment_code", "registration_code", "certificate_no", "internal_no", "crane_name")
-# Every owner may have a "1#".
+# Unique only within one owner: every owner may have a "1#".
 LOCAL_FIELDS = ("internal_no", "crane_name")
-# A code that fits more cranes than this says nothing of any.
+# A code that matches more cranes than this identifies none of them.
 MOST_CANDIDATES = 5
 
 _NUMBER_SIGN = re.compile(r"[号號]|(?<![a-z])no\.?(?=\d)")
@@ -28,7 +28,7 @@ _LEADING_ZEROS = re.compile(r"(?<!\d)0+(?=\d)")
 
 
 class Code(NamedTuple):
-    """One code of a crane, as its register's row or else a record has it. `texts` go by `FIELDS`."""
+    """One code of a crane, from its register row or else a record. `texts` are in the order of `FIELDS`."""
 
     crane: int
     texts: Sequence[str]
@@ -40,7 +40,7 @@ class Code(NamedTuple):
 
 
 class Pair(NamedTuple):
-    """The code `written` of `one` looks like the text `matched` in a `field` of `other`."""
+    """Crane `one` has the code `written`, which looks like `matched`, the `field` of crane `other`."""
 
     one: Code
     other: Code
@@ -89,7 +89,7 @@ def look_alikes(codes: Iterable[Code]) -> list[Pair]:
             cranes = frozenset((pair.one.crane, pair.other.crane))
             if cranes not in pairs or pair.is_certain > pairs[cranes].is_certain:
                 pairs[cranes] = pair
-    # Whatever else an unregistered crane looks like is a rival: 3# may be the register's 3# or its 03#.
+    # A match is certain only if it is the unregistered crane's only one: 3# may be the register's 3# or its 03#.
     rivals = Counter(_unregistered(pair) for pair in pairs.values())
     return [pair._replace(is_certain=pair.is_certain and rivals[_unregistered(pair)] == 1) for pair in pairs.values()]
 
@@ -100,7 +100,7 @@ def _texts(code: Code) -> Iterator[_Text]:
 
 
 def _pairs(texts: list[_Text], keys: list[str], other_keys: list[str], *, is_exact: bool) -> Iterator[Pair]:
-    """Where a code's key among `keys` is another crane's text's among `other_keys`."""
+    """The pairs in which one crane's code (by `keys`) equals a text of another crane (by `other_keys`)."""
     askers: dict[str, list[_Text]] = defaultdict(list)
     uses = Counter(other_keys)
     for text, key, other_key in zip(texts, keys, other_keys, strict=True):
@@ -159,13 +159,13 @@ def _may_be_one(asker: _Text, holder: _Text) -> bool:
         first, second = loose_keys([spaceless(one.name), spaceless(other.name)])[0]
         if (first and second and first != second) or not holder.is_code:
             return False
-    # A register may spell the owner otherwise than a log does, so only there is another owner's number offered.
+    # Local numbers of different owners match only between a register and a log, which may spell the owner differently.
     is_local = asker.field in LOCAL_FIELDS or holder.field in LOCAL_FIELDS
     return not is_local or one.is_registered != other.is_registered or not _differ(one.owner, other.owner)
 
 
 def _agree(one: Code, other: Code) -> bool:
-    """A new crane often takes the name of the scrapped one that it replaces, so no such match is certain."""
+    """Whether a match can be certain. Not with a scrapped crane, whose replacement often takes its name."""
     is_elsewhere = _differ(one.owner, other.owner) or _differ(one.location, other.location)
     return one.is_registered != other.is_registered and not (is_elsewhere or one.is_out_of_use or other.is_out_of_use)
 
@@ -175,7 +175,7 @@ def _differ(one: str, other: str) -> bool:
 
 
 def _unregistered(pair: Pair) -> int | None:
-    """Of a registered and an unregistered crane, the latter."""
+    """The unregistered crane of the pair, or None unless exactly one is registered."""
     if pair.one.is_registered == pair.other.is_registered:
         return None
     return (pair.other if pair.one.is_registered else pair.one).crane

@@ -13,7 +13,7 @@ from mining.reports.naming import with_items
 
 
 class Listing(NamedTuple):
-    """Its key is also that of its size in `Fleet.counts`."""
+    """One list. Its key in the dictionaries below is also the key of its size in `Fleet.counts`."""
 
     title: Any
     narrow: Callable[[Any], QuerySet]

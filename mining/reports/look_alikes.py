@@ -15,7 +15,7 @@ from qizhongjixie.spilled_table import SpilledTable
 
 
 class FleetCodes:
-    """Give it each part's records of every kind. Only codes whose keys' hashes meet another's are ever compared."""
+    """Collects each batch's codes, from records of every kind. Only codes whose key hashes collide are compared."""
 
     def __init__(self, spill: Spill) -> None:
         self._spill, self._hashes = spill, SpilledTable(spill)
@@ -39,7 +39,7 @@ class FleetCodes:
         for name in ("loose", "together"):
             is_wanted[code[_are_contested(self._hashes.column(name), crane, is_code)]] = True
         codes = pd.concat(part[is_wanted[part.index]] for part in self._spill.read(self))
-        # Of two unregistered cranes, the one with fewer records asks first, and so is merged into the other.
+        # Of two unregistered cranes, the one with fewer records comes first, and so is merged into the other.
         codes = codes.sort_values(["records", "is_of_register", "is_of_inspection", "day", "identity"], kind="stable")
         texts, cranes = (
             codes[list(names)].to_numpy(dtype=object).tolist() for names in (FIELDS, ("id", *Code._fields[2:]))
@@ -48,7 +48,7 @@ class FleetCodes:
 
 
 def _are_contested(keys: np.ndarray, crane: np.ndarray, is_code: np.ndarray) -> np.ndarray:
-    """Whether each text's key is some crane's code, and is had by more than one crane."""
+    """Whether each key is shared by several cranes, and is the code of at least one."""
     order = np.argsort(keys)
     is_shared = (np.diff(keys[order]) == 0) & (np.diff(crane[order]) != 0)
     shared = np.unique(keys[order[1:][is_shared]])
@@ -56,7 +56,7 @@ def _are_contested(keys: np.ndarray, crane: np.ndarray, is_code: np.ndarray) -> 
 
 
 def store_look_alikes(pairs: list[Pair]) -> None:
-    """Inside `changing_fleet`, so that no decision that was made meanwhile is lost."""
+    """Store the offers. Call it inside `changing_fleet`, so that no decision made meanwhile is lost."""
     merged = dict(Equipment.objects.exclude(merged_into=None).values_list("pk", "merged_into"))
     told_apart = {
         frozenset((merged.get(first, first), merged.get(second, second))): is_stated

@@ -1,4 +1,4 @@
-"""What a person can answer to the codes that are offered for merging."""
+"""Accepting or rejecting the offers to merge two crane codes."""
 
 from collections.abc import Iterator
 
@@ -21,7 +21,7 @@ def is_offered(crane_id: int) -> bool:
 
 
 def merge_exact_matches(version: str, user: User | None) -> int:
-    """`version` is that of the figures that the person saw, so that no pair is merged unseen."""
+    """Merge every certain pair. `version` is the one that the user's page showed, so no pair is merged unseen."""
 
     def pairs() -> Iterator[tuple[Equipment, Equipment]]:
         # This runs under the locks of `merge_pairs`.

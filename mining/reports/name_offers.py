@@ -19,7 +19,7 @@ from qizhongjixie.spilled_table import SpilledTable
 
 # For each grouping, those with most cranes. The rest come up as these are joined.
 MOST_OFFERS = 300
-# Of the rarer name's cranes that have a second record, this share must stand under both.
+# Of the rarer name's cranes with two or more records, this share must appear under both names.
 LEAST_SHARE = 0.5
 # Fewer cranes that change name together may simply have been sold or moved.
 LEAST_RENAMED = 3
@@ -28,7 +28,7 @@ STRAGGLERS = 0.05
 
 
 class FleetNames:
-    """Give it each part's records of every kind."""
+    """Collects the group names in each batch's records, of every kind, to find pairs that may be one group."""
 
     def __init__(self, spill: Spill) -> None:
         self._names, self._records = SpilledTable(spill), SpilledTable(spill)
@@ -63,7 +63,7 @@ def store_name_offers(offers: list[NameOffer]) -> None:
 def _of_cranes(
     grouping: str, names: list[str], code: np.ndarray, crane: np.ndarray, day: np.ndarray
 ) -> Iterator[NameOffer]:
-    """The arrays are of the records that state the grouping, by crane and then by date."""
+    """Offers for names that the same cranes appear under. The arrays are sorted by crane, then date."""
     goes_on, changes = np.diff(crane) == 0, np.diff(code) != 0
     if not len(at := np.flatnonzero(goes_on & changes)):
         return
@@ -77,7 +77,7 @@ def _of_cranes(
     seen_again = np.bincount(own[np.bincount(crane)[owner] > 1], minlength=len(names))
     moved = np.bincount(np.append(low, high), np.append(shared, shared))
     likely = np.flatnonzero(shared >= LEAST_SHARE * np.minimum(seen_again[low], seen_again[high]))
-    # A name that loses its cranes to many others has given way to none of them.
+    # If a name's cranes moved to many other names, it was not renamed to any of them.
     is_mutual = (shared >= LEAST_RENAMED) & (shared > LEAST_SHARE * np.maximum(moved[low], moved[high]))
     timed = likely[is_mutual[likely]]
     spans = _spans(code, day, np.union1d(low[timed], high[timed]))
@@ -95,7 +95,7 @@ def _of_cranes(
 
 
 def _spans(code: np.ndarray, day: np.ndarray, wanted: np.ndarray) -> dict[int, tuple[date, date]]:
-    """The first and last day of each of these names that has any, but for `STRAGGLERS`."""
+    """Each wanted name's first and last day of use, ignoring the `STRAGGLERS` share at each end."""
     if not len(wanted):
         return {}
     chosen = np.isin(code, wanted) & (day != NO_DAY)
@@ -106,7 +106,7 @@ def _spans(code: np.ndarray, day: np.ndarray, wanted: np.ndarray) -> dict[int, t
 
 
 def _of_inspectors(teams: list[str], code: np.ndarray, crane: np.ndarray) -> Iterator[NameOffer]:
-    """Colleagues share cranes and succeed each other, so only their names can show that two are one."""
+    """Offers for inspectors, by similar names. Shared cranes alone prove nothing, as colleagues share cranes."""
     teams_of, by_word = defaultdict(set), defaultdict(list)
     for number, team in enumerate(teams):
         for name in members(INSPECTOR, team):

@@ -1,4 +1,4 @@
-"""Names for stored rows, which keep phrase ids so that they read in either language."""
+"""Adds display names to stored rows, which hold only phrase ids so that they can be shown in either language."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -72,7 +72,7 @@ def item_named(key: str) -> FoundItem | None:
 
 
 def with_items(defects: Iterable[OpenDefect]) -> list[OpenDefect]:
-    """Defects that were loaded `described`, each given its `item`. A measurement's phrase gets its value and limit."""
+    """Set `item` on defects loaded with `described()`. A measured defect's phrase gains its value and limit."""
     catalogue, defects = current_catalogue(), list(defects)
     shown = worded([(defect.inspection_id, defect.phrase) for defect in defects])
     for defect, phrase in zip(defects, shown, strict=True):
@@ -81,7 +81,7 @@ def with_items(defects: Iterable[OpenDefect]) -> list[OpenDefect]:
 
 
 def with_advice(cranes: Iterable[CraneState]) -> Sequence[CraneState]:
-    """The cranes, each given `why` its risk is what it is, what is `still_open`, and `checks` that start with that."""
+    """Set on each crane `why` (reasons for its risk), `still_open` (defects) and `checks` (open items first)."""
     cranes, still_open = list(cranes), defaultdict(list)
     for part in in_parts([crane.pk for crane in cranes if crane.open_defects]):
         for defect in with_items(OpenDefect.objects.filter(crane__in=part).described().order_by("-urgency", "pk")):

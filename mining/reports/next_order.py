@@ -1,4 +1,4 @@
-"""The order of "Inspect next": queues of cranes, one after another, each read by key."""
+"""The order of "Inspect next": one queue of cranes for each priority, each paged by key."""
 
 from collections.abc import Iterator
 from datetime import timedelta
@@ -43,7 +43,7 @@ class Queue(NamedTuple):
 
 
 def note_signs(cranes: QuerySet[CraneState]) -> None:
-    """Copy what the tables of wear and reliability say to these cranes, where an index can order it."""
+    """Copy wear dates, precursor windows and breakdown risk onto these cranes, so that an index can sort by them."""
 
     def of_each(rows: QuerySet, value: Aggregate) -> Subquery:
         own = rows.filter(crane_id=OuterRef("pk")).values("crane_id")
@@ -62,14 +62,14 @@ def note_signs(cranes: QuerySet[CraneState]) -> None:
 
 
 def queues(cranes: QuerySet[CraneState]) -> list[Queue]:
-    """Each of these cranes that has a `concern` is in exactly one."""
+    """Split the cranes into queues by priority. Each crane with a `concern` is in exactly one."""
     today = timezone.localdate()
     found = [
         Queue(Priority.HAZARD, cranes.filter(concern=Concern.HAZARD), "-open_hazards"),
         Queue(Priority.FAILED, cranes.filter(concern=Concern.FAILED), "-risk"),
         Queue(Priority.OVER_LIMIT, cranes.filter(concern=Concern.OVER_LIMIT), "-risk"),
     ]
-    # Conditions are negated where that keeps the database to the index that is in the queue's order.
+    # Some conditions are negated to make the database use the index that matches the queue's order.
     others = Q(standing=Standing.IN_SERVICE) & ~Q(concern__gte=Concern.OVER_LIMIT)
     for priority, is_listed, order in (
         (Priority.NEAR_LIMIT, Q(worn_on__lte=today + timedelta(days=NEAR_DAYS)), "worn_on"),

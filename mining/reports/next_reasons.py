@@ -25,7 +25,7 @@ class Cause:
     title: str
     detail: str = ""
     url: str = ""
-    # The part that it calls for a look at.
+    # The part to inspect, if the cause names one.
     part: str = ""
 
     def __str__(self) -> str:
@@ -37,7 +37,7 @@ class Cause:
 
 
 def with_reasons(cranes: Iterable[CraneState]) -> Sequence[CraneState]:
-    """The cranes `with_advice`, each given all its `causes`, and the `priority` of the first."""
+    """`with_advice`, which also sets each crane's `causes`, and its `priority` (that of the first cause)."""
     cranes = with_advice(cranes)
     signs: dict[int, list[Cause]] = defaultdict(list)
     for ids in in_parts([crane.pk for crane in cranes if not crane.is_retired]):

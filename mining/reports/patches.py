@@ -1,4 +1,4 @@
-"""What is stored of the cranes that have changed since the last full refresh, in place of new tables."""
+"""The patch: the data of cranes changed since the last full refresh, stored to avoid rewriting whole tables."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from qizhongjixie.arrays import load_arrays
 
 @dataclass(frozen=True)
 class Patch:
-    """All that these `census.units` now have in the census, and in each table by its field of `FleetState`."""
+    """The current census lines and table rows of these `census.units`. `tables` is keyed by `FleetState` field."""
 
     units: np.ndarray
     census: pd.DataFrame

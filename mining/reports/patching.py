@@ -1,4 +1,4 @@
-"""Some cranes' rows of the tables of inspections, as they would be among those of the whole fleet."""
+"""Builds a patch: the changed cranes' inspection rows, exactly as a full refresh would make them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -17,14 +17,14 @@ from mining.reports.splicing import among_units
 from mining.reports.table import InspectionTable
 from mining.reports.tabulating import inspection_table
 
-# Of a file's records that are looked for in the tables, to learn its number.
+# How many of a file's records to look up in the tables, to find the file's number.
 SIBLINGS = 100
 
 
 def patch_of(
     changed: Patch, results: Results, lines: pd.DataFrame, tables: Mapping[str, InspectionTable], earlier: Patch | None
 ) -> Patch:
-    """`earlier`, and over it `changed` with the rows of its `results`. `lines` are the whole fleet's census."""
+    """The `earlier` patch, updated with the `changed` units' `results`. `lines` is the whole fleet's census."""
     records = results.records
     could_report = census.could_report(lines, results.rows["upload"].to_numpy())
     could_report[records.defects["inspection"][records.defects["series"] >= 0], 1] = True
@@ -40,7 +40,7 @@ def patch_of(
 
 
 def may_reselect(tables: Mapping[str, InspectionTable], patch: Patch) -> bool:
-    """Whether a file may have become, or ceased to be, one that `sources` takes for a selection by result."""
+    """Whether the patch may change a file's `is_selected`, which marks files of only defects or only passes."""
     return any(_may_reselect(table.rows, patch.units, patch.tables[field].rows) for field, table in tables.items())
 
 

@@ -30,7 +30,7 @@ class Values(NamedTuple):
 
 
 class CraneRows(NamedTuple):
-    """Of all cranes between two ids. `states` go from `id` to `FORECAST_FIELDS`, and `defects` begin with `crane`."""
+    """The rows of all cranes in an id range. `states` start with `id`, and `defects` with `crane`."""
 
     states: Values
     defects: Values
@@ -43,7 +43,7 @@ class CraneRows(NamedTuple):
 
 
 class Difference(NamedTuple):
-    """What makes some stored rows into the derived ones. `reforecast` are as `update_rows` takes them."""
+    """The deletes, inserts and forecast updates that turn the stored rows into the derived ones."""
 
     model: type[Model]
     doomed: list[int]
@@ -62,7 +62,7 @@ class Difference(NamedTuple):
 
 
 def differences(parts: Iterable[CraneRows]) -> Iterator[Difference]:
-    """Together they make the tables hold these rows and no others. The parts go by id."""
+    """The changes that make the tables hold exactly these rows. `parts` must be in order of crane id."""
     last, alone = 0, []
     for states, defects in parts:
         first, last = last + 1, states.rows[-1][0] if states.rows else last
@@ -76,7 +76,7 @@ def differences(parts: Iterable[CraneRows]) -> Iterator[Difference]:
 
 
 def store_signs() -> None:
-    """After the tables of wear and reliability were replaced. Rows that were left as they were have the old signs."""
+    """Copy the new wear and reliability figures onto the cranes, as unchanged rows still hold the old ones."""
     signed: dict[str, QuerySet[Any, Any]] = {
         "worn_on": WearLine.objects.values("crane_id"),
         "watched_until": Watch.objects.values("crane_id"),
@@ -101,7 +101,7 @@ def _of_states(derived: Values, rows: QuerySet) -> Difference:
 
 
 def _of_defects(derived: Values, rows: QuerySet) -> Difference:
-    """A crane's are replaced together, so that their ids keep their order."""
+    """The changes to `OpenDefect`. A crane's defects are replaced together, so that their ids stay in order."""
     stored, wanted = defaultdict(list), defaultdict(list)
     # Sorted here, so that the database is free to go by the index of cranes.
     for row in sorted(rows.values_list("pk", *as_stored(OpenDefect, derived.fields))):

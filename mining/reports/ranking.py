@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     from mining.reports.table import InspectionTable, Outcome
 
-# Each group is ranked as if it also had enough average inspections to hold this many of the rarer outcome.
+# Smoothing: each group is padded with enough average inspections to hold this many of the rarer outcome.
 BORROWED_CASES = 10
 # A rate of fewer inspections than this is marked as saying little.
 FEW_TESTED = 10
@@ -105,13 +105,13 @@ def against_like_cranes(
 
 
 def _of_whole_ledgers(table: "InspectionTable", outcome: "Outcome") -> "Outcome":
-    """Without the lists of findings, unless there is nothing else."""
+    """Leave out files that list only findings, unless nothing else is left."""
     is_whole = ~table.rows["is_selected"].to_numpy()
     return outcome.among(is_whole) if not is_whole.all() and (outcome.tested & is_whole).any() else outcome
 
 
 def _usual_rate(outcome: "Outcome") -> tuple[float, float]:
-    """The rate of all, and how many inspections at that rate each group borrows."""
+    """The overall rate, and the number of inspections at that rate to pad each group with."""
     found, tested = outcome.counts
     usual = (found + 0.5) / (tested + 1)
     return usual, BORROWED_CASES / min(usual, 1 - usual)

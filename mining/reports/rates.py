@@ -1,4 +1,4 @@
-"""What some rows of the table of inspections found, for pages and documents alike."""
+"""Defect rates and verdict counts for selected rows of the inspection table, for pages and documents."""
 
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -17,7 +17,7 @@ MOST_VERDICTS = 7
 
 
 class Rate(NamedTuple):
-    """Of an `item`, or without one of any defect. `is_unnamed` for the bare marks under an attribute."""
+    """The defect rate of an `item`, or of any defect. `is_unnamed` means fail marks that name only an attribute."""
 
     found: int
     tested: int
@@ -38,7 +38,7 @@ class Rate(NamedTuple):
 
     @property
     def name(self) -> str:
-        """A bare mark counts fewer inspections than its whole attribute, so the two must not share a name."""
+        """Unnamed marks are only part of their attribute's defects, so they get a different name from it."""
         if not self.item:
             return _("Any defect")
         if self.is_unnamed:

@@ -1,4 +1,4 @@
-"""Which inspections were recorded alike, so that a difference between files is not taken for one between cranes."""
+"""Finds inspections that are comparable, so that files' recording habits are not mistaken for crane differences."""
 
 from functools import cached_property, lru_cache
 from itertools import compress
@@ -10,21 +10,22 @@ from inspections.items import FoundItem
 from inspections.language.attributes import ATTRIBUTES
 from mining.reports.table import InspectionTable, Outcome
 
-# With a smaller share of the inspections in whole ledgers, all are compared as lists of findings are.
+# If complete ledgers hold less than this share of inspections, compare only inspections that found something.
 LEAST_WHOLE_SHARE = 0.1
 # A file uses a wording, or reports what its form does not list, if it does so this often.
 LEAST_USES = 5
 # Smaller files say too little of their own habits, and are judged together.
 SMALL_FILE = 30
-# An item may be hidden below this share of its usual rate, where vague findings are so many standard errors too many.
+# An item may be hidden in vague findings if it is under MOST_NAMED of its usual rate, and they are SURE_Z standard
+# errors above theirs.
 MOST_NAMED, SURE_Z = 0.75, 3
-# It has moved to another item of its attribute only if it is all but gone.
+# An item counts as recorded under another item of its attribute only below this share of its usual rate.
 MOST_LEFT = 0.1
-# Faults of this severity are small. Free text has stopped naming them if so many were due, and they are all but gone.
+# The severity of small faults. Free text is taken to omit them if LEAST_DUE were expected and almost none appear.
 SMALL_SEVERITY, LEAST_DUE = 1, 15
 # Two plain rates may be compared while this much of each count was recorded alike.
 LEAST_ALIKE = 0.95
-# The share of inspections that are asked about an item varies this much with the cranes, and more with the form.
+# The share of inspections that check an item can vary this much by chance. A larger gap means another form.
 FORM_GAP = 0.25
 
 
@@ -45,11 +46,11 @@ class Recording:
         return int(np.count_nonzero(self.table.outcome().tested & ~self.rows & among))
 
     def outcome(self, key: str | None = None) -> Outcome:
-        """As the table's, where a defect would have been recorded under this key."""
+        """The table's `outcome`, limited to the rows that would have recorded a defect under this key."""
         return self.table.outcome(key).among(self.rows if key is None else self.rows & self._could_name(key))
 
     def unnamed(self, key: str) -> np.ndarray:
-        """Where the item was looked at, though a defect of it would have been recorded otherwise."""
+        """Rows where the item was inspected, but a defect of it would have been recorded under another name."""
         item = self.table.item(key)
         if item is None:
             return np.zeros(len(self.table), dtype=bool)
@@ -63,7 +64,7 @@ class Recording:
         return (self.table.outcome(key).tested & self.rows & ~self._could_name(key)) | self.unnamed(key)
 
     def ask_alike(self, key: str | None, *periods: np.ndarray, hazards_only: bool = False) -> bool:
-        """Whether these rows were asked about the same items, of an attribute or of all. A longer form finds more."""
+        """Whether the periods' forms checked the same items, of an attribute or of all. A longer form finds more."""
         if key and key not in ATTRIBUTES:
             return True
         table, periods = self.table, tuple(rows & self.rows for rows in periods)
@@ -128,18 +129,18 @@ class Recording:
 
     @cached_property
     def _file(self) -> np.ndarray:
-        """The small ones with a checklist count as one, and so do those without."""
+        """Each row's file number. Small files are pooled into two: those with a checklist, and those without."""
         files = self.table.rows["file_number"].to_numpy()
         return np.where(np.bincount(files)[files] < SMALL_FILE, self._has_checklist, files + 2)
 
     @cached_property
     def _habit(self) -> np.ndarray:
-        """A number for each year of each file, as one ledger can change its ways."""
+        """Each row's "habit": a number for its file and year, as a ledger's way of recording can change."""
         years = self.table.rows["date"].dt.year.fillna(0).to_numpy(dtype=np.int64)
         return pd.factorize(self._file.astype(np.int64) * 10_000 + years)[0]
 
     def _hides(self, item: FoundItem, could: np.ndarray) -> np.ndarray:
-        """Rows of the habits that find too little of an item, and enough more of what it could have been called."""
+        """Rows of file-years that name the item too rarely, and have a matching excess of other findings."""
         outcome, (vague, graded) = self.table.outcome(item.key).among(self.rows & could), self._findings
         found, tested = (np.bincount(self._habit[rows], minlength=len(self._sizes)) for rows in outcome)
         # What is usual is taken from where the item is named.
@@ -165,7 +166,7 @@ class Recording:
         at, item = self.table.defects[is_free[self.table.defects["inspection"]]].to_numpy().T
         is_small = self._small_items[item]
         is_graver = np.array([each.is_graded for each in items], dtype=bool)[item] & ~is_small
-        # Without the commonest, as one item that comes or goes is news of the cranes.
+        # Leave out the commonest small item: a change in just one item is probably real.
         is_small &= item != np.bincount(item[is_small], minlength=1).argmax()
         small, graver = (np.bincount(self._habit[at[of]], minlength=len(self._sizes)) for of in (is_small, is_graver))
         due = graver * (small / max(small.sum(), 1) @ (small / np.maximum(graver, 1)))
@@ -181,7 +182,7 @@ class Recording:
 
     @cached_property
     def _findings(self) -> list[dict[str, np.ndarray]]:
-        """Each habit's, under each attribute or none: the bare ticks and own wordings, then the catalogue's items."""
+        """Counts by attribute and file-year: first of vague findings, then of findings that name a catalogue item."""
         names, items = ["", *ATTRIBUTES], self.table.items
         place = np.array([names.index(each.attribute) + len(names) * each.is_graded for each in items], dtype=np.int64)
         at, item = self.table.defects[self.rows[self.table.defects["inspection"]]].to_numpy().T
@@ -200,6 +201,6 @@ def recording_of(table: InspectionTable) -> Recording:
 
 
 def are_alike(plain: Outcome, alike: Outcome, *periods: np.ndarray) -> bool:
-    """Whether the plain rates of these rows may be compared: hardly any of either count was recorded otherwise."""
+    """Whether the raw rates can be compared: nearly all of `plain`'s counts are in `alike`, in every period."""
     counts = (zip(alike.among(rows).counts, plain.among(rows).counts, strict=True) for rows in periods)
     return all(part >= LEAST_ALIKE * whole for pairs in counts for part, whole in pairs)

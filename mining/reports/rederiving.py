@@ -103,7 +103,7 @@ def replace_rows(
 
 
 def show_cranes(fleet: FleetState, crane_ids: Collection[int], *, keep_forecast: bool = True) -> None:
-    """`refresh_cranes`, with the signs of wear and breakdowns that their rows had."""
+    """`refresh_cranes`, then restore the cranes' wear and breakdown figures."""
     refresh_cranes(fleet, crane_ids, keep_forecast=keep_forecast)
     note_signs_of(crane_ids)
 

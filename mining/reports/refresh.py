@@ -55,7 +55,7 @@ def refresh_fleet(progress: Progress = SILENT) -> None:
 
 
 class _Refresh:
-    """Whatever is kept from one step to the next waits in the spill, so that each step has the memory to itself."""
+    """One full refresh. Data passed between steps waits on disk, so that each step has all the memory."""
 
     def __init__(self, parts: RecordParts, spill: Spill) -> None:
         # Here, so that importing this module does not load SciPy.

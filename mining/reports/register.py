@@ -11,7 +11,7 @@ from qizhongjixie.bulk import MOST_PARAMETERS
 
 
 def crane_details(results: Results) -> pd.DataFrame:
-    """A row for each of `results.crane_ids`, numbered from 0. Give it the results of all kinds of record.
+    """A row for each of `results.crane_ids`, numbered from 0. `results` must hold all kinds of record.
 
     `name` and `location` are the register's, else the latest record's, else "".
     """
@@ -37,7 +37,7 @@ def retirement_days(results: Results) -> tuple[np.ndarray, np.ndarray]:
         seen = results.rows["date"].where(is_evidence).groupby(results.crane).max().drop(-1, errors="ignore")
         return seen.to_numpy() > days
 
-    # An inspector who found the crane shut down only bears the register out.
+    # A visit that found the crane shut down agrees with the register.
     is_at_work = ~results.is_register & ~results.was_in_vain
     is_outdated = is_seen_after(results.register["next_due"].to_numpy(), is_at_work & results.is_statutory)
     return (
@@ -47,7 +47,7 @@ def retirement_days(results: Results) -> tuple[np.ndarray, np.ndarray]:
 
 
 def equipment_among(ids: np.ndarray) -> QuerySet[Equipment]:
-    """At least these."""
+    """The equipment with these ids, and possibly others."""
     if len(ids) <= MOST_PARAMETERS:
         return Equipment.objects.filter(pk__in=[0, *ids.tolist()])
     return Equipment.objects.filter(pk__range=(int(ids.min()), int(ids.max())))

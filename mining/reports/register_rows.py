@@ -1,4 +1,4 @@
-"""What the tables say of each crane beyond the columns that every analysis loads."""
+"""Reads crane details that analyses do not normally load, such as the register's names and locations."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""What becomes of a value over its limit. No verdict or tick says anything of it: only the part's next value does."""
+"""Follow-up of a measured value over its limit. Only the part's next measurement clears it, never a verdict."""
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,7 @@ from mining.reports.sameness import NOWHERE
 
 
 def next_measured(results: Results, measured: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For all the records' measured defects, the next record that judges the part, and its defect if that is over too.
+    """For each measured defect: the next record that judges the part, and that record's defect if still over.
 
     Either may be NOWHERE. A visit is within the limit only if its worst value is.
     """

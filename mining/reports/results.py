@@ -27,12 +27,12 @@ def day_numbers(dates: pd.Series) -> np.ndarray:
 
 
 def in_order(places: pd.DataFrame) -> np.ndarray:
-    """The positions that put `Results.places`, of any parts, in the order that the records have as a whole."""
+    """The sort order of concatenated `Results.places`: by day, then identity."""
     return np.lexsort([places["identity"], places["day"]])
 
 
 def with_earlier_phrases(items: pd.DataFrame, earlier: pd.DataFrame | None) -> pd.DataFrame:
-    """`Results.items` of a part and of the parts before it, as it would be for them together."""
+    """Combine this batch's `Results.items` with earlier batches', keeping each item's lowest phrase id."""
     if earlier is None:
         return items
     both = np.array([items["phrase"], earlier["phrase"]])
@@ -46,7 +46,7 @@ class Results:
     """
 
     def __init__(self, records: RecordSet, whole: "Results | None" = None) -> None:
-        """`whole` has the register, where these records are only a part of it."""
+        """If `records` is a subset, `whole` is the full set's results, which supply the register."""
         self.records, self._whole = records, whole
         self.rows = records.inspections
         self.crane, ids = pd.factorize(self.rows["crane"].where(self.rows["crane"] > 0))
@@ -68,7 +68,7 @@ class Results:
         self.has_checklist = self.rows["checklist"].to_numpy() > 0
 
     def of_kind(self, kind: str) -> "Results":
-        """Rates and the forecast are made from one kind of record at a time."""
+        """The results of one kind of record, as rates and the forecast never mix kinds."""
         records = self.records.only(self.records.are_of_kind(kind))
         is_same = records is self.records and records.leading_kind == kind
         return self if is_same else Results(replace(records, leading_kind=str(kind)), self)
@@ -171,7 +171,7 @@ class Results:
 
     @cached_property
     def latest(self) -> np.ndarray:
-        """For each crane, its latest statutory inspection; any other record only for want of one."""
+        """For each crane, its latest statutory inspection, or another record if it has none."""
         order = self.in_turn
         preferred = (~self.is_reinspection, ~self.was_in_vain, self.day != NO_DAY, self.is_statutory, self.crane)
         return self._last_of(order[np.lexsort([each[order] for each in preferred])])
@@ -223,7 +223,7 @@ class Results:
 
     @cached_property
     def groups(self) -> pd.DataFrame:
-        """Each record's group in every grouping. Where a kept column says nothing, the register's does."""
+        """Each record's group in every grouping. Blanks in kept columns are filled from the register."""
         bands = np.digitize(np.nan_to_num(self.age, nan=-1), list(AGE_BANDS.values())) - 1
         groups = self.details[list(DETAILS)].assign(age=pd.Categorical.from_codes(bands, pd.Index(list(AGE_BANDS))))
         kept = self.records.groups
@@ -233,7 +233,7 @@ class Results:
 
     @cached_property
     def crane_groups(self) -> pd.DataFrame:
-        """For each crane, the latest that any of its records says in each kept column. Its inspector is `latest`'s."""
+        """Each crane's latest value in each kept column. The inspector is that of its `latest` record."""
         kept, order = self.records.groups, self.in_turn
         if not len(kept.columns):
             return pd.DataFrame(index=range(len(self.crane_ids)))

@@ -1,4 +1,4 @@
-"""What a record can prove. Nothing is closed, sound or on time unless a rule here says so. No Django.
+"""The rules for when a record closes a defect or moves a due date. Without a rule here, nothing does. No Django.
 
 Each argument is an array with a value for each case, so that one call judges a whole fleet.
 """
@@ -36,11 +36,11 @@ class Evidence(NamedTuple):
     is_statutory: np.ndarray
     # Its verdict is a pass, or says that all was put right. An unknown or blank one is neither.
     has_passed: np.ndarray
-    # No cell says that anything passed: its list of findings only fails to mention the item.
+    # No cell says "passed": the item is merely absent from the list of findings.
     passes_inferred: np.ndarray
     # The item's attribute applied and was tested, and neither its form nor a note says that the part was not.
     did_not_skip: np.ndarray
-    # A line of its form, or its words, pass the very part: not another position, nor only a piece.
+    # A checklist line or a remark passes this exact part, not another position or only a piece of it.
     says_sound: np.ndarray
     # It lists no items, so that its result for the attribute stands for each of them.
     goes_by_attribute: np.ndarray
@@ -52,7 +52,7 @@ class Evidence(NamedTuple):
 
 def closes(later: Evidence) -> np.ndarray:
     found_sound = later.says_sound | (later.did_not_skip & later.goes_by_attribute & ~later.passes_inferred)
-    # A statutory pass speaks for the whole crane. An operator's "normal" speaks only for what is on the form.
+    # A statutory pass covers the whole crane. An operator's "normal" covers only what is on the form.
     pass_covers_it = (later.did_not_skip & (later.is_statutory | later.goes_by_attribute)) | later.only_signs_off
     return later.is_after & ~later.casts_doubt & (found_sound | (later.has_passed & pass_covers_it))
 
@@ -60,7 +60,7 @@ def closes(later: Evidence) -> np.ndarray:
 def is_put_right(
     by_words: np.ndarray, by_verdict: np.ndarray, has_status: np.ndarray, is_closed: np.ndarray
 ) -> np.ndarray:
-    """Whether its own report closes a defect. A ledger's status for this very defect goes before all else."""
+    """Whether the report that found a defect also closes it. A ledger's status column overrides everything else."""
     return np.where(has_status, is_closed, by_words | by_verdict)
 
 
@@ -79,6 +79,6 @@ def next_due_month(due: np.ndarray, inspected: np.ndarray, interval: np.ndarray)
 
 
 def days_until_checks_have_stopped(usual_gap: np.ndarray) -> np.ndarray:
-    """One check may be missed, or a week of daily ones. `usual_gap` is NaN after a single check."""
+    """Days after which self-checks count as stopped: the usual gap (NaN if unknown), plus one more gap or a week."""
     gap = np.ceil(np.nan_to_num(usual_gap, nan=UNKNOWN_RHYTHM_DAYS)).astype(np.int64)
     return gap + np.maximum(gap, GRACE_DAYS)

@@ -10,12 +10,12 @@ from mining.reports.results import NO_DAY, Results, day_numbers
 LAST_DAY = np.datetime64("9999-12-31").astype(np.int64)
 # How many of a crane's latest gaps between self-checks show its rhythm.
 RECENT_GAPS = 10
-# An inspection up to half an interval before a register's date is the one that the date asked for, within these days.
+# An inspection up to half an interval before the register's due date satisfies it. These days bound that margin.
 EARLY_DAYS = (90, 180)
 
 
 def due_dates(results: Results) -> np.ndarray:
-    """For each crane, the date that its latest report states, or else the last day of the month that it is due in.
+    """Each crane's due date: the one in its latest report, or else the last day of the month that it is due in.
 
     A register's date goes before both, until an inspection overtakes it. NaT where nothing gives a date.
     """
@@ -33,7 +33,7 @@ def due_dates(results: Results) -> np.ndarray:
 
 
 def _with_register(results: Results, due: np.ndarray, inspected: np.ndarray, interval: np.ndarray) -> np.ndarray:
-    """`due` is by the inspections alone, and `inspected` the day of the latest."""
+    """Apply the register's due dates. `due` comes from inspections alone; `inspected` is the latest one's day."""
     stated, said_on, dated = (day_numbers(results.register[name]) for name in ("next_due", "said_on", "date"))
     is_sound = (stated != NO_DAY) & (_months(stated) - _months(said_on) <= LONGEST_INTERVAL_MONTHS)
     # A register is often older than its upload, so an inspection may have met its date without being dated after it.

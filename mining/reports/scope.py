@@ -149,7 +149,7 @@ class ScopeForm(forms.Form):
 
     @property
     def scope(self) -> Scope:
-        """Of a valid form."""
+        """The chosen scope. The form must be valid."""
         said = self.cleaned_data
         days = said.get("date_from"), said.get("date_to")
         if said.get("period") and not any(days):
@@ -163,7 +163,7 @@ class ScopeForm(forms.Form):
         return period
 
     def clean_group(self) -> dict[str, str]:
-        """A group that no record has is refused, as its figures of 0 would reassure."""
+        """Refuse a group that no record has, because its zeros would look like good news."""
         asked = parse_group(self.cleaned_data["group"])
         if not asked:
             return {}

@@ -66,7 +66,7 @@ def with_text(name: str, text: str) -> np.ndarray:
 
 
 def located_by_record(text: str) -> Q:
-    """The condition that a defect's own record says so."""
+    """A filter for defects whose own record gives a location that contains `text`."""
     index, wanted = records.INDEXER.current(), spaceless(text)
     places = (place for name in _place_groupings() for place in values_of(name).values_list("pk", "text"))
     values = [pk for pk, place in places if wanted in spaceless(place)]
@@ -76,7 +76,7 @@ def located_by_record(text: str) -> Q:
 
 
 def in_group(group: Mapping[str, str]) -> np.ndarray:
-    """By the groups that its records last stated, and by its age today."""
+    """A mask of the cranes in this group, going by their latest records and their age today."""
     index = INDEXER.current()
     mask = _aged(index, group["age"]) if "age" in group else index.everything()
     for part, is_wanted in group_key_parts({name: value for name, value in group.items() if name != "age"}):
@@ -85,7 +85,7 @@ def in_group(group: Mapping[str, str]) -> np.ndarray:
 
 
 def _aged(index: Index, band: str) -> np.ndarray:
-    """For "", those of unknown age."""
+    """A mask of the cranes in an age band. "" selects those of unknown age."""
     if not band:
         return index.where("made_on", lambda days: (days == 0) | (days > timezone.localdate().toordinal()))
     if band not in AGE_BANDS:
@@ -108,12 +108,12 @@ def types_in_service() -> Counter[str]:
 
 
 def of_cranes(rows: Rows, field: str, mask: np.ndarray) -> Rows:
-    """`rows` are of any table that is written inside `changing_fleet`, and `field` has their crane's id."""
+    """Keep the rows whose crane id (`field`) is in `mask`. The table must be written only in `changing_fleet`."""
     return selected(rows, Selection(field, mask, _listed))
 
 
 def defects_of(defects: Rows, mask: np.ndarray, without_crane: Callable[[], Q] | None) -> Rows:
-    """Those of these cranes, and those without a crane that meet the condition."""
+    """The defects of the cranes in `mask`, plus those with no crane that match `without_crane()`."""
     loose = OpenDefect.objects.filter(crane=None)
     if without_crane and loose.exists() and loose.filter(condition := without_crane()).exists():
         return defects.filter(Q(Selection("crane", mask).condition) | Q(condition, crane=None))

@@ -1,4 +1,4 @@
-"""Groups by their ids, which released addresses and the API's `segment` use."""
+"""Numeric ids of groups, as used by URLs of earlier releases and by the API's `segment`."""
 
 from inspections.groups.joins import all_joins
 from inspections.keys import key_of

@@ -1,4 +1,4 @@
-"""What a page about a crane or a defect must have shown, for its save to be taken."""
+"""Guards against stale saves: the values that a crane's or defect's form must have shown to be accepted."""
 
 from collections.abc import Callable
 from functools import partial
@@ -21,7 +21,7 @@ def shared_type_interval(equipment_type: str) -> Shared:
 
 
 def shared_retirement(crane: Equipment) -> Shared:
-    """Not named as the form's field is, which starts from today."""
+    """The key is not the form field's name, because that field starts at today and not at the stored value."""
     return Shared(
         f"retirement:{crane.pk}",
         lambda: {"retired": Equipment.objects.get(pk=crane.pk).retired_on},

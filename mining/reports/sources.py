@@ -1,4 +1,4 @@
-"""Which file each inspection came from, and whether that file could have held one with another result."""
+"""Which file each inspection came from, and whether that file holds only defects or only passes."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ from inspections.models import Inspection, Repeat, Upload
 FILE = ["upload", "file", "sheet"]
 # Not every row of a list of findings has a defect: some have a remark.
 LEAST_LIST_SHARE = 0.9
-# So many inspections without one defect, in the months that a list covers, are taken for that list's other half.
+# A file with this many inspections and no defect, in the months of a defects-only list, is taken to be passes-only.
 LEAST_PASSES = 30
 ROWS_AT_ONCE = 200_000
 NOWHERE = -1
@@ -76,7 +76,7 @@ def _rated_rows(rows: pd.DataFrame, identities: np.ndarray) -> np.ndarray:
 
 
 def _are_selected(rows: pd.DataFrame, row: np.ndarray, file: np.ndarray, of_a_list: np.ndarray) -> np.ndarray:
-    """An inspection that any whole ledger has is not, whichever file stored it first or corrected it last.
+    """Whether each inspection is on record only because of its result. Never so if any complete ledger has it.
 
     `row` and `file` go by the mentions of rated inspections, and `of_a_list` by file.
     """

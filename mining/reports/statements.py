@@ -1,4 +1,4 @@
-"""What a record says outright of one defect's part, on its checklist or in words: sound, or not inspected."""
+"""Whether a record explicitly says that a defect's part is sound or was not inspected, by checklist or remark."""
 
 from functools import cache
 from typing import NamedTuple
@@ -58,7 +58,7 @@ class Statements:
         return Said(is_sound and not is_skipped, is_skipped)
 
     def _withholds(self, note: PhraseRow, defect: PhraseRow, *, is_sound: bool) -> bool:
-        """A note on the very item goes before a tick. A wider one gives way to a result for the part itself."""
+        """Whether a "not inspected" note applies. One on the same item beats a tick; a broader one does not."""
         if not (note.attribute and defect.attribute):
             return not is_sound
         return self._bears_on(note, defect) and (self._is_same_item(note, defect) or not is_sound)
@@ -70,7 +70,7 @@ class Statements:
         return [(at, pk) for at, pk in lines if self._bears_on(phrases[pk], phrases[defect], on_a_form=True)]
 
     def _bears_on(self, said: PhraseRow, defect: PhraseRow, *, on_a_form: bool = False) -> bool:
-        """Whether the words may take in the defect's part: 制动器 does the hoist brake, and 主梁 its welds."""
+        """Whether the words may cover the defect's part: 制动器 covers the hoist brake, and 主梁 its welds."""
         if not self._is_same_item(said, defect):
             item, faulty = (self._matcher.catalogue.find(each.item) for each in (said, defect))
             is_in_attribute = bool(said.attribute) and said.attribute == defect.attribute

@@ -102,7 +102,7 @@ class Story:
 
     @property
     def registered_on(self) -> date | None:
-        """The day that its row in the register speaks for."""
+        """The date as of which its register row is true."""
         return next(_plain_rows(self._results.register[["said_on"]]))["said_on"]
 
     @property
@@ -119,7 +119,7 @@ def crane_story(crane_id: int) -> Story | None:
 
 
 def sightings_like(inspection: Inspection, phrase: Phrase) -> list[Sighting]:
-    """The inspection's defects of this finding's item, or for a cross under an attribute those of the attribute.
+    """The inspection's defects of the same item as this finding; for a cross, those under the same attribute.
 
     There are none if the inspection is no longer in use.
     """
@@ -137,7 +137,7 @@ def sightings_like(inspection: Inspection, phrase: Phrase) -> list[Sighting]:
 
 
 def sighting_of(phrase: Phrase, alike: list[Sighting]) -> Sighting | None:
-    """Among `sightings_like` it, the finding's own; or for a cross, the one that describes it."""
+    """Pick this finding from `sightings_like`; for a cross, the one finding that describes it. None if unclear."""
     own = [each for each in alike if each.phrase == phrase] or ([] if is_of_a_measurement(phrase) else alike)
     return own[0] if len(own) == 1 else None
 

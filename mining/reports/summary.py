@@ -1,4 +1,4 @@
-"""What the overview says of the inspections. It is in no language, so that the whole fleet's is worked out once."""
+"""The overview's summary of inspections. It holds no translated text, so one cached copy serves both languages."""
 
 from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
@@ -16,7 +16,7 @@ MOST_FAULTS = 6
 
 
 class Summary(NamedTuple):
-    """`worst` has each grouping's worst group. Inspectors are left out, as finding more makes none of them worse."""
+    """`worst` has each grouping's worst group. Inspectors are left out: finding more defects is not being worse."""
 
     inspections: int
     rate: Rate

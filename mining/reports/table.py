@@ -77,7 +77,7 @@ class InspectionTable:
 
     @property
     def groupings(self) -> list[str]:
-        """Those that any record states."""
+        """The groupings for which at least one record has a value."""
         return [name for name in self.groups.columns if len(self.groups[name].cat.categories)]
 
     @property
@@ -94,7 +94,7 @@ class InspectionTable:
         return attribute_item(key) if key in ATTRIBUTES else None
 
     def outcome(self, key: str | None = None) -> Outcome:
-        """Of an item; of any defect under an attribute; or with None, of any defect at all."""
+        """Where this item, or any item of this attribute, was tested and found. None means any defect."""
         if key is None:
             rated = self.rows["is_rated"].to_numpy()
             return Outcome(self.rows["is_defective"].to_numpy() & rated, rated)
@@ -155,7 +155,7 @@ class InspectionTable:
         return pd.DataFrame(totals, index=values)
 
     def sum_by_group(self, grouping: str, numbers: np.ndarray) -> pd.Series:
-        """Of a number for each row."""
+        """Sum `numbers`, one for each row, by group."""
         column, (values, group, code) = self.groups[grouping].cat, self._memberships[grouping]
         sums = np.bincount(column.codes.to_numpy().astype(np.intp) + 1, numbers, len(column.categories) + 1)
         return pd.Series(np.bincount(group, sums[code + 1], len(values)), index=values)
@@ -183,7 +183,7 @@ class InspectionTable:
         return self._codes[grouping]
 
     def spelling(self, grouping: str, value: str) -> tuple[str, str] | None:
-        """The grouping and the value as the records spell them, if any record has them. A joined name leads on."""
+        """The grouping and value as the records spell them, or None. A joined name gives the name it was joined to."""
         names = [name for name in self.groupings if spaceless(name) == spaceless(grouping)]
         name = grouping if grouping in self.groups else next(iter(names), "")
         if not name:
@@ -208,13 +208,13 @@ class InspectionTable:
         return {}
 
     def largest_groups(self, grouping: str, most: int) -> list[str]:
-        """In the order of their names, or of age."""
+        """The `most` largest groups, listed by name or by age."""
         sizes = self._sizes[grouping]
         return sizes.index[np.sort(np.argsort(-sizes.to_numpy(), kind="stable")[:most])].tolist()
 
     @cached_property
     def months(self) -> list[str]:
-        """Those that have an inspection."""
+        """The months that have an inspection."""
         counts = self.by_period("month", np.ones(len(self), dtype=bool))["inspections"]
         return counts.index[counts > 0].tolist()
 
@@ -228,7 +228,7 @@ class InspectionTable:
 
     @cached_property
     def _is_unticked(self) -> np.ndarray:
-        """For each of `defects`."""
+        """For each of `defects`, whether the form did not mark its item as tested."""
         at, item = self.defects["inspection"].to_numpy(), self.defects["item"].to_numpy()
         return self.checked[self.check_of[item], at // 8] & (128 >> at % 8) == 0
 
@@ -313,7 +313,7 @@ def self_check_table() -> InspectionTable:
 
 
 def modelled_table(field: str, name: str) -> InspectionTable:
-    """The one in this file, which is `FleetState`'s in this field. It is kept until the field names another."""
+    """The table in file `name`, cached until this `FleetState` field names another file."""
     return _READERS[field](name)
 
 

@@ -1,4 +1,4 @@
-"""A crane's inspections, breakdowns and measurements in one order."""
+"""A crane's inspections, breakdowns and measurements on one timeline."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -47,7 +47,7 @@ class Visit(NamedTuple):
 
 
 class Visits(Sequence[Visit]):
-    """A crane's records, the latest first; a register's row only if it reports a defect. They are read as asked for."""
+    """A crane's records, the latest first, loaded lazily. A register row is included only if it reports a defect."""
 
     def __init__(self, results: Results, sightings: dict[int, list["Sighting"]]) -> None:
         self._results, self._sightings = results, sightings

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from mining.reports.table import InspectionTable, Outcome
 
 MOST_PERIODS = 48
-# A longer unit of time is taken while the average period has tested fewer than this, if it leaves enough periods.
+# Use a longer period while the average one has fewer tested inspections than this, if enough periods remain.
 STEADY_TESTED, FEWEST_PERIODS = 20, 6
 FEWEST_DAYS = 10
 # Records that stop this near a period's end are taken to cover it.
@@ -44,7 +44,7 @@ class Trend(NamedTuple):
 
 
 class Change(NamedTuple):
-    """`before` is None where there is no year before. Unless both were recorded alike, they have no direction."""
+    """A rate and the previous year's, if any. It has a direction only if both years were recorded alike."""
 
     title: str
     now: Rate
@@ -53,7 +53,7 @@ class Change(NamedTuple):
 
     @property
     def direction(self) -> int:
-        """Of the shares as they are shown, so that an arrow never stands between two like figures."""
+        """1 for up, -1 for down, or 0. It compares the rounded rates, so that equal figures never get an arrow."""
         now, before = self.now.share, self.before and self.before.share
         if not self.is_alike or now is None or before is None or percent(now, 1) == percent(before, 1):
             return 0
@@ -61,7 +61,7 @@ class Change(NamedTuple):
 
 
 class YearOnYear(NamedTuple):
-    """`starts` is the day of the first inspection, if the year before has only its end in the records."""
+    """`starts` is the first inspection's date, if the records cover only the end of the previous year."""
 
     now: Scope
     before: Scope | None
@@ -86,7 +86,7 @@ def trend_of(table: "InspectionTable", scope: Scope, key: str | None = None) -> 
 
 
 def year_on_year(table: "InspectionTable", scope: Scope) -> YearOnYear:
-    """Without a period, of the year up to the latest inspection. A period ends with the records, to compare fairly."""
+    """Compare a period (by default the latest 12 months) with a year earlier. It stops at the last record."""
     dates, now = table.rows["date"], scope
     first, last = (dates.min().date(), dates.max().date()) if table.months else (None, None)
     if last and not scope.has_period:
@@ -118,7 +118,7 @@ def _changes(table: "InspectionTable", periods: list["np.ndarray"]) -> list[Chan
     grave = Outcome(*(verdicts.isin(each).to_numpy() for each in (["P2", "fail"], VERDICT_NAMES)))
     same_items = recording.ask_alike(None, *periods)
     same_hazards = recording.ask_alike(None, *periods, hazards_only=True)
-    # Each as it is shown, and as far as it was recorded alike.
+    # For each title: the outcome shown, its comparable part, and whether the forms asked about the same items.
     outcomes: dict[Any, tuple[Outcome, Outcome, bool]] = {
         _("With a defect"): (table.outcome(), recording.outcome(), same_items),
         _("With a major hazard"): (_hazards(table, table.outcome), _hazards(table, recording.outcome), same_hazards),

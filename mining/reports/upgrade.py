@@ -16,7 +16,7 @@ def reopened_defects(fleet: FleetState) -> QuerySet[OpenDefect]:
 
 
 def unlisted_defects(fleet: FleetState) -> QuerySet[FormerDefect]:
-    """Listed then and not now, though no later upload can be the reason."""
+    """Defects listed at the upgrade but not now, where no later upload explains the change."""
     listed = OpenDefect.objects.filter(
         crane=OuterRef("crane"), inspection=OuterRef("inspection"), phrase=OuterRef("phrase")
     )
@@ -28,7 +28,7 @@ def unlisted_defects(fleet: FleetState) -> QuerySet[FormerDefect]:
 
 
 def moved_due_dates(fleet: FleetState) -> QuerySet[CraneState]:
-    """Each crane has its `former_due_on`."""
+    """Cranes whose due date the upgrade changed, each annotated with `former_due_on`."""
     former = FormerCrane.objects.filter(pk=OuterRef("pk"))
     cranes = _unchanged_cranes(fleet).filter(Exists(former)).exclude(Exists(former.filter(due_on=OuterRef("due_on"))))
     return cranes.annotate(former_due_on=Subquery(former.values("due_on"))).exclude(
@@ -37,7 +37,7 @@ def moved_due_dates(fleet: FleetState) -> QuerySet[CraneState]:
 
 
 def other_kinds(fleet: FleetState) -> list[tuple[Message, int]]:
-    """How many of the records that were all taken for statutory inspections are of each other kind."""
+    """Counts, by kind, of the records that release 1.0.0 wrongly took for statutory inspections."""
     records = (
         Inspection.objects.current().filter(pk__lte=fleet.upgraded_after).exclude(record_kind=RecordKind.STATUTORY)
     )

@@ -1,4 +1,4 @@
-"""What each crane's verdicts say of it now. A blank verdict says nothing, and so lifts no earlier one."""
+"""Each crane's alert (failed, or needs attention) from its verdicts. A blank verdict never clears an earlier one."""
 
 import numpy as np
 

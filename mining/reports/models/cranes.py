@@ -45,7 +45,7 @@ class Alert(models.TextChoices):
 
 
 class Concern(IntEnum):
-    """The gravest reason to see to a crane, among those that do not depend on the day."""
+    """The most serious reason to attend to a crane, leaving out reasons that depend on today's date."""
 
     NONE = 0
     NO_DUE_DATE = 1
@@ -77,7 +77,7 @@ class CraneQuerySet(models.QuerySet["CraneState"]):
         return self.filter(IN_SERVICE)
 
     def in_group(self, group: Mapping[str, str]) -> "CraneQuerySet":
-        """By the groups that its records last stated, and by its age today."""
+        """Cranes in this group, going by their latest records and their age today."""
         if not group:
             return self.all()
         from mining.reports import search
@@ -109,11 +109,11 @@ class CraneQuerySet(models.QuerySet["CraneState"]):
         return self.filter(CRANES_THAT_ARE["not_registered"])
 
     def missing_from_register(self) -> "CraneQuerySet":
-        """None where the site has no register."""
+        """Cranes that are not in the register. Empty if the site has no register."""
         return self.not_registered() if CraneState.objects.registered().exists() else self.none()
 
     def retired_with_hazards(self) -> "CraneQuerySet":
-        """A register alone has them out of use, and so their major hazards stay listed."""
+        """Cranes retired only by a register, not by a person, whose major hazards therefore stay listed."""
         return self.filter(CRANES_THAT_ARE["retired_with_hazards"])
 
 
@@ -196,7 +196,7 @@ class CraneState(models.Model):
                 models.Index(fields=["standing", field, "code", "id"])
                 for field in ("alert", "is_inspected", "is_registered")
             ),
-            # With what "Inspect next" picks by, so that it passes over other cranes without reading their rows.
+            # Covers the filters of "Inspect next", so that it skips other cranes without reading their rows.
             models.Index(fields=["standing", "risk", "id", "due_on", "concern"]),
             models.Index(fields=["concern", "risk", "id", "due_on"]),
             *(models.Index(fields=["concern", field, "id"]) for field in ("open_hazards", "breakdown_risk")),
@@ -223,12 +223,12 @@ class CraneState(models.Model):
 
     @property
     def known_open_defects(self) -> int | None:
-        """None where a 0 would only mean that nobody has inspected it."""
+        """The number of open defects, or None if it is 0 only because the crane was never inspected."""
         return self.open_defects if self.open_defects or self.is_inspected else None
 
     @property
     def known_open_hazards(self) -> int | None:
-        """None where a 0 would wrongly reassure: beside an ungraded defect or a warning, or with no inspection."""
+        """The number of open hazards. None instead of 0 if there is an ungraded defect, an alert or no inspection."""
         is_in_doubt = self.ungraded_defects or self.has_failed or self.needs_attention or not self.is_inspected
         return self.open_hazards or (None if is_in_doubt else 0)
 

@@ -11,7 +11,7 @@ from inspections.models import Equipment
 
 
 class Closure(models.Model):
-    """A person's word that a defect was put right. It holds for every version of the inspection."""
+    """A person's confirmation that a defect was put right. It applies to every version of the inspection."""
 
     identity = models.BigIntegerField()
     # Not the item, which changes when the catalogue learns the wording.
@@ -31,7 +31,7 @@ class Closure(models.Model):
 
 
 class Merge(models.Model):
-    """The crane that a code was merged into at the time, so that undoing a merge of merges gives each its own back."""
+    """The direct target of a merge. If A went into B and B into C, undoing B's merge gives A back to B."""
 
     alias = models.OneToOneField(Equipment, on_delete=models.CASCADE, related_name="+")
     into = models.ForeignKey(Equipment, on_delete=models.CASCADE, related_name="+")
@@ -45,7 +45,7 @@ class Distinction(models.Model):
 
     first = models.ForeignKey(Equipment, on_delete=models.CASCADE, related_name="+")
     second = models.ForeignKey(Equipment, on_delete=models.CASCADE, related_name="+")
-    # Otherwise they only undid a merge: the pair is still offered, but never merged along with others.
+    # False if they only undid a merge: the pair is still offered, but is left out of bulk merges.
     is_stated = models.BooleanField()
 
     class Meta:

@@ -17,7 +17,7 @@ from mining.reports.group_keys import has_keys
 from mining.reports.models.cranes import CraneState, is_past
 from qizhongjixie.bulk import unenforced_key
 
-# A defect's urgency is its rank times the step, and then more the longer it has been open.
+# urgency = rank * RANK_STEP, plus an amount that is larger for older defects.
 MAJOR_RANK, RANK_STEP = 9, 10**8
 # The lists that do not depend on the day.
 DEFECTS_THAT_ARE = {
@@ -37,7 +37,7 @@ class Fate(IntEnum):
 
 class DefectQuerySet(models.QuerySet["OpenDefect"]):
     def in_group(self, group: Mapping[str, str]) -> "DefectQuerySet":
-        """By its crane's groups, or for want of a crane by its inspection's."""
+        """Defects in this group, going by their crane's groups, or by their inspection's if they have no crane."""
         if not group:
             return self.all()
         from mining.reports import search
@@ -45,7 +45,7 @@ class DefectQuerySet(models.QuerySet["OpenDefect"]):
         return search.defects_of(self, search.in_group(group), lambda: has_keys(group))
 
     def of_item(self, key: str | None) -> "DefectQuerySet":
-        """Of an item; of any item under an attribute; or with None, of any at all."""
+        """Defects of this item or attribute. None gives all defects."""
         if key is None:
             return self.all()
         return self.filter(attribute=key) if key in ATTRIBUTES else self.filter(item_key=key)

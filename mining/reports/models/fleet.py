@@ -17,7 +17,7 @@ class FleetState(models.Model):
     # The lists, counts, wear lines and tables of inspections are of this version. 0 asks for a full refresh.
     version = models.BigIntegerField(default=0)
     refreshed_at = models.DateTimeField(null=True)
-    # Small changes up to this one show too, even where a large one before them still waits.
+    # Small changes up to this version are applied too, even if an earlier large one is still waiting.
     caught_up_to = models.BigIntegerField(default=0)
     # Of the last full refresh, and so of the forecast, reliability, precursors and look-alikes.
     modelled_version = models.BigIntegerField(default=0)
@@ -36,7 +36,7 @@ class FleetState(models.Model):
     patched_records = models.PositiveIntegerField(default=0)
     # The id of the last inspection that release 1.0.0 stored, or 0 if the site never ran it.
     upgraded_after = models.BigIntegerField(default=0)
-    # New whenever the lock has been held. It is random, so that none comes back after a rollback.
+    # Changes each time the lock is taken. It is random, so that a value is never reused after a rollback.
     stamp = models.UUIDField(null=True)
 
     def __str__(self) -> str:
@@ -62,7 +62,7 @@ def changing_fleet() -> Iterator[FleetState]:
 
 
 def fleet_stamp() -> UUID | None:
-    """The version of whatever is read from the fleet's tables. Ask for it first."""
+    """A cache key for anything read from the fleet's tables. Get it before reading them."""
     return FleetState.objects.filter(pk=1).values_list("stamp", flat=True).first()
 
 

@@ -8,7 +8,7 @@ from qizhongjixie.bulk import unenforced_key
 
 
 class Likeness(models.TextChoices):
-    """What of one crane the code of another is, the strongest evidence first."""
+    """Which field of one crane matches the code of another, the strongest evidence first."""
 
     CODE = "equipment_code", _("equipment code")
     REGISTRATION = "registration_code", _("registration code")

@@ -41,7 +41,7 @@ def defect_list(request: SignedInRequest, fleet: Fleet) -> HttpResponseBase:
 
 
 def _letters_url(request: SignedInRequest, filters: DefectFilter) -> str:
-    """With those of the list's filters that letters have too."""
+    """The URL for writing letters, carrying over the list's filters that letters support."""
     shared = {"group": request.GET.get("group"), "show": filters.shown in ("major", "overdue") and filters.shown}
     return reverse("letters:new", query={name: value for name, value in shared.items() if value})
 

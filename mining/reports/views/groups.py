@@ -35,7 +35,7 @@ MOST_FAULTS = 12
 @needs(Ability.READ)
 @with_scope(_("What inspections find"))
 def group_detail(request: SignedInRequest, fleet: Fleet, form: ScopeForm) -> HttpResponse:
-    """Of the whole fleet, unless a group is chosen. An app that cannot write a group's code gives it by name."""
+    """A group's page, or the whole fleet's. `?grouping=&value=` redirects to that group's own URL."""
     from mining.reports.table import current_table
 
     table, scope = current_table(), form.scope
@@ -53,7 +53,7 @@ def group_detail(request: SignedInRequest, fleet: Fleet, form: ScopeForm) -> Htt
 @needs(Ability.READ)
 @with_scope(_("What self-checks find"))
 def self_checks(request: SignedInRequest, fleet: Fleet, form: ScopeForm) -> HttpResponse:
-    """For a fleet whose other figures are of statutory inspections."""
+    """The self-checks' page, for a fleet whose other pages show statutory inspections."""
     from mining.reports.table import self_check_table
 
     context = scope_context(fleet, form) | _findings(fleet, self_check_table(), form.scope) | {"is_self_checks": True}
@@ -93,7 +93,7 @@ def group_list(request: SignedInRequest, fleet: Fleet, form: ScopeForm, dimensio
 @needs(Ability.READ)
 @with_figures(_("Overview"))
 def segment(request: SignedInRequest, fleet: Fleet, pk: int) -> HttpResponse:
-    """The address that releases gave a group or a period."""
+    """Redirect an earlier release's URL of a group or a period."""
     if not (named := segment_named(pk)):
         raise Http404
     dimension, name = named

@@ -89,7 +89,7 @@ def _item_or_404(key: str) -> FoundItem:
 
 
 def _open_defects(fleet: Fleet, key: str, *, is_tested: bool) -> Head:
-    """Their number is not known, rather than 0, if nobody has looked at the item or there is no crane to follow."""
+    """The item's open defects. The total is None, not 0, if it was never inspected or no record names a crane."""
     defects = OpenDefect.objects.of_item(key).in_group(fleet.group)
     total = defects.count()
     rows = with_items(ordered(defects.described(), "-urgency")[:OPEN_ROWS]) if total else []

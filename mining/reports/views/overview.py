@@ -47,7 +47,7 @@ def dashboard(request: SignedInRequest, fleet: Fleet, form: ScopeForm) -> HttpRe
 
 @needs(Ability.READ)
 def freshness(request: SignedInRequest) -> HttpResponse:
-    """The notice of a stale page, which polls this. A POST asks again for a refresh that failed."""
+    """The "out of date" notice, which stale pages poll. A POST retries a failed refresh."""
     if request.method == "POST":
         return redirect(current_fleet(retry=True).job or "reports:dashboard")
     fleet = current_fleet()

@@ -16,12 +16,12 @@ if TYPE_CHECKING:
     from mining.associations.evidence import Rows
 
 
-class Table(NamedTuple):
+class DownloadTable(NamedTuple):
     headings: Sequence[str]
     rows: Iterator[Sequence[Any]]
 
 
-def rule_table(run: AssociationRun, rules: QuerySet[AssociationRule]) -> Table:
+def rule_table(run: AssociationRun, rules: QuerySet[AssociationRule]) -> DownloadTable:
     from mining.associations.evidence import load_evidence
 
     kept = [kind.removeprefix(KEPT) for kind in load_evidence(run.evidence.name).names if kind.startswith(KEPT)]
@@ -47,14 +47,14 @@ def rule_table(run: AssociationRun, rules: QuerySet[AssociationRule]) -> Table:
         _("Note"): lambda rule: marks.get(rule.key, ("", ""))[1],
         **{within_heading(grouping): partial(_within, grouping) for grouping in kept},
     }
-    return Table(list(columns), ([cell(rule) for cell in columns.values()] for rule in rules.iterator()))
+    return DownloadTable(list(columns), ([cell(rule) for cell in columns.values()] for rule in rules.iterator()))
 
 
 def _within(grouping: str, rule: AssociationRule) -> str:
     return str(WITHIN_NAMES.get(rule.within_groups.get(grouping), ""))
 
 
-def inspection_table(ids: "Rows") -> Table:
+def inspection_table(ids: "Rows") -> DownloadTable:
     """Each row begins with the inspection's id, which has no heading."""
     fields = ("report_no", "date", "equipment_code", "equipment_type", "owner", "maker", "verdict_text")
     headings = [str(Inspection._meta.get_field(name).verbose_name).capitalize() for name in fields]  # type: ignore[union-attr]
@@ -70,10 +70,10 @@ def inspection_table(ids: "Rows") -> Table:
             }
             yield from map(by_id.__getitem__, part)
 
-    return Table([*headings, _("File"), _("Sheet"), _("Row")], rows())
+    return DownloadTable([*headings, _("File"), _("Sheet"), _("Row")], rows())
 
 
-def comparison_table(comparison: Comparison) -> Table:
+def comparison_table(comparison: Comparison) -> DownloadTable:
     figures = [
         _("Inspections with both sides"),
         _("Tested inspections with the “if” side"),
@@ -82,4 +82,4 @@ def comparison_table(comparison: Comparison) -> Table:
     ]
     sides = [f"{side}: {figure}" for side in (comparison.first_name, comparison.second_name) for figure in figures]
     rows = ([row.name, str(row.change_name), *row.tallies[0], *row.tallies[1]] for row in comparison.rows())
-    return Table([_("Rule"), _("What changed"), *sides], rows)
+    return DownloadTable([_("Rule"), _("What changed"), *sides], rows)

@@ -62,7 +62,7 @@ class HoistDetail(generics.GenericAPIView):
     serializer_class = serializers.StateSerializer
 
     def get(self, request: ApiRequest, pk: int) -> Response:
-        from mining.brakes.timeline.outlook import outlook_of
+        from mining.brakes.timeline.outlook import hoist_trends
         from mining.brakes.timeline.state import HoistState
 
         hoist = get_object_or_404(Hoist, pk=pk)
@@ -70,7 +70,12 @@ class HoistDetail(generics.GenericAPIView):
         state = HoistState.of(hoist, basis)
         if state.is_stale:
             tasks.see_to(hoist, request.user)
-        facts = {"hoist": hoist, "model": model_json(basis.model), "state": state, "outlook": outlook_of(hoist, basis)}
+        facts = {
+            "hoist": hoist,
+            "model": model_json(basis.model),
+            "state": state,
+            "outlook": hoist_trends(hoist, basis),
+        }
         return Response(self.get_serializer(facts).data)
 
     @extend_schema(parameters=[serializers.ConfirmationSerializer], responses={204: None})

@@ -22,7 +22,7 @@ class Confirmation(NamedTuple):
     note: str = ""
 
 
-def usual_word(user: User) -> Confirmation:
+def default_confirmation(user: User) -> Confirmation:
     """The initial values of a form that closes defects: today, and this user."""
     return Confirmation(timezone.localdate(), str(user))
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 MOST_SOUGHT = 10_000
 
 
-class Closed(NamedTuple):
+class ClosureInForce(NamedTuple):
     """A closure, with one of its inspection's past or present identities and the key of the defect's item."""
 
     identity: int
@@ -30,7 +30,7 @@ class Closed(NamedTuple):
     closure: Closure
 
 
-def closures_in_force(identities: Collection[int]) -> list[Closed]:
+def closures_in_force(identities: Collection[int]) -> list[ClosureInForce]:
     """The closures of these inspections, and possibly of others."""
     corrected = _corrected_identities()
     closures = Closure.objects.select_related("phrase", "user").order_by("pk")
@@ -49,7 +49,7 @@ def closures_in_force(identities: Collection[int]) -> list[Closed]:
         key, seen = key_of(closure.phrase), set()
         identity: int | None = closure.identity
         while identity is not None and identity not in seen:
-            in_force.append(Closed(identity, key, closure))
+            in_force.append(ClosureInForce(identity, key, closure))
             seen.add(identity)
             identity = corrected.get(identity)
     return in_force
@@ -63,7 +63,7 @@ def later_identities(identities: set[int]) -> set[int]:
     return identities
 
 
-def closed_sightings(records: "RecordSet", closures: Sequence[Closed]) -> "np.ndarray":
+def closed_sightings(records: "RecordSet", closures: Sequence[ClosureInForce]) -> "np.ndarray":
     """For each of the records' defects, the position of its closure among these, or -1."""
     import numpy as np
 

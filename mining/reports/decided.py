@@ -12,7 +12,7 @@ from mining.reports.rederiving import note_signs_of, replace_rows, results_in
 from qizhongjixie.bulk import in_parts
 
 
-class Decided(NamedTuple):
+class DecisionSnapshot(NamedTuple):
     """The decisions at one moment. Each tuple starts with the id or key of the thing decided on."""
 
     closures: set[tuple]
@@ -31,10 +31,10 @@ class Decided(NamedTuple):
 
     def since(self, earlier: "Decided") -> "Decided":
         """The decisions that were made or undone since `earlier`."""
-        return Decided(*(now ^ then for now, then in zip(self, earlier, strict=True)))
+        return DecisionSnapshot(*(now ^ then for now, then in zip(self, earlier, strict=True)))
 
 
-def show_decided(fleet: FleetState, decided: Decided) -> None:
+def show_decided(fleet: FleetState, decided: DecisionSnapshot) -> None:
     """Refresh the cranes that these decisions affect, ignoring type intervals. Call it inside `changing_fleet`."""
     codes, alone = {row[0] for row in decided.retirements | decided.crane_intervals}, []
     for part in in_parts(list(later_identities({row[0] for row in decided.closures}))):

@@ -8,11 +8,11 @@ import pandas as pd
 
 from inspections.record_set import NOT_TESTED
 from mining.reports import rules
-from mining.reports.closures import Closed, closed_sightings, closures_in_force
+from mining.reports.closures import ClosureInForce, closed_sightings, closures_in_force
 from mining.reports.models import Fate
 from mining.reports.remeasuring import next_measured
 from mining.reports.results import NO_DAY, Results
-from mining.reports.sameness import NOWHERE, Sameness, is_among
+from mining.reports.sameness import NOWHERE, DefectMatcher, is_among
 from mining.reports.statements import Statements
 
 
@@ -30,7 +30,7 @@ class FollowUp:
             has_status=defects["has_status"].to_numpy(),
             is_closed=defects["is_closed"].to_numpy(),
         )
-        self._sameness, self._statements = Sameness(results.records), Statements(results.records)
+        self._sameness, self._statements = DefectMatcher(results.records), Statements(results.records)
         # A breakdown's fault is no inspector's finding.
         self._is_followed = ~results.is_breakdown[self._rows]
         self._is_measured = defects["series"].to_numpy() >= 0
@@ -42,7 +42,7 @@ class FollowUp:
         self.sightings = defects[["inspection", "item", "phrase"]].assign(fate=fate, by=by, again=again)
 
     @cached_property
-    def closures(self) -> list[Closed]:
+    def closures(self) -> list[ClosureInForce]:
         return closures_in_force(self.results.rows["identity"].tolist())
 
     @cached_property
@@ -50,7 +50,7 @@ class FollowUp:
         """The sightings with the stored closures applied. See `with_closures`."""
         return self.with_closures(self.closures)
 
-    def with_closures(self, closures: Sequence[Closed]) -> pd.DataFrame:
+    def with_closures(self, closures: Sequence[ClosureInForce]) -> pd.DataFrame:
         """`sightings` by crane and item, each with the position of its `closure` among these, or NOWHERE.
 
         A defect that was found again and again is one spell: it is open `since` the first day, and has the last
@@ -75,7 +75,7 @@ class FollowUp:
             times=is_another.groupby(series).cumsum(),
         )
 
-    def _closures(self, closures: Sequence[Closed]) -> np.ndarray:
+    def _closures(self, closures: Sequence[ClosureInForce]) -> np.ndarray:
         results, again = self.results, self.sightings["again"].to_numpy()
         closure = closed_sightings(results.records, closures)
         closed_on = np.array([each.closure.closed_on for each in closures], dtype="datetime64[D]").astype(np.int64)

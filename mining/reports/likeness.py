@@ -39,7 +39,7 @@ class Code(NamedTuple):
     name: str = ""
 
 
-class Pair(NamedTuple):
+class CodePair(NamedTuple):
     """Crane `one` has the code `written`, which looks like `matched`, the `field` of crane `other`."""
 
     one: Code
@@ -75,7 +75,7 @@ def all_keys(texts: list[str]) -> tuple[list[str], list[str]]:
     return loose_keys(all_spaceless(texts)) if texts else ([], [])
 
 
-def look_alikes(codes: Iterable[Code]) -> list[Pair]:
+def look_alikes(codes: Iterable[Code]) -> list[CodePair]:
     """Each pair of cranes once, with its best reason."""
     texts = [each for code in codes for each in _texts(code)]
     if not texts:
@@ -83,7 +83,7 @@ def look_alikes(codes: Iterable[Code]) -> list[Pair]:
     exact = all_spaceless([each.text for each in texts])
     loose, run_together = loose_keys(exact)
     unbroken = [key if "-" not in broken else "" for key, broken in zip(run_together, loose, strict=True)]
-    pairs: dict[frozenset[int], Pair] = {}
+    pairs: dict[frozenset[int], CodePair] = {}
     for keys, other_keys in ((exact, exact), (loose, loose), (unbroken, run_together), (run_together, unbroken)):
         for pair in _pairs(texts, keys, other_keys, is_exact=keys is exact):
             cranes = frozenset((pair.one.crane, pair.other.crane))
@@ -99,7 +99,7 @@ def _texts(code: Code) -> Iterator[_Text]:
     return (_Text(code, field, text, not number) for number, (field, text) in enumerate(filled))
 
 
-def _pairs(texts: list[_Text], keys: list[str], other_keys: list[str], *, is_exact: bool) -> Iterator[Pair]:
+def _pairs(texts: list[_Text], keys: list[str], other_keys: list[str], *, is_exact: bool) -> Iterator[CodePair]:
     """The pairs in which one crane's code (by `keys`) equals a text of another crane (by `other_keys`)."""
     askers: dict[str, list[_Text]] = defaultdict(list)
     uses = Counter(other_keys)
@@ -111,16 +111,16 @@ def _pairs(texts: list[_Text], keys: list[str], other_keys: list[str], *, is_exa
         if key in askers:
             holders[key].append(text)
     for key, asking in askers.items():
-        yield from _Namesakes(asking, holders[key], is_exact).pairs()
+        yield from _TextsWithOneKey(asking, holders[key], is_exact).pairs()
 
 
-class _Namesakes:
+class _TextsWithOneKey:
     """The texts that share one key."""
 
     def __init__(self, askers: list[_Text], holders: list[_Text], is_exact: bool) -> None:
         self._askers, self._holders, self._is_exact = askers, holders, is_exact
 
-    def pairs(self) -> Iterator[Pair]:
+    def pairs(self) -> Iterator[CodePair]:
         found = [(asker, self._candidates(asker)) for asker in self._askers]
         suitors = Counter(other.code.crane for _asker, others in found for other in others)
         for asker, others in found:
@@ -128,7 +128,7 @@ class _Namesakes:
             rivals = sum(other.code.is_registered != one.is_registered for other in others)
             for other in others:
                 is_certain = self._is_exact and rivals == suitors[other.code.crane] == 1 and _agree(one, other.code)
-                yield Pair(one, other.code, asker.text, other.field, other.text, self._is_exact, is_certain)
+                yield CodePair(one, other.code, asker.text, other.field, other.text, self._is_exact, is_certain)
 
     def _candidates(self, asker: _Text) -> list[_Text]:
         """Those of the same owner and place if there are any, else those of the same owner or place, else all."""
@@ -174,7 +174,7 @@ def _differ(one: str, other: str) -> bool:
     return bool(one and other) and spaceless(one) != spaceless(other)
 
 
-def _unregistered(pair: Pair) -> int | None:
+def _unregistered(pair: CodePair) -> int | None:
     """The unregistered crane of the pair, or None unless exactly one is registered."""
     if pair.one.is_registered == pair.other.is_registered:
         return None

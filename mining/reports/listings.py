@@ -39,7 +39,7 @@ CRANE_LISTINGS = {
 }
 
 
-class Head(NamedTuple):
+class ListingHead(NamedTuple):
     """The first rows of a listing."""
 
     key: str
@@ -49,18 +49,18 @@ class Head(NamedTuple):
     blind_spot: str
 
 
-def defect_head(fleet: Fleet, key: str, most: int) -> Head:
+def defect_head(fleet: Fleet, key: str, most: int) -> ListingHead:
     listing = DEFECT_LISTINGS[key]
     rows = ordered(listing.narrow(OpenDefect.objects.in_group(fleet.group).described()), listing.order)
     rows = rows[:most] if fleet.counts[key] else rows.none()
-    return Head(key, listing.title, with_items(rows), fleet.known_count(key), blind_spot(fleet, key))
+    return ListingHead(key, listing.title, with_items(rows), fleet.known_count(key), blind_spot(fleet, key))
 
 
-def crane_head(fleet: Fleet, key: str, most: int) -> Head:
+def crane_head(fleet: Fleet, key: str, most: int) -> ListingHead:
     listing = CRANE_LISTINGS[key]
     rows = ordered(listing.narrow(CraneState.objects.in_group(fleet.group)), listing.order)
     rows = rows[:most] if fleet.counts[key] else rows.none()
-    return Head(key, listing.title, list(rows), fleet.known_count(key), blind_spot(fleet, key))
+    return ListingHead(key, listing.title, list(rows), fleet.known_count(key), blind_spot(fleet, key))
 
 
 def ordered(rows: QuerySet, order: str) -> QuerySet:

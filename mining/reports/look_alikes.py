@@ -5,7 +5,7 @@ import pandas as pd
 
 from inspections.keys import key_of
 from inspections.models import Equipment
-from mining.reports.likeness import FIELDS, Code, Pair, all_keys, look_alikes
+from mining.reports.likeness import FIELDS, Code, CodePair, all_keys, look_alikes
 from mining.reports.models import Distinction, LookAlike, Offer
 from mining.reports.register_rows import read_fields
 from mining.reports.results import Results
@@ -33,7 +33,7 @@ class FleetCodes:
         self._hashes.add(pd.DataFrame(owners | {"is_code": is_code, "loose": loose, "together": together}))
         self._spill.add(self, codes)
 
-    def look_alikes(self) -> list[Pair]:
+    def look_alikes(self) -> list[CodePair]:
         is_wanted = np.zeros(self._count, dtype=bool)
         code, crane, is_code = map(self._hashes.column, ("code", "crane", "is_code"))
         for name in ("loose", "together"):
@@ -55,7 +55,7 @@ def _are_contested(keys: np.ndarray, crane: np.ndarray, is_code: np.ndarray) -> 
     return np.asarray(pd.Series(keys).isin(shared[pd.Series(shared).isin(keys[is_code])]))
 
 
-def store_look_alikes(pairs: list[Pair]) -> None:
+def store_look_alikes(pairs: list[CodePair]) -> None:
     """Store the offers. Call it inside `changing_fleet`, so that no decision made meanwhile is lost."""
     merged = dict(Equipment.objects.exclude(merged_into=None).values_list("pk", "merged_into"))
     told_apart = {

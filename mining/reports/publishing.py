@@ -18,7 +18,7 @@ from mining.wear.models import WearLine
 from qizhongjixie.bulk import in_parts, insert_columns, read_batches, storable, update_rows
 
 
-class Values(NamedTuple):
+class DatabaseRows(NamedTuple):
     """A frame's rows as the database's driver takes and gives them."""
 
     fields: list[str]
@@ -32,14 +32,14 @@ class Values(NamedTuple):
 class CraneRows(NamedTuple):
     """The rows of all cranes in an id range. `states` start with `id`, and `defects` with `crane`."""
 
-    states: Values
-    defects: Values
+    states: DatabaseRows
+    defects: DatabaseRows
 
     @classmethod
     def of(cls, states: pd.DataFrame, defects: pd.DataFrame, forecast: pd.DataFrame) -> "CraneRows":
         """From `crane_rows`, and `FORECAST_FIELDS` by id."""
         states = states.set_index("id").join(forecast).sort_index().rename_axis("id").reset_index()
-        return cls(Values.of(states), Values.of(defects.sort_values("crane", kind="stable")))
+        return cls(DatabaseRows.of(states), DatabaseRows.of(defects.sort_values("crane", kind="stable")))
 
 
 class Difference(NamedTuple):
@@ -47,7 +47,7 @@ class Difference(NamedTuple):
 
     model: type[Model]
     doomed: list[int]
-    new: Values
+    new: DatabaseRows
     reforecast: Sequence[tuple] = ()
 
     def store(self) -> None:
@@ -87,7 +87,7 @@ def store_signs() -> None:
     note_signs(CraneState.objects.all())
 
 
-def _of_states(derived: Values, rows: QuerySet) -> Difference:
+def _of_states(derived: DatabaseRows, rows: QuerySet) -> Difference:
     stored = {row[0]: row for batch in read_batches(rows, as_stored(CraneState, derived.fields[1:])) for row in batch}
     own, new, doomed, reforecast = len(derived.fields) - len(FORECAST_FIELDS), [], [], []
     for row in derived.rows:
@@ -100,7 +100,7 @@ def _of_states(derived: Values, rows: QuerySet) -> Difference:
     return Difference(CraneState, [*doomed, *stored], derived._replace(rows=new), reforecast)
 
 
-def _of_defects(derived: Values, rows: QuerySet) -> Difference:
+def _of_defects(derived: DatabaseRows, rows: QuerySet) -> Difference:
     """The changes to `OpenDefect`. A crane's defects are replaced together, so that their ids stay in order."""
     stored, wanted = defaultdict(list), defaultdict(list)
     # Sorted here, so that the database is free to go by the index of cranes.

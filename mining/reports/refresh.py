@@ -8,7 +8,7 @@ from mining.reports.catching_up import publish
 from mining.reports.census import census_of
 from mining.reports.counts import tally
 from mining.reports.cranes import crane_rows
-from mining.reports.decided import Decided, show_decided
+from mining.reports.decided import DecisionSnapshot, show_decided
 from mining.reports.fleet_table import FleetTable
 from mining.reports.follow_up import FollowUp
 from mining.reports.look_alikes import FleetCodes, store_look_alikes
@@ -33,7 +33,7 @@ def refresh_fleet(progress: Progress = SILENT) -> None:
     while FleetState.now().needs_refresh(RecordsState.now().version):
         with Spill() as spill:
             with snapshot():
-                decided = Decided.now()
+                decided = DecisionSnapshot.now()
                 with RecordParts(progress=progress.part(0, 0.3, Message("Reading the records"))) as parts:
                     refresh = _Refresh(parts, spill)
                     for records in parts.reporting(progress.part(0.3, 0.6, Message("Following up defects"))):
@@ -43,7 +43,7 @@ def refresh_fleet(progress: Progress = SILENT) -> None:
             storing = progress.part(0.8, 1, Message("Storing the figures"))
             # Not in `progress.publishing`: under its savepoint, SQLite keeps a copy of each page for each statement.
             with changing_fleet() as fleet:
-                meanwhile = Decided.now().since(decided)
+                meanwhile = DecisionSnapshot.now().since(decided)
                 # A type can be most of the fleet, so its interval alone starts the work again.
                 if meanwhile.type_intervals:
                     continue

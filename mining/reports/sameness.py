@@ -18,7 +18,7 @@ def is_among(values: np.ndarray, ordered: np.ndarray) -> np.ndarray:
     return ordered.take(np.searchsorted(ordered, values), mode="clip") == values
 
 
-class Sameness:
+class DefectMatcher:
     """Two findings of one item in two reports are one defect if any of these holds:
 
     - they have the same words;

@@ -13,7 +13,7 @@ from inspections.language.scopes import Scope, covers, praises_the_whole, scope_
 from inspections.record_set import RecordSet
 
 
-class Said(NamedTuple):
+class PartResult(NamedTuple):
     is_sound: bool
     is_skipped: bool
 
@@ -30,16 +30,16 @@ class Statements:
         self._is_praise = cache(lambda pk: praises_the_whole(self._matcher.words(_text(records.phrases[pk]))))
 
     def about(self, rows: np.ndarray, phrases: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """For pairs of an inspection and a defect's phrase, each field of `Said`."""
+        """For pairs of an inspection and a defect's phrase, each field of `PartResult`."""
         starts, ends = (np.searchsorted(self._remark_rows, rows, side) for side in ("left", "right"))
-        said = np.zeros((len(rows), len(Said._fields)), dtype=bool)
+        said = np.zeros((len(rows), len(PartResult._fields)), dtype=bool)
         for pair in np.flatnonzero((self._checklist[rows] > 0) | (ends > starts)).tolist():
             row, defect = rows[pair], int(phrases[pair])
             marks = tuple((pk, self._letters[row][at]) for at, pk in self._columns(self._checklist[row], defect))
             said[pair] = self._said(defect, marks, tuple(self._remarks[starts[pair] : ends[pair]]))
         return said[:, 0], said[:, 1]
 
-    def _said_of(self, pk: int, marks: tuple[tuple[int, str], ...], remarks: tuple[int, ...]) -> Said:
+    def _said_of(self, pk: int, marks: tuple[tuple[int, str], ...], remarks: tuple[int, ...]) -> PartResult:
         phrases = self._records.phrases
         defect = phrases[pk]
         own = {line: state for line, state in marks if self._is_same_item(phrases[line], defect)}
@@ -55,7 +55,7 @@ class Statements:
             or (bool(own) and not checked)
             or any(self._withholds(note, defect, is_sound=is_sound) for note in notes)
         )
-        return Said(is_sound and not is_skipped, is_skipped)
+        return PartResult(is_sound and not is_skipped, is_skipped)
 
     def _withholds(self, note: PhraseRow, defect: PhraseRow, *, is_sound: bool) -> bool:
         """Whether a "not inspected" note applies. One on the same item beats a tick; a broader one does not."""

@@ -57,7 +57,7 @@ class Sighting(NamedTuple):
         return self.is_outstanding and is_past(self.deadline)
 
 
-class Story:
+class CraneHistory:
     """`crane` is unsaved and has no forecast. `visits` are the latest first. `interval` is in months, or 0."""
 
     def __init__(self, results: Results) -> None:
@@ -112,10 +112,10 @@ class Story:
         return [(field.verbose_name, value) for field, value in cells if value]  # type: ignore[union-attr]
 
 
-def crane_story(crane_id: int) -> Story | None:
+def crane_history(crane_id: int) -> CraneHistory | None:
     """None if the crane has no record in use."""
     results = Results(load_records(crane_id=crane_id))
-    return Story(results) if len(results.crane_ids) else None
+    return CraneHistory(results) if len(results.crane_ids) else None
 
 
 def sightings_like(inspection: Inspection, phrase: Phrase) -> list[Sighting]:

@@ -33,17 +33,17 @@ class Drifting(NamedTuple):
     since: datetime.date | None
 
 
-class Outlook(NamedTuple):
+class HoistTrends(NamedTuple):
     wear: list[dict[str, Any]]
     drifting: list[Drifting]
     steady: list[str]  # the keys of channels
     too_few: list[str]
 
 
-def outlook_of(hoist: Hoist, basis: Basis) -> Outlook:
+def hoist_trends(hoist: Hoist, basis: Basis) -> HoistTrends:
     timeline = Timeline.objects.filter(hoist=hoist).first()
     if timeline is None:
-        return Outlook([], [], [], [])
+        return HoistTrends([], [], [], [])
     adjusted = dict(hoist.adjustments.order_by("at").values_list("place", "at"))
     last, newest = Checkpoint.from_bytes(timeline.checkpoint).last or 0, timeline.sections.aggregate(Max("pk"))
     readings = str(timeline.figures) or (last // FEED_STEP, list(hoist.logs.current().values_list("pk")))
@@ -67,7 +67,7 @@ def _points(timeline: Timeline, basis: Basis) -> dict[str, np.ndarray]:
 
 def _assess(
     hoist: Hoist, points: dict[str, np.ndarray], adjusted: dict[str, datetime.datetime], limit: float | None
-) -> Outlook:
+) -> HoistTrends:
     days, wear = {place: _day(moment) for place, moment in adjusted.items()}, []
     for key, own in points.items():
         if channel(key).feature == "clearance":
@@ -77,7 +77,7 @@ def _assess(
     drifts = []
     if hoist.healthy_from and hoist.healthy_to:
         drifts = assess_drift(points, (_day(hoist.healthy_from), _day(hoist.healthy_to)), days)
-    return Outlook(
+    return HoistTrends(
         wear,
         [Drifting(each.key, _in_words(each), _date(each.since)) for each in drifts if each.verdict == "drifting"],
         *([each.key for each in drifts if each.verdict == kind] for kind in ("steady", "too_few")),

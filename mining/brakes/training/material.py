@@ -25,7 +25,7 @@ class Labelled(NamedTuple):
     counted: np.ndarray  # false where another log has the same reading
 
 
-class Material(NamedTuple):
+class PreparedLog(NamedTuple):
     """A log's readings, or one for each of its cycles."""
 
     source: SensorLog
@@ -37,7 +37,7 @@ class Material(NamedTuple):
     cleaned: dict[str, Cleaned]
 
 
-def gather(hoist: Hoist, options: PretreatOptions, progress: Progress) -> list[Material]:
+def gather(hoist: Hoist, options: PretreatOptions, progress: Progress) -> list[PreparedLog]:
     sources, limits = options.chosen_logs(hoist), hoist.limits
     if not sources:
         raise Refusal(Message("The chosen logs have been withdrawn."))
@@ -47,7 +47,7 @@ def gather(hoist: Hoist, options: PretreatOptions, progress: Progress) -> list[M
     gathered = []
     for done, (source, own) in enumerate(_without_repeats(sources, options.label).items()):
         log = PhasedLog(own.readings, hoist.setup, source.summaries)
-        material = Material(source, log, own.labels, own.places, own.counted, np.arange(len(log)), {})
+        material = PreparedLog(source, log, own.labels, own.places, own.counted, np.arange(len(log)), {})
         if options.by_cycle and log.phases is not None:
             material = _by_cycle(material)
         if material.counted.any():
@@ -81,7 +81,7 @@ def _give_way(log: Labelled, other: Labelled) -> None:
     log.counted[labelled_there | needless] = False
 
 
-def _by_cycle(material: Material) -> Material:
+def _by_cycle(material: PreparedLog) -> PreparedLog:
     readings, cycles = material.log.readings, reduce_cycles(material.log)
     # A cycle's speed is that at which braking began, which no reading of a log could be compared with.
     columns = {key: values for key, values in cycles.columns.items() if key != "speed"}

@@ -14,7 +14,7 @@ from inspections.brakelogs.limits import DEFAULT_LIMITS, amount
 from inspections.brakelogs.models import Hoist
 from inspections.brakelogs.readings import UNLABELLED, Labels
 from mining.brakes.models import Pretreatment
-from mining.brakes.training.material import Material, gather
+from mining.brakes.training.material import PreparedLog, gather
 from mining.brakes.training.options import PretreatOptions
 from mining.engine import describe
 from mining.engine.discretise import kmeans_intervals
@@ -45,7 +45,7 @@ def pretreat(hoist: Hoist, options: PretreatOptions, user: User | None, progress
         return Pretreatment.objects.create(hoist=hoist, options=asdict(options), fingerprint=fingerprint, file=file)
 
 
-def _report(materials: list[Material], options: PretreatOptions, progress: Progress) -> dict[str, Any]:
+def _report(materials: list[PreparedLog], options: PretreatOptions, progress: Progress) -> dict[str, Any]:
     keys = sorted(dict.fromkeys(key for each in materials for key in each.cleaned), key=lambda key: channel(key).order)
 
     def measured(key: str) -> np.ndarray:
@@ -82,7 +82,7 @@ def _report(materials: list[Material], options: PretreatOptions, progress: Progr
     }
 
 
-def _joined(materials: list[Material], key: str, values: Callable[..., np.ndarray]) -> np.ndarray:
+def _joined(materials: list[PreparedLog], key: str, values: Callable[..., np.ndarray]) -> np.ndarray:
     parts = [values(each) if key in each.cleaned else np.full(len(each.log), np.nan) for each in materials]
     if len(parts) == 1 and materials[0].counted.all():
         return parts[0]
@@ -90,7 +90,7 @@ def _joined(materials: list[Material], key: str, values: Callable[..., np.ndarra
 
 
 def _factors(
-    materials: list[Material], labels: Labels, options: PretreatOptions, held: dict[str, np.ndarray]
+    materials: list[PreparedLog], labels: Labels, options: PretreatOptions, held: dict[str, np.ndarray]
 ) -> list[tuple[Message, Labels]]:
     """What the channels are compared by: the chosen label, the other labels, and the chosen channel's intervals."""
     chosen = {options.label} if options.label else {each.source.label for each in materials}
@@ -110,7 +110,7 @@ def _factors(
     return factors
 
 
-def _channel(key: str, values: np.ndarray, materials: list[Material], factors: list[Labels]) -> dict[str, Any]:
+def _channel(key: str, values: np.ndarray, materials: list[PreparedLog], factors: list[Labels]) -> dict[str, Any]:
     entry: dict[str, Any] = {
         "key": key,
         "feature": channel(key).feature,
@@ -130,7 +130,7 @@ def _channel(key: str, values: np.ndarray, materials: list[Material], factors: l
     return entry
 
 
-def _positions(material: Material, key: str, kind: str) -> np.ndarray:
+def _positions(material: PreparedLog, key: str, kind: str) -> np.ndarray:
     rows = getattr(material.cleaned[key], kind)
     return material.positions[rows[material.counted[rows]]]
 

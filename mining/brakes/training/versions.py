@@ -11,7 +11,7 @@ from inspections.brakelogs.readings import UNLABELLED, Labels
 from mining.brakes.models import BrakeModel, Pretreatment
 from mining.brakes.training.cases import ANY_PART, training_cases
 from mining.brakes.training.learning import learn
-from mining.brakes.training.material import Material, gather
+from mining.brakes.training.material import PreparedLog, gather
 from mining.brakes.training.options import TrainOptions
 from mining.trees.storing import store_tree
 from qizhongjixie.accounts import audit
@@ -60,7 +60,7 @@ def _next_version(hoist: Hoist) -> int:
     return hoist.last_model_version
 
 
-def _cases(materials: list[Material], options: TrainOptions) -> tuple[pd.DataFrame, np.ndarray, np.ndarray | None]:
+def _cases(materials: list[PreparedLog], options: TrainOptions) -> tuple[pd.DataFrame, np.ndarray, np.ndarray | None]:
     """Every log's cases as one table, with their labels and, if all have them, their times."""
     frames, labels, times = [], [], []
     for _, log, own, places, counted, _, cleaned in materials:

@@ -50,7 +50,7 @@ def hoist_list(request: SignedInRequest) -> HttpResponse:
 @once
 def overview(request: SignedInRequest, pk: int) -> HttpResponse:
     from mining.brakes.diagnosing import summary_of
-    from mining.brakes.timeline.outlook import outlook_of
+    from mining.brakes.timeline.outlook import hoist_trends
     from mining.brakes.timeline.state import HoistState
 
     hoist, posted = get_object_or_404(Hoist, pk=pk), request.POST if request.method == "POST" else None
@@ -65,7 +65,7 @@ def overview(request: SignedInRequest, pk: int) -> HttpResponse:
     if log is None:
         return render_tab(request, "overview", hoist, "hoist")
     basis, summary = Basis.of(hoist), summary_of(log)
-    state, outlook = HoistState.of(hoist, basis), outlook_of(hoist, basis)
+    state, outlook = HoistState.of(hoist, basis), hoist_trends(hoist, basis)
     return render_tab(
         request,
         "overview",

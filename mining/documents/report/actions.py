@@ -10,7 +10,7 @@ from mining.documents.content import Block, Column, Heading, Paragraph, Table, T
 from mining.documents.report.subject import Subject
 from mining.documents.report.wording import cell, crane_cell, joined, known, labelled, left_out, listed
 from mining.forecast import wording
-from mining.reports.listings import Head, crane_head, defect_head
+from mining.reports.listings import ListingHead, crane_head, defect_head
 from mining.reports.models import CraneState, OpenDefect
 from mining.reports.next_order import ORDER_SENTENCE, next_page
 from mining.reports.next_reasons import with_reasons
@@ -49,7 +49,7 @@ def action_lists(subject: Subject) -> Iterator[Block]:
     yield from _inspect_next(subject)
 
 
-def _defects(head: Head) -> Iterator[Block]:
+def _defects(head: ListingHead) -> Iterator[Block]:
     about = [Column(_("Crane"), 21, "code"), Column(_("Owner or plant"), 28), Column(_("Defective item"), 26)]
     progress = [Column(name, 9, "number") for name in (_("Open since"), _("Times found"), _("Deadline"))]
     yield from _listing(head, Table(about + progress, list(map(_cells, head.rows))), _("Open defects"))
@@ -80,13 +80,13 @@ def _hazards_by_owner(subject: Subject) -> Iterator[Block]:
     yield from left_out(MOST_ROWS, len(owners), _("Open defects"))
 
 
-def _cranes(head: Head, label: str, value: Callable[[CraneState], Text]) -> Iterator[Block]:
+def _cranes(head: ListingHead, label: str, value: Callable[[CraneState], Text]) -> Iterator[Block]:
     columns = [Column(_("Crane"), 21, "code"), Column(_("Owner or plant"), 32), Column(_("Crane type"), 22)]
     rows = [[crane_cell(each), _place(each), cell(each.equipment_type), value(each) or "—"] for each in head.rows]
     yield from _listing(head, Table([*columns, Column(label, 20, "number")], rows), _("Cranes"))
 
 
-def _listing(head: Head, table: Table, page: str) -> Iterator[Block]:
+def _listing(head: ListingHead, table: Table, page: str) -> Iterator[Block]:
     yield Heading(labelled(head.title, known(head.total)), 2)
     if table.rows:
         yield table

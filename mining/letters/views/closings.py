@@ -15,7 +15,7 @@ from inspections.models import Inspection
 from mining.letters import closings
 from mining.letters.forms import as_ticks, keys_in
 from mining.letters.models import Closing
-from mining.reports.closing import Confirmation, usual_word, why_not_open
+from mining.reports.closing import Confirmation, default_confirmation, why_not_open
 from mining.reports.defect_states import Key, look_up
 from mining.reports.filters import DefectFilter
 from mining.reports.forms import ClosureForm
@@ -50,7 +50,9 @@ def closing_list(request: SignedInRequest) -> HttpResponse:
 def close(request: SignedInRequest) -> HttpResponse:
     """Posting closes the ticked defects. Opened with the filters of the open defects, it offers all that match."""
     if request.method != "POST":
-        return _offer(request, _matching(request), ClosureForm(initial=usual_word(request.user)._asdict()), {})
+        return _offer(
+            request, _matching(request), ClosureForm(initial=default_confirmation(request.user)._asdict()), {}
+        )
     keys, form, reasons = keys_in(request.POST.getlist("defects")), ClosureForm(request.POST), {}
     closings.refuse_too_many(len(keys))
     if form.is_valid():

@@ -124,9 +124,9 @@ def _done(request: SignedInRequest, equipment: Equipment, success: Any) -> HttpR
 
 
 def _crane_page(request: SignedInRequest, equipment: Equipment, refused: dict[str, Any]) -> HttpResponse:
-    from mining.reports.story import crane_story
+    from mining.reports.story import crane_history
 
-    fleet, story = current_fleet(), crane_story(equipment.pk)
+    fleet, story = current_fleet(), crane_history(equipment.pk)
     stored = CraneState.objects.in_service().filter(pk=equipment.pk, risk__isnull=False)
     forecast = next(iter(with_advice(stored)), None)
     retirement_form, interval_form = RetirementForm(), IntervalForm()

@@ -14,7 +14,7 @@ from inspections.measurements.describing import worded
 from inspections.measurements.models import is_of_a_measurement
 from inspections.models import Inspection
 from mining.reports import decisions
-from mining.reports.closing import usual_word
+from mining.reports.closing import default_confirmation
 from mining.reports.downloads import defects_table
 from mining.reports.filters import DefectFilter
 from mining.reports.forms import ClosureForm
@@ -52,7 +52,7 @@ def defect_detail(request: SignedInRequest, inspection_id: int, phrase_id: int) 
     from mining.reports.story import sighting_of, sightings_like
 
     inspection, phrase = _finding(inspection_id, phrase_id)
-    initial = usual_word(request.user)._asdict()
+    initial = default_confirmation(request.user)._asdict()
     form = ClosureForm(request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():
         try:

@@ -15,7 +15,7 @@ from mining.reliability.models import Group
 from mining.reports.figures import attributes_say_something
 from mining.reports.files import figures_file
 from mining.reports.freshness import Fleet
-from mining.reports.listings import Head, ordered
+from mining.reports.listings import ListingHead, ordered
 from mining.reports.models import OpenDefect
 from mining.reports.naming import item_named, with_items
 from mining.reports.rates import fault_rates, rate_of
@@ -88,10 +88,10 @@ def _item_or_404(key: str) -> FoundItem:
     raise Http404
 
 
-def _open_defects(fleet: Fleet, key: str, *, is_tested: bool) -> Head:
+def _open_defects(fleet: Fleet, key: str, *, is_tested: bool) -> ListingHead:
     """The item's open defects. The total is None, not 0, if it was never inspected or no record names a crane."""
     defects = OpenDefect.objects.of_item(key).in_group(fleet.group)
     total = defects.count()
     rows = with_items(ordered(defects.described(), "-urgency")[:OPEN_ROWS]) if total else []
     is_known = is_tested and fleet.has_cranes and fleet.has_evidence
-    return Head("open", _("Open defects"), rows, total or (0 if is_known else None), "")
+    return ListingHead("open", _("Open defects"), rows, total or (0 if is_known else None), "")

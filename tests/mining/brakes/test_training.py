@@ -9,7 +9,7 @@ from mining.brakes.demo import load_demo_hoist
 from mining.brakes.diagnosis.firing import fire
 from mining.brakes.models import active_model
 from mining.brakes.simulation import CODES, CYCLE, LABEL, Incident, as_csv, simulate_summaries
-from mining.brakes.timeline.outlook import outlook_of
+from mining.brakes.timeline.outlook import hoist_trends
 from mining.brakes.timeline.stops import StopList
 from mining.brakes.training import learning
 from mining.brakes.training.learning import learn
@@ -140,6 +140,6 @@ def test_the_demo_hoist_has_seven_rules_a_faulty_shoe_wear_and_stops(admin):
     hoist = load_demo_hoist(admin)
     assert sorted(rule.label for rule in active_model(hoist).rulebook.rules) == CODES
     assert faults_of(hoist) == {"shoe_3": ["F1"]}
-    fastest = outlook_of(hoist, Basis.of(hoist)).wear[4]
+    fastest = hoist_trends(hoist, Basis.of(hoist)).wear[4]
     assert (fastest["outlook"], fastest["monthly"]) == ("projected", pytest.approx(0.3, abs=0.03))
     assert [stop.exceeded for stop in StopList(hoist, only_safety=True)] == [["deceleration"], []]

@@ -9,7 +9,7 @@ from mining.reliability.models import CraneReliability, Precursor, Watch
 from mining.reports.freshness import current_fleet
 from mining.reports.models import CraneState
 from mining.reports.next_order import all_in_turn, next_page, note_signs
-from mining.reports.story import crane_story
+from mining.reports.story import crane_history
 from tests.mining.reports.fleet import ROPE, STOP, crane, days_ahead, downloaded, written
 from tests.mining.reports.stored import breakdown, entry, store
 from tests.support import import_rows
@@ -126,7 +126,7 @@ def test_a_cranes_timeline_has_every_kind_of_record_in_order_and_its_register_ro
     evening, morning = (breakdown("A", day, start_time=time(hour), downtime_hours=1.5, **repair) for hour in (20, 8))
     store("breakdown", [evening, morning, breakdown("A", days_ahead(-40).isoformat())])
     store("register", [entry("A", "炼钢 3#", capacity="32/5t")])
-    visits = crane_story(crane("A").pk).visits
+    visits = crane_history(crane("A").pk).visits
     assert [(each.inspection.record_kind, each.inspection.start_time, len(each.measurements)) for each in visits] == [
         ("breakdown", time(20), 0),
         ("breakdown", time(8), 0),

@@ -14,7 +14,7 @@ from mining.reports import decisions
 from mining.reports.freshness import current_fleet
 from mining.reports.models import CraneState, FleetState, FormerCrane
 from mining.reports.rates import rate_of
-from mining.reports.story import crane_story
+from mining.reports.story import crane_history
 from qizhongjixie.jobs.progress import SILENT
 from tests.mining.reports import histories
 from tests.mining.reports.fleet import (
@@ -135,7 +135,7 @@ def test_a_repair_closes_nothing_but_offers_its_items_defect(as_manager):
     import_rows([written("A", "2024-05-01", f"{ROPE}；{STOP}"), written("A", "2024-06-01", "钢丝绳已更换")])
     Inspection.objects.filter(date="2024-06-01").update(record_kind="breakdown")
     assert len(open_items()) == 2
-    assert [defect.item.key for defect, _ in crane_story(crane("A").pk).offers] == ["wire_rope"]
+    assert [defect.item.key for defect, _ in crane_history(crane("A").pk).offers] == ["wire_rope"]
     assert "If that put it right" in as_manager.get(crane("A").get_absolute_url()).text
 
 

@@ -6,7 +6,7 @@ from inspections.models import Change
 
 
 class Changes(NamedTuple):
-    """Those that said what they touched, oldest first. Unless they `are_all`, anything may have changed."""
+    """The logged changes, oldest first. If `are_all` is false, the log has gaps and anything may have changed."""
 
     known: list[Change]
     are_all: bool

@@ -1,4 +1,4 @@
-"""Any table's fields as the columns of a frame."""
+"""Reads a model's fields into a pandas DataFrame, column by column."""
 
 from collections.abc import Mapping, Sequence
 from itertools import chain
@@ -45,7 +45,7 @@ def read_frame(rows: QuerySet, fields: Sequence[str], progress: Progress = SILEN
 
 
 def as_frame(model: type[Model], columns: Mapping[str, Any], fields: Sequence[str]) -> pd.DataFrame:
-    """The `fields` that `read_frame` would find after `insert_columns` of these arrays and single values."""
+    """The frame that `read_frame` would return after `insert_columns` had stored these values."""
     length = max(len(column) for column in columns.values() if isinstance(column, np.ndarray))
 
     def stored(field: Any) -> pd.Categorical | np.ndarray:
@@ -64,7 +64,7 @@ def as_stored(model: type[Model], fields: Sequence[str]) -> list[str | Cast]:
 
 
 def id_ranges(model: type[Model], size: int) -> list[tuple[int, int]]:
-    """The first and last id of stretches that cover the table. There is at least one."""
+    """Splits the table into id ranges, as (first, last). Returns at least one range."""
     last = model._default_manager.aggregate(last=Max("pk"))["last"] or 1
     first = model._default_manager.order_by("pk").values_list("pk", flat=True).first() or 1
     return [(start, start + size - 1) for start in range(first, last + 1, size)]
@@ -87,7 +87,7 @@ def _column(field: Field, values: np.ndarray) -> pd.Categorical | np.ndarray:
 
 
 def joined_frames(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    """One after another. Categorical columns stay so, whatever their categories."""
+    """Concatenates frames. Categorical columns stay categorical, even if their categories differ."""
     return pd.DataFrame({name: _joined([frame[name].array for frame in frames]) for name in frames[0]}, copy=False)
 
 

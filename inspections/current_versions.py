@@ -37,12 +37,12 @@ def uploads_in_use() -> QuerySet[Upload]:
 
 
 def retracted_versions(uploads: QuerySet[Upload]) -> dict[int, tuple[int, int]]:
-    """By id, the identity and content of each version from before these uploads corrected its number, crane or date."""
+    """{id: (identity, content)} of the versions from before these uploads corrected a number, crane or date."""
     return _versions_before(_retractions(uploads))
 
 
 def overruled_versions(uploads: QuerySet[Upload]) -> dict[int, tuple[int, int]]:
-    """As `retracted_versions`, for any hand correction among these uploads and any withdrawal by hand."""
+    """Like `retracted_versions`, but for every version that was corrected or withdrawn by hand."""
     corrections = _typed_versions().filter(upload__in=uploads).exclude(replaces=None)
     decisions = [
         *_retractions(uploads).items(),
@@ -53,7 +53,7 @@ def overruled_versions(uploads: QuerySet[Upload]) -> dict[int, tuple[int, int]]:
 
 
 def renamed_versions() -> dict[int, int]:
-    """By id, what the identity of each retracted version has become."""
+    """{id: corrected identity} for each retracted version."""
     becomes: dict[int, int] = {}
     corrected_to: dict[int, int] = {}
     fields = ("pk", "identity", "replaces", "upload__retracts", "upload__status")
@@ -67,13 +67,13 @@ def renamed_versions() -> dict[int, int]:
 
 
 def corrected_identity(retracted: int) -> int:
-    """What an identity has become by the hand corrections in use."""
+    """The identity that replaced `retracted`, after the hand corrections in use."""
     corrections = corrections_in_use(retracted)
     return corrections[max(corrections)] if corrections else retracted
 
 
 def corrections_in_use(retracted: int) -> dict[int, int]:
-    """By id, the identity of each typed version in use that took this identity back, or builds on one that did."""
+    """{id: identity} of the hand corrections in use that retracted this identity, or build on one that did."""
     descendants: set[int] = set()
     in_use = {}
     fields = ("pk", "identity", "replaces", "upload__retracts", "upload__status")
@@ -86,13 +86,13 @@ def corrections_in_use(retracted: int) -> dict[int, int]:
 
 
 def merged_codes() -> dict[int, int]:
-    """By id, the crane of each code that has been merged, or that has others merged into it."""
+    """{code id: crane id} for every code involved in a merge. The crane's own code maps to itself."""
     merged = dict(Equipment.objects.exclude(merged_into=None).values_list("pk", "merged_into"))
     return merged | {crane: crane for crane in merged.values()}
 
 
 def _counted_once(ids: np.ndarray) -> np.ndarray:
-    """One report stored under two codes of one crane counts once: a hand correction, or else the one stored last."""
+    """Keeps one copy of a report stored under two codes of a crane: a hand correction, or else the latest."""
     crane_of = merged_codes()
     if not crane_of:
         return ids
@@ -121,7 +121,7 @@ def _versions_before(decided_at: dict[int, int]) -> dict[int, tuple[int, int]]:
 
 
 def _cancelled(uploads: QuerySet[Upload], sightings: pd.DataFrame) -> list[int]:
-    """The identities that no upload has had since one marked them as cancelled."""
+    """The identities that an upload marked as cancelled, and that no later upload contains."""
     marks = Cancellation.objects.filter(upload__in=uploads).values_list("identity", "upload__sequence")
     if not (cancelled_at := dict(sorted(marks))):
         return []

@@ -1,4 +1,4 @@
-"""Findings as columns: each one's item, and which of them are defects in their own right."""
+"""Findings as DataFrame columns: the item of each, and which of them count as separate defects."""
 
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
@@ -48,7 +48,7 @@ def phrase_table(rows: list[PhraseRow], catalogue: Catalogue) -> tuple[pd.DataFr
 
 
 def written_findings(frame: pd.DataFrame, findings: pd.DataFrame, phrases: pd.DataFrame) -> pd.DataFrame:
-    """Each with its phrase's columns, in the order of `frame`. `inspection` is a position there."""
+    """The findings joined to their phrases, in the order of `frame`. `inspection` is a row position in `frame`."""
     positions = pd.Index(frame["id"]).get_indexer(pd.Index(findings["inspection"]))
     written = phrases.loc[findings["phrase"]].reset_index().assign(inspection=positions)
     for name in ("has_status", "is_closed"):
@@ -57,7 +57,7 @@ def written_findings(frame: pd.DataFrame, findings: pd.DataFrame, phrases: pd.Da
 
 
 def without_described_crosses(found: pd.DataFrame, items: list[FoundItem]) -> pd.DataFrame:
-    """A cross under an attribute or beside an item, and the words that say what is wrong there, are one defect.
+    """Drops a cross (×) on an attribute or item when a written finding describes the same defect.
 
     So are an order such as 整改后报验 and the defects that it is about.
     """
@@ -91,7 +91,7 @@ def listed_items_of(
 
 
 def reported_by_upload(frame: pd.DataFrame, defects: pd.DataFrame, items: list[FoundItem]) -> pd.DataFrame:
-    """By the upload's id, whether it has an unnamed defect, and whether a named one."""
+    """For each upload id: whether it has a defect of a whole attribute, and whether it has one of a named item."""
     upload, uploads = pd.factorize(frame["upload"])
     is_named = np.array([item.is_named for item in items], dtype=np.int64)
     reported = np.zeros((len(uploads), 2), dtype=bool)

@@ -49,7 +49,7 @@ from qizhongjixie.jobs.progress import SILENT, Progress
 def load_records(
     upload_ids: Sequence[int] = (), *, crane_id: int | None = None, progress: Progress = SILENT
 ) -> RecordSet:
-    """The current inspections; or those of one crane; or those that would be current if only these uploads were."""
+    """Loads the current records, optionally of one crane, or as they would be with only these uploads."""
     while True:
         # Reading takes no lock, so that it holds up no import. If one commits meanwhile, read again.
         version = RecordsState.now().version
@@ -67,7 +67,7 @@ def _load(version: int, upload_ids: Sequence[int], crane_id: int | None, progres
 
 
 def versions_of(upload_ids: Sequence[int]) -> InspectionQuerySet:
-    """Every version that these uploads hold; for none, the current ones."""
+    """Every version that these uploads hold, or the current versions if no upload is given."""
     if not upload_ids:
         return Inspection.objects.current()
     uploads = imported_among(upload_ids)
@@ -80,7 +80,7 @@ def imported_among(upload_ids: Sequence[int]) -> QuerySet[Upload]:
 
 
 def with_findings(frame: pd.DataFrame, progress: Progress = SILENT) -> Rows:
-    """These stored inspections, with all that they refer to."""
+    """Loads the findings and other related rows of the inspections in `frame`."""
     near = _near(Finding, frame["id"])
     findings = read_frame(near, ["inspection", "phrase"], progress)
     findings = findings[findings["inspection"].isin(frame["id"])]
@@ -106,7 +106,7 @@ def with_references(frame: pd.DataFrame, findings: pd.DataFrame) -> Rows:
 
 
 def record_set(version: int, rows: Rows, whole: Whole | None = None) -> RecordSet:
-    """With `whole`, `rows` have its phrases and checklists."""
+    """Builds a `RecordSet`. For one part of a fleet, `whole` supplies what is known of all the records."""
     frame = in_order_of_date(rows.inspections)
     groups = groups_of(frame)
     if whole:
@@ -148,7 +148,7 @@ def _judged(rows: Rows, frame: pd.DataFrame) -> pd.DataFrame | None:
 
 
 def _near(model: type[Finding | Measurement], ids: pd.Series) -> QuerySet:
-    """At least these inspections' rows. For many, reading a range and dropping the rest is faster than a join."""
+    """The rows of these inspections, and perhaps others: for many ids, a range is faster than a join."""
     if len(ids) < MOST_PARAMETERS:
         return model.objects.filter(inspection__in=[0, *ids.tolist()])
     inside = model.objects.filter(inspection__gte=int(ids.min()), inspection__lte=int(ids.max()))
@@ -170,5 +170,5 @@ def groups_of(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def all_renamings() -> dict[str, Renaming]:
-    """People's joins, by the grouping's `spaceless` name."""
+    """For each grouping's `spaceless` name, a function from a name to the name that it was joined to."""
     return {grouping: joins.present for grouping, joins in all_joins().items()}

@@ -49,7 +49,7 @@ class FoundItem(NamedTuple):
 
     @property
     def plain_key(self) -> str:
-        """How programs are told of it: by its key, or by its own name if the catalogue lacks it."""
+        """The item's name in the API: its key, or its own name if it is not in the catalogue."""
         return self.name_en if self.key.startswith(OWN_PREFIX) else self.key
 
 
@@ -74,12 +74,12 @@ def item_of(phrase: Any, catalogue: "Catalogue") -> FoundItem:
 
 
 def distinct_items(items: Iterable[FoundItem]) -> list[FoundItem]:
-    """In a fixed order. Of several spellings of an own name, the same one is shown whichever came first."""
+    """The items in a fixed order. The spelling shown for an uncatalogued item does not depend on input order."""
     place = {attribute: number for number, attribute in enumerate(ATTRIBUTE_NAMES)}
     spelling = {item.key: item for item in sorted(items, reverse=True)}
     return sorted(spelling.values(), key=lambda item: (place.get(item.attribute, len(place)), item.plain_key, item.key))
 
 
 def position_of(phrase: Any) -> str:
-    """Which of several like parts a `Phrase`, or any row with its fields, is about; "" if it does not say."""
+    """The position that a phrase names among identical parts, such as the main hook, or ""."""
     return position_in(f"{phrase.text} {phrase.note}")

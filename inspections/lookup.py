@@ -1,4 +1,4 @@
-"""Reading whole numbers from the tables into arrays."""
+"""Reads integer columns from the database into NumPy arrays, and looks rows up by key."""
 
 from collections.abc import Iterable
 
@@ -13,12 +13,12 @@ LOOKUP_COST = 4
 
 
 def integers(rows: QuerySet, *fields: str) -> np.ndarray:
-    """A line for each row: its id and `fields`."""
+    """An array with a line of (id, *fields) for each row."""
     return _joined(read_batches(rows, fields), len(fields) + 1)
 
 
 def rows_with(rows: QuerySet, key_field: str, keys: np.ndarray, *fields: str) -> np.ndarray:
-    """A line for at least each row that has one of these keys: its id, `fields` and key."""
+    """Lines of (id, *fields, key) for the rows with these keys. It may include other rows, if that is faster."""
     distinct = pd.unique(keys)
     if len(distinct) * LOOKUP_COST >= next_id(rows.model):
         return integers(rows, *fields, key_field)
@@ -27,7 +27,7 @@ def rows_with(rows: QuerySet, key_field: str, keys: np.ndarray, *fields: str) ->
 
 
 def texts_with(rows: QuerySet, key_field: str, keys: np.ndarray | None, *fields: str) -> pd.DataFrame:
-    """As `rows_with`, or all rows for no `keys`, in a frame. A field that ends in `_ids` is text."""
+    """Like `rows_with`, but returns a frame, and all rows if `keys` is None. Fields ending in `_ids` are text."""
     names = list(dict.fromkeys(["id", key_field, *fields]))
     if keys is None or len(distinct := pd.unique(keys)) * LOOKUP_COST >= next_id(rows.model):
         batches: Iterable[Iterable[tuple]] = read_batches(rows, names[1:])
@@ -40,7 +40,7 @@ def texts_with(rows: QuerySet, key_field: str, keys: np.ndarray | None, *fields:
 
 
 def by_key(found: np.ndarray, keys: np.ndarray) -> np.ndarray:
-    """For each key, the line of `found` with the highest id that ends in it, without the key; or zeros."""
+    """For each key, the line of `found` with that key (its last column) and the highest id. Zeros if none."""
     index = pd.Index(found[:, -1])
     if not index.is_unique:
         found = found[np.argsort(found[:, 0])]

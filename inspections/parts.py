@@ -1,4 +1,4 @@
-"""The records a part of the cranes at a time, for work on a fleet that is too large to hold."""
+"""Loads the records a batch of cranes at a time, for a fleet that is too large to fit in memory."""
 
 import gc
 from collections import defaultdict
@@ -40,7 +40,7 @@ BATCH_PARTS = 2
 
 
 class RecordParts:
-    """What `load_records` gives, as `RecordSet`s of whole cranes. Make and use it inside one `snapshot` and a `with`.
+    """The result of `load_records`, split into `RecordSet`s of whole cranes. Use in a `with`, inside a `snapshot`.
 
     There is at least one part. They go by the cranes' ids, and the records that name no crane come last. Each is what
     `only` would make of the whole, so items, categories and `could_report` are alike in all.
@@ -155,7 +155,7 @@ class _Survey:
 
 
 def _batches(upload_ids: Sequence[int], progress: Progress) -> Iterator[Rows]:
-    """At least one."""
+    """Yields the records in batches: at least one, even if there are no records."""
     rows, ranges = versions_of(upload_ids), id_ranges(Inspection, BATCH_PARTS * PART_RECORDS)
     stale = len(upload_ids) > 1 or (upload_ids and rows.filter(is_current=False).exists())
     latest = np.sort(latest_versions(imported_among(upload_ids))) if stale else None
@@ -176,7 +176,7 @@ def _last_cranes() -> np.ndarray:
 
 
 def _compact(piece: pd.DataFrame) -> pd.DataFrame:
-    """Without the texts that only other pieces have."""
+    """Drops the categories that this piece does not use."""
     many = [
         name
         for name, kind in piece.dtypes.items()

@@ -1,4 +1,4 @@
-"""Names as the figures show them: after people's joins, and in one spelling."""
+"""Gives each owner, maker or other name one spelling, after applying the names that users have joined."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -16,7 +16,7 @@ Renaming = Callable[[str], str]  # gives a name's present one
 
 
 class Spellings:
-    """Names that differ only in case, width or spaces are one, in the spelling that most of the records have."""
+    """Names that differ only in case, width or spaces count as one, and take their commonest spelling."""
 
     def __init__(self, renamings: Mapping[str, Renaming], *frames: pd.DataFrame) -> None:
         self._renamings = renamings
@@ -25,12 +25,12 @@ class Spellings:
             self.count(frame)
 
     def count(self, frame: pd.DataFrame) -> None:
-        """Count all the records before any is `applied` to."""
+        """Counts the spellings in `frame`. Count every frame before calling `applied`."""
         for name, counts in self._counts.items():
             counts.update(_counted(self._present(frame, name)))
 
     def applied(self, frame: pd.DataFrame) -> pd.DataFrame:
-        """The categories are sorted, and are those of all that was counted."""
+        """`frame` with each name in its commonest spelling. The sorted categories cover every frame counted."""
         return frame.assign(**{name: _spelt(self._present(frame, name), self._commonest[name]) for name in SPELT})
 
     @cached_property
@@ -52,7 +52,7 @@ def _counted(column: pd.Series) -> dict[str, int]:
 
 
 def _commonest(counts: Mapping[str, int]) -> pd.Series:
-    """By `spaceless` name its commonest spelling, as a categorical."""
+    """Maps each `spaceless` name to its commonest spelling, as a categorical."""
     spelling: dict[str, str] = {}
     for name in sorted(counts, key=lambda name: (-counts[name], name)):
         spelling.setdefault(spaceless(name), name)

@@ -1,1 +1,1 @@
-"""The ten attributes, their items and words, and the matcher."""
+"""The site's catalogue of attributes and items: editing it, and reviewing how findings were matched to it."""

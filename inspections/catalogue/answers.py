@@ -1,4 +1,4 @@
-"""How people's answers lie over the matcher's reading."""
+"""Applies the answers from the review queue on top of the matcher's reading."""
 
 from collections.abc import Iterable
 
@@ -11,7 +11,7 @@ from inspections.language.qualifying import ABOUT_A_REPAIR, Doubt
 
 
 class Answers:
-    """All the answers at one moment.
+    """A snapshot of all the review answers.
 
     One that places a finding holds for its wording and, unless that has an answer of its own, under any section. One
     that gives an outcome holds only for the same statement: 3Ω may be no defect where 300Ω is one.
@@ -27,11 +27,11 @@ class Answers:
         return self._by_key.get(keys.wording) or self._by_subject.get(keys.subject)
 
     def deciding(self, keys: Keys) -> Settlement | None:
-        """The answer that has the last word."""
+        """The answer that takes priority: one about this exact statement, or else the one that places it."""
         return self._by_key.get(keys.statement) or self.placing(keys)
 
     def over(self, reading: Reading, keys: Keys) -> Reading:
-        """No answer makes evidence of words which say that something was not inspected."""
+        """Applies the answers to `reading`. No answer can turn "not inspected" into evidence of an inspection."""
         (attribute, item, is_defect, rectified, not_inspected), doubt = reading
         if placing := self.placing(keys):
             attribute, item, is_defect = placing.attribute, placing.item, True
@@ -52,7 +52,7 @@ class Answers:
 
 
 def phrases_like(examples: Iterable[Phrase]) -> QuerySet[Phrase]:
-    """All that an answer for one of these could hold for."""
+    """The phrases that an answer about one of these examples could apply to."""
     keys = [example.keys for example in examples]
     subjects = {each.subject for each in keys} - {NO_SUBJECT}
     return Phrase.objects.filter(

@@ -17,7 +17,7 @@ from qizhongjixie.translations import say
 
 
 def item_namer() -> Callable[[str], str]:
-    """Words the key of an item or an attribute."""
+    """Returns a function from the key of an item or attribute to its name."""
     catalogue = current_catalogue()
 
     def name(key: str) -> str:
@@ -31,7 +31,7 @@ def item_namer() -> Callable[[str], str]:
 
 
 def translations_of(named: Iterable[Any]) -> dict[str, str]:
-    """Each thing's name in the reader's language, by its name in either. An event has it in its author's."""
+    """Maps English and Chinese names to the viewer's language. An audit event stores them in its author's."""
     return {name: in_language(each) for each in named for name in (each.name_en, each.name_zh)}
 
 
@@ -56,7 +56,7 @@ def catalogue_and_answers() -> Details:
 
 
 def _deleted_items() -> dict[str, str]:
-    """Their names by their keys, which now only the trail has."""
+    """{key: name} of deleted items. Only the audit trail still has their names."""
     events = AuditEvent.objects.filter(action="catalogue.delete").order_by("pk").values_list("summary", "before")
     return {summary["values"]["item"]: in_language(SimpleNamespace(**fields)) for summary, fields in events}
 

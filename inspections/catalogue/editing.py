@@ -59,7 +59,7 @@ def save_item(key: str | None, changes: Fields, user: User | None) -> str:
 
 
 def reset_item(key: str, user: User | None) -> None:
-    """Back to the shipped item. A site's own item is deleted."""
+    """Resets an item to the shipped one, or deletes it if the site added it."""
     if shipped := shipped_catalogue().items.get(key):
         save_item(key, fields_of(shipped), user)
         return

@@ -28,7 +28,7 @@ def attribute_choices() -> list[tuple[str, str]]:
 
 
 def place_choices(catalogue: Catalogue, whole_attribute: Any) -> list[tuple[str, list[tuple[str, str]]]]:
-    """Each attribute's items, after the attribute itself, which `whole_attribute` words."""
+    """Choices grouped by attribute. Each group starts with the attribute itself, labelled by `whole_attribute`."""
     choices = {key: (name, [(key, whole_attribute % {"attribute": name})]) for key, name in attribute_choices()}
     for item in catalogue.items.values():
         choices[item.attribute][1].append((item.key, item.name(get_language())))

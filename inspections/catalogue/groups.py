@@ -1,4 +1,4 @@
-"""Stored phrases in groups of one wording, the commonest first."""
+"""Groups stored phrases by wording for the review queue, the commonest first."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ MOST_REMEMBERED = 6
 
 
 class Among(Enum):
-    """The records whose findings are counted. A breakdown is no open defect, so no answer about it is awaited."""
+    """Which kinds of record to count findings in. Breakdowns are not open defects, so they need no review."""
 
     ALL = tuple(RecordKind)
     BREAKDOWNS = (RecordKind.BREAKDOWN,)
@@ -30,7 +30,7 @@ class Among(Enum):
 
 
 class Tally(NamedTuple):
-    """How often a wording stands in current inspections, its commonest phrase, and the last inspection with that."""
+    """A wording's count in current inspections, its commonest phrase, and the last inspection with that phrase."""
 
     findings: int
     phrases: int
@@ -40,7 +40,7 @@ class Tally(NamedTuple):
 
 @dataclass(frozen=True)
 class Tallies(Sequence[Tally]):
-    """Rows of an array, as there can be one for every few findings."""
+    """A sequence of `Tally`, held in an array because there can be nearly as many as findings."""
 
     rows: Any
 
@@ -75,7 +75,7 @@ def waiting_phrases() -> QuerySet[Phrase]:
 
 
 def phrases_without_an_item() -> QuerySet[Phrase]:
-    """Those of them that nobody has placed. Breakdowns with one of these are counted under its own name."""
+    """Defect phrases with no item and no review answer. Breakdowns with one are counted under its own text."""
     unplaced = Phrase.objects.filter(item="", is_defect=True).exclude(text="")
     return unplaced.exclude(wording__in=Settlement.objects.values("wording"))
 

@@ -1,4 +1,4 @@
-"""Items and places, worded for the reader of a page."""
+"""Display labels for catalogue items and attributes."""
 
 from typing import Any, NamedTuple
 

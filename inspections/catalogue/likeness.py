@@ -1,4 +1,4 @@
-"""Which findings one answer of a person holds for. These keys are stored, so a change needs a migration."""
+"""The keys that decide which findings a review answer applies to. They are stored, so a change needs a migration."""
 
 import re
 from typing import NamedTuple
@@ -24,7 +24,7 @@ _PUNCTUATION = re.compile(r"(?<!\d)[\s,.;:!、。]+|[\s,.;:!、。]+(?![\s,.;:!�
 
 
 class Keys(NamedTuple):
-    """From the narrowest to the widest.
+    """A finding's three keys, from the narrowest match to the widest.
 
     Phrases share a `statement` if they differ only in case and punctuation, a `wording` if also in measurements, and a
     `subject` if also in their section, their clause and whether a cross marks them.

@@ -44,7 +44,7 @@ class Phrase(models.Model):
 
     @property
     def reading(self) -> dict[str, str | bool]:
-        """All that an answer can change."""
+        """The fields that a review answer can change."""
         names = ("attribute", "item", "is_defect", "rectified", "not_inspected")
         return {name: getattr(self, name) for name in names} | {"is_waiting": bool(self.doubt)}
 
@@ -61,7 +61,7 @@ class Outcome(models.TextChoices):
 
 
 class Settlement(models.Model):
-    """A person's answer for phrases past and future: their place, or their outcome. The matcher never overrules it."""
+    """A review answer: the item or outcome of matching phrases, past and future. It overrides the matcher."""
 
     # The phrases' `wording`; or, with an outcome, their `statement`.
     wording = models.BigIntegerField(unique=True)
@@ -100,7 +100,7 @@ class VerdictEdit(models.Model):
 
 
 class PendingEdit(models.Model):
-    """Exists from an edit of the catalogue until the stored records have been read again by it."""
+    """Marks that the catalogue has been edited, until the stored records have been matched again."""
 
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -109,7 +109,7 @@ class PendingEdit(models.Model):
 
 
 class Release(models.Model):
-    """A shipped catalogue and matcher by which some of the stored records were read."""
+    """A release of the catalogue and matcher that was used to match some of the stored records."""
 
     fingerprint = models.CharField(max_length=64, unique=True)
 

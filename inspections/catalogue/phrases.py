@@ -20,7 +20,7 @@ _READING_FIELDS = (*Match._fields, "doubt")
 
 
 class Wordings(FindingReader):
-    """With the site's catalogue and people's answers. An import uses it before it takes the lock."""
+    """Matches findings using the site's catalogue and review answers. An import uses it before taking the lock."""
 
     def __init__(self) -> None:
         super().__init__(current_matcher())
@@ -35,7 +35,7 @@ class Wordings(FindingReader):
         return Answers()
 
     def if_current(self) -> "Wordings":
-        """These, or fresh ones if the catalogue has been edited since."""
+        """Returns self, or a new `Wordings` if the catalogue has been edited since."""
         return self if self.matcher is current_matcher() else Wordings()
 
 
@@ -59,7 +59,7 @@ def phrase_ids(findings: Sequence[Typed], wordings: Wordings, progress: Progress
 def changed_matches(
     phrases: QuerySet[Phrase], matcher: Matcher, answers: Answers, progress: Progress = SILENT
 ) -> dict[int, Reading]:
-    """By id, the phrases that `matcher` and `answers` read otherwise than they are stored."""
+    """The phrases, by id, whose reading by `matcher` and `answers` differs from the stored one."""
     changed, total, done = {}, phrases.count(), 0
     for batch in read_batches(phrases, [*Typed._fields, *Keys._fields, *_READING_FIELDS]):
         for pk, text, note, clause, section, stated, statement, wording, subject, *stored in batch:

@@ -1,4 +1,4 @@
-"""Reading the stored findings and verdicts again, by the catalogue as it is now."""
+"""Matches the stored findings and verdicts again, against the current catalogue."""
 
 from collections import defaultdict
 from functools import cache
@@ -43,7 +43,7 @@ def rematch(user: User | None = None, progress: Progress = SILENT) -> None:
 
 
 def _changed_verdicts(catalogue: Catalogue, progress: Progress) -> dict[tuple[str, bool], list[int]]:
-    """By their verdict and `rectified`. Compared here, as MySQL would take two wordings for one."""
+    """Records whose verdict now reads differently. Compared here, as MySQL would treat some wordings as equal."""
     derive = cache(lambda text, result: (catalogue.verdict(text), catalogue.is_put_right(text, result)))
     changed = defaultdict(list)
     worded = Inspection.objects.exclude(verdict_text="", reinspection_result="")

@@ -1,4 +1,4 @@
-"""Parting stored findings that the matcher now reads as several, as it does once a catalogue knows another part."""
+"""Splits stored findings that the matcher now reads as several, for example after a part joins the catalogue."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -30,7 +30,7 @@ def changed_splits(matcher: Matcher, progress: Progress = SILENT) -> dict[int, l
 
 
 def store_splits(splits: Mapping[int, Sequence[Typed]]) -> int:
-    """Call it inside `changing_records`. Returns how many findings were parted.
+    """Call it inside `changing_records`. Returns how many findings were split.
 
     A finding that a person has answered for or closed stays whole, as their word was about the whole.
     """
@@ -49,7 +49,7 @@ def store_splits(splits: Mapping[int, Sequence[Typed]]) -> int:
 
 
 def _decisions(phrases: Sequence[int]) -> Iterator[tuple[int, int]]:
-    """The identity of the inspection, and the phrase, of each row by which another app holds on to one finding."""
+    """The (inspection identity, phrase) of each row in another app that refers to one finding."""
     for relation in Phrase._meta.get_fields(include_hidden=True):
         if isinstance(relation, models.ManyToOneRel) and hasattr(relation.related_model, "identity"):
             rows = relation.field.model._default_manager.filter(**{f"{relation.field.name}__in": phrases})
@@ -57,7 +57,7 @@ def _decisions(phrases: Sequence[int]) -> Iterator[tuple[int, int]]:
 
 
 def _replace(wholes: Sequence[Finding], pieces: Mapping[int, list[int]]) -> None:
-    """An inspection has each phrase once. Of two alike, one that is still open stands."""
+    """Replaces findings with their pieces. If an inspection then has a phrase twice, the open one is kept."""
     Finding.objects.filter(pk__in=[whole.pk for whole in wholes]).delete()
     held: dict[int, dict[int, Finding]] = defaultdict(dict)
     for finding in Finding.objects.filter(inspection__in={whole.inspection_id for whole in wholes}):

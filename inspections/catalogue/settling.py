@@ -1,4 +1,4 @@
-"""A person's word on where findings belong or what became of them, and taking it back."""
+"""Saves and undoes review answers, which give a finding's item or its outcome."""
 
 from typing import Any
 
@@ -23,7 +23,7 @@ QUOTED_LENGTH = 120
 
 
 def choice_of(phrase: Phrase) -> str:
-    """The answer that would place it where it is."""
+    """The review choice that matches the phrase's current place."""
     return phrase.item or phrase.attribute or OWN_NAME
 
 

@@ -1,4 +1,4 @@
-"""What a page of the catalogue or the review queue must have shown, for its save to be taken."""
+"""Detects stale pages of the catalogue and review queue, so that a save cannot overwrite someone else's change."""
 
 from functools import partial
 
@@ -28,7 +28,7 @@ def shared_item(key: str) -> Shared:
 
 
 def verdict_values(edit: VerdictEdit | None) -> Values:
-    """What this site has said of a wording. A form for a new wording has seen nothing."""
+    """The site's stored meaning for a verdict's wording. Empty for a new wording."""
     return {"meaning": edit.verdict or edit.text} if edit else {}
 
 

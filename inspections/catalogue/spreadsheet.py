@@ -1,4 +1,4 @@
-"""The catalogue as a spreadsheet, out and in again."""
+"""Exports the catalogue as a spreadsheet, and imports an edited one."""
 
 import json
 import re

@@ -52,5 +52,5 @@ class FindingReader:
         return self.answered(finding).match
 
     def answered(self, finding: Typed) -> Reading:
-        """Without a site, nobody has overruled the matcher."""
+        """The matcher's own reading: without a database there are no review answers."""
         return self.read(finding)

@@ -1,4 +1,4 @@
-"""How often each phrase stands in current records, counted from the search index."""
+"""Counts how often each phrase occurs in current records, using the search index."""
 
 from collections.abc import Collection
 

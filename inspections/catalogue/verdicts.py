@@ -22,7 +22,7 @@ class UnknownVerdict(NamedTuple):
 
 
 def is_unknown(text: str) -> bool:
-    """To the shipped catalogue, whatever this site has said of it."""
+    """Whether the shipped catalogue does not know this verdict. The site's own edits are ignored."""
     return shipped_catalogue().verdict(text) not in ("", *VERDICT_NAMES)
 
 
@@ -43,7 +43,7 @@ def answered_verdicts() -> list[VerdictEdit]:
 
 
 def _stored_verdicts() -> list[UnknownVerdict]:
-    """Grouped here, as MySQL would take two wordings for one."""
+    """Grouped in Python, as MySQL would treat some different wordings as equal."""
     from inspections.search.records import INDEXER, current_records
 
     index = INDEXER.current()

@@ -21,7 +21,7 @@ CLEARED = "\x1e"
 
 
 def encoded(columns: Mapping[Grouping, Column], length: int) -> np.ndarray:
-    """Each row's text. New values are stored, so call it inside `changing_records`."""
+    """Each row's `group_ids` text. It stores new values, so call it inside `changing_records`."""
     if not columns:
         return np.full(length, "", dtype=object)
     codes = combined_codes([cells.codes for cells in columns.values()])
@@ -59,7 +59,7 @@ def exploded(texts: list[str]) -> tuple[np.ndarray, np.ndarray]:
 
 
 def overlaid(earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
-    """Pair by pair, the values of `later`, and those of `earlier` for the groupings that it leaves unstated."""
+    """Merges each pair of texts: `later` wins, and `earlier` fills the groupings that `later` lacks."""
     codes = combined_codes([pd.factorize(earlier)[0], pd.factorize(later)[0]])
     firsts = first_positions(codes)
     (old_owner, old), (new_owner, new) = (exploded(texts[firsts].tolist()) for texts in (earlier, later))

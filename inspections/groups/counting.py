@@ -33,7 +33,7 @@ def count_in(coming: Sequence[str] | np.ndarray = (), going: Sequence[str] | np.
 
 
 def count_afresh(texts: np.ndarray) -> None:
-    """These are the `group_ids` of all current records."""
+    """Recounts from zero. `texts` are the `group_ids` of all current records."""
     for model in (Grouping, GroupValue):
         model.objects.exclude(records=0).update(records=0)
     count_in(texts)

@@ -1,4 +1,4 @@
-"""Which of the site's groupings each kept column of a file is."""
+"""Matches each kept column of a file to one of the site's groupings."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -38,7 +38,7 @@ class KeptColumn:
 
 
 def match_columns(rows: pd.DataFrame) -> tuple[list[KeptColumn], list[str]]:
-    """For these rows of `Keyed.rows`. Also the usual headings that the site has no room for."""
+    """The kept columns of these rows, and the usual headings that are dropped as the site has too many groupings."""
     names = kept_columns(rows)
     known = list(Grouping.objects.order_by("pk")) if names else []
     kept: dict[int, KeptColumn] = {}
@@ -75,7 +75,7 @@ def as_stored(headings: list[str]) -> list[str]:
 
 
 def _follow_renamings(kept: dict[int, KeptColumn], known: list[Grouping], cranes: np.ndarray) -> None:
-    """Give each column that would start a grouping to the stored one that it plainly is, if any."""
+    """Matches a column with a new heading to a stored grouping, if its values show that it was only renamed."""
     stored = [each for each in known if each.records]
     for key, column in list(kept.items()):
         own = column.grouping
@@ -126,7 +126,7 @@ def _grouping_for(column: str, cells: Column, known: list[Grouping], kept: dict[
 
 
 def _disagree(one: Column, other: Column) -> bool:
-    """Two columns that say different things of one record are two groupings, however they are headed."""
+    """Whether two columns differ for any record. If so they are separate groupings, whatever their headings."""
     both = np.flatnonzero(one.filled & other.filled)
     return bool((one.take(both).cells() != other.take(both).cells()).any())
 

@@ -1,4 +1,4 @@
-"""The names that people have joined. Records stay as they were written, and are counted under the present name."""
+"""Names that users have joined into one. Records keep the name as written, and count under the joined name."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ from inspections.tabular.text import spaceless
 
 
 class Joins:
-    """Those of one grouping. A name leads to the one that it was joined to, which may have been joined in turn."""
+    """The joined names of one grouping. Joins can chain: A to B, and B to C."""
 
     def __init__(self, grouping: str, pairs: Iterable[tuple[str, str]] = ()) -> None:
         self.grouping, self.pairs = grouping, list(pairs)
@@ -27,7 +27,7 @@ class Joins:
         return TEAM_SEPARATOR.join(sorted(set(map(self._last, members(self.grouping, value)))))
 
     def names_of(self, name: str) -> list[str]:
-        """All the names of its group."""
+        """This name and all the names joined with it."""
         last = self._last(name)
         return [last, *(each for each, _into in self.pairs if spaceless(self._last(each)) == spaceless(last))]
 
@@ -52,7 +52,7 @@ def present_name(grouping: str, value: str) -> str:
 
 
 def value_ids(grouping: str, name: str) -> list[int]:
-    """The `GroupValue`s of any name of this one's group, in a kept grouping."""
+    """The ids of the `GroupValue`s for this name and all the names joined with it."""
     keys = [GroupValue.key_for(grouping, each) for each in Joins.of(grouping).names_of(name)]
     known = GroupValue.objects.filter(key__in=keys, grouping__is_used=True).exclude(text="")
     return list(known.values_list("pk", flat=True))

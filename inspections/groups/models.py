@@ -1,4 +1,4 @@
-"""The kept groupings and their values. A record names its values by id: see `coding.py`."""
+"""The kept groupings and their values. A record refers to its values by id, in `group_ids`."""
 
 from django.db import models
 
@@ -11,12 +11,12 @@ MOST_GROUPINGS = 30
 
 class GroupingQuerySet(models.QuerySet["Grouping"]):
     def kept(self) -> "GroupingQuerySet":
-        """Those that a current record states, and that no administrator has stopped."""
+        """The groupings that occur in a current record and that no administrator has turned off."""
         return self.filter(is_used=True, records__gt=0).order_by("pk")
 
 
 class Grouping(models.Model):
-    """`name` is the first heading seen. Later headings join it if they fold to that, or have its `meaning`.
+    """`name` is the first heading seen. Later headings match it by normalised text or by `meaning`.
 
     A heading that proved to be another grouping's has a row with no records, whose `meaning` is that one's `reference`.
     """
@@ -64,7 +64,7 @@ class GroupValue(models.Model):
 
 
 class JoinedName(models.Model):
-    """A person's word that `name` means the group `into`, in any grouping. Its `key` is made as a `GroupValue`'s."""
+    """A user's decision that `name` is the same group as `into`. Its `key` is made like a `GroupValue`'s."""
 
     key = models.BigIntegerField(unique=True)
     grouping = models.CharField(max_length=120)
@@ -94,7 +94,7 @@ class NamePair(models.Model):
 
 
 class DistinctNames(NamePair):
-    """A person's word that two names are two groups."""
+    """A user's decision that two similar names are different groups."""
 
 
 class NameOffer(NamePair):
@@ -118,5 +118,5 @@ def kept_groupings() -> list[str]:
 
 
 def values_of(grouping: str) -> models.QuerySet[GroupValue]:
-    """Those that a current record has."""
+    """The grouping's values that occur in a current record."""
     return GroupValue.objects.filter(grouping__key=Grouping.key_for(grouping), records__gt=0).exclude(text="")

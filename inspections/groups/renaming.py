@@ -1,4 +1,4 @@
-"""Whether a column under a new heading is a stored grouping, going by what it says."""
+"""Decides from its values whether a column with a new heading is a stored grouping that was renamed."""
 
 import numpy as np
 import pandas as pd

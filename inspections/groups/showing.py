@@ -1,4 +1,4 @@
-"""The groups of some records, for pages and downloads. `coding.py` reads whole tables, but loads numeric libraries."""
+"""Looks up the groups of a few records, for pages and downloads, without loading NumPy or pandas."""
 
 from collections import defaultdict
 from collections.abc import Iterable

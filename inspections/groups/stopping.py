@@ -1,4 +1,4 @@
-"""An administrator stops using a grouping, or takes it into use again."""
+"""Lets an administrator turn a grouping off, or on again."""
 
 from inspections.groups.models import MOST_GROUPINGS, Grouping
 from inspections.models import changing_records
@@ -8,7 +8,7 @@ from qizhongjixie.messages import Message, Refusal
 
 
 def set_in_use(grouping: Grouping, user: User | None, *, in_use: bool) -> None:
-    """Its values stay stored, as the files that have them do. Nothing shows them or counts by them."""
+    """A grouping that is turned off keeps its stored values, but nothing shows them or counts by them."""
     with changing_records():
         stored = Grouping.objects.get(pk=grouping.pk)
         if stored.is_used == in_use:

@@ -53,13 +53,13 @@ class Judged(NamedTuple):
 
 
 def of_series(crane_id: int, subject: int) -> list[Judged]:
-    """In order of time."""
+    """One crane's measurements of one subject, in order of time."""
     records = Inspection.objects.current().of_crane(crane_id)
     return _judge(Measurement.objects.filter(inspection__in=records), subject=subject)
 
 
 def of_records(ids: Collection[int], *, only_over: bool = False) -> list[Judged]:
-    """Each is judged among all its crane's values. A record that is no longer in use has none."""
+    """These records' measurements, each judged with its crane's other values. Records out of use have none."""
     found = []
     for part in in_parts(list(ids)):
         own = Measurement.objects.filter(inspection__in=part)

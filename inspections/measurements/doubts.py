@@ -1,4 +1,4 @@
-"""Why a value that is not over its limit may still be no evidence that the part is sound. No database."""
+"""Finds reasons to distrust a value that is within its limit, such as one that is too good. No database."""
 
 import numpy as np
 import pandas as pd
@@ -43,7 +43,7 @@ def _is_failed(values: pd.DataFrame, records: pd.DataFrame) -> pd.Series:
 def _against_earlier(
     values: pd.DataFrame, settings: pd.DataFrame, is_credible: pd.Series
 ) -> tuple[pd.Series, pd.Series]:
-    """With no replacement stated: whether it is of another size of part, and whether its part was over its limit."""
+    """Without a stated replacement: whether the value suggests another size of part, and whether it was over before."""
     nominal, is_assumed = values["nominal"], values["nominal_source"] == NominalSource.ASSUMED.value
     allowance = (values["limit"] - nominal.where(settings["has_nominal"], 0)).abs()
     # A first value that lay close to the sheet's limit says nothing of a new part's size.

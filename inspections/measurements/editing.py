@@ -14,12 +14,12 @@ from qizhongjixie.messages import Message, Refusal
 
 
 def stamp(setting: Setting) -> int:
-    """What a program's edit brings back of the setting that its author saw."""
+    """A stamp of a setting. An API client sends it back, so that a stale edit can be refused."""
     return key_of(repr(tuple(setting))) % KEY_RANGE
 
 
 def set_site_limit(subject: Subject, setting: Setting, user: User | None, seen: int | None = None) -> None:
-    """Without a limit, the quantity has its shipped one again."""
+    """Sets the site's limit for a quantity. An empty limit restores the shipped one."""
     setting = _checked(subject, setting if setting.limit is not None else Setting())._replace(nominal=None)
     with changing_records():
         rows = SiteLimit.objects.filter(key=subject.quantity_key)
@@ -35,7 +35,7 @@ def set_site_limit(subject: Subject, setting: Setting, user: User | None, seen: 
 def set_series_limit(
     crane_id: int, subject: Subject, setting: Setting, user: User | None, seen: int | None = None
 ) -> None:
-    """What is left out comes from the sheets and the site's limits again."""
+    """Sets one series' limit or nominal value. Blank fields fall back to the sheets and the site's limits."""
     setting = _checked(subject, setting)
     with changing_records(saying_what=True) as state:
         code = Equipment.objects.get(pk=crane_id)
@@ -72,7 +72,7 @@ def _checked(subject: Subject, setting: Setting) -> Setting:
 
 
 def _unchanged(stored: Setting, seen: int | None) -> Setting:
-    """None is from a page, which has checked a stamp of its own."""
+    """Refuses a stale edit. `seen` is None for a page, which checks its own stamp."""
     if seen not in (None, stamp(stored)):
         raise Refusal(Message("Someone else has changed this limit meanwhile. Look at it again before you save."))
     return stored

@@ -1,4 +1,4 @@
-"""Each measured value against the nominal value and the limit of its series."""
+"""Judges each measured value against the nominal value and the limit of its series."""
 
 import numpy as np
 import pandas as pd
@@ -68,7 +68,7 @@ def judged(measurements: pd.DataFrame, records: pd.DataFrame, limits: Limits) ->
 
 
 def as_defects(values: pd.DataFrame | None, phrases: pd.DataFrame) -> pd.DataFrame:
-    """The `judged` values over their limits. No words, status or verdict of its own record puts one right."""
+    """The `judged` values over their limits, as defects. Nothing in the same record can mark one as rectified."""
     named = ["inspection", "phrase", "series"]
     if values is None:
         return pd.DataFrame(dict.fromkeys([*named, "item", "attribute"], np.empty(0, np.int64)))
@@ -117,7 +117,7 @@ def _settings(values: pd.DataFrame, limits: Limits) -> pd.DataFrame:
 
 
 def _directions(values: pd.DataFrame, settings: pd.DataFrame) -> np.ndarray:
-    """Never from the values themselves: the first of them may already be over the limit."""
+    """Whether each value wears up or down. Not inferred from the values: the first may already be over the limit."""
     by_nominal = np.sign(values["sheet_limit"] - values["nominal"])
     of_sheets = [
         each.where(each != 0).groupby(values["series"]).transform("last") for each in (values["direction"], by_nominal)
@@ -183,7 +183,7 @@ def _limits(values: pd.DataFrame, settings: pd.DataFrame, nominal: pd.Series) ->
 
 
 def _overs(values: pd.DataFrame, settings: pd.DataFrame) -> dict[str, pd.Series]:
-    """A bound is over if all that it allows is over, and may be over if any of that is."""
+    """Whether each value is over its limit, and whether it may be. A bound such as "<5" can be either."""
     beyond = values["direction"] * (values["value"].round(PLACES) - values["limit"])
     side = values["bound"] * values["direction"]
     at_limit = (settings["fails_at_limit"] & (values["value"] > 0)).where(side.abs() != 1, side > 0).astype(bool)

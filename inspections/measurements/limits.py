@@ -20,7 +20,7 @@ class SiteLimits(Limits):
 
 
 def series_limits(crane_id: int | None = None) -> dict[tuple[int, int], SeriesLimit]:
-    """By crane and subject. What was set under a merged code holds, unless the crane has its own."""
+    """Limits by crane and subject. One set under a merged code applies, unless the crane has its own."""
     rows = SeriesLimit.objects.select_related("crane").order_by("pk")
     if crane_id:
         rows = rows.filter(crane=crane_id) | rows.filter(crane__merged_into=crane_id)

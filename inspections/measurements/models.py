@@ -13,7 +13,7 @@ from inspections.models import Equipment, Inspection
 
 
 def is_of_a_measurement(phrase: Any) -> bool:
-    """Of a `Phrase`, or any row with its fields."""
+    """Whether a `Phrase`, or any row with its fields, stands for a measurement over its limit."""
     return phrase.note.endswith((OVER_IN_CHINESE, OVER_IN_ENGLISH))
 
 

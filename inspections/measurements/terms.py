@@ -27,7 +27,7 @@ def subject_key(quantity: str, name: str, unit: str, position: str) -> int:
 
 
 class Doubt(StrEnum):
-    """Why a value that is not over a limit is still not taken for sound."""
+    """Why a value within its limit still does not show that the part is sound."""
 
     FAILED = "failed"
     TOO_GOOD = "too_good"
@@ -50,7 +50,7 @@ class NominalSource(StrEnum):
 
 
 class Setting(NamedTuple):
-    """As `models.Limit` has them, with a person's nominal value."""
+    """The fields of `models.Limit`, and a nominal value set by a user."""
 
     limit: float | None = None
     is_share: bool = False

@@ -1,4 +1,4 @@
-"""How values and limits are said."""
+"""Formats measured values and limits for display."""
 
 from typing import Any
 
@@ -50,7 +50,7 @@ def amount(value: float | None, unit: str, bound: int = 0) -> str:
 
 
 def reading(measured: Any) -> str:
-    """Of anything with a `value`, a `unit` and perhaps a `bound`."""
+    """Formats any object with a `value`, a `unit` and perhaps a `bound`."""
     return amount(measured.value, measured.unit, getattr(measured, "bound", 0))
 
 

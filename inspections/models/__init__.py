@@ -1,4 +1,4 @@
-"""The uploaded records. They are the truth: all else can be derived from them again."""
+"""The uploaded records. They are the source of truth: everything else can be derived from them again."""
 
 from inspections.models.changes import Change, RecordsState, Touched, changing_records
 from inspections.models.records import (

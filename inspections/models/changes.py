@@ -33,7 +33,7 @@ class Touched:
 
 
 class RecordsState(models.Model):
-    """The one row that every change to the records locks. Whatever was derived from an older version is stale."""
+    """The single row that every change to the records locks. Anything derived from an older `version` is stale."""
 
     version = models.BigIntegerField(default=0)
     # The current records of every kind, in all and by kind.

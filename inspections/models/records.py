@@ -48,7 +48,7 @@ class Equipment(models.Model):
 
 
 class Sourced(models.Model):
-    """Where in an upload something stands. `file` names a member of a zip, and is otherwise empty."""
+    """The file, sheet and row that something came from. `file` names a member of a zip, and is otherwise empty."""
 
     upload = models.ForeignKey(Upload, on_delete=models.PROTECT)
     file = models.CharField(max_length=255, blank=True, default="", db_default="")
@@ -183,7 +183,7 @@ class Inspection(Sourced):
 
     @property
     def has_results(self) -> bool:
-        """Whether it speaks of the ten attributes at all."""
+        """Whether this kind of record has results for the ten attributes."""
         return self.family == INSPECTION and not self.is_from_a_log
 
     @property
@@ -191,7 +191,7 @@ class Inspection(Sourced):
         return self.record_kind == RecordKind.STATUTORY
 
     def other_versions(self) -> InspectionQuerySet:
-        """Also the one before or after a correction of the report number, crane or date."""
+        """The record's other versions, including those across a correction of its report number, crane or date."""
         corrections = Inspection.objects.filter(upload__in=Upload.objects.filter(retracts=self.identity))
         renamed = [self.replaces_id or 0, *corrections.values_list("pk", flat=True)]
         return Inspection.objects.filter(models.Q(identity=self.identity) | models.Q(pk__in=renamed)).exclude(

@@ -76,7 +76,7 @@ class Upload(models.Model):
         return self.status == Upload.Status.IMPORTED and bool(self.checksum) and self.reader < READER
 
     def shows_cells_to(self, user: Any) -> bool:
-        """A file has every inspector's name, and whatever was not kept, such as phone numbers."""
+        """Only the sender and overseers may see the cells, which can hold names and phone numbers."""
         return self.user_id == user.pk or user.can(Ability.OVERSEE)
 
     def imported_twin(self) -> "Upload | None":
@@ -86,7 +86,7 @@ class Upload(models.Model):
 
 
 class Understanding(models.Model):
-    """What was last understood of an upload's file. Kept apart, as MySQL cannot sort rows that carry large JSON."""
+    """The latest preview of an upload. It has its own table, as MySQL cannot sort rows that carry large JSON."""
 
     upload = models.OneToOneField(Upload, primary_key=True, on_delete=models.CASCADE, related_name="understanding")
     preview = models.JSONField()

@@ -9,7 +9,7 @@ from inspections.models.uploads import Upload
 
 
 class Repeat(Sourced):
-    """A row that says again what a stored inspection says. It keeps that inspection if its own upload is withdrawn."""
+    """A row that duplicates a stored inspection. It keeps the inspection in use if the first upload is withdrawn."""
 
     inspection = models.ForeignKey(Inspection, on_delete=models.PROTECT, related_name="repeats")
     # It repeats an earlier row of its own upload.

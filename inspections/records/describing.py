@@ -1,4 +1,4 @@
-"""One stored inspection, as a person reads it."""
+"""Prepares one stored record for display: its labels, facts and findings."""
 
 from collections.abc import Iterable
 from datetime import time
@@ -94,7 +94,7 @@ def in_words(detail: object) -> str:
 
 
 def short_name(record: Inspection) -> str:
-    """Its number, or else what tells it from its crane's other records."""
+    """The record's number, or else its crane, date and other details that identify it."""
     parts = (record.equipment, record.crane_name, record.date, in_words(record.start_time), record.part)
     described = " · ".join(str(part) for part in parts if part)
     is_numbered = record.family in {INSPECTION, RecordKind.BREAKDOWN}
@@ -102,7 +102,7 @@ def short_name(record: Inspection) -> str:
 
 
 def about(record: Inspection, of_inspection: Message, of_other: Message) -> Message:
-    """Whichever of the two fits the record, with its name for `%(report)s`."""
+    """Picks the message for an inspection or for another record, and fills `%(report)s` with its name."""
     if record.has_results:
         return Message(of_inspection.template, report=str(record))
     return Message(of_other.template, report=short_name(record))
@@ -115,7 +115,7 @@ def facts(inspection: Inspection) -> list[tuple[str, str, object]]:
 
 
 def stop_details(record: Inspection) -> list[tuple[str, str]]:
-    """Those beside its time and downtime that have a value, by their labels."""
+    """The (label, value) of a breakdown's filled details, other than its time and downtime."""
     return [(label_of(name), words) for name in STOP_DETAILS[2:] if (words := in_words(getattr(record, name)))]
 
 
@@ -131,7 +131,7 @@ def findings_of(inspection: Inspection) -> list[PlacedFinding]:
 
 
 def without_described_crosses(findings: list[PlacedFinding]) -> list[PlacedFinding]:
-    """A cross under an attribute or beside an item, and the words that say what is wrong there, are one defect.
+    """Drops a cross (×) on an attribute or item when a written finding describes the same defect.
 
     So are an order such as 整改后报验 and the defects that it is about.
     """

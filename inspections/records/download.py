@@ -1,4 +1,4 @@
-"""Inspections as the rows of a table. No model is made of them, which would take five times as long."""
+"""Inspections as rows for download. It builds no model instances, which would take five times as long."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -66,7 +66,7 @@ def _rows(inspections: QuerySet[Inspection], measured: MeasuredColumns, groups: 
 
 
 def _naming_its_kind(text: str, kind: str, name: str) -> str:
-    """The kind of inspection, so worded that a self-check which is uploaded again does not pass for a statutory one."""
+    """Words the kind of inspection so that a self-check, if uploaded again, is not read as a statutory one."""
     named = kinds_in_cell(text)
     if (named or STATUTORY) == {kind}:
         return text
@@ -97,7 +97,7 @@ def _skipped_attributes() -> Callable[..., list[str]]:
 
 
 def defects_of(ids: list[int]) -> dict[int, list[Defect]]:
-    """By inspection. Not by the list's filter again: one that was corrected meanwhile would seem to have had none."""
+    """Defects by inspection id. Filtering again would miss those of an inspection corrected in the meantime."""
     findings = Finding.objects.values_list("pk", "inspection", "phrase", "status")
     found = sorted(finding for part in in_parts(ids) for finding in findings.filter(_at_least(part)))
     catalogue, described = current_catalogue(), {}

@@ -1,4 +1,4 @@
-"""The kinds of record as pages list and count them: statutory inspections and self-checks go together."""
+"""Families group the kinds of record for lists and counts: statutory inspections and self-checks are one family."""
 
 from collections import Counter
 from collections.abc import Mapping

@@ -40,7 +40,7 @@ def _record_kinds() -> list[tuple[str, str]]:
 
 
 class InspectionFilter(django_filters.FilterSet):
-    """It lists current records only. What each filter means is in `matching.py`."""
+    """Filters the current records. The filters themselves run on the search index."""
 
     search = django_filters.CharFilter(label=_("Report, crane or owner"), max_length=200)
     date_from = django_filters.DateFilter(label=_("From"), widget=DateInput)
@@ -70,7 +70,7 @@ class InspectionFilter(django_filters.FilterSet):
 
     @cached_property
     def kinds(self) -> Collection[str]:
-        """Those that are listed. Rows of registers and measurements are left out unless they are asked for."""
+        """The kinds to list. Register rows and measurements are left out unless they are asked for."""
         chosen = self.form.cleaned_data
         unasked = () if chosen["upload"] else (RecordKind.REGISTER, RecordKind.MEASUREMENT)
         return (

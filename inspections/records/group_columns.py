@@ -20,7 +20,7 @@ class GroupColumns:
 
     @property
     def headings(self) -> list[str]:
-        """One that the reader would not keep unasked says what it is, so that the download imports again unchanged."""
+        """An unusual heading is written as "Group: X", so that the column is kept if the download is uploaded again."""
         marked = _("Group: %(heading)s")
         return [grouping_label(name) if self._is_usual(name) else marked % {"heading": name} for name in self.names]
 

@@ -68,7 +68,7 @@ class Listing:
         return [(family, TABS[family].title, total) for family, total in self.totals.items()]
 
     def form(self) -> Any:
-        """Without the filters that say nothing of this family, unless they are in use."""
+        """The filter form, without unused filters that do not apply to this family."""
         form = self.filters.form
         unused = {*TABS[self.family].unused_filters, *(() if kept_groupings() else ("group",))}
         for name in unused.difference(form.changed_data):

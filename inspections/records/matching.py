@@ -1,4 +1,4 @@
-"""The records that pass each filter of their list, as masks of the search index."""
+"""Implements each filter of the records list as a mask over the search index."""
 
 from collections.abc import Callable, Collection, Mapping
 from datetime import date
@@ -23,7 +23,7 @@ from qizhongjixie.remembering import remembered
 
 
 def matching(index: Index, kinds: Collection[str], asked: Mapping[str, Any]) -> np.ndarray:
-    """The current records of these kinds that pass them all. `asked` has each filter's value by its name."""
+    """A mask of the current records of these kinds that pass every filter. `asked` is {filter name: value}."""
     mask = current_records(index) & index.among("record_kind", kinds)
     for name, value in asked.items():
         mask &= FILTERS[name](index, value)
@@ -31,7 +31,7 @@ def matching(index: Index, kinds: Collection[str], asked: Mapping[str, Any]) -> 
 
 
 def in_kept_group(index: Index, grouping: str, value: str) -> np.ndarray:
-    """As in the fleet's figures, a record that states none has that of its crane's register."""
+    """A record with no value for the grouping takes its crane's from the register, as in the fleet's figures."""
     stated = index.everything()
     for member in members(grouping, value):  # of a team, each must have signed
         stated &= index.having("group_values", value_ids(grouping, member))
@@ -69,7 +69,7 @@ def _group(index: Index, code: str) -> np.ndarray:
 
 
 def _upload(index: Index, upload: int) -> np.ndarray:
-    """Also what it only repeated, which is settled once and for all by its import."""
+    """The upload's records, including those that it only repeated. The repeats never change after the import."""
 
     def repeated() -> np.ndarray:
         return np.array(cells_of(Repeat.objects.filter(upload=upload), ["inspection"])[1]["inspection"], np.int32)

@@ -1,4 +1,4 @@
-"""What the stored inspections contain, for lists of choices and totals."""
+"""The distinct owners, verdicts and items in the stored inspections, for lists of choices and totals."""
 
 from collections.abc import Iterable
 
@@ -35,7 +35,7 @@ def known_verdicts() -> list[str]:
 
 
 def known_items() -> list[FoundItem]:
-    """Every catalogue item that has been found, and the first `MOST_CHOICES` findings that are none."""
+    """Every catalogue item that has been found, and the first `MOST_CHOICES` uncatalogued findings."""
 
     def look() -> list[FoundItem]:
         defects = Phrase.objects.filter(is_defect=True)

@@ -25,12 +25,12 @@ class Column(NamedTuple):
 
     @classmethod
     def of_numbers(cls, numbers: Any, rows: Any = None) -> "Column":
-        """None is below 0."""
+        """A column of numbers, none of which may be negative."""
         return cls(_compact(numbers), None, None if rows is None else _compact(rows))
 
     @classmethod
     def of_days(cls, days: Sequence[date | None]) -> "Column":
-        """As ordinals, and 0 for none."""
+        """A column of dates as ordinals, with 0 for a missing date."""
         return cls.of_numbers([day.toordinal() if day else 0 for day in days])
 
     @classmethod
@@ -68,7 +68,7 @@ class Columns:
 
     @cached_property
     def places(self) -> np.ndarray | slice:
-        """Of its rows in a mask."""
+        """The positions of these rows in a mask."""
         is_whole = len(self.ids) and self.ids[-1] - self.ids[0] == len(self.ids) - 1
         return slice(self.ids[0], self.ids[-1] + 1) if is_whole else self.ids
 

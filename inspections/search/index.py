@@ -1,4 +1,4 @@
-"""A table's search index in this process: each block as it was once read, and the rows that have changed since."""
+"""A table's in-memory search index: blocks of rows as they were loaded, and the rows that have changed since."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -27,7 +27,7 @@ class _Loaded(NamedTuple):
 
 
 class Index:
-    """A table at one moment. Its methods give masks, as `qizhongjixie.selections` has them. Shared: change nothing."""
+    """A snapshot of a table, whose methods return boolean masks by id. Threads share it, so do not modify it."""
 
     def __init__(self, blocks: Sequence[_Loaded]) -> None:
         self._blocks = blocks
@@ -49,7 +49,7 @@ class Index:
         return self._gathered(bool, passing)
 
     def containing(self, names: Iterable[str], text: str) -> np.ndarray:
-        """Any of these columns has the text, whatever the case, width and spaces of either."""
+        """A mask of the rows with `text` in any of these columns, ignoring case, width and spaces."""
         mask, wanted = self.mask_of(), spaceless(text)
         for name in names:
             mask |= self.where(name, lambda texts: texts.containing(wanted))
@@ -69,7 +69,7 @@ class Index:
         return self.where(name, lambda values: is_wanted.take(values, mode="clip"))
 
     def numbers(self, name: str) -> np.ndarray:
-        """By id, of a column that has one number to a row."""
+        """A column's values as an array indexed by id. The column must have one number for each row."""
         return self._gathered(np.int32, lambda columns: columns.by_name[name].values)
 
     def values(self, name: str, mask: np.ndarray) -> Iterator[tuple[Column, np.ndarray, np.ndarray]]:
@@ -91,7 +91,7 @@ class Index:
         return counted
 
     def ordered_by(self, name: str) -> np.ndarray:
-        """Every id, by a column of numbers and then by itself."""
+        """All ids, sorted by a numeric column and then by id."""
         if name not in self._orders:
             self._orders[name] = np.argsort(self.numbers(name), kind="stable")
         return self._orders[name]
@@ -124,7 +124,7 @@ class Indexer:
         self._index, self._lock = Index([]), Lock()
 
     def current(self) -> Index:
-        """With every change that has committed. It writes nothing, and so waits for no import."""
+        """The index with every committed change. It writes nothing, so it never waits for an import."""
         blocks = Block.objects.filter(table=self.table).order_by("number")
         with self._lock:
             if dict(blocks.values_list("number", "stamp")) != {at: each.stamp for at, each in self._loaded.items()}:
@@ -133,7 +133,7 @@ class Indexer:
             return self._index
 
     def store(self, block: Block) -> None:
-        """Spare every process the reading of this block's rows, unless they change meanwhile."""
+        """Saves a block's columns to a file, so that other processes need not read its rows from the database."""
         name = save_arrays("search", self._read(self._rows.filter(_within(block))).to_arrays())
         # In no transaction: a host that froze while it waited for this row would go on to hold it.
         unchanged = Block.objects.filter(pk=block.pk, stamp=block.stamp)

@@ -1,4 +1,4 @@
-"""From a query to plain columns."""
+"""Reads a queryset into plain columns."""
 
 from collections.abc import Sequence
 from itertools import chain

@@ -1,4 +1,4 @@
-"""Many texts, among which those that contain another are found by a few comparisons of whole arrays."""
+"""Fast substring search over many texts, by comparing NumPy arrays of their bytes."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -8,7 +8,7 @@ import numpy as np
 
 
 class Texts:
-    """UTF-8, the longest first. Plane `p` has byte `p` of each text that is so long, and so needs no padding.
+    """UTF-8 texts, longest first. Plane `p` holds byte `p` of every text that is long enough, so none is padded.
 
     `planes` is all of them in turn, `sizes` their lengths, and `present` says which bytes each has.
     """
@@ -20,7 +20,7 @@ class Texts:
 
     @classmethod
     def of(cls, texts: Sequence[str]) -> tuple[Self, np.ndarray]:
-        """Also the place that each was given."""
+        """Builds the `Texts`, and also returns each text's position in it."""
         encoded = list(map(_encoded, texts))
         lengths = np.fromiter(map(len, encoded), np.int64, len(encoded))
         order = np.argsort(-lengths, kind="stable")

@@ -1,4 +1,4 @@
-"""Answers about single rows and cells go on to a corrected copy of their file, wherever the row is unchanged."""
+"""Copies a user's answers about single rows and cells to a corrected copy of the file, for unchanged rows."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -22,7 +22,7 @@ MOST_TRIED = 2
 
 
 def carried_answers(upload: Upload) -> SheetAnswers:
-    """From an earlier file of the same sender that holds some of the same inspections."""
+    """The answers from the sender's earlier file that holds some of the same inspections."""
     for earlier in _candidates(upload):
         try:
             if answers := _from(earlier, upload):
@@ -68,7 +68,7 @@ def _identities(reading: Reading) -> np.ndarray:
 
 def _moved(given: SheetAnswers, old: Book, new: Book) -> SheetAnswers:
     def now_at(line: int) -> Iterator[int]:
-        """Nowhere, unless each file has just one such row."""
+        """Where the old file's row is in the new file. It must occur exactly once in each."""
         index, texts = old.sheet_of(line), old.row(line)
         sheets = new.sheets_named(old.sheet_name(index).removeprefix(old.name))
         found = [each for sheet in sheets for each in _lines_with(new, sheet, texts)]

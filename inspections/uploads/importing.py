@@ -37,7 +37,7 @@ Explain = Callable[[Obstacles], Message]
 
 
 class Prepared(NamedTuple):
-    """All that can be done before the lock is taken, without the cells, which take much memory."""
+    """The work done before taking the lock. It leaves out the file's cells, which take much memory."""
 
     preview: Preview
     keyed: Keyed
@@ -165,14 +165,14 @@ def _store(
 
 
 def _wait_for_earlier_files(upload: Upload, progress: Progress) -> None:
-    """Files chosen together are read side by side but stored in turn, so the last has its say where they overlap."""
+    """Files of a batch are read in parallel but stored in order, so the last one wins where they overlap."""
     while _earlier_file_is_running(upload):
         progress()
         time.sleep(0.02)
 
 
 def _earlier_file_is_running(upload: Upload) -> bool:
-    """If one has yet to start, or to start again, this job steps back: it may hold the only worker for that one."""
+    """If an earlier file is still queued, this job gives way to it, as there may be only one worker."""
     if not (upload.batch and upload.job_id):
         return False
     earlier = Upload.objects.filter(batch=upload.batch, pk__lt=upload.pk, status=Upload.Status.DRAFT)

@@ -1,4 +1,4 @@
-"""Answers are remembered for one sender and one layout. The reader lets none of them overrule the sheet."""
+"""Remembers a sender's answers for their next file with the same layout. They never override the sheet."""
 
 from django.db.models import QuerySet
 
@@ -15,7 +15,7 @@ def recall(upload: Upload, signature: str) -> SheetAnswers | None:
 
 
 def remember(upload: Upload, preview: Preview) -> None:
-    """They are the sender's, even if an administrator gave them. A command has no sender."""
+    """Saves the answers for the sender, even if an administrator gave them. Commands have no sender."""
     answers = SheetAnswers.from_json(upload.answers).memorable()
     if upload.user_id is None or not answers:
         return
@@ -36,7 +36,7 @@ def _of_sender(upload: Upload) -> QuerySet[RememberedAnswers]:
 
 
 def _concerning(table: TablePreview, answers: SheetAnswers) -> SheetAnswers:
-    """What "X" means on one sheet of a workbook says nothing of a sheet that has no X."""
+    """Only the answers that concern this table: what "X" means does not apply to a sheet with no X."""
     if not table.inspections:
         return SheetAnswers()
     names = {spaceless(name) for each in table.columns for name in (each.key, each.heading, f"[{each.letter}]")}

@@ -1,4 +1,4 @@
-"""Reading an upload as this site does: with its answers, its sender's memory and the site's catalogue."""
+"""Reads an upload's file, using its answers, its sender's remembered answers and the site's catalogue."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

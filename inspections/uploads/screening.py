@@ -1,4 +1,4 @@
-"""Sheets that belong on another page are refused here. `inspections` cannot import the apps that know them."""
+"""A hook by which other apps refuse sheets that belong on their own upload page. `inspections` cannot import them."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""What a person or a program does with an upload. Pages and API call these; the work itself is a job."""
+"""The actions on an upload, called by both the pages and the API. Each starts a job to do the work."""
 
 from typing import Any
 from uuid import UUID
@@ -31,7 +31,7 @@ LARGEST_SHORT_JOB = 2 * MEGABYTE
 
 
 def receive(file: File, user: User, batch: UUID | None = None, answers: SheetAnswers | None = None) -> Upload:
-    """A new draft; or, if these very bytes are in use already and no answers say otherwise, that upload."""
+    """Returns a new draft, or the upload in use with the same bytes if there is one and no answers are given."""
     check_file_size(file.name or "", file.size)
     upload = draft_of(file, user)
     if not answers and (twin := upload.imported_twin()):
@@ -93,7 +93,7 @@ def start_import(upload: Upload, user: User) -> Job:
 
 @transaction.atomic
 def start_import_at_once(upload: Upload, user: User) -> Job:
-    """For a file that is in use already, the job only leads to that upload: a script needs no second path."""
+    """Imports without a preview. If the file is in use already, the job's result is that upload."""
     return _start_on_draft(import_at_once, upload, user, Message("Import %(file)s", file=upload.name))
 
 

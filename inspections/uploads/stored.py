@@ -1,4 +1,4 @@
-"""What a command says of the breakdowns, measurements and register that it has stored."""
+"""The summary that a command prints of the breakdowns, measurements and register rows that it imported."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -20,7 +20,7 @@ MOST_LINES = 20
 
 @dataclass(frozen=True)
 class Stored:
-    """`kinds` counts the files' records. The rest is of those of them that are in use."""
+    """`kinds` counts the files' records. The other fields count only those that are in use."""
 
     kinds: dict[str, int] = field(default_factory=dict)
     downtime_hours: float | None = None
@@ -56,7 +56,7 @@ class Stored:
         }
 
     def lines(self) -> Iterator[str]:
-        """None for files of inspections alone."""
+        """The lines to print. There are none if the files hold only inspections."""
         families = by_family(self.kinds).keys() - {INSPECTION}
         if families:
             others = {kind: number for kind, number in self.kinds.items() if kind not in INSPECTION_KINDS}

@@ -7,7 +7,7 @@ from inspections.models import RecordsState, Upload
 
 
 def unregistered_cranes(uploads: Sequence[Upload]) -> int:
-    """How many of their cranes the register lacks, or of all cranes if they hold a register. 0 with no register."""
+    """Counts these uploads' cranes that the register lacks (all cranes, if they hold a register). 0 without one."""
     if not RecordsState.now().kinds.get(RecordKind.REGISTER):
         return 0
     import numpy as np

@@ -149,7 +149,7 @@ def upload_detail(request: SignedInRequest, pk: int) -> HttpResponse:
 
 
 def _withdrawals(upload: Upload) -> QuerySet[Withdrawal]:
-    """Not by a join, for which the database would look for a withdrawal of each of the upload's records."""
+    """Uses a subquery: with a join, the database would look for a withdrawal of each of the upload's records."""
     source = Subquery(Inspection.objects.filter(pk=OuterRef("inspection")).values("upload"))
     return Withdrawal.objects.alias(source=source).filter(source=upload.pk).select_related("inspection").order_by("pk")
 

@@ -45,7 +45,7 @@ def _findings_field(label: str) -> forms.CharField:
 
 
 class AskingForm(StampedForm, forms.ModelForm):
-    """It starts from the `original`'s values of `names`, and can come back with a question."""
+    """A form that starts with the values of `original`, and can ask the user to confirm something."""
 
     def __init__(self, data: Any, original: Inspection | None, names: Sequence[str]) -> None:
         super().__init__(data, initial={name: getattr(original, name) for name in names} if original else {})

@@ -65,7 +65,7 @@ def _keyed(form: EntryForm | DetailsForm) -> Keyed:
 
 
 def _records(form: EntryForm | DetailsForm, data: dict[str, Any]) -> Records:
-    """What the form does not show is as the original has it, measurements too."""
+    """The form's data as `Records`. Fields that the form lacks, and measurements, are copied from the original."""
     original = form.original or Inspection(results=State.NOT_TESTED * len(ATTRIBUTES), record_kind=RecordKind.BREAKDOWN)
     kept = (*FACTS, *DETAILS, "is_out_of_use", "record_kind", "passes_inferred", "results")
     row = {name: data.get(name, getattr(original, name)) for name in kept}
@@ -107,7 +107,7 @@ def _measurements(original: Inspection | None) -> pd.DataFrame | None:
 
 
 def _what_failed(form: DetailsForm, data: dict[str, Any]) -> list[tuple]:
-    """As in a file: a breakdown's part is its finding, or else its description. Other kinds keep theirs."""
+    """A breakdown's finding is its part, or else its description, as in a file. Other kinds keep their findings."""
     original = form.original
     was = [
         _cell(each.phrase, State.FAIL.value if each.phrase.stated else WRITTEN, each.status, each.is_closed)
@@ -120,7 +120,7 @@ def _what_failed(form: DetailsForm, data: dict[str, Any]) -> list[tuple]:
 
 
 def _findings(form: EntryForm) -> list[tuple]:
-    """A line that was left alone stays the finding that it was, with its clause, remark and status."""
+    """An unedited line keeps its original finding, with its clause, remark and status."""
     earlier = {(field_of(finding), line_of(finding.phrase)): finding for finding in form.findings}
     findings = []
     for key in (*ATTRIBUTES, OTHER):
@@ -137,7 +137,7 @@ def _findings(form: EntryForm) -> list[tuple]:
 
 
 def _beside_defect(line: str, attribute: str) -> list[tuple]:
-    """Split as a file's cell is. The person chose "Defect", so a piece is good news only beside one that is not."""
+    """Splits a line like a file's cell. The user chose "Defect", so at least one piece must count as a defect."""
     wordings = Wordings()
     pieces = wordings.findings_in(line, "", "", attribute, False) or [Typed(line, "", "", attribute, stated=False)]
     is_defect = [wordings.match(piece).is_defect for piece in pieces]
@@ -148,7 +148,7 @@ def _beside_defect(line: str, attribute: str) -> list[tuple]:
 
 
 def _skipped_items(form: EntryForm) -> list[tuple]:
-    """A checklist's items keep their state, unless their attribute has gone into or out of being tested."""
+    """Checklist items keep their state, unless their attribute changed between tested and not tested."""
     skipped = {State.NOT_APPLICABLE, State.NOT_TESTED}
     cells = []
     for phrase, state in form.checklist:

@@ -1,4 +1,4 @@
-"""A correction is of a record's present version, which may be newer than the page that it was typed into."""
+"""Detects that a record was changed by someone else while its correction form was open."""
 
 from inspections.models import Inspection, RecordsState, Upload
 from inspections.uploads.entry.form import AskingForm
@@ -7,7 +7,7 @@ from qizhongjixie.messages import Message
 
 
 def present_version(record: Inspection) -> Inspection:
-    """The record itself, if it has been withdrawn."""
+    """The current version of `record`, or `record` itself if it has been withdrawn."""
     version: Inspection | None = record
     while version:
         if current := Inspection.objects.current().filter(identity=version.identity).first():

@@ -1,4 +1,4 @@
-"""The answers given so far: each in words, and each to be taken back by itself."""
+"""Lists the answers given so far in words, so that each can be undone separately."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from qizhongjixie.translations import say
 
 
 class Given(NamedTuple):
-    """`key` is made of the answer's subject and not its position, so that a stale page cannot take back another."""
+    """One answer. `key` comes from its subject, not its position, so a stale page cannot undo another answer."""
 
     key: str
     subject: str
@@ -25,7 +25,7 @@ def in_words(answers: SheetAnswers) -> list[Given]:
 
 
 def answer_values(answers: SheetAnswers) -> dict[str, list[list[Any]]]:
-    """For a page's stamp."""
+    """The answers as values for the stamp that detects a stale page."""
     return {"answers": sorted(map(list, _each(answers)))}
 
 
@@ -93,7 +93,7 @@ def row_choices() -> dict[str, str]:
 
 
 def setting_names() -> dict[str, str]:
-    """Of the answers that are one choice for the whole file."""
+    """Labels of the settings that apply to the whole file."""
     return {
         "layout": _("Layout"),
         "dates": _("Order of dates"),

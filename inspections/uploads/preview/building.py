@@ -67,7 +67,7 @@ def draw_more(upload: Upload, at: Position, progress: Progress) -> None:
 
 
 def _is_unchanged(upload: Upload) -> bool:
-    """Locks the upload. Answers given meanwhile have a job of their own, whose preview must not be overwritten."""
+    """Locks the upload and checks that its answers are the same. Newer answers have their own preview job."""
     stored = Upload.objects.select_for_update().get(pk=upload.pk)
     return (stored.status, stored.answers) == (upload.status, upload.answers)
 

@@ -44,7 +44,7 @@ def tone_of(claim: str) -> str:
 
 
 def field_names(kind: str) -> dict[str, str]:
-    """In a table of this kind of record; "" is inspections."""
+    """The labels of the fields for this kind of record. An empty `kind` means inspections."""
     names = {field: say(name) for field, name in FIELD_NAMES.items()}
     return names | {field: label_of(field, kind) for field in ("report_no", "date") if kind}
 
@@ -140,7 +140,7 @@ def _markup(*attributes: tuple[str, Any]) -> str:
 
 
 def _spans(page: SheetPage) -> dict[tuple[int, int], tuple[int, int]]:
-    """By row number and column, how far a merged cell reaches down and across. The cells under it have (0, 0)."""
+    """{(row, column): (rowspan, colspan)} for merged cells. The cells that a merge covers have (0, 0)."""
     position = {row["number"]: at for at, row in enumerate(page.rows)}
     spans: dict[tuple[int, int], tuple[int, int]] = {}
     for top, left, bottom, right in page.sheet["merges"]:

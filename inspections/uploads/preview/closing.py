@@ -1,4 +1,4 @@
-"""Which defects are open is decided by the fleet's reports. This app may not import them, so they register here."""
+"""A hook by which `mining` tells the preview which defects are open. `inspections` may not import `mining`."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""Which rows of a file are drawn and stored: all of an ordinary one, and a bounded part of any other."""
+"""Chooses the rows of a file to store for its preview: all of an ordinary file, and part of a large one."""
 
 from collections.abc import Callable
 from typing import NamedTuple, TypedDict
@@ -16,7 +16,7 @@ Draw = Callable[..., list[DrawnSheet]]
 
 
 class Position(NamedTuple):
-    """A sheet, by its place, and the row to start at. Without either, what most needs a look comes first."""
+    """A sheet's index and the row to start at. By default, the page opens where attention is most needed."""
 
     sheet: str = ""
     row: int = 0
@@ -40,7 +40,7 @@ class Tab(TypedDict):
 
 
 def draw_file(draw: Draw, at: Position) -> tuple[list[Tab], list[Drawing]]:
-    """Of a sheet that is not drawn whole: the rows in question, a run from the top, and a run from `at`."""
+    """For a sheet too large to draw whole, draws the questioned rows, the first rows, and the rows from `at`."""
     sheets = draw(MOST_CELLS)
     whole = [_bounded(sheet) for sheet in sheets]
     partial = sum(len(sheet["rows"]) < sheet["height"] for sheet in whole)
@@ -58,7 +58,7 @@ def draw_file(draw: Draw, at: Position) -> tuple[list[Tab], list[Drawing]]:
 
 def _run(draw: Draw, tab: int, sheet: DrawnSheet, first: int, most_cells: int) -> Drawing:
     def rows_from(row: int, cells: int) -> DrawnSheet:
-        """Without the headings above. Past the sheet's end, its last row."""
+        """The rows from `row` on, without the headings. If `row` is past the end, the sheet's last row."""
         [drawn] = draw(cells, (sheet["place"], row))
         return _bounded(
             drawn | {"rows": [each for each in drawn["rows"] if each["number"] >= row] or drawn["rows"][-1:]}

@@ -212,7 +212,7 @@ def _open(rows: Rows) -> list[tuple[int, FoundItem, int]]:
 
 
 def _with_the_same_number(numbers: pd.Series) -> np.ndarray:
-    """For each report number, a stored inspection that has it, or 0. Python compares, as MySQL would fold case."""
+    """For each report number, the id of a stored inspection with it, or 0. Compared here, as MySQL ignores case."""
     wanted = set(numbers.unique().tolist()) - {""}
     current = Inspection.objects.current().exclude(record_kind__in=UNNUMBERED)
     candidates = current.filter(report_no__in=wanted) if len(wanted) <= MOST_PARAMETERS else current

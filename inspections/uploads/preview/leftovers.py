@@ -1,4 +1,4 @@
-"""Stored inspections that an earlier copy of a file had, and this one lacks. Importing leaves them in use."""
+"""Finds stored inspections that an earlier copy of a file had and this copy lacks. Importing keeps them in use."""
 
 from collections import Counter
 
@@ -15,7 +15,7 @@ SAMPLE = 500
 
 
 def left_behind(plan: Plan) -> tuple[Upload | None, np.ndarray]:
-    """The file of whose records this one has at least half (of a register, any), and the ids of the others."""
+    """The earlier file that this one repeats at least half of (for a register, any), and the ids now missing."""
     none = None, np.zeros(0, dtype=np.int64)
     if not (earlier := _most_alike(plan.stored_id[plan.stored_id > 0])):
         return none
@@ -27,7 +27,7 @@ def left_behind(plan: Plan) -> tuple[Upload | None, np.ndarray]:
 
 
 def _most_alike(stored_ids: np.ndarray) -> Upload | None:
-    """Of equals the latest, as a running ledger repeats all its earlier copies."""
+    """The upload that shares most records. The latest wins a tie, as a growing ledger repeats its earlier copies."""
     sample = stored_ids[:: len(stored_ids) // SAMPLE + 1].tolist()
     files = uploads_in_use().exclude(checksum="")
     counts = Counter(Inspection.objects.filter(pk__in=sample, upload__in=files).values_list("upload", flat=True))

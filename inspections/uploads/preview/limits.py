@@ -17,7 +17,7 @@ NAMED = ["quantity", "name", "position", "unit", "value", "bound", "limit", "nom
 
 
 class AgainstLimits(TypedDict):
-    """Of the values that are new or changed."""
+    """Counts of the new or changed values, by how they compare with their limits."""
 
     measurements_added: int
     measurements_over_limit: int

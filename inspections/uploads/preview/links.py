@@ -1,4 +1,4 @@
-"""From the place that a question names to its cell in the drawn sheet."""
+"""Links from a question to the cell that it is about in the previewed sheet."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -37,7 +37,7 @@ class Links:
         return {self._cell(place) for place in self.preview.obstacles.places() if self._is_on_this_sheet(place)} - {""}
 
     def _short(self, place: Place) -> Place:
-        """Without the file and the sheet, where there is only one."""
+        """Leaves out the file's name if there is only one file, and likewise the sheet's."""
         if not (place.row or place.column):
             return place
         files = {file for file, _sheet in self._sheets}

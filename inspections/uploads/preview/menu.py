@@ -35,7 +35,7 @@ def scope_names() -> dict[str, str]:
 
 
 def menu_choices(kind: str = "") -> dict[str, Any]:
-    """By the kind of answer, its choices in groups. Those of the sheet's own `kind` of record come first."""
+    """The grouped choices for each kind of answer. Those for the sheet's own `kind` of record come first."""
     facts, results, other = _("The crane and the report"), _("Results"), _("Something else")
     by_row = ("result", *ITEM_FIELDS)
     by_column = ["finding", "defects", *(name for name in RESULT_FIELDS if name not in by_row)]

@@ -1,4 +1,4 @@
-"""The stored parts of a preview, for its page and in the reader's language."""
+"""Builds the preview page's context from the stored preview, in the user's language."""
 
 import json
 from collections import Counter

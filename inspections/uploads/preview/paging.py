@@ -18,7 +18,7 @@ HEADING_ROWS = 3
 
 @dataclass(frozen=True)
 class SheetPage:
-    """`rows` is empty if those at `position` are not drawn yet. Filled rows may be left out above those in `gaps`."""
+    """`rows` is empty if the rows at `position` are not drawn yet. `gaps` has the rows that follow omitted ones."""
 
     tab: Tab
     position: Position
@@ -98,7 +98,7 @@ def _selection(tab: Tab, at: Position, sheet: DrawnSheet, rows: list[DrawnRow]) 
 
 
 def _in_question(rows: list[DrawnRow], size: int) -> list[DrawnRow]:
-    """The questioned rows under their headings, and as far as there is room the rows beside them."""
+    """The questioned rows with their headings, and their neighbours if there is room."""
     questioned = [row["number"] for row in rows if row["questioned"]][:size]
     chosen = {*questioned, *(row["number"] for number in questioned for row in _headings_above(rows, number))}
     beside = [number + step for step in (1, -1, 2) for number in questioned if number + step not in chosen]

@@ -1,4 +1,4 @@
-"""What a draft's page must have shown, for its answers or its import to be taken. Answers are not audited."""
+"""Detects a stale preview page: one whose draft has had its answers changed since. Answers are not audited."""
 
 from functools import partial
 

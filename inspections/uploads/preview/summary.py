@@ -1,4 +1,4 @@
-"""A file's downtime, and its first rows as they were read, so that a wrong unit or column is seen."""
+"""Shows a file's total downtime and first rows as they were read, so the user can spot a wrong unit or column."""
 
 from typing import Any, TypedDict
 

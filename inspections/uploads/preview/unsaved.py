@@ -1,4 +1,4 @@
-"""A file's inspections as the tables would hold them, made in memory so that no lock is taken."""
+"""Builds in memory the rows that importing a file would store, so that the preview needs no lock."""
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,7 @@ from qizhongjixie.jobs.progress import Progress
 
 
 class SitePhrases(Phrases):
-    """Places findings as an import would: stored phrases and the review queue's answers go before the matcher."""
+    """Matches findings as an import would: stored phrases and review answers take priority over the matcher."""
 
     def __init__(self) -> None:
         super().__init__(Wordings())
@@ -29,7 +29,7 @@ class SitePhrases(Phrases):
 
 
 def unsaved_rows(keyed: Keyed, wanted: np.ndarray, progress: Progress) -> Rows:
-    """Of the inspections in the mask `wanted`. A crane that is not stored yet is numbered from `FIRST_ID`."""
+    """The rows for the inspections in the mask `wanted`. New cranes get ids from `FIRST_ID` up."""
     stored = look_up(Equipment.objects.all(), "key", keyed.keys.crane)[:, 0]
     is_new = (stored == 0) & (keyed.keys.crane != NO_CRANE)
     equipment = np.where(is_new, FIRST_ID + pd.factorize(keyed.keys.crane)[0], stored)

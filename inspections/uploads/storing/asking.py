@@ -14,7 +14,7 @@ MOST_ASKED = 20
 
 
 class InDoubt(Refusal):
-    """What has been stored since a file was read raises a question about it."""
+    """Raised when records stored since the file was read raise a new question about it."""
 
     def __init__(self, doubts: list[Doubt]) -> None:
         self.doubts, self.obstacles = doubts, Obstacles(SheetAnswers)

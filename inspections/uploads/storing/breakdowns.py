@@ -1,4 +1,4 @@
-"""Which stored breakdown a row corrects. A breakdown's own identity is all that it says, so only repeats share it."""
+"""Finds the stored breakdown that a row corrects. A breakdown's identity hashes all its fields, so edits change it."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -30,7 +30,7 @@ class Recognised(NamedTuple):
 
 
 def as_corrections(rows: pd.DataFrame, identity: np.ndarray, taken: np.ndarray, file_name: str) -> Recognised:
-    """The identities, with that of the stored breakdown for each row that corrects or completes one.
+    """The rows' identities. A row that corrects or completes a stored breakdown takes that breakdown's identity.
 
     `rows` are `Keyed.rows`. Stored records with the identities `taken`, or that the file has as they are, stay.
     """
@@ -149,7 +149,7 @@ def _were_read_from(pairs: pd.DataFrame, rows: pd.DataFrame, wanted: np.ndarray)
 
 
 def _mostly(pairs: pd.DataFrame, matching: np.ndarray) -> np.ndarray:
-    """Only where most of an upload's records match. One true inspection may well find what broke down that day."""
+    """Keeps a match only if most of that upload's records match: one alone may be a real inspection that day."""
     found = pairs[matching].groupby("upload")["id"].nunique().to_dict()
     sizes = (
         Inspection.objects.current()

@@ -132,7 +132,7 @@ def measurement_rows(measurements: pd.DataFrame, ids: Sequence[int] | np.ndarray
 
 
 def _over_limit(quantity: str, name: str, unit: str, position: str) -> Typed:
-    """A cross beside the quantity's name. It holds no value, so that a closure outlasts an edit of the limit."""
+    """The finding for a value over its limit. It omits the numbers, so its closure survives an edit of the limit."""
     if known := known_quantities().get(quantity):
         name, unit = known.name_zh, ""
     over = OVER_IN_CHINESE if any(map(is_chinese, name)) else OVER_IN_ENGLISH

@@ -1,4 +1,4 @@
-"""What only breakdowns, a register's rows and measurements say: as columns for the table, and as keys."""
+"""Columns and keys for the fields that only breakdowns, register rows and measurements have."""
 
 from dataclasses import replace
 from typing import Any
@@ -88,7 +88,7 @@ def measurement_keys(records: Records) -> tuple[np.ndarray, np.ndarray]:
 
 
 def one_measurement_each(records: Records) -> Records:
-    """Each value on a sheet of measurements becomes a record, so that correcting a rope's leaves the hook's alone."""
+    """Makes each measured value its own record, so that correcting a rope's value leaves the hook's alone."""
     rows, cells = records.inspections, records.measurements
     if cells is None or cells.empty:
         return records

@@ -15,7 +15,7 @@ from qizhongjixie.jobs.progress import Progress
 
 
 def read_ahead(plan: Plan, progress: Progress) -> Wordings:
-    """Split and match what an import is likely to store. Under the lock, that would hold up every other writer."""
+    """Splits and matches the findings before the lock is taken, so that other writers do not wait for it."""
     wordings, cells = Wordings(), plan.keyed.records.findings
     cells = cells[cells["state"] == WRITTEN]
     if len(cells):

@@ -1,4 +1,4 @@
-"""Whole columns as 64-bit keys. They are stored, so changing how one is made needs a migration."""
+"""Hashes whole columns to 64-bit keys. The keys are stored, so changing how one is made needs a migration."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, Self
@@ -33,14 +33,14 @@ class Texts(NamedTuple):
         return (self.texts != "")[self.codes]
 
     def keys(self, *name: str) -> np.ndarray:
-        """0 for a blank, so that a blank column and a missing one give the same content."""
+        """A key for each cell. Blanks give 0, so a blank column and a missing one hash alike."""
         label = SEPARATOR.join([*name, ""])
         keys = np.frombuffer(digests(map(label.__add__, self.texts.tolist())), dtype="<i8")
         return np.where(self.texts == "", 0, keys)[self.codes]
 
 
 def by_distinct(column: pd.Series, change: Callable, dtype: type = object) -> np.ndarray:
-    """`change` of each value, called once for each distinct one."""
+    """Applies `change` to a column, calling it once for each distinct value."""
     codes, distinct = pd.factorize(column)
     return np.array([change(value) for value in distinct.tolist()], dtype=dtype)[codes]
 
@@ -59,7 +59,7 @@ def text_keys(column: pd.Series, name: str) -> np.ndarray:
 
 
 def number_keys(column: pd.Series | np.ndarray, name: str) -> np.ndarray:
-    """0 for a missing number, and not for the number 0."""
+    """A key for each number. A missing number has the key 0, but the number 0 does not."""
     numbers = np.round(np.asarray(column, dtype=float), DECIMALS) + 0.0  # -0.0 has other bits
     return np.where(np.isfinite(numbers), mixed(numbers.view(np.int64) + key_of(name)), 0)
 

@@ -1,4 +1,4 @@
-"""Which crane a row is about, which inspection it is, and what it says, each as a 64-bit key."""
+"""Computes three 64-bit keys for each row: its crane, its identity (which record it is) and its content."""
 
 from typing import NamedTuple
 
@@ -36,7 +36,7 @@ class Keys(NamedTuple):
 
     @property
     def of_all(self) -> int:
-        """One key for all that the rows say, in any order."""
+        """One key for the content of all the rows, whatever their order."""
         return int(mixed(mixed(self.identity) + self.content).sum())
 
 
@@ -102,7 +102,7 @@ def _by_details(
     measured: np.ndarray,
     content: np.ndarray,
 ) -> np.ndarray:
-    """The identity of each record that its number, crane and date do not name; 0 for the others."""
+    """The identity of each record that is not identified by its number, crane and date; 0 for the others."""
     kind, nothing = rows["record_kind"], np.zeros_like(crane)
     day = facts.get("date", nothing)
     occasion = facts.get("report_no", nothing) + crane + day
@@ -142,7 +142,7 @@ def _cranes(rows: pd.DataFrame, text: dict[str, Texts]) -> tuple[np.ndarray, np.
 
 
 def _findings_key(records: Records) -> np.ndarray:
-    """The sum of the keys of each inspection's distinct findings and checklist items, which no order changes."""
+    """A key for each inspection's distinct findings and checklist items. It is a sum, so order does not matter."""
     total = np.zeros(len(records.inspections), dtype=np.int64)
     codes, distinct = distinct_rows(records.findings[FINDING_FIELDS])
     keys = np.array([key_of(*map(spaceless, finding)) for finding in distinct], dtype=np.int64)
@@ -172,7 +172,7 @@ def _statuses_key(records: Records) -> np.ndarray:
 
 
 def _told_apart(identity: np.ndarray, variant: np.ndarray) -> np.ndarray:
-    """Number the different rows that share an identity. The first keeps it as it is."""
+    """Gives different rows with the same identity an identity each. The first keeps the original."""
     shared = np.flatnonzero(pd.Series(identity).duplicated(keep=False))
     if not len(shared):
         return identity

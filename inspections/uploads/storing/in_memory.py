@@ -37,7 +37,7 @@ class Phrases:
         return [self.rows[finding] for finding in findings]
 
     def stored(self, findings: list[Typed]) -> Mapping[Typed, PhraseRow]:
-        """Those of them that have a place already."""
+        """Those of the findings that have a stored phrase: none, without a database."""
         return {}
 
     def _new(self, finding: Typed) -> PhraseRow:

@@ -49,6 +49,6 @@ class Keyed:
 
 
 def groups_key(rows: pd.DataFrame, identity: np.ndarray) -> int:
-    """One key for all that the kept columns say, which is 0 if there are none."""
+    """One key for the content of all the kept columns, or 0 if there are none."""
     said = sum((text_keys(rows[name], spaceless(name)) for name in kept_columns(rows)), np.zeros_like(identity))
     return int(mixed(mixed(identity) + said)[said != 0].sum())

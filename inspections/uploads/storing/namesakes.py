@@ -1,4 +1,4 @@
-"""Rows that may be a stored inspection under another owner, code or date, as they have its report number."""
+"""Finds stored inspections with a row's report number but another owner, code or date. They may be the same one."""
 
 import numpy as np
 import pandas as pd
@@ -35,7 +35,7 @@ def namesakes(rows: pd.DataFrame, taken: np.ndarray) -> pd.DataFrame:
 
 
 def _with_numbers(numbers: pd.Series) -> pd.DataFrame:
-    """The current inspections that have one of them. Python compares, as the databases fold text differently."""
+    """The current inspections with one of these numbers. Compared here, as the databases compare text differently."""
     current, ids = Inspection.objects.current().exclude(record_kind__in=UNNUMBERED), []
     wanted: set[str] | None = None
     for batch in read_batches(current.exclude(report_no=""), ["report_no"]):

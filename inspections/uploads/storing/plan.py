@@ -71,7 +71,7 @@ class Plan:
 
 
 def plan_import(keyed: Keyed, upload: Upload) -> Plan:
-    """For a draft that holds these records. What a person types is always stored, even if only its case is new."""
+    """Plans the import of a draft. A typed record is always stored, even if only its letter case changed."""
     version, is_typed = RecordsState.now().version, not upload.checksum
     answers, rows = SheetAnswers.from_json(upload.answers), keyed.rows
     keys = as_known(keyed.keys, rows["record_kind"])
@@ -143,7 +143,7 @@ def _stored_versions(
 
 
 def _find_overruled(keys: Keys, stored_id: np.ndarray, stored_content: np.ndarray) -> None:
-    """A row that is as it was before someone corrected or withdrew it repeats that earlier version."""
+    """Treats a row that matches a version since corrected or withdrawn as a repeat of that version."""
     id_of = {version: pk for pk, version in overruled_versions(uploads_in_use()).items()}
     rows = np.flatnonzero(np.isin(keys.identity, [identity for identity, _ in id_of]))
     typed = set(Inspection.objects.current().filter(upload__checksum="").values_list("pk", flat=True)) if id_of else ()
@@ -166,7 +166,7 @@ def _on_merged_cranes(keys: Keys) -> np.ndarray:
 
 
 def _find_second_copies(keys: Keys, wanted: np.ndarray, stored_id: np.ndarray, stored_content: np.ndarray) -> None:
-    """A report that counts under another of its crane's codes is stored already, though it is not current."""
+    """Finds rows that are stored but not current, because the report counts under another code of its crane."""
     if wanted.any():
         in_use = Inspection.objects.filter(upload__in=uploads_in_use())
         pk, content = look_up(in_use, "identity", keys.identity, "content").T
@@ -185,7 +185,7 @@ def _refuse_uncorrected(keys: Keys, rows: pd.DataFrame, stored_id: np.ndarray) -
 
 
 def _still_uncorrected(row: pd.Series, correction: Inspection) -> Message:
-    """As a new inspection it would count twice, and as a new version it would undo the correction."""
+    """The refusal for a row that was corrected by hand: importing it would count it twice or undo the correction."""
     identity = (correction.report_no, correction.equipment, correction.date)
     text = Message(
         "This inspection's report number, crane or date was corrected on this site, to “%(corrected)s”. The file still "
@@ -230,7 +230,7 @@ def _aliases(own: np.ndarray, stored_as: np.ndarray) -> pd.DataFrame:
 
 
 def check_may_change(plan: Plan, user: User | None) -> None:
-    """A corrected file is a correction like any other: see `Inspection.may_be_changed_by`."""
+    """A file that changes records needs the same permission as a hand correction: `Inspection.may_be_changed_by`."""
     if user is None or user.can(Ability.CONFIGURE):
         return
     for part in in_parts(

@@ -1,4 +1,4 @@
-"""Which stored measurement a row is. Two people may measure one part on one day, and then both values count."""
+"""Decides whether a measurement corrects a stored one or is a second one of that part that day, when both count."""
 
 from itertools import count
 
@@ -18,7 +18,7 @@ VERSION = ["identity", "content", "upload", "is_current"]
 
 
 def as_readings(rows: pd.DataFrame, keys: Keys, upload: Upload) -> np.ndarray:
-    """The identities, so that a value replaces a stored one only if its file is a corrected copy of that one's."""
+    """The rows' identities. A value replaces a stored one only if its file is a corrected copy of the earlier file."""
     wanted = (rows["record_kind"] == RecordKind.MEASUREMENT) & rows["date"].notna()
     wanted &= ~pd.Series(keys.identity).duplicated()
     if not wanted.any():
@@ -49,7 +49,7 @@ def as_readings(rows: pd.DataFrame, keys: Keys, upload: Upload) -> np.ndarray:
 
 
 def _rivals(coming: pd.DataFrame, stored: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Each row with the stored versions of its part and day, and each row with the first `identity` that none has."""
+    """Pairs each row with the stored versions for its part and day, and finds each row's first unused `identity`."""
     rivals, free = [], []
     for number in count():
         own = coming["own"].to_numpy()

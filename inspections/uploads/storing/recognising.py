@@ -1,4 +1,4 @@
-"""Which stored inspection a row is, where its own number, crane and date do not say."""
+"""Matches a row to a stored inspection when its number, crane and date alone do not identify one."""
 
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ class Doubt(NamedTuple):
 
 
 def as_known(keys: Keys, kinds: pd.Series) -> Keys:
-    """With the identities under which earlier uploads stored these rows."""
+    """The keys, with the identities under which earlier uploads stored these rows."""
     keys = _as_first_stored(keys, kinds)
     aliases = rows_with(Alias.objects.filter(upload__in=uploads_in_use()), "key", keys.identity, "identity")
     if not len(aliases):
@@ -36,7 +36,7 @@ def as_known(keys: Keys, kinds: pd.Series) -> Keys:
 
 
 def adopted(identity: np.ndarray, wanted: np.ndarray, other: np.ndarray) -> np.ndarray:
-    """`other` where `wanted`, unless that would make two different rows of one file one inspection."""
+    """Takes the identity `other` where `wanted`, unless two different rows of the file would then share one."""
     wanted = wanted & ~np.isin(other, identity)
     claims = pd.Series(identity[wanted]).groupby(other[wanted]).transform("nunique").to_numpy()
     wanted[wanted] = claims == 1
@@ -56,7 +56,7 @@ def by_report_number(
 
 
 def _as_first_stored(keys: Keys, kinds: pd.Series) -> Keys:
-    """The first reader knew no kinds of record, so its self-checks and breakdowns have their bare identities."""
+    """Self-checks and breakdowns imported before records had kinds keep the identities that they were given then."""
     for kind in set(kinds.unique().tolist()) - {RecordKind.STATUTORY}:
         own, first = (kinds == kind).to_numpy(), Inspection.objects.filter(upload__reader=FIRST_READER)
         wanted = keys.bare_identity[own]

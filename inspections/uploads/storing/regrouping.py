@@ -43,7 +43,7 @@ def regroup(uploads: QuerySet[Upload], renamed: Mapping[int, int], identities: n
 def _statements(
     uploads: QuerySet[Upload], renamed: Mapping[int, int], current: pd.DataFrame, identities: np.ndarray | None
 ) -> pd.DataFrame:
-    """The `identity` and `stated_ids` of the rows that speak of the current records, weakest first."""
+    """The `identity` and `stated_ids` of the rows that give groups to current records, lowest priority first."""
     if identities is not None and renamed:
         versions = np.array(list(renamed))[np.isin(list(renamed.values()), identities)]
         identities = np.union1d(
@@ -66,7 +66,7 @@ def _statements(
 
 
 def _latest(statements: pd.DataFrame) -> pd.Series:
-    """By identity, each statement laid over those before it."""
+    """Merges each identity's statements: later values override earlier ones."""
     statements = statements.drop_duplicates(["identity", "stated_ids"], keep="last")
     owners, identities = pd.factorize(statements["identity"])
     texts, turns = statements["stated_ids"].to_numpy(dtype=object), statements.groupby("identity").cumcount().to_numpy()

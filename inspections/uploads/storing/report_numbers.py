@@ -1,4 +1,4 @@
-"""Which earlier record a row may be because it has its report number, and what the user says of that. No Django."""
+"""Pairs rows with earlier records that have the same report number, and applies the user's answers. No Django."""
 
 from collections.abc import Mapping
 
@@ -21,7 +21,7 @@ NEAR = pd.Timedelta(days=300)
 
 
 def likely_pairs(rows: pd.DataFrame, stored: pd.DataFrame, merged: Mapping[int, int]) -> pd.DataFrame:
-    """By the index of `rows`, the `id` and `identity` of the one in `stored` that each may be, if there is one.
+    """For each row with a likely match in `stored`, that match's `id` and `identity`. Indexed like `rows`.
 
     `merged` gives the crane of each `equipment` that has been merged with another.
     """
@@ -41,7 +41,7 @@ def likely_pairs(rows: pd.DataFrame, stored: pd.DataFrame, merged: Mapping[int, 
 def answered(
     rows: pd.DataFrame, identity: np.ndarray, pairs: pd.DataFrame, answers: SheetAnswers
 ) -> tuple[np.ndarray, dict[int, int]]:
-    """The identities after the answers on these `likely_pairs`, and by position the id of each that still needs one."""
+    """The identities after the user's answers on `likely_pairs`, and {position: stored id} for unanswered pairs."""
     given = {spaceless(number): choice for number, choice in answers.reports.items()}
     said = by_distinct(rows["report_no"][pairs.index], lambda number: given.get(spaceless(number), answers.all_reports))
     same = pairs[said == "same"]

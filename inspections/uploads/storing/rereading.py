@@ -1,4 +1,4 @@
-"""A file in use that is read again. The new reading takes the old one's place among the uploads, and not the last."""
+"""Reads an imported file again. The new reading keeps the old one's position in the order of uploads."""
 
 import numpy as np
 import pandas as pd
@@ -40,7 +40,7 @@ class EarlierReading:
         self.versions["is_overruled"] = self.versions["id"].isin(overruled_versions(uploads_in_use()))
 
     def recognise(self, rows: pd.DataFrame, identity: np.ndarray, name: str) -> np.ndarray:
-        """A row that is read with another number, crane or date is still the inspection that came from its place."""
+        """Matches rows by their place in the file, even if their number, crane or date is now read differently."""
         new = pd.DataFrame(places_of(rows, name) | {"day": iso_dates(rows["date"], "None"), "at": range(len(rows))})
         old = self.versions[~self.versions["identity"].isin(identity)].drop_duplicates(PLACE, keep=False)
         known = rows_with(Inspection.objects.current(), "identity", identity)[:, -1]
@@ -63,7 +63,7 @@ class EarlierReading:
         stored_id[had], stored[had] = old["id"], np.where(stays, content[had], old["content"])
 
     def outranked(self) -> np.ndarray:
-        """The identities on which a later upload or a person has the last word."""
+        """The identities that a later upload or a person has changed since, which this reading must not override."""
         later = uploads_in_use().filter(sequence__gt=self.upload.sequence or 0)
         cancelled = integers(Cancellation.objects.filter(upload__in=later), "identity")[:, 1]
         overruled = self.versions.loc[self.versions["is_overruled"], "identity"]

@@ -181,7 +181,7 @@ def _store(
 
 
 def _to_regroup(plan: Plan, stated: np.ndarray, replaced: np.ndarray) -> np.ndarray:
-    """The identities of which another row speaks too. A record that is new has the groups that its own row states."""
+    """The identities that other rows also mention. A new record needs no regrouping: it has its own row's groups."""
     identity = plan.keyed.keys.identity
     if not Grouping.objects.exists():
         return identity[:0]
@@ -225,7 +225,7 @@ def _learn_values(columns: dict[str, np.ndarray]) -> None:
 
 
 def _filled(columns: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
-    """Without the columns that hold only blanks, which the database fills faster by itself."""
+    """Drops the all-blank columns. The database fills those faster with its defaults."""
     return {name: column for name, column in columns.items() if any(column.tolist())}
 
 

@@ -1,4 +1,4 @@
-"""Rows that say nothing new of a stored breakdown or crane, though their file has other columns, as a download has."""
+"""Finds rows that add nothing to a stored breakdown or register row, as when a download is uploaded again."""
 
 import numpy as np
 import pandas as pd
@@ -22,7 +22,7 @@ COMPARED = [*TEXT_FIELDS, *DATE_FIELDS, *DETAILS]
 
 
 def find_unchanged(rows: pd.DataFrame, keys: Keys, stored_id: np.ndarray, stored_content: np.ndarray) -> None:
-    """Such a row repeats the current version, or one that a person corrected or withdrew, and so undoes nothing.
+    """Marks rows that repeat the current version, or a corrected or withdrawn one, so that they undo nothing.
 
     A blank is a change only in a column that the download has.
     """

@@ -28,7 +28,7 @@ from qizhongjixie.messages import Message, Refusal
 
 
 def settle(state: RecordsState) -> None:
-    """Make current the versions that should be. Call it inside `changing_records`."""
+    """Recomputes which versions are current. Call it inside `changing_records`."""
     should_be = latest_versions(uploads_in_use())
     are = integers(Inspection.objects.current())[:, 0]
     going, coming = np.setdiff1d(are, should_be, assume_unique=True), np.setdiff1d(should_be, are, assume_unique=True)
@@ -70,7 +70,7 @@ def withdraw(upload: Upload, user: User | None) -> None:
 
 
 def step_aside(upload: Upload, user: User | None) -> None:
-    """Withdraw an upload for a new reading of its file, which holds the lock and settles the versions."""
+    """Withdraws an upload whose file is being read again. The caller holds the lock and calls `settle`."""
     upload.status = Upload.Status.WITHDRAWN
     upload.save(update_fields=["status"])
     summary = Message("Replaced %(file)s by a new reading of it", file=upload.name)
@@ -105,7 +105,7 @@ def restore(upload: Upload, user: User | None) -> None:
 
 
 def _under_two_identities(upload: Upload) -> Inspection | None:
-    """A current version that an upload in use takes for another current inspection, if `upload` is one of the two."""
+    """Finds a current version that an alias, involving `upload`, says is the same as another current inspection."""
     aliases = integers(Alias.objects.filter(upload__in=uploads_in_use()), "key", "identity", "upload")[:, 1:]
     found = rows_with(Inspection.objects.current(), "identity", aliases[:, :2].ravel(), "upload", "content")
     current = {identity: (pk, source, content) for pk, source, content, identity in found.tolist()}

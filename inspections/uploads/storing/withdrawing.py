@@ -9,7 +9,7 @@ from qizhongjixie.messages import Message, Refusal
 
 
 def withdraw_inspection(inspection: Inspection, user: User | None) -> None:
-    """No earlier version comes back, and no file that only repeats it brings it back."""
+    """Withdraws the inspection with all its versions. A file that only repeats it does not bring it back."""
     with changing_records(saying_what=True) as state:
         check_is_current(inspection)
         Withdrawal.objects.update_or_create(inspection=inspection, defaults={"sequence": state.version, "user": user})
@@ -28,6 +28,6 @@ def restore_inspection(inspection: Inspection, user: User | None) -> None:
 
 
 def check_is_current(inspection: Inspection) -> None:
-    """Call it under the lock: on MySQL, two people could otherwise both find that it is."""
+    """Call it under the lock: on MySQL, two people could otherwise both pass this check."""
     if not Inspection.objects.current().filter(pk=inspection.pk).exists():
         raise Refusal(Message("This record has been corrected or withdrawn meanwhile. Open it again."))

@@ -1,4 +1,4 @@
-"""The rows that imports have just written, kept so that whoever analyses them at once need not read them back."""
+"""Keeps the rows just imported in memory, so that an analysis straight afterwards need not read them back."""
 
 from collections.abc import Collection, Mapping
 from typing import Any
@@ -15,7 +15,7 @@ MOST_RECORDS = 1_000_000
 
 
 class Written:
-    """It holds only imports that did nothing but add records, one straight after another."""
+    """Usable only for consecutive imports that did nothing but add records."""
 
     def __init__(self) -> None:
         self._count = 0
@@ -35,7 +35,7 @@ class Written:
         self._findings.append(found.assign(has_status=(found.pop("status") != "") | found["is_closed"]))
 
     def records(self, upload_ids: Collection[int]) -> RecordSet | None:
-        """As `load_records` would give them; or None, if some of them were not kept or anything has changed since."""
+        """What `load_records` would return, or None if some rows were not kept or anything has changed since."""
         if set(upload_ids) != self._versions.keys():
             return None
         # Each change raises the version by one, so no other has come between these.

@@ -18,7 +18,7 @@ from inspections.findings import (
 from inspections.items import FoundItem
 from inspections.language.attributes import ATTRIBUTES, VERDICT_NAMES
 from inspections.language.kinds import RecordKind
-from inspections.language.visits import speaks_of_the_visit
+from inspections.language.visits import says_not_inspected
 from inspections.language.vocabulary import listed_words
 from inspections.measurements import judging
 from inspections.spellings import Spellings
@@ -262,7 +262,7 @@ def _were_in_vain(frame: pd.DataFrame, written: pd.DataFrame, has_passes: np.nda
 
 
 def _says_not_inspected(text: str) -> bool:
-    return speaks_of_the_visit(text) or bare_word(text) in listed_words("not-done")
+    return says_not_inspected(text) or bare_word(text) in listed_words("not-done")
 
 
 def letters(column: pd.Series, width: int) -> np.ndarray:

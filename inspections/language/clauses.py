@@ -60,7 +60,7 @@ class ClauseIndex:
         return [cell] * len(attributes)
 
     def place_of_all(self, clauses: Sequence[str]) -> Place:
-        """What they agree on."""
+        """The item or attribute that all these clauses share."""
         return _shared({self.place(clause) for clause in clauses})
 
     def place(self, text: str) -> Place:

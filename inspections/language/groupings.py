@@ -77,11 +77,11 @@ def usual_grouping(heading: str) -> str:
 
 
 def is_spare_heading(heading: str) -> bool:
-    """It is known, and says nothing of which inspection it is or what was found."""
+    """Whether it is a known heading that says neither which inspection it is nor what was found."""
     return (heading_meaning(heading).name or (usual_grouping(heading) and "ignore")) == "ignore"
 
 
 def marked_grouping(heading: str) -> str:
-    """Shift, of "Group: Shift". So the site's downloads head a grouping that would not be kept unasked."""
+    """ "Group: Shift" gives Shift. The site's downloads mark a column so, to have it kept when it is uploaded."""
     match = _MARKED.fullmatch(heading.strip())
     return match[1].strip() if match and alphanumeric(match[1]) else ""

@@ -54,7 +54,7 @@ def unknown_weight(words: Sequence[Word]) -> float:
 
 
 def explained(words: Sequence[Word]) -> list[Word]:
-    """With the words of data/qualifiers.toml as filler. What is unknown even so may say anything."""
+    """The same words, with those that only data/qualifiers.toml lists turned from unknown to filler."""
     return [
         Word(Role.FILLER, *word[1:]) if word.role is Role.UNKNOWN and word.spelling in EXPLAINED else word
         for word in words
@@ -71,7 +71,7 @@ def judge(words: Sequence[Word]) -> Judgement:
 
 
 def words_at_fault(words: Sequence[Word]) -> Sequence[Word] | None:
-    """The words without their good news, or None if that is all there is. No words, if only a person can tell."""
+    """The words without their good news. None if all is good news, and empty if the good news is doubtful."""
     clauses = _toned_clauses(words)
     tones = {tone for _, tone in clauses}
     return () if Tone.SEEMS_SOUND in tones and Tone.DEFECT not in tones else _at_fault(words, clauses)
@@ -89,7 +89,7 @@ def reassures(words: Sequence[Word]) -> bool:
 
 
 def _doubt(clauses: Sequence[tuple[Sequence[Word], Tone]]) -> Doubt:
-    """Of words that are not plainly good news. A bare name lists a failed item, and is in no doubt."""
+    """Why a person should look at a defect, if at all. A bare name lists a failed item, and is in no doubt."""
     if any(tone is Tone.DEFECT and _is_plainly_bad(clause) for clause, tone in clauses):
         return Doubt.NONE
     if any(word.role is Role.UNKNOWN for clause, _ in clauses for word in clause):
@@ -112,7 +112,7 @@ def _at_fault(words: Sequence[Word], clauses: Sequence[tuple[Sequence[Word], Ton
     tones = {tone for _, tone in clauses}
     if Tone.SOUND not in tones:
         return words
-    if tones <= {Tone.SOUND, Tone.BARE} and not _leaves_a_name_open(clauses):
+    if tones <= {Tone.SOUND, Tone.BARE} and not _has_unpraised_name(clauses):
         return None
     starts = {word.start for clause, tone in clauses if tone is not Tone.SOUND for word in clause}
     rest = [word for word in words if word.start in starts]
@@ -135,11 +135,13 @@ def _toned_clauses(words: Sequence[Word]) -> list[tuple[list[Word], Tone]]:
     if Tone.SOUND in tones:
         things = {word.thing.key for word in words if word.thing}
         for at, clause in enumerate(clauses):
+            starts_sentence = at == 0 or clauses[at - 1][-1].ends_sentence
+            neighbours = clauses[at if starts_sentence else at - 1 : at + 2]
             if tones[at] is Tone.SOUND and not _suits(clause, things):
                 tones[at] = Tone.SEEMS_SOUND
-            elif any(_is_excused(clause, neighbour) for neighbour in clauses[max(0, at - 1) : at + 2]):
+            elif any(_is_excused(clause, neighbour) for neighbour in neighbours):
                 tones[at] = Tone.SOUND
-            elif tones[at] is Tone.BARE and _measures(clause) and (at == 0 or any(map(is_item, clause))):
+            elif tones[at] is Tone.BARE and _measures(clause) and (starts_sentence or any(map(is_item, clause))):
                 tones[at] = Tone.UNCLEAR  # 接地电阻12Ω，电缆完好 passes only the cable
     return list(zip(clauses, tones, strict=True))
 
@@ -158,20 +160,20 @@ def _suits(clause: Sequence[Word], things: set[str]) -> bool:
     return all(NARROW_PRAISE[word.spelling].suits(things) for word in clause if word.spelling in NARROW_PRAISE)
 
 
-def _leaves_a_name_open(clauses: Sequence[tuple[Sequence[Word], Tone]]) -> bool:
-    """Good news covers a bare name only if it follows and continues it: not in 钢丝绳，其余正常 or 灭火器，吊钩正常."""
+def _has_unpraised_name(clauses: Sequence[tuple[Sequence[Word], Tone]]) -> bool:
+    """Whether a part is named that the good news is not about: the first of 钢丝绳，其余正常 or 灭火器，吊钩正常."""
     named: list[Word] = []
     for clause, tone in clauses:
         if tone is Tone.BARE:
             named += filter(is_item, clause)
-        elif named and not _continues(named, clause):
+        elif named and not _is_about(named, clause):
             return True
         else:
             named = []
     return bool(named)
 
 
-def _continues(named: Sequence[Word], clause: Sequence[Word]) -> bool:
+def _is_about(named: Sequence[Word], clause: Sequence[Word]) -> bool:
     if clause[0].role is Role.CONTRAST or _is_lone_none(clause[0], clause):
         return False
     things = {word.thing for word in named}
@@ -195,7 +197,7 @@ def _is_excused(clause: Sequence[Word], neighbour: Sequence[Word]) -> bool:
 
 
 def _measures(clause: Sequence[Word]) -> bool:
-    """A number after the last name, unlike that of 2号吊钩."""
+    """Whether a number follows the last part named: 间隙3mm, but not 2号吊钩."""
     return any(word.role is Role.NUMBER for word in takewhile(lambda word: not is_item(word), reversed(clause)))
 
 
@@ -251,7 +253,7 @@ def _tone_as_a_whole(clause: Sequence[Word]) -> Tone:
             return Tone.DEFECT
         else:
             at += 1
-            if role in GOOD_NEWS and _is_plain(clause, at):
+            if role in GOOD_NEWS and _is_plain_praise(clause, at):
                 good_news_ends = at
     if good_news_ends:
         return Tone.SEEMS_SOUND if _may_say_more(clause, good_news_ends) else Tone.SOUND
@@ -259,7 +261,7 @@ def _tone_as_a_whole(clause: Sequence[Word]) -> Tone:
 
 
 def _only_names(clause: Sequence[Word]) -> bool:
-    """Known words alone may report something: 制动轮上有油, "oil on the brake"."""
+    """Whether it names things and says nothing of them. 制动轮上有油 and "oil on the brake" say something."""
     if not all(word.role in _NAMING and word.spelling not in QUALIFIERS.hedge for word in clause):
         return False
     if _sets_a_condition(clause):
@@ -280,7 +282,7 @@ def _puts_one_part_by_another(clause: Sequence[Word]) -> bool:
     return any(word.thing for word in clause[:at]) and any(map(is_item, clause[at:]))
 
 
-def _is_plain(clause: Sequence[Word], end: int) -> bool:
+def _is_plain_praise(clause: Sequence[Word], end: int) -> bool:
     """ "Walkway clear" and 配有灭火器 are good news; "clear walkway", "oil present" and 装有铁丝 are not."""
     role, following = clause[end - 1].role, _next_word(clause, end)
     if role is Role.PROVISION:
@@ -288,7 +290,7 @@ def _is_plain(clause: Sequence[Word], end: int) -> bool:
             return clause[end - 1].spelling.startswith("已") and any(map(is_item, clause))
         return following.thing is not None and following.thing.rank >= Rank.PART
     if role is Role.EXEMPTION:  # of papers, N/A is "not available"
-        return clause[end - 1].chinese or not any(map(_tells_of_harm, clause))
+        return clause[end - 1].chinese or not any(map(_is_harm_indicator, clause))
     if role is not Role.APPROVAL:
         return True
     closes = following is None or following.role is Role.CONJUNCTION or following.role in GOOD_NEWS
@@ -304,7 +306,7 @@ def _may_say_more(clause: Sequence[Word], good_news_ends: int) -> bool:
     roles = {word.role for word in clause}
     if not roles.isdisjoint(GOOD_NEWS) and _limits_the_praise(clause, good_news_ends):
         return True
-    if Role.NUMBER in roles and not roles.isdisjoint(GOOD_NEWS) and _gives_a_share(clause, good_news_ends):
+    if Role.NUMBER in roles and not roles.isdisjoint(GOOD_NEWS) and _praises_only_some(clause, good_news_ends):
         return True
     named = [at for at, word in enumerate(clause) if is_item(word)]
     if not named:
@@ -344,7 +346,7 @@ def _sets_a_condition(clause: Sequence[Word]) -> bool:
     )
 
 
-def _gives_a_share(clause: Sequence[Word], good_news_ends: int) -> bool:
+def _praises_only_some(clause: Sequence[Word], good_news_ends: int) -> bool:
     """ "3 of 4 brakes OK" and "good for 1 tonne". A test or a limiter may pass at a load: "load test OK at 110%"."""
     if any(word.role is Role.NUMBER and after.spelling in _COUNTS_PARTS for word, after in pairwise(clause)):
         return True
@@ -394,7 +396,7 @@ def _end_of_denied_damage(clause: Sequence[Word], denial: int) -> int:
         word = clause[at]
         if word.role is Role.DAMAGE or word.spelling in QUALIFIERS.fault:
             end = at + 1
-        elif word.role is Role.NAME and at == end and not word.chinese and not _tells_of_harm(word):
+        elif word.role is Role.NAME and at == end and not word.chinese and not _is_harm_indicator(word):
             if passed_a_name and clause[at - 1].role is Role.DAMAGE:  # "no guard exposed coupling"
                 return 0
             end = at + 1  # "no loose bolts or cracks"
@@ -409,7 +411,7 @@ def _end_of_denied_damage(clause: Sequence[Word], denial: int) -> int:
         if word.ends_phrase or is_spaced_off:  # "no horn - damaged", 未见灭火器 丢失
             break
     name = takewhile(lambda word: word.role not in (Role.PREPOSITION, *GOOD_NEWS), clause[end : end + 4])
-    return 0 if any(map(_tells_of_harm, name)) else end
+    return 0 if any(map(_is_harm_indicator, name)) else end
 
 
 def _reaches_past(denial: Word, name: Word, *, after_harm: bool) -> bool:
@@ -424,6 +426,6 @@ def _is_in_scope(word: Word, *, follows_harm: bool) -> bool:
     return word.role is Role.DEGREE or word.spelling in QUALIFIERS.scope or word.spelling in QUALIFIERS.piece
 
 
-def _tells_of_harm(word: Word) -> bool:
-    """Such a word makes a name of the harm before it: 无故障记录, "no wear indicator"."""
+def _is_harm_indicator(word: Word) -> bool:
+    """A thing that shows or records harm. So 无故障记录 and "no wear indicator" say that it is missing."""
     return word.role is Role.APPARATUS or (word.role is Role.NAME and word.thing is not None and word.thing.tells)

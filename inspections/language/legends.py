@@ -50,7 +50,7 @@ def legend_in(lines: Iterable[str], vocabulary: Vocabulary) -> dict[str, str]:
 
 
 def yes_and_no(headings: Iterable[str]) -> dict[str, str]:
-    """Their readings, if all these headings ask the same way round, as 轨道是否合格 or "Track defect" do."""
+    """What yes and no mean, if all headings agree: yes passes under 轨道是否合格, and fails under "Track defect"."""
     names = [alphanumeric(simplified(heading)) for heading in headings]
     for asks, yes, no in ((_ASKS_IF_SOUND, "pass", "fail"), (_ASKS_IF_FAULTY, "fail", "pass")):
         if names and all(asks.search(name) and not _TURNS_ROUND.search(name) for name in names):

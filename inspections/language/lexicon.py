@@ -204,7 +204,7 @@ class Lexicon:
             self._learn([word], role, self.things[key])
 
     def _learn_qualifiers(self) -> None:
-        """Those that have no meaning yet, so that each is read as one word."""
+        """Adds the words of data/qualifiers.toml that have no role yet, so that each is read as one word."""
         read = {spelling: self._words(spelling, *located_units(spelling)) for spelling in sorted(EXPLAINED)}
         for spelling, words in read.items():
             if words[0].spelling != spelling or words[0].role is Role.UNKNOWN:

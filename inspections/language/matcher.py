@@ -19,12 +19,12 @@ from inspections.language.splitting import Splitter
 from inspections.language.text import is_blank
 from inspections.language.visits import (
     TESTED_BY_OWNER,
-    besides_the_visit,
+    are_only_names,
     gives_an_excuse,
-    only_name,
-    speaks_of_the_visit,
+    says_not_inspected,
     without_excuses,
     without_next_step,
+    without_not_inspected,
 )
 
 SUGGESTIONS = 4
@@ -99,7 +99,7 @@ class Matcher:
         # A repair of another part must not take the finding with it.
         subjects = [*([repair.defect] if repair.defect and not remark else []), words if at_fault is None else at_fault]
         place = self._place(text, subjects, remark, clause, attribute, stated)
-        if at_fault is not None and not stated and _may_be_of_its_place(words):
+        if at_fault is not None and not stated and _may_blame_the_wrong_part(words):
             doubt = doubt or Doubt.HEDGED
 
         if repair != NO_REPAIR:
@@ -107,10 +107,10 @@ class Matcher:
             doubt = repair.doubt or (Doubt.EARLIER if names_no_defect else Doubt.NONE)
         elif doubt and (failed_section(text) or not (place.attribute or reassures(words))):
             doubt = Doubt.NONE
-        # A checklist's heading says what is inspected, and nothing of this visit.
+        # A checklist's item is printed on the form, so only its remark can say that it was not inspected.
         said = note if stated and not repair.is_done else f"{text} {note}".rstrip()
         is_plainly_open = at_fault is not None and place.attribute and not (doubt or repair.is_done)
-        if speaks_of_the_visit(said):
+        if says_not_inspected(said):
             unexcused = self._place(
                 text, [self._lexicon.read(without_excuses(text))], remark, clause, attribute, stated
             )
@@ -143,11 +143,11 @@ class Matcher:
         return [self.catalogue.items[key] for key in keys][:SUGGESTIONS]
 
     def _only_says_not_inspected(self, text: str, place: Place) -> bool:
-        """Any other word may report a defect, and so may papers that nobody checked."""
+        """False if there are other words, or if the check was the owner's duty, as of papers or extinguishers."""
         is_up_to_the_owner = place.attribute == "documents" or place.item in TESTED_BY_OWNER
         may_be_overdue = is_up_to_the_owner and not gives_an_excuse(text)
-        rest = besides_the_visit(text, of_a_part=bool(place.attribute))
-        return not may_be_overdue and not speaks_of_earlier_defects(rest) and only_name(self._lexicon.read(rest))
+        rest = without_not_inspected(text, of_a_part=bool(place.attribute))
+        return not may_be_overdue and not speaks_of_earlier_defects(rest) and are_only_names(self._lexicon.read(rest))
 
     def _place(
         self,
@@ -158,7 +158,7 @@ class Matcher:
         attribute: str,
         stated: bool,
     ) -> Place:
-        """By the first of `subjects` that names an item, or else the last."""
+        """`subjects` are tried in turn, until one names an item."""
         clauses = clauses_in(clause) if clause else [text]
         # A list beside written words may be cited for the other findings of their cell.
         by_clause = self._clauses.place_of_all(clauses) if stated or len(clauses) == 1 else Place()
@@ -187,7 +187,7 @@ class Matcher:
         return bool(place.item) and self.catalogue.items[place.item].major_hazard
 
     def _attribute_of(self, text: str) -> str:
-        """Where the words alone name an item."""
+        """The attribute of the item that the words name without any hint, or "" if they name none."""
         words = without_places(self._lexicon.read(text), only_nearby=True)
         place = self._placer.place(words)
         return place.attribute if _is_named(place, words) else ""
@@ -205,7 +205,7 @@ class Matcher:
 
 
 def _is_named(place: Place, words: Sequence[Word]) -> bool:
-    """An item that rests on more than one detail, such as 漏油 or 焊缝, which parts of several attributes have."""
+    """Whether the words name the item. One detail, such as 漏油 or 焊缝, is too little: many parts have it."""
     things = {word.thing for word in words if word.thing}
     has_a_part = any(thing.rank and thing.attribute in ("", place.attribute) for thing in things)
     attributes = {word.thing.attribute for word in words if word.thing and word.role is Role.NAME}
@@ -220,7 +220,7 @@ def _repair(words: Sequence[Word], remark: Sequence[Word]) -> Repair:
     return in_remark if in_remark.is_done or in_remark.doubt else repair_in([*words, *remark])
 
 
-def _may_be_of_its_place(words: Sequence[Word]) -> bool:
+def _may_blame_the_wrong_part(words: Sequence[Word]) -> bool:
     """ "Brake OK but a leak at the gearbox" counts against the brake, until a person has looked."""
     rest = without_places(words)
     if len(rest) == len(words) or not reassures(words):

@@ -74,7 +74,7 @@ def _doubt(described: Sequence[Sequence[Word]], repair: list[Word], later: Seque
     """`described` are the phrases that say what was wrong, and `later` those after the repair."""
     defect = [word for phrase in described for word in phrase]
     work = [word for phrase in (repair, *later) for word in phrase]
-    if not all(map(_is_finished, (repair, *later))) or any(map(_leaves_it_open, described[1:])):
+    if not all(map(_is_finished, (repair, *later))) or any(map(_casts_doubt, described[1:])):
         return Doubt.PARTIAL_REPAIR
     mended = [word for phrase in (repair, *filter(_claims_a_repair, later)) for word in phrase]
     if not _is_same_part(described, mended):
@@ -82,7 +82,7 @@ def _doubt(described: Sequence[Sequence[Word]], repair: list[Word], later: Seque
     return Doubt.NONE if _mends_all(defect, work) else Doubt.PARTIAL_REPAIR
 
 
-def _leaves_it_open(phrase: Sequence[Word]) -> bool:
+def _casts_doubt(phrase: Sequence[Word]) -> bool:
     """The words before a repair may set it in doubt: 计划停机，已更换, "worn again, replaced"."""
     roles = {word.role for word in phrase}
     if not roles.isdisjoint(_LEAVES_IT_OPEN) or Role.RECTIFICATION in roles:
@@ -113,7 +113,7 @@ def _is_same_part(described: Sequence[Sequence[Word]], repair: Sequence[Word]) -
             word.spelling == "part" or (_may_name_anything(word) and not _names_a_part(word)) for word in repair
         )
     named = [word for word in repair if _names_a_part(word) or _may_name_anything(word)]
-    if not all(any(_is_same(word, other) for other in defect) for word in named):
+    if not all(any(_is_same_thing(word, other) for other in defect) for word in named):
         return False
     harmed = (phrase for phrase in described if any(word.role in _FAULT for word in phrase))
     return not named or all(_covers(named, list(filter(_names_a_part, phrase))) for phrase in harmed)
@@ -123,9 +123,9 @@ def _covers(mended: Sequence[Word], harmed: Sequence[Word]) -> bool:
     """The last name is the piece at fault: new 刹车片 do not mend 制动器弹簧断裂, though a new 制动器 does."""
     whole = [word for word in mended if word.thing and word.spelling in word.thing.names]
     pieces = [word for word in harmed if word.spelling not in QUALIFIERS.side]
-    if not pieces or any(_is_same(word, item) for word in whole for item in list(filter(is_item, pieces))[-1:]):
+    if not pieces or any(_is_same_thing(word, item) for word in whole for item in list(filter(is_item, pieces))[-1:]):
         return True
-    return any(_is_same(word, pieces[-1]) for word in mended)
+    return any(_is_same_thing(word, pieces[-1]) for word in mended)
 
 
 def _names_a_part(word: Word) -> bool:
@@ -138,7 +138,7 @@ def _may_name_anything(word: Word) -> bool:
     return word.role is Role.FILLER and word.spelling not in QUALIFIERS.beside_repair
 
 
-def _is_same(word: Word, other: Word) -> bool:
+def _is_same_thing(word: Word, other: Word) -> bool:
     """刹车片 is a part of 制动器, but is not 制动弹簧, although all three lead to the brake."""
     if f" {other.spelling}".endswith(f" {word.spelling}"):  # "brake pads worn, pads replaced"
         return True
@@ -166,7 +166,7 @@ def _mends_all(defect: Sequence[Word], work: Sequence[Word]) -> bool:
 
 
 def _gives_a_count(work: Sequence[Word]) -> bool:
-    """A number that is neither in a date nor a part's own: 已更换1根."""
+    """Whether the repair is of only so many: 已更换1根. A date, or the number of 2号吊钩, is no count."""
     numbers = [
         (word.spelling, following.spelling if following else "")
         for word, following in zip(work, [*work[1:], None], strict=True)

@@ -1,4 +1,4 @@
-"""The names that forms give the ten attributes, as patterns over their letters: lower case, no spaces or signs."""
+"""The names that forms give the ten attributes, as patterns over `alphanumeric` text."""
 
 import re
 from functools import lru_cache

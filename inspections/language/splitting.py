@@ -13,7 +13,7 @@ from inspections.language.locating import without_places
 from inspections.language.placing import Placer, subject_of
 from inspections.language.qualifying import QUALIFIERS, speaks_of_earlier_defects
 from inspections.language.sections import failed_section
-from inspections.language.visits import AROUND_A_STEP, speaks_of_the_visit, without_excuses, without_next_step
+from inspections.language.visits import AROUND_A_STEP, says_not_inspected, without_excuses, without_next_step
 from inspections.tabular.text import half_width
 
 LONGEST_RUN = 40  # only so many words of a growing finding are looked at again, so that time stays linear
@@ -62,7 +62,7 @@ class Splitter:
     def __init__(self, lexicon: Lexicon, placer: Placer) -> None:
         self._lexicon = lexicon
         self._placer = placer
-        # Hardly two cells are alike, but their entries are.
+        # Whole cells seldom repeat, but their lines do.
         self._lines_of = lru_cache(REMEMBERED_LINES)(self._lines)
         self._findings_of = lru_cache(REMEMBERED_LINES)(self._findings)
 
@@ -87,12 +87,12 @@ class Splitter:
     def _under_heading(self, heading: str, lines: list[str]) -> list[str]:
         """存在问题： is dropped, but 制动器： says what each line is about.
 
-        So does 整改要求： stay with good news, which is then only what is asked for.
+        整改要求： is kept before a line of good news, which is then a demand and not a result.
         """
         words = self._lexicon.read(heading)
         if self._placer.place(words).attribute:
             return [heading + line for line in lines]
-        qualifies = _DEMAND.search(heading) or speaks_of_earlier_defects(heading) or speaks_of_the_visit(heading)
+        qualifies = _DEMAND.search(heading) or speaks_of_earlier_defects(heading) or says_not_inspected(heading)
         if qualifies or any(word.role in _QUALIFIES_A_LIST for word in words):
             return [heading + line if self._is_good_news(line) else line for line in lines]
         return lines
@@ -117,7 +117,7 @@ class Splitter:
         opening = next((word for word in run.words if word.role is not Role.FILLER), None)
         if opening is not None and opening.role in _FOLLOW_UPS and not is_placed:
             return True
-        if _has_a_subject(run) or (is_placed and not _turns(run) and not _names_a_place(run)):
+        if _has_a_subject(run) or (is_placed and not _has_contrast(run) and not _names_a_place(run)):
             return False
         earlier = self._lexicon.read(last)
         if _reports_a_repair(earlier):
@@ -126,7 +126,7 @@ class Splitter:
         return reassures(earlier) and (self._is_good_news(last) or not self._is_good_news(line))
 
     def _listed_sections(self, line: str) -> list[str]:
-        """The names in a line that only lists failed sections. The 和 of 作业环境和外观 parts nothing."""
+        """The names in a line that only lists failed sections. 作业环境和外观 is one name, in spite of its 和."""
         if failed_section(line):
             return [line]
         if not line.isascii() and all(map(failed_section, line.split())):
@@ -163,16 +163,16 @@ class Splitter:
 
     def _joined(self, runs: list[_Run], line: str) -> list[_Run]:
         """Runs that continue a finding are joined to it; names in a list each get the statement that they share."""
-        findings, is_of_the_visit = [runs[0]], speaks_of_the_visit(line)
+        findings, is_not_inspected = [runs[0]], says_not_inspected(line)
         for run, stating in zip(runs[1:], _next_statements(runs)[1:], strict=True):
             last = findings[-1]
             if not last.states_something and not last.before:
-                apart = self._part_from_bare_name(last, run, stating, line)
+                apart = self._split_after_bare_name(last, run, stating, line)
             elif run.states_something or (stating and not (_is_an_exception(run) or _opening_statement(last, line))):
                 apart = self._is_new_finding(last, run) or (not run.states_something and _is_a_motion(run.words[-1]))
             else:
-                apart = self._part_as_bare_name(last, run, line)
-            if apart and not (is_of_the_visit and (self._is_an_excuse(last, line) or self._is_an_excuse(run, line))):
+                apart = self._split_before_bare_name(last, run, line)
+            if apart and not (is_not_inspected and (self._is_an_excuse(last, line) or self._is_an_excuse(run, line))):
                 findings.append(run)
             else:
                 last.words += run.separators + run.words
@@ -196,7 +196,7 @@ class Splitter:
         # A detail belongs to the part before it: 制动器磨损，有异响.
         return bool(subject_of(run.words).rank) or not earlier.attribute or any(name.stands_alone for name in names)
 
-    def _part_from_bare_name(self, last: _Run, run: _Run, stating: _Run | None, line: str) -> bool:
+    def _split_after_bare_name(self, last: _Run, run: _Run, stating: _Run | None, line: str) -> bool:
         """钢丝绳、吊钩磨损 and 大车、小车限位失效, where the first run borrows the ending of a later one."""
         if not run.listed:
             return False
@@ -218,7 +218,7 @@ class Splitter:
         last.after = line[shared_from : _closing(line, stating.words[-1].end)]
         return True
 
-    def _part_as_bare_name(self, last: _Run, run: _Run, line: str) -> bool:
+    def _split_before_bare_name(self, last: _Run, run: _Run, line: str) -> bool:
         """司机室无灭火器、绝缘垫 and "cracks in girder and end carriage", where the second run borrows an opening."""
         if not self._is_new_finding(last, run):
             return False
@@ -232,7 +232,7 @@ class Splitter:
 
 def _may_qualify(last: _Run, run: _Run) -> bool:
     """One run may take back the other: 制动器已调整，重物仍下滑, or 应保证制动可靠，限位有效."""
-    if (_turns(run) or _names_a_place(run)) and not _has_a_subject(run):
+    if (_has_contrast(run) or _names_a_place(run)) and not _has_a_subject(run):
         return _reports_a_repair(last.recent) or reassures(last.recent)
     if not reassures(run.words):
         return False
@@ -255,7 +255,7 @@ def _names_a_place(run: _Run) -> bool:
     return without_places(words) != words
 
 
-def _turns(run: _Run) -> bool:
+def _has_contrast(run: _Run) -> bool:
     return any(word.role is Role.CONTRAST for word in (*run.separators, *run.words))
 
 

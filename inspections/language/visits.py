@@ -47,13 +47,13 @@ _REPAIR_THEN_REPORT = re.compile(
 )
 
 
-def speaks_of_the_visit(text: str) -> bool:
-    """That something was not inspected: 现场不具备检验条件, "brake not tested"."""
+def says_not_inspected(text: str) -> bool:
+    """Whether it says that something was not inspected: 现场不具备检验条件, "brake not tested"."""
     return bool(_NOT_INSPECTED.search(simplified(text)))
 
 
 def without_excuses(text: str) -> str:
-    """The "no power" of "not tested, no power" names no part."""
+    """Without the reason for not inspecting, so that "not tested, no power" is no defect of the power supply."""
     return _EXCUSE.sub(" ", simplified(text))
 
 
@@ -61,21 +61,21 @@ def gives_an_excuse(text: str) -> bool:
     return bool(_EXCUSE.search(simplified(text)))
 
 
-def besides_the_visit(text: str, *, of_a_part: bool) -> str:
+def without_not_inspected(text: str, *, of_a_part: bool) -> str:
     """Without the words which say that, or why, something was not inspected. A part out of reach may be a defect."""
     unexcused = _NO_ACCESS.sub(" ", simplified(text))
-    if of_a_part and (_OUT_OF_REACH.search(unexcused) or not speaks_of_the_visit(unexcused)):
+    if of_a_part and (_OUT_OF_REACH.search(unexcused) or not says_not_inspected(unexcused)):
         return text
     rest = without_excuses(_NOT_INSPECTED.sub(" ", simplified(text)))
     return rest if of_a_part else _CRANES_EXCUSE.sub(" ", rest)
 
 
-def only_name(words: Sequence[Word]) -> bool:
+def are_only_names(words: Sequence[Word]) -> bool:
     return all(word.role in _SAYS_NOTHING and word.spelling not in QUALIFIERS.fault for word in words)
 
 
 def without_next_step(text: str) -> str:
-    """A closing 整改完成后报验 names a paper and a repair, and reports neither."""
+    """Without a closing order such as 整改完成后报验, which would be misread as a repair."""
     simple = simplified(text)
     if _REPAIR_THEN_REPORT.search(simple[-LONGEST_STEP:]):
         for clause in _CLAUSE_START.finditer(simple, max(len(text) - LONGEST_STEP, 0)):

@@ -109,7 +109,10 @@ class Vocabulary:
         return not key or key in listed_words("nothing") or self._word(text) in ("pass", "not-applicable")
 
     def says_put_right(self, status: str, answers_heading: bool = False) -> bool:
-        """Of a defect's status or re-check. With `answers_heading`, such as 是否整改, a yes will do."""
+        """Whether a status or re-check says that the defect is put right.
+
+        With `answers_heading`, such as 是否整改, a yes will do.
+        """
         key = bare_word(ticked(status))
         if answers_heading and (_YES_OR_NO.get(key) == "yes" or key in TICKS):
             return True
@@ -123,7 +126,7 @@ class Vocabulary:
         return any(concern.kind >= Kind.HARM for concern in self.concerns(text))
 
     def is_good_news(self, text: str) -> bool:
-        """As 无裂纹 or "runs smoothly" is, but not 基本合格."""
+        """Whether it is plainly good news: 无裂纹 or "runs smoothly", but not 基本合格."""
         return (
             bare_word(text) not in EITHER_WAY and not _HEDGE.search(caseless(text)) and self._finder.is_good_news(text)
         )
@@ -183,7 +186,7 @@ class Vocabulary:
 
 @lru_cache(maxsize=2)
 def vocabulary_of(matcher: Matcher | None = None) -> Vocabulary:
-    """That of a site's catalogue, or without one the shipped vocabulary."""
+    """The vocabulary of a site's catalogue, or of the shipped one if no matcher is given."""
     return Vocabulary(matcher or Matcher(shipped_catalogue()))
 
 
@@ -194,5 +197,5 @@ def listed_words(listing: str) -> frozenset[str]:
 
 
 def points_elsewhere(text: str) -> bool:
-    """As 详见附页 does, in the place of findings."""
+    """Whether it only says where the findings are: 详见附页."""
     return len(text) <= LONGEST_RESULT and bool(_POINTER.fullmatch(text))

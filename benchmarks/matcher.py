@@ -1,6 +1,6 @@
-"""How often the matcher is right on sets of model-labelled phrases, and how fast it is.
+"""How often the matcher is right on model-labelled phrases that it was not tuned to, and how fast it is.
 
-    python -m benchmarks.matcher [SET.tsv...] [--misses] [--speed]
+    python -m benchmarks.matcher [SET.tsv [--misses]] [--speed]
 
 A set has a heading row, then what is expected and the phrase. Expected are "none", or defects joined by "+". A defect
 is "unplaced", an attribute ("track") or an item ("hook"), and one that was put right ends in ":fixed".
@@ -17,11 +17,9 @@ from pathlib import Path
 from inspections.language.contents import shipped_catalogue
 from inspections.language.matcher import Match, Matcher, Reading
 
-SETS = Path(__file__).resolve().parent.parent / "tests/inspections/language/phrases"
-# Labelled with items and repairs. The sets beside this folder have attributes only.
-ITEM_SETS = SETS / "items"
-# From repair logs, labelled with the one part that failed.
-REPAIR_SETS = SETS / "repairs"
+PHRASES = Path(__file__).resolve().parent.parent / "tests/inspections/language/phrases"
+# Whoever changes the matcher must not read this set or its misses. The other sets shaped it, and so measure nothing.
+HELD_OUT = PHRASES / "held_out.tsv"
 TIMED_TEXTS = 100_000
 FIXED = ":fixed"
 
@@ -41,19 +39,6 @@ def readings(matcher: Matcher, phrase: str) -> list[Reading]:
 def is_reported(match: Match) -> bool:
     """The sets label what was not inspected as they do a defect: neither may be read as sound."""
     return match.is_defect or match.not_inspected
-
-
-def reading(matcher: Matcher, phrase: str) -> set[str]:
-    """The attributes of a phrase's defects."""
-    matches = map(matcher.match, matcher.split(phrase))
-    return {match.attribute or "unplaced" for match in matches if is_reported(match)} or {"none"}
-
-
-def outcome(expected: set[str], found: set[str]) -> str:
-    """A miss that is left unplaced is `queued`. One at another place is `wrong`."""
-    if found == expected:
-        return "right"
-    return "queued" if "unplaced" in found and found - {"unplaced"} <= expected else "wrong"
 
 
 def is_falsely_cleared(expected: set[str], found: list[Reading]) -> bool:
@@ -99,24 +84,7 @@ def scores(matcher: Matcher, phrases: Iterable[Labelled]) -> dict[str, tuple[lis
     return {measure: (counted[measure], totals[measure]) for measure in sorted(totals)}
 
 
-def part_outcome(matcher: Matcher, expected: set[str], phrase: str) -> str:
-    """A breakdown that reaches no item keeps its `own name`. One that reaches an item not expected is `wrong`."""
-    items = {each.match.item for each in readings(matcher, phrase) if each.match.is_defect} - {""}
-    if items == expected & matcher.catalogue.items.keys():
-        return "right"
-    return "wrong" if items else "own name"
-
-
-def report_parts(matcher: Matcher, path: Path, show_misses: bool) -> None:
-    outcomes: Counter[str] = Counter()
-    for expected, phrase in labelled_phrases(path):
-        outcomes[found := part_outcome(matcher, expected, phrase)] += 1
-        if show_misses and found != "right":
-            print(f"  {phrase}: {'+'.join(each.match.item or '-' for each in readings(matcher, phrase))}")
-    report_outcomes(path, outcomes, ("right", "own name", "wrong"))
-
-
-def report_items(matcher: Matcher, path: Path, show_misses: bool) -> None:
+def report_accuracy(matcher: Matcher, path: Path, show_misses: bool) -> None:
     phrases = labelled_phrases(path)
     print(f"{path.name}: {len(phrases)} phrases")
     for measure, (counted, total) in scores(matcher, phrases).items():
@@ -126,24 +94,8 @@ def report_items(matcher: Matcher, path: Path, show_misses: bool) -> None:
             print(f"    {phrase}: {', '.join(map(str.strip, found))}")
 
 
-def report_attributes(matcher: Matcher, path: Path, show_misses: bool) -> None:
-    outcomes: Counter[str] = Counter()
-    for expected, phrase in labelled_phrases(path):
-        found = reading(matcher, phrase)
-        outcomes[outcome(expected, found)] += 1
-        if show_misses and found != expected:
-            print(f"  {phrase}: {'+'.join(sorted(found))}, not {'+'.join(sorted(expected))}")
-    report_outcomes(path, outcomes, ("right", "queued", "wrong"))
-
-
-def report_outcomes(path: Path, outcomes: Counter[str], names: Iterable[str]) -> None:
-    total = outcomes.total()
-    shares = (f"{outcomes[name]} {name} ({outcomes[name] / total:.1%})" for name in names)
-    print(f"{path.name}: {total} phrases, {', '.join(shares)}")
-
-
-def report_speed(matcher: Matcher, paths: list[Path]) -> None:
-    phrases = [phrase for path in paths for _, phrase in labelled_phrases(path)]
+def report_speed(matcher: Matcher) -> None:
+    phrases = [phrase for _, phrase in labelled_phrases(PHRASES / "attributes.tsv")]
     texts = [f"{phrase} ({number})" for number, phrase in enumerate(islice(cycle(phrases), TIMED_TEXTS))]
     started = time.process_time()
     for text in texts:
@@ -153,19 +105,18 @@ def report_speed(matcher: Matcher, paths: list[Path]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("sets", nargs="*", type=Path)
+    parser.add_argument("set", nargs="?", type=Path, default=HELD_OUT)
     parser.add_argument("--misses", action="store_true", help="list the phrases that were not read rightly")
     parser.add_argument("--speed", action="store_true", help=f"time {TIMED_TEXTS:,} distinct texts")
     options = parser.parse_args()
+    if options.misses and options.set.resolve() == HELD_OUT:
+        parser.error("--misses needs a set of your own: the held-out set measures nothing once its misses are known")
     started = time.process_time()
     matcher = Matcher(shipped_catalogue())
     print(f"loaded in {(time.process_time() - started) * 1000:.0f} ms of CPU")
-    for path in options.sets or sorted(SETS.rglob("*.tsv")):
-        has_items = any(expected & matcher.catalogue.items.keys() for expected, _ in labelled_phrases(path))
-        report = report_items if has_items else report_attributes
-        (report_parts if path.parent.name == REPAIR_SETS.name else report)(matcher, path, options.misses)
+    report_accuracy(matcher, options.set, options.misses)
     if options.speed:
-        report_speed(matcher, options.sets or sorted(SETS.glob("*.tsv")))
+        report_speed(matcher)
 
 
 if __name__ == "__main__":

@@ -24,8 +24,8 @@ SHARE_WITH_A_PLACE = 0.1
 def varied_text(fleet: Fleet, seed: int) -> pd.DataFrame:
     """Free text in the matcher's 3,000 test wordings. One finding in ten also names one of 1,000 places."""
     chance = np.random.default_rng(seed)
-    sets = sorted((ROOT / "tests/inspections/language/phrases").glob("*.tsv"))
-    wordings = pd.concat(pd.read_csv(path, sep="\t", quoting=3) for path in sets).groupby("expected")["phrase"]
+    examples = ROOT / "tests/inspections/language/phrases/attributes.tsv"
+    wordings = pd.read_csv(examples, sep="\t", quoting=3).groupby("expected")["phrase"]
     cells, counts = np.full(len(fleet.defects), "", dtype=object), np.zeros(len(fleet.defects), dtype=int)
     for key, found in fleet.defects.items():
         rows = np.flatnonzero(found)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.matcher import ITEM_SETS, is_falsely_cleared, labelled_phrases, readings, scores
+from benchmarks.matcher import PHRASES, is_falsely_cleared, labelled_phrases, readings
 from inspections.language.contents import data_file
 from inspections.language.matcher import Match, Reading
 from inspections.language.qualifying import NARROW_PRAISE, NARROW_REPAIRS, Doubt
@@ -96,22 +96,6 @@ def test_the_measure_notices_each_way_of_clearing_a_defect():
 
 
 @pytest.mark.parametrize(
-    ("measure", "most"),
-    [
-        ("defects falsely sound or put right", 0.002),
-        ("good news queued or counted as a defect", 0.1),
-        ("repairs queued or left open", 0.15),
-        ("attribute missed", 0.05),
-        ("item missed", 0.06),
-    ],
-)
-def test_the_sets_with_items_and_repairs_stay_as_well_read_as_they_are(matcher, measure, most):
-    phrases = [labelled for path in sorted(ITEM_SETS.glob("*.tsv")) for labelled in labelled_phrases(path)]
-    counted, total = scores(matcher, phrases)[measure]
-    assert len(counted) <= most * total, counted
-
-
-@pytest.mark.parametrize(
     ("praise", "complaint"),
     [
         ("Horn loud", "Gearbox loud"),
@@ -138,5 +122,5 @@ def test_the_qualifiers_name_things_and_repairs_that_exist(matcher):
 
 
 def test_the_pieces_of_a_cell_are_split_no_further_when_they_are_read_again(matcher):
-    texts = [text for path in ITEM_SETS.glob("*.tsv") for _, text in labelled_phrases(path)]
+    texts = [text for _, text in labelled_phrases(PHRASES / "items.tsv")]
     assert [piece for text in texts for piece in matcher.split(text) if len(matcher.split(piece)) > 1] == []

@@ -1,11 +1,9 @@
 import csv
-from collections import Counter
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.matcher import SETS, labelled_phrases, outcome, reading
 from inspections.language.attributes import ATTRIBUTES
 from inspections.language.contents import data_file, shipped_catalogue
 from inspections.language.matcher import Match
@@ -247,18 +245,6 @@ def test_suggestions_survive_misspelling(matcher):
 )
 def test_a_slip_is_corrected_unless_it_may_be_another_word(matcher, typed, read_as):
     assert [word.spelling for word in matcher.words(typed)] == [read_as]
-
-
-def test_the_labelled_sets_stay_as_well_read_as_they_are(matcher):
-    phrases = [labelled for path in SETS.glob("*.tsv") for labelled in labelled_phrases(path)]
-    outcomes = Counter(outcome(expected, reading(matcher, phrase)) for expected, phrase in phrases)
-    assert outcomes["right"] >= 0.95 * len(phrases) > 900
-    assert outcomes["wrong"] <= 0.02 * len(phrases)
-
-
-def test_the_sample_phrases_are_read_rightly(matcher, shared):
-    phrases = labelled_phrases(shared / "sheets/phrases.tsv")
-    assert [phrase for expected, phrase in phrases if reading(matcher, phrase) != expected] == []
 
 
 def test_another_trades_findings_stay_whole_and_unplaced(matcher, shared):

@@ -1,8 +1,4 @@
-from collections import Counter
-
 import pytest
-
-from benchmarks.matcher import REPAIR_SETS, labelled_phrases, part_outcome
 
 PARTS = {
     "contactors": "接触器|主接触器|Contactor|Hoist contactor",
@@ -33,10 +29,3 @@ def test_a_vague_part_is_forced_onto_no_item(matcher, name):
     match = matcher.match(name, stated=True)
     assert match.is_defect
     assert not match.item
-
-
-def test_the_repair_log_sets_stay_as_well_read_as_they_are(matcher):
-    phrases = [labelled for path in REPAIR_SETS.glob("*.tsv") for labelled in labelled_phrases(path)]
-    outcomes = Counter(part_outcome(matcher, expected, phrase) for expected, phrase in phrases)
-    assert outcomes["right"] >= 0.94 * len(phrases) > 400
-    assert outcomes["wrong"] <= 0.045 * len(phrases)

@@ -2,8 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from benchmarks.matcher import SETS, labelled_phrases
-from inspections.language.attributes import ATTRIBUTES
+from benchmarks.matcher import HELD_OUT, labelled_phrases
 from inspections.language.contents import shipped_catalogue
 from inspections.language.matcher import Matcher
 from inspections.language.vocabulary import vocabulary_of
@@ -17,9 +16,9 @@ def test_every_wording_of_a_verdict_has_the_catalogues_grade():
     assert {text: vocabulary_of().gravity(text) for text in verdicts} == {k: grades[v] for k, v in verdicts.items()}
 
 
-def test_nearly_every_labelled_defect_raises_a_concern_and_little_good_news_does():
-    phrases = [pair for path in sorted(SETS.glob("set_*.tsv")) for pair in labelled_phrases(path)]
-    defects = [bool(vocabulary_of().concerns(text)) for expected, text in phrases if expected <= {*ATTRIBUTES}]
+def test_nearly_every_held_out_defect_raises_a_concern_and_little_good_news_does():
+    phrases = labelled_phrases(HELD_OUT)
+    defects = [bool(vocabulary_of().concerns(text)) for expected, text in phrases if expected != {"none"}]
     good_news = [bool(vocabulary_of().concerns(text)) for expected, text in phrases if expected == {"none"}]
     assert sum(defects) > 0.98 * len(defects)
     assert sum(good_news) < 0.1 * len(good_news)

@@ -21,7 +21,7 @@ class DecisionSnapshot(NamedTuple):
     type_intervals: set[tuple]
 
     @classmethod
-    def now(cls) -> "Decided":
+    def now(cls) -> "DecisionSnapshot":
         return cls(
             set(Closure.objects.values_list("identity", "phrase", "closed_on", "was_alone")),
             set(Equipment.objects.exclude(retired_on=None).values_list("pk", "retired_on")),
@@ -29,7 +29,7 @@ class DecisionSnapshot(NamedTuple):
             set(TypeInterval.objects.values_list("key", "months")),
         )
 
-    def since(self, earlier: "Decided") -> "Decided":
+    def since(self, earlier: "DecisionSnapshot") -> "Decided":
         """The decisions that were made or undone since `earlier`."""
         return DecisionSnapshot(*(now ^ then for now, then in zip(self, earlier, strict=True)))
 

@@ -25,7 +25,7 @@ class DatabaseRows(NamedTuple):
     rows: list[tuple]
 
     @classmethod
-    def of(cls, table: pd.DataFrame) -> "Values":
+    def of(cls, table: pd.DataFrame) -> "DatabaseRows":
         return cls(list(table.columns), list(zip(*(storable(each).tolist() for _, each in table.items()), strict=True)))
 
 

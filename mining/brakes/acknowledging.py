@@ -1,4 +1,4 @@
-"""An acknowledgement covers what a person saw of an episode, and nothing earlier, later or worse."""
+"""Acknowledging episodes. This covers only what the person saw: an episode that gets worse is open again."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
 from qizhongjixie.messages import Message
 
-CREEP = 0.05  # of the peak that was seen: noise alone raises the peak of an episode that goes on
+CREEP = 0.05  # share by which the peak may grow before it counts as worse, as noise alone raises it
 
 
 class Seen(NamedTuple):
@@ -34,7 +34,7 @@ def episodes_of(hoist: Hoist, *, only_open: bool) -> QuerySet[Episode]:
 
 @transaction.atomic
 def acknowledge(hoist: Hoist, seen: list[Seen], note: str, user: User | None) -> list[Episode]:
-    """The episodes that were waiting. One that has got worse since it was seen still is."""
+    """Acknowledge these episodes, and return those that were open. One that has since got worse stays open."""
     hoist.lock()
     peaks = dict(seen)
     waiting = list(episodes_of(hoist, only_open=True).filter(pk__in=peaks))
@@ -61,7 +61,7 @@ def attach_acknowledgements(episodes: list[Episode]) -> None:
 
 
 def acknowledgements_within(episodes: list[Episode]) -> list[list[Acknowledgement]]:
-    """For each of one hoist's episodes, those of its trouble that share some of its readings, the oldest first."""
+    """For each episode of one hoist, the acknowledgements of the same trouble that overlap it, oldest first."""
     if not episodes:
         return []
     first, last = min(each.first for each in episodes), max(each.last for each in episodes)
@@ -80,7 +80,7 @@ def _subject(seen: Episode | Acknowledgement) -> tuple:
 
 
 def _is_covered(episode: Episode, given: list[Acknowledgement]) -> bool:
-    """By several together, where logs that were acknowledged apart turn out to hold one episode."""
+    """Whether the acknowledgements together cover the episode, which may span logs acknowledged separately."""
     latest = max(reversed(given), key=lambda each: each.last)
     goes_on = latest.standing and latest.limit == episode.limit
     all_seen = latest.last >= episode.last and sum(each.readings for each in given) >= episode.readings

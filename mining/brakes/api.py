@@ -31,7 +31,7 @@ from qizhongjixie.translations import say
 if TYPE_CHECKING:
     from mining.brakes.diagnosis.findings import Outcomes
 
-RECENT_LOGS = 10  # whose channels a batch may continue without a question
+RECENT_LOGS = 10  # a batch may reuse the channels of this many recent logs without a question
 
 
 def _diagnosed(outcomes: "Outcomes", positions: Iterable[int]) -> list[dict[str, Any]]:

@@ -1,4 +1,4 @@
-"""What a hoist's readings are judged by at present."""
+"""The model, limits and setup by which a hoist's readings are currently judged."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

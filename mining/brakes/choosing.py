@@ -16,7 +16,7 @@ from qizhongjixie.messages import Message, Refusal
 
 @transaction.atomic
 def activate(hoist: Hoist, model: BrakeModel | None, user: User | None) -> None:
-    """None goes back to the laboratory model. The logs are then stale until diagnosed again."""
+    """Make this the hoist's model; None means the laboratory model. Logs are stale until diagnosed again."""
     hoist.lock()
     before = active_model(hoist)
     if before == model:
@@ -82,7 +82,7 @@ def _healthy_period(hoist: Hoist) -> dict[str, Any]:
 
 @transaction.atomic
 def add_note(note: LabelSpan | Adjustment) -> None:
-    """Save what an engineer knows and the sensors do not: a span's label, or an adjustment."""
+    """Save an engineer's note: a label for a span of readings, or a shoe adjustment."""
     note.save()
     audit.record(note.user, f"{note._meta.model_name}.add", Message("Recorded: %(note)s", note=note.title))
 

@@ -1,4 +1,4 @@
-"""The diagnosis of each reading of one log, judged by itself. State and episodes are the timeline's."""
+"""Diagnoses each reading of a single log. The hoist's overall state and episodes come from its timeline."""
 
 import json
 from typing import Any, NamedTuple
@@ -35,7 +35,7 @@ class Examined(NamedTuple):
         return {"parts": log.parts, "checks": checks, "raw": log.phases is not None, "chart": chart}
 
     def episodes(self) -> list[Run]:
-        """Of a log without times, whose ticks are positions."""
+        """The episodes of a log without times. Their ticks are positions in the log."""
         log, basis = self.log, self.basis
         found = evidence(log, basis.rulebook, basis.limits, self.outcomes.verdicts)
         pause = Pause() if log.phases is None else Pause(FLICKER.readings)
@@ -56,7 +56,7 @@ def examine(readings: Readings, basis: Basis, summaries: bool = False) -> Examin
 
 
 def diagnosed(log: SensorLog) -> Diagnosed:
-    """As stored or, for a feed that is still growing, as judged now."""
+    """The log's stored diagnosis, or a fresh one for a feed that is still growing."""
     stored = _stored(log)
     if stored is None:
         found = _examine_now(log)

@@ -34,7 +34,7 @@ def _episode(hoist: int, log: int, run: Run) -> Episode:
 
 
 def replace_episodes(stored: Iterable[Episode], found: list[Episode], spared: Iterable[Run] = ()) -> None:
-    """`stored` becomes `found`, but for the rows of `spared`, which are not yet known in full."""
+    """Replace the `stored` episodes with `found`. The rows of `spared`, which are unfinished, are left alone."""
     earlier = {episode.identity: episode for episode in stored}
     for run in spared:
         earlier.pop((run.trouble, run.first), None)

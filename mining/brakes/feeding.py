@@ -1,4 +1,4 @@
-"""Receive a monitoring system's batch. What it costs does not grow with the feed."""
+"""Receives a batch of readings from a monitoring system, at a cost that does not grow with the feed."""
 
 from typing import NamedTuple
 

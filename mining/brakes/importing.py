@@ -68,7 +68,7 @@ def _examine(found: ParsedLog, basis: Basis) -> tuple[Examined, dict[str, Any]]:
 
 
 def _keep_labels(replaced: SensorLog | None, log: SensorLog) -> None:
-    """Spans and an undated log's acknowledgements go by position, so they hold only for the same rows."""
+    """Move labels and acknowledgements to the new log. They go by position, so the rows must be the same."""
     if replaced and (replaced.size, replaced.started, replaced.ended) == (log.size, log.started, log.ended):
         replaced.spans.update(log=log)
         replaced.acknowledgements.update(log=log)

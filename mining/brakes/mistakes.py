@@ -1,4 +1,4 @@
-"""Put a wrong log right: withdraw it, move it, read it again or delete it. Its hoist is then to be diagnosed again."""
+"""Correcting a wrong log: withdraw, move, re-read or delete it. The hoist must then be diagnosed again."""
 
 from django.core.files.base import ContentFile
 from django.db import transaction
@@ -30,7 +30,7 @@ def set_withdrawn(log: SensorLog, withdrawn: bool, user: User | None) -> None:
 
 @transaction.atomic
 def move_log(log: SensorLog, target: Hoist, user: User) -> None:
-    """With its labels, and the acknowledgements of episodes that began in it."""
+    """Move a log to another hoist, with its labels and the acknowledgements of episodes that began in it."""
     from inspections.brakelogs.storing import set_era
     from mining.brakes.diagnosing import forget_diagnosis
 
@@ -58,7 +58,7 @@ def move_log(log: SensorLog, target: Hoist, user: User) -> None:
 
 @transaction.atomic
 def delete_log(log: SensorLog, user: User) -> None:
-    """For good. What people noted of its episodes stays with the hoist."""
+    """Delete a log permanently. Acknowledgements of its episodes stay with the hoist."""
     _lock(log)
     _mark_timeline(log)
     summary = Message("Deleted the brake log %(log)s of hoist %(hoist)s", log=log.title, hoist=log.hoist.name)
@@ -69,7 +69,7 @@ def delete_log(log: SensorLog, user: User) -> None:
 
 
 def read_again(log: SensorLog, user: User) -> LogUpload:
-    """Its file, as a new upload with the answers that it had. Importing that withdraws this log."""
+    """Make a new upload from the log's file and answers. Importing that upload withdraws this log."""
     original = log.uploads.defer("preview").order_by("pk").first()
     if original is None:
         raise Refusal(Message("This log came as batches, so there is no file to read again."))

@@ -220,7 +220,7 @@ class Sighting(models.Model):
 
 
 class Acknowledgement(Sighting):
-    """An episode as a person saw it. Episodes are derived again and again; this stays."""
+    """An episode as a person saw it. Episodes are recomputed often, but acknowledgements are kept."""
 
     log = models.ForeignKey(SensorLog, null=True, on_delete=models.SET_NULL, related_name="acknowledgements")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.PROTECT, related_name="+")
@@ -229,7 +229,7 @@ class Acknowledgement(Sighting):
 
 
 class Episode(Sighting):
-    """It belongs to the hoist's timeline or to an undated log. `log` has its first reading."""
+    """An episode of the hoist's timeline or of an undated log. `log` holds its first reading."""
 
     log = models.ForeignKey(SensorLog, on_delete=models.CASCADE, related_name="episodes")
     direction = models.SmallIntegerField(default=1)  # -1 where a lower peak is worse

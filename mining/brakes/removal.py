@@ -41,7 +41,7 @@ def _files_of(hoist: Hoist) -> list[str]:
 
 
 def delete_model(model: BrakeModel, user: User | None, progress: Progress = SILENT) -> None:
-    """Logs that still have its diagnosis, withdrawn ones included, first get that of the model in use."""
+    """Delete a model. Logs that it diagnosed, even withdrawn ones, are first diagnosed by the active model."""
     from mining.brakes.diagnosing import diagnose_logs
 
     hoist = model.hoist

@@ -1,4 +1,4 @@
-"""What a hoist's page must have shown, for its save to be taken."""
+"""Guards against stale saves: the values that a hoist's form must have shown to be accepted."""
 
 from functools import partial
 
@@ -43,5 +43,5 @@ def shared_model(hoist: Hoist) -> Shared:
 
 
 def _twin(hoist: Hoist) -> Hoist:
-    """Locking reads a hoist afresh, which would undo what a form has written into it."""
+    """A copy to lock, as locking reloads a hoist and would undo what a form has written into it."""
     return Hoist(pk=hoist.pk, name=hoist.name)

@@ -14,7 +14,7 @@ from qizhongjixie.messages import Message, Refusal
 
 @JobTask
 def read_log(progress: Progress, user: User | None, *, upload_id: int, then_import: bool) -> str:
-    """Leads to the preview, or to the log if it was to be imported and nothing is in doubt."""
+    """Read an upload. Returns its preview's URL, or the log's if `then_import` and there are no questions."""
     from inspections.brakelogs.previewing import is_as_previewed, read_upload
     from mining.brakes.importing import import_log
     from mining.brakes.timeline.updating import catch_up
@@ -53,7 +53,7 @@ def diagnose_later(hoist: Hoist, user: User | None) -> Job:
 
 
 def see_to(hoist: Hoist, user: User | None) -> None:
-    """A hoist that has gone stale is diagnosed again, unless that is under way."""
+    """Queue a new diagnosis of the hoist, unless one is already queued or running."""
     if {"hoist_id": hoist.pk} not in diagnose_hoist.unfinished().values_list("arguments", flat=True):
         diagnose_later(hoist, user)
 

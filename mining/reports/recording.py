@@ -161,7 +161,7 @@ class Recording:
 
     @cached_property
     def _omits_small_faults(self) -> np.ndarray:
-        """Rows of the habits in free text that name graver faults, and hardly any of the small ones due beside them."""
+        """Rows of free-text file-years that name serious faults, but almost none of the small ones expected."""
         is_free, items = self.rows & ~self._has_checklist, self.table.items
         at, item = self.table.defects[is_free[self.table.defects["inspection"]]].to_numpy().T
         is_small = self._small_items[item]

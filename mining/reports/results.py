@@ -144,7 +144,7 @@ class Results:
 
     @cached_property
     def turn(self) -> np.ndarray:
-        """Which of its crane's records of its kind this is, from 1. A day's share a number, as do re-inspections."""
+        """Numbers a crane's records of each kind from 1. Same-day records and re-inspections get no new number."""
         turn = np.zeros(len(self.rows), dtype=np.int64)
         for is_of_kind in (self.is_statutory, self.is_self_check):
             order = self.in_turn[is_of_kind[self.in_turn]]

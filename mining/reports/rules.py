@@ -73,7 +73,7 @@ def closure_reaches(closed_on: np.ndarray, found_again_on: np.ndarray, is_same_v
 
 
 def next_due_month(due: np.ndarray, inspected: np.ndarray, interval: np.ndarray) -> np.ndarray:
-    """For a report that states no next date. An early inspection brings the month forward; a late one leaves it."""
+    """The next due month, if the report gives none. An early inspection moves it earlier; a late one does not."""
     start = np.minimum(due, inspected)
     return start + ((inspected - start) // interval + 1) * interval
 

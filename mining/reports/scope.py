@@ -133,7 +133,7 @@ def _year_earlier(day: date) -> date:
 
 
 class ScopeForm(forms.Form):
-    """Every field may be left out, and days go before `period`. Without a `user` it is the administrator's."""
+    """Chooses a period and a group. All fields are optional; dates override `period`. No `user` means full access."""
 
     period = forms.CharField(label=_("Period"), required=False, widget=forms.Select)
     date_from = forms.DateField(label=_("From"), required=False, widget=DateInput)

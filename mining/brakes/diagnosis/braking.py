@@ -11,14 +11,14 @@ from mining.brakes.diagnosis.sampling import BREAK
 from mining.brakes.diagnosis.spans import Spans
 from mining.brakes.diagnosis.stops import Stops
 
-BITTEN, NEARLY_STILL = 0.85, 0.1  # the shares of the speed between which deceleration is measured
+BITTEN, NEARLY_STILL = 0.85, 0.1  # deceleration is measured between these shares of the initial speed
 TOUCHING, OPEN = 0.1, 0.3  # mm from where the shoe comes to rest
 FINE_FOR_OIL, FINE_FOR_SHOES = 0.5, 0.25  # seconds between readings that can time any stop
 SHORTEST_BREAK = 1.0  # seconds: a historian's rows are uneven even while the hoist brakes
 
 
 class Estimate(NamedTuple):
-    """For each stop. The logger's rate proves only that the true value lies from `low` to `high`."""
+    """A value for each stop. Given the logging rate, the true value lies between `low` and `high`."""
 
     value: np.ndarray
     low: np.ndarray
@@ -28,7 +28,7 @@ class Estimate(NamedTuple):
         return Estimate(*(np.where(known, values, np.nan).round(3) for values in self))
 
     def unproven(self, check: LimitCheck) -> np.ndarray:
-        """Where the value is beyond a limit, but the true one need not be."""
+        """Where the value exceeds the limit, but the limit lies within its margin of error."""
         return check.exceeded(self.value) & ~(check.exceeded(self.low) & check.exceeded(self.high))
 
 
@@ -68,7 +68,7 @@ class _Braking:
         return Estimate(lost / taken, low, high).only((last > first) & self._unbroken(first, last, "speed"))
 
     def decay_time(self, line: str) -> Estimate:
-        """Until the brake counts as applied or, in two-stage braking, is near the level held while the hoist slows."""
+        """The pressure's time to fall to "applied" or, in two-stage braking, to near the first stage's level."""
         spans, pressure = self.spans, self.channels[line]
         pace, top = self.pace[spans.positions], spans.each(self.pace[spans.starts])
         early, late = self._first(pace <= 0.6 * top), self._first(pace <= 0.15 * top)
@@ -78,7 +78,7 @@ class _Braking:
         return self._delay(line, line, vented, FINE_FOR_OIL)
 
     def idle_time(self, line: str, key: str) -> Estimate:
-        """Until the shoe is on the disc, if it was seen to move."""
+        """The time until the shoe touches the disc, if it was seen to move."""
         clearance = self.channels[key][self.spans.positions]
         shut = self.spans.reduce(np.fmin, clearance)
         moved = self.spans.reduce(np.fmax, clearance) - shut > OPEN
@@ -102,11 +102,11 @@ class _Braking:
         return estimate.only(known & self._unbroken(spans.starts, arrival, line))
 
     def _first(self, mask: np.ndarray) -> np.ndarray:
-        """The stop's last reading where there is none."""
+        """Each stop's first position in the mask, or its last position if there is none."""
         return np.minimum(self.spans.first(mask), self.spans.stops - 1)
 
     def _moment(self, before: np.ndarray, after: np.ndarray, key: str) -> tuple[np.ndarray, np.ndarray]:
-        """The times between which something happened that a channel shows at `after` and not at `before`."""
+        """The earliest and latest time of a change that the channel shows at `after` but not at `before`."""
         seconds, period = self.sampling.seconds, self.sampling.period(key)
         return seconds[after] - period if period else seconds[before], seconds[after]
 
@@ -114,7 +114,7 @@ class _Braking:
         """Whether no gap or jump of the clock lies between these readings."""
         sampling, spans, at = self.sampling, self.spans, self.spans.positions
         longest = BREAK * max(sampling.step, sampling.period(key))
-        if sampling.is_historian:  # it is silent until braking changes something
+        if sampling.is_historian:  # a historian writes nothing until braking changes a value
             first, longest = first + 1, max(longest, SHORTEST_BREAK)
         inside = (at > spans.each(first)) & (at <= spans.each(last))
         return ~spans.reduce(np.logical_or, inside & (sampling.seconds[at] - sampling.seconds[at - 1] > longest))

@@ -17,7 +17,7 @@ BUCKETS = 400
 def thin(
     log: PhasedLog, outcomes: Outcomes, limits: dict[str, Bounds], keys: Iterable[str], window: slice = slice(None)
 ) -> dict[str, Any]:
-    """Ready for JSON. A channel is drawn where it means something, and wherever it is over a limit."""
+    """Chart series, ready for JSON. A channel is drawn where its readings are valid or over a limit."""
     positions = range(len(log))[window]
     starts = bucket_starts(len(positions), BUCKETS) + positions.start
     series = {}

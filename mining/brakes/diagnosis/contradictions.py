@@ -1,4 +1,4 @@
-"""Where a log's speed and pressure cannot both mean what they seem to: no hoist keeps running with its brake on."""
+"""Finds where speed and pressure contradict each other: a hoist cannot keep running with its brake on."""
 
 from typing import NamedTuple
 
@@ -50,7 +50,7 @@ def _kept_up(mask: np.ndarray, pace: np.ndarray, sampling: Sampling, lateness: f
 
 
 def _stretches_with(mask: np.ndarray, marks: np.ndarray) -> np.ndarray:
-    """A gauge that stayed low through a run was no more alive in the stops on either side."""
+    """The runs of `mask` that contain a mark. A gauge dead during a run was dead in the adjoining stops too."""
     if not marks.any():
         return marks
     starts, stops = runs(mask)

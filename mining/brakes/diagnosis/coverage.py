@@ -1,4 +1,4 @@
-"""What can still be said where a log lacks channels that the model needs: which limits were checked, and held."""
+"""For a log that lacks channels that the model needs: judge by limits alone, and record which were checked."""
 
 import numpy as np
 
@@ -18,7 +18,7 @@ class LimitsAlone:
         self.limited = {feature for feature, bounds in limits.items() if bounds != Bounds()}
 
     def judge(self, part: str, allowed: Allowed, state: np.ndarray) -> None:
-        """Change MISSING in `state` where only a channel that the log never has stands in the way of a healthy rule."""
+        """Replace MISSING in `state` where a healthy rule fails only because the log never has some channel."""
         rows = (state == State.MISSING) & self._might_be_healthy(part, allowed)
         if not rows.any():
             return
@@ -58,5 +58,5 @@ class LimitsAlone:
         return found
 
     def _compared(self, key: str) -> np.ndarray:
-        """The value that each reading has to show for a limit. A safety stop's figure speaks for that stop alone."""
+        """The values to compare with a limit. A safety stop's figure is not carried over to later readings."""
         return self.log.stop_figure(key, self.limits) if key in self.log.stop_figures else self.log.held(key)

@@ -51,7 +51,7 @@ def stop_columns(log: PhasedLog) -> dict[str, np.ndarray]:
 
 
 def _typical(values: np.ndarray, meaningful: np.ndarray, firsts: np.ndarray, lasts: np.ndarray) -> np.ndarray:
-    """Each cycle's median, where the channel means something."""
+    """The median of each cycle's valid readings."""
     at = np.flatnonzero(meaningful & ~np.isnan(values))
     if not len(at):
         return np.full(len(firsts), np.nan)

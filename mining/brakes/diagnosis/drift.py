@@ -13,8 +13,8 @@ from mining.engine.trend import daily_levels, in_order
 FEWEST_HEALTHY = 4  # days, or separate logs
 RECENT_LEVELS, RECENT_DAYS = 5, 14
 FALSE_FLAGS = 0.02  # the chance for all of a hoist's channels together, were their days independent and normal
-SUSPECT = 4  # standard deviations: a change that a longer healthy period might confirm is not called steady
-FEWEST_NEIGHBOURS = 2  # of two shoes that part, either may have moved
+SUSPECT = 4  # standard deviations: a larger change is not called steady, even if not yet significant
+FEWEST_NEIGHBOURS = 2  # with only two shoes, there is no telling which one moved
 SAME_DAY = 0.6
 SETTLING_DAYS = 3  # after an adjustment: these show where the shoe was set
 
@@ -27,7 +27,7 @@ class Smallest(NamedTuple):
     share: float = 0
 
 
-# By feature. A temperature's own level follows the season, so it has much more room than it has among the shoes.
+# By feature. Temperature follows the season, so it may change much more overall than between shoes.
 SMALLEST = {
     "clearance": Smallest(0.15, 0.12),
     "force": Smallest(share=0.08),
@@ -94,7 +94,7 @@ def assess_drift(
     groups = defaultdict(list)
     for key in usual:
         if channel(key).place.startswith("shoe"):
-            groups[channel(key).feature, restarts[key]].append(key)  # a shoe adjusted by itself has rightly moved
+            groups[channel(key).feature, restarts[key]].append(key)  # compare only shoes that were adjusted together
     chance = FALSE_FLAGS / max(len(keys) + sum(map(len, groups.values())), 1)
     among: dict[str, _Shift] = {}
     for shoes in groups.values():
@@ -114,7 +114,7 @@ def assess_drift(
 
 
 def _as_adjusted(levels: _Levels) -> _Levels:
-    """A shoe drifts from where it was set. The healthy period still says how much it scatters."""
+    """Shift the healthy levels to where the shoe was set at its adjustment, keeping their scatter."""
     healthy, later = levels
     if not len(healthy) or not len(later):
         return levels
@@ -151,7 +151,7 @@ def _restart(key: str, healthy_until: float, adjusted: Mapping[str, float]) -> f
 
 
 def _recent(levels: np.ndarray) -> float | None:
-    """One odd day among daily ones moves nothing, but a log every few weeks is not kept waiting for the next."""
+    """The median of the last few levels, within `RECENT_DAYS`: it ignores one odd day, yet suits sparse logs."""
     last = levels[-RECENT_LEVELS:]
     return float(np.median(last[last[:, 0] >= last[-1, 0] - RECENT_DAYS, 1])) if len(last) else None
 
@@ -166,7 +166,7 @@ def _among_shoes(levels: dict[str, _Levels], usual: dict[str, float], chance: fl
         healthy = beyond[:, 0] <= each.healthy[-1, 0]
         apart[key] = _Levels(beyond[healthy], beyond[~healthy])
         scatters[key] = _scatter(apart[key], _smallest(key, usual[key]).among_shoes)
-    # Like sensors scatter alike, so a few days of eight shoes say what many days of one would.
+    # Similar sensors scatter alike, so pool the shoes' variances.
     freedom = sum(each.freedom for each in scatters.values())
     pooled = (sum(each.freedom * each.spread**2 for each in scatters.values()) / max(freedom, 1)) ** 0.5
     return {
@@ -198,7 +198,7 @@ def _scatter(levels: _Levels, smallest: float) -> _Scatter:
     healthy = levels.healthy[:, 1]
     if len(healthy) < FEWEST_HEALTHY:
         return _Scatter(0, 0)
-    # A few wild days would widen the band until it hid everything. Many are the channel's way.
+    # Drop a few outlying days, which would widen the band too much. If there are many, they are normal.
     wild = np.abs(healthy - np.median(healthy)) > max(6 * robust_spread(healthy), smallest)
     if wild.sum() <= max(len(healthy) // 10, len(healthy) > FEWEST_HEALTHY):
         healthy = healthy[~wild]

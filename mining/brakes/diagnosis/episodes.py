@@ -12,7 +12,7 @@ MOST_EPISODES = 1000  # from one section
 
 
 class Pause(NamedTuple):
-    """What does not end an episode: so many sound readings, or any number of them within so many ticks."""
+    """A gap too short to end an episode: up to `readings` sound readings, or any number within `ticks`."""
 
     readings: int = 0
     ticks: int = 0
@@ -22,7 +22,7 @@ FLICKER = Pause(10, 60_000)  # in a raw log, where a noisy value hovers around i
 
 
 class Run(NamedTuple):
-    """An episode so far. It stands while nothing sound has followed it."""
+    """An episode so far. It is "standing" until a sound reading follows it."""
 
     trouble: Trouble
     first: int  # ticks
@@ -67,7 +67,7 @@ class _Story(NamedTuple):
     begun: Run | None
     latest: tuple[Evidence, Witness]
     hits: _Hits
-    sound_after: np.ndarray  # each hit, and before the next
+    sound_after: np.ndarray  # sound readings between each hit and the next
     may_end: np.ndarray  # whether it is long enough from each hit to the next
 
     def ends(self, readings: int = 0) -> np.ndarray:
@@ -75,7 +75,7 @@ class _Story(NamedTuple):
 
 
 def follow(begun: list[Run], witnesses: list[Witness], end: int) -> tuple[list[Run], list[Run]]:
-    """The episodes that are over by the tick `end`, and those that later readings could continue."""
+    """Extend the `begun` episodes. Returns those that are over by tick `end`, and those that may continue."""
     earlier, seen = {run.trouble: run for run in begun}, defaultdict(list)
     for witness in witnesses:
         for evidence in witness.evidence:
@@ -127,7 +127,7 @@ def _hits(begun: Run | None, showing: list[tuple[Evidence, Witness]]) -> _Hits:
 
 
 def _pause_for_few_enough(stories: list[_Story]) -> int:
-    """The sound readings that must not end an episode, if a person is to go through them all."""
+    """The shortest pause, in sound readings, that keeps the number of episodes within `MOST_EPISODES`."""
     pauses = np.concatenate([np.zeros(0, int), *(story.sound_after[:-1][story.ends()] for story in stories)])
     room = max(MOST_EPISODES - len(stories), 0)
     return int(np.partition(pauses, -room - 1)[-room - 1]) if len(pauses) > room else 0

@@ -34,7 +34,7 @@ class Alarm(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """What is said of one part, or of a whole reading by its worst part."""
+    """The diagnosis of one part. A whole reading takes that of its worst part."""
 
     part: str
     state: State

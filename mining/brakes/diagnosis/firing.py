@@ -1,4 +1,4 @@
-"""Which rule each reading meets or, where a channel is missing, what the rules still allow."""
+"""Matches readings to rules. Where a channel is missing, finds the rules that could still match."""
 
 from functools import cache
 
@@ -51,7 +51,7 @@ class Allowed:
 
 
 def fire_partly(rulebook: Rulebook, columns: dict[str, np.ndarray], length: int) -> np.ndarray:
-    """For readings that allow only faults: the partial rule whose signs were measured, in full if any were."""
+    """For readings that can only be faults: the partial rule with all its signs measured, or else with some."""
     allowed, fired = Allowed(columns, length), np.full(length, NO_RULE, np.int32)
     numbers = {name: number for number, name in enumerate(rulebook.partial_rules, len(rulebook.rules))}
     for enough in (np.all, np.any):

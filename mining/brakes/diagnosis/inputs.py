@@ -11,7 +11,7 @@ from mining.brakes.diagnosis.shoes import PhasedLog, hold
 from mining.brakes.diagnosis.stops import STOP_FEATURES
 
 CLEAR = 4  # standard deviations of the noise
-ALWAYS_CLEAR = 0.25  # of a threshold: a sensor that wavers by more is measuring something
+ALWAYS_CLEAR = 0.25  # share of a threshold beyond which a value is never put down to noise
 
 
 class Inputs:
@@ -40,7 +40,7 @@ class Inputs:
         return self.log.keys_of(part) | of_stops
 
     def place(self, features: set[str], part: str) -> str:
-        """The narrowest place that these features are measured at."""
+        """The most specific place (shoe, disc or station) at which these features are measured."""
         places = {channel(key).place for feature, key in self.keys[part].items() if feature in features}
         return next((place for place in self.log.places_of(part) if place in places), "")
 
@@ -60,7 +60,7 @@ class Inputs:
         return self._held[key]
 
     def live(self, key: str) -> np.ndarray:
-        """Where the value is this reading's own measurement."""
+        """Where the value was measured at this reading, and not carried over from an earlier one."""
         values = self.held(key)
         if key not in self._live:
             self._live[key] = self.log.meaningful(key) & ~np.isnan(values)

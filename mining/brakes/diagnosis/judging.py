@@ -24,7 +24,7 @@ def judge(log: PhasedLog, rulebook: Rulebook, limits: dict[str, Bounds]) -> Verd
     limits_alone = LimitsAlone(inputs, rulebook, limits)
     needed = {*limits_alone.limited, *rulebook.features, *PHASE_CHANNELS}
 
-    @cache  # the station's channels are every shoe's
+    @cache  # the station's channels are shared by all shoes
     def strange(key: str) -> np.ndarray:
         low, high = rulebook.ranges[channel(key).feature]
         return (inputs.held(key) < low) | (inputs.held(key) > high)
@@ -65,7 +65,7 @@ def judge(log: PhasedLog, rulebook: Rulebook, limits: dict[str, Bounds]) -> Verd
 
 
 def _alarms(log: PhasedLog, limits: dict[str, Bounds]) -> dict[LimitCheck, np.ndarray]:
-    """One reading is enough: a limit does not wait as a model's fault does."""
+    """Where each limit is exceeded. One reading is enough, whereas a model's fault must last."""
     found = {}
     for check in checks_for(list(log.readings.channels), limits):
         exceeded = check.exceeded(log.readings.channels[check.channel])

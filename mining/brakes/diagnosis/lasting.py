@@ -13,7 +13,7 @@ ROUNDING = 1e-6
 
 
 def noise_of(values: np.ndarray, live: np.ndarray, sampling: Sampling, key: str) -> float:
-    """A standard deviation, from the differences between measurements far enough apart to have forgotten each other.
+    """The noise's standard deviation, from differences between measurements far enough apart to be independent.
 
     Neither wear nor the onset of a fault changes most such differences. `live` is where the channel is measured.
     """
@@ -38,7 +38,7 @@ def noise_of(values: np.ndarray, live: np.ndarray, sampling: Sampling, key: str)
 
 
 class Measurements:
-    """The readings that measure one fault, by these channels. Methods take and give a value for each of them."""
+    """The readings that measure one fault. Methods take and return arrays with a value for each of them."""
 
     def __init__(self, positions: np.ndarray, sampling: Sampling, keys: list[str]) -> None:
         # A longer silence may be a jump of the clock.
@@ -53,7 +53,7 @@ class Measurements:
         self._seconds_before, self._counts_before = _totals(seconds), _totals(counts)
 
     def lasting(self, hits: np.ndarray, clear: np.ndarray) -> np.ndarray:
-        """A whole run of hits lasts if it is clear of the noise for a while; others once they have long prevailed."""
+        """Which hits last: runs that stay clear of the noise for a while, or that fill most of a long window."""
         starts, stops = runs(hits)
         proof = _totals(self._for_a_while(clear))
         proven = proof[stops] > proof[starts]
@@ -64,7 +64,7 @@ class Measurements:
         return found | (hits & enough & (share >= MOSTLY))
 
     def sound(self, ruled_out: np.ndarray, clear: np.ndarray) -> np.ndarray:
-        """Noise around a threshold does not clear a fault any more than it raises one."""
+        """Where the fault is gone. Noise around a threshold neither raises a fault nor clears it."""
         if not (ruled_out.all() or clear[ruled_out].all()):
             ruled_out = ruled_out & (clear | (self._share_lately(~ruled_out)[0] < 0.5))
         return self._for_a_while(ruled_out)
@@ -77,7 +77,7 @@ class Measurements:
         return covered(starts[long], stops[long], len(mask))
 
     def _share_lately(self, mask: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The mask's share of the many readings and seconds up to each, and whether there were that many."""
+        """The mask's share of the long window that ends at each reading, and whether that window was full."""
         seconds, counts = self._seconds_before, self._counts_before
         by_time = seconds.searchsorted(seconds[1:] - MANY_SECONDS, "right")
         starts = np.minimum(by_time, counts.searchsorted(counts[1:] - MANY_READINGS, "right")) - 1

@@ -1,4 +1,4 @@
-"""Where in a raw log each channel tells something about the brake's condition."""
+"""Which readings of a raw log are valid for each channel: clearance only with the brake released, for example."""
 
 from functools import cached_property
 
@@ -39,7 +39,7 @@ class Meaning:
         return self._masks[key]
 
     def checked(self, check: LimitCheck, source: str) -> np.ndarray:
-        """Where a limit holds. Standing still can only lower a clearance or a runout, so too much always counts."""
+        """Where a limit applies. A too-high clearance or runout counts even at rest, which can only lower them."""
         feature = channel(check.channel).feature
         if check.side == "above" and feature in {"clearance", "runout"}:
             return self._sampled(source, self.anywhere)
@@ -90,7 +90,7 @@ class Meaning:
 
     @cached_property
     def shoes_close(self) -> bool:
-        """Whether the clearances follow the shoes, or are figures kept from the last run."""
+        """Whether clearances drop when the brake is applied. Some loggers just repeat the last run's value."""
         lowest = [np.fmin.reduce(values, where=self.applied, initial=np.inf) for values in self._clearances]
         return bool(lowest) and 2 * sum(each <= ON_THE_DISC for each in lowest) >= len(lowest)
 
@@ -100,13 +100,13 @@ class Meaning:
 
     @cached_property
     def _brake_is_on(self) -> np.ndarray:
-        """A hoist may stand with its brake off, so with a speed alone it takes a shoe on the disc to tell."""
+        """Where the brake is on. A hoist may stand with it off, so without a pressure a shoe must be on the disc."""
         if not self.by_speed.any():
             return self.anywhere
         return ~self.by_speed | np.any([values <= ON_THE_DISC for values in self._clearances], axis=0)
 
     def _pump_is_off(self, pressure: np.ndarray) -> np.ndarray:
-        """No pressure, long after a stop, says nothing of the residual pressure. Nor do the ramps on either side."""
+        """Where zero pressure long after a stop, with its ramps, means that the pump is off: no residual pressure."""
         seconds, (starts, stops) = self.sampling.seconds, runs((pressure <= VENTED) & self.applied)
         if not self.sampling.is_timed or not len(starts):
             return ~self.anywhere
@@ -141,6 +141,6 @@ class Meaning:
 
 
 def _level(values: np.ndarray, where: np.ndarray) -> float:
-    """What a channel typically reads there, from an even sample of it; NaN if it never does."""
+    """The channel's median at these readings, from an even sample; NaN if there are none."""
     found = values[where & ~np.isnan(values)]
     return float(np.median(found[:: len(found) // 10_000 + 1])) if len(found) else np.nan

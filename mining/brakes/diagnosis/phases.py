@@ -12,7 +12,7 @@ CHANGING, APPLIED, RELEASED = 0, 1, 2
 STANDSTILL, MOVING = 0.05, 0.2  # m/s: a speed between them may be a tachometer's noise or offset
 LEVEL = 0.05  # MPa from one reading to the next
 PARKED = 10.0  # seconds: a speed that stays below MOVING for longer is an offset
-HELD_BACK = 0.75  # of the pressure in a run: one that rests below this in a stop is no release
+HELD_BACK = 0.75  # share of the running pressure: in a stop, a steady pressure below this is not a release
 RESIDUAL = "residual_pressure"
 
 
@@ -49,7 +49,7 @@ def brake_line(channels: dict[str, np.ndarray], setup: Setup) -> str | None:
     moving = np.abs(channels["speed"]) > MOVING if "speed" in channels else None
 
     def opens(key: str, moving: np.ndarray) -> bool:
-        """A gauge that is mostly low while the hoist runs does not hold the brake open, whatever its name."""
+        """Whether this pressure releases the brake. One that is mostly low while the hoist runs does not."""
         low = channels[key] <= setup.applied_below
         return bool(low.any() and np.count_nonzero(low[moving]) * 2 <= np.count_nonzero(moving))
 
@@ -73,7 +73,7 @@ def brake_line(channels: dict[str, np.ndarray], setup: Setup) -> str | None:
 def _by_pressure(
     sampling: Sampling, setup: Setup, line: str, standing: np.ndarray, moving: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Where the pressure is at rest low enough to apply the brake, and high enough to release it."""
+    """Masks of where the pressure is steady and low enough to apply the brake, and high enough to release it."""
     pressure, samples = sampling.readings.channels[line], sampling.samples(line)
     gaps = np.isnan(pressure)
     known = ~gaps & sampling.current(line)

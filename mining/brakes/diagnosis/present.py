@@ -1,4 +1,4 @@
-"""A brake's present state: the troubles that stand, and what each channel last measured."""
+"""A brake's present state: the faults and alarms not yet cleared, and each channel's last measurement."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -140,7 +140,7 @@ def _is_fault_at(run: Run, places: list[str]) -> bool:
 
 
 def _with_standing(finding: Finding, faults: list[str], over: bool, dead: bool) -> Finding:
-    """What stands outweighs the latest values, and a fault in those alone has not lasted."""
+    """Apply the uncleared troubles, which override the latest values. A fault only in those values is brief."""
     if faults:
         agrees = finding.rule and finding.rule.label in faults
         return finding._replace(state=State.FAULT) if agrees else Finding(finding.part, State.FAULT, None, None)

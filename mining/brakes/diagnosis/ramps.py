@@ -1,4 +1,4 @@
-"""Where a pressure has come to rest. Each fall is followed at its own pace, so the logger's rate does not matter."""
+"""Finds where a pressure has settled after a ramp. Steps scale with each fall, so any logging rate works."""
 
 from typing import NamedTuple
 
@@ -64,7 +64,7 @@ def without_loose_ends(trace: Trace, low: np.ndarray, cuts: np.ndarray) -> np.nd
 def without_glimpses(
     trace: Trace, low: np.ndarray, cuts: np.ndarray, scanned: np.ndarray, confirmed: np.ndarray
 ) -> np.ndarray:
-    """Without the stretches of so few low readings that all may have been caught on a ramp.
+    """Drop runs of low readings so short that all may have been taken during a ramp.
 
     A stretch stays if its lowest value is read twice, or is `confirmed`, or is that of the stops on both sides too.
     """
@@ -89,7 +89,7 @@ def without_glimpses(
 
 
 def _falling(trace: Trace, threshold: float) -> np.ndarray:
-    """From where each fall passes the threshold to where it arrives, which is at its lowest reading if not before."""
+    """Mask of each fall, from crossing the threshold until it settles, or at the latest until its lowest reading."""
     level = trace.level
     starts, firsts, lowest = _falls(level, threshold)
     approach = firsts - starts

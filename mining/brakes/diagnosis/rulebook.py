@@ -72,7 +72,7 @@ class Rule(NamedTuple):
         }
 
 
-# What shows a fault. Each is a breach of a healthy rule's condition: for F2 and F3 alike, clearance > 1.96.
+# The conditions that show a fault, each the opposite of a healthy rule's: for F2 and F3, clearance > 1.96.
 Signs = tuple[Condition, ...]
 
 
@@ -136,7 +136,7 @@ class Rulebook(Storable):
 
     @cached_property
     def partial_rules(self) -> dict[tuple[Signs, str], Rule]:
-        """What signs alone can say: each fault of their family, and under an empty label any one of them."""
+        """Rules made of signs alone: one for each fault with those signs, and one (label "") for "any of them"."""
         found: dict[tuple[Signs, str], Rule] = {}
         for signs, family in self.families.items():
             labels = sorted({rule.label for rule in family})

@@ -1,4 +1,4 @@
-"""When a log's channels were really measured, whatever its clock and its historian did.
+"""When each channel was really measured, allowing for coarse clocks and for historians' repeated values.
 
 A plain logger states every channel in every row. A historian states each *tag* at times of its own, and the rows
 between repeat the last value. It either *samples* a tag at a fixed period, or scans it and logs it *on change*.
@@ -57,7 +57,7 @@ class Sampling:
 
     @cached_property
     def breaks(self) -> np.ndarray:
-        """The readings before which anything may have happened."""
+        """The positions that follow a gap in the log."""
         longest = max(LONGEST_SILENCE if self.is_historian else 0, BREAK * self.step)
         return np.flatnonzero(np.diff(self.seconds) > longest) + 1
 
@@ -77,12 +77,12 @@ class Sampling:
         return self.scan(key).period
 
     def samples(self, key: str) -> np.ndarray | None:
-        """The only readings at which a sampled tag says anything. None for any other channel."""
+        """For a tag sampled at a fixed period, the readings that are real samples. None for any other channel."""
         scan = self.scan(key)
         return self.readings.reported[key] if scan.period and not scan.on_change else None
 
     def current(self, key: str) -> np.ndarray:
-        """Where the value is no mere repeat, or the tag's next scan lies inside the log to bear it out."""
+        """Where the value is a real measurement, or a repeat that a later scan within the log confirms."""
         if (samples := self.samples(key)) is not None:
             return samples
         found = np.ones(len(self.readings), bool)

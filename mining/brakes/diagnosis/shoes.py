@@ -1,4 +1,4 @@
-"""A log as each shoe sees it: its own channels, its disc's and the station's, each where it means something."""
+"""A log by shoe: the valid readings of the shoe's own channels, its disc's and the station's."""
 
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -18,7 +18,7 @@ from mining.brakes.diagnosis.spans import medians
 from mining.brakes.diagnosis.stops import Stops
 from mining.engine.series import runs
 
-HELD_FROM = 5  # the median of this many last measurements is held, so that one spike or gap is not
+HELD_FROM = 5  # hold the median of this many last measurements, so that one spike or gap is not held
 
 
 class Measurement(NamedTuple):
@@ -59,7 +59,7 @@ class PhasedLog:
         return log
 
     def _find_phases(self) -> np.ndarray | None:
-        """A sensor that the other contradicts is dead there."""
+        """The phase of each reading. Where speed and pressure contradict each other, one is marked dead."""
         channels = self.readings.channels
         if not (self.line and "speed" in channels and self.sampling.is_timed):
             return find_phases(self.sampling, self.setup, self.line)
@@ -72,7 +72,7 @@ class PhasedLog:
         return phases
 
     def _derive(self, stops: Stops, meaning: Meaning) -> None:
-        """Add what the log has no channel for: safety stops' figures, and the line and the shoes with the brake on."""
+        """Add derived channels: safety stops' figures, and the line pressure and clearances with the brake on."""
         channels = self.readings.channels
         logged = {channel(key).feature for key in channels}
         self._safety_stops = stops.lasts[stops.safety]
@@ -109,7 +109,7 @@ class PhasedLog:
 
     @cached_property
     def features(self) -> list[str]:
-        """Those to learn from. What is derived serves a limit alone, but for the residual pressure."""
+        """The features to train on. Derived channels are left out, except the residual pressure."""
         keys = [key for key in self.readings.channels if key not in self.derived or key == RESIDUAL]
         ordered = sorted(map(channel, keys), key=lambda each: each.order)
         return list(dict.fromkeys(each.feature for each in ordered))
@@ -152,7 +152,7 @@ class PhasedLog:
         return self._meaning.meaningful(key, self.source(key)) if self._meaning else self._everywhere
 
     def checked(self, check: LimitCheck) -> np.ndarray:
-        """Where a limit holds. A stop's figure breaks one only if the logger is fast enough to prove it."""
+        """Where a limit applies. A stop's figure counts as over only if the logger is fast enough to prove it."""
         if check.channel in self.stop_figures:
             found = self.meaningful(check.channel)
             found[self._safety_stops[self.stop_figures[check.channel].unproven(check)]] = False
@@ -160,7 +160,7 @@ class PhasedLog:
         return self._meaning.checked(check, self.source(check.channel)) if self._meaning else self._everywhere
 
     def stop_figure(self, key: str, limits: dict[str, Bounds]) -> np.ndarray:
-        """The channel, without the figures that neither keep a limit nor are proven to break it."""
+        """The channel, with NaN for figures that seem over a limit but are within the margin of error."""
         values = self.readings.channels[key]
         for check in checks_for([key], limits):
             values = np.where(self.checked(check), values, np.nan)
@@ -184,12 +184,12 @@ class PhasedLog:
         return found
 
     def measured(self, key: str) -> np.ndarray:
-        """The channel, with a gap wherever it means nothing."""
+        """The channel, with NaN wherever its reading is not valid."""
         meaningful, values = self.meaningful(key), self.readings.channels[key]
         return values if meaningful.all() else np.where(meaningful, values, np.nan)
 
     def held(self, key: str) -> np.ndarray:
-        """The channel, with its last measurement standing in wherever it means nothing."""
+        """The channel, with its last measurement carried forward wherever its reading is not valid."""
         if key not in self._held:
             self._held[key] = self.holding(key, self.readings.channels[key])
         return self._held[key]
@@ -213,7 +213,7 @@ def _last_few(mask: np.ndarray) -> np.ndarray:
 
 
 def hold(values: np.ndarray, meaningful: np.ndarray) -> np.ndarray:
-    """Before its first measurement, a channel is held at that one: it belongs to the same cycle."""
+    """Carry measurements forward over invalid readings. Readings before the first measurement take that one."""
     starts, stops = runs(meaningful)
     if not len(starts):
         return np.full(len(values), np.nan)

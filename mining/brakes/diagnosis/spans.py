@@ -4,7 +4,7 @@ import numpy as np
 
 
 class Spans:
-    """Each from a start to before a stop, and none empty. Methods take a value for each of `positions`."""
+    """Non-empty ranges [start, stop) of a log. Methods take an array with a value for each of `positions`."""
 
     def __init__(self, starts: np.ndarray, stops: np.ndarray) -> None:
         self.starts, self.stops, self.lengths = starts, stops, stops - starts
@@ -19,11 +19,11 @@ class Spans:
         return how.reduceat(values, self._offsets)
 
     def first(self, mask: np.ndarray) -> np.ndarray:
-        """The span's stop where there is none."""
+        """Each span's first position in the mask, or its stop if there is none."""
         return self.reduce(np.minimum, np.where(mask, self.positions, self.each(self.stops)))
 
     def last(self, mask: np.ndarray) -> np.ndarray:
-        """The position before the span's start where there is none."""
+        """Each span's last position in the mask, or start - 1 if there is none."""
         return self.reduce(np.maximum, np.where(mask, self.positions, self.each(self.starts - 1)))
 
 

@@ -11,7 +11,7 @@ from mining.engine.series import runs
 STOP_FEATURES = ("deceleration", "decay_time", "idle_time")
 SETTLING = 5.0  # seconds at rest that complete a stop
 AT_SPEED = 1.5  # m/s: an ordinary stop applies the brake at a creep
-HARD, GRAVITY = 1.3, 9.8  # m/s²: no drive stops a hoist harder than the first, and no brake than the second
+HARD, GRAVITY = 1.3, 9.8  # m/s²: the most that a drive, and that a brake, can decelerate a hoist
 LONGEST_BRAKING = 30  # seconds
 UNBRAKED = 0.95  # of the released pressure, or of the speed: braking has begun below this
 RECENT = 2.5  # seconds: an older speed is not that at which braking began
@@ -41,7 +41,7 @@ class Stops:
             self.safety = self._are_safety_stops()
 
     def speeds(self) -> np.ndarray:
-        """At which braking began."""
+        """The speed at which braking began, for each stop."""
         seconds = self.sampling.seconds
         age = np.maximum(seconds[self.onsets + 1] - seconds[self.onsets], self.sampling.period("speed"))
         seen = (age <= RECENT) & self.sampling.is_timed & bool(self.line)

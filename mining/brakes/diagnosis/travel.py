@@ -1,4 +1,4 @@
-"""Shoes follow the brake's command late. Near either end of a phase they may be on their way, and are not judged."""
+"""Shoes lag behind the pressure, so readings near either end of a phase, when they may be moving, are not judged."""
 
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ class Doubt(NamedTuple):
 
     opening: bool  # whether the phase is the release
     shoe_is_late: float  # seconds by which a historian may state the shoe's movement late
-    phase_is_late: float  # and the end of the phase
+    phase_is_late: float  # seconds by which it may state the phase's end late
     on_change: bool  # whether the shoe's channel is logged on change
 
 
@@ -61,7 +61,7 @@ def find_travel(phase: np.ndarray, by_speed: np.ndarray, sampling: Sampling, dou
     heads = Spans(starts, np.minimum(seconds.searchsorted(seconds[starts] + lead), stops))
     tails = Spans(np.clip(seconds.searchsorted(last_moments - tail, "right"), starts, stops), stops)
 
-    # A stretch that is all ends offers nothing to compare with, unless it is the whole of a slow log.
+    # A stretch with no middle has nothing to compare with, unless it is the whole of a slow log.
     all_ends = (heads.stops >= tails.starts) & ((stops - starts < len(phase)) | (sampling.step < LAG / 4))
     seen_to_begin, seen_to_end = np.isin(starts, begins) & (starts > 0), np.isin(stops, ends) & (stops < len(phase))
     settled = phase.copy()

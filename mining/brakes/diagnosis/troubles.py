@@ -1,4 +1,4 @@
-"""What a stretch of readings proves about each fault, alarm and dead sensor: that it is there, or that it is gone."""
+"""For each fault, alarm and dead sensor: which readings show it, and which show that it is gone."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -63,7 +63,7 @@ def _faults(log: PhasedLog, rulebook: Rulebook, verdicts: Verdicts) -> Iterator[
     for trouble, (index, (main, *rarer)) in _possible(inputs, rulebook).items():
         keys, sound = inputs.keys[log.parts[index]], without(index, main)
         for signs in rarer:
-            # A rarer form of the fault may show in another phase, so its last measurement must do.
+            # A rarer form of the fault may show only in another phase, so use its last measurement.
             gone = [sign.breaches()[0].holds(inputs.held(keys[sign.feature])) for sign in signs if sign.feature in keys]
             sound = sound & np.any(gone, axis=0)
         if len(rulebook.healthy) != 1:

@@ -1,4 +1,4 @@
-"""What judging a log gives. With the rulebook, it says all there is to say without the log's channels."""
+"""The result of judging a log. With the rulebook, it is enough to show the diagnosis without the readings."""
 
 import json
 from typing import NamedTuple, Self

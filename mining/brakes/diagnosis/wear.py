@@ -15,7 +15,7 @@ FEWEST_DAYS = 3  # or separate logs
 SMALLEST_JUMP, CERTAIN_JUMP = 0.15, 0.3  # mm; between them the noise decides
 FEWEST_STEPS = 6  # that show the noise
 LONG_GAP = 3  # times the usual one
-AHEAD = 0.05  # mm above the line through all levels, at which wear that has quickened must end
+AHEAD = 0.05  # mm above the overall trend line that the last level must be, for wear to count as faster
 
 
 class Projection(NamedTuple):

@@ -1,4 +1,4 @@
-"""Which of a model's faults in a raw log to believe. A rule also fires on held values, and on a sensor's noise."""
+"""Which of a model's faults in a raw log to believe, since rules also fire on held values and on noise."""
 
 from collections import defaultdict
 
@@ -11,7 +11,7 @@ from mining.brakes.diagnosis.states import State
 
 
 def weigh_faults(inputs: Inputs, rulebook: Rulebook, part: str, fired: np.ndarray, state: np.ndarray) -> np.ndarray:
-    """Lower such faults in `state` to CARRIED or BRIEF, and return where a fault has lasted."""
+    """Downgrade faults in `state` from held values (CARRIED) or noise (BRIEF). Returns where a fault has lasted."""
     faulty = state == State.FAULT
     if inputs.log.phases is None or not faulty.any():
         return faulty  # a summary stands for a whole cycle
@@ -39,7 +39,7 @@ def weigh_faults(inputs: Inputs, rulebook: Rulebook, part: str, fired: np.ndarra
 def _measured_and_clear(
     inputs: Inputs, keys: dict[str, str], rulebook: Rulebook, rule: Rule, rows: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """At which of a rule's readings it differs from every healthy rule by a measurement, and by more than the noise."""
+    """Where a rule's readings differ from every healthy rule: by a fresh measurement, and by more than the noise."""
     measured, clear = np.ones((2, len(rows)), bool)
     for signs in rulebook.objections(rule):
         any_live, any_clear = np.zeros((2, len(rows)), bool)

@@ -160,7 +160,7 @@ class PreviewForm(StampedForm, forms.Form):
         return [self[f"{part}_{column['letter']}"] for part in ("meaning", "number", "unit")]
 
     def clean(self) -> None:
-        """Only what the user changed becomes an answer, so that a memory never passes for the user's word."""
+        """Only fields that the user changed become answers, so that a remembered choice is not taken as confirmed."""
         options: dict[str, Any] = {
             name: BOXES[name][not value] if name in BOXES else value
             for name, value in self.cleaned_data.items()

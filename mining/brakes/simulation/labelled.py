@@ -43,7 +43,7 @@ def simulate_cycles(
     wrong_labels: float = 0.0,
     wear: tuple[float, float] = (0.0, 0.0),
 ) -> Readings:
-    """A raw log of Table 1's channels, a cycle at each start. The fastest shoe's wear runs between `wear`'s two."""
+    """A raw log of Table 1's channels, a cycle at each start. `wear` is the fastest shoe's first and last wear."""
     random = np.random.default_rng(seed)
     cycles, count = len(starts), len(starts) * CYCLE
     condition, truth = _condition(cycles, incidents, wear, random)

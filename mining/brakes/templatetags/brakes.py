@@ -19,7 +19,7 @@ _LOOKS = {
     "within_limits": ("tag-good", "check"),
     "normal": ("tag-good", "check-circle"),
 }
-_SIGNS = {"fault": "×", "alarm": "!", "unknown": "?", "within_limits": "✓", "normal": "✓"}  # so that colour is not all
+_SIGNS = {"fault": "×", "alarm": "!", "unknown": "?", "within_limits": "✓", "normal": "✓"}  # not colour alone
 
 
 @register.inclusion_tag("brakes/_status.html")

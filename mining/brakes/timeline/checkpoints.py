@@ -1,4 +1,4 @@
-"""All that later readings need to know of earlier ones."""
+"""A checkpoint: the state needed to resume judging a timeline without its earlier readings."""
 
 import json
 import zlib

@@ -16,7 +16,7 @@ BEGINNING, END = -(2**62), 2**62
 
 
 class Context(NamedTuple):
-    """What is judged with a section: at least so many readings, and at least so long."""
+    """The margin of neighbouring readings that is judged with a section: at least this many, and this long."""
 
     readings: int
     ticks: int
@@ -33,7 +33,7 @@ class Cut(NamedTuple):
 
 
 def find_cuts(ticks: np.ndarray, after: int, is_the_rest: bool) -> list[Cut]:
-    """Among distinct times in order, those after `after`. Unless they run to the end, only the highest are sure."""
+    """The cuts after `after`, among sorted distinct times. Unless `is_the_rest`, only the highest levels are sure."""
     hashes = scrambled(ticks)
     places = np.flatnonzero((hashes % np.uint64(SIZES[0]) == 0) & (ticks > after))
     seen = np.maximum(places + AFTER.readings, ticks.searchsorted(ticks[places] + AFTER.ticks))

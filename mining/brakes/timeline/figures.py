@@ -39,7 +39,7 @@ class Figures(NamedTuple):
         return cls({key: np.concatenate(parts) for key, parts in points.items()}, stops)
 
     def to_arrays(self) -> dict[str, np.ndarray]:
-        """Few arrays, as each costs more to read than its numbers do."""
+        """Pack into a few arrays, as opening an array costs more than reading its numbers."""
         return {
             "channels": np.array(list(self.points), str),
             "counts": np.array([len(each) for each in self.points.values()], int),

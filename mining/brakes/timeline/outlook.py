@@ -1,4 +1,4 @@
-"""Where a brake is heading, over its whole timeline: each shoe's wear, and what drifts from a healthy period."""
+"""Trends over a hoist's whole timeline: each shoe's wear, and channels that drift from a healthy period."""
 
 import datetime
 from collections import defaultdict
@@ -24,7 +24,7 @@ from qizhongjixie.arrays import load_arrays
 from qizhongjixie.messages import Message
 
 POINTS_CHARTED = 150
-FEED_STEP = 600_000  # ms of a feed's readings after which the outlook is worked out again
+FEED_STEP = 600_000  # ms of a feed's readings after which the trends are computed again
 
 
 class Drifting(NamedTuple):

@@ -20,7 +20,7 @@ from qizhongjixie.threads import map_in_threads
 
 
 class Start(NamedTuple):
-    """Where the section before ended, and what it left."""
+    """The previous section's end and checkpoint."""
 
     cut: Cut
     checkpoint: Checkpoint
@@ -44,7 +44,7 @@ class _Seen(NamedTuple):
 def judge_sections(
     pieces: list[Track], start: Start, cuts: list[Cut], basis: Basis, with_figures: bool
 ) -> Iterator[Judged]:
-    """Side by side, and then joined up in order. `with_figures` is about the readings after the last section."""
+    """Judge sections in parallel, then join them in order. `with_figures` applies only to the unfinished last one."""
     held, tasks, helds = start.checkpoint.held, [], []
     for before, cut in pairwise([start.cut, *cuts]):
         tracks = merged([piece.during(before.next_from, cut.seen_until) for piece in pieces], held)

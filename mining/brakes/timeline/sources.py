@@ -1,4 +1,4 @@
-"""Load a hoist's dated readings from some time on, about so many at once."""
+"""Loads a hoist's dated readings from a given time onward, in chunks."""
 
 from typing import NamedTuple
 

@@ -29,6 +29,6 @@ class HoistState(NamedTuple):
 
     @property
     def status(self) -> str:
-        """Bad news stands. Good news needs to be up to date."""
+        """The hoist's status. If the data is stale or the feed silent, a good status becomes "unknown"."""
         is_bad = self.present.status in {"fault", "alarm"}
         return "unknown" if (self.is_stale or self.is_silent) and not is_bad else self.present.status

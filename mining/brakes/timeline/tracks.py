@@ -18,7 +18,7 @@ _ROW_BITS = 32
 
 
 class Track(NamedTuple):
-    """Its `rows` are origins: each holds a log's id and a row of that log."""
+    """Merged readings. Each of its `rows` packs a log's id and a row of that log into one integer."""
 
     readings: Readings
     summaries: bool
@@ -34,7 +34,7 @@ class Track(NamedTuple):
 
     @property
     def layout(self) -> tuple[int, bool, bool, tuple[str, ...]]:
-        """A historian's exports share one, whichever tags changed in each."""
+        """A key for tracks that can be merged. A historian's exports share one, whichever tags each has."""
         keys = () if self.readings.reported else tuple(sorted(self.readings.channels))
         return self.era, self.summaries, self.readings.shoes is not None, keys
 
@@ -75,7 +75,7 @@ def held_before(tracks: list[Track], held: dict[str, float], tick: int) -> dict[
 
 
 def with_phases(tracks: list[Track]) -> list[Track]:
-    """A logger of shoes alone borrows another's pressure and speed. Otherwise a parked hoist would be a fault."""
+    """Give a log of shoes alone another logger's pressure and speed, or a parked hoist would look faulty."""
     lender = next((track.readings for track in tracks if not track.summaries and _phase_keys(track.readings)), None)
     if lender is None:
         return tracks
@@ -97,7 +97,7 @@ def _distinct(pieces: list[Track]) -> Readings:
 
 
 def _in_order(parts: list[Readings]) -> Readings:
-    """A cut may fall among readings that share a time. The part that also has the time before them comes first."""
+    """Join the parts in time order. Where two share a time, the part that also has the previous time goes first."""
     readings = Readings.joined(parts)
     if len(parts) == 1 or (np.diff(readings.ticks) > 0).all():
         return readings

@@ -22,7 +22,7 @@ _FIRST, _LAST = Cut(BEGINNING, 0, BEGINNING, BEGINNING), Cut(END, 0, END, END)
 
 
 def timeline_of(hoist: Hoist, basis: Basis) -> Timeline:
-    """With the hoist locked. One that was judged by another model or other limits starts over."""
+    """The hoist's timeline, reset if its model or limits changed. The hoist must be locked."""
     timeline = Timeline.objects.filter(hoist=hoist).first() or Timeline.objects.create(hoist=hoist)
     if timeline.basis != basis.key:
         _delete(timeline.sections.all())
@@ -38,7 +38,7 @@ def mark_stale(timeline: Timeline, first: int, last: int) -> None:
 
 
 def mark_log(hoist: Hoist, log: SensorLog) -> None:
-    """With the hoist locked: this log has come or gone."""
+    """Mark the period of an added or removed log as stale. The hoist must be locked."""
     if log.dated and log.started and log.ended:
         timeline = timeline_of(hoist, Basis.of(hoist))
         mark_stale(timeline, ticks_of(log.started), ticks_of(log.ended))
@@ -46,7 +46,7 @@ def mark_log(hoist: Hoist, log: SensorLog) -> None:
 
 
 def catch_up(hoist: Hoist, progress: Progress = SILENT, at_hand: dict[int, Readings] | None = None) -> None:
-    """`at_hand` has, by log, readings that need not be loaded."""
+    """Judge the timeline's stale part. `at_hand` has readings already in memory, by log id."""
     sources = Sources(hoist, at_hand)
     while True:
         with progress.publishing():
@@ -61,7 +61,7 @@ def catch_up(hoist: Hoist, progress: Progress = SILENT, at_hand: dict[int, Readi
 
 
 def advance(timeline: Timeline, basis: Basis, sources: Sources, *, with_figures: bool) -> None:
-    """One step, with the hoist locked. A feed does without the figures of its last readings, which would not last."""
+    """Judge one step; the hoist must be locked. A feed skips `with_figures`, as its next batch would outdate them."""
     if timeline.stale_from is None:
         return
     first, stretch, cuts = _resume(timeline, timeline.stale_from, sources)

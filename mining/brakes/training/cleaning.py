@@ -10,7 +10,7 @@ from inspections.brakelogs.limits import Bounds, checks_for
 from mining.brakes.diagnosis.shoes import PhasedLog
 from mining.engine import series
 
-WITNESSES = 3  # channels that jump at one reading saw something happen
+WITNESSES = 3  # if this many channels jump at one reading, it is a real event and not a spike
 
 
 class Steps(NamedTuple):
@@ -20,7 +20,7 @@ class Steps(NamedTuple):
 
 
 class Cleaned(NamedTuple):
-    values: np.ndarray  # with a gap wherever the channel means nothing
+    values: np.ndarray  # NaN wherever the reading is not valid
     gaps: np.ndarray  # each of these four is the readings concerned
     filled: np.ndarray
     spikes: np.ndarray
@@ -45,7 +45,7 @@ def _measurements(log: PhasedLog, key: str) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _is_serial(log: PhasedLog, values: np.ndarray) -> bool:
-    """In a table of unrelated readings, a rare fault looks just like a spike, and neighbours say nothing of a gap."""
+    """Whether the readings form a time series. If not, spikes cannot be told from rare faults, nor gaps filled."""
     return log.phases is not None or series.is_serial(values)
 
 

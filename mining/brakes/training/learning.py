@@ -77,7 +77,7 @@ def learn(
 
 
 def _thinned(labels: np.ndarray) -> np.ndarray:
-    """Evenly through time: neighbouring readings of a long log say the same thing."""
+    """The positions of a sample spread evenly through time, as neighbouring readings are nearly the same."""
     codes, share = pd.factorize(labels)[0], MOST_CASES / len(labels)
     kept = []
     for code in range(codes.max() + 1):

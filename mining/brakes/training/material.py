@@ -1,4 +1,4 @@
-"""Logs made ready for statistics and training: phased, labelled, cleaned, and with nothing twice."""
+"""Prepares logs for statistics and training: finds phases, adds labels, cleans, and drops duplicates."""
 
 from itertools import combinations
 from typing import NamedTuple
@@ -63,7 +63,7 @@ def gather(hoist: Hoist, options: PretreatOptions, progress: Progress) -> list[P
 
 
 def _without_repeats(sources: list[SensorLog], heading: str) -> dict[SensorLog, Labelled]:
-    """Of a reading that two logs have, the labelled copy counts, and otherwise the one that came later."""
+    """Where two logs share a reading, count the labelled copy, or else the later log's."""
     logs = {}
     for source in sources:
         readings = source.readings()

@@ -30,7 +30,7 @@ class PretreatOptions:
         return [log for log in hoist.logs.current().reverse() if log.pk in wanted]
 
     def fingerprint(self, hoist: Hoist) -> str:
-        """Of these settings and of all that they read."""
+        """A hash of these settings and of all the data that they use."""
         spans = LabelSpan.objects.filter(log__hoist=hoist).order_by("pk").values_list("log", "pk")
         logs = [log.fingerprint for log in self.chosen_logs(hoist)]
         chosen_spans = [pk for log, pk in spans if log in self.logs]

@@ -128,7 +128,7 @@ def limits(request: SignedInRequest, pk: int) -> HttpResponse:
     form = SettingsForm(request.POST if request.method == "POST" else None, get_object_or_404(Hoist, pk=pk))
     if form.saved_by(lambda: choosing.configure(form.instance, form.limits(), request.user)):
         return diagnose_again(request, form.instance)
-    hoist = Hoist.objects.get(pk=pk)  # the form has written what was typed into its own
+    hoist = Hoist.objects.get(pk=pk)  # reload: the form's instance holds what was typed
     return render_tab(request, "limits", hoist, "limits", form=form)
 
 

@@ -54,7 +54,7 @@ def _heading(key: str) -> str:
 
 
 def _cell(stop: "Stop", feature: str) -> dict[str, Any]:
-    """Of all shoes or discs."""
+    """A table cell with the range of one feature over all shoes or discs."""
     keys = [key for key in stop.values if channel(key).feature == feature]
     values = sorted({round(stop.values[key], 2) for key in keys})
     margins = [(high - low) / 2 for key, (low, high) in stop.ranges.items() if key in keys and feature in TIMES]

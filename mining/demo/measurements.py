@@ -23,7 +23,7 @@ class Planted(NamedTuple):
 NOMINALS = {"rope_diameter": (20, 24, 28, 32), "hook_opening": (90, 120, 150), "brake_lining": (10, 12, 16)}
 OVER = Planted(0, "rope_diameter", 1.06)
 NEAR = [Planted(1, "rope_diameter", 0.96), Planted(2, "rope_diameter", 0.93), Planted(3, "brake_lining", 0.95)]
-REPLACED = Planted(4, "rope_diameter", 0.45)
+REPLACED = Planted(4, "rope_diameter", 0.2)
 VISITS, DAYS_APART = 12, 60
 # Counted from the first visit, 0.
 REPLACED_AT = 8

@@ -60,7 +60,7 @@ class Rows(NamedTuple):
 
 
 class Whole(NamedTuple):
-    """What a part of the records needs to know of all of them, in order to be read as it would be among them."""
+    """Facts about all the records, which one part needs in order to be read just as it would be in the full set."""
 
     phrases: pd.DataFrame
     items: list[FoundItem]
@@ -116,7 +116,7 @@ class RecordSet:
 
     @cached_property
     def is_inspection(self) -> np.ndarray:
-        """Only these can be in vain, pass a crane or test a part, whatever the cells of another record say."""
+        """Statutory inspections and self-checks. No other kind of record can pass a crane or test a part."""
         return self.are_of_kind(RecordKind.STATUTORY) | self.are_of_kind(RecordKind.SELF_CHECK)
 
     @cached_property
@@ -146,7 +146,7 @@ class RecordSet:
         return could & self.attribute_tested[:, ATTRIBUTES.index(item.attribute)] if item.attribute else could
 
     def first_items(self) -> np.ndarray:
-        """For each record, the first item of the catalogue that it names, else one under its own name, else -1."""
+        """For each record, its first catalogue item, or else its first uncatalogued item, or else -1."""
         rows, items = self.defects["inspection"].to_numpy(), self.defects["item"].to_numpy()
         order = np.lexsort([~np.array([item.is_graded for item in self.items], dtype=bool)[items], rows])
         first = order[np.diff(rows[order], prepend=-1) != 0]
@@ -234,7 +234,7 @@ def assembled(
 
 
 def leading_kind_of(kinds: Collection[str]) -> str:
-    """Statutory inspections, or for want of any self-checks."""
+    """The kind that the figures are based on: statutory inspections, or self-checks if there are only those."""
     has_only_checks = RecordKind.SELF_CHECK in kinds and RecordKind.STATUTORY not in kinds
     return (RecordKind.SELF_CHECK if has_only_checks else RecordKind.STATUTORY).value
 
@@ -244,7 +244,7 @@ def _ticked(frame: pd.DataFrame, unchecked: np.ndarray) -> np.ndarray:
 
 
 def _were_in_vain(frame: pd.DataFrame, written: pd.DataFrame, has_passes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The visits with no result for any part, and nothing else or words such as 未能检验; and those with such words.
+    """Two masks: visits at which nothing could be inspected, and visits with words such as 未能检验.
 
     Only a re-inspection may give a verdict alone, as it signs off what its inspection found.
     """

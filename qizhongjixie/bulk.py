@@ -44,7 +44,7 @@ def insert_columns(
 def insert_frame(
     model: type[models.Model], table: "pd.DataFrame", progress: Callable[[float], None] | None = None
 ) -> None:
-    """`insert_columns` for a frame. Its datetimes are stored as dates, and whatever is missing as NULL."""
+    """A foreign key that the database does not enforce, so a derived table can be refilled quickly."""
     if len(table):
         insert_columns(model, {str(name): storable(column) for name, column in table.items()}, progress)
 

@@ -13,7 +13,7 @@ SHARING_VIOLATION = 32
 
 
 def patiently(action: Callable[[], Result]) -> Result:
-    """For a file that another process holds only for a moment."""
+    """Retries an operation on a file that another process has open for a moment."""
     for _ in range(RETRIES):
         with suppress(PermissionError):
             return action()

@@ -1,4 +1,4 @@
-"""What is wrong with the folder and servers that the settings name. `check`, `serve` and `worker` report it."""
+"""Django system checks of the configured data folder and servers, run by `check`, `serve` and `worker`."""
 
 import shutil
 import tempfile

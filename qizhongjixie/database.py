@@ -101,7 +101,7 @@ def database_problem() -> Message | None:
 
 @contextmanager
 def holding_the_schema() -> Iterator[None]:
-    """No other command starts meanwhile. Checks first, as tables keep the character set that they were made with."""
+    """Locks the schema against other commands. Checks the database first, as tables keep their character set."""
     if connection.vendor == "sqlite":
         from filelock import FileLock
 

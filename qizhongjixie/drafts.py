@@ -1,4 +1,4 @@
-"""Writing a command's file so that it appears whole or not at all."""
+"""Writes a file atomically, so that it appears whole or not at all."""
 
 import os
 import secrets
@@ -19,7 +19,7 @@ NEW_SECONDS = 60
 
 @contextmanager
 def replacing(path: Path, *, private: bool = False) -> Iterator[IO[bytes]]:
-    """A draft that takes the name once it is whole. A private one can be read only by its owner."""
+    """Yields a temporary file that replaces the target once complete. Only its owner can read a private one."""
     if path.exists() and not path.is_file():
         # Such as /dev/stdout, which cannot be replaced.
         with path.open("wb") as file:
@@ -47,7 +47,7 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[IO[bytes]]:
 
 
 def _delete_abandoned(folder: Path) -> None:
-    """The drafts of commands that were killed outright."""
+    """Deletes the temporary files left by commands that were killed."""
     for draft in folder.glob(f"*{SUFFIX}"):
         with suppress(OSError):
             status = draft.stat()
@@ -76,7 +76,7 @@ def _locked(draft: Path) -> Iterator[None]:
 
 @contextmanager
 def _naming(path: Path) -> Iterator[None]:
-    """The user knows the file's name, and not the draft's."""
+    """Makes errors name the user's file rather than the temporary one."""
     try:
         yield
     except OSError as error:

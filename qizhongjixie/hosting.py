@@ -1,4 +1,4 @@
-"""Answers that concern the server rather than a page. They are plain text, as little else may work at the time."""
+"""Responses about the server itself, such as the health check. They are plain text, as templates may not work."""
 
 import errno
 import logging
@@ -23,7 +23,7 @@ MYSQL_TABLE_FULL = 1114
 
 
 class HostingMiddleware(MiddlewareMixin):
-    """Comes first, so that a monitor needs neither the site's name nor TLS."""
+    """Runs first, so that a health check needs neither the site's host name nor TLS."""
 
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
         if request.path in HEALTH_PATHS:

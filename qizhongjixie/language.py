@@ -1,4 +1,4 @@
-"""The reader's language, for code that must not import Django."""
+"""The active language, for code that must not import Django."""
 
 from collections.abc import Callable
 

@@ -5,6 +5,6 @@ import sys
 
 
 def give_back() -> None:
-    """Linux's usual C library keeps what arrays of a few megabytes have freed, and larger ones then come on top."""
+    """glibc keeps the memory of freed arrays of a few megabytes, which then adds to the peak of larger ones."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)

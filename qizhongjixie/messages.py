@@ -1,4 +1,4 @@
-"""Sentences that are made in one place and read, perhaps in another language, in another. No Django."""
+"""Translatable messages that can be stored now, and shown later in the viewer's language. No Django."""
 
 from collections.abc import Callable
 from typing import Any, Self
@@ -42,7 +42,7 @@ class Message:
 
 
 class Refusal(ValueError):
-    """The user's input cannot be taken. Shown as one message, never as a traceback."""
+    """The user's input cannot be accepted. Shown as one message, never as a traceback."""
 
     def __init__(self, message: Message) -> None:
         super().__init__(message)

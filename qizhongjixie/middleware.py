@@ -27,7 +27,7 @@ def content_security_policy(get_response: View) -> View:
 
 
 class BusyMiddleware:
-    """Lets the server see a request wait for the database, and answers one that cannot."""
+    """Tells the server when a request waits for a database lock, and responds to one that cannot get it."""
 
     def __init__(self, get_response: View) -> None:
         self.get_response = get_response

@@ -1,4 +1,4 @@
-"""The menu, as far as the signed-in user may follow it."""
+"""The navigation menu, limited to the pages that the signed-in user may open."""
 
 from functools import cache
 from typing import Any, NamedTuple

@@ -49,7 +49,7 @@ _opener: _Opener | None = None
 
 
 def start(arguments: Iterable[str]) -> None:
-    """On those of a command's arguments that name large files. They cannot be parsed until the site has loaded."""
+    """Starts opening the large files among a command's arguments, before the arguments are parsed."""
     global _opener
     with suppress(OSError):
         paths = [path for path in map(Path, arguments) if path.is_file() and path.stat().st_size >= SMALLEST_FILE]
@@ -59,7 +59,7 @@ def start(arguments: Iterable[str]) -> None:
 
 
 def opened(name: str, data: bytes) -> Any:
-    """What the process made of these very bytes. None if it has not or could not, and then the caller opens them."""
+    """The second process's result for these bytes, or None, in which case the caller opens them."""
     if _opener and name in _opener.waiting:
         try:
             checksum, result = _opener.answer_for(name)

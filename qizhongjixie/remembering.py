@@ -1,4 +1,4 @@
-"""Caching what is worked out from one version of something, without keeping what older versions left."""
+"""A cache for results computed from one version of some data. A new version discards the older results."""
 
 from collections.abc import Callable
 from hashlib import sha256
@@ -13,7 +13,7 @@ _lock = Lock()
 
 
 def remembered(subject: str, version: object, key: object, work: Callable[[], T], most: int = 100) -> T:
-    """The result of `work`. A subject keeps the `most` last used, all of one version. Keys count by their `repr`."""
+    """The cached result of `work`. Each subject keeps its `most` recent results, keyed by `repr`."""
     listing, name = _name(subject), _name((subject, version, key))
     found = cache.get(name) or (work(),)
     with _lock:

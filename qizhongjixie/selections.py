@@ -52,7 +52,7 @@ class Selection:
 
     @cached_property
     def bits(self) -> bytes:
-        """Four ids to a letter, as SQLite can make a number only of a character."""
+        """Packs four ids into each letter, as SQLite can turn only a character into a number."""
         import numpy as np
 
         packed = np.packbits(self.mask, bitorder="little")
@@ -77,7 +77,7 @@ class _Among(Lookup):
 
 class _Conditions(WhereNode):
     def as_sqlite(self, compiler: Any, connection: Any) -> Any:
-        """SQLite takes any index for more selective than a list of ids, so the other conditions are hidden from it."""
+        """Hides the other conditions from SQLite's planner, which would prefer any index to a list of ids."""
         listed = [each for each in _chosen(self) if each.rhs.is_listed]
         if not listed:
             return self.as_sql(compiler, connection)

@@ -13,7 +13,7 @@ from qizhongjixie.jobs.progress import SILENT, Progress
 
 
 def scratch_file() -> IO[bytes]:
-    """It goes when it is closed, or its process ends. The system's own folder for such files may be in memory."""
+    """A temporary file, deleted on close or exit. Not in the system's temp folder, which may be in memory."""
     return tempfile.TemporaryFile(dir=settings.DATA_DIR)
 
 

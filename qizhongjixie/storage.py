@@ -41,7 +41,7 @@ def read_file(name: str) -> bytes:
 
 
 def delete_on_commit(names: Iterable[str]) -> None:
-    """Files go only once the rows that named them have."""
+    """Deletes the files only after the transaction that deletes their rows has committed."""
     doomed = list(names)
     transaction.on_commit(lambda: list(map(default_storage.delete, doomed)), robust=True)
 

@@ -23,5 +23,5 @@ def get(mapping: dict, key: Any) -> Any:
 
 @register.simple_tag
 def once() -> str:
-    """Tells one drawing of a form from the next. See accounts/once.py."""
+    """A hidden token that is new each time the form is rendered. See accounts/once.py."""
     return format_html('<input type="hidden" name="once" value="{}">', secrets.token_hex(16))

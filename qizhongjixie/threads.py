@@ -107,7 +107,7 @@ def each_in_threads(function: Callable[[Task], Result], tasks: Iterable[Task]) -
 
 
 def one_ahead(items: Generator[Result, None, None]) -> Generator[Result, None, None]:
-    """The same items, none of which is None. Another thread makes each while the caller works on the one before."""
+    """Yields the same items, preparing the next one in another thread. No item may be None."""
     with closing(items), ThreadPoolExecutor(1) as background:
         coming = background.submit(next, items, None)
         while (item := coming.result()) is not None:

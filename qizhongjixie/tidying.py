@@ -35,7 +35,7 @@ def tidy() -> Tidied:
 
 
 def _delete_unnamed_files() -> int:
-    """They are left by a job that was killed, or rolled back, after writing one."""
+    """Deletes files that no row names. A job that was killed or rolled back can leave them."""
     storage, named = site_storage(), named_files(apps.get_models())
     # A database that names no file at all may have been lost, and then the originals are all that is left.
     unnamed = storage.written_before(timezone.now() - KEEP_UNNAMED_FILES) - named if named else set()

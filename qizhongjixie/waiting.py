@@ -32,7 +32,7 @@ BUSY = Message("The site is busy storing other changes, so nothing of this was s
 
 
 class Busy(Exception):
-    """The database's lock was not to be had."""
+    """The database's lock could not be taken."""
 
 
 @dataclass
@@ -59,7 +59,7 @@ class WriteQueue:
         return waiting if self._is_stuck() else min(waiting, self.room)
 
     def is_full_for(self, lock: str) -> bool:
-        """A queue that moves is only a burst of changes, and the rest of that can wait for a thread."""
+        """A queue that is moving is not full: it is only a burst of changes, which can wait for a thread."""
         return self._is_stuck() and len(waiting := self._waiting()) >= self.room and lock in waiting
 
     def _is_stuck(self) -> bool:

@@ -164,7 +164,7 @@ class _Reading:
             self.edited[key] = form.changes(before) | {"retired": flags["retired"]}
 
     def _catch_up(self, key: str, typed: Fields, flags: Fields, stamp: str) -> list[str]:
-        """Lists the cells that would undo a change made since the download, or else lets the unedited ones give way."""
+        """Handles site edits made since the download: reports conflicting cells, or keeps the site's values."""
         stored = item_values(self.catalogue, key)
         now, wanted = _marks(stored), _marks(typed | flags)
         has_stamp = len(marks := stamp.split("-")) == len(now)

@@ -192,7 +192,7 @@ def _overs(values: pd.DataFrame, settings: pd.DataFrame) -> dict[str, pd.Series]
 
 
 def _used(values: pd.DataFrame, settings: pd.DataFrame) -> pd.Series:
-    """From the nominal value. A resistance or a count has none, and goes by its ratio to the limit."""
+    """The share of the allowance used. A resistance or count has no nominal, so uses its ratio to the limit."""
     value, limit, nominal = values["value"], values["limit"], values["nominal"]
     allowance = (limit - nominal).where(values["direction"] * (limit - nominal) > 0)
     ratio = (value / limit).where(values["direction"] == UP, limit / value)

@@ -177,7 +177,7 @@ class Inspection(Sourced):
 
     @property
     def is_from_a_log(self) -> bool:
-        """It has a breakdown's details. So has planned maintenance in a log of repairs, which is a self-check."""
+        """Whether it has a breakdown's details. So does planned maintenance in a repair log (a self-check)."""
         numbers = (self.start_time, self.downtime_hours, self.cost)
         return any((self.mechanism, self.part, self.description, self.action)) or numbers != (None, None, None)
 
@@ -206,7 +206,7 @@ class Inspection(Sourced):
         return version
 
     def may_be_changed_by(self, user: Any) -> bool:
-        """By whoever gave this version or one that it replaces, so that no correction locks the uploader out."""
+        """Anyone who supplied this version or an earlier one, so a correction never locks the uploader out."""
         version: Inspection | None = self
         while version and not user.can_change(version.upload.user_id):
             version = version.replaces
@@ -241,7 +241,7 @@ class Finding(models.Model):
 
     @property
     def is_put_right(self) -> bool:
-        """By its own report. A status goes before the words of the finding and of the verdict."""
+        """Whether its own report says it was rectified. A status overrides the finding's and verdict's words."""
         return self.is_closed or (not self.status and (self.phrase.rectified or self.inspection.rectified))
 
 

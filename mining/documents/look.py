@@ -135,7 +135,7 @@ def scale_of(values: Iterable[float | None], *, least: float) -> Scale:
 
 
 def label_step(labels: list[str], width: float) -> int:
-    """Every how many labels one is shown, so that they lie level and apart."""
+    """The step between the labels shown, so that they fit without rotating or overlapping."""
     widest = max([0, *map(ems, labels)]) * STYLES["aside"].size + 4
     return max(1, math.ceil(widest * len(labels) / width))
 
@@ -147,12 +147,12 @@ def height_of(text: Text, style: Style, width: float) -> float:
 
 
 def may_outgrow_page(row: Sequence[Text], widths: Sequence[float]) -> bool:
-    """Such a row may be cut between pages. Any other is kept whole."""
+    """Whether a row may be taller than a page. Only such a row may be split between pages."""
     return _row_height(row, widths) > PAPER[0] / 5
 
 
 def is_short(table: Table, width: float) -> bool:
-    """Such a table is kept on one page."""
+    """Whether a table is short enough to keep on one page."""
     if len(table.rows) * STYLES["cell"].leading > SHORT_TABLE:
         return False
     widths = column_widths(table, width)
@@ -165,7 +165,7 @@ def _row_height(row: Sequence[Text], widths: Sequence[float]) -> float:
 
 
 def fits_one_page(blocks: Sequence[Block]) -> bool:
-    """In either format. For a summary's kinds of block only."""
+    """Whether a summary's blocks fit on one page, in both PDF and Word."""
     width, height = (side - 2 * MARGIN for side in PAPER)
     return sum(_block_height(block, width) for block in blocks) <= height - STYLES["body"].leading
 

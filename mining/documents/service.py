@@ -1,4 +1,4 @@
-"""The analysis as a file: the one function behind the page, the API and the command."""
+"""Makes the report file, for the page, the API and the command."""
 
 import re
 from typing import NamedTuple
@@ -20,7 +20,7 @@ class Report(NamedTuple):
 
 
 def make_report(fleet: Fleet, scope: Scope, file_format: str, language: str, user: User | None = None) -> Report:
-    """Of the stored figures: it waits for no job, and says what is not current. No `user` is the administrator."""
+    """Uses the stored figures without waiting for a job, and says if they are stale. No `user` means an admin."""
     if not fleet.has_figures:
         raise Refusal(Message("There are no records to report on yet."))
     from mining.documents.report.outline import describe_report

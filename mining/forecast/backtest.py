@@ -27,7 +27,7 @@ Methods = Mapping[str, Callable[[pd.DataFrame], Predictor]]
 def backtest(
     known: pd.DataFrame, methods: Methods, starts: Iterable[int], *, days: int = 1, auc_slack: float = 0
 ) -> dict[str, Any]:
-    """The `method` to use, `why`, and the back-test if there is history enough.
+    """Returns the `method` to use, `why`, and the back-test's results if there is enough history.
 
     `known` has each case's `outcome`, which took `days` to learn from its `day` on, and is in order of day.
     `starts` are the first days of the periods. The model's AUC may fall `auc_slack` short of a rule's.
@@ -111,7 +111,7 @@ def _choose(
 
 
 def _wins(method: str, scores: dict[str, Any], auc_slack: float = 0) -> bool:
-    """It errs less than every other, and ranks no worse. The order matters as much as the figure: people work by it."""
+    """Whether it has the lowest error and ranks cranes no worse. Ranking matters, as people work down the list."""
     own, others = scores[method], [each for name, each in scores.items() if name != method]
     return all(
         own["brier"] < other["brier"] and (own["auc"] or 0) + auc_slack >= (other["auc"] or 0) for other in others

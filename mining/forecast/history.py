@@ -87,7 +87,7 @@ def day_keys(owners: Any, days: Any) -> np.ndarray:
 
 
 def tempered(found: Any, seen: Any, prior_rate: Any, weight: Any) -> Any:
-    """A rate, as if `weight` more had been seen at the prior rate. For numbers, arrays and series alike."""
+    """A rate shrunk towards the prior, as if `weight` more cases had been seen at the prior rate."""
     return (found + weight * prior_rate) / (seen + weight)
 
 

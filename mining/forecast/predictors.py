@@ -14,7 +14,7 @@ FEWEST_TO_CHOOSE_A_WEIGHT = 30
 
 
 class LastTime:
-    """Same as last time, as a probability: how often it happened after a time when it did, or did not."""
+    """The "same as last time" rule: the rate after a positive outcome, and the rate after a negative one."""
 
     def __init__(self, cases: pd.DataFrame) -> None:
         last, outcome = cases["last_outcome"].to_numpy(), cases["outcome"].to_numpy()
@@ -26,7 +26,7 @@ class LastTime:
 
 
 class OwnRate:
-    """The crane's own past rate, drawn towards the fleet's by as much as served best in the past."""
+    """The crane's own past rate, shrunk towards the fleet's by the amount that predicted best in the past."""
 
     def __init__(self, cases: pd.DataFrame) -> None:
         def error(weight: float) -> float:

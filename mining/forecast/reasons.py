@@ -1,4 +1,4 @@
-"""What moves each crane's risk, as lists that can be stored."""
+"""The reasons for each crane's risk, as lists that can be stored."""
 
 from collections.abc import Mapping, Sequence
 

@@ -1,4 +1,4 @@
-"""Which open defects a batch of letters would hold, and whose they are."""
+"""Chooses the open defects for a batch of letters, and groups them by owner."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -78,7 +78,7 @@ class Choice:
 
     @cached_property
     def stamp(self) -> str:
-        """It changes when the letters would be others than the preview showed."""
+        """A digest that changes if the letters would differ from the preview."""
         return digest(repr([(each.owner, sorted(each.defects)) for each in self.addressees])).hex()
 
 

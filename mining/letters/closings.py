@@ -1,4 +1,4 @@
-"""Closing many defects in one act, all or none, and undoing that act."""
+"""Closes many defects in one transaction, and undoes such a closing."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -75,7 +75,7 @@ def store_closing(
 
 
 def undo_closing(closing: Closing, user: User | None) -> None:
-    """Withdraw the closures that it made. One that was withdrawn and then made again is another's, and stays."""
+    """Withdraws this closing's closures, except any that were withdrawn and then made again separately."""
     with changing_fleet() as fleet:
         closing.refresh_from_db()
         if closing.undone_at:

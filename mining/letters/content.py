@@ -20,7 +20,7 @@ def letter_parts(batch: Batch, letter: Letter, lines: Sequence[Line]) -> list[Pa
 
 
 def letter_texts(batch: Batch, letter: Letter, lines: Sequence[Line]) -> Iterator[str]:
-    """Each paragraph and cell, by which the site knows its own words in a letter that comes back."""
+    """Every paragraph and cell of a letter, so that its text is recognised when it comes back in a reply."""
     for block in (block for part in letter_parts(batch, letter, lines) for block in part.blocks):
         match block:
             case Title():

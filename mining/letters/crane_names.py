@@ -1,4 +1,4 @@
-"""What an owner calls a crane. Few know theirs by its code of twenty digits."""
+"""The names by which owners know their cranes. Few know the 20-digit equipment code."""
 
 from collections.abc import Collection
 

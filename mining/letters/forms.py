@@ -59,7 +59,7 @@ class BatchForm(forms.ModelForm):
 
 
 def keys_in(values: Iterable[str]) -> list[Key]:
-    """Of ticks. One value may hold many, since a form can have only so many fields."""
+    """The keys of the ticked boxes. One value may hold many, as Django limits the number of form fields."""
     return list(dict.fromkeys((int(first), int(second)) for value in values for first, second in _KEY.findall(value)))
 
 

@@ -1,1 +1,1 @@
-"""What stands out: stored signals, their campaigns, and inspectors against what is expected."""
+"""Signals (defect rates that stand out), the campaigns that follow them up, and comparisons of inspectors."""

@@ -1,4 +1,4 @@
-"""What a person can decide about a campaign. Each is audited, and does nothing if it is so already."""
+"""Starting, changing and ending campaigns. Each action is audited, and does nothing if repeated."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -67,7 +67,7 @@ def set_first_day(campaign: Campaign, day: date | None, user: User | None) -> No
 
 
 def set_start(campaign: Campaign, day: date, user: User | None) -> None:
-    """For one that began before it was entered here. The day divides "before" from "after"."""
+    """Backdates a campaign that began before it was entered. The day divides "before" from "after"."""
     _check_day(day)
     with _changing(campaign):
         if campaign.ended_on:

@@ -1,4 +1,4 @@
-"""What the last search covered and what it could not, so that a short list or an empty one misleads nobody."""
+"""Describes what the last signal search could and could not cover, so that an empty list misleads nobody."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Which inspections looked at too little of a crane to say whether it has any defect."""
+"""Finds inspections that covered too little of a crane to say whether it has any defect."""
 
 from functools import lru_cache
 

@@ -27,7 +27,7 @@ class FunnelForm(ScopeForm):
         self.fields["item"].widget.choices = self._items
 
     def clean_item(self) -> str | None:
-        """Its key, from that or from the name by which programs are told of it."""
+        """The item's key. The field accepts the key, or the item's name in the API."""
         from mining.reports.table import current_table
 
         table, asked = current_table(), self.cleaned_data["item"]

@@ -36,7 +36,7 @@ class Searched:
 
     @property
     def is_awaited(self) -> bool:
-        """There is not even an earlier search of any inspection to show."""
+        """Whether there is nothing to show yet, not even an earlier search of some inspections."""
         return not self.is_current and not self.state.coverage.inspections
 
 

@@ -1,4 +1,4 @@
-"""The inspectors' funnel fits a model of the whole fleet, so the one that the page opens with is stored beforehand."""
+"""The inspectors' funnel plot. It needs a model of the whole fleet, so the default one is stored in advance."""
 
 import json
 from typing import TYPE_CHECKING
@@ -26,7 +26,7 @@ def funnel_of(table: "InspectionTable", item: str | None, scope: Scope | None, c
 
 
 def store_funnel() -> None:
-    """That of any defect in the whole fleet, after a search for signals."""
+    """Stores the default funnel (any defect, whole fleet), after a search for signals."""
     from mining.reports.table import current_table
 
     table, causes = current_table(), [signal.cause for signal in Signal.objects.order_by("rank")]

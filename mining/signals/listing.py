@@ -13,7 +13,7 @@ from qizhongjixie.accounts.models import User
 def signals_for(
     user: User | None, scope: Scope | None = None, limit: int | None = None, *, item: str | None = None
 ) -> list[Signal]:
-    """The gravest first. Without a user, all of them. A scope only picks among them: their figures stay their own.
+    """The most serious first, and all of them if there is no user. A scope filters them, but keeps their figures.
 
     It picks those that run in its period, and either name its group or take in most of the group's inspections, as a
     district's signal does for one of its owners. `item` picks an item's, or an attribute's and its items'.

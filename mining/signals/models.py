@@ -31,18 +31,18 @@ ADVERSE = (Direction.RISING, Direction.HIGH)
 
 
 def signal_id(item_key: str, group: Mapping[str, str], kind: str) -> int:
-    """The same at every refresh, so that links last, and small enough for JavaScript to hold."""
+    """A signal's id: stable across refreshes so that links keep working, and small enough for JavaScript."""
     names = sorted((spaceless(name), spaceless(value)) for name, value in group.items())
     return key_of(item_key, kind, *(text for pair in names for text in pair)) % 2**53
 
 
 def oversees(user: User | None) -> bool:
-    """None is the command line, which is the administrator's."""
+    """Whether the user may oversee. None stands for the command line, which may."""
     return user is None or user.can(Ability.OVERSEE)
 
 
 class LastSearch(models.Model):
-    """The one row that says which records the stored signals are of, and how much was searched."""
+    """A single row: which version of the records the stored signals come from, and how much was searched."""
 
     version = models.BigIntegerField(default=0)
     method = models.PositiveSmallIntegerField(default=0)

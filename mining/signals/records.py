@@ -1,4 +1,4 @@
-"""From the rows of the fleet's table to stored records."""
+"""Finds the stored inspections behind rows of the fleet's table."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any

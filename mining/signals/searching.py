@@ -1,4 +1,4 @@
-"""From the fleet's `InspectionTable` to the engine's search, funnel and before-and-after comparison."""
+"""Runs the engine's signal search, funnel and before-and-after comparison on the fleet's `InspectionTable`."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -54,7 +54,7 @@ def campaign_comparison(
     since: str | None = None,
     signals: Iterable[Cause] = (),
 ) -> Comparison:
-    """The group from `start` on, against what no campaign would have left. `since` is its signal's own."""
+    """Compares the group from `start` on with what was expected without a campaign. `since` is the signal's."""
     is_full = ~partial_visits(table, item)
     among = is_full[recording_of(table).rows]
     comparison = before_and_after(*_frames(table, item), item, group, start, since, signals, members, among)

@@ -26,7 +26,7 @@ def signals_are_current() -> bool:
 
 
 def refresh_signals(progress: Progress = SILENT) -> None:
-    """Bring the fleet's figures and the signals up to the records, unless they are already."""
+    """Updates the fleet's figures and the signals, if the records have changed."""
     if signals_are_current():
         return
     from mining.reports.refresh import refresh_fleet
@@ -36,7 +36,7 @@ def refresh_signals(progress: Progress = SILENT) -> None:
 
 
 def search_signals(progress: Progress = SILENT) -> None:
-    """Bring the signals up to the fleet's last full refresh."""
+    """Searches for signals in the figures of the fleet's last full refresh."""
     from mining.reports.table import current_table
     from mining.signals.searching import search_table
 

@@ -26,7 +26,7 @@ def title(subject: "Subject") -> str:
 
 
 def about(expected: float) -> str:
-    """An expected count, no more exactly than it is known."""
+    """Rounds an expected count, so that it does not look more exact than it is."""
     return "<0.1" if 0 < expected < 0.05 else count(expected, 1 if expected < 9.95 else 0)
 
 
@@ -78,7 +78,7 @@ def lack_of_denominator(subject: "Subject") -> str:
 
 
 def recording_notes(left_out: int, *, among_findings: bool) -> Iterator[str]:
-    """What files that list only the inspections with findings keep a comparison from seeing."""
+    """Notes on what a comparison misses when files list only the inspections that had findings."""
     if among_findings:
         yield _(
             "The files list only inspections with findings, so each item is compared as a share of those. Whether "

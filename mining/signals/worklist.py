@@ -1,4 +1,4 @@
-"""The cranes that a campaign has still to reach, worked out from the records as they are now."""
+"""The cranes that a campaign has still to inspect, worked out from the current records."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -85,7 +85,7 @@ def worklist_of(campaign: Campaign, table: InspectionTable) -> Worklist:
 
 
 def cranes_not_stating(grouping: str, group: Mapping[str, str]) -> int:
-    """Those in service that may belong to the group, as they are in its other parts and say nothing of this one."""
+    """Cranes in service that may belong to the group: they match its other conditions, but lack this value."""
     others = {name: value for name, value in group.items() if name not in (grouping, INSPECTOR)}
     cranes = CraneState.objects.in_service().in_group(others)
     if grouping == "age":

@@ -32,7 +32,7 @@ ScatterOf = Callable[[str, str, str], float | None]
 
 
 class FleetWear:
-    """Give it each part's records of every kind. Lines are fitted once the whole fleet's scatter is known."""
+    """Collects records of every kind, part by part. Lines are fitted once the whole fleet's scatter is known."""
 
     def __init__(self, spill: Spill) -> None:
         self._spill = spill
@@ -136,7 +136,7 @@ def wear_json() -> Iterator[dict[str, Any]]:
 
 
 def _allowances(latest: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
-    """For each series, the way from new to its limit, and whether it is measured by its ratio to the limit."""
+    """Each series' allowance (from new to its limit), and whether it is measured as a ratio to the limit."""
     # Insulation spans several powers of ten and falls by factors, so its line goes through the logarithms.
     by_ratio = (latest["direction"] == DOWN) & (latest["quantity"] != "") & latest["nominal"].isna()
     new = latest["nominal"].fillna(0).mask(by_ratio, AMPLE_RATIO * latest["limit"])
@@ -164,7 +164,7 @@ def _shares(latest: pd.DataFrame, points: pd.DataFrame) -> tuple[pd.DataFrame, p
 
 
 def _projections(points: pd.DataFrame, latest: pd.DataFrame, scatter_of: ScatterOf) -> dict[str, Any]:
-    """Of the part now fitted, against the limit now in force."""
+    """Projects the part that is now fitted against its current limit."""
     (points, kinds), (allowance, by_ratio) = _shares(latest, points), _allowances(latest)
     known = np.array([scatter_of(*kind) for kind in kinds.itertuples(index=False)], dtype=float)
     lines = project_series(points.assign(scatter=known[points["quantity"]])).reindex(latest.index)

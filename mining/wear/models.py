@@ -18,7 +18,7 @@ NEAR_DAYS = 90
 
 
 def line_id(crane_id: int, subject: int) -> int:
-    """The same at every refresh, so that links last."""
+    """A series' id, stable across refreshes so that links keep working."""
     return key_of(str(crane_id), str(subject)) % KEY_RANGE
 
 

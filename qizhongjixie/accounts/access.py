@@ -1,4 +1,4 @@
-"""The one gate. A view that does not say which ability it needs is closed to everyone."""
+"""Access control for every view. A view that does not declare the ability it needs is closed to everyone."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -22,7 +22,7 @@ class SignedInRequest(HttpRequest):
 
 
 def needs(ability: Ability, *, to_change: Ability | None = None) -> Callable[[View], View]:
-    """Mark a view function or an API view class. `to_change` is what any request but a read needs instead."""
+    """Declares the ability that a view needs. `to_change` is needed instead for any request but a read."""
 
     def mark(view: View) -> View:
         view.abilities = (ability, to_change or ability)  # type: ignore[attr-defined]

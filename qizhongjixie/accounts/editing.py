@@ -1,4 +1,4 @@
-"""Changes to users, each audited, and what each ends."""
+"""Adding and changing users. Each change is audited, and may end the user's sessions and tokens."""
 
 from datetime import datetime
 from typing import Any

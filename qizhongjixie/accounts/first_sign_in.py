@@ -1,4 +1,4 @@
-"""Getting in without a default password."""
+"""Creates the first accounts with random passwords, so that there is no default password."""
 
 import secrets
 

@@ -49,7 +49,7 @@ class UserForm(StampedForm, forms.ModelForm):
         return not self["new_password"].data if name == PASSWORD_SET else super()._holds(name, value)
 
     def ask_for_the_password_again(self) -> None:
-        """No page holds a password, and a second save without it would quietly keep the old one."""
+        """Pages never send a password back, so ask again: a second save would silently keep the old one."""
         if self["new_password"].data and not self.has_error("new_password"):
             self.add_error("new_password", gettext("Type the new password again."))
 

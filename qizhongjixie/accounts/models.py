@@ -60,7 +60,7 @@ class User(AbstractBaseUser):
         return f"{super().get_session_auth_hash()}{self.session_round or ''}"
 
     def lock(self) -> None:
-        """Refuses if this user's access has been ended since they were read, so that no request outruns that."""
+        """Locks the user's row. Refuses if their access has been ended since this request loaded them."""
         if not User.objects.select_for_update().filter(pk=self.pk, session_round=self.session_round).exists():
             raise PermissionDenied
 
@@ -107,7 +107,7 @@ class Token(models.Model):
         return cls.objects.create(user=user, name=name).draw_secret()
 
     def draw_secret(self) -> str:
-        """Only the first call gives one. Later calls give ""."""
+        """Returns the secret on the first call, and "" on later calls."""
         secret = f"qzjx_{secrets.token_hex(24)}"
         return secret if Token.objects.filter(pk=self.pk, digest=None).update(digest=self.digest_of(secret)) else ""
 

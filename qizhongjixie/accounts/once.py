@@ -1,4 +1,4 @@
-"""A form that is sent twice, by a double click or a reload, has its effect once."""
+"""Makes a form that is submitted twice, by a double click or a reload, take effect only once."""
 
 from collections.abc import Callable
 from functools import wraps

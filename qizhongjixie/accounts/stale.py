@@ -40,7 +40,7 @@ class Stale(Refusal):
 
 @dataclass(frozen=True)
 class Shared:
-    """Something that several people may change."""
+    """Stored values that several people may edit at the same time."""
 
     about: str  # as its audit events have it
     read: Callable[[], Values]  # from the database, each time
@@ -96,7 +96,7 @@ class StampedForm(forms.BaseForm):
         return _hidden(self.data.get(STAMP, ""), self._was_stale) if self.is_bound else stamp_input(self.stamped)
 
     def is_valid(self) -> bool:
-        """An invalid form is judged for staleness here, as its errors may come of that. It stores nothing: no lock."""
+        """Also checks an invalid form for staleness, which may be the cause of its errors. Takes no lock."""
         if super().is_valid():
             return True
         if self.is_bound and self.shared:
@@ -119,7 +119,7 @@ class StampedForm(forms.BaseForm):
             raise self._catch_up(stale) from None
 
     def was_edited(self, name: str) -> bool:
-        """Since the page was drawn. `changed_data` compares with what is stored by now."""
+        """Whether the user edited the field. `changed_data` would compare with the value stored now."""
         return not self._holds(name, (_values_in(self.data.get(STAMP, "")) or self.initial).get(name))
 
     def _holds(self, name: str, value: Any) -> bool:
@@ -143,7 +143,7 @@ class StampedForm(forms.BaseForm):
                 data[name] = sent
 
     def _catch_up(self, stale: Stale) -> Stale:
-        """Fields that the person left alone take the stored values, so that a second save does not undo those."""
+        """Gives unedited fields the stored values, so that a second save does not undo the other change."""
         seen, now, self._was_stale = stale.seen, stale.now, True
         self._put({STAMP: stamp_of(now)})
         if seen is None:
@@ -209,7 +209,7 @@ def stamp_input(values: Values) -> str:
 
 
 def _hidden(stamp: str, was_stale: bool = False) -> str:
-    """`data-stale` has site.js go to the notice, and not to a marked field."""
+    """`data-stale` tells site.js to move to the notice rather than to a field with an error."""
     return format_html('<input type="hidden" name="{}" value="{}"{}>', STAMP, stamp, " data-stale" if was_stale else "")
 
 
@@ -221,7 +221,7 @@ def _values_in(stamp: str) -> Values | None:
 
 
 def _plain(values: Values) -> Values:
-    """As JSON keeps them, with no blanks, and with one kind of line break: browsers send another."""
+    """Normalises values for comparison: JSON types, no blanks, and one kind of line break."""
     kept = json.loads(json.dumps(values, default=str))
     return {
         name: value.replace("\r\n", "\n") if isinstance(value, str) else value

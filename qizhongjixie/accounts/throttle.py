@@ -1,4 +1,4 @@
-"""The lock after too many wrong passwords. django-axes keeps it, by name and address."""
+"""Locks out sign-in after too many wrong passwords. django-axes tracks them by user name and address."""
 
 from collections import Counter, defaultdict
 from datetime import datetime
@@ -16,7 +16,7 @@ from qizhongjixie.messages import Message
 
 
 def throttled_name(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
-    """The name as it is looked up, so that another spelling of it earns no further tries."""
+    """The normalised user name, so that another spelling of it gets no extra tries."""
     return User.normalize_username((credentials or request.POST).get("username") or "")[:150]
 
 

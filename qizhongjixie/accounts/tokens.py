@@ -7,7 +7,7 @@ from qizhongjixie.messages import Message
 
 @transaction.atomic
 def add_token(user: User, name: str, *, by: User | None) -> Token:
-    """It opens nothing until its secret is drawn."""
+    """Adds a token, which cannot be used until `draw_secret` is called."""
     user.lock()
     summary = Message("Made the API token %(name)s", name=name)
     audit.record(by, "token.create", summary, about=user.audit_key, after={"user": user.username})

@@ -1,4 +1,4 @@
-"""Audit events as a person reads them. An event stores keys, and each app's `audited` module gives their words."""
+"""Formats audit events for display. Events store keys, and each app's `audited` module turns them into words."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
@@ -28,7 +28,7 @@ class Topic(models.TextChoices):
 
 
 class Detail(NamedTuple):
-    """The label of one key of `before` and `after`. `name` words a value that is not empty."""
+    """The label for one key of `before` and `after`. `name` formats a non-empty value."""
 
     label: Any
     name: Callable[[Any], Any] = lambda value: value
@@ -80,18 +80,18 @@ def subjects() -> dict[str, Subject]:
 
 
 def each(name: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    """Words a value, or every value of a list."""
+    """A formatter for a value, or for every value of a list."""
     return lambda value: list(map(name, value)) if isinstance(value, list) else name(value)
 
 
 def among(choices: Any) -> Callable[[Any], Any]:
-    """Words a value by a mapping or by pairs. One that is not among them stands for itself."""
+    """A formatter that looks a value up in a mapping or pairs. An unknown value is shown as it is."""
     names = dict(choices)
     return each(lambda value: names.get(value, value))
 
 
 def in_summary(field: str, name: Callable[[Any], Any]) -> Details:
-    """Words the value of `%(field)s` in the events' summaries."""
+    """A formatter for `%(field)s` in the events' summaries."""
     return {f"%({field})s": Detail("", name)}
 
 
@@ -124,7 +124,7 @@ def _summary(event: AuditEvent, details: Details) -> str:
 
 
 def author_of(event: AuditEvent) -> str:
-    """By today's names, which no other user has."""
+    """The event's author, under their current names, which are unique."""
     return event.user.both_names if event.user else gettext("Command line")
 
 

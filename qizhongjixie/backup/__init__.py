@@ -1,1 +1,1 @@
-"""A whole site in one zip file, which either database can read."""
+"""Backs up and restores a whole site as one zip file, which can be restored to SQLite or MySQL."""

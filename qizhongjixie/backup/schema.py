@@ -1,4 +1,4 @@
-"""The tables as they were at some migrations, so that a backup never depends on the version that reads it."""
+"""The database's tables as of given migrations, so that a later version can still restore a backup."""
 
 from collections.abc import Iterable
 

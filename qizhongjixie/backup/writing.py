@@ -20,7 +20,7 @@ from qizhongjixie.storage import Readers, named_files, site_storage
 
 
 def back_up(path: Path) -> Manifest:
-    """An older database is saved as it is, so this can be the first thing that a new version does."""
+    """Saves an older database without migrating it, so a new version can back up before it upgrades."""
     with holding_the_schema():
         if not own(MigrationLoader(connection).applied_migrations):
             migrate()

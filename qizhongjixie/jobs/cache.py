@@ -17,7 +17,7 @@ from qizhongjixie.busy_files import patiently
 
 
 class ProgressCache(FileBasedCache):
-    """Django's renames a draft over the entry. Windows refuses that, so it rewrites the entry under its readers.
+    """Django's cache renames a new file over the entry. Windows refuses that, so this rewrites it in place.
 
     An entry that stays busy is passed over: the job's row has all that matters, and the next report comes soon.
     """

@@ -1,4 +1,4 @@
-"""Freeing the locks of a silent worker. MySQL would keep a frozen or unplugged host's transaction open for hours."""
+"""Frees the locks of an unresponsive worker. MySQL would keep a frozen host's transaction open for hours."""
 
 from contextlib import suppress
 

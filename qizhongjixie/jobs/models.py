@@ -43,14 +43,14 @@ class JobQuerySet(models.QuerySet["Job"]):
         return self.filter(not_before=None)
 
     def kept_waiting(self) -> "JobQuerySet":
-        """Those for which an unhurried job should give up its worker."""
+        """The waiting jobs to which a low-priority job should give up its worker."""
         return self.hurried().filter(status=Status.QUEUED, created_at__lt=timezone.now() - PICK_UP)
 
     def end(self, status: Status, **fields: Any) -> int:
         return self.update(status=status, finished_at=timezone.now(), **fields)
 
     def hand_back(self) -> None:
-        """Let jobs that were stopped through no fault of theirs run again, at the cost of no attempt."""
+        """Requeues jobs that were stopped from outside. This does not count as an attempt."""
         running = self.filter(status=Status.RUNNING)
         for pk, attempts in running.values_list("pk", "attempts"):
             job = running.filter(pk=pk, attempts=attempts)
@@ -125,7 +125,7 @@ class Job(models.Model):
         return caches["jobs"].get(self._key("progress"), stored) if self.status == Status.RUNNING else stored
 
     def error_for(self, user: Any) -> Any:
-        """Why an upload was refused is told in the words of its cells, which not everyone may read."""
+        """The error as this user may see it. An upload's error quotes its cells, which not everyone may read."""
         is_private = self.task.startswith(UPLOAD_TASKS) and self.user_id != user.pk and not user.can(Ability.OVERSEE)
         return WITHHELD.to_json() if self.error and is_private else self.error
 

@@ -1,4 +1,4 @@
-"""How long work reports on itself, whoever runs it."""
+"""Progress reporting for long work, whether a job or a command runs it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,7 +10,7 @@ from qizhongjixie.messages import Message
 
 
 class Postponed(Exception):
-    """Raised by work that must follow a job which still waits. Its own job waits again, and loses no attempt."""
+    """Raised by work that must run after a queued job. Its job is requeued, without using up an attempt."""
 
 
 def _nothing(*_: object) -> None:
@@ -33,7 +33,7 @@ class Progress:
         self.on_fraction(self._overall(fraction))
 
     def part(self, start: float, end: float, stage: Message | None = None) -> "Progress":
-        """Begin a stretch of the work, which reports from 0 to 1 in its turn."""
+        """A `Progress` for one part of the work, which reports from 0 to 1 within that part."""
         if stage:
             self.on_stage(stage)
         self(start)
@@ -41,7 +41,7 @@ class Progress:
 
     @contextmanager
     def publishing(self) -> Iterator[None]:
-        """The transaction that stores a result. It commits only if the work is still wanted, and still ours."""
+        """The transaction that stores a result. It commits only if the job was not cancelled or taken over."""
         with transaction.atomic():
             yield
             self.before_commit()

@@ -1,4 +1,4 @@
-"""Declaring work as a Celery task, and asking for it."""
+"""Declares functions as background jobs (Celery tasks), and enqueues them."""
 
 import logging
 from collections.abc import Callable
@@ -22,7 +22,7 @@ ROUTINES: list[Callable[[], None]] = []
 
 
 def routine(look: Callable[[], None]) -> Callable[[], None]:
-    """Decorates a quick look for work that is due, which workers for long jobs take every few seconds."""
+    """Registers a quick check for work that is due. Workers for long jobs run it every few seconds."""
     ROUTINES.append(look)
     return look
 
@@ -72,7 +72,7 @@ class JobTask:
 
 
 def stored_as(name: str) -> Callable[[Callable[..., str]], JobTask]:
-    """In place of `@JobTask`, for work that has moved: job rows still have its first name."""
+    """Use instead of `@JobTask` for a function that has moved, as stored jobs still have its old name."""
     return lambda work: JobTask(work, name)
 
 

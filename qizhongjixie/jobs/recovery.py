@@ -1,4 +1,4 @@
-"""What every worker does beside its work: release jobs whose worker fell silent, and send the waiting ones."""
+"""Background threads of every worker: they requeue the jobs of unresponsive workers, and send waiting jobs."""
 
 import logging
 import threading
@@ -90,7 +90,7 @@ def _is_due(job: Job) -> bool:
 
 @worker_init.connect
 def settle_in(**_: Any) -> None:
-    """Here rather than in our command, so that `celery -A qizhongjixie worker` does the same."""
+    """Sets a worker up. It is not in our command, so that `celery -A qizhongjixie worker` runs it too."""
     prepare_database()
     take_slot()
 

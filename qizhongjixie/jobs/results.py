@@ -1,4 +1,4 @@
-"""A job outlives its result, and must not then lead to a page that is gone."""
+"""Clears a job's link when its result is deleted, so that it does not lead to a missing page."""
 
 from typing import Any
 

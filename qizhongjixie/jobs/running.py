@@ -31,7 +31,7 @@ class Stopped(BaseException):
 
 
 class GaveWay(BaseException):
-    """Another job needs the worker of an unhurried one."""
+    """A low-priority job gave up its worker to another job."""
 
 
 def run(job_id: int, work: Callable[..., str]) -> None:
@@ -97,7 +97,7 @@ class Attempt:
         return not self.ours.exists() and Job.objects.filter(pk=self.job.pk, cancel_requested=False).exists()
 
     def _record(self, outcome: Callable[[], object]) -> None:
-        """Wait for a database that is away or full: without it there is no other work to do."""
+        """Stores the outcome, retrying while the database is down or full: no other job could run anyway."""
         while True:
             try:
                 outcome()

@@ -39,7 +39,7 @@ _WIDE = re.compile("[\u3000-\u9fff\uff01-\uff60]")
 
 
 def translate_argparse() -> None:
-    """Its own `_` follows the LANGUAGE variable and the system's catalogues, and it has no setting for another."""
+    """Replaces argparse's `_`, which follows the LANGUAGE variable and cannot be given our catalogue."""
     vars(argparse)["_"] = lambda text: text and gettext(text)
 
 

@@ -33,7 +33,7 @@ _NARROW = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "…": 
 
 @cache
 def load_font() -> frozenset[int]:
-    """Gives the characters that it has."""
+    """Loads the font, and returns the characters that it has."""
     font = TTFont(FONT, settings.ASSETS_DIR / FONT_FILE)
     pdfmetrics.registerFont(font)
     return frozenset(font.face.charToGlyph)
@@ -68,7 +68,7 @@ def write(canvas: Canvas, x: float, y: float, line: str, style: Style, align: st
 
 
 def broken(line: str, style: Style, width: float, indent: float = 0) -> Iterator[str]:
-    """The lines that it takes. Only a word that is wider than a whole line is cut."""
+    """Wraps a text into lines. A word is split only if it is wider than a whole line."""
     filled, used = "", indent
     for word in _UNBROKEN.findall(line):
         for piece in [word] if width_of(word.rstrip(), style) <= width else word:

@@ -1,4 +1,4 @@
-"""The appendix's lists of today: what is open, what is due, and which cranes to inspect next."""
+"""The appendix's action lists: open defects, inspections that are due, and the cranes to inspect next."""
 
 from collections.abc import Callable, Iterator
 
@@ -62,7 +62,7 @@ def _cells(defect: OpenDefect) -> list[Text]:
 
 
 def _hazards_by_owner(subject: Subject) -> Iterator[Block]:
-    """It stands for the hazards that the list has no room for."""
+    """Counts of major hazards by owner, for when the list has no room for them all."""
     hazards = OpenDefect.objects.in_group(subject.scope.group).major().values_list("crane__owner")
     owners = list(hazards.annotate(number=Count("pk"), cranes=Count("crane", distinct=True), first=Min("since")))
     if len(owners) < 2:

@@ -19,7 +19,7 @@ class Change(Enum):
 
 
 def change_between(outcome: Outcome, before: np.ndarray, now: np.ndarray, cranes: np.ndarray, among: int = 1) -> Change:
-    """Fisher's exact test, on counts made smaller by as much as repeat inspections of a crane are alike.
+    """Fisher's exact test, with counts divided by the design effect of inspecting the same cranes repeatedly.
 
     `cranes` has each row's crane, or 0. The level is shared between `among` such comparisons.
     """

@@ -1,4 +1,4 @@
-"""Each inspector's found against expected, for those who oversee them."""
+"""Each inspector's defects found against those expected. Only for users who may oversee."""
 
 from collections.abc import Iterator
 from dataclasses import replace

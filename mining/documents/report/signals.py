@@ -1,4 +1,4 @@
-"""What stands out, each signal with its trend."""
+"""The report's section on signals, each with its trend."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -22,7 +22,7 @@ LONGEST_NAME = 30
 
 
 class StandingOut(NamedTuple):
-    """`touching` are of other groups, which have some of the scope's inspections. Stale signals are in neither list."""
+    """`touching` are other groups' signals that overlap the scope. Stale signals are in neither list."""
 
     is_current: bool
     signals: list[Signal]

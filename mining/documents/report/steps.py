@@ -1,4 +1,4 @@
-"""What the figures call for, as a list for the writer to take further."""
+"""Suggested next steps, which follow from the report's figures, for its author to edit."""
 
 from collections.abc import Iterator
 

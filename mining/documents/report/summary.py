@@ -118,7 +118,7 @@ def _comparison(subject: Subject, now: Totals, before: Totals) -> Iterator[str]:
 
 
 def _cautions(subject: Subject, now: Totals) -> Iterator[str]:
-    """What keeps the two periods from being whole, or the figures from being complete."""
+    """Warnings that a period is only partly covered, or that the figures are incomplete."""
     scope, year = subject.scope, subject.year
     if scope.date_to and scope.date_to > timezone.localdate():
         yield _("This period is not over yet.")

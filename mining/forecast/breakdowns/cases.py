@@ -1,4 +1,4 @@
-"""A case is a crane on the eve of a month: what was known of it then, and whether it went on to break down."""
+"""Training cases: what was known of a crane at the start of a month, and whether it broke down in that month."""
 
 from typing import NamedTuple
 
@@ -67,5 +67,5 @@ def cases_of(log: Log, findings: pd.DataFrame, as_of: int) -> Cases:
 
 
 def _outcomes(month: Stretch) -> np.ndarray:
-    """A month is quiet only if all of it was logged."""
+    """A month counts as free of breakdowns only if all of it was logged."""
     return np.where(month.breakdowns > 0, 1, np.where(month.days >= MONTH, 0, np.nan))

@@ -10,7 +10,7 @@ ITEM_PRIOR = 10
 
 
 def is_open(findings: pd.DataFrame, day: int) -> np.ndarray:
-    """On the eve of that day."""
+    """Whether each defect was open just before that day."""
     return (findings["day"].to_numpy() < day) & (findings["closed_day"].to_numpy() >= day)
 
 

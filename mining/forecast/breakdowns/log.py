@@ -1,4 +1,4 @@
-"""A fleet's breakdowns, and when they were being logged, as known on the eve of a day."""
+"""A fleet's breakdowns and the periods that their logs cover, as known before a given day."""
 
 import numpy as np
 import pandas as pd

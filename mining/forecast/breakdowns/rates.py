@@ -1,4 +1,4 @@
-"""What a tally says of each crane's rate of breakdowns. Nothing here is fitted to outcomes."""
+"""Estimates each crane's breakdown rate from its `Tally`. Nothing here is fitted to outcomes."""
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ OWN_PRIORS = (0.5, 4)
 
 
 def rate_inputs(tally: Tally, cranes: pd.DataFrame, is_known: np.ndarray) -> dict[str, np.ndarray]:
-    """Columns by crane. Only cranes that `is_known` speak for the fleet and for their peers."""
+    """Columns by crane. Fleet and peer rates use only the cranes for which `is_known` is true."""
     faded, long, recent, latest = tally.faded, tally.long, tally.recent, tally.latest
     fleet_rate = (faded.spells @ is_known + 0.5) / (faded.days @ is_known + MONTH)
     expected = fleet_rate * faded.days

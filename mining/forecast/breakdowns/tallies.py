@@ -21,7 +21,7 @@ class Stretch(NamedTuple):
 
 
 class Faded(NamedTuple):
-    """Spells and logged days by crane, each weighing less as it ages."""
+    """Spells and logged days by crane, with older ones weighted less."""
 
     spells: np.ndarray
     days: np.ndarray
@@ -45,7 +45,7 @@ class Tally(NamedTuple):
 
 
 def tallies(log: Log, days: list[int]) -> Iterator[Tally]:
-    """One for each of these rising days."""
+    """A `Tally` for each of these days, which are in ascending order."""
     order = np.argsort(log.breakdowns["day"].to_numpy(), kind="stable")
     crane, day, begins_spell = (log.breakdowns[name].to_numpy()[order] for name in ("crane", "day", "begins_spell"))
     logged, start, stop = (log.periods[name].to_numpy() for name in ("crane", "start", "stop"))

@@ -1,4 +1,4 @@
-"""What was sent, to whom and when. It keeps its own copy of every word, so that no later record changes a letter."""
+"""Letters as they were sent. They keep a copy of their text, so that later records never change them."""
 
 from django.conf import settings
 from django.db import models

@@ -1,1 +1,1 @@
-"""The sheets that owners send back: reading them, judging their words, and closing what they confirm."""
+"""Reads the reply sheets that owners send back, judges their answers, and closes the confirmed defects."""

@@ -1,4 +1,4 @@
-"""Whether an owner's account of the work closes its defect by itself.
+"""Whether an owner's description of the repair is enough to close its defect without review.
 
 It does only if every word is accounted for: work that suits this defect, the defect's own part and harm, a check and
 its good result, or filler. So unfinished work needs no list of its wordings, which could never be complete.
@@ -58,7 +58,7 @@ _MENDS = frozenset({Kind.WORK, Kind.CURE, Kind.TRADE})
 
 
 def closes_by_itself(account: str, wording: str, matcher: "Matcher") -> bool:
-    """`wording` is the defect's."""
+    """`wording` is the text of the defect."""
     text = _PAST_DAY.sub("", simplified(caseless(account)))
     tokens = list(_defect(wording, matcher).tokens(text))
     if _NEW.search(text):
@@ -148,7 +148,7 @@ def _between(gap: str) -> Iterator[Token]:
 
 
 def _own_words(words: list[Word]) -> Iterator[tuple[str, Kind]]:
-    """Not its words of failure: the 无法 of 吊钩无法转动 would also account for 无法修复."""
+    """Leaves out the defect's words of failure: the 无法 in 吊钩无法转动 would also excuse 无法修复."""
     runs = [(role, [word.spelling for word in run]) for role, run in groupby(words, key=lambda word: word.role)]
     for (role, spellings), (following, _) in pairwise([*runs, (Role.COMMA, [])]):
         if role in (Role.NAME, Role.DAMAGE):

@@ -1,4 +1,4 @@
-"""What one row of a reply says of its defect. A dated and signed yes closes it, unless anything is unaccounted for."""
+"""Judges one row of a reply. A dated and signed "yes" closes its defect, unless some text is unexplained."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -44,7 +44,7 @@ class Surroundings(NamedTuple):
 
 
 class Judge:
-    """Of the rows of one file."""
+    """Judges the rows of one file."""
 
     def __init__(self, notes: Notes, around: Surroundings, vocabulary: Vocabulary) -> None:
         self._answer = cache(lambda text: words.answer_in(text, vocabulary))
@@ -77,7 +77,7 @@ class Judge:
         return dated
 
     def _doubt(self, row: Row, line: Line, after_yes: str) -> Message | None:
-        """Of a row that says yes, and is signed and dated."""
+        """Any reason to hold a row for review, although it says yes and is signed and dated."""
         # All of it is quoted, since the manager decides by what the preview shows.
         remarks = (each for each in [*row.remarks, *_overwritten(row, line)] if not self._is_harmless(each, line))
         if also := _quoted([*remarks, *self._around.notes.get(line.letter_id, ())]):
@@ -105,7 +105,7 @@ def _quoted(texts: Iterable[str]) -> str:
 
 
 def _lack(row: Row) -> Message | None:
-    """What makes a yes no word of the owner's, so that not even a tick accepts it."""
+    """Why a "yes" cannot be taken as the owner's, in which case a reviewer cannot accept it either."""
     if row.is_void:
         return Message("The row is hidden or struck through.")
     if names_nobody(row[sheet.PERSON]):
@@ -116,7 +116,7 @@ def _lack(row: Row) -> Message | None:
 
 
 def _dated(text: str, line: Line) -> Reading:
-    """Other rows do not settle the order of day and month, as each may be typed by another hand."""
+    """Each row's date is read by itself: rows may be typed by different people, with day and month in any order."""
     if is_blank(text):
         return _unclear(Message("It does not say when it was put right."))
     if not (days := _days(text)) or _NOT_ONE_DAY.search(text):

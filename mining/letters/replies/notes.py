@@ -1,4 +1,4 @@
-"""A returned file's text outside its rows. All but the site's own words and a sign-off may take a yes back."""
+"""Checks a reply's text outside its rows. Anything but the letter's own text or a sign-off may contradict a "yes"."""
 
 import re
 from collections.abc import Collection, Iterator

@@ -1,4 +1,4 @@
-"""Whether a text names a person. Having the shape of a name is not enough: 白班 and "Will Advise" have it."""
+"""Decides whether a text is a person's name. Looking like one is not enough: 白班 and "Will Advise" do too."""
 
 import re
 
@@ -30,7 +30,7 @@ _NOBODY = re.compile(
 
 
 def names_nobody(text: str) -> bool:
-    """A ditto too, as rows may have been sorted. A formula saved without its result is read as "=" and its text."""
+    """Ditto marks name nobody, as rows may be sorted. Nor does a formula saved without its result ("=...")."""
     simple = simplified(text).strip()
     return is_blank(text) or spaceless(text) in NO_OWNER or text.startswith("=") or bool(_NOBODY.search(simple))
 

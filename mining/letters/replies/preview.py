@@ -1,4 +1,4 @@
-"""What a reply would do now: its rows, set against each other and against the records."""
+"""Previews what a reply would close, after comparing its rows with each other and with the records."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -57,7 +57,7 @@ class Preview:
 
     @cached_property
     def held(self) -> dict[str, Entry]:
-        """What a tick would close, by its reference."""
+        """The rows held for review, which a tick would close, by reference."""
         held = (verdict for verdict in self.verdicts if verdict.outcome == Outcome.HELD)
         return {
             row.line.reference: Entry(defect, _word(row), row, True) for row, defect, *_ in held if defect and row.line
@@ -65,12 +65,12 @@ class Preview:
 
     @property
     def hazards(self) -> int:
-        """Among the defects that it will close."""
+        """The major hazards among the defects that it will close."""
         return sum(bool(each.evidence and each.evidence.line and each.evidence.line.is_major) for each in self.entries)
 
     @property
     def stamp(self) -> str:
-        """It changes when a click would close other defects than the page showed."""
+        """A digest that changes if confirming would close other defects than the page showed."""
         return digest(repr(sorted(each.defect.key for each in self.entries))).hex()
 
 

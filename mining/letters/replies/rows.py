@@ -26,7 +26,7 @@ _MARGIN_CODE = re.compile(r'&"[^"]*"|&K\w{6}|&\d+|&[A-Z]|Page(?= ?&P)|of(?= ?&N)
 
 
 def bare(text: str) -> str:
-    """What stays the same when Excel or Word wraps, quotes or converts a text."""
+    """Normalises a text, so that it is the same after Excel or Word wraps, quotes or converts it."""
     return simplified(alphanumeric(text))
 
 
@@ -93,13 +93,13 @@ class Contents:
 
 
 def _is_a_defects(own: dict[sheet.Words, str]) -> bool:
-    """Without its reference, it needs an answer and a defect. A signature may well stand under "Put right?"."""
+    """A row with no reference needs both an answer and a defect: it may be only a signature line."""
     status, about = own[sheet.STATUS], own.get(sheet.WORDING, own[sheet.REFERENCE])
     return bool(reference_in(own[sheet.REFERENCE]) or (status and about and status != about))
 
 
 def refuse_reply_sheet(grid: "Grid") -> None:
-    """For the import of inspections, which would take each row for a new finding."""
+    """Keeps a reply sheet out of the inspection import, which would read each row as a new finding."""
     for _, cells in _numbered(grid.take(slice(0, TOP_ROWS))):
         is_titled = len(filled := list(filter(None, cells))) == 1 and bare(filled[0]) in _TITLES
         if any(map(reference_in, cells)) or (is_titled and _has_references(grid)):

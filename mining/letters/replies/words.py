@@ -1,4 +1,4 @@
-"""What the cell under "Put right?" says. It is read with the lexicon that reads reports."""
+"""Reads the answer in the "Put right?" column, using the same lexicon as for reports."""
 
 import re
 from typing import TYPE_CHECKING
@@ -22,7 +22,7 @@ _AGAINST = frozenset({Role.NEGATION, Role.UNSEEN, Role.DOUBT, Role.FAILURE, Role
 
 
 def answer_in(status: str, vocabulary: "Vocabulary") -> tuple[Answer, str]:
-    """With the words that follow a yes, which are an account of the work like any other."""
+    """The answer, and any words after a "yes", which are treated as a description of the repair."""
     if is_blank(status := ticked(status)):
         return Answer.BLANK, ""
     if _is_yes(status, vocabulary):

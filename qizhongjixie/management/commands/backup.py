@@ -16,7 +16,7 @@ class Command(SiteCommand):
         parser.add_argument("file", type=Path, metavar="FILE.zip", help=_("where to write the backup"))
 
     def prepare(self) -> None:
-        """Migrating could break an older version that is still running."""
+        """Does not migrate, as that could break an older version that is still running."""
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         saved = back_up(file)

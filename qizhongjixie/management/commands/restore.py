@@ -16,7 +16,7 @@ class Command(SiteCommand):
         parser.add_argument("file", type=Path, metavar="FILE.zip", help=_("the backup to load"))
 
     def prepare(self) -> None:
-        """The backup says which migrations come before its rows."""
+        """Does not migrate yet: the backup says which migrations to apply before loading its rows."""
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         loaded = restore(file)

@@ -198,7 +198,7 @@ def assembled(
     listed_items = whole.listed_items if whole else listed_items_of(phrases, items, rows.checklists, notes["phrase"])
     unchecked = _apply_checklists(frame, rows.checklists, phrases, listed_items, states)
     has_passes = (states == PASS).any(axis=1) | _ticked(frame, unchecked)
-    frame["was_in_vain"], is_excused = _were_in_vain(frame, written, has_passes)
+    frame["was_in_vain"], is_excused = _nothing_inspected(frame, written, has_passes)
     over = judging.as_defects(measurements, phrases)
     frame.loc[over["inspection"], "was_in_vain"] = False
     states[frame["was_in_vain"]] = NOT_TESTED
@@ -243,7 +243,9 @@ def _ticked(frame: pd.DataFrame, unchecked: np.ndarray) -> np.ndarray:
     return (frame["checklist"].to_numpy() > 0) & ~unchecked.all(axis=1)
 
 
-def _were_in_vain(frame: pd.DataFrame, written: pd.DataFrame, has_passes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _nothing_inspected(
+    frame: pd.DataFrame, written: pd.DataFrame, has_passes: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """Two masks: visits at which nothing could be inspected, and visits with words such as 未能检验.
 
     Only a re-inspection may give a verdict alone, as it signs off what its inspection found.

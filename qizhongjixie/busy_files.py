@@ -12,7 +12,7 @@ PAUSE_SECONDS = 0.02
 SHARING_VIOLATION = 32
 
 
-def patiently(action: Callable[[], Result]) -> Result:
+def retry_while_in_use(action: Callable[[], Result]) -> Result:
     """Retries an operation on a file that another process has open for a moment."""
     for _ in range(RETRIES):
         with suppress(PermissionError):

@@ -20,7 +20,7 @@ from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 from tzlocal import get_localzone_name
 
-from qizhongjixie.busy_files import patiently
+from qizhongjixie.busy_files import retry_while_in_use
 from qizhongjixie.messages import Message
 
 # An import holds its write lock until it commits; other writers wait for it rather than fail.
@@ -180,7 +180,7 @@ def secret_key(folder: Path) -> str:
                 draft.flush()
                 os.fsync(draft.fileno())
                 os.link(draft.name, path)
-        return patiently(lambda: path.read_text("utf-8"))
+        return retry_while_in_use(lambda: path.read_text("utf-8"))
     except OSError as error:
         raise WrongSetting(unusable_folder(folder, error)) from None
 

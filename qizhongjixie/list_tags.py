@@ -19,7 +19,7 @@ from django.template.loader import render_to_string
 register = Library()
 
 
-class Table(Node):
+class TableNode(Node):
     """`css` adds classes to the table, and `grid=True` keeps it from turning into cards on a phone.
 
     It stands in a panel of its own, unless `frame` gives other classes for the box around it, or "" for no box.
@@ -40,7 +40,7 @@ class Table(Node):
         return render_to_string("partials/table.html", options | parts)
 
 
-register.tag("table", Table)
+register.tag("table", TableNode)
 
 
 @register.inclusion_tag("partials/column.html", takes_context=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from django.utils.translation import gettext
 
-from qizhongjixie.busy_files import patiently
+from qizhongjixie.busy_files import retry_while_in_use
 from qizhongjixie.messages import Message
 
 SOURCES = Path(__file__).resolve().parent / "locale" / "zh_Hans"
@@ -35,4 +35,4 @@ def compile_if_stale(locale_folder: Path) -> None:
     draft = compiled.with_suffix(f".{os.getpid()}")
     draft.write_bytes(catalogue.to_binary())
     os.utime(draft, ns=(newest, newest))
-    patiently(lambda: draft.replace(compiled))
+    retry_while_in_use(lambda: draft.replace(compiled))

@@ -22,7 +22,7 @@ def count_in(coming: Sequence[str] | np.ndarray = (), going: Sequence[str] | np.
     change = np.bincount(codes, signs).astype(np.int64)[owner]
     places, values = pd.factorize(ids)
     _, grouping, records = look_up(GroupValue.objects.exclude(text=""), "id", values, "grouping", "records").T
-    by_value = np.bincount(places, change).astype(np.int64) * (grouping > 0)
+    by_value = np.where(grouping > 0, np.bincount(places, change).astype(np.int64), 0)
     update_rows(GroupValue, ["records"], np.column_stack([values, records + by_value])[by_value != 0].tolist())
     # A team of inspectors, whose ids stand side by side, is one record.
     is_first = (np.diff(owner, prepend=-1) != 0) | (np.diff(grouping[places], prepend=-1) != 0)

@@ -18,7 +18,7 @@ from inspections.uploads.drafts import discard, draft_of, keep
 from inspections.uploads.preview.building import preview_draft, store_preview
 from inspections.uploads.preview.summary import summary_of
 from inspections.uploads.reading import ReadFile, read_upload
-from inspections.uploads.storing.asking import InDoubt
+from inspections.uploads.storing.asking import NewQuestion
 from inspections.uploads.storing.findings import read_ahead
 from inspections.uploads.storing.keyed import Keyed
 from inspections.uploads.storing.plan import Plan
@@ -63,7 +63,7 @@ def import_draft(
     _wait_for_earlier_files(upload, storing)
     try:
         return _store_draft(upload, prepared, user, storing)
-    except InDoubt as doubt:
+    except NewQuestion as doubt:
         preview_draft(upload, progress.part(1, 1))
         raise Refusal(explain(doubt.obstacles)) from None
 
@@ -115,7 +115,7 @@ def store_files(
             share = storing.part(number / len(ready), (number + 1) / len(ready))
             try:
                 holder = _store(upload, prepared, user, share, written)
-            except InDoubt as doubt:
+            except NewQuestion as doubt:
                 raise Refusal(doubt.obstacles.for_a_command()) from None
             if holder.pk == upload.pk:
                 keep(holder, file)

@@ -27,7 +27,7 @@ def with_signals(fleet: Fleet, seed: int) -> Fleet:
     district = random.choice([each.of(fleet) for each in DISTRICTS], len(codes))[crane]
     inspector = random.choice([each.of(fleet) for each in INSPECTORS], len(rows))
 
-    strain = EXTRA_STRAIN * (district == WORST_DISTRICT.of(fleet))
+    strain = np.where(district == WORST_DISTRICT.of(fleet), EXTRA_STRAIN, 0)
     defects = fleet.defects | simulate_defects(random, crane, strain, fleet.tested)
     is_recent = rows["date"] > rows["date"].max() - pd.Timedelta(days=RISING_DAYS)
     is_of_type = rows["equipment_type"].isin([RISING_TYPE.name_en, RISING_TYPE.name_zh])

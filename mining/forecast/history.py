@@ -70,11 +70,11 @@ def cases_of(visits: pd.DataFrame, totals: Totals | None = None, *, only_coming:
         cases = cases[cases["outcome"].isna()].copy()
     seen, found, logs = totals.before("fleet", 0, cases["day"])
     cases["fleet_rate"] = (found + 1) / (seen + 2)
-    cases["own_rate"] = logit(tempered(cases["found"], cases["seen"], cases["fleet_rate"], OWN_PRIOR))
+    cases["own_rate"] = logit(shrunk_rate(cases["found"], cases["seen"], cases["fleet_rate"], OWN_PRIOR))
     weight = (1 - FADING ** cases["seen"]) / (1 - FADING)
-    cases["recent_rate"] = tempered(cases.pop("faded"), weight, cases["fleet_rate"], 1)
+    cases["recent_rate"] = shrunk_rate(cases.pop("faded"), weight, cases["fleet_rate"], 1)
     cases["usual_defects"] = np.log(
-        tempered(cases.pop("logs"), cases["seen"], logs * LOG_UNIT / seen + 0.01, OWN_PRIOR)
+        shrunk_rate(cases.pop("logs"), cases["seen"], logs * LOG_UNIT / seen + 0.01, OWN_PRIOR)
     )
     for peers in PEERS:
         _add_peers(cases, totals, peers)
@@ -86,7 +86,7 @@ def day_keys(owners: Any, days: Any) -> np.ndarray:
     return (np.asarray(owners, dtype=np.int64) << 32) + np.asarray(days, dtype=np.int64)
 
 
-def tempered(found: Any, seen: Any, prior_rate: Any, weight: Any) -> Any:
+def shrunk_rate(found: Any, seen: Any, prior_rate: Any, weight: Any) -> Any:
     """A rate shrunk towards the prior, as if `weight` more cases had been seen at the prior rate."""
     return (found + weight * prior_rate) / (seen + weight)
 
@@ -130,7 +130,7 @@ def _add_peers(cases: pd.DataFrame, totals: Totals, peers: str) -> None:
     group = cases.pop(peers).to_numpy()
     for name, total in zip((f"{peers}_seen", f"{peers}_found"), totals.before(peers, group, cases["day"]), strict=True):
         cases[name] = (total - cases[name]).where(group != UNKNOWN, 0)
-    rate = tempered(cases[f"{peers}_found"], cases[f"{peers}_seen"], cases["fleet_rate"], PEER_PRIOR)
+    rate = shrunk_rate(cases[f"{peers}_found"], cases[f"{peers}_seen"], cases["fleet_rate"], PEER_PRIOR)
     cases[f"{peers}_excess"] = logit(rate) - logit(cases["fleet_rate"])
 
 

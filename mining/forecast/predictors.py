@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mining.forecast.backtest import Methods
-from mining.forecast.history import INPUTS, OWN_PRIOR, PEERS, tempered
+from mining.forecast.history import INPUTS, OWN_PRIOR, PEERS, shrunk_rate
 from mining.forecast.regression import Regression
 
 PRIOR_WEIGHTS = (0.5, 1, 2, 4, 8, 16, 32)
@@ -39,7 +39,7 @@ class OwnRate:
 
     @staticmethod
     def _rate(cases: pd.DataFrame, weight: float) -> np.ndarray:
-        return tempered(cases["found"], cases["seen"], cases["fleet_rate"], weight).to_numpy()
+        return shrunk_rate(cases["found"], cases["seen"], cases["fleet_rate"], weight).to_numpy()
 
 
 METHODS: Methods = {

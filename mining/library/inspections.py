@@ -230,7 +230,7 @@ def _shown(merged: Merged, records: RecordSet) -> pd.DataFrame:
     """What the files say of each record, with one code for each crane and one spelling for each name."""
     rows = merged.rows.set_index("id").loc[records.inspections["id"]].reset_index(drop=True)
     first = merged.rows[merged.rows["equipment"] > 0].drop_duplicates("equipment")
-    codes = pd.Series(_told_apart(first["code"]), first["equipment"], dtype="str")
+    codes = pd.Series(_made_unique(first["code"]), first["equipment"], dtype="str")
     rows = rows.assign(crane=rows["equipment"].map(codes), **{name: records.inspections[name] for name in SPELT})
     return _without_blanks(rows)
 
@@ -253,10 +253,10 @@ def _known(found: Any, tested: Any) -> pd.arrays.BooleanArray:
 
 def _names(items: Iterable[FoundItem], names: Names) -> list[str]:
     field = {"key": "plain_key", "en": "name_en", "zh": "name_zh"}[names]
-    return _told_apart([*SPECIAL_FAULTS, *(getattr(item, field) for item in items)])[len(SPECIAL_FAULTS) :]
+    return _made_unique([*SPECIAL_FAULTS, *(getattr(item, field) for item in items)])[len(SPECIAL_FAULTS) :]
 
 
-def _told_apart(names: Iterable[str]) -> list[str]:
+def _made_unique(names: Iterable[str]) -> list[str]:
     """Different things may have one name, as "damaged" under two attributes. The second is "damaged (2)"."""
     turns = (series := pd.Series(list(names), dtype=object)).groupby(series).cumcount()
     return [f"{name} ({turn + 1})" if turn else name for name, turn in zip(series, turns, strict=True)]

@@ -9,7 +9,7 @@ from mining.reports.results import Results, in_order
 from mining.reports.sources import sources_of
 from mining.reports.table import InspectionTable
 from mining.reports.tabulating import inspection_table
-from qizhongjixie.memory import give_back
+from qizhongjixie.memory import release_freed_memory
 from qizhongjixie.spill import Spill
 from qizhongjixie.spilled_table import SpilledTable
 
@@ -44,7 +44,7 @@ class FleetTable:
             self._places.frame(rows=order).join(self._rows.frame(["id", "is_rated", "is_defective"], order))
         )
         defects = self._defects(order)
-        give_back()
+        release_freed_memory()
         bits = {name: self._bits(name, order) for name in BITS}
         rows = self._rows.frame(rows=order).join(sources)
         return replace(self._last, rows=rows, groups=self._groups.frame(rows=order), defects=defects, **bits)  # type: ignore[arg-type]

@@ -18,7 +18,7 @@ from mining.reports.publishing import CraneRows, differences, store_signs
 from mining.reports.results import Results
 from mining.wear.deriving import FleetWear, store_wear
 from qizhongjixie.jobs.progress import SILENT, Progress
-from qizhongjixie.memory import give_back
+from qizhongjixie.memory import release_freed_memory
 from qizhongjixie.messages import Message
 from qizhongjixie.snapshot import snapshot
 from qizhongjixie.spill import Spill
@@ -87,7 +87,7 @@ class _Refresh:
         from mining.reliability.deriving import derive_reliability
 
         spill = self._spill
-        give_back()
+        release_freed_memory()
         progress.part(0, 0.2, Message("Counting by type, owner, maker and age"))
         for table in self._tables.values():
             spill.add("tables", table.joined())
@@ -99,12 +99,12 @@ class _Refresh:
         self._stamp = FleetState.now().stamp
         for difference in differences(spill.read("rows", progress.part(0.6, 0.7))):
             spill.add("differences", difference)
-        give_back()
+        release_freed_memory()
         progress.part(0.7, 1, Message("Working out wear and reliability"))
         for lines in self._wear.tables():
             spill.add("wear", lines)
         spill.add("reliability", derive_reliability(self._events))
-        give_back()
+        release_freed_memory()
         self._look_alikes, self._name_offers = self._codes.look_alikes(), self._names.offers()
 
     def store(self, fleet: FleetState, progress: Progress) -> None:
@@ -122,7 +122,7 @@ class _Refresh:
         store_signs()
         fleet.backtest, fleet.counts = self._backtest, tally(CraneState.objects.all(), OpenDefect.objects.all())
         progress(0.9)
-        give_back()
+        release_freed_memory()
         tables = spill.read("tables")
         # Last, so that a cancelled job leaves no file behind.
         publish(fleet, self.version, self._census.frame(), next(tables), next(tables, None))

@@ -10,7 +10,7 @@ from django.db import DatabaseError, connection, transaction
 from django.db.migrations.loader import MigrationLoader
 
 from qizhongjixie.backup.archive import NEWER, Manifest, file_member, refusing_damage, table_member
-from qizhongjixie.backup.rows import Table
+from qizhongjixie.backup.rows import TableRows
 from qizhongjixie.backup.schema import Tables, is_empty, rebuild_at, tables_at
 from qizhongjixie.database import holding_the_schema, knows_all, migrate
 from qizhongjixie.jobs.models import Job
@@ -55,9 +55,9 @@ def _check_whole(archive: ZipFile, manifest: Manifest, tables: Tables) -> None:
 
 def _load(archive: ZipFile, manifest: Manifest, tables: Tables) -> None:
     # References are checked at the end, as some run in circles.
-    with connection.constraint_checks_disabled(), transaction.atomic(), _unless_it_fails(manifest.files):
+    with connection.constraint_checks_disabled(), transaction.atomic(), _files_removed_on_failure(manifest.files):
         for name, model in tables.items():
-            table = Table(model, manifest.tables[name]["columns"])
+            table = TableRows(model, manifest.tables[name]["columns"])
             with _naming(name), archive.open(table_member(name)) as member:
                 if sum(map(table.insert, member)) != manifest.tables[name]["rows"]:
                     raise ValueError("rows are missing")
@@ -74,7 +74,7 @@ def _load(archive: ZipFile, manifest: Manifest, tables: Tables) -> None:
 
 
 @contextmanager
-def _unless_it_fails(files: list[str]) -> Iterator[None]:
+def _files_removed_on_failure(files: list[str]) -> Iterator[None]:
     """Files in a folder are no part of the transaction. Outside it, a stop just after the commit would lose them."""
     try:
         yield

@@ -18,7 +18,7 @@ ROWS_TO_A_LINE = 5_000
 BULKY_ROWS_TO_A_LINE = 50
 
 
-class Table:
+class TableRows:
     def __init__(self, model: type[models.Model], columns: list[str] | None = None) -> None:
         fields = {str(field.column): field for field in model._meta.concrete_fields}
         if columns is not None and sorted(columns) != sorted(fields):

@@ -11,7 +11,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from qizhongjixie.backup.archive import Manifest, file_member, refusing_damage, table_member
-from qizhongjixie.backup.rows import Table
+from qizhongjixie.backup.rows import TableRows
 from qizhongjixie.backup.schema import Tables, own, tables_at
 from qizhongjixie.database import holding_the_schema, migrate, refuse_a_newer_database
 from qizhongjixie.drafts import replacing
@@ -30,10 +30,10 @@ def back_up(path: Path) -> Manifest:
     tables = tables_at(loader, migrations)
     _check_may_replace(path, tables)
 
-    with replacing(path, private=True) as draft, _one_moment(tables) as (readers, lost):
+    with replacing(path, private=True) as draft, _consistent_view(tables) as (readers, lost):
         manifest = Manifest(timezone.now().isoformat(), migrations, {}, sorted(readers), sorted(lost))
         with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-            manifest.tables = {name: _write_table(archive, name, Table(model)) for name, model in tables.items()}
+            manifest.tables = {name: _write_table(archive, name, TableRows(model)) for name, model in tables.items()}
             for name in manifest.files:
                 with archive.open(file_member(name), "w", force_zip64=True) as member:
                     member.writelines(readers[name]())
@@ -56,7 +56,7 @@ def _check_may_replace(path: Path, tables: Tables) -> None:
 
 
 @contextmanager
-def _one_moment(tables: Tables) -> Iterator[tuple[Readers, set[str]]]:
+def _consistent_view(tables: Tables) -> Iterator[tuple[Readers, set[str]]]:
     """A snapshot of the rows, with readers of the files that they name and the names of those that are lost."""
     missed: set[str] = set()
     while True:
@@ -85,7 +85,7 @@ def _snapshot() -> Iterator[None]:
             connection.rollback()
 
 
-def _write_table(archive: ZipFile, name: str, table: Table) -> dict[str, Any]:
+def _write_table(archive: ZipFile, name: str, table: TableRows) -> dict[str, Any]:
     count = 0
     with archive.open(table_member(name), "w", force_zip64=True) as member:
         for line, rows in table.lines():

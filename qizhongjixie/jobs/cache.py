@@ -13,7 +13,7 @@ from typing import Any
 from django.core.cache.backends.base import DEFAULT_TIMEOUT
 from django.core.cache.backends.filebased import FileBasedCache
 
-from qizhongjixie.busy_files import patiently
+from qizhongjixie.busy_files import retry_while_in_use
 
 
 class ProgressCache(FileBasedCache):
@@ -31,13 +31,13 @@ class ProgressCache(FileBasedCache):
             with os.fdopen(descriptor, "wb") as file:
                 self._write_content(file, timeout, value)
             with suppress(PermissionError):
-                patiently(partial(draft.replace, self._key_to_file(key, version)))
+                retry_while_in_use(partial(draft.replace, self._key_to_file(key, version)))
         finally:
             self._delete(name)
 
     def get(self, key: Any, default: Any = None, version: int | None = None) -> Any:
         with suppress(PermissionError):
-            return patiently(partial(super().get, key, default, version))
+            return retry_while_in_use(partial(super().get, key, default, version))
         return default
 
     def has_key(self, key: Any, version: int | None = None) -> bool:

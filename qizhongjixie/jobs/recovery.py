@@ -89,7 +89,7 @@ def _is_due(job: Job) -> bool:
 
 
 @worker_init.connect
-def settle_in(**_: Any) -> None:
+def set_up_worker(**_: Any) -> None:
     """Sets a worker up. It is not in our command, so that `celery -A qizhongjixie worker` runs it too."""
     prepare_database()
     take_slot()

@@ -38,12 +38,12 @@ def enter_inspection(request: SignedInRequest, pk: int | None = None) -> HttpRes
         if original and not form.corrected_fields():
             return redirect(original)
         from inspections.uploads.entry.saving import enter
-        from inspections.uploads.storing.asking import InDoubt
+        from inspections.uploads.storing.asking import NewQuestion
 
         try:
             with form.saving():
                 inspection = enter(form, request.user)
-        except InDoubt as doubt:
+        except NewQuestion as doubt:
             namesake = Inspection.objects.get(pk=doubt.doubts[0].stored_id)
             text = _("Report %(report)s is stored already, with other details. If this is it, correct that one.")
             form.ask("is_separate", text % {"report": namesake})

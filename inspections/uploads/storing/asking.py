@@ -13,7 +13,7 @@ from qizhongjixie.messages import Message, Refusal
 MOST_ASKED = 20
 
 
-class InDoubt(Refusal):
+class NewQuestion(Refusal):
     """Raised when records stored since the file was read raise a new question about it."""
 
     def __init__(self, doubts: list[Doubt]) -> None:

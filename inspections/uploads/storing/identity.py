@@ -86,7 +86,7 @@ def keys_of(records: Records, is_reinspection: np.ndarray) -> Keys:
     bare_identity = identity.copy()
     for number, name in enumerate(names):
         own = kinds == number
-        bare_identity[own] = _told_apart(identity[own], variant[own])
+        bare_identity[own] = _made_unique(identity[own], variant[own])
         identity[own] = of_kind(bare_identity[own], name)
         content[own], undetailed[own] = of_kind(content[own], name), of_kind(undetailed[own], name)
     bare_identity[by_details] = identity[by_details]
@@ -171,7 +171,7 @@ def _statuses_key(records: Records) -> np.ndarray:
     return total
 
 
-def _told_apart(identity: np.ndarray, variant: np.ndarray) -> np.ndarray:
+def _made_unique(identity: np.ndarray, variant: np.ndarray) -> np.ndarray:
     """Gives different rows with the same identity an identity each. The first keeps the original."""
     shared = np.flatnonzero(pd.Series(identity).duplicated(keep=False))
     if not len(shared):

@@ -181,10 +181,10 @@ def _refuse_uncorrected(keys: Keys, rows: pd.DataFrame, stored_id: np.ndarray) -
         corrections = corrections_in_use(int(keys.identity[row]))
         # In a file that has the corrected inspection too, a row with the old identity is another inspection.
         if not np.isin(list({*corrections.values()} - {keys.identity[row]}), keys.identity).any():
-            raise Refusal(_still_uncorrected(rows.iloc[row], Inspection.objects.get(pk=max(corrections))))
+            raise Refusal(_refusal_of_corrected_row(rows.iloc[row], Inspection.objects.get(pk=max(corrections))))
 
 
-def _still_uncorrected(row: pd.Series, correction: Inspection) -> Message:
+def _refusal_of_corrected_row(row: pd.Series, correction: Inspection) -> Message:
     """The refusal for a row that was corrected by hand: importing it would count it twice or undo the correction."""
     identity = (correction.report_no, correction.equipment, correction.date)
     text = Message(

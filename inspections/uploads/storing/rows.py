@@ -24,7 +24,7 @@ from inspections.models import (
 from inspections.records.describing import about
 from inspections.search.models import records_written
 from inspections.tabular.grid import positions_of
-from inspections.uploads.storing.asking import InDoubt
+from inspections.uploads.storing.asking import NewQuestion
 from inspections.uploads.storing.columns import checklist_columns, inspection_columns
 from inspections.uploads.storing.details import detail_columns
 from inspections.uploads.storing.findings import store_checklist, store_findings
@@ -33,7 +33,7 @@ from inspections.uploads.storing.keyed import Keyed
 from inspections.uploads.storing.measurements import store_measurements
 from inspections.uploads.storing.plan import Plan, check_may_change, plan_import
 from inspections.uploads.storing.rereading import places_of
-from inspections.uploads.storing.versions import retire, settle, settle_groups, step_aside
+from inspections.uploads.storing.versions import retire, settle, settle_groups, withdraw_for_rereading
 from inspections.uploads.storing.withdrawing import check_is_current
 from inspections.uploads.storing.written import Written
 from qizhongjixie.accounts import audit
@@ -69,7 +69,7 @@ def import_records(
         if plan is None or plan.version != state.version - 1:
             plan = plan_import(keyed, upload)
         if plan.doubts:
-            raise InDoubt(plan.doubts)
+            raise NewQuestion(plan.doubts)
         if not upload.checksum:
             _check_typed(plan, corrects)
         if twin := upload.imported_twin():
@@ -140,7 +140,7 @@ def _replace(twin: Upload, user: User | None) -> None:
                 file=twin.name,
             )
         )
-    step_aside(twin, user)
+    withdraw_for_rereading(twin, user)
 
 
 def _store(

@@ -69,7 +69,7 @@ def withdraw(upload: Upload, user: User | None) -> None:
             _audit(upload, user, "upload.withdraw", Message("Withdrew %(file)s", file=upload.name), "imported")
 
 
-def step_aside(upload: Upload, user: User | None) -> None:
+def withdraw_for_rereading(upload: Upload, user: User | None) -> None:
     """Withdraws an upload whose file is being read again. The caller holds the lock and calls `settle`."""
     upload.status = Upload.Status.WITHDRAWN
     upload.save(update_fields=["status"])
@@ -94,7 +94,7 @@ def restore(upload: Upload, user: User | None) -> None:
             )
         if _move(upload, Upload.Status.WITHDRAWN, Upload.Status.IMPORTED, state):
             _audit(upload, user, "upload.restore", Message("Restored %(file)s", file=upload.name), "withdrawn")
-        if twice := _under_two_identities(upload):
+        if twice := _aliased_duplicate(upload):
             raise Refusal(
                 Message(
                     "Inspection %(report)s would count twice: one file corrects it, but another adds it as a separate "
@@ -104,7 +104,7 @@ def restore(upload: Upload, user: User | None) -> None:
             )
 
 
-def _under_two_identities(upload: Upload) -> Inspection | None:
+def _aliased_duplicate(upload: Upload) -> Inspection | None:
     """Finds a current version that an alias, involving `upload`, says is the same as another current inspection."""
     aliases = integers(Alias.objects.filter(upload__in=uploads_in_use()), "key", "identity", "upload")[:, 1:]
     found = rows_with(Inspection.objects.current(), "identity", aliases[:, :2].ravel(), "upload", "content")

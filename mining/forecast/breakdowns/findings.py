@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from mining.forecast.history import tempered
+from mining.forecast.history import shrunk_rate
 
 # How many imagined breakdowns, no more than were expected, temper what has followed an item's defects.
 ITEM_PRIOR = 10
@@ -27,7 +27,7 @@ class OpenFindings:
         chosen = is_open(self.findings, day)
         crane, gravest, worst = self.crane[chosen], np.zeros(self.cranes), np.zeros(self.cranes)
         np.maximum.at(gravest, crane, self.severity[chosen].astype(float))
-        np.maximum.at(worst, crane, np.log(tempered(self.happened, self.expected, 1, ITEM_PRIOR))[self.item[chosen]])
+        np.maximum.at(worst, crane, np.log(shrunk_rate(self.happened, self.expected, 1, ITEM_PRIOR))[self.item[chosen]])
         count = np.bincount(crane, minlength=self.cranes)
         return {
             "open_defects": np.where(count, count, np.nan),

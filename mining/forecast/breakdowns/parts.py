@@ -7,7 +7,7 @@ from mining.forecast.backtest import PLACES
 from mining.forecast.breakdowns.findings import is_open
 from mining.forecast.breakdowns.log import Log
 from mining.forecast.breakdowns.rates import PEERS
-from mining.forecast.history import UNKNOWN, day_keys, tempered
+from mining.forecast.history import UNKNOWN, day_keys, shrunk_rate
 
 MOST_PARTS = 3
 HALF_LIFE = 365
@@ -36,7 +36,7 @@ def likeliest_parts(log: Log, findings: pd.DataFrame, as_of: int) -> pd.DataFram
     fleet = (own.groupby("item")["weight"].sum() / own["weight"].sum()).reindex(parts["item"], fill_value=0).to_numpy()
     parts["total"] = np.bincount(own["crane"], own["weight"], log.size)[crane]
     typical = np.mean([_group_shares(own, group, parts, fleet) for group in groups], axis=0)
-    parts["chance"] = tempered(parts["weight"], parts["total"], typical, OWN_PRIOR)
+    parts["chance"] = shrunk_rate(parts["weight"], parts["total"], typical, OWN_PRIOR)
 
     opened = findings[is_open(findings, as_of)]
     is_flagged = np.isin(day_keys(crane, parts["item"]), day_keys(opened["crane"], opened["item"]))
@@ -60,7 +60,7 @@ def _group_shares(own: pd.DataFrame, group: np.ndarray, parts: pd.DataFrame, fle
     totals = own["weight"].groupby(group[own["crane"]]).sum()
     member = group[parts["crane"]]
     had = weights.reindex(day_keys(member, parts["item"]), fill_value=0).to_numpy() - parts["weight"]
-    shares = tempered(had, totals.reindex(member, fill_value=0).to_numpy() - parts["total"], fleet, PEER_PRIOR)
+    shares = shrunk_rate(had, totals.reindex(member, fill_value=0).to_numpy() - parts["total"], fleet, PEER_PRIOR)
     return np.where(member == UNKNOWN, fleet, shares)
 
 
@@ -76,4 +76,4 @@ def _open_lift(named: pd.DataFrame, findings: pd.DataFrame, parts: pd.DataFrame,
     broken, found = (pairs.get_indexer(day_keys(each["crane"], each["item"])) for each in (named, findings))
     of_the_part = while_open(day_keys(broken, named["day"]), found)
     of_the_crane = while_open(day_keys(named["crane"], named["day"]), findings["crane"])
-    return max(1, tempered(of_the_part.sum(), of_the_crane @ parts["chance"].to_numpy()[found], 1, OPEN_PRIOR))
+    return max(1, shrunk_rate(of_the_part.sum(), of_the_crane @ parts["chance"].to_numpy()[found], 1, OPEN_PRIOR))

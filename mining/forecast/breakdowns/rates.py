@@ -5,7 +5,7 @@ import pandas as pd
 
 from mining.forecast.breakdown_wording import MONTH, YEAR
 from mining.forecast.breakdowns.tallies import LATEST, Faded, Tally
-from mining.forecast.history import OLDEST_YEARS, UNKNOWN, tempered
+from mining.forecast.history import OLDEST_YEARS, UNKNOWN, shrunk_rate
 
 PEERS = ("location", "equipment_type")
 # Imagined spells, no more than were expected, that temper a crane's recent run, a group's rate and the fleet's trend.
@@ -20,13 +20,13 @@ def rate_inputs(tally: Tally, cranes: pd.DataFrame, is_known: np.ndarray) -> dic
     fleet_rate = (faded.spells @ is_known + 0.5) / (faded.days @ is_known + MONTH)
     expected = fleet_rate * faded.days
     prior = _own_prior(faded.spells[is_known], expected[is_known])
-    own_rate = fleet_rate * tempered(faded.spells, expected, 1, prior)
+    own_rate = fleet_rate * shrunk_rate(faded.spells, expected, 1, prior)
     level = _level(long, own_rate, is_known)
     fleet_rate, own_rate = fleet_rate * level, own_rate * level
     # Against each crane's own rate, untempered, so that a bad plant's log ending is not the fleet getting better.
     trend = _level(recent, np.divide(*long, out=np.zeros(len(own_rate)), where=long.days > 0), is_known)
     usual = own_rate * trend * recent.days
-    run = tempered(recent.spells, usual, 1, RECENT_PRIOR)
+    run = shrunk_rate(recent.spells, usual, 1, RECENT_PRIOR)
     # Days that were not logged count at its usual rate, and not as quiet ones.
     unlogged = 1 / (1 - 0.5 ** (1 / LATEST)) - latest.days
     lately = np.log1p(latest.spells + own_rate * trend * unlogged)
@@ -48,8 +48,8 @@ def rate_inputs(tally: Tally, cranes: pd.DataFrame, is_known: np.ndarray) -> dic
         counted = (faded.spells, expected, recent.spells, usual, *tally.total)
         had, due, had_lately, due_lately, breakdowns, logged = (_of_others(group, each * is_known) for each in counted)
         columns |= {
-            f"{peers}_excess": room * np.log(tempered(had, due, 1, PEER_PRIOR)),
-            f"{peers}_run": np.log(tempered(had_lately, due_lately, 1, PEER_PRIOR)),
+            f"{peers}_excess": room * np.log(shrunk_rate(had, due, 1, PEER_PRIOR)),
+            f"{peers}_run": np.log(shrunk_rate(had_lately, due_lately, 1, PEER_PRIOR)),
             f"{peers}_breakdowns": breakdowns,
             f"{peers}_days": np.where(logged > 0, logged, np.nan),
         }
@@ -58,7 +58,7 @@ def rate_inputs(tally: Tally, cranes: pd.DataFrame, is_known: np.ndarray) -> dic
 
 def _level(counted: Faded, rates: np.ndarray, is_known: np.ndarray) -> float:
     """The fleet's spells, as a multiple of those that its cranes' rates would give."""
-    return tempered(counted.spells @ is_known, (rates * counted.days) @ is_known, 1, TREND_PRIOR)
+    return shrunk_rate(counted.spells @ is_known, (rates * counted.days) @ is_known, 1, TREND_PRIOR)
 
 
 def _own_prior(spells: np.ndarray, expected: np.ndarray) -> float:

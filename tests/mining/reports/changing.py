@@ -21,7 +21,7 @@ from inspections.models import Equipment, Inspection, Upload, Withdrawal
 from inspections.uploads.entry.form import EntryForm
 from inspections.uploads.entry.saving import enter
 from inspections.uploads.storing import versions, withdrawing
-from inspections.uploads.storing.asking import InDoubt
+from inspections.uploads.storing.asking import NewQuestion
 from mining.reports import decisions
 from mining.reports.models import CraneState, FleetState, OpenDefect
 from mining.reports.refresh import refresh_fleet
@@ -66,7 +66,7 @@ class Changer:
     def steps(self):
         """Every kind once, in a random order."""
         for name in self.random.sample(self.STEPS, len(self.STEPS)):
-            with suppress(Refusal, InDoubt), transaction.atomic():
+            with suppress(Refusal, NewQuestion), transaction.atomic():
                 getattr(self, name)()
             yield name
 

@@ -4,9 +4,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from inspections.language.headings import attribute_named
 from inspections.reader.audit.asking import Auditor
 from inspections.reader.fields import NAMING_FIELDS
 from inspections.reader.plan import RESULT_FIELDS, Plan
+from inspections.reader.planning.sheets import Use
 from inspections.reader.planning.spare_rows import filled_counts
 from inspections.tabular.grid import Column, first_positions
 from qizhongjixie.messages import Message
@@ -15,6 +17,7 @@ MOST_SAMPLES = 200
 
 _ZEROED = str.maketrans("123456789", "0" * 9)
 _SHIFTED = Message("The cells of this row seem to stand one column too far to the right.")
+_INTERRUPTS = Message("This row looks like headings, but the results of the table above go on below it.")
 _BARE = Message("This row has no date, verdict or result, unlike the others. Is it an inspection?")
 
 
@@ -23,16 +26,31 @@ def check_odd_rows(auditor: Auditor) -> None:
         for key, text, rows in (("shifted", _SHIFTED, _shifted(plan)), ("bare", _BARE, _bare(plan))):
             if len(lines := np.setdiff1d(plan.region.lines[rows], auditor.context.read_lines)):
                 auditor.ask_rows(key, lines.tolist(), text)
+        _check_table_below(auditor, plan)
+
+
+def _check_table_below(auditor: Auditor, plan: Plan) -> None:
+    """A stray "Item | Description" amid a table would head a table of no use, and hide the rest of the results."""
+    letters = {each.column.heading.letter for each in plan.of(*RESULT_FIELDS, "result")}
+    for other, use in auditor.outcome.candidate.unused:
+        header, lines = other.region.header_line, other.region.lines
+        under = (column.cells for column in other.region.columns if column.heading.letter in letters - {""})
+        is_next = use is Use.SET_ASIDE and len(lines) and header == plan.region.lines[-1] + 1
+        if is_next and any(cells.each(auditor.vocabulary.is_state).mean() > 0.5 for cells in under):
+            auditor.object_to_row(auditor.book.place(header), header, _INTERRUPTS)
 
 
 def _shifted(plan: Plan) -> np.ndarray:
-    """The report number, crane or date is blank, and the next cell looks like one, as no other in its column does."""
+    """A report number, crane, date or section is blank, and the next cell looks like one, unlike its column."""
     rows = np.zeros(len(plan.region), bool)
     for left, right in pairwise(each for each in plan.roles if not each.column.is_label):
         own, beside = left.column.cells, right.column.cells
         if left.field in (*NAMING_FIELDS, "date") and (suspects := ~own.filled & beside.filled).any():
             foreign = {shape for shape in _shapes(own) - _shapes(beside.take(own.filled)) if "0" in shape}
             rows[suspects] |= beside.take(suspects).compact().mapped(_shape).each(foreign.__contains__)
+        elif (left.field, right.field) == ("section", "finding"):
+            suspects = ~own.filled & beside.filled
+            rows[suspects] |= beside.take(suspects).compact().each(attribute_named)
     return rows
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.inspections.reader.making import as_xlsx, column, questions, read, rows_of, states
+from tests.inspections.reader.making import as_xlsx, column, findings, questions, read, rows_of, states
 
 LIST = """
     报告编号|设备代码|检验日期|存在问题|整改要求
@@ -36,6 +36,7 @@ def test_a_row_that_only_lacks_something_is_no_question(row):
     [
         "检验日期|使用单位|设备代码|存在问题\n2024-03-14|一分厂|C1|吊钩磨损\n|2024-03-15|一分厂|C2\n2024-03-16|二分厂|C3|",
         "报告编号|类别|存在问题|整改要求\nR1|电气|急停失效|更换\n|R2|电气|电缆破损\nR3|轨道|轨道松动|紧固",
+        "报告编号|类别|存在问题|整改要求\nR1|电气|急停失效|更换\n||电气|电缆破损\nR3|轨道|轨道松动|紧固",
     ],
 )
 def test_a_row_that_stands_a_column_to_the_right_is_a_question(sheet):
@@ -60,3 +61,17 @@ def test_report_numbers_that_stand_a_column_to_the_right_of_their_cranes_are_ref
     )
     assert column(as_xlsx(rows_of(f"{heads}\n{rest}")), "report_no") == ["R1", "R2", "R3"]
     assert read(as_xlsx(rows_of(f"|{heads}\n{rest}"))).records is None
+
+
+def test_stray_headings_amid_a_list_hide_none_of_the_results_below():
+    sheet = """
+        Crane ID|Type|Date|Item|Result
+        C1|Jib|2024-03-14|Hook|✓
+        |||Brake|✓
+        Description|Item
+        |||Wire rope|✓
+        |||Buffers|N/A
+    """
+    [problem] = read(sheet).preview.problems
+    assert problem.remedy.skip_rows == ["4"]
+    assert findings(sheet.replace("Description|Item", ""), "state", "text") == [("N", "Buffers")]

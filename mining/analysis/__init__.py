@@ -1,1 +1,1 @@
-"""The whole fleet's own analysis, which follows the records by itself, and the `analyze` command."""
+"""The automatic analysis of the whole fleet, kept up to date with the records, and the `analyze` command."""

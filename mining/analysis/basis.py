@@ -27,7 +27,7 @@ class Basis(NamedTuple):
         return never_had_records or (state.basis == self.key and state.is_whole)
 
     def was_met_by(self, state: AnalysisState) -> bool:
-        """But for the changes of the records since."""
+        """Whether the stored analysis is complete and current, apart from later changes to the records."""
         return state.basis == self._key_at(state.records_version) and state.is_whole
 
     def _key_at(self, version: int) -> str:

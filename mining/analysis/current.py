@@ -1,4 +1,4 @@
-"""The whole fleet's own analysis, for pages and documents."""
+"""The automatic analysis of the whole fleet, for pages and documents."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -20,7 +20,7 @@ from qizhongjixie.waiting import Busy, waiting_briefly
 
 @dataclass(frozen=True)
 class FleetAnalysis:
-    """`job` is the update that it waits for, or that failed. Until that ends, the tree may be of an older dataset.
+    """`job` is the pending or failed update. Until it ends, the tree may come from an older dataset.
 
     After small changes of a large site there is no job yet, but there will be one by `due_at`.
     """

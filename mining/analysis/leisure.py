@@ -1,4 +1,4 @@
-"""How long a large site's analysis waits after small changes, so that its cost is in step with theirs."""
+"""Delays a large site's analysis after small changes, so that each small edit does not cost a full analysis."""
 
 from collections import Counter
 from datetime import datetime, timedelta
@@ -12,14 +12,14 @@ from mining.analysis.models import AnalysisState
 from mining.reports import freshness
 from mining.reports.models import FleetState
 
-# It waits until this share of the records, or of one kind, has changed, or this share belongs to the cranes that have.
+# Wait until MOST_CHANGED of the records (or of one kind) have changed, or the changed cranes hold MOST_PATCHED of them.
 MOST_CHANGED, MOST_PATCHED = 0.01, 0.05
-# Or for this long, which grows with the site as the work does.
+# Or until a time that grows with the number of records, up to LONGEST_WAIT.
 WAIT_FOR_A_RECORD, LONGEST_WAIT = timedelta(hours=1) / 100_000, timedelta(hours=12)
 
 
 def put_off_until(basis: Basis, state: AnalysisState) -> datetime | None:
-    """When the update will be asked for at the latest, or None if that is now."""
+    """The latest time at which the update will be queued, or None if it should be queued now."""
     records, fleet = basis.records, FleetState.now()
     if records.inspections <= freshness.SMALL_FLEET or not basis.was_met_by(state):
         return None

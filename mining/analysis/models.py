@@ -33,7 +33,7 @@ class AnalysisState(models.Model):
 
     @property
     def is_whole(self) -> bool:
-        """Not once someone has deleted a part."""
+        """Whether each part exists or was refused. False once someone has deleted one."""
         return all(getattr(self, f"{part}_id") or part in self.refusals for part in ("dataset", "rules", "tree"))
 
 

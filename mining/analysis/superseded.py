@@ -44,5 +44,5 @@ def _clear(dataset: Dataset, state: AnalysisState) -> list[str]:
 
 
 def _was_asked_for(part: AssociationRun | TreeRun) -> bool:
-    """Someone who asks for the very settings of the fleet's run or tree is given that one, as their study."""
+    """Whether a user asked for these same settings, and so was given this run or tree, which must then be kept."""
     return Job.objects.filter(result_url=part.get_absolute_url()).exclude(user=None).exists()

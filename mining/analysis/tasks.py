@@ -15,7 +15,7 @@ from qizhongjixie.jobs.progress import Progress
 from qizhongjixie.jobs.queueing import JobTask, routine
 from qizhongjixie.messages import Message
 
-# Records that never stop changing are still analysed, after this many delays.
+# If the records keep changing, analyse them anyway after this many delays.
 MOST_DELAYS = 60
 
 
@@ -30,7 +30,7 @@ def update_analysis(progress: Progress, user: User | None, *, basis: str) -> str
 
 @routine
 def keep_current() -> None:
-    """Workers look for changes, so that none is missed, whichever page, endpoint or command made it."""
+    """Queue an update if one is due. Workers poll this, so no change is missed, whatever made it."""
     basis, state = Basis.now(), AnalysisState.now()
     if basis.is_met_by(state) or put_off_until(basis, state):
         return
@@ -41,7 +41,7 @@ def keep_current() -> None:
 
 
 def job_for(basis: Basis, *, retry: bool = False) -> Job | None:
-    """The job that will meet this basis, or that failed to. None if it has just been met."""
+    """The pending or failed update for this basis, queued if need be. None if the analysis is now current."""
     if job := _standing_job(basis, retry):
         return job
     # Under the lock, so that workers and pages which ask at the same moment share one job.
@@ -65,7 +65,7 @@ def _standing_job(basis: Basis, retry: bool) -> Job | None:
 
 
 def _new_job(basis: Basis) -> Job:
-    # Jobs lists only this update and the one before, which someone may still be watching.
+    # The Jobs page keeps only this update and the one before, which someone may still be watching.
     earlier = list(_jobs().order_by("pk").values_list("pk", flat=True))
     _jobs().filter(pk__in=earlier[:-1]).delete()
     title = Message("Update the whole fleet's analysis")
@@ -73,6 +73,6 @@ def _new_job(basis: Basis) -> Job:
 
 
 def _start(basis: Basis, asked_at: datetime) -> datetime:
-    """Each change puts it off, so that a burst of uploads is analysed once."""
+    """When the job may start. Each change delays it, so that a burst of uploads is analysed once."""
     delay = timedelta(seconds=settings.ANALYSIS_DELAY_SECONDS)
     return min(basis.records.changed_at + delay, asked_at + MOST_DELAYS * delay)

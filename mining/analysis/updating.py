@@ -1,4 +1,4 @@
-"""Bringing the fleet's figures, signals, dataset, rules and tree up to the records."""
+"""Updates the fleet's figures, signals, dataset, rules and tree to match the records."""
 
 from collections.abc import Callable
 from functools import partial
@@ -26,10 +26,10 @@ Part = TypeVar("Part")
 
 
 def analyse_fleet(progress: Progress = SILENT) -> FleetAnalysis:
-    """Do it all here and now. A part that is stored already is reused, so interrupted work goes on where it was."""
+    """Update the analysis in this process. Stored parts are reused, so interrupted work resumes."""
     basis = Basis.now()
     if not basis.is_met_by(AnalysisState.now()):
-        # It is all derived, and the change that it follows is in the trail.
+        # Not audited: it is all derived, and the change that caused it is already in the audit trail.
         with audit.unrecorded():
             _update(basis, progress)
     state = AnalysisState.now()
@@ -41,7 +41,7 @@ def _update(basis: Basis, progress: Progress) -> None:
     signals = _or_refusal(partial(search_signals, progress.part(0.3, 0.45)))
     store_funnel()
     dataset = _or_refusal(partial(_dataset, basis, progress.part(0.45, 0.65)))
-    # Without a dataset, its refusal is that of the other two.
+    # If the dataset was refused, the rules and the tree are refused for the same reason.
     rules: Any = dataset
     tree: Any = dataset
     if isinstance(dataset, Dataset):
@@ -69,7 +69,7 @@ def _dataset(basis: Basis, progress: Progress) -> Dataset:
 
 
 def _publish(basis: Basis, progress: Progress, **parts: Any) -> None:
-    """The tree comes last, and completes the analysis."""
+    """Record these parts as the current ones. The tree comes last, and completes the analysis."""
     with progress.publishing(), changing_analysis() as state:
         if state.records_version > basis.records.version:
             return

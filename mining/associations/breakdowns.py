@@ -43,7 +43,7 @@ def breakdowns(rule: AssociationRule, user: User) -> dict[str, Any]:
 
 
 def _check(rule: AssociationRule, grouping: str, groups: list, has_more: bool, user: User) -> dict[str, Any]:
-    """What became of the rule within one grouping. Anyone may know that, as it explains the rule's standing."""
+    """Whether the rule holds within one grouping. All users see this result, as it explains the rule's standing."""
     label = grouping_label(grouping)
     within = {"equipment_type": rule.within_type, "owner": rule.within_owner, **rule.within_groups}.get(grouping, "")
     is_withheld = grouping == INSPECTOR and not user.can(Ability.OVERSEE)

@@ -1,4 +1,4 @@
-"""Mining a dataset and judging each rule: all of a run but its storing."""
+"""Mines a dataset and judges each rule, without storing anything."""
 
 import json
 from collections import Counter
@@ -56,7 +56,7 @@ def judge_all(judge: Judge, rules: Sequence[Rule], progress: Progress) -> list[J
 
 
 def rule_key(level: str, keys: Sequence[str]) -> int:
-    """Of a rule's items, with the consequent last."""
+    """A stable id for the rule with these item keys, the consequent last."""
     return key_of(level, *sorted(keys[:-1]), keys[-1])
 
 
@@ -66,7 +66,7 @@ def _rule_columns(search: Search, found: Rules, rules: list[Rule], judgements: l
 
     def rank(position: int) -> tuple:
         judgement, names = judgements[position], keys(rules[position].items)
-        # A rule and its converse are equally strong, and stand together with the more confident first.
+        # A → B and B → A are equally strong, so keep them together, the more confident first.
         ties = sorted(names), judgement.tally.antecedent, names[-1]
         return list(Standing).index(judgement.standing), -judgement.strength, *ties
 

@@ -22,7 +22,7 @@ FEWEST_SHADED = 10
 
 
 def heat_map(run: AssociationRun) -> list[dict[str, Any]]:
-    """For each two of the commonest items, how often the second was found where the first was."""
+    """For each pair of the commonest items, how often the second was found where the first was."""
     rates, pairs = remembered("pairs of runs", None, run.evidence.name, lambda: _pairs(run), most=10)
     items = list(run.items.values())
 

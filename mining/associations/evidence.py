@@ -23,7 +23,7 @@ COMMON_ITEMS = 15
 
 
 class Interval(NamedTuple):
-    """Of a rule's confidence, and the number of cranes on which the rule was seen to hold."""
+    """The interval of a rule's confidence, and the number of cranes on which the rule held."""
 
     low: float
     high: float
@@ -32,7 +32,7 @@ class Interval(NamedTuple):
 
 @dataclass(frozen=True)
 class Rows:
-    """Some inspections' ids, the newest first, for `numbered_page`. Only the words of a page are unpacked."""
+    """The ids of the inspections in a bitset, newest first, for `numbered_page`. Only one page is unpacked."""
 
     bits: np.ndarray
     ids: np.ndarray
@@ -76,14 +76,14 @@ class Evidence:
         return Rows(rows & (left if antecedent else ~left) & (right if consequent else ~right), self.inspection_ids)
 
     def interval(self, rule: Rule) -> Interval:
-        """Wilson's 95% interval, at the number of independent inspections that the cranes' repeated ones are worth."""
+        """Wilson's 95% interval, with the sample size reduced because one crane's inspections are correlated."""
         from mining.engine.statistics import wilson_interval
 
         rows, left, right = self.columns.sides(rule)
         visits = np.bincount(self.cranes[row_numbers(rows & left)])
         hits = np.bincount(self.cranes[row_numbers(rows & left & right)], minlength=len(visits))
         total, share = int(visits.sum()), float(hits.sum() / visits.sum())
-        # Were each crane's inspections all alike. Nothing shows otherwise if the rule always holds, or has one crane.
+        # Start from the worst case, that a crane's inspections all agree, and lower it only if the data allow.
         effect = float(visits @ visits) / total
         if share < 1 and visits.max() < total:
             spread = float(hits @ hits - 2 * share * (hits @ visits) + share**2 * (visits @ visits))
@@ -114,7 +114,7 @@ def gather_evidence(tables: Tables, columns: Columns) -> dict[str, np.ndarray]:
 
 
 def _array_name(kind: str) -> str:
-    """A heading could hold what the name of a file in an archive cannot."""
+    """A kept grouping's name is hashed, as a heading may have characters that a name in an archive cannot."""
     return fingerprint_of(kind) if kind.startswith(KEPT) else kind
 
 

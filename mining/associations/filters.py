@@ -37,7 +37,7 @@ class RuleFilter(django_filters.FilterSet):
 
     @property
     def rules(self) -> RuleQuerySet:
-        """None where a filter makes no sense: all of them would pass for an answer."""
+        """The matching rules. An invalid filter matches nothing, as listing every rule would mislead."""
         return self.qs if self.is_valid() else self.queryset.none()
 
     def on_either_side(self, rules: QuerySet, _name: str, key: str) -> QuerySet:

@@ -31,7 +31,7 @@ class PercentField(forms.DecimalField):
 
 
 class MiningForm(StampedForm, forms.Form):
-    """For those who mine with thresholds that an administrator set: the site's, or those of the run `like`."""
+    """The mining form for non-administrators, who use the site's thresholds or those of the run `like`."""
 
     level = forms.ChoiceField(label=_("Look for rules"), choices=Level.choices, widget=forms.RadioSelect)
     thresholds = forms.ChoiceField(label=_("Thresholds"), widget=forms.RadioSelect)

@@ -14,7 +14,7 @@ VERSION_LENGTH = 16
 
 
 class MarkChanged(Refusal):
-    """`mark` is the one that stands, or None if it was taken away."""
+    """Someone else changed the mark. `mark` is the current one, or None if it was removed."""
 
     def __init__(self, mark: Mark | None) -> None:
         message = Message("Nothing was saved, as someone has meanwhile taken this rule's mark away.")
@@ -28,7 +28,7 @@ class MarkChanged(Refusal):
 
 
 def version_of(mark: Mark | None) -> str:
-    """What a program sends back, in place of a page's stamp."""
+    """A token for the mark as it is now. An API client sends it back to show that it has seen the mark."""
     return fingerprint_of(_said(mark))[:VERSION_LENGTH]
 
 

@@ -52,7 +52,7 @@ class Settings(Storable):
         antecedents: Any = (),
         consequents: Any = (),
     ) -> Self:
-        """In one form for each meaning, so that equal requests have equal fingerprints."""
+        """Validated and normalised settings, so that equal requests have equal fingerprints."""
         return cls(
             Level(level).value,
             checked_support(min_support),

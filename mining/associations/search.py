@@ -1,4 +1,4 @@
-"""A dataset's tables, put to the engine."""
+"""Passes a dataset's tables to the engine's rule search."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -40,7 +40,7 @@ def shared_thresholds() -> Shared:
 def keep_thresholds(
     user: User, min_support: float | Decimal, min_confidence: float | Decimal, replacing: Thresholds | None = None
 ) -> None:
-    """`replacing` are those that stood when a job was asked to keep these."""
+    """Save the site's thresholds. Refused if they are no longer `replacing`, as when they changed during a job."""
     shared_thresholds().lock()
     before, after = site_thresholds(), Thresholds(checked_support(min_support), checked_confidence(min_confidence))
     if after == before:
@@ -122,7 +122,7 @@ def rules_as_json(run: AssociationRun) -> list[dict[str, Any]]:
 
 @transaction.atomic
 def delete_run(user: User, run: AssociationRun) -> None:
-    """Marks stay, as they belong to no run."""
+    """Delete a run. Its marks are kept, as they belong to rules and not to runs."""
     # A job that is storing a comparison holds this lock, and its comparison then goes with the others.
     if not AssociationRun.objects.select_for_update().filter(pk=run.pk).exists():
         return

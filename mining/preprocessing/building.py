@@ -172,7 +172,7 @@ class _Builder:
 
 
 def _with_cells(starts: np.ndarray) -> Iterator[tuple[slice, slice]]:
-    """Stretches of the rows of a CSR matrix, each with its stretch of cells."""
+    """Chunks of a CSR matrix: a slice of rows, and the matching slice of its cells."""
     return ((rows, slice(starts[rows.start], starts[rows.stop])) for rows in stretches(len(starts) - 1))
 
 
@@ -187,7 +187,7 @@ def _in_use(codes: np.ndarray, names: pd.Index) -> tuple[np.ndarray, list[str]]:
 
 
 def _has_gap(states: np.ndarray) -> np.ndarray:
-    """An attribute that no form lists is absent, not missing: it would drop every inspection."""
+    """Rows with an untested attribute. One that no row tested is ignored, or every row would be dropped."""
     has_gap = np.zeros(len(states), dtype=bool)
     for column in states.T:
         if not (untested := column == NOT_TESTED).all():
@@ -196,7 +196,7 @@ def _has_gap(states: np.ndarray) -> np.ndarray:
 
 
 def _fault_values(states: np.ndarray, starts: np.ndarray, indices: np.ndarray, items: list[FoundItem]) -> np.ndarray:
-    """`fault_codes`, a stretch at a time."""
+    """`fault_codes`, computed in chunks to save memory."""
     faults = np.empty(states.shape, dtype=code_type(items))
     for rows, cells in _with_cells(starts):
         counts = np.diff(starts[rows.start : rows.stop + 1])

@@ -8,7 +8,7 @@ from qizhongjixie.bulk import in_parts
 
 
 def offered_groups(grouping: str) -> list[str]:
-    """At most `MOST_CHOICES`."""
+    """Up to `MOST_CHOICES` of the grouping's values."""
     return list(values_of(grouping).order_by("pk").values_list("text", flat=True)[:MOST_CHOICES])
 
 

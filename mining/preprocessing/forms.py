@@ -20,7 +20,7 @@ from qizhongjixie.translations import say
 
 IGNORE = "ignore"
 MERGE_GROUPS = "ABCDEF"
-# Gives those of some names that the records have.
+# A function that keeps only those names that occur in the records.
 Known = Callable[[Iterable[str]], list[str]]
 
 

@@ -48,7 +48,7 @@ class Groups(NamedTuple):
 
 
 def kept_columns(records: "RecordSet") -> "pd.DataFrame":
-    """As the fleet's figures have them: where an inspection does not say, the register does."""
+    """The kept columns, with blanks filled from the register, as in the fleet's figures."""
     if not len(records.groups.columns) or not records.are_of_kind("register").any():
         return records.groups
     from mining.reports.results import Results

@@ -15,7 +15,7 @@ from qizhongjixie.jobs.progress import Progress
 
 @contextmanager
 def latest_dataset(earlier: Dataset, user: User | None, progress: Progress) -> Iterator[Dataset]:
-    """To mine or train on. If that is cancelled or fails, a dataset that was made only for it is deleted."""
+    """The dataset remade from today's records. If the block fails, a dataset made only for it is deleted."""
     began = timezone.now()
     dataset = preprocess(earlier.settings_for_latest, user, progress)
     try:

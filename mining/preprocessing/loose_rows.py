@@ -17,7 +17,7 @@ PAUSE_SECONDS = 0.11
 
 @contextmanager
 def short_transaction() -> Iterator[None]:
-    """One of many in a row."""
+    """A transaction followed by a pause, so that other writers get a turn during a long series of them."""
     with transaction.atomic():
         yield
     _let_others_write()
@@ -35,7 +35,7 @@ def remove_abandoned_rows(progress: Progress = SILENT) -> None:
             for rows in _stretches(model.objects.filter(dataset=number)):
                 progress(done / len(ROW_MODELS))
                 with short_transaction():
-                    # From now on, a writer that wakes can neither add to them nor publish them.
+                    # After this, a stalled writer that resumes can neither add to these rows nor publish them.
                     if not LooseRows.objects.abandoned().filter(pk=number).update(written_at=None):
                         return
                     rows.delete()
@@ -43,7 +43,7 @@ def remove_abandoned_rows(progress: Progress = SILENT) -> None:
 
 
 def _stretches(rows: QuerySet) -> Iterator[QuerySet]:
-    """At least one. Each is looked for after the last, as MySQL's index keeps deleted rows for a while."""
+    """The rows in chunks, at least one. Each query starts after the last, as MySQL is slow to skip deleted rows."""
     rest = rows
     while end := rest.order_by("pk").values_list("pk", flat=True)[models.STRETCH_ROWS - 1 :].first():
         yield rest.filter(pk__lte=end)

@@ -103,7 +103,7 @@ class Dataset(models.Model):
 
     @property
     def has_chosen_uploads(self) -> bool:
-        """Whether a person ticked them. `analyze`, which has no user, always names its files."""
+        """Whether a person chose its uploads. `analyze` always names its files, but has no user."""
         return bool(self.user_id and self.settings.uploads)
 
     @property
@@ -126,13 +126,13 @@ class Dataset(models.Model):
 
     @property
     def old(self) -> Dated | None:
-        """The mark for a download of it, or of its rules or trees."""
+        """The "out of date" notice for a download of this dataset, its rules or its trees; None if it is current."""
         sentence = gettext("This is of the records as they were at %(time)s. They have changed since.")
         return dated(sentence, self.created_at) if self.is_out_of_date else None
 
     @property
     def natural_level(self) -> Level:
-        """By item where most findings have no attribute, as the ten attributes would then show little."""
+        """The default level: by item if most findings have no attribute, and otherwise by attribute."""
         return Level.ITEM if self.unplaced_findings * 2 > self.findings else Level.ATTRIBUTE
 
     def check_visible_to(self, user: User) -> None:
@@ -172,7 +172,7 @@ class DatasetItem(models.Model):
 
 
 class DatasetRow(models.Model):
-    # A large dataset's rows come before it and go after it, as `LooseRows`.
+    # No constraint: a large dataset's rows are stored before it and deleted after it. See `LooseRows`.
     dataset = unenforced_key(Dataset)
     # Inspections are never deleted, and a constraint's index would double the cost of storing a dataset.
     inspection = models.ForeignKey(
@@ -184,7 +184,7 @@ class DatasetRow(models.Model):
 
 
 class BooleanRow(DatasetRow):
-    """1 where an attribute has a defect. `states` has a `State` letter for each, which tells the kinds of 0 apart."""
+    """True where an attribute has a defect. `states` tells passed, not applicable and not tested apart."""
 
     documents = models.BooleanField()
     environment = models.BooleanField()
@@ -240,7 +240,7 @@ class LooseRowsQuerySet(models.QuerySet["LooseRows"]):
 
 
 class LooseRows(models.Model):
-    """The two tables have rows of a dataset that does not exist: it is still being stored, or has been deleted."""
+    """Marks rows in the two tables whose dataset does not exist: it is still being stored, or was deleted."""
 
     dataset_number = models.BigIntegerField(primary_key=True)
     # When rows were last added. Null once they are only to be removed.

@@ -51,7 +51,7 @@ class Options(Storable):
     record_kind: str = Kinds.LEADING.value
     reinspections: bool = False
     duplicates: str = Duplicates.EXACT.value
-    # Each is the keys of items that count as one problem.
+    # Each inner list has the keys of items that are to count as one.
     merged_items: list[list[str]] = field(default_factory=list)
     ignored_items: list[str] = field(default_factory=list)
     attributes_left_out: list[str] = field(default_factory=list)

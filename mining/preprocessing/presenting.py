@@ -100,7 +100,7 @@ def _batches(model: type[BooleanRow | CategoricalRow], dataset: Dataset, fields:
 def with_groups(
     dataset: Dataset, user: User, headings: Sequence[str], rows: Iterable[Sequence]
 ) -> tuple[list[str], Iterator[list]]:
-    """A table with a last column for each kept grouping. Each of `rows` begins with its inspection's id, which goes."""
+    """Add a column for each kept grouping. Each row starts with its inspection's id, which is dropped."""
     import numpy as np
 
     from mining.preprocessing.tables import load_groups

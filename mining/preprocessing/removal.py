@@ -35,7 +35,7 @@ def discard_dataset(dataset: Dataset) -> None:
 
 
 def jobs_at_work_on(dataset: Dataset) -> list[Job]:
-    """Those that wait or run, and name it or one of its association runs."""
+    """The unfinished jobs on this dataset or on its association runs."""
     runs = set(dataset.association_runs.values_list("pk", flat=True))
     return [
         job

@@ -1,4 +1,4 @@
-"""The steps of preprocessing that look no further than one crane, on a part of the records."""
+"""The preprocessing steps that need only one crane's records, and so can run a batch at a time."""
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,7 @@ from mining.preprocessing.tables import TEXT_COLUMNS
 
 
 class Screen:
-    """The options, applied to parts that all number their items and names as `first` does."""
+    """Applies the options to batches of records, which must all number items and names as `first` does."""
 
     def __init__(self, first: RecordSet, options: Options) -> None:
         self.options = options
@@ -126,7 +126,7 @@ class Screen:
         states = np.where(records.states == FAIL, PASS, records.states)
         was_tested = states == PASS
         for merged, members in self.members.items():
-            # Its attribute now takes the members' defects, so its rate must take their passes too.
+            # The merged item's attribute takes its members' defects, so its rate must count their passes too.
             if places := [ATTRIBUTES.index(member.attribute) for member in members if member.attribute]:
                 states[was_tested[:, places].any(axis=1), ATTRIBUTES.index(merged.attribute)] = PASS
         attributes = self.attributes[items]
@@ -149,7 +149,7 @@ def _among(names: pd.Index, column: str, chosen: list[str]) -> np.ndarray:
 
 
 def _merged(members: list[FoundItem]) -> FoundItem:
-    """One problem under all its names, which belongs where its gravest placed member does."""
+    """One item for the merged members. It takes the attribute of the most severe member that has one."""
     placed = max(members, key=lambda member: (bool(member.attribute), gravity(member)))
     return FoundItem(
         OWN_PREFIX + digest(" ".join(sorted(member.key for member in members))).hex(),

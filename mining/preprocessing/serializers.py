@@ -21,7 +21,7 @@ MOST_ENTRIES = 1000
 
 
 def refuse_unknown(given: Iterable[Any], known: Iterable[Any]) -> None:
-    """A name that matches nothing would be passed over, and the result would look as if it had counted."""
+    """Refuse unknown names, which would otherwise be ignored silently."""
     if unknown := sorted(set(given) - set(known)):
         raise serializers.ValidationError(_("Not found: %(names)s.") % {"names": ", ".join(map(str, unknown[:10]))})
 

@@ -46,7 +46,7 @@ def preprocess(
     automatic: bool = False,
     records: RecordSet | None = None,
 ) -> Dataset:
-    """An `automatic` dataset is never one that a person made, as it will be removed.
+    """Make or reuse a dataset. An `automatic` one is kept apart from people's, as it will be removed later.
 
     A caller that has the `records` of `options.uploads` in memory saves reading them.
     """

@@ -24,13 +24,13 @@ from qizhongjixie.messages import Message
 
 
 class _TakenForAbandoned(Exception):
-    """The work stood still for so long, as on a laptop that slept, that its rows are being removed."""
+    """Storing stalled for so long (a laptop slept, say) that its rows are being removed as abandoned."""
 
 
 def store(dataset: Dataset, tables: Tables, arrays: dict[str, np.ndarray], progress: Progress) -> None:
     while True:
         with suppress(_TakenForAbandoned):
-            # Where only commands are used, no worker does it.
+            # A site that only runs commands has no worker to clean up.
             remove_abandoned_rows(progress.part(0, 0))
             return _store(dataset, tables, arrays, progress)
 
@@ -58,14 +58,14 @@ def _store(dataset: Dataset, tables: Tables, arrays: dict[str, np.ndarray], prog
             _store_rows(dataset, tables, last, progress)
             _complete(dataset, tables, arrays)
     except BaseException:
-        # Without the database, they count as abandoned after a while.
+        # If the database is down, the rows will count as abandoned after a while anyway.
         with suppress(DatabaseError):
             loose.update(written_at=None)
         raise
 
 
 def _number(dataset: Dataset) -> None:
-    """Save it under a number that no rows have. A restored database counts on from its last dataset, and not theirs."""
+    """Save the dataset under an id that no loose rows use. After a restore, the database may offer such an id."""
     dataset.pk = None
     dataset.save()
     if LooseRows.objects.filter(pk=dataset.pk).exists():
@@ -74,14 +74,14 @@ def _number(dataset: Dataset) -> None:
 
 
 def _unsave(dataset: Dataset) -> None:
-    """Nothing refers to it yet. `delete` would look, and load all the site's pages to learn its address."""
+    """Delete the new row by SQL. `delete()` would look for related rows, and load all the site's views."""
     with connection.cursor() as cursor:
         cursor.execute(f"DELETE FROM {Dataset._meta.db_table} WHERE id = %s", [dataset.pk])
 
 
 @transaction.atomic
 def _reserve_number(dataset: Dataset) -> int:
-    """The databases never give a number twice, even if its row is deleted."""
+    """Reserve an id by inserting and deleting a row, as the databases never reuse ids."""
     _number(dataset)
     _unsave(dataset)
     return LooseRows.objects.create(pk=dataset.pk, written_at=timezone.now()).pk

@@ -27,7 +27,7 @@ def stretches(rows: int) -> Iterator[slice]:
 
 
 def counted(codes: np.ndarray, length: int) -> np.ndarray:
-    """`np.bincount`, which would first copy all the codes at eight bytes each."""
+    """`np.bincount` in chunks, as it would otherwise copy all the codes at eight bytes each."""
     counts = (np.bincount(codes[stretch], minlength=length) for stretch in stretches(len(codes)))
     return sum(counts, np.zeros(length, dtype=np.int64))
 

@@ -41,6 +41,6 @@ def keep_tables_tidy() -> None:
     jobs, now = Job.objects.filter(task=remove_rows.name), timezone.now()
     gave_up = Q(status__in=[Status.FAILED, Status.CANCELLED], finished_at__gt=now - TRY_AGAIN_AFTER)
     if not jobs.filter(gave_up | Q(finished_at=None)).exists():
-        # Jobs lists only the latest.
+        # The Jobs page should list only the latest of these.
         jobs.exclude(finished_at=None).delete()
         remove_rows.enqueue(None, Message("Remove the rows of deleted or unfinished datasets"), not_before=now)

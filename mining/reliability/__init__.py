@@ -1,1 +1,1 @@
-"""What breakdowns say: downtime, time between them, precursors and the chance of the next."""
+"""Reliability from breakdown logs: downtime, time between breakdowns, precursors and the chance of the next."""

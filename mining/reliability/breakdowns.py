@@ -33,7 +33,7 @@ def crane_facts(results: Results) -> pd.DataFrame:
         "is_known": has(results.is_inspection | results.is_register),
         "has_broken_down": has(results.is_breakdown),
         "made_day": _days(details["made_on"].to_numpy()),
-        # A register does not say since when, so such a crane is at risk only up to its last breakdown.
+        # A register gives no date of retirement, so such a crane is at risk only up to its last breakdown.
         "out_day": np.where(np.isnat(by_person) & ~np.isnat(by_register), -np.inf, _days(by_person)),
     }
     return pd.DataFrame(columns)
@@ -55,7 +55,7 @@ def crane_frame(facts: pd.DataFrame) -> pd.DataFrame:
 
 
 def _is_like_the_logged(facts: pd.DataFrame) -> pd.Series:
-    """Whether a crane of its type has a breakdown, among those that the site knows in the same way.
+    """Whether any crane of the same type, and with the same `is_known`, has a logged breakdown.
 
     A log of bridge cranes says nothing of the plant's tower cranes. Nor does one whose codes match none of the
     register's say that the registered cranes never broke down.

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 EPOCH = date(1970, 1, 1)
 SIGNIFICANCE = 0.05
-# Among more visits than this, graver findings are sought on one crane in two, or in three, and so on.
+# With more visits than this, search only a sample of cranes (one in two, one in three...) for worsening findings.
 MOST_VISITS = 1_000_000
 MODELS = (Summary, Group, GroupDetail, CraneReliability, Precursor, Case, Watch)
 
@@ -149,7 +149,7 @@ def _precursor_tables(
     ]
     for number, (pk, first, days) in enumerate(zip(ids, rules["first"], rules["within_days"], strict=True)):
         tables.append((Case, _cases(precursors.cases(number), events, numbering).assign(precursor=pk)))
-        # Every crane is watched, whether or not it was searched.
+        # Check every crane for an open window, including those outside the sample.
         firsts = _with_findings(breakdowns, gathered.findings_of_item(first), numbering)
         inside = firsts.iloc[precursors.inside_window(number, last_day, firsts)]
         inside = inside[is_in_service[inside["crane"]]]

@@ -5,14 +5,14 @@ import pandas as pd
 
 
 def own_hours(stops: pd.DataFrame) -> np.ndarray:
-    """Each stop's `hours`, less those in which its `crane` was down already. They add up over any grouping.
+    """Each stop's `hours`, less any overlap with the crane's earlier stops, so that they can be summed.
 
     `start` is in hours since 1970. A stop without one, or without a crane (-1), counts whole.
     """
     hours = stops["hours"].to_numpy(dtype=float, copy=True)
     crane, start = stops["crane"].to_numpy(), stops["start"].to_numpy()
     timed = np.flatnonzero((crane >= 0) & ~np.isnan(start + hours))
-    # Of two that start together, the longer has the time.
+    # If two stops start together, the overlap goes to the longer.
     order = timed[np.lexsort([-hours[timed], start[timed], crane[timed]])]
     end = pd.Series(start[order] + hours[order])
     down_until = end.groupby(crane[order]).cummax().groupby(crane[order]).shift()

@@ -10,14 +10,14 @@ from mining.reports.results import NO_DAY, Results
 
 
 def with_known_parts(breakdowns: pd.DataFrame, items: list[FoundItem]) -> pd.DataFrame:
-    """Those that have a crane and a day. `item` is -1 unless it names a part."""
+    """The breakdowns that have a crane and a day. `item` is -1 unless it names a part."""
     names_part = np.array([item.names_a_part for item in items] + [False])
     placed = breakdowns.loc[breakdowns["is_placed"], ["id", "crane", "day", "item"]]
     return placed.assign(item=placed["item"].where(names_part[placed["item"]], -1))
 
 
 def findings_and_visits(results: Results) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """For `find_precursors`, each finding with its record's `id`. They are of one kind of record, as rates are."""
+    """The findings and visits for `find_precursors`. Like rates, they use only one kind of record."""
     is_visit = results.records.are_of_kind(results.records.leading_kind) & results.tested_something
     is_visit &= (results.crane >= 0) & (results.day != NO_DAY)
     records = pd.DataFrame({"id": results.rows["id"], "crane": results.crane, "day": results.day}, dtype=np.int32)

@@ -1,4 +1,4 @@
-"""What reliability needs of the records, gathered a part of the cranes at a time."""
+"""Collects the data that reliability needs, a batch of cranes at a time."""
 
 from typing import Any, NamedTuple
 
@@ -24,7 +24,7 @@ class Numbering(NamedTuple):
 
 
 class FleetEvents:
-    """Give it each part's records of every kind. In what it gives back, cranes are numbered as `Results` would."""
+    """Collects each batch's records, of every kind. Its results number the cranes as `Results` would."""
 
     def __init__(self, spill: Spill, *, has_breakdowns: bool) -> None:
         self.has_breakdowns, self.last_day, self.visit_count = has_breakdowns, 0, 0
@@ -55,7 +55,7 @@ class FleetEvents:
 
     @property
     def has_any(self) -> bool:
-        """Whether there is a breakdown, or a finding that is graver than another."""
+        """Whether there is anything to analyse: a breakdown, or findings of different severities."""
         return self.has_breakdowns or len(self._severities) > 1
 
     def number(self) -> tuple[Numbering, pd.DataFrame]:
@@ -72,7 +72,7 @@ class FleetEvents:
         return self._numbered(self._breakdowns, in_order(places)).drop(columns=["stated_day", "identity"])
 
     def findings(self, is_wanted: np.ndarray) -> pd.DataFrame:
-        """Of the cranes in this mask."""
+        """The findings of the cranes in this mask."""
         return self._of_cranes(self._findings, is_wanted)
 
     def findings_of_item(self, item: int) -> pd.DataFrame:
@@ -82,7 +82,7 @@ class FleetEvents:
         return self._of_cranes(self._visits, is_wanted)
 
     def findings_over_time(self, is_wanted: np.ndarray) -> pd.DataFrame:
-        """By crane, so that no sum depends on the parts."""
+        """Sorted by crane, so that sums do not depend on how the records were batched."""
         return self._of_cranes(self._over_time, is_wanted).sort_values("crane", kind="stable")
 
     def _of_cranes(self, table: SpilledTable, is_wanted: np.ndarray) -> pd.DataFrame:

@@ -42,7 +42,7 @@ def group_tables(
 
 
 def _groupings(rows: pd.DataFrame, cranes: pd.DataFrame, exposure: Exposure, numbering: Numbering) -> list[Grouping]:
-    """A plant or mechanism that no breakdown states is no grouping."""
+    """The groupings to compute. Plant and mechanism are left out if no breakdown states one."""
     # The records do not say which cranes have a part, so all their time counts for each.
     whole = exposure.days.sum()
     part, items = pd.factorize(rows["item"])
@@ -63,7 +63,7 @@ def _groupings(rows: pd.DataFrame, cranes: pd.DataFrame, exposure: Exposure, num
 
 
 def _days_by_plant(rows: pd.DataFrame, names: list[str], cranes: pd.DataFrame, exposure: Exposure) -> np.ndarray:
-    """A crane that was logged under several plants shares its time between them as its breakdowns are shared."""
+    """Days at risk by plant. A crane logged under several splits its days in proportion to its breakdowns."""
     crane, plant = (rows.loc[rows["is_placed"], name].to_numpy() for name in ("crane", "plant"))
     breakdowns = np.bincount(crane, minlength=len(cranes))
     days = np.bincount(plant, exposure.days[crane] / breakdowns[crane], len(names))

@@ -15,12 +15,12 @@ def whole_fleet() -> Group | None:
 
 
 def stored_breakdowns() -> int:
-    """Now, whether or not the figures have them yet."""
+    """The number of breakdowns stored now, even if the figures do not include them yet."""
     return RecordsState.now().kinds.get(RecordKind.BREAKDOWN, 0)
 
 
 def first_order(whole: Group) -> str:
-    """By downtime, unless the logs state none."""
+    """The default sort order: by downtime, or by breakdowns if the logs state no downtime."""
     return COSTLIEST if whole.with_downtime else "-breakdowns"
 
 
@@ -37,7 +37,7 @@ def precursors() -> QuerySet[Precursor]:
 
 
 def cases_of(precursor: Precursor | None, *, is_followed: bool = True) -> QuerySet[Case]:
-    """With no precursor, the repairs that did not hold."""
+    """A precursor's cases. With None, the repairs after which the same part soon failed again."""
     records = [Prefetch(name, Inspection.objects.with_defects()) for name in ("first", "then")]
     # On SQLite a plain `=False` becomes NOT, which no index serves.
     cases = Case.objects.filter(precursor=precursor, is_followed__in=[is_followed])

@@ -45,7 +45,7 @@ def _frequency(rows: pd.DataFrame, group: np.ndarray, days_at_risk: np.ndarray, 
     running = days_at_risk - total(rows["own_hours"].fillna(0)) / 24
     running = np.where((days_at_risk >= SHORTEST_LOG) & (running > 0), running, np.nan)
     score, dispersion, slices = _trend_in_counts(rows, group, len(days_at_risk), exposure)
-    # Breakdowns that come in bursts tell as much as fewer independent ones would.
+    # Breakdowns that come in bursts count as fewer independent ones.
     independent = breakdowns / dispersion
     with np.errstate(divide="ignore", invalid="ignore"):
         between = running / breakdowns

@@ -165,7 +165,7 @@ class Precursor(models.Model):
     cranes = models.PositiveIntegerField()
     observed = models.PositiveIntegerField()
     expected = models.FloatField()
-    # Its figures and cases are of this share of the cranes. All are watched.
+    # Its figures and cases come from one crane in this many. Open windows are found for all cranes.
     one_crane_in = models.PositiveSmallIntegerField(default=1, db_default=1)
 
     def __str__(self) -> str:
@@ -184,7 +184,7 @@ class Precursor(models.Model):
 
 
 class Case(models.Model):
-    """An occasion of a precursor, with what followed it; or, with no precursor, a repair that did not hold."""
+    """One occurrence of a precursor and what followed it; or, with no precursor, a repair that did not hold."""
 
     precursor = unenforced_key(Precursor, null=True, db_index=False)
     crane_id = models.BigIntegerField()
@@ -220,7 +220,7 @@ class WatchQuerySet(models.QuerySet["Watch"]):
 
 
 class Watch(models.Model):
-    """A crane in service whose window of a precursor was still open on the day of the latest record."""
+    """A crane in service that was still inside a precursor's window on the day of the latest record."""
 
     precursor = unenforced_key(Precursor)
     crane_id = models.BigIntegerField(db_index=True)

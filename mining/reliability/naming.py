@@ -44,7 +44,7 @@ def with_texts(cases: Iterable[Case]) -> Sequence[Case]:
     cases, catalogue = with_cranes(cases), current_catalogue()
 
     def as_written(record: Any, item: FoundItem | None) -> str:
-        """All of a breakdown, and of an inspection the findings of that item."""
+        """A record's text: all of a breakdown's, or an inspection's findings of this item."""
         if record.part or record.description:
             return " · ".join(filter(None, (record.part, record.description, record.action)))
         phrases = (finding.phrase for finding in record.defects)

@@ -6,7 +6,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 NOWHERE = -1
-# A silence counts as a gap in the log if it is this long, and chance would give it less than once in a million logs.
+# A run of days with no breakdown is a gap in the log if it is this long, and its chance is under one in a million.
 SHORTEST_GAP, SURPRISE = 21, np.log(1e6)
 # A log starts and ends on a breakdown, so a shorter one would make them look frequent.
 SHORTEST_LOG = 28
@@ -69,7 +69,7 @@ def _periods_of_places(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _logs(links: pd.DataFrame) -> np.ndarray:
-    """By place, a number that is shared by all places which uploads join."""
+    """Each place's log number. Places that share an upload, directly or through others, share a log."""
     places = int(links["place"].to_numpy().max(initial=0)) + 1
     size = places + int(links["upload"].to_numpy().max(initial=0)) + 1
     graph = coo_array((np.ones(len(links)), (links["place"], links["upload"] + places)), shape=(size, size))
@@ -77,7 +77,7 @@ def _logs(links: pd.DataFrame) -> np.ndarray:
 
 
 def _without_short_logs(log_of: np.ndarray, days: pd.DataFrame) -> np.ndarray:
-    """A day's or a week's report may share no crane with another, and is taken for a part of the largest log."""
+    """Merge short logs into the largest, as a day's or week's report may share no crane with any other."""
     logs = days["day"].groupby(log_of[days["place"]]).agg(["min", "max", "size"])
     short = logs.index[logs["max"] - logs["min"] < SHORTEST_LOG]
     return (
@@ -86,7 +86,7 @@ def _without_short_logs(log_of: np.ndarray, days: pd.DataFrame) -> np.ndarray:
 
 
 def _without_gaps(kept: np.ndarray, days: np.ndarray) -> np.ndarray:
-    """The mask `kept` without the silences before, between and after these days that are too long for chance."""
+    """The mask `kept`, without any breakdown-free stretch around these days that is too long to be chance."""
     kept = kept.copy()
     while len(days) >= FEWEST_DAYS:
         elapsed = np.append(0, kept.cumsum())

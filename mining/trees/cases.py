@@ -35,7 +35,7 @@ class Cases:
     inspection_ids: np.ndarray
     items: list[FoundItem]
     items_found: int
-    # Whether each has no defect at all, not even one that the columns leave out.
+    # Whether each inspection has no defect at all, even in items that have no column.
     is_faultless: np.ndarray
 
     def study(self) -> Study:
@@ -77,7 +77,7 @@ class Cases:
         }
 
     def groups(self, tree: Tree) -> Iterator[Group]:
-        """An inspection that was not tested on something on its path meets no rule's conditions, and is in no group."""
+        """The inspections by leaf and verdict. One with an untested value on its path is in no group."""
         pieces, width = defaultdict(list), len(tree.classes)
         # Classifying takes eight bytes a cell.
         for stretch in stretches(len(self.frame)):
@@ -112,7 +112,7 @@ def _by_attribute(tables: Tables, rows: np.ndarray) -> pd.DataFrame:
 
 
 def _occurring(column: Any) -> pd.Categorical:
-    """Sorted, so that the order in which findings were first stored changes nothing."""
+    """The column with only the categories that occur, sorted so that the order of import does not matter."""
     occurs = counted(column.codes[column.codes >= 0], len(column.categories)) > 0
     return column.set_categories(sorted(column.categories[occurs]))
 

@@ -1,4 +1,4 @@
-"""What must be said before a tree's answer, and when there must be no answer."""
+"""The warnings shown with a tree's prediction, and when the prediction is withheld."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -71,7 +71,7 @@ def cautions_for(
     unknown = [step for step in defects if not _has_evidence(run, step)]
 
     if hazards:
-        # Unless the path asks about one, the verdict is that of cranes without it.
+        # If the path tests no hazard, the leaf's verdict comes from cranes without one.
         is_overlooked = set(hazards).isdisjoint(path)
         yield Caution(Cause.MAJOR_HAZARD, hazards, withholds_verdict=is_overlooked or not saw_all_verdicts)
         if verdict in MILD_VERDICTS and not is_overlooked:
@@ -95,7 +95,7 @@ def _has_evidence(run: TreeRun, defect: Step) -> bool:
 
 
 def _knows_faultless(run: TreeRun, verdict: str | None) -> bool:
-    """Their leaf may be full of inspections whose defects the tree does not ask about, or cannot see."""
+    """Whether the verdict can be trusted for an inspection with no defect, whose leaf may hold defective ones."""
     if run.is_of_older_method:
         return verdict in {"pass", None}
     counts = dict(zip(run.outcomes, run.inputs["faultless"], strict=True))

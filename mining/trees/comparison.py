@@ -28,7 +28,7 @@ class Standing(StrEnum):
 
 @dataclass(frozen=True)
 class Score:
-    """A tree against always naming the commonest outcome, on the same held-out cases."""
+    """A tree's score against always guessing the commonest outcome, on the same held-out cases."""
 
     cases: int
     counted: str
@@ -88,7 +88,7 @@ class Comparison:
 
     @property
     def confusions(self) -> list[Json]:
-        """The used model's first."""
+        """Each model's confusion matrix, the stored model's first."""
         return [
             {"model": model, "rows": list(zip(self.outcomes, model["confusion"], strict=True))}
             for model in sorted(self.models, key=lambda model: not model["is_used"])
@@ -175,7 +175,7 @@ class Comparison:
         }
 
     def _pair(self, number: int, pair: Json) -> Json:
-        """An older tree of inspections has no p, as its counts do not say which are of one crane."""
+        """Two models compared. An older tree of inspections has no p-value, as its counts are not by crane."""
         first, second = self.names[pair["first"]], self.names[pair["second"]]
         p = self.p_values["pairs"][number] if self.p_values else None
         if p is None and not self.vocabulary.run.dataset_id:
@@ -198,7 +198,7 @@ class Comparison:
 
 
 def _standing(gained: int, lost: int, p: float) -> Standing:
-    """From the cases that only the tree, and only the baseline, gets right."""
+    """Whether the tree beats the baseline. Only the tree gets `gained` cases right, and only the baseline `lost`."""
     if gained <= lost:
         return Standing.NO_BETTER
     return Standing.BETTER if p < SIGNIFICANCE else Standing.UNSURE

@@ -48,7 +48,7 @@ class RuleFilter(forms.Form):
             self.fields[name].choices = [("", gettext("Any")), *options]  # type: ignore[attr-defined]
 
     def matching(self) -> QuerySet[DecisionRule]:
-        """Whatever their size. A filter that is wrong matches nothing."""
+        """The rules that match, however few cases they have. An invalid filter matches nothing."""
         if not self.is_valid():
             return self.run.rules.none()
         rules, wanted = self.run.rules.all(), self.cleaned_data

@@ -10,12 +10,12 @@ from qizhongjixie.bulk import in_parts
 if TYPE_CHECKING:
     from mining.preprocessing.tables import Tables
 
-# The verdicts after which a crane goes on working, and nobody comes back to look. The mildest is first.
+# The verdicts after which a crane goes on working with no re-inspection, the mildest first.
 MILD_VERDICTS = ("pass", "P1")
 
 
 def catalogue_hazards() -> dict[str, FoundItem]:
-    """As the catalogue has them today, whether or not any was ever found."""
+    """The major hazards in today's catalogue, whether or not any was ever found."""
     return {
         key: FoundItem(key, item.attribute, item.name_en, item.name_zh, item.severity, major_hazard=True)
         for key, item in current_catalogue().items.items()

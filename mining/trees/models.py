@@ -17,7 +17,7 @@ from qizhongjixie.exports import Dated
 # A leaf with fewer cases is no evidence.
 LEAST_CASES = 10
 SEED = 0
-# Raise it when training stores something else, so that no older tree is reused, and each says that it is old.
+# Raise this when training changes what it stores. Older trees are then not reused, and are marked as old.
 METHOD = 2
 # By item, a tree gets a column for each of the commonest, with one of two values.
 MOST_ITEMS = 100
@@ -84,7 +84,7 @@ class TreeRun(models.Model):
 
     @property
     def is_automatic(self) -> bool:
-        """Whether it is, or once was, the whole fleet's own."""
+        """Whether it was trained automatically for the whole fleet, now or earlier."""
         return bool(self.dataset and self.dataset.automatic and not self.user_id)
 
     @property
@@ -167,7 +167,7 @@ class TreeNode(Evidence):
 
 
 class RecordBlock(models.Model):
-    """Some inspections of one leaf and one verdict, newest first. A row for each would take longer than training.
+    """A block of inspections of one leaf and verdict, newest first. One row each would be too slow to store.
 
     Those with a major hazard and a mild verdict are listed once more, in blocks that have no leaf or verdict.
     """

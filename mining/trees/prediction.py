@@ -19,7 +19,7 @@ YES_OR_NO = [NOT_FOUND, FOUND]
 
 @dataclass(frozen=True)
 class Prediction:
-    """`verdict` is None where the tree has too few like cases, or a caution withholds it. It then has no shares."""
+    """`verdict` is None, with no probabilities, if there are too few similar cases or a caution withholds it."""
 
     cautions: list[Caution]
     verdict: str | None
@@ -62,7 +62,7 @@ def predict(run: TreeRun, findings: Mapping[str, str | None]) -> Prediction:
     asked = set(run.inputs["tested"]) if is_blend else {step.column for step in path}
     cautions = list(cautions_for(run, verdict, findings=steps, path=path, hazards=hazards, asked=asked))
     withholding = {caution.cause for caution in cautions if caution.withholds_verdict}
-    # Only mild verdicts for the very same hazard are those of like cases.
+    # If the verdict is withheld, show the rule only when its cases have the same hazard and a mild verdict.
     has_like_cases = withholding <= {Cause.MILD_FOR_HAZARD} and not is_blend
     return Prediction(
         cautions=cautions,
@@ -77,12 +77,12 @@ def predict(run: TreeRun, findings: Mapping[str, str | None]) -> Prediction:
 
 
 def known_items(run: TreeRun) -> dict[str, FoundItem]:
-    """The tree's own, and every major hazard, as one can be asked about though the tree never saw it."""
+    """The tree's items plus every major hazard, since a user may enter one that the tree never saw."""
     return run.items | catalogue_hazards()
 
 
 def questions(run: TreeRun, items: Mapping[str, FoundItem]) -> dict[str, list[str]]:
-    """The tree's columns and values, with the major hazards that they lack. One with no attribute here is yes or no."""
+    """The tree's columns and values, plus missing major hazards. A hazard with no column gets a yes/no one."""
     columns = {name: list(values) for name, values in run.inputs["columns"]}
     by_item = run.level == Level.ITEM
     for key, item in items.items():

@@ -59,7 +59,7 @@ def store_records(run: TreeRun, groups: Iterable["Group"], hazards: list[int]) -
     for leaf, verdict, ids in groups:
         share, difference = len(ids) / rules[leaf].cases, _difference(run.outcomes[verdict], rules[leaf])
         if difference:
-            # No inspection is unusual twice.
+            # Do not list an inspection as unusual if it is already listed for its hazard.
             is_listed = np.array([pk in listed for pk in ids.tolist()])
             blocks += _blocks(ids[is_listed], leaf, verdict, share, "")
             blocks += _blocks(ids[~is_listed], leaf, verdict, share, difference)

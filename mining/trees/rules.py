@@ -18,7 +18,7 @@ from qizhongjixie.wording import count, percent
 
 SORTS: dict[str, Any] = {"cases": F("cases"), "confidence": F("correct") / F("cases"), "outcome": F("outcome")}
 DEFAULT_ORDER = "-cases"
-# Beyond these, a sentence counts the things that were not wrong instead of naming them.
+# With more "nothing wrong" conditions than this, a sentence counts them instead of naming them.
 MOST_NAMED = 2
 
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from mining.preprocessing.tables import Tables
     from mining.trees.cases import Cases
 
-# Folds that run side by side each take about 25 bytes a row, and their threads do not give them back.
+# Parallel folds each take about 25 bytes a row, which their threads do not release.
 MOST_ROWS_SIDE_BY_SIDE = 2_000_000
 
 
@@ -89,7 +89,7 @@ def delete_run(run: TreeRun, user: User | None) -> None:
 
 
 def rules_as_json(run: TreeRun) -> list[dict[str, Any]]:
-    """Every rule, the largest first. An item that the catalogue lacks goes by its own name."""
+    """Every rule, the largest first. An item that the catalogue lacks is given by its name, not its key."""
     own_names = {key: item.plain_key for key, item in run.items.items() if key.startswith(OWN_PREFIX)}
     return [
         {

@@ -1,4 +1,4 @@
-"""The words in which a tree is shown. Each kind of tree overrides those that it knows better."""
+"""The wording of a tree's names, conditions and outcomes. Each kind of tree overrides what it needs."""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -62,7 +62,7 @@ class Vocabulary:
         return False
 
     def ordinary_phrase(self, conditions: Sequence[Condition], *, in_full: bool) -> str:
-        """Such conditions as one phrase, which names each `in_full` and otherwise only counts them."""
+        """The ordinary conditions as one phrase. It names each if `in_full`, and otherwise only counts them."""
         return all_of(map(self.phrase, conditions))
 
     def answer(self, condition: Condition) -> str:

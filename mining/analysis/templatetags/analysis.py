@@ -14,7 +14,7 @@ PARTS = {Dataset: "dataset", AssociationRun: "rules", TreeRun: "tree"}
 
 @register.inclusion_tag("analysis/_standing.html", takes_context=True)
 def standing_of(context: template.Context, made: Dataset | AssociationRun | TreeRun) -> dict[str, Any]:
-    """Says that a dataset, run or tree is the whole fleet's own, and whether it is current. Nothing for a study."""
+    """The notice that a dataset, run or tree is automatic, and whether it is current. Empty for a user's own."""
     dataset = made if isinstance(made, Dataset) else made.dataset
     if made.user_id or not (dataset and dataset.automatic):
         return {}

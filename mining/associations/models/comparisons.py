@@ -15,7 +15,7 @@ from mining.engine.trust.outcomes import Change, Tally
 from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.roles import Ability
 
-# Before a kept grouping's name, which could otherwise be taken for "period" or "year".
+# A prefix for a kept grouping's name, so that it cannot clash with "period" or "year".
 KEPT = "kept:"
 CHANGE_NAMES = {
     Change.NEW: _("New"),

@@ -38,7 +38,7 @@ def split_keys(joined: str) -> list[str]:
 
 
 def rule_name(items: Sequence[FoundItem]) -> str:
-    """Of a rule's items, with the consequent last."""
+    """A name such as "Rails + Cab → Hook". The consequent is the last item."""
     return f"{_together(items[:-1])} → {items[-1].name}"
 
 
@@ -47,7 +47,7 @@ def _together(items: Sequence[FoundItem]) -> str:
 
 
 class Mark(models.Model):
-    """A manager's word on a rule. It belongs to the rule's items, so it carries over to every later run."""
+    """A manager's judgement of a rule. It is keyed by the rule's items, so it carries over to later runs."""
 
     class Status(models.TextChoices):
         CONFIRMED = "confirmed", _("Confirmed")

@@ -32,7 +32,7 @@ class SiteThresholds(models.Model):
 
 class RunQuerySet(models.QuerySet["AssociationRun"]):
     def studies(self) -> "RunQuerySet":
-        """Without those of the whole fleet's own analysis."""
+        """The runs that people asked for, without the automatic ones of the whole fleet."""
         return self.exclude(dataset__automatic=True, user=None)
 
     def visible_to(self, user: User) -> "RunQuerySet":
@@ -91,7 +91,7 @@ class AssociationRun(models.Model):
 
     @property
     def thresholds_for_latest(self) -> Thresholds:
-        """Its own, unless the site's have been saved since it was mined."""
+        """The thresholds for a rerun: this run's, unless the site's were saved after it was mined."""
         newer = SiteThresholds.objects.filter(saved_at__gt=self.created_at).values_list(*Thresholds._fields).first()
         return Thresholds(*newer) if newer else self.settings.thresholds
 

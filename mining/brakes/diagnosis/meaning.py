@@ -120,7 +120,7 @@ class Meaning:
         return changes.cumsum()[:-1] > 0
 
     def _residual(self) -> np.ndarray:
-        """The channel may be a figure kept from the last stop, a gauge that drains in a run, or one in the line."""
+        """Where the residual pressure is valid. It may be a held value, a gauge that drains, or a line gauge."""
         values, running = self.channels[RESIDUAL], self._residual_when_released
         parked = _level(values, self.applied)
         if np.isnan(parked):

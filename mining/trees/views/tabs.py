@@ -120,7 +120,7 @@ def _page(request: SignedInRequest, words: VerdictVocabulary, name: str, **conte
 
 
 def _by_rule(records: Sequence[Record], words: VerdictVocabulary) -> list[dict[str, Any]]:
-    """Neighbours of one leaf and one verdict share a heading."""
+    """Group consecutive records of one leaf and verdict under one heading."""
     groups = [list(group) for _key, group in groupby(records, lambda record: (record.rule, record.verdict))]
     rules = {each.rule: each for each in worded([group[0].rule for group in groups if group[0].rule], words)}
     return [

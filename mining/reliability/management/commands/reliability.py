@@ -73,7 +73,7 @@ def _as_json(summary: Summary | None, whole: Group | None) -> dict[str, Any]:
 
 
 def _cranes_json() -> Iterator[dict[str, Any]]:
-    """The riskiest first. Only their order is held whole."""
+    """The cranes, the riskiest first. They are loaded in chunks; only their order is held in memory."""
     from mining.reliability.serializers import CraneReliabilitySerializer
 
     code = Equipment.objects.filter(pk=OuterRef("pk")).values(own=Coalesce("merged_into__code", "code"))
@@ -86,7 +86,7 @@ def _cranes_json() -> Iterator[dict[str, Any]]:
 
 
 def _without_ids(rows: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-    """So that equal records print equal output."""
+    """Drop the ids, so that equal records print equal output."""
     return ({key: value for key, value in row.items() if key not in ("id", "crane_id")} for row in rows)
 
 

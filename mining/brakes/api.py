@@ -69,7 +69,7 @@ class HoistDetail(generics.GenericAPIView):
         basis = Basis.of(hoist)
         state = HoistState.of(hoist, basis)
         if state.is_stale:
-            tasks.see_to(hoist, request.user)
+            tasks.ensure_diagnosis(hoist, request.user)
         facts = {
             "hoist": hoist,
             "model": model_json(basis.model),
@@ -108,7 +108,7 @@ class Batches(generics.GenericAPIView):
             raise Refusal(found.obstacles.for_a_program())
         receipt = receive_batch(hoist, found, batch["batch_id"], request.user)
         if receipt.is_stale:
-            tasks.see_to(hoist, request.user)
+            tasks.ensure_diagnosis(hoist, request.user)
         readings = _diagnosed(receipt.outcomes, receipt.positions)
         body = {"log": receipt.log.pk, "notes": [say(note) for note in found.notes], "readings": readings}
         return Response(body, status=201 if receipt.is_new else 200)

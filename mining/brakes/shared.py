@@ -21,7 +21,7 @@ def shared_settings(hoist: Hoist) -> Shared:
         }
         return {name: getattr(stored, name) for name in ("name", *Setup._fields)} | limits
 
-    return Shared(f"hoist:{hoist.pk}", read, _twin(hoist).lock)
+    return Shared(f"hoist:{hoist.pk}", read, _copy_to_lock(hoist).lock)
 
 
 def shared_healthy_period(hoist: Hoist) -> Shared:
@@ -30,7 +30,7 @@ def shared_healthy_period(hoist: Hoist) -> Shared:
         start, end = (each and f"{timezone.localtime(each):%Y-%m-%dT%H:%M:%S}" for each in ends)
         return {"start": start, "end": end}
 
-    return Shared(f"healthy:{hoist.pk}", read, _twin(hoist).lock)
+    return Shared(f"healthy:{hoist.pk}", read, _copy_to_lock(hoist).lock)
 
 
 def model_values(active: BrakeModel | None) -> Values:
@@ -39,9 +39,9 @@ def model_values(active: BrakeModel | None) -> Values:
 
 def shared_model(hoist: Hoist) -> Shared:
     details = partial(details_of, "brakemodel")
-    return Shared(f"model:{hoist.pk}", lambda: model_values(active_model(hoist)), _twin(hoist).lock, details)
+    return Shared(f"model:{hoist.pk}", lambda: model_values(active_model(hoist)), _copy_to_lock(hoist).lock, details)
 
 
-def _twin(hoist: Hoist) -> Hoist:
+def _copy_to_lock(hoist: Hoist) -> Hoist:
     """A copy to lock, as locking reloads a hoist and would undo what a form has written into it."""
     return Hoist(pk=hoist.pk, name=hoist.name)

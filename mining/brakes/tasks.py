@@ -52,7 +52,7 @@ def diagnose_later(hoist: Hoist, user: User | None) -> Job:
     return diagnose_hoist.enqueue(user, title, hoist_id=hoist.pk)
 
 
-def see_to(hoist: Hoist, user: User | None) -> None:
+def ensure_diagnosis(hoist: Hoist, user: User | None) -> None:
     """Queue a new diagnosis of the hoist, unless one is already queued or running."""
     if {"hoist_id": hoist.pk} not in diagnose_hoist.unfinished().values_list("arguments", flat=True):
         diagnose_later(hoist, user)

@@ -63,7 +63,7 @@ class _Hits(NamedTuple):
     eras: np.ndarray
 
 
-class _Story(NamedTuple):
+class _TroubleHistory(NamedTuple):
     begun: Run | None
     latest: tuple[Evidence, Witness]
     hits: _Hits
@@ -80,18 +80,20 @@ def follow(begun: list[Run], witnesses: list[Witness], end: int) -> tuple[list[R
     for witness in witnesses:
         for evidence in witness.evidence:
             seen[evidence.trouble].append((evidence, witness))
-    stories = [story for trouble in seen if (story := _story(earlier.pop(trouble, None), seen[trouble]))]
-    pause = _pause_for_few_enough(stories)
+    histories = [
+        history for trouble in seen if (history := _trouble_history(earlier.pop(trouble, None), seen[trouble]))
+    ]
+    pause = _pause_for_few_enough(histories)
     over: list[Run] = []
     going: list[Run] = []
-    for *before, last in [*([run] for run in earlier.values()), *(_runs(story, pause) for story in stories)]:
+    for *before, last in [*([run] for run in earlier.values()), *(_runs(history, pause) for history in histories)]:
         over += before
         is_over = last.sound_since > last.pause.readings and end - last.last > last.pause.ticks
         (over if is_over else going).append(last)
     return over, sorted(going, key=lambda run: run.trouble)
 
 
-def _story(begun: Run | None, seen: list[tuple[Evidence, Witness]]) -> _Story | None:
+def _trouble_history(begun: Run | None, seen: list[tuple[Evidence, Witness]]) -> _TroubleHistory | None:
     showing = [(evidence, witness) for evidence, witness in seen if evidence.shown[witness.own].any()]
     if not showing and not begun:
         return None
@@ -104,7 +106,7 @@ def _story(begun: Run | None, seen: list[tuple[Evidence, Witness]]) -> _Story | 
         # A reading from before the clock was set back is no later, whatever its time says.
         is_later = (hit >= 0) & (sound > hits.ticks[hit]) & (witness.era >= hits.eras[hit])
         sound_after += np.bincount(hit[is_later], minlength=len(sound_after))
-    return _Story(begun, latest, hits, sound_after, np.diff(hits.ticks) > latest[1].pause.ticks)
+    return _TroubleHistory(begun, latest, hits, sound_after, np.diff(hits.ticks) > latest[1].pause.ticks)
 
 
 def _hits(begun: Run | None, showing: list[tuple[Evidence, Witness]]) -> _Hits:
@@ -126,29 +128,29 @@ def _hits(begun: Run | None, showing: list[tuple[Evidence, Witness]]) -> _Hits:
     return _Hits(*(column[order] for column in joined))
 
 
-def _pause_for_few_enough(stories: list[_Story]) -> int:
+def _pause_for_few_enough(histories: list[_TroubleHistory]) -> int:
     """The shortest pause, in sound readings, that keeps the number of episodes within `MOST_EPISODES`."""
-    pauses = np.concatenate([np.zeros(0, int), *(story.sound_after[:-1][story.ends()] for story in stories)])
-    room = max(MOST_EPISODES - len(stories), 0)
+    pauses = np.concatenate([np.zeros(0, int), *(history.sound_after[:-1][history.ends()] for history in histories)])
+    room = max(MOST_EPISODES - len(histories), 0)
     return int(np.partition(pauses, -room - 1)[-room - 1]) if len(pauses) > room else 0
 
 
-def _runs(story: _Story, pause: int) -> list[Run]:
-    (evidence, witness), hits = story.latest, story.hits
-    firsts = np.append(0, np.flatnonzero(story.ends(pause)) + 1)
+def _runs(history: _TroubleHistory, pause: int) -> list[Run]:
+    (evidence, witness), hits = history.latest, history.hits
+    firsts = np.append(0, np.flatnonzero(history.ends(pause)) + 1)
     lasts = np.append(firsts[1:], len(hits.ticks)) - 1
     peaks = np.fmax.reduceat(hits.values * evidence.direction, firsts) * evidence.direction
     columns = (
         *(column[ends].tolist() for column in (hits.ticks, hits.rows) for ends in (firsts, lasts)),
         np.add.reduceat(hits.counts, firsts).tolist(),
         [None if np.isnan(peak) else peak for peak in peaks.tolist()],
-        np.minimum(story.sound_after[lasts], witness.pause.readings + 1).tolist(),
+        np.minimum(history.sound_after[lasts], witness.pause.readings + 1).tolist(),
         hits.eras[lasts].tolist(),
     )
     runs = [
         Run._make((evidence.trouble, *figures, evidence.direction, evidence.limit, sound, witness.pause, era))
         for *figures, sound, era in zip(*columns, strict=True)
     ]
-    if story.begun:
-        runs[0] = runs[0]._replace(first=story.begun.first, first_row=story.begun.first_row)
+    if history.begun:
+        runs[0] = runs[0]._replace(first=history.begun.first, first_row=history.begun.first_row)
     return runs

@@ -93,7 +93,9 @@ def _resume(timeline: Timeline, changed: int, sources: Sources) -> tuple[Start, 
     while True:
         start = _start(timeline.sections.filter(seen_until__lt=changed, level__gte=level))
         stretch = sources.stretch(start.cut.next_from, size)
-        cuts = find_cuts(stretch.ticks, start.cut.end, stretch.is_the_rest) + [_LAST] * stretch.is_the_rest
+        cuts = find_cuts(stretch.ticks, start.cut.end, stretch.is_the_rest)
+        if stretch.is_the_rest:
+            cuts.append(_LAST)
         if not cuts:
             size *= 2
         elif cuts[0].level > start.cut.level and start.cut != _FIRST:

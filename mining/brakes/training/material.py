@@ -47,16 +47,16 @@ def gather(hoist: Hoist, options: PretreatOptions, progress: Progress) -> list[P
     gathered = []
     for done, (source, own) in enumerate(_without_repeats(sources, options.label).items()):
         log = PhasedLog(own.readings, hoist.setup, source.summaries)
-        material = PreparedLog(source, log, own.labels, own.places, own.counted, np.arange(len(log)), {})
+        prepared = PreparedLog(source, log, own.labels, own.places, own.counted, np.arange(len(log)), {})
         if options.by_cycle and log.phases is not None:
-            material = _by_cycle(material)
-        if material.counted.any():
-            log = material.log
-            every_label = [material.labels.codes, *(other.codes for other in log.readings.labels.values())]
+            prepared = _by_cycle(prepared)
+        if prepared.counted.any():
+            log = prepared.log
+            every_label = [prepared.labels.codes, *(other.codes for other in log.readings.labels.values())]
             for key, result in clean(log, steps, limits, every_label):
-                material.cleaned[key] = result
-                progress((done + len(material.cleaned) / len(log.readings.channels)) / len(sources))
-            gathered.append(material)
+                prepared.cleaned[key] = result
+                progress((done + len(prepared.cleaned) / len(log.readings.channels)) / len(sources))
+            gathered.append(prepared)
     if not gathered:
         raise Refusal(Message("These logs hold no whole hoisting cycle."))
     return gathered
@@ -81,8 +81,8 @@ def _give_way(log: Labelled, other: Labelled) -> None:
     log.counted[labelled_there | needless] = False
 
 
-def _by_cycle(material: PreparedLog) -> PreparedLog:
-    readings, cycles = material.log.readings, reduce_cycles(material.log)
+def _by_cycle(prepared: PreparedLog) -> PreparedLog:
+    readings, cycles = prepared.log.readings, reduce_cycles(prepared.log)
     # A cycle's speed is that at which braking began, which no reading of a log could be compared with.
     columns = {key: values for key, values in cycles.columns.items() if key != "speed"}
     summaries = Readings(
@@ -92,11 +92,11 @@ def _by_cycle(material: PreparedLog) -> PreparedLog:
         labels={heading: _commonest(labels, cycles) for heading, labels in readings.labels.items()},
         zone=readings.zone,
     )
-    return material._replace(
-        log=PhasedLog(summaries, material.log.setup, summaries=True),
-        labels=_commonest(material.labels, cycles),
-        places=_commonest(material.places, cycles),
-        counted=material.counted[cycles.lasts],
+    return prepared._replace(
+        log=PhasedLog(summaries, prepared.log.setup, summaries=True),
+        labels=_commonest(prepared.labels, cycles),
+        places=_commonest(prepared.places, cycles),
+        counted=prepared.counted[cycles.lasts],
         positions=cycles.lasts,
     )
 

@@ -33,8 +33,8 @@ def pretreat(hoist: Hoist, options: PretreatOptions, user: User | None, progress
     fingerprint = options.fingerprint(hoist)
     if done := Pretreatment.objects.filter(fingerprint=fingerprint).first():
         return done
-    materials = gather(hoist, options, progress.part(0, 0.3, Message("Cleaning the readings")))
-    report = _report(materials, options, progress.part(0.3, 1, Message("Computing statistics")))
+    prepared_logs = gather(hoist, options, progress.part(0, 0.3, Message("Cleaning the readings")))
+    report = _report(prepared_logs, options, progress.part(0.3, 1, Message("Computing statistics")))
     with progress.publishing():
         hoist.lock()
         if done := Pretreatment.objects.filter(fingerprint=fingerprint).first():
@@ -45,22 +45,25 @@ def pretreat(hoist: Hoist, options: PretreatOptions, user: User | None, progress
         return Pretreatment.objects.create(hoist=hoist, options=asdict(options), fingerprint=fingerprint, file=file)
 
 
-def _report(materials: list[PreparedLog], options: PretreatOptions, progress: Progress) -> dict[str, Any]:
-    keys = sorted(dict.fromkeys(key for each in materials for key in each.cleaned), key=lambda key: channel(key).order)
+def _report(prepared_logs: list[PreparedLog], options: PretreatOptions, progress: Progress) -> dict[str, Any]:
+    keys = sorted(
+        dict.fromkeys(key for each in prepared_logs for key in each.cleaned), key=lambda key: channel(key).order
+    )
 
     def measured(key: str) -> np.ndarray:
-        return _joined(materials, key, lambda each: each.cleaned[key].values)
+        return _joined(prepared_logs, key, lambda each: each.cleaned[key].values)
 
     # Clearance and residual pressure are never measured at one moment: they are paired as the tree sees them.
     held = [
-        _joined(materials, key, lambda each, key=key: each.log.holding(key, each.cleaned[key].values)) for key in keys
+        _joined(prepared_logs, key, lambda each, key=key: each.log.holding(key, each.cleaned[key].values))
+        for key in keys
     ]
-    labels = Labels.joined([each.labels.take(each.counted) for each in materials])
-    factors = _factors(materials, labels, options, dict(zip(keys, held, strict=True)))
+    labels = Labels.joined([each.labels.take(each.counted) for each in prepared_logs])
+    factors = _factors(prepared_logs, labels, options, dict(zip(keys, held, strict=True)))
     channels = []
     for done, key in enumerate(keys):
         progress(0.7 * done / len(keys))
-        channels.append(_channel(key, measured(key), materials, [groups for _, groups in factors]))
+        channels.append(_channel(key, measured(key), prepared_logs, [groups for _, groups in factors]))
     features = []
     for feature in dict.fromkeys(channel(key).feature for key in keys):
         progress(0.8)
@@ -82,25 +85,25 @@ def _report(materials: list[PreparedLog], options: PretreatOptions, progress: Pr
     }
 
 
-def _joined(materials: list[PreparedLog], key: str, values: Callable[..., np.ndarray]) -> np.ndarray:
-    parts = [values(each) if key in each.cleaned else np.full(len(each.log), np.nan) for each in materials]
-    if len(parts) == 1 and materials[0].counted.all():
+def _joined(prepared_logs: list[PreparedLog], key: str, values: Callable[..., np.ndarray]) -> np.ndarray:
+    parts = [values(each) if key in each.cleaned else np.full(len(each.log), np.nan) for each in prepared_logs]
+    if len(parts) == 1 and prepared_logs[0].counted.all():
         return parts[0]
-    return np.concatenate([part[each.counted] for part, each in zip(parts, materials, strict=True)])
+    return np.concatenate([part[each.counted] for part, each in zip(parts, prepared_logs, strict=True)])
 
 
 def _factors(
-    materials: list[PreparedLog], labels: Labels, options: PretreatOptions, held: dict[str, np.ndarray]
+    prepared_logs: list[PreparedLog], labels: Labels, options: PretreatOptions, held: dict[str, np.ndarray]
 ) -> list[tuple[Message, Labels]]:
     """What the channels are compared by: the chosen label, the other labels, and the chosen channel's intervals."""
-    chosen = {options.label} if options.label else {each.source.label for each in materials}
+    chosen = {options.label} if options.label else {each.source.label for each in prepared_logs}
     name = Message("%(name)s", name=sorted(filter(None, chosen))) if any(chosen) else Message("Fault label")
     factors = [(name, labels)] if labels.names else []
-    for heading in dict.fromkeys(heading for each in materials for heading in each.log.readings.labels):
+    for heading in dict.fromkeys(heading for each in prepared_logs for heading in each.log.readings.labels):
         if heading not in chosen:
             columns = [
                 each.log.readings.labels.get(heading, Labels(np.full(len(each.log), UNLABELLED), [])).take(each.counted)
-                for each in materials
+                for each in prepared_logs
             ]
             factors.append((Message("%(name)s", name=heading), Labels.joined(columns)))
     if (values := held.get(options.factor)) is not None:
@@ -110,7 +113,7 @@ def _factors(
     return factors
 
 
-def _channel(key: str, values: np.ndarray, materials: list[PreparedLog], factors: list[Labels]) -> dict[str, Any]:
+def _channel(key: str, values: np.ndarray, prepared_logs: list[PreparedLog], factors: list[Labels]) -> dict[str, Any]:
     entry: dict[str, Any] = {
         "key": key,
         "feature": channel(key).feature,
@@ -124,15 +127,15 @@ def _channel(key: str, values: np.ndarray, materials: list[PreparedLog], factors
         for groups in factors
     ]
     for kind in ("gaps", "filled", "spikes", "stuck"):
-        found = [(each.source.pk, _positions(each, key, kind)) for each in materials if key in each.cleaned]
+        found = [(each.source.pk, _positions(each, key, kind)) for each in prepared_logs if key in each.cleaned]
         first = next(({"log": pk, "position": int(rows[0])} for pk, rows in found if len(rows)), {})
         entry[kind] = {"count": sum(len(rows) for _, rows in found)} | first
     return entry
 
 
-def _positions(material: PreparedLog, key: str, kind: str) -> np.ndarray:
-    rows = getattr(material.cleaned[key], kind)
-    return material.positions[rows[material.counted[rows]]]
+def _positions(prepared: PreparedLog, key: str, kind: str) -> np.ndarray:
+    rows = getattr(prepared.cleaned[key], kind)
+    return prepared.positions[rows[prepared.counted[rows]]]
 
 
 def _intervals(values: np.ndarray, k: int) -> dict[str, Any]:

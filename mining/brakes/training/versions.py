@@ -28,9 +28,9 @@ def train(
     trained = BrakeModel.objects.filter(run__fingerprint=fingerprint)
     if done := trained.first():
         return done
-    materials = gather(hoist, settings, progress.part(0, 0.2, Message("Cleaning the readings")))
+    prepared_logs = gather(hoist, settings, progress.part(0, 0.2, Message("Cleaning the readings")))
     training = progress.part(0.2, 1, Message("Training and validating the trees"))
-    cases = _cases(materials, options)
+    cases = _cases(prepared_logs, options)
     learned = learn(*cases, options.normal_labels, method=options.method, k=settings.k, progress=training)
     with progress.publishing():
         hoist.lock()
@@ -60,10 +60,12 @@ def _next_version(hoist: Hoist) -> int:
     return hoist.last_model_version
 
 
-def _cases(materials: list[PreparedLog], options: TrainOptions) -> tuple[pd.DataFrame, np.ndarray, np.ndarray | None]:
+def _cases(
+    prepared_logs: list[PreparedLog], options: TrainOptions
+) -> tuple[pd.DataFrame, np.ndarray, np.ndarray | None]:
     """Every log's cases as one table, with their labels and, if all have them, their times."""
     frames, labels, times = [], [], []
-    for _, log, own, places, counted, _, cleaned in materials:
+    for _, log, own, places, counted, _, cleaned in prepared_logs:
         named = [log.parts.index(place) if place in log.parts else ANY_PART for place in places.names]
         cases = training_cases(
             log,

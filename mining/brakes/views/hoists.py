@@ -41,7 +41,7 @@ def hoist_list(request: SignedInRequest) -> HttpResponse:
     rows = [(hoist, HoistState.of(hoist, bases[hoist.pk]), waiting.get(hoist.pk, 0)) for hoist in hoists]
     for hoist, state, _count in rows:
         if state.is_stale:
-            tasks.see_to(hoist, request.user)
+            tasks.ensure_diagnosis(hoist, request.user)
     rows.sort(key=lambda row: (row[1].as_of is None, [*STATUSES].index(row[1].status)))
     return render(request, "brakes/hoists.html", {"rows": rows, "form": form})
 

@@ -38,7 +38,7 @@ TABS = {
 def render_tab(request: SignedInRequest, template: str, hoist: Hoist, tab: str, **context: Any) -> HttpResponse:
     basis = Basis.of(hoist)
     if stale := stale_logs(hoist, basis).exists() or is_stale(hoist, basis):
-        tasks.see_to(hoist, request.user)
+        tasks.ensure_diagnosis(hoist, request.user)
     frame = {
         "hoist": hoist,
         "tab": tab,

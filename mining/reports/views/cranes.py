@@ -126,7 +126,7 @@ def _done(request: SignedInRequest, equipment: Equipment, success: Any) -> HttpR
 def _crane_page(request: SignedInRequest, equipment: Equipment, refused: dict[str, Any]) -> HttpResponse:
     from mining.reports.story import crane_history
 
-    fleet, story = current_fleet(), crane_history(equipment.pk)
+    fleet, history = current_fleet(), crane_history(equipment.pk)
     stored = CraneState.objects.in_service().filter(pk=equipment.pk, risk__isnull=False)
     forecast = next(iter(with_advice(stored)), None)
     retirement_form, interval_form = RetirementForm(), IntervalForm()
@@ -137,9 +137,9 @@ def _crane_page(request: SignedInRequest, equipment: Equipment, refused: dict[st
         "equipment": equipment,
         "aliases": equipment.aliases.order_by("code"),
         "has_look_alikes": is_offered(equipment.pk),
-        "story": story,
-        "kept_groups": story.crane.groups.items() if story else (),
-        "page": story and numbered_page(request, story.visits),
+        "history": history,
+        "kept_groups": history.crane.groups.items() if history else (),
+        "page": history and numbered_page(request, history.visits),
         "forecast": forecast,
         "forecast_notes": notes(fleet.state.backtest) if forecast else [],
         "retirement_form": retirement_form,

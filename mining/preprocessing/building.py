@@ -205,7 +205,7 @@ def _fault_values(states: np.ndarray, starts: np.ndarray, indices: np.ndarray, i
 
 
 def _pool_rare(faults: np.ndarray, items: list[FoundItem], rare_below: int) -> np.ndarray:
-    """Returns the rows that it changed."""
+    """Replace rare faults, other than major hazards, with POOLED. Returns a mask of the changed rows."""
     is_poolable = np.array([False] * len(SPECIAL_FAULTS) + [not item.major_hazard for item in items])
     counts = sum(counted(column[column != GAP], len(is_poolable)) for column in faults.T)
     # The last entry keeps a gap a gap.
@@ -217,7 +217,7 @@ def _pool_rare(faults: np.ndarray, items: list[FoundItem], rare_below: int) -> n
 
 
 def _fill_gaps(faults: np.ndarray) -> np.ndarray:
-    """Returns the rows that it changed."""
+    """Fill each gap with its column's commonest value. Returns a mask of the changed rows."""
     changed = np.zeros(len(faults), dtype=bool)
     for column in faults.T:
         gaps = column == GAP

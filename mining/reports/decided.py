@@ -29,7 +29,7 @@ class DecisionSnapshot(NamedTuple):
             set(TypeInterval.objects.values_list("key", "months")),
         )
 
-    def since(self, earlier: "DecisionSnapshot") -> "Decided":
+    def since(self, earlier: "DecisionSnapshot") -> "DecisionSnapshot":
         """The decisions that were made or undone since `earlier`."""
         return DecisionSnapshot(*(now ^ then for now, then in zip(self, earlier, strict=True)))
 

@@ -44,7 +44,7 @@ def insert_columns(
 def insert_frame(
     model: type[models.Model], table: "pd.DataFrame", progress: Callable[[float], None] | None = None
 ) -> None:
-    """A foreign key that the database does not enforce, so a derived table can be refilled quickly."""
+    """`insert_columns` for a frame. Its datetimes are stored as dates, and whatever is missing as NULL."""
     if len(table):
         insert_columns(model, {str(name): storable(column) for name, column in table.items()}, progress)
 
@@ -58,7 +58,7 @@ def storable(column: "pd.Series") -> Any:
 
 
 def unenforced_key(model: Any, **options: Any) -> models.ForeignKey:
-    """A key that lets a derived table be emptied and filled at full speed."""
+    """A foreign key with no database constraint, so a derived table can be emptied and refilled quickly."""
     return models.ForeignKey(model, on_delete=models.DO_NOTHING, db_constraint=False, related_name="+", **options)
 
 

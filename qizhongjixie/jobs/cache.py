@@ -17,7 +17,7 @@ from qizhongjixie.busy_files import retry_while_in_use
 
 
 class ProgressCache(FileBasedCache):
-    """Django's cache renames a new file over the entry. Windows refuses that, so this rewrites it in place.
+    """Replaces entries atomically. On Windows, Django's own cache rewrites an entry while others are reading it.
 
     An entry that stays busy is passed over: the job's row has all that matters, and the next report comes soon.
     """

@@ -20,16 +20,16 @@ import pandas as pd
 from sklearn.tree import DecisionTreeClassifier
 
 from benchmarks.timing import environment, interleaved, markdown_table
-from inspections.brakelogs.answers import LogAnswers
 from inspections.brakelogs.limits import DEFAULT_LIMITS, Setup
-from inspections.brakelogs.reader import read_log
+from inspections.brakelogs.reader.answers import LogAnswers
+from inspections.brakelogs.reader.reading import read_log
 from inspections.brakelogs.readings import Readings
 from mining.brakes import simulation
 from mining.brakes.diagnosis.judging import fire
 from mining.brakes.diagnosis.shoes import PhasedLog
 from mining.brakes.training.cleaning import Steps, clean
 from mining.brakes.training.learning import Learned, learn
-from qizhongjixie.wording import percent
+from qizhongjixie.pages.numbers import percent
 
 ROOT = Path(__file__).resolve().parent.parent
 RIG = ROOT.parent / "shared/data/sensors/hydraulic_cycles.csv"

@@ -15,9 +15,9 @@ from typing import NamedTuple
 from opencc import OpenCC
 
 from benchmarks.matcher import FIXED, PHRASES, Labelled, is_falsely_cleared, is_reported, labelled_phrases, readings
-from inspections.language.contents import shipped_catalogue
-from inspections.language.lexicon import Role
-from inspections.language.matcher import Match, Matcher
+from inspections.language.catalogue import shipped_catalogue
+from inspections.language.matcher.lexicon import Role
+from inspections.language.matcher.matching import Match, Matcher
 
 
 class Wording(NamedTuple):

@@ -22,7 +22,7 @@ from mining.forecast.predictors import METHODS
 from mining.forecast.risk import forecast_risks
 
 if TYPE_CHECKING:
-    from mining.reports.results import Results
+    from mining.fleet.defects.results import Results
 
 CRANES = 1850
 # The shares of the inspections that come before each cut.
@@ -30,10 +30,10 @@ CUTS = (0.5, 0.65, 0.8)
 
 
 def results_of(file: ContentFile, answers: SheetAnswers) -> "Results":
-    from inspections.frames import load_records
+    from inspections.frames.loading import load_records
     from inspections.uploads.importing import import_files
-    from mining.reports.results import Results
-    from qizhongjixie.database import prepare_database
+    from mining.fleet.defects.results import Results
+    from qizhongjixie.database.preparing import prepare_database
 
     prepare_database()
     import_files([file], answers)
@@ -57,7 +57,7 @@ def risk_scores(past: pd.DataFrame, coming: pd.DataFrame) -> list[object]:
 
 def checklist_scores(results: "Results", past: "Results", coming: pd.DataFrame) -> list[object]:
     """The share of the coming defects that a crane's first items name, and that the fleet's commonest do."""
-    from mining.reports.forecasting import first_checks
+    from mining.fleet.inspect_next.forecasting import first_checks
 
     found = results.sightings.join(coming["crane"], on="inspection", how="inner")[["crane", "item"]].drop_duplicates()
     listed = first_checks(past).groupby("crane").head(MOST_ITEMS)
@@ -67,7 +67,7 @@ def checklist_scores(results: "Results", past: "Results", coming: pd.DataFrame) 
 
 def report(results: "Results") -> None:
     """The site's own back-test; then, with the records cut short, each crane's first visit after the cut."""
-    from mining.reports.forecasting import outcomes
+    from mining.fleet.inspect_next.forecasting import outcomes
 
     inspections = outcomes(results).query("crane >= 0")
     shown = forecast_risks(inspections, len(results.crane_ids)).backtest

@@ -47,13 +47,13 @@ def inspections(owners: int) -> Iterator[dict[str, str]]:
 def measure(owners: int) -> None:
     from django.core.files.base import ContentFile
 
+    from mining.fleet.decisions import close_defect
+    from mining.fleet.defects.closing import Confirmation
+    from mining.fleet.models import OpenDefect
+    from mining.fleet.rates.scope import Scope
+    from mining.fleet.refresh.full import refresh_fleet
     from mining.letters import batches, choosing, closings, files, progress
     from mining.letters.replies import preview, reading, service
-    from mining.reports.closing import Confirmation
-    from mining.reports.decisions import close_defect
-    from mining.reports.models import OpenDefect
-    from mining.reports.refresh import refresh_fleet
-    from mining.reports.scope import Scope
     from qizhongjixie.jobs.progress import SILENT
     from tests.mining.letters.owners import filled_in
     from tests.support import import_rows
@@ -106,7 +106,7 @@ def main() -> None:
         import django
 
         django.setup()
-        from qizhongjixie.database import prepare_database
+        from qizhongjixie.database.preparing import prepare_database
 
         prepare_database()
         measure(owners)

@@ -14,8 +14,8 @@ from collections.abc import Iterable, Iterator
 from itertools import cycle, islice
 from pathlib import Path
 
-from inspections.language.contents import shipped_catalogue
-from inspections.language.matcher import Match, Matcher, Reading
+from inspections.language.catalogue import shipped_catalogue
+from inspections.language.matcher.matching import Match, Matcher, Reading
 
 PHRASES = Path(__file__).resolve().parent.parent / "tests/inspections/language/phrases"
 # Whoever changes the matcher must not read this set or its misses. The other sets shaped it, and so measure nothing.

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.timing import environment, markdown_table
-from inspections.measurements.lives import find_jumps
+from inspections.measurements.replacements import find_jumps
 from mining.wear.projecting import project_series
 
 SERIES = 1000

@@ -11,7 +11,7 @@ def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "qizhongjixie.settings")
     django.setup()
     from inspections.language.vocabulary import vocabulary_of
-    from mining.letters.replies.accounts import closes_by_itself
+    from mining.letters.replies.work_done import closes_by_itself
 
     matcher = vocabulary_of().matcher
     for label, examples in tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")).items():

@@ -16,8 +16,8 @@ def false_results(seed: int, runs: int) -> Iterator[list[object]]:
     from django.db import transaction
 
     from mining.engine.signals import Change
-    from mining.reports.refresh import refresh_fleet
-    from mining.reports.table import current_table
+    from mining.fleet.rates.table import current_table
+    from mining.fleet.refresh.full import refresh_fleet
     from mining.signals.searching import campaign_comparison, search_table
     from tests.mining.signals.recordings import FLEET, WAYS, upload
 
@@ -47,7 +47,7 @@ def main() -> None:
         import django
 
         django.setup()
-        from qizhongjixie.database import prepare_database
+        from qizhongjixie.database.preparing import prepare_database
 
         prepare_database()
         headings = ["Files", "Runs with any signal", "Idle campaigns called better or worse"]

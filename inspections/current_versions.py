@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from django.db.models import QuerySet
 
-from inspections.language.kinds import RecordKind
+from inspections.language.record_kinds import RecordKind
 from inspections.lookup import integers
 from inspections.models import Cancellation, Equipment, Inspection, Repeat, Upload, Withdrawal
 from inspections.tabular.text import spaceless
-from qizhongjixie.bulk import in_parts
+from qizhongjixie.database.bulk import in_parts
 
 
 def latest_versions(uploads: QuerySet[Upload]) -> np.ndarray:

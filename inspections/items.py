@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from inspections.keys import digest
 from inspections.language.attributes import ATTRIBUTE_NAMES, ATTRIBUTES, ATTRIBUTES_IN_CHINESE
-from inspections.language.positions import position_in
+from inspections.language.matcher.positions import position_in
 from inspections.tabular.text import spaceless
 from qizhongjixie import language
 
 if TYPE_CHECKING:
-    from inspections.language.contents import Catalogue
+    from inspections.language.catalogue import Catalogue
 
 OWN_PREFIX = "own:"
 # Nobody has judged a finding that the catalogue lacks, so it outranks the minor items and no others.

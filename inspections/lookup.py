@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from django.db.models import QuerySet
 
-from qizhongjixie.bulk import in_parts, next_id, read_batches
+from qizhongjixie.database.bulk import in_parts, next_id, read_batches
 
 # Looking a row up by its key costs about as much as reading this many in a scan.
 LOOKUP_COST = 4

@@ -7,7 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.core import checks
 
-from qizhongjixie.database import database_problem
+from qizhongjixie.database.preparing import database_problem
 from qizhongjixie.environment import unusable_folder
 from qizhongjixie.messages import Message
 from qizhongjixie.translations import say

@@ -5,8 +5,9 @@ import gc
 import os
 import sys
 
-from qizhongjixie import __version__, reading_ahead
-from qizhongjixie.output import accept_any_text
+from qizhongjixie import __version__
+from qizhongjixie.management import reading_ahead
+from qizhongjixie.management.output import accept_any_text
 
 
 def main() -> None:

@@ -20,7 +20,7 @@ from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 from tzlocal import get_localzone_name
 
-from qizhongjixie.busy_files import retry_while_in_use
+from qizhongjixie.files.windows_retries import retry_while_in_use
 from qizhongjixie.messages import Message
 
 # An import holds its write lock until it commits; other writers wait for it rather than fail.

@@ -5,8 +5,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
+from qizhongjixie.database.lock_waits import BUSY, RETRY_AFTER_SECONDS, Busy, RequestWrites
 from qizhongjixie.messages import Refusal
-from qizhongjixie.waiting import BUSY, RETRY_AFTER_SECONDS, Busy, RequestWrites
 
 View = Callable[[HttpRequest], HttpResponse]
 

@@ -45,7 +45,7 @@ INSTALLED_APPS = [
     "mining.associations",
     "mining.trees",
     "mining.brakes",
-    "mining.reports",
+    "mining.fleet",
     "mining.reliability",
     "mining.wear",
     "mining.signals",
@@ -68,7 +68,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "qizhongjixie.hosting.HostingMiddleware",
+    "qizhongjixie.server.responses.HostingMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "qizhongjixie.middleware.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -87,7 +87,7 @@ MIDDLEWARE = [
 ]
 
 ROOT_URLCONF = "qizhongjixie.urls"
-FORM_RENDERER = "qizhongjixie.forms.BootstrapRenderer"
+FORM_RENDERER = "qizhongjixie.pages.forms.BootstrapRenderer"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -97,14 +97,14 @@ TEMPLATES = [
             "builtins": [
                 "django.templatetags.i18n",
                 "django.templatetags.static",
-                "qizhongjixie.templating",
-                "qizhongjixie.list_tags",
+                "qizhongjixie.pages.templating",
+                "qizhongjixie.pages.list_tags",
             ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "qizhongjixie.navigation.site_context",
+                "qizhongjixie.pages.navigation.site_context",
             ],
         },
     }
@@ -120,7 +120,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 MEDIA_ROOT = DATA_DIR / "files"
 STORAGES = {
     # Beside a database server the files live in it too, so that workers on other hosts need no shared folder.
-    "default": {"BACKEND": f"qizhongjixie.storage.{'DatabaseStorage' if DATABASE_URL else 'FolderStorage'}"},
+    "default": {"BACKEND": f"qizhongjixie.files.storage.{'DatabaseStorage' if DATABASE_URL else 'FolderStorage'}"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 CACHES = {

@@ -8,8 +8,8 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from qizhongjixie.accounts.models import Submission
+from qizhongjixie.files.storage import named_files, site_storage
 from qizhongjixie.jobs.models import Job
-from qizhongjixie.storage import named_files, site_storage
 
 KEEP_JOBS = timedelta(days=90)
 # As long as the session that could send one again.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from django.utils.translation import gettext
 
-from qizhongjixie.busy_files import retry_while_in_use
+from qizhongjixie.files.windows_retries import retry_while_in_use
 from qizhongjixie.messages import Message
 
 SOURCES = Path(__file__).resolve().parent / "locale" / "zh_Hans"

@@ -24,5 +24,5 @@ urlpatterns = [
     path("analysis/", include("mining.analysis.urls")),
     path("report/", include("mining.documents.urls")),
     path("letters/", include("mining.letters.urls")),
-    path("", include("mining.reports.urls")),
+    path("", include("mining.fleet.urls")),
 ]

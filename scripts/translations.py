@@ -9,7 +9,7 @@ import polib
 from babel.messages.extract import DEFAULT_KEYWORDS, extract
 from django.utils.translation.template import templatize
 
-from qizhongjixie.output import accept_any_text
+from qizhongjixie.management.output import accept_any_text
 
 ROOT = Path(__file__).resolve().parent.parent
 SOURCE_FOLDERS = [ROOT / name for name in ("qizhongjixie", "inspections", "mining", "templates")]

@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
-from qizhongjixie.serving import allow_open_files
+from qizhongjixie.server.waitress_loop import allow_open_files
 
 PER_BROWSER = 6
 # Under the two minutes after which the server closes idle connections anyway.

@@ -10,26 +10,29 @@ from django.utils import timezone
 
 from inspections.brakelogs.limits import Bounds
 from inspections.brakelogs.models import Adjustment, Hoist, LabelSpan
-from inspections.catalogue import editing, settling
+from inspections.catalogue import editing
+from inspections.catalogue.review import decisions as settling
 from inspections.groups.models import JoinedName, NameOffer
 from inspections.measurements.editing import set_series_limit, set_site_limit, stamp
 from inspections.measurements.terms import Setting
 from inspections.models import Equipment, Finding, Inspection
-from inspections.records.vocabulary import known_items
+from inspections.records.choices import known_items
 from mining.associations import service as associations
 from mining.associations.comparing import compare
-from mining.brakes import choosing, mistakes
+from mining.brakes import corrections
+from mining.brakes import decisions as choosing
 from mining.brakes import removal as brake_removal
 from mining.brakes.training.options import TrainOptions
 from mining.brakes.training.versions import train as train_brakes
+from mining.fleet import decisions
+from mining.fleet.defects.closing import Confirmation
+from mining.fleet.merging import codes, names
 from mining.letters.batches import delete_batch
 from mining.letters.closings import close_defects, undo_closing
 from mining.letters.replies.service import discard
 from mining.preprocessing.options import Options
 from mining.preprocessing.removal import delete_dataset
 from mining.preprocessing.service import preprocess
-from mining.reports import decisions, joining, merging
-from mining.reports.closing import Confirmation
 from mining.signals import campaigns
 from mining.trees import service as trees
 from qizhongjixie.accounts.models import Token
@@ -75,10 +78,10 @@ def _records(site):
         client_of(site.admin).post(reverse(name, args=[site.grouping.pk]))
     name, into = site.grouping.values.values_list("text", flat=True).order_by("pk")[:2]
     offer = NameOffer(key=1, grouping=site.grouping.name, name=name, into=into)
-    joining.tell_names_apart(offer, site.manager)
-    joining.offer_names_again(offer.key, site.manager)
-    joining.join_names([(offer.grouping, name, into)], site.manager)
-    joining.separate_names(JoinedName.objects.get().key, site.manager)
+    names.tell_names_apart(offer, site.manager)
+    names.offer_names_again(offer.key, site.manager)
+    names.join_names([(offer.grouping, name, into)], site.manager)
+    names.separate_names(JoinedName.objects.get().key, site.manager)
 
 
 def _catalogue(site):
@@ -101,8 +104,8 @@ def _fleet(site):
     decisions.unmerge_crane(alias, site.manager)
     decisions.set_crane_interval(into, 6, site.manager)
     decisions.set_type_interval("Tower crane", 6, site.manager)
-    merging.tell_apart(site.look_alike, site.manager)
-    merging.offer_again(site.look_alike, site.manager)
+    codes.tell_apart(site.look_alike, site.manager)
+    codes.offer_again(site.look_alike, site.manager)
 
 
 def _campaigns(site):
@@ -151,7 +154,7 @@ def _brakes(site):
     site.hoist.shoes_per_disc = 6
     choosing.configure(site.hoist, limits, site.admin)
     for withdrawn in (True, False):
-        mistakes.set_withdrawn(site.log, withdrawn, site.admin)
+        corrections.set_withdrawn(site.log, withdrawn, site.admin)
     for note in (
         LabelSpan(log=site.log, first=2, last=2, label="worn", user=site.manager),
         Adjustment(hoist=site.hoist, at=timezone.now(), user=site.manager),
@@ -160,8 +163,8 @@ def _brakes(site):
         choosing.remove_note(note, site.manager)
     choosing.mark_healthy(site.hoist, timezone.now(), timezone.now(), site.manager)
     astray = imported(site.hoist, b"time,clearance\n2025-03-01 08:00,1.5", site.inspector)
-    mistakes.move_log(astray, Hoist.objects.create(name="Auxiliary shaft"), site.inspector)
-    mistakes.delete_log(astray, site.inspector)
+    corrections.move_log(astray, Hoist.objects.create(name="Auxiliary shaft"), site.inspector)
+    corrections.delete_log(astray, site.inspector)
     readings = [{"clearance": 1.5, "probe": 0}, {"clearance": 2.5, "probe": 1}]
     Program(site.inspector).post(f"hoists/{site.hoist.pk}/readings/", {"readings": readings})
     spare = train_brakes(site.pretreatment, TrainOptions(["ok"], ["clearance"], "c45"), site.manager)

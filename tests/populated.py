@@ -11,7 +11,8 @@ from django.urls import URLResolver, get_resolver, reverse
 from django.utils import timezone
 
 from inspections.brakelogs.models import Adjustment, Hoist, LabelSpan, LogUpload
-from inspections.catalogue import editing, settling
+from inspections.catalogue import editing
+from inspections.catalogue.review import decisions as settling
 from inspections.groups.models import Grouping
 from inspections.groups.names import INSPECTOR
 from inspections.measurements.models import Measurement
@@ -21,26 +22,27 @@ from mining.analysis.updating import analyse_fleet
 from mining.associations import service as associations
 from mining.associations.comparing import compare
 from mining.associations.marking import mark_rule
-from mining.brakes import choosing, tasks
+from mining.brakes import decisions as choosing
+from mining.brakes import tasks
 from mining.brakes.acknowledging import Seen, acknowledge
 from mining.brakes.diagnosing import diagnose_again
 from mining.brakes.models import Episode
 from mining.brakes.training.options import PretreatOptions, TrainOptions
 from mining.brakes.training.pretreating import pretreat
 from mining.brakes.training.versions import train as train_brakes
+from mining.fleet import decisions
+from mining.fleet.models import LookAlike
+from mining.fleet.rates.group_ids import segment_id
 from mining.preprocessing.options import Options
 from mining.preprocessing.service import preprocess
 from mining.reliability.models import Group, Precursor
-from mining.reports import decisions
-from mining.reports.models import LookAlike
-from mining.reports.segment_ids import segment_id
 from mining.signals.campaigns import start_campaign
 from mining.trees.service import train
 from qizhongjixie.accounts.models import Token, User
 from qizhongjixie.accounts.tokens import issue_token
+from qizhongjixie.files.storage import save_file
 from qizhongjixie.jobs.progress import SILENT
 from qizhongjixie.messages import Message
-from qizhongjixie.storage import save_file
 from tests.mining.brakes.logs import imported
 from tests.mining.reliability.logs import days_ago, log_with_a_precursor, stop
 from tests.mining.signals.fleets import store_signals
@@ -259,15 +261,15 @@ SUBJECTS = {
     "dataset": ["preprocessing:", "api:preprocessing", "associations:new", "associations:count", "trees:new"],
     "run": ["associations:", "api:associations"],
     "tree": ["trees:", "api:trees"],
-    "crane": ["reports:", "api:reports"],
+    "crane": ["fleet:", "api:fleet"],
     "letters": ["letters:", "api:letters"],
     "letter": ["letters:letter", "api:letters-letter"],
     "reply": ["letters:reply", "api:letters-reply"],
     "reply_file": ["letters:reply_file", "api:letters-reply-file"],
     "closing": ["letters:closing", "api:letters-closing"],
-    "alias": ["reports:unmerge"],
-    "segment": ["reports:segment"],
-    "look_alike": ["reports:look_alike"],
+    "alias": ["fleet:unmerge"],
+    "segment": ["fleet:segment"],
+    "look_alike": ["fleet:look_alike"],
     "group": ["reliability:"],
     "precursor": ["reliability:precursor", "api:reliability"],
     "signal": ["signals:detail", "signals:start", "api:signals"],

@@ -42,7 +42,7 @@ RULES = [
     (UPLOADER | MANAGERS, UPLOADER | MANAGERS, "uploads:rows"),
     # A file has every inspector's name, and the columns that were not kept.
     (UPLOADER | MANAGERS, NOBODY, "uploads:file api:uploads-file"),
-    (MANAGERS, MANAGERS, "reports:names"),
+    (MANAGERS, MANAGERS, "fleet:names"),
     (
         SIGNED_IN,
         NOBODY,
@@ -61,11 +61,11 @@ RULES = [
         reports:upgrade reports:look_alikes reliability:overview reliability:cranes reliability:groups reliability:group
         reliability:risks reliability:backtest reliability:repeats reliability:precursor wear:list wear:limits
         api:reliability-overview api:reliability-groups api:reliability-cranes api:reliability-repeats
-        api:reliability-precursors api:reliability-cases api:reliability-watches api:reports-next
+        api:reliability-precursors api:reliability-cases api:reliability-watches api:fleet-next
         api:wear-list api:wear-limits api:wear-series
         api:schema api:docs api:jobs-list api:jobs-detail api:inspections-list api:inspections-detail
         api:preprocessing-boolean api:preprocessing-categorical api:preprocessing-items api:associations-rules
-        api:trees-rules api:reports-dashboard api:reports-cranes api:reports-crane api:reports-defects
+        api:trees-rules api:fleet-dashboard api:fleet-cranes api:fleet-crane api:fleet-defects
         api:forecast-next api:forecast-backtest api:hoist-logs api:hoist-episodes
         api:brake-diagnoses api:hoist-stops brakes:stops brakes:acknowledgements""",
     ),
@@ -97,7 +97,7 @@ RULES = [
         reports:unmerge reports:reopen reports:interval reports:look_alike reports:merge_look_alikes
         brakes:use_laboratory
         brakes:remove_adjustment brakes:remove_span
-        api:associations-mark api:reports-closure api:episode-acknowledgement""",
+        api:associations-mark api:fleet-closure api:episode-acknowledgement""",
     ),
     (MANAGERS, NOBODY, "accounts:audit api:audit-list associations:count"),
     (ANALYST, ANALYST, "associations:delete trees:delete brakes:model_delete"),

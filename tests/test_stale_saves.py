@@ -10,11 +10,11 @@ from django.db import transaction
 from inspections.models import Equipment
 from inspections.reader.answers import SheetAnswers
 from inspections.uploads.service import start_preview
-from mining.brakes import choosing
+from mining.brakes import decisions as choosing
 from mining.brakes.diagnosing import diagnose_again
 from mining.brakes.training.options import TrainOptions
 from mining.brakes.training.versions import train
-from mining.reports import decisions
+from mining.fleet import decisions
 from qizhongjixie.accounts.models import AuditEvent, User
 from qizhongjixie.accounts.stale import STAMP
 from qizhongjixie.jobs.models import Job
@@ -48,10 +48,10 @@ GUARDED = {
     "catalogue:settle": Edit({"answer": "hook"}, {"answer": "drum"}, "catalogue:phrase"),
     "catalogue:unsettle": Edit({"answer": "hook"}, {}, "catalogue:phrase", "catalogue:settle"),
     "catalogue:settle_verdict": Edit({"verdict": "P1"}, {"verdict": "pass"}, "catalogue:review"),
-    "reports:interval": Edit({"months": "6"}, {"months": "9"}, "reports:crane"),
-    "reports:intervals": Edit({"months": "6"}, {"months": "9"}),
-    "reports:retire": Edit({}, {"retired_on": "2024-01-01"}, "reports:crane"),
-    "reports:reopen": Edit({}, {}, "reports:defect", names_who=False),
+    "fleet:interval": Edit({"months": "6"}, {"months": "9"}, "fleet:crane"),
+    "fleet:intervals": Edit({"months": "6"}, {"months": "9"}),
+    "fleet:retire": Edit({}, {"retired_on": "2024-01-01"}, "fleet:crane"),
+    "fleet:reopen": Edit({}, {}, "fleet:defect", names_who=False),
     "signals:campaign": Edit({"counts_from": "2023-01-01"}, {"counts_from": "2023-02-01"}),
     "wear:limit": Edit({"limit": "6"}, {"limit": "5"}),
     "wear:series": Edit({"limit": "18"}, {"limit": "17"}),
@@ -71,9 +71,9 @@ MISTAKES = {
     "accounts:user": {"username": "no spaces"},
     "catalogue:edit": {"name_en": ""},
     "catalogue:verdicts": {"verdict": "gone"},
-    "reports:interval": {"months": "x"},
-    "reports:intervals": {"months": "x"},
-    "reports:retire": {"retired_on": "x"},
+    "fleet:interval": {"months": "x"},
+    "fleet:intervals": {"months": "x"},
+    "fleet:retire": {"retired_on": "x"},
     "signals:campaign": {"started_on": "x"},
     "wear:limit": {"limit": "x"},
     "wear:series": {"nominal": "x"},
@@ -118,7 +118,7 @@ UNGUARDED = {
     "Its service refuses, under the lock, what is no longer so: a record replaced, a defect closed, a pair merged": """
         inspections:withdraw inspections:restore reports:defect reports:merge reports:unmerge reports:look_alike
         reports:names letters:close
-        api:inspections-withdraw api:inspections-restore api:letters-closings api:reports-closure""",
+        api:inspections-withdraw api:inspections-restore api:letters-closings api:fleet-closure""",
     "It is about many rows, and sends a digest, version or peak of those that it showed": """
         letters:new letters:reply reports:merge_look_alikes brakes:episodes catalogue:import
         api:letters-list api:letters-reply-close api:episode-acknowledgement""",
@@ -163,7 +163,7 @@ def prepare(name, site):
     if name == "uploads:start_over":
         start_preview(site.draft, site.inspector, SheetAnswers(columns={"span": "ignore"}))
         run_jobs()
-    if name == "reports:reopen":
+    if name == "fleet:reopen":
         finding = site.inspection, site.phrase
         return lambda user: (
             decisions.reopen_defect(*finding, user),
@@ -232,7 +232,7 @@ def faults_with_a_mistake(name, site, urls, one, other):
     refused = other.post(address, older | mistake | button, follow=True)
     yield "saves", effects() != before
     yield "does not say what changed", "changed after you opened the page" not in refused.text
-    if name == "reports:retire":  # a retired crane's page has no such form
+    if name == "fleet:retire":  # a retired crane's page has no such form
         return
     row = {key: older[key] for key in ("text", "equipment_type") if key in older}
     again, fresh = (stamped_form(each, address, **row) for each in (refused, other.get(page)))

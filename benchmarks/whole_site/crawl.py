@@ -79,7 +79,7 @@ def measure(client: Client, address: str) -> tuple[Any, list[float]]:
 
 def main(wanted: tuple[str, ...]) -> dict[str, list[float]]:
     from mining.analysis.updating import analyse_fleet
-    from mining.reports.indexing import store_blocks
+    from mining.fleet.lists.indexing import store_blocks
     from qizhongjixie.accounts.models import User
 
     analyse_fleet()

@@ -58,7 +58,7 @@ def _peak_megabytes() -> float:
 
 def main(steps: list[str]) -> list[Cost]:
     from benchmarks.whole_site.timed_steps import work_by_name
-    from qizhongjixie.database import prepare_database
+    from qizhongjixie.database.preparing import prepare_database
 
     prepare_database()
     costs, work = [], work_by_name() | {"tables": _fetch_tables}

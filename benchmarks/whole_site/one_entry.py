@@ -56,7 +56,7 @@ def ways() -> dict[str, Callable[[str], None]]:
     """Each enters a hazard of the crane with this code, and fails unless it then shows."""
     from inspections.language.attributes import ATTRIBUTES
     from inspections.uploads.importing import import_files
-    from mining.reports.models import FleetState
+    from mining.fleet.models import FleetState
     from qizhongjixie.accounts.models import Token, User
 
     admin, today = User.objects.get_or_create(username="benchmark", role="admin")[0], str(timezone.localdate())
@@ -68,14 +68,14 @@ def ways() -> dict[str, Callable[[str], None]]:
         before = FleetState.now().coverage["inspections"]
         fields = {"equipment_code": code, "date": today, "verdict_text": "P1", "other_findings": HAZARD}
         assert person.post(reverse("uploads:enter"), fields | dict.fromkeys(ATTRIBUTES, "P")).status_code == 302
-        assert person.get(reverse("reports:dashboard")).status_code == 200
+        assert person.get(reverse("fleet:dashboard")).status_code == 200
         assert FleetState.now().coverage["inspections"] == before + 1
 
     def by_api(code: str) -> None:
         before = FleetState.now().counts.get("major", 0)
         row = {"equipment_code": code, "date": today, "verdict": "P1", "finding": HAZARD}
         import_files([ContentFile(csv_bytes([row]), name=f"{code}.csv")], user=admin)
-        answer = program.get(reverse("api:reports-defects"), {"show": "major"}).json()
+        answer = program.get(reverse("api:fleet-defects"), {"show": "major"}).json()
         assert not answer["figures"]["is_out_of_date"]
         assert FleetState.now().counts["major"] == before + 1
 
@@ -84,7 +84,7 @@ def ways() -> dict[str, Callable[[str], None]]:
 
 def main() -> dict[str, list[float]]:
     from mining.analysis.updating import analyse_fleet
-    from mining.reports.models import CraneState
+    from mining.fleet.models import CraneState
 
     analyse_fleet()
     sound = CraneState.objects.in_service().filter(open_hazards=0).order_by("pk")

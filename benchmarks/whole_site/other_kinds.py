@@ -5,7 +5,7 @@ from benchmarks.whole_site.in_process import show_pages
 from tests.sites import Site
 
 # How the names of their views start.
-PAGES = ("reliability:", "wear:", "forecast:", "reports:crane", "api:reliability", "api:wear", "api:reports-next")
+PAGES = ("reliability:", "wear:", "forecast:", "fleet:crane", "api:reliability", "api:wear", "api:fleet-next")
 
 
 def beside_inspections(bench: Bench) -> None:

@@ -10,7 +10,7 @@ from unittest.mock import patch
 import django
 from django.db import connection, transaction
 
-from qizhongjixie import bulk
+from qizhongjixie.database import bulk
 
 ROUNDS = 3
 
@@ -47,9 +47,9 @@ def against_the_driver(store: Callable[[], object]) -> tuple[float, float]:
 
 def main(path: Path) -> dict[str, tuple[float, float]]:
     from inspections.catalogue.store import current_catalogue
-    from inspections.frames import load_records
+    from inspections.frames.loading import load_records
     from inspections.models import Upload
-    from inspections.reader.reading import read_inspections
+    from inspections.reader.reading import read_records
     from inspections.uploads.storing.findings import read_ahead
     from inspections.uploads.storing.keyed import Keyed
     from inspections.uploads.storing.plan import plan_import
@@ -59,11 +59,11 @@ def main(path: Path) -> dict[str, tuple[float, float]]:
     from mining.preprocessing.models import Dataset
     from mining.preprocessing.options import Options
     from mining.preprocessing.storing import store
-    from qizhongjixie.database import prepare_database
+    from qizhongjixie.database.preparing import prepare_database
     from qizhongjixie.jobs.progress import SILENT
 
     prepare_database()
-    keyed = Keyed.of(read_inspections(path.name, path.read_bytes()).require_records(), current_catalogue())
+    keyed = Keyed.of(read_records(path.name, path.read_bytes()).require_records(), current_catalogue())
     wordings = read_ahead(plan_import(keyed, Upload(name=path.name)), SILENT)
 
     def store_import() -> None:

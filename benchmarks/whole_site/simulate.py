@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from inspections.language.contents import shipped_catalogue
+from inspections.language.catalogue import shipped_catalogue
 from mining.brakes import simulation
 from mining.demo import layouts
 from mining.demo.breakdowns import breakdown_log, simulate_breakdowns

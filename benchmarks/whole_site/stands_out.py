@@ -12,7 +12,7 @@ STEPS = {
     "report": "The report, as PDF",
 }
 # How the names of their views start.
-PAGES = ("signals:", "reports:item", "reports:group", "documents:", "letters:", "api:signals")
+PAGES = ("signals:", "fleet:item", "fleet:group", "documents:", "letters:", "api:signals")
 
 
 def after_an_import(bench: Bench) -> None:

@@ -26,11 +26,11 @@ def _warm_up() -> None:
 def work_by_name() -> dict[str, Callable[[], object]]:
     from mining.analysis.updating import analyse_fleet
     from mining.documents.service import make_report
+    from mining.fleet.rates.scope import LAST_12_MONTHS, Scope, period_days
+    from mining.fleet.refresh.freshness import current_fleet
+    from mining.fleet.refresh.full import refresh_fleet
     from mining.preprocessing.options import Options
     from mining.preprocessing.service import preprocess
-    from mining.reports.freshness import current_fleet
-    from mining.reports.refresh import refresh_fleet
-    from mining.reports.scope import LAST_12_MONTHS, Scope, period_days
     from mining.signals.service import refresh_signals
 
     return {
@@ -44,7 +44,7 @@ def work_by_name() -> dict[str, Callable[[], object]]:
 
 def main(steps: list[str]) -> list[list[float]]:
     from inspections.uploads.importing import import_files
-    from qizhongjixie.database import prepare_database
+    from qizhongjixie.database.preparing import prepare_database
 
     prepare_database()
     _warm_up()

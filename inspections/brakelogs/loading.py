@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from inspections.brakelogs.models import Block, SensorLog
 from inspections.brakelogs.readings import LABELS, LAPS, REPORTED, ROWS, SHOES, TIMES, Readings
-from qizhongjixie.arrays import load_arrays
+from qizhongjixie.files.arrays import load_arrays
 
 _TYPES = {ROWS: "<i4", TIMES: "<M8[ms]", SHOES: "<i2", LAPS: "<i2", LABELS: "<i2", REPORTED: "?"}
 

@@ -6,19 +6,19 @@ from typing import Any
 import numpy as np
 from django.conf import settings
 
-from inspections.brakelogs.answers import LogAnswers
 from inspections.brakelogs.channels import PHASE_CHANNELS, channel
-from inspections.brakelogs.columns import LogColumn
 from inspections.brakelogs.dead_sensors import live
+from inspections.brakelogs.known_tags import remembered_tags
 from inspections.brakelogs.limits import Bounds
-from inspections.brakelogs.memory import Memory, level
 from inspections.brakelogs.models import Hoist, LogUpload, digest, moment_of
-from inspections.brakelogs.reader import read_log
+from inspections.brakelogs.reader.answers import LogAnswers
+from inspections.brakelogs.reader.columns import LogColumn
+from inspections.brakelogs.reader.memory import Memory, level
+from inspections.brakelogs.reader.reading import read_log
+from inspections.brakelogs.reader.summary import ParsedLog
 from inspections.brakelogs.readings import Readings
-from inspections.brakelogs.remembering import remembered_tags
-from inspections.brakelogs.understanding import ParsedLog
 from inspections.tabular.text import shortened
-from qizhongjixie.storage import read_file
+from qizhongjixie.files.storage import read_file
 
 # These show what the hoist is doing, so the preview does not warn that they have no limit.
 UNLIMITED = {*PHASE_CHANNELS, "acceleration"}

@@ -10,10 +10,10 @@ from django.utils import timezone
 from inspections.brakelogs.loading import load_blocks, load_since, record_type
 from inspections.brakelogs.models import Batch, Block, Hoist, SensorLog, StoredColumn, digest, moment_of
 from inspections.brakelogs.overlaps import contradicts
+from inspections.brakelogs.reader.summary import ParsedLog
 from inspections.brakelogs.readings import REPORTED, Labels, Readings
-from inspections.brakelogs.understanding import ParsedLog
 from qizhongjixie.accounts.models import User
-from qizhongjixie.arrays import save_arrays
+from qizhongjixie.files.arrays import save_arrays
 from qizhongjixie.messages import Message, Refusal
 
 LONGEST_FEED = 20_000  # readings: a growing feed is judged whenever its page is opened

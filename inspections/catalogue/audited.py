@@ -8,9 +8,9 @@ from inspections.catalogue.forms import ItemForm
 from inspections.catalogue.store import current_catalogue
 from inspections.items import OWN_PREFIX, in_language
 from inspections.language.attributes import ATTRIBUTE_NAMES
-from inspections.language.contents import EDITIONS
+from inspections.language.catalogue import EDITIONS
 from inspections.models import verdict_name
-from inspections.records.vocabulary import known_items
+from inspections.records.choices import known_items
 from qizhongjixie.accounts.models import AuditEvent
 from qizhongjixie.accounts.trail import Detail, Details, Topic, describes, in_summary, of_form
 from qizhongjixie.translations import say
@@ -58,7 +58,7 @@ def catalogue_and_answers() -> Details:
 def _deleted_items() -> dict[str, str]:
     """{key: name} of deleted items. Only the audit trail still has their names."""
     events = AuditEvent.objects.filter(action="catalogue.delete").order_by("pk").values_list("summary", "before")
-    return {summary["values"]["item"]: in_language(SimpleNamespace(**fields)) for summary, fields in events}
+    return {summary["values"]["item"]: in_language(SimpleNamespace(**fields or {})) for summary, fields in events}
 
 
 def _clauses(by_edition: dict[str, list[str]]) -> str:

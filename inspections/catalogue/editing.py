@@ -11,8 +11,8 @@ from inspections.catalogue.models import ItemEdit, PendingEdit, Phrase, Settleme
 from inspections.catalogue.store import OWN_KEY_PREFIX, current_catalogue, fields_of, item_with
 from inspections.catalogue.tasks import start_rematch
 from inspections.keys import key_of
-from inspections.language.contents import Catalogue, Item, data_file, shipped_catalogue, verdict_wording
-from inspections.language.text import spelt_out, units, words_only
+from inspections.language.catalogue import Catalogue, Item, data_file, shipped_catalogue, verdict_wording
+from inspections.language.matcher.tokens import spelt_out, units, words_only
 from inspections.models import changing_records
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User

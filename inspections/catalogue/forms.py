@@ -7,11 +7,11 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from inspections.catalogue.models import Outcome, Phrase
-from inspections.catalogue.settling import NO_DEFECT, OWN_NAME
-from inspections.catalogue.verdicts import is_unknown
+from inspections.catalogue.review.decisions import NO_DEFECT, OWN_NAME
+from inspections.catalogue.review.verdicts import is_unknown
 from inspections.language.attributes import ATTRIBUTE_NAMES, VERDICT_NAMES
-from inspections.language.contents import EDITIONS, Catalogue, section_clauses
-from inspections.language.text import is_blank
+from inspections.language.catalogue import EDITIONS, Catalogue, section_clauses
+from inspections.language.matcher.tokens import is_blank
 from inspections.reader.records import LONGEST_FIELD, LONGEST_FINDING
 from qizhongjixie.accounts.stale import StampedForm
 from qizhongjixie.translations import say

@@ -7,9 +7,9 @@ from django.utils.translation import gettext_lazy as _
 
 from inspections.catalogue.models import Phrase
 from inspections.language.attributes import ATTRIBUTE_NAMES
-from inspections.language.contents import Catalogue
-from inspections.language.matcher import Match
-from inspections.language.qualifying import Doubt
+from inspections.language.catalogue import Catalogue
+from inspections.language.matcher.matching import Match
+from inspections.language.matcher.qualifiers import Doubt
 from qizhongjixie.translations import say
 
 DOUBT_REASONS: dict[str, Any] = {

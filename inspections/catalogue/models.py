@@ -4,7 +4,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from inspections.catalogue.likeness import Keys
+from inspections.catalogue.review.answer_keys import Keys
 
 
 class Phrase(models.Model):

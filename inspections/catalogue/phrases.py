@@ -6,14 +6,14 @@ from functools import cached_property
 
 from django.db.models import QuerySet
 
-from inspections.catalogue.answers import Answers
-from inspections.catalogue.likeness import Keys, keys_of
 from inspections.catalogue.models import Phrase
 from inspections.catalogue.releases import note_this_release
+from inspections.catalogue.review.answer_keys import Keys, keys_of
+from inspections.catalogue.review.answers import Answers
 from inspections.catalogue.store import current_matcher
 from inspections.catalogue.typed import FindingReader, Typed
-from inspections.language.matcher import Match, Matcher, Reading
-from qizhongjixie.bulk import in_parts, insert_columns, next_id, read_batches
+from inspections.language.matcher.matching import Match, Matcher, Reading
+from qizhongjixie.database.bulk import in_parts, insert_columns, next_id, read_batches
 from qizhongjixie.jobs.progress import SILENT, Progress
 
 _READING_FIELDS = (*Match._fields, "doubt")

@@ -11,7 +11,7 @@ from inspections.catalogue.models import PendingEdit, Release
 @cache
 def fingerprint() -> str:
     folder = Path(language.__file__).parent
-    sources = sorted([*folder.glob("*.py"), *folder.glob("data/**/*.toml")], key=Path.as_posix)
+    sources = sorted([*folder.rglob("*.py"), *folder.glob("data/**/*.toml")], key=Path.as_posix)
     return hashlib.sha256("".join(path.read_text(encoding="utf-8") for path in sources).encode()).hexdigest()
 
 

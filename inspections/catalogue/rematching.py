@@ -3,17 +3,17 @@
 from collections import defaultdict
 from functools import cache
 
-from inspections.catalogue.answers import Answers, phrases_like
 from inspections.catalogue.models import Phrase
 from inspections.catalogue.phrases import changed_matches, store_matches
 from inspections.catalogue.releases import note_all_read_again
 from inspections.catalogue.resplitting import changed_splits, store_splits
+from inspections.catalogue.review.answers import Answers, phrases_like
 from inspections.catalogue.store import current_catalogue, current_matcher
-from inspections.language.contents import Catalogue
+from inspections.language.catalogue import Catalogue
 from inspections.models import Inspection, changing_records
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
-from qizhongjixie.bulk import in_parts, read_batches
+from qizhongjixie.database.bulk import in_parts, read_batches
 from qizhongjixie.jobs.progress import SILENT, Progress
 from qizhongjixie.messages import Message
 

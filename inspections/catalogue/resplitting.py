@@ -6,14 +6,14 @@ from copy import copy
 
 from django.db import models
 
-from inspections.catalogue.answers import Answers
 from inspections.catalogue.models import Phrase
 from inspections.catalogue.phrases import Wordings, phrase_ids
+from inspections.catalogue.review.answers import Answers
 from inspections.catalogue.typed import Typed
-from inspections.language.matcher import Matcher
+from inspections.language.matcher.matching import Matcher
 from inspections.models import Finding
 from inspections.search.models import records_written
-from qizhongjixie.bulk import in_parts, read_batches
+from qizhongjixie.database.bulk import in_parts, read_batches
 from qizhongjixie.jobs.progress import SILENT, Progress
 
 

@@ -12,11 +12,11 @@ from django.utils.translation import gettext as _
 
 from inspections.catalogue.editing import Fields, new_key, store_items, stored_fields, word_problems
 from inspections.catalogue.forms import SEVERITY_NAMES, IfChanged, ItemForm, attribute_choices
-from inspections.catalogue.shared import item_values
+from inspections.catalogue.stamps import item_values
 from inspections.catalogue.store import OWN_KEY_PREFIX, current_catalogue
 from inspections.keys import digest
 from inspections.language.attributes import ATTRIBUTES
-from inspections.language.contents import Catalogue, shipped_catalogue
+from inspections.language.catalogue import Catalogue, shipped_catalogue
 from inspections.models import changing_records
 from inspections.tabular.text import spaceless
 from qizhongjixie.accounts.models import User

@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import Any
 
 from inspections.catalogue.models import ItemEdit, VerdictEdit
-from inspections.language.contents import Catalogue, Item, shipped_catalogue
-from inspections.language.matcher import Matcher
+from inspections.language.catalogue import Catalogue, Item, shipped_catalogue
+from inspections.language.matcher.matching import Matcher
 
 EDITABLE = ("attribute", "name_zh", "name_en", "severity", "major_hazard", "synonyms", "clauses")
 OWN_KEY_PREFIX = "site_"  # so that no later release can ship an item under a site's key

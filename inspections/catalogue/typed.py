@@ -3,10 +3,10 @@
 from functools import cache
 from typing import NamedTuple
 
-from inspections.catalogue.likeness import keys_of
+from inspections.catalogue.review.answer_keys import keys_of
 from inspections.keys import key_of
-from inspections.language.matcher import Match, Matcher, Reading
-from inspections.language.qualifying import Doubt
+from inspections.language.matcher.matching import Match, Matcher, Reading
+from inspections.language.matcher.qualifiers import Doubt
 
 
 class Typed(NamedTuple):

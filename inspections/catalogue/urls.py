@@ -1,6 +1,7 @@
 from django.urls import path
 
-from inspections.catalogue import review_views, views
+from inspections.catalogue import views
+from inspections.catalogue.review import views as review_views
 
 app_name = "catalogue"
 

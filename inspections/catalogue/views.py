@@ -21,20 +21,20 @@ from inspections.catalogue.forms import (
 from inspections.catalogue.labels import DOUBT_REASONS, attribute_label, place_label
 from inspections.catalogue.models import VerdictEdit
 from inspections.catalogue.releases import records_are_outdated
-from inspections.catalogue.shared import item_values, shared_item, shared_verdict, verdict_key, verdict_values
+from inspections.catalogue.stamps import item_values, shared_item, shared_verdict, verdict_key, verdict_values
 from inspections.catalogue.store import current_catalogue, current_matcher
 from inspections.catalogue.tasks import rematch_records, start_rematch
 from inspections.language.attributes import ATTRIBUTES, VERDICT_NAMES
-from inspections.language.contents import EDITIONS, Catalogue, Item, shipped_catalogue, verdict_wording
-from inspections.language.qualifying import ABOUT_WORDS
-from inspections.language.text import is_blank
+from inspections.language.catalogue import EDITIONS, Catalogue, Item, shipped_catalogue, verdict_wording
+from inspections.language.matcher.qualifiers import ABOUT_WORDS
+from inspections.language.matcher.tokens import is_blank
 from inspections.models import verdict_name
-from inspections.records.vocabulary import known_values
+from inspections.records.choices import known_values
 from inspections.tabular.text import simplified
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.once import once
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.exports import table_response
+from qizhongjixie.files.exports import table_response
 from qizhongjixie.messages import Refusal
 from qizhongjixie.translations import say
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from inspections.groups.coding import exploded
 from inspections.groups.models import Grouping, GroupValue
+from inspections.groups.value_ids import exploded
 from inspections.lookup import look_up
-from qizhongjixie.bulk import update_rows
+from qizhongjixie.database.bulk import update_rows
 
 
 def count_in(coming: Sequence[str] | np.ndarray = (), going: Sequence[str] | np.ndarray = ()) -> None:

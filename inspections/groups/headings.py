@@ -9,7 +9,7 @@ import pandas as pd
 from inspections.groups.models import MOST_GROUPINGS, Grouping
 from inspections.groups.names import INSPECTOR, name_for
 from inspections.groups.renaming import contradicts, is_renamed
-from inspections.language.groupings import LONGEST_HEADING, usual_grouping
+from inspections.language.headings.groupings import LONGEST_HEADING, usual_grouping
 from inspections.reader.records import GROUP_PREFIX, kept_columns
 from inspections.tabular.grid import Column
 from inspections.tabular.text import shortened

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
-from inspections.language.groupings import INSPECTOR, TEAM_SEPARATOR
+from inspections.language.headings.groupings import INSPECTOR, TEAM_SEPARATOR
 from inspections.tabular.text import is_chinese, spaceless
 
 __all__ = ["INSPECTOR", "TEAM_SEPARATOR", "group_code", "grouping_label", "members", "name_for", "parse_group"]

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from inspections.groups.coding import decoded
 from inspections.groups.joins import Joins
-from inspections.groups.likeness import are_alike
 from inspections.groups.models import Grouping, values_of
-from inspections.language.groupings import usual_grouping
+from inspections.groups.similar_names import are_alike
+from inspections.groups.value_ids import decoded
+from inspections.language.headings.groupings import usual_grouping
 from inspections.models import Inspection
 from inspections.tabular.grid import Column
 from inspections.tabular.text import spaceless

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from inspections.groups import stopping
+from inspections.groups import disabling
 from inspections.groups.models import MOST_GROUPINGS, Grouping, values_of
 from inspections.models import RecordsState
 from qizhongjixie.accounts.access import SignedInRequest, needs
@@ -31,7 +31,7 @@ def grouping_list(request: SignedInRequest) -> HttpResponse:
 def set_in_use(request: SignedInRequest, pk: int, in_use: bool) -> HttpResponse:
     grouping = get_object_or_404(Grouping, pk=pk)
     try:
-        stopping.set_in_use(grouping, request.user, in_use=in_use)
+        disabling.set_in_use(grouping, request.user, in_use=in_use)
     except Refusal as refusal:
         messages.error(request, say(refusal.message))
     else:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from inspections.language.groupings import TEAM_SEPARATOR
-from inspections.language.text import is_blank
+from inspections.language.headings.groupings import TEAM_SEPARATOR
+from inspections.language.matcher.tokens import is_blank
 from inspections.tabular.dates import NO_DATE
 from inspections.tabular.text import alphanumeric, half_width, is_chinese, spaceless
 

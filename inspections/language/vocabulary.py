@@ -6,11 +6,11 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from inspections.language.attributes import VERDICT_NAMES
-from inspections.language.concerns import ConcernFinder, Kind
-from inspections.language.contents import data_file, shipped_catalogue
+from inspections.language.catalogue import data_file, shipped_catalogue
 from inspections.language.marks import EITHER_WAY, TICKS, ticked, whole_number
-from inspections.language.matcher import Matcher
-from inspections.language.text import in_each_language, spelt_out
+from inspections.language.matcher.matching import Matcher
+from inspections.language.matcher.possible_defects import ConcernFinder, Kind
+from inspections.language.matcher.tokens import in_each_language, spelt_out
 from inspections.tabular.text import bare_word, caseless
 
 STATE_READINGS = ("pass", "fail", "not-applicable", "not-tested")

@@ -1,7 +1,7 @@
 from django.utils.translation import gettext as _
 
 from inspections.catalogue.audited import translations_of
-from inspections.language.quantities import known_quantities
+from inspections.language.measurements.quantities import known_quantities
 from inspections.measurements.models import Direction
 from inspections.measurements.wording import amount, figure
 from qizhongjixie.accounts.trail import Detail, Details, Topic, among, describes, in_summary

@@ -10,7 +10,7 @@ from inspections.measurements.limits import SiteLimits
 from inspections.measurements.models import Measurement, is_of_a_measurement
 from inspections.measurements.wording import LIMIT_SOURCE_NAMES, NOMINAL_SOURCE_NAMES, over_limit
 from inspections.models import Equipment, Inspection
-from qizhongjixie.bulk import in_parts
+from qizhongjixie.database.bulk import in_parts
 
 
 class Judged(NamedTuple):
@@ -95,8 +95,8 @@ def _judge(
 ) -> list[Judged]:
     if not rows.exists():
         return []
-    from inspections.columns import read_frame
-    from inspections.frames import cranes_of
+    from inspections.frames.columns import read_frame
+    from inspections.frames.loading import cranes_of
     from inspections.measurements.judging import FIELDS, RECORD_FIELDS, judged
 
     measurements = read_frame(rows, FIELDS)

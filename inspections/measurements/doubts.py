@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from inspections.language.attributes import VERDICT_NAMES
-from inspections.language.kinds import RecordKind
+from inspections.language.record_kinds import RecordKind
 from inspections.measurements.terms import Doubt, NominalSource
 
 # A value is a slip, or in another unit, if it is this share better than the nominal one, and more than an allowance.

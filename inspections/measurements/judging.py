@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from inspections.language.quantities import UP, known_quantities, usual_direction
+from inspections.language.measurements.quantities import UP, known_quantities, usual_direction
 from inspections.measurements.doubts import doubts
-from inspections.measurements.lives import find_jumps
+from inspections.measurements.replacements import find_jumps
 from inspections.measurements.terms import Doubt, Limits, LimitSource, NominalSource, Setting
 
 FIELDS = (

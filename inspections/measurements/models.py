@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from inspections.catalogue.models import Phrase
 from inspections.items import in_language
-from inspections.language.quantities import DOWN, UP, Quantity, known_quantities
+from inspections.language.measurements.quantities import DOWN, UP, Quantity, known_quantities
 from inspections.measurements.terms import OVER_IN_CHINESE, OVER_IN_ENGLISH, quantity_key
 from inspections.models import Equipment, Inspection
 

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from inspections.keys import key_of
-from inspections.language.quantities import DOWN, UP, known_quantities, position_key
+from inspections.language.measurements.quantities import DOWN, UP, known_quantities, position_key
 from inspections.tabular.text import spaceless
 
 # Keys stand in URLs and in JSON, where JavaScript holds 53 bits.

@@ -5,7 +5,7 @@ from typing import Any
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from inspections.language.quantities import UP
+from inspections.language.measurements.quantities import UP
 from inspections.measurements.models import Subject
 from inspections.measurements.terms import BOUND_SIGNS, OFF_THE_SCALE, Doubt, LimitSource, NominalSource, Setting
 

@@ -9,7 +9,7 @@ from django.db import migrations
 from django.db.models import F
 
 from inspections.keys import key_of
-from inspections.language.kinds import kinds_in_cell, kinds_in_title, kinds_in_titles, only
+from inspections.language.record_kinds import kinds_in_cell, kinds_in_title, kinds_in_titles, only
 from inspections.tabular.text import spaceless
 
 STATUTORY, SELF_CHECK, BREAKDOWN = "statutory", "self-check", "breakdown"

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from inspections.models.records import Inspection
 from inspections.records.families import INSPECTION, by_family
-from qizhongjixie.bulk import in_parts
+from qizhongjixie.database.bulk import in_parts
 
 # A change of more records than this counts as a change of everything.
 MOST_TOUCHED = 5_000

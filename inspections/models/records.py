@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from inspections.catalogue.models import Phrase
 from inspections.keys import key_of
 from inspections.language.attributes import VERDICT_NAMES
-from inspections.language.kinds import RECORD_KIND_NAMES, RecordKind
+from inspections.language.record_kinds import RECORD_KIND_NAMES, RecordKind
 from inspections.models.uploads import Upload
 from inspections.records.families import INSPECTION, family_of
 from inspections.search.models import records_written
@@ -44,7 +44,7 @@ class Equipment(models.Model):
         return self.code
 
     def get_absolute_url(self) -> str:
-        return reverse("reports:crane", args=[self.merged_into_id or self.pk])
+        return reverse("fleet:crane", args=[self.merged_into_id or self.pk])
 
 
 class Sourced(models.Model):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from inspections.language.kinds import RECORD_KIND_NAMES
+from inspections.language.record_kinds import RECORD_KIND_NAMES
 from inspections.reader.fields import (
     BAD_DATE_NAMES,
     BAD_VALUE_NAMES,

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from inspections.language.groupings import marked_grouping
-from inspections.language.headings import Meaning, heading_meaning
+from inspections.language.headings.groupings import marked_grouping
+from inspections.language.headings.meanings import Meaning, heading_meaning
 from inspections.language.vocabulary import Vocabulary
 from inspections.reader.answers import SheetAnswers
 from inspections.reader.book import Book, Cell

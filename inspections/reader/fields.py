@@ -3,8 +3,8 @@
 from enum import StrEnum
 
 from inspections.language.attributes import ATTRIBUTE_NAMES, State
-from inspections.language.groupings import INSPECTOR
-from inspections.language.kinds import RecordKind
+from inspections.language.headings.groupings import INSPECTOR
+from inspections.language.record_kinds import RecordKind
 from qizhongjixie.messages import Message
 
 _INSPECTION_NAMES = {

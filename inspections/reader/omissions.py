@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from inspections.reader.preview import Preview
+from inspections.reader.preview.summary import Preview
 from inspections.tabular.questions import located
 from qizhongjixie.messages import Message
 

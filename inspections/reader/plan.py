@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from inspections.language.attributes import ATTRIBUTES
-from inspections.language.heading_patterns import CRANE_NUMBER
-from inspections.language.headings import heading_meaning
-from inspections.language.kinds import RecordKind
+from inspections.language.headings.meanings import heading_meaning
+from inspections.language.headings.patterns import CRANE_NUMBER
+from inspections.language.record_kinds import RecordKind
 from inspections.reader.answers import SheetAnswers
 from inspections.reader.fields import NAMING_FIELDS, Layout
-from inspections.reader.planning.contents import ColumnContents
+from inspections.reader.planning.column_contents import ColumnContents
 from inspections.reader.planning.legend import Legend
 from inspections.reader.records import DATE_FIELDS, TEXT_FIELDS
 from inspections.reader.region import Aside, Region, RegionColumn

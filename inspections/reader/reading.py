@@ -1,29 +1,29 @@
-"""The reader's entry point: `read_inspections` gives a file's records, or the questions to answer first."""
+"""The reader's entry point: `read_records` gives a file's records, or the questions to answer first."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from inspections.language.matcher import Matcher
+from inspections.language.matcher.matching import Matcher
 from inspections.language.vocabulary import vocabulary_of
 from inspections.reader.answers import SheetAnswers
-from inspections.reader.audit.answers import unmatched_answers
-from inspections.reader.audit.audit import audit
+from inspections.reader.audit.checks import audit
 from inspections.reader.audit.conflicts import settle_conflicts
 from inspections.reader.audit.rivals import choose
+from inspections.reader.audit.unused_answers import unmatched_answers
 from inspections.reader.book import Book
 from inspections.reader.candidates import Candidate, rival_candidates
 from inspections.reader.context import Context, Memory
-from inspections.reader.describing import describe
-from inspections.reader.drawing import draw
-from inspections.reader.drawn import DrawnSheet
 from inspections.reader.executor.applying import Outcome, apply, voided
-from inspections.reader.preview import Preview
+from inspections.reader.preview.describing import describe
+from inspections.reader.preview.drawing import draw
+from inspections.reader.preview.drawn_sheet import DrawnSheet
+from inspections.reader.preview.summary import Preview
 from inspections.reader.records import Records
 from inspections.tabular.formats.files import open_file
 from inspections.tabular.grid import Grid
 from inspections.tabular.questions import Obstacles, Place
 from inspections.tabular.text import spaceless
-from qizhongjixie import reading_ahead
+from qizhongjixie.management import reading_ahead
 from qizhongjixie.messages import Message, Refusal
 
 
@@ -47,7 +47,7 @@ class Reading:
         return draw(self.outcome, self.preview.obstacles, most_cells, start)
 
 
-def read_inspections(
+def read_records(
     name: str,
     data: bytes,
     answers: SheetAnswers | None = None,

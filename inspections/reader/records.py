@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from inspections.language.groupings import INSPECTOR
+from inspections.language.headings.groupings import INSPECTOR
 
 if TYPE_CHECKING:
     import pandas as pd

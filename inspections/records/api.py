@@ -9,7 +9,7 @@ from rest_framework import generics, serializers
 from rest_framework.response import Response
 
 from inspections.catalogue.store import current_catalogue
-from inspections.groups.showing import name_groups
+from inspections.groups.display import name_groups
 from inspections.items import item_of
 from inspections.language.attributes import ATTRIBUTES, State
 from inspections.measurements.models import Measurement

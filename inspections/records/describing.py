@@ -11,8 +11,8 @@ from inspections.catalogue.models import Phrase
 from inspections.catalogue.store import current_catalogue
 from inspections.items import FoundItem, item_of, position_of
 from inspections.language.attributes import ATTRIBUTE_NAMES, State
-from inspections.language.kinds import RecordKind
-from inspections.language.qualifying import Doubt
+from inspections.language.matcher.qualifiers import Doubt
+from inspections.language.record_kinds import RecordKind
 from inspections.models import Inspection
 from inspections.reader.fields import CRANE_FIELDS
 from inspections.reader.records import CRANE_DETAILS

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from django.utils.translation import ngettext
 
-from inspections.language.kinds import RecordKind
-from qizhongjixie.wording import count
+from inspections.language.record_kinds import RecordKind
+from qizhongjixie.pages.numbers import count
 
 INSPECTION, MIXED = "inspection", "mixed"
 INSPECTION_KINDS = (RecordKind.STATUTORY.value, RecordKind.SELF_CHECK.value)

@@ -13,14 +13,14 @@ from inspections.groups.joins import largest_values
 from inspections.groups.models import kept_groupings
 from inspections.groups.names import INSPECTOR, OWN_GROUPINGS, group_code, grouping_label, parse_group
 from inspections.language.attributes import ATTRIBUTE_NAMES
-from inspections.language.kinds import RECORD_KIND_NAMES, RecordKind
+from inspections.language.record_kinds import RECORD_KIND_NAMES, RecordKind
 from inspections.models import RecordsState, verdict_name
-from inspections.records.vocabulary import MOST_CHOICES, known_verdicts
+from inspections.records.choices import MOST_CHOICES, known_verdicts
 from inspections.tabular.text import spaceless
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.filters import IdFilter
-from qizhongjixie.forms import DateInput
-from qizhongjixie.selections import selected
+from qizhongjixie.database.id_filters import selected
+from qizhongjixie.pages.filters import IdFilter
+from qizhongjixie.pages.forms import DateInput
 from qizhongjixie.translations import say
 
 # Above this share of the records, walking the whole list in its order soon fills a page with one kind.
@@ -85,7 +85,7 @@ class InspectionFilter(django_filters.FilterSet):
         self.total = sum(stored.get(kind, 0) for kind in self.kinds)
         if not asked and self.total >= RARE * self.state.inspections:
             return rows if stored.keys() <= set(self.kinds) else rows.filter(record_kind__in=self.kinds)
-        from inspections.records.matching import matching
+        from inspections.records.search_masks import matching
         from inspections.search.records import INDEXER, selection_of
 
         index = INDEXER.current()

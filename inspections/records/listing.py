@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from inspections.groups.models import kept_groupings
-from inspections.language.kinds import RecordKind
+from inspections.language.record_kinds import RecordKind
 from inspections.models import Inspection, Upload
 from inspections.records.families import INSPECTION, by_family, family_of, kinds_of
 from inspections.records.filters import InspectionFilter

@@ -4,19 +4,20 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from inspections.groups.showing import name_groups
-from inspections.language.kinds import RecordKind
+from inspections.groups.display import name_groups
+from inspections.language.record_kinds import RecordKind
 from inspections.measurements.describing import of_records
 from inspections.measurements.models import Measurement
 from inspections.models import Cancellation, Inspection, Upload, Withdrawal
-from inspections.records import describing, download, other_downloads
+from inspections.records import describing
+from inspections.records.downloads import inspections, other_kinds
 from inspections.records.families import INSPECTION
 from inspections.records.listing import TABS, Listing
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.exports import table_response
-from qizhongjixie.paging import key_page
+from qizhongjixie.files.exports import table_response
+from qizhongjixie.pages.paging import key_page
 
 
 @needs(Ability.READ)
@@ -47,9 +48,9 @@ def inspection_download(request: SignedInRequest) -> HttpResponseBase:
     listing, form = Listing(request), request.GET.get("format", "csv")
     oversees = request.user.can(Ability.OVERSEE)
     if (kind := listing.family) == INSPECTION:
-        return table_response("inspections", form, *download.table_of(listing.rows, with_inspector=oversees))
-    table = other_downloads.table_of(listing.rows, kind, with_inspector=oversees)
-    return table_response(other_downloads.FILE_NAMES[kind], form, *table)
+        return table_response("inspections", form, *inspections.table_of(listing.rows, with_inspector=oversees))
+    table = other_kinds.table_of(listing.rows, kind, with_inspector=oversees)
+    return table_response(other_kinds.FILE_NAMES[kind], form, *table)
 
 
 @needs(Ability.READ)

@@ -13,9 +13,9 @@ from django.db.models import Model, Q, QuerySet
 from inspections.search.columns import Column, Columns, Test
 from inspections.search.models import Block, Indexed
 from inspections.tabular.text import spaceless
-from qizhongjixie.arrays import load_arrays, save_arrays
-from qizhongjixie.selections import Selection, selected
-from qizhongjixie.storage import delete_on_commit
+from qizhongjixie.database.id_filters import Selection, selected
+from qizhongjixie.files.arrays import load_arrays, save_arrays
+from qizhongjixie.files.storage import delete_on_commit
 
 
 class _Loaded(NamedTuple):

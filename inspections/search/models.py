@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from django.db import models, transaction
 
-from qizhongjixie.storage import delete_on_commit
+from qizhongjixie.files.storage import delete_on_commit
 
 BLOCK_IDS = 1 << 16
 # With more, the block is read again as a whole.

@@ -9,7 +9,7 @@ from inspections.search.columns import Column, Columns
 from inspections.search.index import Index, Indexer
 from inspections.search.models import Indexed
 from inspections.search.reading import cells_of, split_up
-from qizhongjixie.selections import Selection
+from qizhongjixie.database.id_filters import Selection
 
 _NUMBERINGS = ("report_no", "equipment_code", "registration_code", "certificate_no", "internal_no")
 NAMES = (*_NUMBERINGS, "crane_name", "location", "part")

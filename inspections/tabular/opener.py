@@ -1,4 +1,4 @@
-"""The child process of `qizhongjixie.reading_ahead`. It exits at a bad file, which the command then reports."""
+"""The child process of `management/reading_ahead.py`. It exits at a bad file, which the command then reports."""
 
 import gc
 import sys
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from inspections.tabular.formats.files import open_file
 from inspections.tabular.limits import read_input
-from qizhongjixie.reading_ahead import answer
+from qizhongjixie.management.reading_ahead import answer
 
 if __name__ == "__main__":
     gc.set_threshold(1_000_000)

@@ -7,8 +7,8 @@ from django.db import transaction
 
 from inspections.models import Upload
 from qizhongjixie.accounts.models import User
+from qizhongjixie.files.storage import delete_on_commit, save_file, storable_name
 from qizhongjixie.messages import Message, Refusal
-from qizhongjixie.storage import delete_on_commit, save_file, storable_name
 
 
 def draft_of(content: File, user: User | None) -> Upload:

@@ -11,24 +11,24 @@ from inspections.catalogue.phrases import Wordings
 from inspections.groups.headings import as_stored
 from inspections.models import Understanding, Upload
 from inspections.reader.answers import SheetAnswers
-from inspections.reader.preview import Preview
+from inspections.reader.preview.summary import Preview
 from inspections.tabular.questions import Obstacles
 from inspections.uploads import memory
 from inspections.uploads.drafts import discard, draft_of, keep
 from inspections.uploads.preview.building import preview_draft, store_preview
 from inspections.uploads.preview.summary import summary_of
 from inspections.uploads.reading import ReadFile, read_upload
-from inspections.uploads.storing.asking import NewQuestion
 from inspections.uploads.storing.findings import read_ahead
 from inspections.uploads.storing.keyed import Keyed
 from inspections.uploads.storing.plan import Plan
+from inspections.uploads.storing.questions import NewQuestion
 from inspections.uploads.storing.rows import import_records
 from inspections.uploads.storing.written import Written
 from qizhongjixie.accounts.models import User
+from qizhongjixie.files.storage import read_file
 from qizhongjixie.jobs.models import Job, Status
 from qizhongjixie.jobs.progress import SILENT, Postponed, Progress
 from qizhongjixie.messages import Message, Refusal
-from qizhongjixie.storage import read_file
 
 STORING = Message("Storing the records")
 

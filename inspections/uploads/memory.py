@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 
 from inspections.models import RememberedAnswers, Upload
 from inspections.reader.answers import SheetAnswers
-from inspections.reader.preview import MOST_WORDS, Preview, TablePreview
+from inspections.reader.preview.summary import MOST_WORDS, Preview, TablePreview
 from inspections.reader.records import DATE_FIELDS
 from inspections.tabular.text import spaceless
 

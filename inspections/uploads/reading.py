@@ -10,18 +10,18 @@ from inspections.groups.models import MOST_GROUPINGS
 from inspections.groups.names import INSPECTOR
 from inspections.models import Upload
 from inspections.reader.answers import SheetAnswers
-from inspections.reader.drawn import DrawnSheet
 from inspections.reader.fields import GROUP
-from inspections.reader.preview import Preview
-from inspections.reader.reading import read_inspections
+from inspections.reader.preview.drawn_sheet import DrawnSheet
+from inspections.reader.preview.summary import Preview
+from inspections.reader.reading import read_records
 from inspections.tabular.limits import Undecodable
 from inspections.tabular.questions import Place
 from inspections.tabular.text import shortened, spaceless
 from inspections.uploads import memory
-from inspections.uploads.screening import screen
-from inspections.uploads.storing.asking import ask_about
 from inspections.uploads.storing.keyed import Keyed
 from inspections.uploads.storing.plan import Plan, plan_import
+from inspections.uploads.storing.questions import ask_about
+from inspections.uploads.wrong_page import screen
 from qizhongjixie.jobs.progress import Progress
 from qizhongjixie.messages import Message
 
@@ -48,7 +48,7 @@ class ReadFile:
 
 def read_upload(upload: Upload, content: bytes, progress: Progress, *, one_of_several: bool = False) -> ReadFile:
     try:
-        reading = read_inspections(
+        reading = read_records(
             upload.name,
             content,
             SheetAnswers.from_json(upload.answers),

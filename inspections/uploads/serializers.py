@@ -8,7 +8,7 @@ from rest_framework.exceptions import ParseError
 
 from inspections.models import Understanding, Upload
 from inspections.reader.answers import SheetAnswers
-from inspections.reader.preview import Preview
+from inspections.reader.preview.summary import Preview
 from inspections.tabular.answers import Option
 from inspections.uploads.preview.serializers import ChangeSerializer, DowntimeSerializer, EffectsSerializer
 from qizhongjixie.api.fields import MessageField, StrictSerializer, texts_field, username_field

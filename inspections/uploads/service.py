@@ -8,7 +8,7 @@ from django.db import transaction
 
 from inspections.models import Understanding, Upload
 from inspections.reader.answers import SheetAnswers
-from inspections.reader.preview import Preview
+from inspections.reader.preview.summary import Preview
 from inspections.tabular.limits import MEGABYTE, check_file_size
 from inspections.uploads import memory
 from inspections.uploads.drafts import draft_of, keep, lock_draft
@@ -22,10 +22,10 @@ from inspections.uploads.tasks import (
     set_upload_in_use,
 )
 from qizhongjixie.accounts.models import User
+from qizhongjixie.files.storage import read_file
 from qizhongjixie.jobs.models import Job, Queue
 from qizhongjixie.jobs.queueing import JobTask
 from qizhongjixie.messages import Message, Refusal
-from qizhongjixie.storage import read_file
 
 LARGEST_SHORT_JOB = 2 * MEGABYTE
 

@@ -5,11 +5,11 @@ from inspections.tabular.questions import Obstacles
 from inspections.uploads.preview.drawings import Position
 from qizhongjixie.accounts.models import User
 from qizhongjixie.jobs.progress import Progress
-from qizhongjixie.jobs.queueing import JobTask, stored_as
+from qizhongjixie.jobs.queueing import JobTask
 from qizhongjixie.messages import Refusal
 
 
-@stored_as("inspections.tasks.preview_upload")
+@JobTask
 def preview_upload(progress: Progress, user: User | None, *, upload_id: int, sheet: str = "", row: int = 0) -> str:
     from inspections.uploads.preview.building import preview_draft
 
@@ -18,7 +18,7 @@ def preview_upload(progress: Progress, user: User | None, *, upload_id: int, she
     return upload.get_absolute_url() + at.query
 
 
-@stored_as("inspections.tasks.preview_new_upload")
+@JobTask
 def preview_new_upload(progress: Progress, user: User | None, *, upload_id: int) -> str:
     from inspections.uploads.preview.building import preview_new_draft
 
@@ -27,7 +27,7 @@ def preview_new_upload(progress: Progress, user: User | None, *, upload_id: int)
     return upload.get_absolute_url()
 
 
-@stored_as("inspections.tasks.draw_upload")
+@JobTask
 def draw_upload(progress: Progress, user: User | None, *, upload_id: int, sheet: str, row: int) -> str:
     from inspections.uploads.preview.building import draw_more
 
@@ -36,14 +36,14 @@ def draw_upload(progress: Progress, user: User | None, *, upload_id: int, sheet:
     return f"{upload.get_absolute_url()}{at.query}#sheet"
 
 
-@stored_as("inspections.tasks.import_upload")
+@JobTask
 def import_upload(progress: Progress, user: User | None, *, upload_id: int) -> str:
     from inspections.uploads.importing import import_draft
 
     return import_draft(Upload.objects.get(pk=upload_id), user, progress).get_absolute_url()
 
 
-@stored_as("inspections.tasks.set_upload_in_use")
+@JobTask
 def set_upload_in_use(progress: Progress, user: User | None, *, upload_id: int, in_use: bool) -> str:
     from inspections.uploads.storing.versions import restore, withdraw
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from inspections.language.kinds import RecordKind
+from inspections.language.record_kinds import RecordKind
 from inspections.models import RecordsState, Upload
 
 

@@ -11,11 +11,11 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from inspections.catalogue.groups import waiting_phrases
-from inspections.language.kinds import RecordKind
+from inspections.catalogue.review.queue import waiting_phrases
+from inspections.language.record_kinds import RecordKind
 from inspections.models import READER, Inspection, Understanding, Upload, Withdrawal
 from inspections.reader.answers import SheetAnswers
-from inspections.reader.preview import Preview
+from inspections.reader.preview.summary import Preview
 from inspections.records.families import INSPECTION
 from inspections.tabular.limits import LARGEST_FILE, MEGABYTE
 from inspections.uploads import drafts, service
@@ -23,15 +23,15 @@ from inspections.uploads.preview import page
 from inspections.uploads.preview.answers import answer_values
 from inspections.uploads.preview.drawings import Position
 from inspections.uploads.preview.form import CorrectionsForm, PositionForm
-from inspections.uploads.preview.paging import is_drawn
-from inspections.uploads.preview.shared import shared_answers
+from inspections.uploads.preview.shown_rows import is_drawn
+from inspections.uploads.preview.stamps import shared_answers
 from inspections.uploads.unregistered import unregistered_cranes
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.accounts.stale import Stale
 from qizhongjixie.jobs.models import Job
 from qizhongjixie.messages import Refusal
-from qizhongjixie.paging import key_page
+from qizhongjixie.pages.paging import key_page
 from qizhongjixie.translations import say
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -235,7 +235,7 @@ def original_file(request: SignedInRequest, pk: int) -> FileResponse:
 
 @needs(Ability.READ)
 def template(request: SignedInRequest) -> HttpResponse:
-    from inspections.reader.blank import blank_template
+    from inspections.reader.blank_sheets import blank_template
 
     names: dict[str, str] = {
         "": _("inspection-template"),

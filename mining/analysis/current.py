@@ -7,15 +7,15 @@ from functools import cached_property
 from django.utils import timezone
 
 from mining.analysis.basis import Basis
-from mining.analysis.leisure import put_off_until
+from mining.analysis.delay import put_off_until
 from mining.analysis.models import AnalysisState
 from mining.analysis.tasks import job_for, update_analysis
 from mining.associations.models import AssociationRun
 from mining.preprocessing.models import Dataset
 from mining.trees.models import TreeRun
+from qizhongjixie.database.lock_waits import Busy, waiting_briefly
 from qizhongjixie.jobs.models import Job
 from qizhongjixie.messages import Message
-from qizhongjixie.waiting import Busy, waiting_briefly
 
 
 @dataclass(frozen=True)

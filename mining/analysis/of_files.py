@@ -11,15 +11,15 @@ from django.core.files.base import File
 from django.utils.translation import gettext as _
 
 from inspections.catalogue.models import Phrase
-from inspections.columns import read_frame
+from inspections.frames.columns import read_frame
 from inspections.language.attributes import ATTRIBUTE_NAMES, ATTRIBUTES
 from inspections.models import Finding, Upload, verdict_name
 from inspections.reader.answers import SheetAnswers
 from inspections.reader.omissions import omissions
-from inspections.reader.preview import Preview
+from inspections.reader.preview.summary import Preview
 from inspections.records.families import INSPECTION, INSPECTION_KINDS, by_family
+from inspections.uploads.command_summary import Stored
 from inspections.uploads.importing import prepare_files, store_files
-from inspections.uploads.stored import Stored
 from inspections.uploads.storing.written import Written
 from inspections.uploads.unregistered import unregistered_cranes
 from mining.associations import service as associations
@@ -32,13 +32,13 @@ from mining.preprocessing.service import NothingLeft, preprocess
 from mining.preprocessing.steps import Step
 from mining.trees import service as trees
 from mining.trees.models import TreeRun
-from qizhongjixie.drafts import replacing
-from qizhongjixie.exports import csv_chunks
+from qizhongjixie.files.atomic import replacing
+from qizhongjixie.files.exports import csv_chunks
 from qizhongjixie.jobs.progress import Progress
 from qizhongjixie.messages import Message, Refusal
+from qizhongjixie.pages.numbers import count
 from qizhongjixie.threads import in_background
 from qizhongjixie.translations import say
-from qizhongjixie.wording import count
 
 MOST_LINES = 20
 

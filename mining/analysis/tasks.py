@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from mining.analysis.basis import Basis
-from mining.analysis.leisure import put_off_until
+from mining.analysis.delay import put_off_until
 from mining.analysis.models import AnalysisState, changing_analysis
 from qizhongjixie.accounts.models import User
 from qizhongjixie.jobs.models import Job, JobQuerySet, Status
@@ -25,7 +25,7 @@ def update_analysis(progress: Progress, user: User | None, *, basis: str) -> str
     from mining.analysis.updating import analyse_fleet
 
     analyse_fleet(progress)
-    return reverse("reports:dashboard")
+    return reverse("fleet:dashboard")
 
 
 @routine

@@ -11,10 +11,10 @@ from mining.analysis.current import FleetAnalysis
 from mining.analysis.models import AnalysisState, changing_analysis
 from mining.analysis.superseded import remove_superseded
 from mining.associations.service import mine
+from mining.fleet.refresh.full import refresh_fleet
 from mining.preprocessing.models import Dataset
 from mining.preprocessing.options import Options
 from mining.preprocessing.service import preprocess
-from mining.reports.refresh import refresh_fleet
 from mining.signals.funnels import store_funnel
 from mining.signals.service import search_signals
 from mining.trees.service import train

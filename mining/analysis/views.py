@@ -10,7 +10,7 @@ from qizhongjixie.accounts.roles import Ability
 def freshness(request: SignedInRequest) -> HttpResponse:
     """The notice, which polls this address. A POST asks for an update that was put off, or did not finish."""
     if request.method == "POST":
-        return redirect(current_analysis(retry=True).job or "reports:dashboard")
+        return redirect(current_analysis(retry=True).job or "fleet:dashboard")
     analysis = current_analysis()
     if analysis.is_current and "reload" in request.GET:
         return HttpResponse(headers={"HX-Refresh": "true"})

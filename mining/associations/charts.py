@@ -11,10 +11,10 @@ from django.utils.translation import gettext
 from mining.associations.evidence import COMMON_ITEMS, load_evidence
 from mining.associations.models import AssociationRule, AssociationRun, split_keys
 from mining.associations.sentences import sentence
-from mining.engine.trust.columns import size
+from mining.engine.trust.bitsets import size
 from mining.engine.trust.outcomes import Rule, Standing, Tally
-from qizhongjixie.remembering import remembered
-from qizhongjixie.wording import count, percent
+from qizhongjixie.pages.numbers import count, percent
+from qizhongjixie.version_cache import remembered
 
 # A cell's shade counts the steps that its rate lies above the overall one; -1 is well below it.
 SHADE_STEPS = (-0.15, 0.05, 0.15, 0.3, 0.5)

@@ -7,8 +7,8 @@ import numpy as np
 from mining.associations.building import judge_all, rule_key
 from mining.associations.models import KEPT, AssociationRun, Comparison
 from mining.associations.search import Search, as_tuples
+from mining.engine.trust.bitsets import pack
 from mining.engine.trust.changes import Difference, Side, differences
-from mining.engine.trust.columns import pack
 from mining.engine.trust.judging import Judge
 from mining.engine.trust.outcomes import Change, Rule, Standing
 from mining.fingerprints import fingerprint_of

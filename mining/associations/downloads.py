@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from inspections.models import Inspection
 from mining.associations.models import KEPT, WITHIN_NAMES, AssociationRule, AssociationRun, Comparison, Mark
 from mining.associations.sentences import sentence, within_heading
-from qizhongjixie.bulk import in_parts
+from qizhongjixie.database.bulk import in_parts
 
 if TYPE_CHECKING:
     from mining.associations.evidence import Rows

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from mining.associations.models import KEPT
-from mining.engine.trust.columns import Columns, pack, row_numbers, size, tally
+from mining.engine.trust.bitsets import Columns, pack, row_numbers, size, tally
 from mining.engine.trust.outcomes import Rule, Tally
 from mining.fingerprints import fingerprint_of
 from mining.preprocessing.tables import Tables, stretches
-from qizhongjixie.arrays import load_arrays, save_arrays
+from qizhongjixie.files.arrays import load_arrays, save_arrays
 
 # How many of the largest groups a rule is broken down by, and how many can be chosen for a comparison.
 SHOWN_GROUPS = 12

@@ -13,7 +13,7 @@ from mining.associations.service import shared_thresholds, site_thresholds
 from mining.preprocessing.models import Dataset
 from mining.preprocessing.options import Level
 from qizhongjixie.accounts.stale import StampedForm
-from qizhongjixie.forms import DateInput
+from qizhongjixie.pages.forms import DateInput
 from qizhongjixie.translations import say
 
 OFFERED_ITEMS = 200

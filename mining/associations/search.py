@@ -12,13 +12,13 @@ from mining.associations.options import Settings
 from mining.engine.collector import Checkpoint, TooManyResults
 from mining.engine.itemsets import fp_growth
 from mining.engine.rules import Rules, derive_rules
-from mining.engine.trust.columns import Columns, pack
+from mining.engine.trust.bitsets import Columns, pack
 from mining.engine.trust.contrast import Grouping
 from mining.engine.trust.judging import Judge, SearchSpace
 from mining.engine.trust.outcomes import Rule
 from mining.preprocessing.tables import Tables
 from qizhongjixie.messages import Message, Refusal
-from qizhongjixie.wording import count
+from qizhongjixie.pages.numbers import count
 
 # Each rule is tested and stored, so a run allows far fewer than the engine does.
 MOST_RULES = 100_000

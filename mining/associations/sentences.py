@@ -14,7 +14,7 @@ from inspections.items import FoundItem
 from mining.associations.models import AssociationRule, AssociationRun, Mark
 from mining.engine.trust.outcomes import Standing, Tally
 from mining.preprocessing.options import Level
-from qizhongjixie.wording import count, percent
+from qizhongjixie.pages.numbers import count, percent
 
 DEFECTS = {
     "documents": _("a defect in the documents"),

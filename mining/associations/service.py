@@ -15,7 +15,7 @@ from mining.preprocessing.models import Dataset
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.stale import Shared, Values, row_lock
-from qizhongjixie.bulk import insert_columns
+from qizhongjixie.database.bulk import insert_columns
 from qizhongjixie.jobs.models import Job
 from qizhongjixie.jobs.progress import SILENT, Progress
 from qizhongjixie.messages import Message, Refusal

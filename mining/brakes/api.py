@@ -14,11 +14,11 @@ from rest_framework import generics
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from inspections.brakelogs.answers import SUMMARY, LogAnswers
 from inspections.brakelogs.models import Hoist, SensorLog
-from mining.brakes import choosing, mistakes, removal, serializers, tasks
+from inspections.brakelogs.reader.answers import SUMMARY, LogAnswers
+from mining.brakes import corrections, decisions, removal, serializers, tasks
 from mining.brakes.acknowledging import Seen, acknowledge, episodes_of
-from mining.brakes.basis import Basis
+from mining.brakes.criteria import Basis
 from mining.brakes.models import Episode, model_json
 from qizhongjixie.accounts.access import needs
 from qizhongjixie.accounts.roles import Ability
@@ -29,7 +29,7 @@ from qizhongjixie.messages import Refusal
 from qizhongjixie.translations import say
 
 if TYPE_CHECKING:
-    from mining.brakes.diagnosis.findings import Outcomes
+    from mining.brakes.diagnosis.wording import Outcomes
 
 RECENT_LOGS = 10  # a batch may reuse the channels of this many recent logs without a question
 
@@ -52,7 +52,7 @@ class HoistList(generics.ListCreateAPIView):
 
     def perform_create(self, serializer: Any) -> None:
         serializer.instance = Hoist(**serializer.validated_data)
-        choosing.add_hoist(serializer.instance, self.request.user)  # type: ignore[arg-type]
+        decisions.add_hoist(serializer.instance, self.request.user)  # type: ignore[arg-type]
 
 
 @needs(Ability.READ, to_change=Ability.CONFIGURE)
@@ -62,8 +62,8 @@ class HoistDetail(generics.GenericAPIView):
     serializer_class = serializers.StateSerializer
 
     def get(self, request: ApiRequest, pk: int) -> Response:
-        from mining.brakes.timeline.outlook import hoist_trends
         from mining.brakes.timeline.state import HoistState
+        from mining.brakes.timeline.trends import hoist_trends
 
         hoist = get_object_or_404(Hoist, pk=pk)
         basis = Basis.of(hoist)
@@ -95,8 +95,8 @@ class Batches(generics.GenericAPIView):
 
     @extend_schema(responses={200: serializers.ReceiptSerializer, 201: serializers.ReceiptSerializer})
     def post(self, request: ApiRequest, pk: int) -> Response:
-        from inspections.brakelogs.reader import read_records
-        from inspections.brakelogs.remembering import remembered_tags
+        from inspections.brakelogs.known_tags import remembered_tags
+        from inspections.brakelogs.reader.reading import read_records
         from mining.brakes.feeding import receive_batch
 
         hoist, batch = get_object_or_404(Hoist, pk=pk), validated(self.get_serializer(data=request.data))
@@ -139,16 +139,16 @@ class LogDetail(generics.RetrieveAPIView):
         log, change = self._own(request), validated(serializers.LogChangeSerializer(data=request.data))
         tasks.diagnose_later(log.hoist, request.user)
         if "hoist" in change:
-            mistakes.move_log(log, change["hoist"], request.user)
+            corrections.move_log(log, change["hoist"], request.user)
             tasks.diagnose_later(log.hoist, request.user)
         if "withdrawn" in change:
-            mistakes.set_withdrawn(log, change["withdrawn"], request.user)
+            corrections.set_withdrawn(log, change["withdrawn"], request.user)
         return Response(self.get_serializer(self.get_object()).data)
 
     @extend_schema(responses={204: None})
     def delete(self, request: ApiRequest, pk: int) -> Response:
         log = self._own(request)
-        mistakes.delete_log(log, request.user)
+        corrections.delete_log(log, request.user)
         tasks.diagnose_later(log.hoist, request.user)
         return Response(status=204)
 

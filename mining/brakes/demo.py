@@ -7,12 +7,12 @@ from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from inspections.brakelogs.answers import LogAnswers
 from inspections.brakelogs.models import Adjustment, Hoist, LogUpload, SensorLog
-from inspections.brakelogs.reader import read_log
+from inspections.brakelogs.reader.answers import LogAnswers
+from inspections.brakelogs.reader.reading import read_log
 from inspections.brakelogs.readings import Readings
 from mining.brakes.acknowledging import Seen, acknowledge
-from mining.brakes.choosing import activate, mark_healthy
+from mining.brakes.decisions import activate, mark_healthy
 from mining.brakes.diagnosing import diagnose_again
 from mining.brakes.diagnosis.faults import NORMAL
 from mining.brakes.importing import import_log

@@ -7,21 +7,21 @@ from django.core.files.base import ContentFile
 
 from inspections.brakelogs.models import Hoist, SensorLog
 from inspections.brakelogs.readings import Readings
-from mining.brakes.basis import Basis, stale_logs
-from mining.brakes.diagnosis.charting import thin
+from mining.brakes.criteria import Basis, stale_logs
+from mining.brakes.diagnosis.chart_series import thin
 from mining.brakes.diagnosis.episodes import FLICKER, Pause, Run, Witness, follow
-from mining.brakes.diagnosis.findings import Outcomes
+from mining.brakes.diagnosis.fault_evidence import evidence
 from mining.brakes.diagnosis.judging import judge
 from mining.brakes.diagnosis.shoes import PhasedLog
-from mining.brakes.diagnosis.troubles import evidence
 from mining.brakes.diagnosis.verdicts import Verdicts
+from mining.brakes.diagnosis.wording import Outcomes
 from mining.brakes.episodes import of_undated_log, replace_episodes
 from mining.brakes.models import BrakeModel, Diagnosis, rulebook_of
 from mining.brakes.timeline.updating import catch_up
-from qizhongjixie.arrays import load_arrays, save_arrays
+from qizhongjixie.files.arrays import load_arrays, save_arrays
+from qizhongjixie.files.storage import delete_on_commit, read_file, save_file
 from qizhongjixie.jobs.progress import SILENT, Progress
 from qizhongjixie.messages import Message
-from qizhongjixie.storage import delete_on_commit, read_file, save_file
 
 
 class Examined(NamedTuple):

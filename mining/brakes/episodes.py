@@ -7,7 +7,7 @@ from mining.brakes.acknowledging import attach_acknowledgements
 from mining.brakes.diagnosis.episodes import Run
 from mining.brakes.models import Episode
 from mining.brakes.timeline.tracks import log_and_row
-from qizhongjixie.bulk import in_parts
+from qizhongjixie.database.bulk import in_parts
 
 _FIGURES = ["log_id", "last", "first_row", "last_row", "readings", "limit", "peak", "direction", "standing"]
 

@@ -6,13 +6,13 @@ import numpy as np
 from django.db import transaction
 
 from inspections.brakelogs import storing
+from inspections.brakelogs.known_tags import remember_tags
 from inspections.brakelogs.loading import load_blocks
 from inspections.brakelogs.models import Hoist, SensorLog
-from inspections.brakelogs.remembering import remember_tags
-from inspections.brakelogs.understanding import ParsedLog
-from mining.brakes.basis import Basis
+from inspections.brakelogs.reader.summary import ParsedLog
+from mining.brakes.criteria import Basis
 from mining.brakes.diagnosing import examine, forget_diagnosis, store_diagnosis, store_episodes
-from mining.brakes.diagnosis.findings import Outcomes
+from mining.brakes.diagnosis.wording import Outcomes
 from mining.brakes.models import Diagnosis
 from mining.brakes.timeline.cuts import BEFORE
 from mining.brakes.timeline.sources import Sources

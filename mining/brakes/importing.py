@@ -8,20 +8,20 @@ from typing import Any
 from django.core.files.base import ContentFile
 
 from inspections.brakelogs import storing
+from inspections.brakelogs.known_tags import remember_tags
 from inspections.brakelogs.models import LogUpload, SensorLog
-from inspections.brakelogs.remembering import remember_tags
-from inspections.brakelogs.understanding import ParsedLog
-from mining.brakes.basis import Basis
+from inspections.brakelogs.reader.summary import ParsedLog
+from mining.brakes.corrections import set_withdrawn
+from mining.brakes.criteria import Basis
 from mining.brakes.diagnosing import Examined, examine, store_diagnosis
-from mining.brakes.diagnosis.findings import Outcomes
-from mining.brakes.mistakes import set_withdrawn
+from mining.brakes.diagnosis.wording import Outcomes
 from mining.brakes.models import Diagnosis
 from mining.brakes.timeline.updating import catch_up, mark_log
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
+from qizhongjixie.files.storage import save_file
 from qizhongjixie.jobs.progress import SILENT, Progress
 from qizhongjixie.messages import Message
-from qizhongjixie.storage import save_file
 from qizhongjixie.threads import map_in_threads
 
 

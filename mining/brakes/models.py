@@ -14,8 +14,8 @@ from mining.brakes.diagnosis.faults import Fault, fault_for, label_name
 from mining.brakes.diagnosis.rulebook import LABORATORY, Rulebook
 from mining.brakes.training.options import PretreatOptions
 from mining.trees.models import TreeRun
+from qizhongjixie.files.storage import read_file
 from qizhongjixie.messages import Message
-from qizhongjixie.storage import read_file
 
 TRUSTED_ACCURACY = 0.8
 

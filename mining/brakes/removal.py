@@ -3,15 +3,15 @@
 from django.db import transaction
 
 from inspections.brakelogs.models import Hoist
-from mining.brakes.basis import Basis
-from mining.brakes.mistakes import files_of
+from mining.brakes.corrections import files_of
+from mining.brakes.criteria import Basis
 from mining.brakes.models import BrakeModel, Section, Timeline, active_model
 from mining.trees.models import TreeRun
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
+from qizhongjixie.files.storage import delete_on_commit
 from qizhongjixie.jobs.progress import SILENT, Progress
 from qizhongjixie.messages import Message, Refusal
-from qizhongjixie.storage import delete_on_commit
 
 
 @transaction.atomic

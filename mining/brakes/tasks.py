@@ -1,6 +1,6 @@
 from django.urls import reverse
 
-from inspections.brakelogs.files import discard
+from inspections.brakelogs.cleanup import discard
 from inspections.brakelogs.models import Hoist, LogUpload
 from mining.brakes import removal
 from mining.brakes.models import BrakeModel, Pretreatment

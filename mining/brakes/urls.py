@@ -1,6 +1,6 @@
 from django.urls import path
 
-from mining.brakes.views import episodes, hoists, logs, mistakes, stops, training, uploads
+from mining.brakes.views import corrections, episodes, hoists, logs, stops, training, uploads
 
 app_name = "brakes"
 urlpatterns = [
@@ -20,10 +20,10 @@ urlpatterns = [
     path("logs/<int:pk>/", logs.log_detail, name="log"),
     path("logs/<int:pk>/download/", logs.download, name="download"),
     path("logs/<int:pk>/original/", logs.original, name="original"),
-    path("logs/<int:pk>/withdraw/", mistakes.withdraw, name="withdraw"),
-    path("logs/<int:pk>/move/", mistakes.move, name="log_move"),
-    path("logs/<int:pk>/delete/", mistakes.delete, name="log_delete"),
-    path("logs/<int:pk>/read-again/", mistakes.read_again, name="log_read_again"),
+    path("logs/<int:pk>/withdraw/", corrections.withdraw, name="withdraw"),
+    path("logs/<int:pk>/move/", corrections.move, name="log_move"),
+    path("logs/<int:pk>/delete/", corrections.delete, name="log_delete"),
+    path("logs/<int:pk>/read-again/", corrections.read_again, name="log_read_again"),
     path("spans/<int:pk>/remove/", logs.remove_span, name="remove_span"),
     path("pretreatments/<int:pk>/", training.pretreatment_detail, name="pretreatment"),
     path("models/<int:pk>/", training.model_detail, name="model"),

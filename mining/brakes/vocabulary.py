@@ -4,8 +4,8 @@ from inspections.brakelogs.channels import channel
 from mining.brakes.diagnosis.faults import label_name
 from mining.brakes.models import BrakeModel
 from mining.trees.vocabulary import GOOD, Vocabulary
+from qizhongjixie.pages.numbers import count
 from qizhongjixie.translations import say
-from qizhongjixie.wording import count
 
 
 class BrakeWords(Vocabulary):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from inspections.language.contents import shipped_catalogue
+from inspections.language.catalogue import shipped_catalogue
 
 
 class CraneType(NamedTuple):

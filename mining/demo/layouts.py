@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from inspections.language.attributes import ATTRIBUTES
-from inspections.language.contents import shipped_catalogue
+from inspections.language.catalogue import shipped_catalogue
 from mining.demo.fleet import Fleet
 
 

@@ -15,9 +15,9 @@ from mining.associations.service import mine, site_thresholds
 from mining.brakes.demo import load_demo_hoist
 from mining.demo import layouts
 from mining.demo.fleet import Fleet, simulate_fleet
+from mining.demo.owner_files import works_tables
 from mining.demo.signals import with_signals
 from mining.demo.wording import Words
-from mining.demo.works import works_tables
 from mining.preprocessing.options import Level, Options
 from mining.preprocessing.service import preprocess
 from qizhongjixie.jobs.progress import Progress

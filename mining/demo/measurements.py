@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from inspections.language.quantities import known_quantities
+from inspections.language.measurements.quantities import known_quantities
 from mining.demo.fleet import Fleet
 from mining.demo.wording import Words, headed
 

@@ -14,7 +14,7 @@ from mining.analysis.current import current_analysis
 from mining.documents.formats import CONTENT_TYPES, attachment
 from mining.documents.forms import ReportForm
 from mining.documents.service import make_report
-from mining.reports.freshness import current_fleet
+from mining.fleet.refresh.freshness import current_fleet
 from qizhongjixie.accounts.access import needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.api.filtering import checked, refuse_stray_parameters

@@ -4,7 +4,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from mining.documents.formats import CONTENT_TYPES
-from mining.reports.scope import Scope, ScopeForm
+from mining.fleet.rates.scope import Scope, ScopeForm
 
 
 class ReportForm(ScopeForm):

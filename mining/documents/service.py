@@ -6,8 +6,8 @@ from typing import NamedTuple
 from django.utils.translation import override
 
 from mining.documents.formats import draw
-from mining.reports.freshness import Fleet
-from mining.reports.scope import Scope
+from mining.fleet.rates.scope import Scope
+from mining.fleet.refresh.freshness import Fleet
 from qizhongjixie.accounts.models import User
 from qizhongjixie.messages import Message, Refusal
 

@@ -15,9 +15,9 @@ from mining.analysis.current import current_analysis
 from mining.documents.formats import attachment
 from mining.documents.forms import ReportForm
 from mining.documents.service import make_report
-from mining.reports.files import refusal
-from mining.reports.freshness import Fleet
-from mining.reports.views.shared import with_figures
+from mining.fleet.lists.responses import refusal
+from mining.fleet.refresh.freshness import Fleet
+from mining.fleet.views.common import with_figures
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
 
@@ -29,7 +29,7 @@ LAST_MONTH_OF_LAST_YEAR = 3
 @with_figures(_("Reports"))
 def reports(request: SignedInRequest, fleet: Fleet) -> HttpResponseBase:
     """The form, or with `?file=` the report."""
-    from mining.reports.table import current_table
+    from mining.fleet.rates.table import current_table
 
     table = current_table()
     asked = request.GET.dict() or {"period": _usual_year(table.months)}
@@ -51,12 +51,12 @@ def _usual_year(months: list[str]) -> str:
 def _tables(fleet: Fleet, groupings: list[str]) -> list[tuple[Any, str]]:
     """Each address is ready for its format."""
     of_cranes = {
-        "reports:cranes": _("Cranes"),
-        "reports:defects": _("Open defects"),
+        "fleet:cranes": _("Cranes"),
+        "fleet:defects": _("Open defects"),
         "forecast:next": _("Inspect next"),
     }
     by_group = _("Defect rates: %(group)s")
-    groups = {name: f"{reverse('reports:groups')}?{urlencode({'grouping': name})}&" for name in groupings}
+    groups = {name: f"{reverse('fleet:groups')}?{urlencode({'grouping': name})}&" for name in groupings}
     return [
         *((title, f"{reverse(name)}?") for name, title in of_cranes.items() if fleet.has_cranes),
         (_("Inspections"), f"{reverse('inspections:download')}?"),

@@ -5,7 +5,7 @@ from typing import Any
 
 from mining.forecast import wording
 from qizhongjixie.messages import Message
-from qizhongjixie.wording import count
+from qizhongjixie.pages.numbers import count
 
 # The days that a forecast covers.
 MONTH = 30

@@ -3,7 +3,7 @@
 from typing import Any
 
 from qizhongjixie.messages import Message
-from qizhongjixie.wording import count, percent
+from qizhongjixie.pages.numbers import count, percent
 
 WEAK_AUC = 0.6
 METHOD_NAMES = {

@@ -15,6 +15,7 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.parsers import MultiPartParser
 from rest_framework.response import Response
 
+from mining.fleet.defects.closing import Confirmation
 from mining.letters import batches, closings, downloads, serializers
 from mining.letters.choosing import choose
 from mining.letters.forms import BatchForm, ChoiceForm
@@ -22,7 +23,6 @@ from mining.letters.models import Batch, Closing, Letter, Line, Reply, ReplyFile
 from mining.letters.progress import defects_of, tallies
 from mining.letters.replies import service
 from mining.letters.replies.preview import preview_of
-from mining.reports.closing import Confirmation
 from qizhongjixie.accounts.access import needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.api.filtering import refuse_stray_parameters

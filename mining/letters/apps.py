@@ -2,7 +2,7 @@ from typing import TYPE_CHECKING
 
 from django.apps import AppConfig
 
-from inspections.uploads import screening
+from inspections.uploads import wrong_page
 
 if TYPE_CHECKING:
     from inspections.tabular.grid import Grid
@@ -12,7 +12,7 @@ class LettersConfig(AppConfig):
     name = "mining.letters"
 
     def ready(self) -> None:
-        screening.register(_refuse_reply_sheet)
+        wrong_page.register(_refuse_reply_sheet)
 
 
 def _refuse_reply_sheet(grid: "Grid") -> None:

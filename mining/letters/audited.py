@@ -1,6 +1,6 @@
 from django.utils.translation import gettext as _
 
-from mining.reports.audited import fleet
+from mining.fleet.audited import fleet
 from qizhongjixie.accounts.trail import Detail, Details, Topic, describes
 
 

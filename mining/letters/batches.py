@@ -8,22 +8,22 @@ from uuid import UUID
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from mining.fleet.defects.states import Key
+from mining.fleet.labels import with_items
+from mining.fleet.models import OpenDefect, changing_fleet
+from mining.fleet.rates.scope import Scope
+from mining.fleet.refresh.freshness import current_fleet
 from mining.letters import tasks
 from mining.letters.choosing import Choice, choose_among
 from mining.letters.crane_names import CraneNames
 from mining.letters.models import Batch, Letter, Line, ReplyRow
 from mining.letters.references import new_reference
-from mining.reports.defect_states import Key
-from mining.reports.freshness import current_fleet
-from mining.reports.models import OpenDefect, changing_fleet
-from mining.reports.naming import with_items
-from mining.reports.scope import Scope
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
-from qizhongjixie.bulk import MOST_PARAMETERS, in_parts, next_id
+from qizhongjixie.database.bulk import MOST_PARAMETERS, in_parts, next_id
+from qizhongjixie.files.storage import delete_on_commit
 from qizhongjixie.jobs.models import Job, Queue
 from qizhongjixie.messages import Message, Refusal
-from qizhongjixie.storage import delete_on_commit
 
 # A batch of up to this many defects is drawn in a few seconds, and so need not wait behind long jobs.
 FEW_DEFECTS = 300

@@ -9,14 +9,14 @@ from django.db.models.functions import Coalesce
 
 from inspections.groups.joins import Joins
 from inspections.keys import digest
-from inspections.language.text import is_blank
+from inspections.language.matcher.tokens import is_blank
 from inspections.models import RecordsState
 from inspections.tabular.text import spaceless
+from mining.fleet.lists.queries import DEFECT_LISTINGS
+from mining.fleet.models import MAJOR_RANK, RANK_STEP, DefectQuerySet, FleetState, OpenDefect
+from mining.fleet.rates.scope import Scope
+from mining.fleet.refresh.freshness import current_fleet
 from mining.letters.closings import MOST_DEFECTS, refuse_too_many
-from mining.reports.freshness import current_fleet
-from mining.reports.listings import DEFECT_LISTINGS
-from mining.reports.models import MAJOR_RANK, RANK_STEP, DefectQuerySet, FleetState, OpenDefect
-from mining.reports.scope import Scope
 from qizhongjixie.messages import Message, Refusal
 
 MOST_LETTERS = 3_000

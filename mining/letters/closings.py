@@ -6,13 +6,13 @@ from typing import NamedTuple
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from mining.fleet.defects.closing import Confirmation, objection, show_reopened, store_closures
+from mining.fleet.defects.states import Defect, Key, look_up
+from mining.fleet.models import Closure, CraneState, FleetState, changing_fleet
 from mining.letters.models import ClosedDefect, Closing, Reply, ReplyRow
-from mining.reports.closing import Confirmation, objection, show_reopened, store_closures
-from mining.reports.defect_states import Defect, Key, look_up
-from mining.reports.models import Closure, CraneState, FleetState, changing_fleet
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
-from qizhongjixie.bulk import in_parts, insert_columns
+from qizhongjixie.database.bulk import in_parts, insert_columns
 from qizhongjixie.messages import Message, Refusal
 
 # In one closing, one batch of letters or one reply.

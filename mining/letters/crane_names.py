@@ -6,12 +6,12 @@ from django.db.models import Q
 from django.db.models.functions import Coalesce
 
 from inspections.groups.models import Grouping
-from inspections.language.text import is_blank
+from inspections.language.matcher.tokens import is_blank
 from inspections.models import Inspection
 from inspections.tabular.text import spaceless
+from mining.fleet.models import OpenDefect
 from mining.letters.models import Line
-from mining.reports.models import OpenDefect
-from qizhongjixie.bulk import in_parts
+from qizhongjixie.database.bulk import in_parts
 
 # The meanings of kept columns that say where in the works a crane stands, the widest first.
 PLACES = ("plant", "workshop", "work_area")

@@ -14,9 +14,9 @@ from mining.documents.content import Document
 from mining.letters import sheet
 from mining.letters.content import letter_parts
 from mining.letters.models import Batch, Letter, Line
+from qizhongjixie.files.storage import save_file
 from qizhongjixie.jobs.progress import Progress
 from qizhongjixie.messages import Message, Refusal
-from qizhongjixie.storage import save_file
 
 SHEET_FORMAT = "xlsx"
 # With its number and title, a name then fits 255 bytes, and a path on Windows.

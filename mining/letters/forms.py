@@ -6,13 +6,13 @@ from django import forms
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
+from mining.fleet.defects.states import Key
+from mining.fleet.lists.queries import DEFECT_LISTINGS
+from mining.fleet.rates.scope import FIRST_YEAR, ScopeForm
+from mining.fleet.refresh.freshness import current_fleet
 from mining.letters.models import Batch
 from mining.letters.models.letters import SHOWN
-from mining.reports.defect_states import Key
-from mining.reports.freshness import current_fleet
-from mining.reports.listings import DEFECT_LISTINGS
-from mining.reports.scope import FIRST_YEAR, ScopeForm
-from qizhongjixie.forms import DateInput
+from qizhongjixie.pages.forms import DateInput
 
 FORMATS = (("pdf", "PDF"), ("docx", _("Word (docx), to edit")))
 # What a new batch takes over from the last.

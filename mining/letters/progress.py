@@ -7,11 +7,11 @@ from typing import NamedTuple
 from django.db.models import Max
 
 from inspections.models import Inspection, RecordsState
+from mining.fleet.defects.states import Defect, State, look_up
 from mining.letters.models import Batch, Line
-from mining.reports.defect_states import Defect, State, look_up
 from qizhongjixie.accounts.models import AuditEvent
-from qizhongjixie.bulk import in_parts
-from qizhongjixie.remembering import remembered
+from qizhongjixie.database.bulk import in_parts
+from qizhongjixie.version_cache import remembered
 
 
 class Tally(NamedTuple):

@@ -4,17 +4,17 @@ from django.conf import settings
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from mining.fleet.defects.states import State
+from mining.fleet.serializers import ClosureSerializer
 from mining.letters.closings import MOST_DEFECTS
 from mining.letters.forms import FORMATS
 from mining.letters.models import Batch, ClosedDefect, Closing, Letter, Line, Reply, ReplyFile
 from mining.letters.models.letters import SHOWN
 from mining.letters.progress import added_up, tallies
 from mining.letters.replies.preview import Outcome
-from mining.reports.defect_states import State
-from mining.reports.serializers import ClosureSerializer
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.api.fields import CountsField, MessageField, StrictSerializer, username_field
-from qizhongjixie.paging import LARGEST_ID
+from qizhongjixie.pages.paging import LARGEST_ID
 
 
 def _job() -> Any:

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from inspections.language.matcher import Matcher
+from inspections.language.matcher.matching import Matcher
 from inspections.reader.answers import SheetAnswers
-from inspections.reader.preview import Preview
-from inspections.reader.reading import read_inspections
+from inspections.reader.preview.summary import Preview
+from inspections.reader.reading import read_records
 from inspections.tabular.grid import Grid
 from inspections.tabular.limits import Undecodable, read_input
 from inspections.tabular.questions import Obstacles, Place, located
@@ -49,7 +49,7 @@ def read_files(paths: Sequence[Path], answers: SheetAnswers, matcher: Matcher) -
     files, unfitting = [], []
     for path in paths:
         try:
-            reading = read_inspections(
+            reading = read_records(
                 *(path.name, read_input(path), answers),
                 matcher=matcher,
                 one_of_several=len(paths) > 1,

@@ -10,16 +10,16 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from inspections.findings import PhraseRow
+from inspections.frames.findings import PhraseRow
+from inspections.frames.names import SPELT
+from inspections.frames.record_set import FAIL, RecordSet
 from inspections.items import FoundItem, attribute_item
 from inspections.language.attributes import ATTRIBUTES, VERDICT_NAMES
-from inspections.language.kinds import RecordKind
+from inspections.language.record_kinds import RecordKind
 from inspections.language.vocabulary import vocabulary_of
 from inspections.measurements.terms import BOUND_SIGNS
 from inspections.reader.omissions import omissions
 from inspections.reader.records import BREAKDOWN_NUMBERS, BREAKDOWN_TEXTS
-from inspections.record_set import FAIL, RecordSet
-from inspections.spellings import SPELT
 from mining.library.files import answers_from, read_files
 from mining.library.merging import Merged
 from mining.preprocessing.faults import SPECIAL_FAULTS, fault_codes
@@ -143,7 +143,8 @@ class Inspections:
     def faults(self) -> pd.DataFrame:
         """For each attribute its gravest item, "ok" or "n/a"; missing if it was not tested."""
         records = self._counted
-        codes = fault_codes(records.states, *records.defects[["inspection", "item"]].to_numpy(int).T, records.items)
+        rows, items = records.defects[["inspection", "item"]].to_numpy(int).T
+        codes = fault_codes(records.states, rows, items, records.items)
         values = np.array([*SPECIAL_FAULTS, *self._item_names, None], dtype=object)[codes]
         return self._named("attribute", dict(enumerate(values.T))).astype("str")
 
@@ -158,7 +159,8 @@ class Inspections:
     def breakdowns(self) -> pd.DataFrame:
         """`item` is the part in the catalogue or under its own name, and missing where the log names none."""
         parts = self._all.first_items()
-        names = np.append(np.where([item.names_a_part for item in self._all.items], self._item_names, None), None)
+        named = zip(self._all.items, self._item_names, strict=True)
+        names = np.array([*(name if item.names_a_part else None for item, name in named), None], dtype=object)
         rows = self._rows.assign(item=pd.array(names[parts], "str"))
         details = ["start_time", "item", *BREAKDOWN_TEXTS, *BREAKDOWN_NUMBERS]
         return self._of_kind(RecordKind.BREAKDOWN, rows[["crane", "date", *details, *CRANE, *PLACE]])

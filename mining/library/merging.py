@@ -6,16 +6,16 @@ import numpy as np
 import pandas as pd
 
 from inspections.catalogue.typed import FindingReader
-from inspections.findings import phrase_table
-from inspections.language.kinds import RecordKind
-from inspections.language.matcher import Matcher
+from inspections.frames.findings import phrase_table
+from inspections.frames.names import SPELT, Spellings, one_spelling
+from inspections.frames.record_set import RecordSet, Rows, assembled, in_order_of_date
+from inspections.language.matcher.matching import Matcher
+from inspections.language.record_kinds import RecordKind
 from inspections.measurements.judging import judged
 from inspections.measurements.terms import Limits
 from inspections.reader.answers import SheetAnswers
 from inspections.reader.executor.groups import per_inspection
 from inspections.reader.records import GROUP_PREFIX, kept_columns
-from inspections.record_set import RecordSet, Rows, assembled, in_order_of_date
-from inspections.spellings import SPELT, Spellings, one_spelling
 from inspections.tabular.grid import Column
 from inspections.uploads.storing.details import are_from_a_log, with_details
 from inspections.uploads.storing.hashing import mixed
@@ -118,7 +118,7 @@ class Merged:
         for position, pk in unanswered.items():
             row, number = rows.iloc[position], rows["report_no"].iloc[position]
             raise Unanswered(
-                f"{_place(row)}: report {number} is also in {_place(held.set_index('id').loc[pk])}, with another "
+                f"{_place(row)}: report {number} is also in {_place(held[held['id'] == pk].iloc[0])}, with another "
                 f"crane, date or kind. Is it the same inspection? Such rows: {len(unanswered)}.\n"
                 "Correct the file, or add one of:\n"
                 f"    reports={ {number: 'same'}!r}  # the later file corrects it\n"

@@ -27,8 +27,8 @@ from mining.trees.models import Algorithm, TreeRun
 from mining.trees.rules import premise
 from mining.trees.service import train
 from mining.trees.verdict_words import VerdictVocabulary
+from qizhongjixie.pages.numbers import count, percent
 from qizhongjixie.translations import say
-from qizhongjixie.wording import count, percent
 
 TITLE = "Research on optimization of crane fault predictive control system based on data mining"
 CRANES, SEED = 400, 0

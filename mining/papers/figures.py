@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from wcwidth import wcswidth
 
-from qizhongjixie.wording import count
+from qizhongjixie.pages.numbers import count
 
 Value = float | str | Sequence[float] | None
 

@@ -22,8 +22,8 @@ from mining.engine.trees import encode, node_scores
 from mining.engine.trees.kernels.concordance import rank_grades
 from mining.papers import published
 from mining.papers.figures import Figure, Listing, Section
+from qizhongjixie.pages.numbers import count, percent
 from qizhongjixie.translations import say
-from qizhongjixie.wording import count, percent
 
 SEED = 0
 TRAINING_READINGS = 1000  # the most that the paper tries
@@ -81,7 +81,7 @@ def table_6() -> Section:
 
 def table_9(rulebook: Rulebook) -> Section:
     readings, faults = fresh_readings()
-    right = faults.eq(diagnosed(readings, rulebook)).groupby(faults).sum()
+    right = faults.eq(pd.Series(diagnosed(readings, rulebook), faults.index)).groupby(faults).sum()
     paper = {rule.label: rule.correct for rule in LABORATORY.rules}
     figures = [Figure(code, say(label_name(code)), paper[code], int(right[code]), 0, _other_data()) for code in CODES]
     erratum = _("Our readings are simulated, and the paper's own rows average %(mean)s%%.")

@@ -18,7 +18,7 @@ from mining.papers.figures import Section
 
 def crane_sections() -> list[Section]:
     with TemporaryDirectory(prefix="qizhongjixie-papers-") as folder:
-        command = [sys.executable, "-m", __name__, folder, get_language()]
+        command = [sys.executable, "-m", __name__, folder, str(get_language())]
         # Python imports from the working folder, so that must be this code's and not the user's.
         done = subprocess.run(command, cwd=settings.PACKAGE_DIR.parent, stdout=subprocess.PIPE, check=True)
     return pickle.loads(done.stdout)
@@ -30,7 +30,7 @@ def _run_in(folder: str, language: str) -> list[Section]:
     django.setup()
 
     from mining.papers import crane
-    from qizhongjixie.database import prepare_database
+    from qizhongjixie.database.preparing import prepare_database
 
     prepare_database()
     return crane.sections()

@@ -16,8 +16,8 @@ from mining.preprocessing.tasks import start_preprocessing
 from qizhongjixie.accounts.access import needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.api.views import ApiRequest, validated
-from qizhongjixie.filters import IdFilter
 from qizhongjixie.jobs.api import JobSerializer, accepted
+from qizhongjixie.pages.filters import IdFilter
 
 
 class RunFilter(django_filters.FilterSet):

@@ -10,16 +10,16 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from inspections.frames.parts import RecordParts
+from inspections.frames.record_set import NOT_TESTED, RecordSet
 from inspections.items import FoundItem
-from inspections.parts import RecordParts
-from inspections.record_set import NOT_TESTED, RecordSet
 from mining.preprocessing.faults import GAP, NOT_APPLICABLE, RARE_FAULT, SPECIAL_FAULTS, code_type, fault_codes
 from mining.preprocessing.options import Duplicates, Missing, Options
 from mining.preprocessing.screening import Screen
 from mining.preprocessing.steps import Step
 from mining.preprocessing.tables import Tables, counted, stretches
+from qizhongjixie.files.spill import Spill
 from qizhongjixie.jobs.progress import SILENT, Progress
-from qizhongjixie.spill import Spill
 
 INAPPLICABLE, POOLED = map(SPECIAL_FAULTS.index, (NOT_APPLICABLE, RARE_FAULT))
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from inspections.groups.models import GroupValue, values_of
-from inspections.records.vocabulary import MOST_CHOICES
-from qizhongjixie.bulk import in_parts
+from inspections.records.choices import MOST_CHOICES
+from qizhongjixie.database.bulk import in_parts
 
 
 def offered_groups(grouping: str) -> list[str]:

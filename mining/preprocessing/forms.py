@@ -11,11 +11,11 @@ from inspections.groups.models import Grouping, kept_groupings
 from inspections.groups.names import grouping_label
 from inspections.language.attributes import ATTRIBUTE_NAMES
 from inspections.models import Upload
+from inspections.records.choices import MOST_CHOICES, known_among, known_items, known_values
 from inspections.records.families import INSPECTION_KINDS
-from inspections.records.vocabulary import MOST_CHOICES, known_among, known_items, known_values
 from mining.preprocessing.choices import known_groups, offered_groups
 from mining.preprocessing.options import Duplicates, Kinds, Missing, Options, Verdicts
-from qizhongjixie.forms import DateInput
+from qizhongjixie.pages.forms import DateInput
 from qizhongjixie.translations import say
 
 IGNORE = "ignore"

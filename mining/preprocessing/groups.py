@@ -11,7 +11,7 @@ from inspections.tabular.text import spaceless
 if TYPE_CHECKING:
     import pandas as pd
 
-    from inspections.record_set import RecordSet
+    from inspections.frames.record_set import RecordSet
 
 
 class Groups(NamedTuple):
@@ -51,6 +51,6 @@ def kept_columns(records: "RecordSet") -> "pd.DataFrame":
     """The kept columns, with blanks filled from the register, as in the fleet's figures."""
     if not len(records.groups.columns) or not records.are_of_kind("register").any():
         return records.groups
-    from mining.reports.results import Results
+    from mining.fleet.defects.results import Results
 
     return Results(records).groups[records.groups.columns]

@@ -17,8 +17,8 @@ from mining.preprocessing.faults import NO_FAULT, NOT_APPLICABLE, RARE_FAULT
 from mining.preprocessing.options import Level, Options
 from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.bulk import unenforced_key
-from qizhongjixie.exports import Dated, dated
+from qizhongjixie.database.bulk import unenforced_key
+from qizhongjixie.files.exports import Dated, dated
 
 if TYPE_CHECKING:
     from mining.preprocessing.tables import Tables
@@ -141,7 +141,7 @@ class Dataset(models.Model):
 
     def item_url(self, item: FoundItem) -> str:
         """The item's page. Items that were merged into one have none."""
-        from mining.reports.links import item_url
+        from mining.fleet.links import item_url
 
         is_merged = self.settings.merged_items and item.key.startswith(OWN_PREFIX) and MERGED_MARK in item.name_en
         return "" if is_merged else item_url(item.key)

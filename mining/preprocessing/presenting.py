@@ -11,12 +11,12 @@ from inspections.groups.models import kept_groupings
 from inspections.groups.names import INSPECTOR, grouping_label
 from inspections.language.attributes import ATTRIBUTE_NAMES, ATTRIBUTES
 from inspections.models import Upload
-from inspections.records.vocabulary import known_items
+from inspections.records.choices import known_items
 from mining.preprocessing.models import BooleanRow, CategoricalRow, Dataset, fault_value_name
 from mining.preprocessing.options import Duplicates, Kinds, Missing, Options, Verdicts
 from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.bulk import in_parts, read_batches
+from qizhongjixie.database.bulk import in_parts, read_batches
 from qizhongjixie.translations import say
 
 LONGEST_SHOWN = 80

@@ -4,9 +4,9 @@ from mining.preprocessing import models
 from mining.preprocessing.models import ROW_MODELS, Dataset, LooseRows
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
+from qizhongjixie.files.storage import delete_on_commit
 from qizhongjixie.jobs.models import Job
 from qizhongjixie.messages import Message
-from qizhongjixie.storage import delete_on_commit
 
 
 @transaction.atomic

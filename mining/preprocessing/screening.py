@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from inspections.frames.record_set import FAIL, NOT_TESTED, PASS, RecordSet
 from inspections.groups.joins import Joins
 from inspections.items import OWN_PREFIX, FoundItem
 from inspections.keys import digest
 from inspections.language.attributes import ATTRIBUTES
-from inspections.record_set import FAIL, NOT_TESTED, PASS, RecordSet
 from inspections.tabular.text import spaceless
 from mining.preprocessing.faults import gravity
 from mining.preprocessing.groups import Groups, kept_columns

@@ -10,12 +10,12 @@ from inspections.catalogue.store import current_catalogue
 from inspections.groups.models import kept_groupings
 from inspections.language.attributes import ATTRIBUTES, State
 from inspections.models import RecordsState, Upload
-from inspections.records.vocabulary import known_among, known_items
+from inspections.records.choices import known_among, known_items
 from mining.preprocessing.choices import known_groups
 from mining.preprocessing.models import BooleanRow, CategoricalRow, Dataset, DatasetItem
 from mining.preprocessing.options import Duplicates, Kinds, Missing, Options, Verdicts
 from qizhongjixie.api.fields import CountsField, StrictSerializer, texts_field, username_field
-from qizhongjixie.paging import LARGEST_ID
+from qizhongjixie.pages.paging import LARGEST_ID
 
 MOST_ENTRIES = 1000
 

@@ -11,11 +11,11 @@ from django.db import IntegrityError
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from inspections.frames.parts import RecordParts
+from inspections.frames.record_set import FAIL, PASS, RecordSet
 from inspections.groups.names import INSPECTOR
 from inspections.language.attributes import ATTRIBUTES
 from inspections.models import Repeat, Upload
-from inspections.parts import RecordParts
-from inspections.record_set import FAIL, PASS, RecordSet
 from mining.fingerprints import fingerprint_of
 from mining.preprocessing.building import build
 from mining.preprocessing.models import Dataset
@@ -24,10 +24,10 @@ from mining.preprocessing.steps import Step
 from mining.preprocessing.storing import store
 from mining.preprocessing.tables import Tables, counted
 from qizhongjixie.accounts.models import User
-from qizhongjixie.bulk import read_batches
+from qizhongjixie.database.bulk import read_batches
+from qizhongjixie.database.snapshot import snapshot
 from qizhongjixie.jobs.progress import SILENT, Progress
 from qizhongjixie.messages import Message, Refusal
-from qizhongjixie.snapshot import snapshot
 
 
 class NothingLeft(Refusal):

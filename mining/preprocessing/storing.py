@@ -10,15 +10,15 @@ import numpy as np
 from django.db import DatabaseError, connection, transaction
 from django.utils import timezone
 
+from inspections.frames.record_set import FAIL
 from inspections.items import FoundItem
 from inspections.language.attributes import ATTRIBUTES
-from inspections.record_set import FAIL
 from mining.preprocessing.loose_rows import remove_abandoned_rows, short_transaction
 from mining.preprocessing.models import BooleanRow, CategoricalRow, Dataset, DatasetItem, LooseRows
 from mining.preprocessing.tables import Tables, counted, stretches
 from qizhongjixie.accounts import audit
-from qizhongjixie.arrays import save_arrays
-from qizhongjixie.bulk import insert_columns
+from qizhongjixie.database.bulk import insert_columns
+from qizhongjixie.files.arrays import save_arrays
 from qizhongjixie.jobs.progress import Progress
 from qizhongjixie.messages import Message
 

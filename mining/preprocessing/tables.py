@@ -13,7 +13,7 @@ from inspections.language.attributes import ATTRIBUTES
 from mining.preprocessing import models
 from mining.preprocessing.groups import Groups
 from mining.preprocessing.options import Level
-from qizhongjixie.arrays import load_arrays
+from qizhongjixie.files.arrays import load_arrays
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -18,8 +18,8 @@ from mining.preprocessing.steps import Step
 from mining.preprocessing.tasks import start_preprocessing
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.exports import table_response
-from qizhongjixie.paging import key_page, numbered_page
+from qizhongjixie.files.exports import table_response
+from qizhongjixie.pages.paging import key_page, numbered_page
 
 IDENTITY = ("report_no", "equipment_code", "date")
 
@@ -74,7 +74,7 @@ def dataset_detail(request: SignedInRequest, pk: int) -> HttpResponse:
 
 @needs(Ability.READ)
 def step_rows(request: SignedInRequest, pk: int, step: str) -> HttpResponse:
-    from qizhongjixie.arrays import load_arrays
+    from qizhongjixie.files.arrays import load_arrays
 
     dataset = Dataset.objects.open_for(request.user, pk)
     if step not in dataset.steps:

@@ -5,12 +5,12 @@ from typing import Any
 from django.shortcuts import get_object_or_404
 from django.urls import path
 
+from mining.fleet.api import DerivedList, FleetView, figures_or_job
+from mining.fleet.labels import with_cranes
 from mining.reliability import listings, serializers
 from mining.reliability.filters import CaseFilter, CraneFilter, GroupFilter
 from mining.reliability.models import ORDERS, Case, CraneReliability, Group, Precursor, Summary, Watch
 from mining.reliability.naming import described, with_items, with_parts
-from mining.reports.api import DerivedList, FleetView, figures_or_job
-from mining.reports.naming import with_cranes
 
 
 @figures_or_job(serializers.ReliabilitySerializer())

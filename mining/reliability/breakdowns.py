@@ -3,15 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from inspections.columns import read_frame
-from inspections.language.kinds import RecordKind
+from inspections.frames.columns import read_frame
+from inspections.frames.names import one_spelling
+from inspections.language.record_kinds import RecordKind
 from inspections.models import Inspection
-from inspections.spellings import one_spelling
 from inspections.tabular.text import all_spaceless
+from mining.fleet.cranes.register import crane_details, retirement_days
+from mining.fleet.defects.results import NO_DAY, Results
 from mining.reliability.downtime import own_hours
 from mining.reliability.periods import NOWHERE
-from mining.reports.register import crane_details, retirement_days
-from mining.reports.results import NO_DAY, Results
 
 HOUR = np.timedelta64(1, "h")
 FIELDS = ("start_time", "downtime_hours", "cost", "location", "mechanism")

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from mining.fleet.rates.charts import GRID
 from mining.reliability.models import Group, Summary
-from mining.reports.charts import GRID
 
 
 def monthly_chart(group: Group, summary: Summary) -> dict[str, Any] | None:

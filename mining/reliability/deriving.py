@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from django.db.models import Model
 
+from mining.fleet.rates.group_ids import segment_id
 from mining.forecast.breakdowns import BreakdownForecast, forecast_breakdowns
 from mining.forecast.lists import lists_by
 from mining.reliability.breakdowns import breakdown_frame, crane_frame
@@ -19,8 +20,7 @@ from mining.reliability.groups import group_tables
 from mining.reliability.measures import figures_by
 from mining.reliability.models import Case, CraneReliability, Group, GroupDetail, Precursor, Summary, Watch
 from mining.reliability.periods import SHORTEST_LOG, gaps_in, periods_at_risk
-from mining.reports.segment_ids import segment_id
-from qizhongjixie.bulk import insert_frame
+from qizhongjixie.database.bulk import insert_frame
 
 if TYPE_CHECKING:
     from mining.engine.precursors import Recurrence

@@ -7,19 +7,19 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from mining.fleet.labels import with_cranes
+from mining.fleet.lists.downloads import DownloadRows, table_of
 from mining.reliability.naming import described, with_parts, with_texts
-from mining.reports.downloads import Table, table_of
-from mining.reports.naming import with_cranes
-from qizhongjixie.bulk import MOST_PARAMETERS
+from qizhongjixie.database.bulk import MOST_PARAMETERS
 
 Columns = dict[str, Callable[[Any], Any]]
 
 
-def groups_table(groups: QuerySet, heading: str) -> Table:
+def groups_table(groups: QuerySet, heading: str) -> DownloadRows:
     return table_of({heading: str} | _figure_columns(), groups.iterator(MOST_PARAMETERS), with_parts)
 
 
-def cranes_table(cranes: QuerySet) -> Table:
+def cranes_table(cranes: QuerySet) -> DownloadRows:
     columns = {
         _("Chance of a breakdown in 30 days"): _number("risk", 4),
         _("Reasons"): lambda row: " ".join(reason.sentence for reason in row.why),
@@ -29,7 +29,7 @@ def cranes_table(cranes: QuerySet) -> Table:
     return table_of(_crane_columns() | columns | _figure_columns(), cranes.iterator(MOST_PARAMETERS), described)
 
 
-def cases_table(cases: QuerySet) -> Table:
+def cases_table(cases: QuerySet) -> DownloadRows:
     columns: Columns = {
         _("First: date"): lambda case: case.first.date,
         _("First: as written"): lambda case: case.first_text,
@@ -41,7 +41,7 @@ def cases_table(cases: QuerySet) -> Table:
     return table_of(_crane_columns() | columns, cases.iterator(MOST_PARAMETERS), with_texts)
 
 
-def watches_table(watches: QuerySet) -> Table:
+def watches_table(watches: QuerySet) -> DownloadRows:
     columns: Columns = {_("Since"): lambda watch: watch.since, _("Until"): lambda watch: watch.until}
     return table_of(_crane_columns() | columns, watches.iterator(MOST_PARAMETERS), with_cranes)
 

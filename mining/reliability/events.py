@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from inspections.items import FoundItem
-from mining.reports.follow_up import FollowUp
-from mining.reports.models import MAJOR_RANK, Fate
-from mining.reports.results import NO_DAY, Results
+from mining.fleet.defects.follow_up import FollowUp
+from mining.fleet.defects.results import NO_DAY, Results
+from mining.fleet.models import MAJOR_RANK, Fate
 
 
 def with_known_parts(breakdowns: pd.DataFrame, items: list[FoundItem]) -> pd.DataFrame:

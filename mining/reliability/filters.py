@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from mining.reliability.listings import GROUPINGS
-from qizhongjixie.filters import IdFilter
+from qizhongjixie.pages.filters import IdFilter
 
 
 class GroupFilter(django_filters.FilterSet):

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from inspections.items import FoundItem
+from mining.fleet.defects.follow_up import FollowUp
+from mining.fleet.defects.results import NO_DAY, in_order, with_earlier_phrases
 from mining.reliability.breakdowns import breakdown_rows, crane_facts
 from mining.reliability.events import findings_and_visits, findings_over_time, severities_of
-from mining.reports.follow_up import FollowUp
-from mining.reports.results import NO_DAY, in_order, with_earlier_phrases
-from qizhongjixie.spill import Spill
-from qizhongjixie.spilled_table import SpilledTable
+from qizhongjixie.files.spill import Spill
+from qizhongjixie.files.spilled_table import SpilledTable
 
 
 class Numbering(NamedTuple):

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from inspections.tabular.text import all_spaceless
+from mining.fleet.defects.results import NO_DAY
+from mining.fleet.rates.group_ids import segment_id
 from mining.forecast.lists import lists_by
 from mining.reliability.exposure import Exposure
 from mining.reliability.gathering import Numbering
 from mining.reliability.measures import figures_by
 from mining.reliability.models import Dimension
-from mining.reports.results import NO_DAY
-from mining.reports.segment_ids import segment_id
 
 LISTED = 10
 

@@ -2,7 +2,7 @@
 
 from django.db.models import Prefetch, QuerySet
 
-from inspections.language.kinds import RecordKind
+from inspections.language.record_kinds import RecordKind
 from inspections.models import Inspection, RecordsState
 from mining.reliability.models import Case, CraneReliability, Dimension, Group, Precursor
 

@@ -14,7 +14,7 @@ from inspections.catalogue.store import current_catalogue
 from inspections.items import FoundItem, item_of
 from inspections.models import Inspection
 from mining.reliability import wording
-from qizhongjixie.bulk import unenforced_key
+from qizhongjixie.database.bulk import unenforced_key
 from qizhongjixie.translations import say
 
 
@@ -148,7 +148,7 @@ class CraneReliability(Figures):
         return f"crane {self.pk}"
 
     def get_absolute_url(self) -> str:
-        return reverse("reports:crane", args=[self.pk])
+        return reverse("fleet:crane", args=[self.pk])
 
 
 class Precursor(models.Model):

@@ -5,9 +5,9 @@ from typing import Any
 
 from inspections.catalogue.store import current_catalogue
 from inspections.items import FoundItem, item_of
+from mining.fleet.labels import Check, Reason, cranes_by_id, items_of, with_cranes
 from mining.forecast.breakdown_wording import reason_sentence
 from mining.reliability.models import Case, CraneReliability, Group, Precursor
-from mining.reports.naming import Check, Reason, cranes_by_id, items_of, with_cranes
 from qizhongjixie.translations import say
 
 

@@ -2,10 +2,10 @@ from typing import Any
 
 from rest_framework import serializers
 
+from mining.fleet.serializers import FreshnessSerializer
 from mining.forecast.breakdown_wording import notes
 from mining.reliability import wording
 from mining.reliability.models import Case, CraneReliability, Figures, Group, Precursor, Summary, Watch
-from mining.reports.serializers import FreshnessSerializer
 from qizhongjixie.translations import say
 
 FIGURES = tuple(field.name for field in Figures._meta.fields if field.name != "id")

@@ -11,21 +11,21 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext_lazy as _
 
 from inspections.models import Inspection
+from mining.fleet.labels import cranes_by_id, with_cranes
+from mining.fleet.lists.downloads import DownloadRows
+from mining.fleet.lists.queries import ordered
+from mining.fleet.lists.responses import figures_file, old_models
+from mining.fleet.merging.codes import open_offers
+from mining.fleet.refresh.freshness import Fleet
+from mining.fleet.views.common import View, with_figures
 from mining.forecast import breakdown_wording
 from mining.reliability import downloads, listings, wording
 from mining.reliability.charts import monthly_chart
 from mining.reliability.models import ORDERS, CraneReliability, Dimension, Group, Precursor, Summary, Watch
 from mining.reliability.naming import described, with_items, with_parts, with_texts
-from mining.reports.downloads import Table
-from mining.reports.files import figures_file, old_models
-from mining.reports.freshness import Fleet
-from mining.reports.listings import ordered
-from mining.reports.merging import open_offers
-from mining.reports.naming import cranes_by_id, with_cranes
-from mining.reports.views.shared import View, with_figures
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.paging import key_page
+from qizhongjixie.pages.paging import key_page
 
 HEAD_ROWS = 8
 TITLE = _("Reliability")
@@ -149,7 +149,7 @@ def _listing(
     context: dict[str, Any],
     rows: QuerySet,
     order: str,
-    table: Callable[[QuerySet], Table],
+    table: Callable[[QuerySet], DownloadRows],
     describe: Callable[[Any], Any] = list,
 ) -> HttpResponseBase:
     """A page of the rows in the template `name`, or all of them as a download."""

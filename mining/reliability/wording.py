@@ -4,7 +4,7 @@ from datetime import date
 from typing import TYPE_CHECKING, Any
 
 from qizhongjixie.messages import Message
-from qizhongjixie.wording import count
+from qizhongjixie.pages.numbers import count
 
 if TYPE_CHECKING:
     from mining.reliability.models import Precursor, Summary

@@ -12,9 +12,9 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
 
 from inspections.models import Inspection
-from mining.reports.api import DerivedList, FleetView, figures_or_job
-from mining.reports.models import CraneState
-from mining.reports.scope import ScopeForm
+from mining.fleet.api import DerivedList, FleetView, figures_or_job
+from mining.fleet.models import CraneState
+from mining.fleet.rates.scope import ScopeForm
 from mining.signals import campaigns, comparison, listing, serializers
 from mining.signals.coverage import searched_summary
 from mining.signals.forms import FunnelForm
@@ -26,12 +26,12 @@ from qizhongjixie.accounts.access import needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.api.filtering import checked, refuse_stray_parameters
 from qizhongjixie.api.views import ApiRequest, validated
+from qizhongjixie.database.lock_waits import Busy
 from qizhongjixie.jobs.api import JobSerializer, accepted
-from qizhongjixie.waiting import Busy
 
 
 def _table() -> Any:
-    from mining.reports.table import current_table
+    from mining.fleet.rates.table import current_table
 
     return current_table()
 

@@ -2,7 +2,7 @@ from django.utils.translation import gettext as _
 
 from inspections.catalogue.audited import item_namer
 from inspections.groups.names import parse_group
-from mining.reports.scope import group_name
+from mining.fleet.rates.scope import group_name
 from qizhongjixie.accounts.trail import Detail, Details, Topic, describes, in_summary
 
 

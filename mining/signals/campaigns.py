@@ -8,13 +8,13 @@ from django.utils import timezone
 
 from inspections.groups.joins import present_name
 from inspections.models import Inspection
-from mining.reports.models import FleetState, changing_fleet
-from mining.reports.scope import FIRST_YEAR, LAST_12_MONTHS, period_days
+from mining.fleet.models import FleetState, changing_fleet
+from mining.fleet.rates.scope import FIRST_YEAR, LAST_12_MONTHS, period_days
 from mining.signals.models import Campaign, Signal, Subject
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.stale import Shared, row_lock
-from qizhongjixie.bulk import next_id
+from qizhongjixie.database.bulk import next_id
 from qizhongjixie.messages import Message, Refusal
 
 # How its cranes can be sorted. The first puts the longest uninspected first.

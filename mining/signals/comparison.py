@@ -10,11 +10,11 @@ from mining.engine.signals.results import Change, Comparison
 from mining.signals.listing import signals_for
 from mining.signals.models import Campaign
 from mining.signals.wording import about, recording_notes
-from qizhongjixie.remembering import remembered
-from qizhongjixie.wording import count
+from qizhongjixie.pages.numbers import count
+from qizhongjixie.version_cache import remembered
 
 if TYPE_CHECKING:
-    from mining.reports.table import InspectionTable
+    from mining.fleet.rates.table import InspectionTable
     from mining.signals.worklist import Worklist
 
 
@@ -183,8 +183,8 @@ def warnings_of(campaign: Campaign, table: "InspectionTable", worklist: "Worklis
 
 
 def _not_compared(key: str | None, table: "InspectionTable", group: dict[str, str]) -> Iterator[str]:
-    from mining.reports.recording import recording_of
-    from mining.signals.extent import partial_visits
+    from mining.fleet.rates.comparable import recording_of
+    from mining.signals.partial_inspections import partial_visits
 
     recording, rows = recording_of(table), table.in_group(group)
     yield from recording_notes(recording.left_out(rows), among_findings=recording.is_among_findings)

@@ -7,13 +7,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from inspections.groups.names import INSPECTOR, grouping_label
-from inspections.language.kinds import RecordKind
-from mining.reports.scope import Scope
+from inspections.language.record_kinds import RecordKind
+from mining.fleet.rates.scope import Scope
 from mining.signals.models import LastSearch, oversees
 from mining.signals.service import signals_are_current
 from mining.signals.wording import recording_notes
 from qizhongjixie.accounts.models import User
-from qizhongjixie.wording import count
+from qizhongjixie.pages.numbers import count
 
 # Below this a group could be several times worse than the rest, and still not stand out.
 FEW_INSPECTIONS = 100
@@ -62,8 +62,8 @@ def searched_summary(user: User | None, scope: Scope | None = None) -> Summary:
 def _limits_of(scope: Scope) -> Iterator[str]:
     if scope.is_everything:
         return
-    from mining.reports.recording import recording_of
-    from mining.reports.table import current_table
+    from mining.fleet.rates.comparable import recording_of
+    from mining.fleet.rates.table import current_table
 
     table = current_table()
     _found, tested = recording_of(table).outcome().among(table.in_scope(scope)).counts

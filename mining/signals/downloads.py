@@ -8,20 +8,20 @@ from django.utils.translation import gettext as _
 
 from inspections.groups.models import kept_groupings
 from inspections.groups.names import INSPECTOR
-from mining.reports.downloads import Table, table_of
-from mining.reports.listings import ordered
-from mining.reports.models import CraneState
-from mining.reports.scope import group_name
+from mining.fleet.lists.downloads import DownloadRows, table_of
+from mining.fleet.lists.queries import ordered
+from mining.fleet.models import CraneState
+from mining.fleet.rates.scope import group_name
 from mining.signals.inspectors import Inspectors
 from mining.signals.models import Campaign, Signal
 from mining.signals.wording import item_name
-from qizhongjixie.bulk import MOST_PARAMETERS
+from qizhongjixie.database.bulk import MOST_PARAMETERS
 
 if TYPE_CHECKING:
     from mining.signals.worklist import Worklist
 
 
-def signals_table(signals: Iterable[Signal]) -> Table:
+def signals_table(signals: Iterable[Signal]) -> DownloadRows:
     def hazard(signal: Signal) -> str:
         return _("Yes") if signal.is_major_hazard else _("No") if signal.item and signal.item.is_graded else ""
 
@@ -42,7 +42,7 @@ def signals_table(signals: Iterable[Signal]) -> Table:
     return table_of(columns, iter(signals))
 
 
-def cranes_table(campaign: Campaign, worklist: "Worklist", order: str) -> Table:
+def cranes_table(campaign: Campaign, worklist: "Worklist", order: str) -> DownloadRows:
     not_known, never = _("Not known"), _("Never inspected")
     columns = {
         _("Equipment code"): lambda crane: crane.code,
@@ -69,7 +69,7 @@ def _group_of(grouping: str, crane: CraneState) -> str:
     return crane.groups.get(grouping, "")
 
 
-def inspectors_table(inspectors: Inspectors) -> Table:
+def inspectors_table(inspectors: Inspectors) -> DownloadRows:
     name = inspectors.item_name
     columns = {
         _("Inspector"): lambda row: row.name,

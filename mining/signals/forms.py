@@ -4,10 +4,10 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from mining.reports.scope import ScopeForm
+from mining.fleet.rates.scope import ScopeForm
 from mining.signals.wording import item_name
 from qizhongjixie.accounts.stale import StampedForm
-from qizhongjixie.forms import DateInput
+from qizhongjixie.pages.forms import DateInput
 
 MOST_ITEMS = 200
 
@@ -28,7 +28,7 @@ class FunnelForm(ScopeForm):
 
     def clean_item(self) -> str | None:
         """The item's key. The field accepts the key, or the item's name in the API."""
-        from mining.reports.table import current_table
+        from mining.fleet.rates.table import current_table
 
         table, asked = current_table(), self.cleaned_data["item"]
         if not asked or table.item(asked):
@@ -39,7 +39,7 @@ class FunnelForm(ScopeForm):
 
     def _items(self) -> list[tuple[str, str]]:
         """The commonest first."""
-        from mining.reports.table import current_table
+        from mining.fleet.rates.table import current_table
 
         table = current_table()
         items = [table.items[at] for at in table.defects["item"].value_counts().index[:MOST_ITEMS]]

@@ -6,12 +6,12 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from inspections.models import RecordsState
-from mining.reports import freshness
+from mining.fleet.refresh import freshness
 from mining.signals.models import LastSearch
 from mining.signals.service import refresh_signals, signals_are_current
-from qizhongjixie.exports import Dated, dated
+from qizhongjixie.database.lock_waits import Busy, waiting_briefly
+from qizhongjixie.files.exports import Dated, dated
 from qizhongjixie.jobs.models import Job
-from qizhongjixie.waiting import Busy, waiting_briefly
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 from inspections.groups.names import INSPECTOR
 from inspections.keys import key_of
 from mining.engine.signals.results import Cause, Funnel, FunnelLimit, FunnelPoint, Position
-from mining.reports.scope import Scope
+from mining.fleet.rates.scope import Scope
 from mining.signals.models import LastSearch, Signal
-from qizhongjixie.remembering import remembered
+from qizhongjixie.version_cache import remembered
 
 if TYPE_CHECKING:
-    from mining.reports.table import InspectionTable
+    from mining.fleet.rates.table import InspectionTable
 
 
 def funnel_of(table: "InspectionTable", item: str | None, scope: Scope | None, causes: list[Cause]) -> Funnel:
@@ -27,7 +27,7 @@ def funnel_of(table: "InspectionTable", item: str | None, scope: Scope | None, c
 
 def store_funnel() -> None:
     """Stores the default funnel (any defect, whole fleet), after a search for signals."""
-    from mining.reports.table import current_table
+    from mining.fleet.rates.table import current_table
 
     table, causes = current_table(), [signal.cause for signal in Signal.objects.order_by("rank")]
     funnel = funnel_of(table, None, None, causes)

@@ -9,13 +9,13 @@ from django.utils.translation import gettext_lazy
 from inspections.groups.names import INSPECTOR
 from inspections.items import FoundItem
 from mining.engine.signals.results import FunnelLimit, FunnelPoint, Position
-from mining.reports.scope import Scope
+from mining.fleet.rates.scope import Scope
 from mining.signals.funnels import funnel_of
 from mining.signals.listing import signals_for
 from mining.signals.models import oversees
 from mining.signals.wording import item_name, recording_notes
 from qizhongjixie.accounts.models import User
-from qizhongjixie.wording import count
+from qizhongjixie.pages.numbers import count
 
 INTRODUCTION = gettext_lazy(
     "How often each inspector finds a defect, against what the type and age of their cranes lead one to expect. A "
@@ -93,8 +93,8 @@ def inspectors_for(user: User | None, item: str | None = None, scope: Scope | No
     """
     if not oversees(user):
         raise PermissionDenied
-    from mining.reports.recording import recording_of
-    from mining.reports.table import current_table
+    from mining.fleet.rates.comparable import recording_of
+    from mining.fleet.rates.table import current_table
 
     causes = [signal.cause for signal in signals_for(user)]
     table = current_table()

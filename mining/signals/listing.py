@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from inspections.groups.names import INSPECTOR
 from inspections.tabular.text import spaceless
-from mining.reports.scope import Scope, parse_group
+from mining.fleet.rates.scope import Scope, parse_group
 from mining.signals.freshness import search_if_small
 from mining.signals.models import Signal, oversees
 from qizhongjixie.accounts.models import User
@@ -69,7 +69,7 @@ def _shares(signals: list[Signal], scope: Scope) -> dict[int, float]:
     """The share of the scope's inspections that lie in each signal's group."""
     if not signals:
         return {}
-    from mining.reports.table import current_table
+    from mining.fleet.rates.table import current_table
 
     table = current_table()
     rows = table.in_scope(scope)

@@ -14,7 +14,7 @@ from inspections.items import FoundItem
 from inspections.keys import key_of
 from inspections.tabular.text import spaceless
 from mining.engine.signals.results import Cause, Coverage, TrendPoint
-from mining.reports.scope import parse_group
+from mining.fleet.rates.scope import parse_group
 from mining.signals import charts, wording
 from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.roles import Ability

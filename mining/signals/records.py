@@ -7,11 +7,11 @@ from django.db.models import QuerySet
 from django.db.models.expressions import RawSQL
 
 from inspections.models import Inspection
-from mining.reports.scope import Scope
+from mining.fleet.rates.scope import Scope
 from mining.signals.models import Signal
 
 if TYPE_CHECKING:
-    from mining.reports.table import InspectionTable
+    from mining.fleet.rates.table import InspectionTable
 
 
 def among(rows: QuerySet, ids: Iterable[int]) -> Any:
@@ -21,7 +21,7 @@ def among(rows: QuerySet, ids: Iterable[int]) -> Any:
 
 def inspections_of(signal: Signal, table: "InspectionTable", *, found_only: bool = True) -> tuple[Any, int]:
     """Those that found the item, or all that tested it, and how many they are."""
-    from mining.reports.recording import recording_of
+    from mining.fleet.rates.comparable import recording_of
 
     rows = table.in_scope(Scope(signal.first_day, None, signal.group))
     outcome = recording_of(table).outcome(signal.item_key).among(rows)

@@ -10,11 +10,11 @@ import pandas as pd
 from inspections.groups.names import INSPECTOR, members
 from mining.engine.signals import Cause, Change, Comparison, Funnel, Search, before_and_after, find_signals, funnel
 from mining.engine.signals.fleet import ANY_DEFECT, TYPE, UNNAMED
-from mining.engine.signals.space import LEAST_FOUND
-from mining.reports.recording import recording_of
-from mining.reports.scope import Scope
-from mining.reports.table import InspectionTable
-from mining.signals.extent import partial_visits
+from mining.engine.signals.search_space import LEAST_FOUND
+from mining.fleet.rates.comparable import recording_of
+from mining.fleet.rates.scope import Scope
+from mining.fleet.rates.table import InspectionTable
+from mining.signals.partial_inspections import partial_visits
 
 # Each item is a column as long as the table. So a huge table has only some searched: major hazards, then the commonest.
 MOST_RESULTS, LEAST_ITEMS = 100_000_000, 200

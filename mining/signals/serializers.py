@@ -4,8 +4,8 @@ from rest_framework import serializers
 
 from inspections.models import Inspection
 from mining.engine.signals.results import Change, Position
-from mining.reports.models import CraneState
-from mining.reports.serializers import FreshnessSerializer
+from mining.fleet.models import CraneState
+from mining.fleet.serializers import FreshnessSerializer
 from mining.signals.freshness import Searched
 from mining.signals.models import Campaign, Signal
 from qizhongjixie.api.fields import StrictSerializer

@@ -7,14 +7,14 @@ from django.utils import timezone
 from inspections.groups.names import INSPECTOR
 from inspections.models import RecordsState
 from mining.engine.signals import results
-from mining.reports.models import changing_fleet
-from mining.reports.scope import group_code
+from mining.fleet.models import changing_fleet
+from mining.fleet.rates.scope import group_code
 from mining.signals.models import ADVERSE, LastSearch, Signal, signal_id
 from qizhongjixie.jobs.progress import SILENT, Progress
 from qizhongjixie.messages import Message
 
 if TYPE_CHECKING:
-    from mining.reports.table import InspectionTable
+    from mining.fleet.rates.table import InspectionTable
 
 # Raise it when the search would give other signals, and each site searches again.
 METHOD = 4
@@ -29,7 +29,7 @@ def refresh_signals(progress: Progress = SILENT) -> None:
     """Updates the fleet's figures and the signals, if the records have changed."""
     if signals_are_current():
         return
-    from mining.reports.refresh import refresh_fleet
+    from mining.fleet.refresh.full import refresh_fleet
 
     refresh_fleet(progress.part(0, 0.6))
     search_signals(progress.part(0.6, 1))
@@ -37,7 +37,7 @@ def refresh_signals(progress: Progress = SILENT) -> None:
 
 def search_signals(progress: Progress = SILENT) -> None:
     """Searches for signals in the figures of the fleet's last full refresh."""
-    from mining.reports.table import current_table
+    from mining.fleet.rates.table import current_table
     from mining.signals.searching import search_table
 
     table = current_table(modelled=True)

@@ -10,8 +10,8 @@ from django.utils.translation import pgettext
 from inspections.groups.names import INSPECTOR
 from inspections.items import FoundItem
 from mining.engine.signals.results import Direction, TrendPoint
-from mining.reports.scope import group_name
-from qizhongjixie.wording import count
+from mining.fleet.rates.scope import group_name
+from qizhongjixie.pages.numbers import count
 
 if TYPE_CHECKING:
     from mining.signals.models import Signal, Subject

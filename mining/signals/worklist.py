@@ -10,11 +10,11 @@ from django.db.models import Count, Exists, OuterRef
 
 from inspections.groups.names import INSPECTOR
 from inspections.models import Inspection
-from mining.reports.models import CraneState
-from mining.reports.results import DETAILS
-from mining.reports.table import InspectionTable
-from mining.signals.extent import partial_visits
+from mining.fleet.defects.results import DETAILS
+from mining.fleet.models import CraneState
+from mining.fleet.rates.table import InspectionTable
 from mining.signals.models import Campaign
+from mining.signals.partial_inspections import partial_visits
 from mining.signals.records import among
 
 

@@ -12,7 +12,7 @@ from django.utils.translation import gettext
 from mining.engine.mcnemar import mcnemar_p
 from mining.trees.models import Algorithm
 from mining.trees.vocabulary import Vocabulary
-from qizhongjixie.exports import table_response
+from qizhongjixie.files.exports import table_response
 
 Json = dict[str, Any]
 

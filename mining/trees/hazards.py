@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from inspections.catalogue.store import current_catalogue
 from inspections.items import FoundItem
 from inspections.models import Finding, Inspection
-from qizhongjixie.bulk import in_parts
+from qizhongjixie.database.bulk import in_parts
 
 if TYPE_CHECKING:
     from mining.preprocessing.tables import Tables

@@ -12,7 +12,7 @@ from inspections.items import FoundItem
 from mining.preprocessing.faults import NO_FAULT, NOT_APPLICABLE
 from mining.preprocessing.models import Dataset
 from qizhongjixie.accounts.models import User
-from qizhongjixie.exports import Dated
+from qizhongjixie.files.exports import Dated
 
 # A leaf with fewer cases is no evidence.
 LEAST_CASES = 10

@@ -13,7 +13,7 @@ from inspections.language.attributes import VERDICT_NAMES
 from inspections.models import Inspection
 from inspections.records.describing import name_defects
 from mining.trees.models import DecisionRule, RecordBlock, TreeRun
-from qizhongjixie.bulk import MOST_PARAMETERS, insert_columns
+from qizhongjixie.database.bulk import MOST_PARAMETERS, insert_columns
 
 if TYPE_CHECKING:
     import numpy as np

@@ -12,9 +12,9 @@ from django.utils.translation import gettext
 
 from mining.trees.models import DecisionRule
 from mining.trees.vocabulary import Condition, Outcome, Vocabulary, all_of
-from qizhongjixie.exports import table_response
-from qizhongjixie.paging import Page, numbered_page
-from qizhongjixie.wording import count, percent
+from qizhongjixie.files.exports import table_response
+from qizhongjixie.pages.numbers import count, percent
+from qizhongjixie.pages.paging import Page, numbered_page
 
 SORTS: dict[str, Any] = {"cases": F("cases"), "confidence": F("correct") / F("cases"), "outcome": F("outcome")}
 DEFAULT_ORDER = "-cases"

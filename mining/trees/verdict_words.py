@@ -16,8 +16,8 @@ from mining.trees.cautions import Step
 from mining.trees.models import CLEAN, FOUND, NOT_FOUND
 from mining.trees.prediction import OTHER_FAULT, item_key, known_items
 from mining.trees.vocabulary import BAD, GOOD, WARNING, WORST, Condition, Vocabulary
+from qizhongjixie.pages.numbers import count
 from qizhongjixie.translations import say
-from qizhongjixie.wording import count
 
 COLOURS = {"pass": GOOD, "P1": WARNING, "P2": BAD, "fail": WORST}
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.utils.translation import gettext, ngettext, pgettext
 
 from mining.trees.models import TreeRun
-from qizhongjixie.wording import count
+from qizhongjixie.pages.numbers import count
 
 Condition = dict[str, Any]
 

@@ -8,8 +8,8 @@ from rest_framework import generics
 from rest_framework.response import Response
 
 from inspections.measurements.editing import set_series_limit, set_site_limit
-from mining.reports.api import FleetList, FleetView, figures_or_job
-from mining.reports.freshness import current_fleet
+from mining.fleet.api import FleetList, FleetView, figures_or_job
+from mining.fleet.refresh.freshness import current_fleet
 from mining.wear import serializers
 from mining.wear.listings import WearFilter
 from mining.wear.models import WearLine

@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from inspections.columns import read_frame
-from inspections.language.quantities import DOWN
+from inspections.frames.columns import read_frame
+from inspections.language.measurements.quantities import DOWN
 from inspections.measurements.terms import Doubt
-from mining.reports.register import equipment_among
-from mining.reports.results import NO_DAY, Results
+from mining.fleet.cranes.register import equipment_among
+from mining.fleet.defects.results import NO_DAY, Results
 from mining.wear.models import State, WearLine, line_id
 from mining.wear.projecting import bends_by_quantity, project_series, scatter_from
-from qizhongjixie.bulk import MOST_PARAMETERS, in_parts, insert_frame
-from qizhongjixie.spill import Spill
+from qizhongjixie.database.bulk import MOST_PARAMETERS, in_parts, insert_frame
+from qizhongjixie.files.spill import Spill
 
 # A part that has gone this share of the way to its limit is near it, however slowly it wears.
 NEARLY = 0.9

@@ -4,7 +4,7 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from inspections.language.quantities import usual_direction
+from inspections.language.measurements.quantities import usual_direction
 from inspections.measurements.limits import SiteLimits, series_limits, setting_of
 from inspections.measurements.models import Direction, Subject
 from inspections.measurements.terms import Setting

@@ -9,17 +9,17 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from inspections.items import in_language
-from inspections.language.quantities import known_quantities
+from inspections.language.measurements.quantities import known_quantities
 from inspections.measurements.wording import as_cell
-from mining.reports.downloads import Table, table_of
-from mining.reports.filters import ListingFilter
-from mining.reports.freshness import Fleet
-from mining.reports.listings import Listing
-from mining.reports.models import CraneState, Standing
-from mining.reports.naming import with_cranes
+from mining.fleet.labels import with_cranes
+from mining.fleet.lists.downloads import DownloadRows, table_of
+from mining.fleet.lists.filters import ListingFilter
+from mining.fleet.lists.queries import Listing
+from mining.fleet.models import CraneState, Standing
+from mining.fleet.refresh.freshness import Fleet
 from mining.wear.models import WearLine, WearQuerySet
-from qizhongjixie.filters import IdFilter
-from qizhongjixie.selections import size_of
+from qizhongjixie.database.id_filters import size_of
+from qizhongjixie.pages.filters import IdFilter
 
 LISTINGS = {
     "all": Listing(_("All measured parts"), WearQuerySet.in_service, "turn"),
@@ -74,7 +74,7 @@ def size(key: str) -> int:
     return WearLine.objects.count() - WearLine.objects.filter(crane_id__in=retired).count()
 
 
-def lines_table(rows: QuerySet) -> Table:
+def lines_table(rows: QuerySet) -> DownloadRows:
     columns: dict[Any, Callable] = {
         _("Equipment code"): lambda line: line.code,
         _("Everyday name"): lambda line: line.crane.name if line.crane.has_own_name else "",

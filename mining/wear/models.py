@@ -11,7 +11,7 @@ from inspections.keys import key_of
 from inspections.measurements.models import Subject
 from inspections.measurements.terms import KEY_RANGE
 from inspections.measurements.wording import DOUBT_NAMES, LIMIT_SOURCE_NAMES, NOMINAL_SOURCE_NAMES
-from mining.reports.models import CraneState
+from mining.fleet.models import CraneState
 from mining.wear import wording
 
 NEAR_DAYS = 90

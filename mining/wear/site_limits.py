@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.http import Http404
 
-from inspections.language.quantities import known_quantities
+from inspections.language.measurements.quantities import known_quantities
 from inspections.measurements.editing import stamp
 from inspections.measurements.limits import SiteLimits
 from inspections.measurements.models import Subject

@@ -10,10 +10,10 @@ from django.utils.translation import gettext_lazy as _
 from inspections.measurements.editing import set_series_limit, set_site_limit
 from inspections.measurements.limits import SiteLimits
 from inspections.measurements.models import Measurement
-from mining.reports.files import figures_file
-from mining.reports.freshness import current_fleet
-from mining.reports.listings import ordered
-from mining.reports.naming import cranes_by_id, with_cranes
+from mining.fleet.labels import cranes_by_id, with_cranes
+from mining.fleet.lists.queries import ordered
+from mining.fleet.lists.responses import figures_file
+from mining.fleet.refresh.freshness import current_fleet
 from mining.wear.charts import series_chart
 from mining.wear.forms import LimitForm
 from mining.wear.listings import WearFilter, lines_table, sizes
@@ -21,7 +21,7 @@ from mining.wear.series import series_or_404
 from mining.wear.site_limits import quantity_or_404, site_quantities
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.paging import key_page, numbered_page
+from qizhongjixie.pages.paging import key_page, numbered_page
 
 
 @needs(Ability.READ)

@@ -14,8 +14,8 @@ from django.utils.translation import gettext_lazy as _
 
 from qizhongjixie.accounts.models import AuditEvent, User
 from qizhongjixie.messages import Message
+from qizhongjixie.pages.numbers import count
 from qizhongjixie.translations import say
-from qizhongjixie.wording import count
 
 
 class Topic(models.TextChoices):

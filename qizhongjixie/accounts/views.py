@@ -14,9 +14,9 @@ from qizhongjixie.accounts.models import AuditEvent, Token, User
 from qizhongjixie.accounts.once import once
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.accounts.trail import entries, trail_table
-from qizhongjixie.exports import table_response
-from qizhongjixie.paging import key_page
-from qizhongjixie.waiting import waiting_briefly
+from qizhongjixie.database.lock_waits import waiting_briefly
+from qizhongjixie.files.exports import table_response
+from qizhongjixie.pages.paging import key_page
 
 
 @needs(Ability.READ)

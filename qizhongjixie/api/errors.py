@@ -14,9 +14,9 @@ from rest_framework.views import exception_handler
 
 from qizhongjixie.accounts.access import needs
 from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.database.lock_waits import BUSY, RETRY_AFTER_SECONDS, Busy
 from qizhongjixie.messages import Refusal
 from qizhongjixie.translations import say
-from qizhongjixie.waiting import BUSY, RETRY_AFTER_SECONDS, Busy
 
 logger = logging.getLogger(__name__)
 

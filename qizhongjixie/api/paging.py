@@ -1,4 +1,4 @@
-"""The API's parameters and JSON for the pages that qizhongjixie/paging.py reads."""
+"""The API's parameters and JSON for the pages that qizhongjixie/pages/paging.py reads."""
 
 import re
 from typing import Any
@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from qizhongjixie.api.filtering import query_parameter, refuse_stray_parameters
-from qizhongjixie.paging import PAGE_ROWS, Page, key_page
+from qizhongjixie.pages.paging import PAGE_ROWS, Page, key_page
 
 LARGEST_PAGE = 1000
 _PAGE = re.compile(r"(?:last|(?:after|before):([0-9]{1,18}))?")

@@ -16,7 +16,7 @@ urlpatterns = [
     path("", include("mining.associations.api")),
     path("", include("mining.trees.api")),
     path("", include("mining.analysis.api")),
-    path("", include("mining.reports.api")),
+    path("", include("mining.fleet.api")),
     path("", include("mining.letters.api")),
     path("", include("mining.reliability.api")),
     path("", include("mining.wear.api")),

@@ -12,11 +12,11 @@ from django.db.migrations.loader import MigrationLoader
 from qizhongjixie.backup.archive import NEWER, Manifest, file_member, refusing_damage, table_member
 from qizhongjixie.backup.rows import TableRows
 from qizhongjixie.backup.schema import Tables, is_empty, rebuild_at, tables_at
-from qizhongjixie.database import holding_the_schema, knows_all, migrate
+from qizhongjixie.database.preparing import holding_the_schema, knows_all, migrate
+from qizhongjixie.files.storage import STORED_NAME, FolderStorage, named_files, site_storage
 from qizhongjixie.jobs.models import Job
+from qizhongjixie.management.stop_signals import on_stop
 from qizhongjixie.messages import Message, Refusal
-from qizhongjixie.stopping import on_stop
-from qizhongjixie.storage import STORED_NAME, FolderStorage, named_files, site_storage
 
 
 def restore(path: Path) -> Manifest:

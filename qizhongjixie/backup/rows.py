@@ -12,7 +12,7 @@ from typing import Any
 
 from django.db import connection, models
 
-from qizhongjixie.bulk import insert_batch
+from qizhongjixie.database.bulk import insert_batch
 
 ROWS_TO_A_LINE = 5_000
 BULKY_ROWS_TO_A_LINE = 50

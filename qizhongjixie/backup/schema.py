@@ -8,7 +8,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
-from qizhongjixie.database import LIBRARY_APPS, drop_all_tables, migrate
+from qizhongjixie.database.preparing import LIBRARY_APPS, drop_all_tables, migrate
 from qizhongjixie.models import FilePiece
 
 Migrations = list[tuple[str, str]]

@@ -13,10 +13,10 @@ from django.utils import timezone
 from qizhongjixie.backup.archive import Manifest, file_member, refusing_damage, table_member
 from qizhongjixie.backup.rows import TableRows
 from qizhongjixie.backup.schema import Tables, own, tables_at
-from qizhongjixie.database import holding_the_schema, migrate, refuse_a_newer_database
-from qizhongjixie.drafts import replacing
+from qizhongjixie.database.preparing import holding_the_schema, migrate, refuse_a_newer_database
+from qizhongjixie.files.atomic import replacing
+from qizhongjixie.files.storage import Readers, named_files, site_storage
 from qizhongjixie.messages import Message, Refusal
-from qizhongjixie.storage import Readers, named_files, site_storage
 
 
 def back_up(path: Path) -> Manifest:

@@ -13,7 +13,7 @@ from typing import Any
 from django.core.cache.backends.base import DEFAULT_TIMEOUT
 from django.core.cache.backends.filebased import FileBasedCache
 
-from qizhongjixie.busy_files import retry_while_in_use
+from qizhongjixie.files.windows_retries import retry_while_in_use
 
 
 class ProgressCache(FileBasedCache):

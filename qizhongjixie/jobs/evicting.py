@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from django.db import OperationalError, connection
 
-from qizhongjixie.database import lock_name
+from qizhongjixie.database.preparing import lock_name
 from qizhongjixie.jobs.models import Job
 
 

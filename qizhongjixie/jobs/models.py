@@ -12,7 +12,7 @@ from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.messages import Message
 
 LIVE_SECONDS = 3600
-UPLOAD_TASKS = ("inspections.tasks.", "inspections.uploads.")
+UPLOAD_TASKS = "inspections.uploads."
 # An idle worker takes a job sooner than this.
 PICK_UP = timedelta(seconds=1)
 DELETED = Message("What this job was to work on has been deleted.")

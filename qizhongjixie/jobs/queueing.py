@@ -33,8 +33,8 @@ class JobTask:
     A job can be run again after its result was stored, so the work must find that result and reuse it.
     """
 
-    def __init__(self, work: Callable[..., str], name: str = "") -> None:
-        self.name = name or f"{work.__module__}.{work.__name__}"
+    def __init__(self, work: Callable[..., str]) -> None:
+        self.name = f"{work.__module__}.{work.__name__}"
         self.work = work
         TASKS[self.name] = self
         app.task(name=self.name)(self.run)
@@ -69,11 +69,6 @@ class JobTask:
 
     def unfinished(self) -> Any:
         return Job.objects.unfinished().filter(task=self.name)
-
-
-def stored_as(name: str) -> Callable[[Callable[..., str]], JobTask]:
-    """Use instead of `@JobTask` for a function that has moved, as stored jobs still have its old name."""
-    return lambda work: JobTask(work, name)
 
 
 def send(job: Job) -> bool:

@@ -13,7 +13,7 @@ from django.db import connection
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from qizhongjixie.database import prepare_database
+from qizhongjixie.database.preparing import prepare_database
 from qizhongjixie.jobs.evicting import evict
 from qizhongjixie.jobs.models import WORKER_DIED, Job, JobQuerySet, Queue, Status
 from qizhongjixie.jobs.queueing import ROUTINES, send

@@ -19,8 +19,8 @@ from django.db import Error as DatabaseError
 from django.db import connection
 
 from qizhongjixie import environment
+from qizhongjixie.database.lock_waits import Busy, waiting_briefly
 from qizhongjixie.jobs.slots import CREW_VARIABLE, hand_back_jobs_of, note_stopping
-from qizhongjixie.waiting import Busy, waiting_briefly
 
 logger = logging.getLogger(__name__)
 

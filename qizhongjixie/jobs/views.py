@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.jobs.models import Job, Status
-from qizhongjixie.paging import key_page
+from qizhongjixie.pages.paging import key_page
 
 PATIENCE_SECONDS = 30
 

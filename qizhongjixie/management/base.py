@@ -7,7 +7,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import OperationalError
 
 from qizhongjixie import __version__
-from qizhongjixie.database import prepare_database
+from qizhongjixie.database.preparing import prepare_database
 from qizhongjixie.jobs.progress import Progress
 from qizhongjixie.management.help import DJANGO_OPTIONS, HelpFormatter, translate_argparse
 from qizhongjixie.management.json_pieces import json_pieces

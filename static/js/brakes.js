@@ -1,4 +1,4 @@
-// A log's channels and a hoist's wear. mining/brakes/views/showing.py describes the data.
+// A log's channels and a hoist's wear. mining/brakes/views/common.py describes the data.
 
 const BAND_COLOURS = { fault: "rgba(200, 40, 30, 0.16)", alarm: "rgba(245, 179, 1, 0.25)" };
 const LETTER_PIXELS = 3.5; // half a letter's width

@@ -135,7 +135,7 @@ def test_a_list_takes_as_many_queries_for_all_its_rows_as_for_one_and_never_coun
             counts.add(len(queries))
             assert not [each for each in queries if "OFFSET" in each["sql"] or "COUNT(" in each["sql"]], name
         # These ask once more for each sort of row that a page has, such as measured defects. Each has over 60 rows.
-        has_sorts = name in ("api:reports-defects", "api:reports-next", "api:forecast-next", "api:letters-letter")
+        has_sorts = name in ("api:fleet-defects", "api:fleet-next", "api:forecast-next", "api:letters-letter")
         more_for_sorts = 30 if has_sorts else 0
         assert max(counts) - min(counts) <= more_for_sorts, name
     assert lists >= 16

@@ -114,7 +114,7 @@ def _bodies(site):
         "PUT thresholds": {"min_support": 0.1, "min_confidence": 0.5},
         "POST trees-list": {"dataset": site.dataset.pk, "level": "item"},
         "POST trees-predict": {"findings": {next(iter(dict(site.tree.inputs["columns"]))): "yes"}},
-        "POST reports-closure": {"closed_on": "2024-01-01", "person": "Li", "note": "x"},
+        "POST fleet-closure": {"closed_on": "2024-01-01", "person": "Li", "note": "x"},
         "POST hoist-list": {"name": "Second shaft"},
         "POST hoist-readings": {"batch_id": "1", "readings": [reading], "columns": {"clearance": "clearance"}},
         "POST episode-acknowledgement": {"note": "x"},
@@ -134,7 +134,7 @@ def _spoilt(value):
 
 def test_no_awkward_value_anywhere_in_a_good_request_fails(site):
     program = Program(site.admin)
-    program.delete(addresses(site)["api:reports-closure"].removeprefix("/api/v1/"))
+    program.delete(addresses(site)["api:fleet-closure"].removeprefix("/api/v1/"))
     for method, address, body in _bodies(site):
         holed = [json.dumps(each) for each in _spoilt(body)]
         for text in [json.dumps(body), *(each.replace('"HOLE"', value) for each in holed for value in AWKWARD)]:

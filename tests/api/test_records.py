@@ -3,10 +3,11 @@ from datetime import date
 import pytest
 
 from inspections.models import Equipment
-from mining.reports import decisions, freshness
+from mining.fleet import decisions
+from mining.fleet.refresh import freshness
 from tests.api.conftest import error_of
 from tests.inspections.uploads.logs import LOG, REGISTER, ROPES
-from tests.mining.reports.fleet import whole_forecast
+from tests.mining.fleet.fleet import whole_forecast
 from tests.support import import_rows, ledger_row
 
 FINDINGS = [

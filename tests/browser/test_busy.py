@@ -4,7 +4,7 @@ from select import select
 
 from playwright.sync_api import expect
 
-from qizhongjixie.waiting import MOST_WAITING
+from qizhongjixie.database.lock_waits import MOST_WAITING
 from tests.browsing import sign_in
 from tests.connections import PATIENCE_SECONDS, connect
 from tests.support import csv_bytes, ledger_row

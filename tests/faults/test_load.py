@@ -3,7 +3,7 @@ from contextlib import contextmanager
 
 import lxml.html
 
-from qizhongjixie.waiting import MOST_WAITING
+from qizhongjixie.database.lock_waits import MOST_WAITING
 from tests.connections import ask, connect, idle_browsers
 from tests.faults.people import Person, new_rows
 from tests.faults.stages import NAMES

@@ -118,7 +118,8 @@ def test_a_server_that_is_too_old_is_told_the_versions_that_will_do(tmp_path, ve
     code = (
         "from django.db.backends.mysql.base import DatabaseWrapper;"
         f"DatabaseWrapper.mysql_server_info = {version!r};"
-        "import django; django.setup(); from qizhongjixie.database import database_problem; print(database_problem())"
+        "import django; django.setup()\n"
+        "from qizhongjixie.database.preparing import database_problem; print(database_problem())"
     )
     with scratch_mysql_database() as url:
         site = Site(tmp_path, DATABASE_URL=url, DJANGO_SETTINGS_MODULE="qizhongjixie.settings")

@@ -8,10 +8,10 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from inspections.models import Upload
+from qizhongjixie.files.storage import save_file
 from qizhongjixie.jobs.models import Job, Status
 from qizhongjixie.jobs.recovery import Housekeeper
 from qizhongjixie.models import FilePiece
-from qizhongjixie.storage import save_file
 from qizhongjixie.tidying import tidy
 
 pytestmark = pytest.mark.django_db
@@ -21,7 +21,7 @@ pytestmark = pytest.mark.django_db
 def stored(request, settings, tmp_path):
     """Stores a file as if some days ago."""
     settings.MEDIA_ROOT = tmp_path
-    settings.STORAGES = settings.STORAGES | {"default": {"BACKEND": f"qizhongjixie.storage.{request.param}"}}
+    settings.STORAGES = settings.STORAGES | {"default": {"BACKEND": f"qizhongjixie.files.storage.{request.param}"}}
 
     def store(days):
         name, then = save_file("uploads", ContentFile(b"rows")), timezone.now() - timedelta(days)

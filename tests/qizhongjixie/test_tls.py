@@ -114,7 +114,7 @@ def test_naming_an_authority_for_mysql_demands_tls_and_the_right_name(certificat
     with showing("right"):
         mysql.create_database()
         mysql.query("ALTER USER site REQUIRE SSL")
-        site.succeed("shell", "-c", "from qizhongjixie.database import *; require_usable_database()")
+        site.succeed("shell", "-c", "from qizhongjixie.database.preparing import *; require_usable_database()")
     for server in (showing("wrong"), running(mysql, "--tls-version=")):
         with server:
             assert "needs a certificate for the host" in site.refusal("tidy")

@@ -11,8 +11,9 @@ import pytest
 from django.core.cache import caches
 from django.core.files.base import ContentFile
 
-from qizhongjixie import busy_files, environment
-from qizhongjixie.storage import FolderStorage
+from qizhongjixie import environment
+from qizhongjixie.files import windows_retries
+from qizhongjixie.files.storage import FolderStorage
 from qizhongjixie.translations import compile_if_stale
 from tests.support import ROOT, csv_bytes, ledger_row
 
@@ -25,7 +26,7 @@ class Windows:
         self.busy = 0
         self.monkeypatch, self._rename = monkeypatch, os.rename
         monkeypatch.setattr(os, "rename", self.rename)
-        monkeypatch.setattr(busy_files, "PAUSE_SECONDS", 0)
+        monkeypatch.setattr(windows_retries, "PAUSE_SECONDS", 0)
         self.refuse(os, "replace")
 
     def rename(self, source, target):

@@ -11,12 +11,12 @@ from inspections.uploads.storing.withdrawing import withdraw_inspection
 from mining.brakes.simulation import as_csv, simulate_cycles
 from mining.demo import layouts
 from mining.demo.fleet import simulate_fleet
+from mining.fleet.decisions import merge_cranes
+from mining.fleet.merging.names import join_names
+from mining.fleet.refresh.freshness import current_fleet
 from mining.preprocessing.options import Options
 from mining.preprocessing.tasks import start_preprocessing
-from mining.reports.decisions import merge_cranes
-from mining.reports.freshness import current_fleet
-from mining.reports.joining import join_names
-from qizhongjixie.database import prepare_database
+from qizhongjixie.database.preparing import prepare_database
 from tests.api.conftest import Program
 from tests.conftest import client_of
 from tests.every_change import site_with_every_change

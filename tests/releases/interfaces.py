@@ -79,6 +79,6 @@ def _tasks():
 
 def _signature(name, thing):
     yield name
-    if callable(thing):
+    if callable(thing) and not (inspect.isclass(thing) and issubclass(thing, Exception)):
         named = [each for each in inspect.signature(thing).parameters.values() if each.kind != each.VAR_KEYWORD]
         yield from (f"{name}({each.name})" for each in named)

@@ -10,7 +10,7 @@ from django.test.utils import setup_test_environment
 from django.urls import resolve
 
 from qizhongjixie.accounts.models import AuditEvent, User
-from qizhongjixie.database import prepare_database
+from qizhongjixie.database.preparing import prepare_database
 from qizhongjixie.jobs.models import Job
 from tests.api.conftest import Program
 from tests.conftest import client_of

@@ -17,6 +17,12 @@ from tests.support import ROOT
 RELEASES = sorted(Path(__file__).parent.glob("*.zip"))
 # A migration deletes these tasks' jobs.
 RETIRED_TASKS = ("task mining.trees.tasks.evaluate_fold",)
+# An app that has moved keeps its label, and so its migrations. Another migration renames the tasks of stored jobs.
+MOVED = {
+    "mining/reports/": "mining/fleet/",
+    "task mining.reports.tasks.": "task mining.fleet.tasks.",
+    "task inspections.tasks.": "task inspections.uploads.tasks.",
+}
 
 
 @pytest.fixture(params=RELEASES, ids=lambda path: path.stem)
@@ -24,7 +30,10 @@ def promises(request, tmp_path):
     """A release's promises. Its data folder and backup are then in `tmp_path`."""
     with ZipFile(request.param) as release:
         release.extractall(tmp_path)
-    return json.loads((tmp_path / "promises.json").read_text())
+    text = (tmp_path / "promises.json").read_text()
+    for former, present in MOVED.items():
+        text = text.replace(f'"{former}', f'"{present}')
+    return json.loads(text)
 
 
 def differences(then, now, place=""):

@@ -21,7 +21,7 @@ def convert(apps: Any, editor: Any) -> None:
 
 
 def _convert(apps: Any, log: Any) -> None:
-    from qizhongjixie.arrays import load_arrays, save_arrays
+    from qizhongjixie.files.arrays import load_arrays, save_arrays
 
     files = dict(log.columns.order_by("pk").values_list("name", "file"))
     arrays = {name: load_arrays(file)["values"] for name, file in files.items() if name == TIMES or not log.name}

@@ -2,7 +2,7 @@ import re
 
 from django.db import migrations
 
-from inspections.catalogue.likeness import keys_of
+from inspections.catalogue.review.answer_keys import keys_of
 from inspections.tabular.text import spaceless
 
 BATCH = 5000

@@ -3,14 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from inspections.language.kinds import RecordKind
+from inspections.language.record_kinds import RecordKind
 from inspections.language.vocabulary import Vocabulary
 from inspections.reader.context import Context
 from inspections.reader.executor.applying import Outcome
 from inspections.reader.executor.combining import combined, without
 from inspections.reader.fields import CRANE_FIELDS
 from inspections.reader.planning.grouping import completed
-from inspections.reader.preview import Preview, SkippedRow
+from inspections.reader.preview.summary import Preview, SkippedRow
 from inspections.reader.records import CRANE_DETAILS, DATE_FIELDS, TEXT_FIELDS, Records
 from inspections.tabular.grid import Column, combined_codes
 from inspections.tabular.questions import MOST_PLACES, Place

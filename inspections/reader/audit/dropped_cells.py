@@ -6,24 +6,24 @@ from collections.abc import Sequence
 import numpy as np
 
 from inspections.language.attributes import ATTRIBUTES
-from inspections.language.concerns import Concern, Kind
-from inspections.language.headings import attribute_named, heading_meaning
-from inspections.language.kinds import RecordKind
+from inspections.language.headings.meanings import attribute_named, heading_meaning
+from inspections.language.matcher.possible_defects import Concern, Kind
+from inspections.language.record_kinds import RecordKind
 from inspections.language.vocabulary import COULD_NOT_INSPECT
 from inspections.reader.answers import SheetAnswers
-from inspections.reader.audit.asking import Auditor
 from inspections.reader.audit.dropped_columns import seems_a_defect
 from inspections.reader.audit.dropped_values import looks_measured
-from inspections.reader.audit.suspects import MOST_WORDS_TRIED, names_earlier_defects
+from inspections.reader.audit.possible_defects import MOST_WORDS_TRIED, names_earlier_defects
+from inspections.reader.audit.questions import Auditor
 from inspections.reader.book import Cell
-from inspections.reader.citing import cites_file
 from inspections.reader.executor.applying import label_cells
 from inspections.reader.executor.claims import CODES, NAMES
-from inspections.reader.executor.homes import inspections_to_offer
+from inspections.reader.executor.outside_defects import inspections_to_offer
 from inspections.reader.fields import CELL_NAMES, MEASUREMENT_FIELDS, SHEET_CHOICE_NAMES
-from inspections.reader.naming import is_part
+from inspections.reader.part_names import is_part
 from inspections.reader.plan import RESULT_FIELDS
 from inspections.reader.planning.table_kind import kind_of_title
+from inspections.reader.source_column import cites_file
 from inspections.tabular.dates import is_date
 from inspections.tabular.questions import MOST_QUESTIONS, Choice
 from inspections.tabular.text import shortened, spaceless

@@ -4,24 +4,24 @@ import re
 
 import numpy as np
 
-from inspections.language.concerns import Concern, Kind
-from inspections.language.groupings import usual_grouping
-from inspections.language.headings import attribute_named, heading_meaning
-from inspections.language.kind_headings import OUT_OF_USE
-from inspections.language.kinds import RecordKind
+from inspections.language.headings.groupings import usual_grouping
+from inspections.language.headings.meanings import attribute_named, heading_meaning
+from inspections.language.headings.other_kinds import OUT_OF_USE
 from inspections.language.marks import has_empty_box
-from inspections.language.quantities import known_quantities
+from inspections.language.matcher.possible_defects import Concern, Kind
+from inspections.language.measurements.quantities import known_quantities
+from inspections.language.record_kinds import RecordKind
 from inspections.language.vocabulary import STATE_READINGS
-from inspections.reader.audit.asking import Auditor
-from inspections.reader.audit.suspects import ByCode, names_earlier_defects, without_empty
+from inspections.reader.audit.possible_defects import ByCode, names_earlier_defects, without_empty
+from inspections.reader.audit.questions import Auditor
 from inspections.reader.book import Cell
-from inspections.reader.citing import cites_files
 from inspections.reader.executor.parts import Part
 from inspections.reader.executor.replacements import tells_of_replacement
 from inspections.reader.fields import MEASUREMENT_FIELDS, NAMING_FIELDS
 from inspections.reader.plan import ANSWERED, ITEM_FIELDS, RESULT_FIELDS, Role
-from inspections.reader.planning.keeping import kept_as
-from inspections.reader.planning.measured import heads_quantity
+from inspections.reader.planning.kept_columns import kept_as
+from inspections.reader.planning.measured_columns import heads_quantity
+from inspections.reader.source_column import cites_files
 from inspections.tabular.grid import Column
 from inspections.tabular.questions import MOST_QUESTIONS
 from inspections.tabular.text import alphanumeric, shortened

@@ -2,23 +2,23 @@
 
 import re
 
-from inspections.language.headings import heading_meaning
-from inspections.language.kind_headings import meaning_in
-from inspections.language.kinds import RecordKind
-from inspections.language.measurement_headings import AVERAGE, OF_THE_DESIGN, OF_THE_WEATHER, SAYS_MEASURED
-from inspections.language.quantities import usual_direction
-from inspections.reader.audit.asking import Auditor
-from inspections.reader.citing import cites_files
+from inspections.language.headings.meanings import heading_meaning
+from inspections.language.headings.measurements import AVERAGE, OF_THE_DESIGN, OF_THE_WEATHER, SAYS_MEASURED
+from inspections.language.headings.other_kinds import meaning_in
+from inspections.language.measurements.quantities import usual_direction
+from inspections.language.record_kinds import RecordKind
+from inspections.reader.audit.questions import Auditor
 from inspections.reader.executor.parts import Part
+from inspections.reader.measured_quantities import named_by, subject_of
 from inspections.reader.plan import Plan, Role
-from inspections.reader.planning.measured import (
+from inspections.reader.planning.measured_columns import (
     heads_quantity,
     holds_values,
     is_of_earlier_inspection,
     is_rope_make,
 )
 from inspections.reader.planning.measured_parts import tells_rows_apart
-from inspections.reader.subjects import named_by, subject_of
+from inspections.reader.source_column import cites_files
 from inspections.tabular.text import alphanumeric, simplified
 from qizhongjixie.messages import Message
 

@@ -1,7 +1,7 @@
 """Asks for a text file's encoding if its headings or marks make more sense in another one."""
 
-from inspections.language.headings import heading_meaning
-from inspections.reader.audit.asking import Auditor
+from inspections.language.headings.meanings import heading_meaning
+from inspections.reader.audit.questions import Auditor
 from inspections.tabular.answers import ENCODING_NAMES
 from qizhongjixie.messages import Message
 

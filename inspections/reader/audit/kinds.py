@@ -6,8 +6,8 @@ frequent visits is asked about.
 
 import numpy as np
 
-from inspections.language.kinds import RECORD_KIND_NAMES, RecordKind, kinds_in_cell, kinds_in_title
-from inspections.reader.audit.asking import Auditor
+from inspections.language.record_kinds import RECORD_KIND_NAMES, RecordKind, kinds_in_cell, kinds_in_title
+from inspections.reader.audit.questions import Auditor
 from inspections.reader.fields import CRANE_FIELDS
 from inspections.reader.plan import Plan
 from inspections.reader.planning.kinds import title_key

@@ -4,12 +4,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from inspections.language.headings import attribute_named
-from inspections.reader.audit.asking import Auditor
+from inspections.language.headings.meanings import attribute_named
+from inspections.reader.audit.questions import Auditor
 from inspections.reader.fields import NAMING_FIELDS
 from inspections.reader.plan import RESULT_FIELDS, Plan
+from inspections.reader.planning.non_record_rows import filled_counts
 from inspections.reader.planning.sheets import Use
-from inspections.reader.planning.spare_rows import filled_counts
 from inspections.tabular.grid import Column, first_positions
 from qizhongjixie.messages import Message
 

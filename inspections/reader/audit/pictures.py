@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from inspections.language.vocabulary import listed_words
-from inspections.reader.audit.asking import Auditor
-from inspections.reader.audit.suspects import MOST_WORDS_TRIED
+from inspections.reader.audit.possible_defects import MOST_WORDS_TRIED
+from inspections.reader.audit.questions import Auditor
 from inspections.reader.book import Cell
 from inspections.reader.executor.claims import NAMES
 from inspections.reader.fields import SHEET_CHOICE_NAMES, WORD_NAMES

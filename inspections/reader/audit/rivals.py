@@ -1,7 +1,7 @@
 """Chooses among the ways to read a sheet. If two pass the audit with different records, the user is asked."""
 
 from inspections.reader.answers import SheetAnswers
-from inspections.reader.audit.audit import audit
+from inspections.reader.audit.checks import audit
 from inspections.reader.candidates import Candidate
 from inspections.reader.context import Context
 from inspections.reader.executor.applying import apply

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from inspections.language.headings import heading_meaning
+from inspections.language.headings.meanings import heading_meaning
 from inspections.reader.answers import SheetAnswers
-from inspections.reader.audit.asking import Auditor
+from inspections.reader.audit.questions import Auditor
 from inspections.reader.book import Cell
 from inspections.reader.executor.claims import CODES
 from inspections.reader.fields import NAMING_FIELDS, SHEET_CHOICE_NAMES, Layout
-from inspections.reader.layouts.crosswise import TRANSPOSED
+from inspections.reader.layouts.column_per_crane import TRANSPOSED
 from inspections.reader.plan import ANSWERED
 from inspections.reader.planning.sheets import Use, lists_verdicts
 from inspections.tabular.questions import MOST_PROBLEMS, Choice, Place

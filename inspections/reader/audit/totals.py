@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from inspections.language.headings import heading_meaning
+from inspections.language.headings.meanings import heading_meaning
 from inspections.language.marks import whole_number
-from inspections.reader.audit.asking import Auditor
+from inspections.reader.audit.questions import Auditor
 from inspections.reader.book import Cell
 from inspections.reader.executor.claims import CODES
 from inspections.reader.executor.parts import Part

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from inspections.reader.audit.asking import Auditor
+from inspections.reader.audit.questions import Auditor
 from inspections.reader.audit.sheets import TRANSPOSED
 from inspections.reader.audit.values import VALUE_CAUSES, ask_about_values
 from inspections.reader.book import Cell

@@ -1,6 +1,6 @@
 """Asks about times, costs and measured values that cannot be read, or whose unit is not known."""
 
-from inspections.reader.audit.asking import Auditor
+from inspections.reader.audit.questions import Auditor
 from inspections.reader.executor.parts import Part
 from inspections.reader.plan import Cause, Unread
 from qizhongjixie.messages import Message

@@ -6,18 +6,18 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from inspections.language.headings import heading_meaning
+from inspections.language.headings.meanings import heading_meaning
 from inspections.reader.book import Addresses, Cell
 from inspections.reader.candidates import Candidate
 from inspections.reader.claims import UNCLAIMED
 from inspections.reader.context import Context
 from inspections.reader.executor.assembly import assemble
+from inspections.reader.executor.breakdown_findings import read_faults
 from inspections.reader.executor.claims import CODES, Claims
 from inspections.reader.executor.details import read_details
-from inspections.reader.executor.faults import read_faults
-from inspections.reader.executor.homes import find_inspection
 from inspections.reader.executor.joining import join_lists
 from inspections.reader.executor.measurements import read_measurements
+from inspections.reader.executor.outside_defects import find_inspection
 from inspections.reader.executor.parts import Part
 from inspections.reader.executor.results import read_results
 from inspections.reader.executor.statuses import read_statuses

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from inspections.language.kinds import RecordKind
+from inspections.language.record_kinds import RecordKind
 from inspections.reader.book import NO_LINE, Book
 from inspections.reader.executor.groups import per_inspection, read_groups
 from inspections.reader.executor.items import Item

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from inspections.reader.context import Context
-from inspections.reader.executor.values import leave_unreadable
+from inspections.reader.executor.value_answers import leave_unreadable
 from inspections.reader.plan import Cause, Plan, Role, Unread
-from inspections.reader.planning.spending import SHARE, TOTAL
+from inspections.reader.planning.cost_columns import SHARE, TOTAL
 from inspections.tabular.dates import NO_DATE
 from inspections.tabular.grid import Column
 from inspections.tabular.numbers import read_numbers

@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from inspections.language.kind_headings import NO, OUT_OF_USE, YES
-from inspections.language.kinds import RecordKind
+from inspections.language.headings.other_kinds import NO, OUT_OF_USE, YES
 from inspections.language.marks import ticked
+from inspections.language.record_kinds import RecordKind
 from inspections.reader.context import Context
 from inspections.reader.executor.costs import read_costs
 from inspections.reader.executor.downtime import read_stops
-from inspections.reader.executor.repeats import numbered_descriptions
+from inspections.reader.executor.repeated_breakdowns import numbered_descriptions
 from inspections.reader.plan import Plan, Role, Unread
 from inspections.reader.planning.identity import on_one_line, overlong
 from inspections.reader.records import BREAKDOWN_TEXTS, CRANE_DETAILS, LONGEST_FIELD, LONGEST_FINDING

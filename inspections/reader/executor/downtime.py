@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from inspections.reader.context import Context
-from inspections.reader.executor.values import leave_unreadable, unit_answered
+from inspections.reader.executor.value_answers import leave_unreadable, unit_answered
 from inspections.reader.plan import Cause, Plan, Role, Unread
-from inspections.reader.planning.stops import PERIOD, days_and_clocks
+from inspections.reader.planning.downtime_columns import PERIOD, days_and_clocks
 from inspections.tabular.clocks import DAY, HOUR, MINUTE
 from inspections.tabular.dates import NO_DATE, lacks_year, read_dates, with_year
 from inspections.tabular.durations import HOURS_IN, read_durations, ungrouped, unit_of_time

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from inspections.language.group_values import group_named, team_named, team_of
-from inspections.language.groupings import INSPECTOR, usual_grouping
+from inspections.language.headings.groupings import INSPECTOR, usual_grouping
 from inspections.reader.plan import Plan, Role
-from inspections.reader.planning.keeping import column_kept
+from inspections.reader.planning.kept_columns import column_kept
 from inspections.tabular.grid import Column, combined_codes, first_positions
 
 # In these columns a number is part of the value, and not a phone number to strip.

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inspections.language.clauses import clauses_in
-from inspections.language.headings import attribute_named, split_clause
+from inspections.language.headings.meanings import attribute_named, split_clause
+from inspections.language.matcher.clauses import clauses_in
 from inspections.reader.executor.clauses import mended_cells
 from inspections.reader.plan import Plan, Unread
 from inspections.reader.records import LONGEST_FIELD, LONGEST_FINDING

@@ -7,19 +7,20 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from inspections.language.kind_headings import meaning_in
-from inspections.language.kinds import RecordKind
-from inspections.language.measured_values import BOUND_CODES, OFF_SCALE, bound_of, read_values
-from inspections.language.quantities import usual_direction
-from inspections.language.stated_limits import plain_limit, rope_size
+from inspections.language.headings.other_kinds import meaning_in
+from inspections.language.measurements.quantities import usual_direction
+from inspections.language.measurements.stated_limits import plain_limit, rope_size
+from inspections.language.measurements.values import BOUND_CODES, OFF_SCALE, bound_of, read_values
+from inspections.language.record_kinds import RecordKind
 from inspections.reader.context import Context
-from inspections.reader.executor.figures import NominalsAndLimits, read_figures, read_ranges, without_result
+from inspections.reader.executor.comparable_values import against_each_end, as_size_left
+from inspections.reader.executor.nominals_and_limits import NominalsAndLimits, read_figures, read_ranges, without_result
 from inspections.reader.executor.replacements import replacements
-from inspections.reader.executor.restating import against_each_end, as_size_left
-from inspections.reader.executor.values import leave_unreadable, unit_answered
-from inspections.reader.executor.worded import values_in_texts
+from inspections.reader.executor.value_answers import leave_unreadable, unit_answered
+from inspections.reader.executor.values_in_text import values_in_texts
+from inspections.reader.measured_quantities import Subject, named_by, subject_of, subject_of_heading
 from inspections.reader.plan import Cause, Plan, Role, Unread
-from inspections.reader.planning.measured import (
+from inspections.reader.planning.measured_columns import (
     heads_quantity,
     heads_values,
     is_rope_make,
@@ -27,7 +28,6 @@ from inspections.reader.planning.measured import (
     measured_by,
 )
 from inspections.reader.planning.measured_parts import rope_by_its_size, topics
-from inspections.reader.subjects import Subject, named_by, subject_of, subject_of_heading
 from inspections.tabular.grid import Column, combined_codes, first_positions
 from qizhongjixie.messages import Message
 

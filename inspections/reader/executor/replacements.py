@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from inspections.language.kind_headings import YES
-from inspections.language.measurement_headings import NOT_REPLACED, REPLACED
-from inspections.language.positions import position_in
-from inspections.language.quantities import known_quantities, usual_direction
+from inspections.language.headings.measurements import NOT_REPLACED, REPLACED
+from inspections.language.headings.other_kinds import YES
+from inspections.language.matcher.positions import position_in
+from inspections.language.measurements.quantities import known_quantities, usual_direction
 from inspections.reader.fields import CRANE_FIELDS
 from inspections.reader.plan import Plan
 from inspections.tabular.grid import Column, combined_codes

@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 
 from inspections.language.attributes import ATTRIBUTES
-from inspections.language.concerns import Kind
-from inspections.language.headings import attributes_in
-from inspections.language.sections import failed_section
+from inspections.language.headings.meanings import attributes_in
+from inspections.language.headings.sections import failed_section
+from inspections.language.matcher.possible_defects import Kind
 from inspections.language.vocabulary import points_elsewhere
 from inspections.reader.context import Context
 from inspections.reader.executor.clauses import mended_headings
 from inspections.reader.executor.items import Item, item_named, row_items
 from inspections.reader.executor.parts import FAIL, NOT_APPLICABLE, NOT_TESTED, PASS, WRITTEN_LEVEL, Found, TableResults
-from inspections.reader.executor.words import ResultWords, read_words
-from inspections.reader.naming import is_own_name
+from inspections.reader.executor.result_words import ResultWords, read_words
+from inspections.reader.part_names import is_own_name
 from inspections.reader.plan import Cause, Plan, Role, Unread
 from inspections.reader.planning.identity import overlong
 from inspections.reader.planning.kinds import is_breakdown

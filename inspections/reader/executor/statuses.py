@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inspections.language.headings import heading_meaning
+from inspections.language.headings.meanings import heading_meaning
 from inspections.language.vocabulary import Vocabulary
 from inspections.reader.plan import Plan, Role
 from inspections.tabular.dates import read_dates

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inspections.language.heading_patterns import ITEM_HEADING, RESULT_HEADING
-from inspections.language.headings import attribute_named, heading_meaning
+from inspections.language.headings.meanings import attribute_named, heading_meaning
+from inspections.language.headings.patterns import ITEM_HEADING, RESULT_HEADING
 from inspections.language.vocabulary import Vocabulary
 from inspections.reader.book import Sheet
 from inspections.reader.fields import NAMING_FIELDS

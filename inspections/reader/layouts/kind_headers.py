@@ -2,15 +2,15 @@
 
 import re
 
-from inspections.language.headings import Meaning
-from inspections.language.kind_headings import OF_A_FAULT, meaning_in
-from inspections.language.kinds import RecordKind
-from inspections.language.quantities import quantity_named
+from inspections.language.headings.meanings import Meaning
+from inspections.language.headings.other_kinds import OF_A_FAULT, meaning_in
+from inspections.language.measurements.quantities import quantity_named
+from inspections.language.record_kinds import RecordKind
 from inspections.reader.fields import NAMES_CRANE, TABLE_KINDS
 from inspections.reader.layouts.labels import MeaningOf
 from inspections.reader.layouts.titles import all_titles
-from inspections.reader.planning.stacking import day_named
 from inspections.reader.planning.table_kind import kind_of_title
+from inspections.reader.planning.unpivoting import day_named
 from inspections.tabular.dates import is_date
 from inspections.tabular.grid import Grid
 from inspections.tabular.text import alphanumeric

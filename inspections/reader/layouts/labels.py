@@ -5,10 +5,10 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
-from inspections.language.heading_patterns import ABOUT_DEFECTS, CRANE_NUMBER, FIRM, UNUSED_MEANINGS
-from inspections.language.headings import Meaning
-from inspections.language.kinds import speaks_of_kind
+from inspections.language.headings.meanings import Meaning
+from inspections.language.headings.patterns import ABOUT_DEFECTS, CRANE_NUMBER, FIRM, UNUSED_MEANINGS
 from inspections.language.marks import has_empty_box
+from inspections.language.record_kinds import speaks_of_kind
 from inspections.language.vocabulary import Vocabulary
 from inspections.reader.records import DATE_FIELDS, TEXT_FIELDS
 from inspections.tabular.dates import is_date

@@ -8,14 +8,14 @@ from itertools import pairwise, product
 import numpy as np
 
 from inspections.language.attributes import ATTRIBUTES
-from inspections.language.concerns import ABOUT_THE_PAPER
-from inspections.language.heading_patterns import FIRM, UNUSED_MEANINGS
-from inspections.language.headings import Meaning, split_clause
+from inspections.language.headings.meanings import Meaning, split_clause
+from inspections.language.headings.patterns import FIRM, UNUSED_MEANINGS
 from inspections.language.marks import has_empty_box, is_mark
+from inspections.language.matcher.possible_defects import ABOUT_THE_PAPER
 from inspections.language.vocabulary import Vocabulary
 from inspections.reader.fields import NAMING_FIELDS
 from inspections.reader.layouts.labels import LABEL_MEANINGS, Label, LabelReader, MeaningOf
-from inspections.reader.naming import mentions_part
+from inspections.reader.part_names import mentions_part
 from inspections.tabular.dates import is_date
 from inspections.tabular.grid import Column, Grid
 from inspections.tabular.tables import HEADER_SEARCH_ROWS, find_header, header_score, row_text

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from inspections.language.kinds import kinds_in_title
+from inspections.language.record_kinds import kinds_in_title
 from inspections.reader.context import Context
 from inspections.reader.fields import Layout
-from inspections.reader.layouts.covers import sheets_of_one_report, stacked
-from inspections.reader.layouts.crosswise import TRANSPOSED, forms_across, has_column_per_inspection
+from inspections.reader.layouts.column_per_crane import TRANSPOSED, forms_across, has_column_per_inspection
+from inspections.reader.layouts.cover_sheets import sheets_of_one_report, stacked
+from inspections.reader.layouts.edited_sheet import LEFT_OUT, visible_sheet
 from inspections.reader.layouts.tables import propose_tables
-from inspections.reader.layouts.visible import LEFT_OUT, visible_sheet
 from inspections.reader.region import Aside, Flaw, Proposal, Region
 
 

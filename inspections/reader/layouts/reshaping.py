@@ -7,8 +7,8 @@ from itertools import groupby
 import numpy as np
 
 from inspections.language.attributes import ATTRIBUTES
-from inspections.language.heading_patterns import RESULT_HEADING
-from inspections.language.headings import heading_meaning
+from inspections.language.headings.meanings import heading_meaning
+from inspections.language.headings.patterns import RESULT_HEADING
 from inspections.language.marks import is_mark
 from inspections.language.vocabulary import Vocabulary
 from inspections.reader.book import Addresses, Sheet

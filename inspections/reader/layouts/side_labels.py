@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from inspections.language.groupings import is_contact_heading, usual_grouping
-from inspections.language.headings import heading_meaning
+from inspections.language.headings.groupings import is_contact_heading, usual_grouping
+from inspections.language.headings.meanings import heading_meaning
 from inspections.reader.book import Sheet
 from inspections.reader.layouts.forms import Forms
 from inspections.reader.layouts.labels import LABEL_MEANINGS, LONGEST_LABEL, LabelReader, split_label

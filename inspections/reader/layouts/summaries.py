@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from inspections.language.headings import heading_meaning
+from inspections.language.headings.meanings import heading_meaning
 from inspections.language.vocabulary import Vocabulary
 from inspections.reader.fields import NAMING_FIELDS
 from inspections.tabular.dates import is_date

@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from inspections.language.attributes import ATTRIBUTES
-from inspections.language.heading_patterns import CRANE_LABEL, CRANE_NUMBER, FIRM, OWNER_LABEL
-from inspections.language.kinds import kinds_in_titles
+from inspections.language.headings.patterns import CRANE_LABEL, CRANE_NUMBER, FIRM, OWNER_LABEL
+from inspections.language.record_kinds import kinds_in_titles
 from inspections.reader.book import NO_LINE, Sheet
 from inspections.reader.context import Context
 from inspections.reader.fields import NAMING_FIELDS, Layout

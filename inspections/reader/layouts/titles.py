@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from inspections.language.headings import heading_meaning
+from inspections.language.headings.meanings import heading_meaning
 from inspections.language.legends import legend_in
 from inspections.language.vocabulary import Vocabulary
 from inspections.tabular.grid import Grid

@@ -3,18 +3,18 @@
 import re
 from dataclasses import replace
 
-from inspections.language.groupings import usual_grouping
-from inspections.language.headings import heading_meaning
-from inspections.language.kind_headings import ASKS_IF_BREAKDOWN, NO, YES, meaning_in
-from inspections.language.kinds import RecordKind
+from inspections.language.headings.groupings import usual_grouping
+from inspections.language.headings.meanings import heading_meaning
+from inspections.language.headings.other_kinds import ASKS_IF_BREAKDOWN, NO, YES, meaning_in
+from inspections.language.record_kinds import RecordKind
 from inspections.reader.fields import CRANE_FIELDS, FIELD_NAMES
 from inspections.reader.plan import IDENTITY_FIELDS, ColumnDoubt, Plan, Role
-from inspections.reader.planning.measured import settle_measured
+from inspections.reader.planning.cost_columns import may_be_cost, settle_costs
+from inspections.reader.planning.downtime_columns import lacking_times, may_be_downtime, settle_times
+from inspections.reader.planning.downtime_formats import hours_and_minutes
+from inspections.reader.planning.measured_columns import settle_measured
 from inspections.reader.planning.roles import keep_surest, settle_crane_numbers
-from inspections.reader.planning.spending import may_be_cost, settle_costs
-from inspections.reader.planning.stop_spellings import hours_and_minutes
-from inspections.reader.planning.stops import lacking_times, may_be_downtime, settle_times
-from inspections.reader.planning.unknown import SEVERAL_OWNERS, doubt_names, tells_cranes_apart
+from inspections.reader.planning.unknown_columns import SEVERAL_OWNERS, doubt_names, tells_cranes_apart
 from inspections.tabular.text import alphanumeric, bare_word, caseless, simplified
 from qizhongjixie.messages import Message
 

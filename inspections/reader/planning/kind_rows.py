@@ -4,8 +4,7 @@ import re
 
 import numpy as np
 
-from inspections.language.heading_patterns import FIRM, LOCATION_LABEL
-from inspections.language.kind_headings import (
+from inspections.language.headings.other_kinds import (
     ASKS_IF_BREAKDOWN,
     NO,
     NO_BREAKDOWN,
@@ -16,14 +15,15 @@ from inspections.language.kind_headings import (
     UNPLANNED,
     YES,
 )
-from inspections.language.kinds import RecordKind
+from inspections.language.headings.patterns import FIRM, LOCATION_LABEL
+from inspections.language.record_kinds import RecordKind
 from inspections.reader.answers import SheetAnswers
 from inspections.reader.context import Context
 from inspections.reader.fields import CRANE_FIELDS
 from inspections.reader.plan import Plan
-from inspections.reader.planning.spare_rows import filled_counts, lone_texts, numbers_columns
-from inspections.reader.planning.subtitles import add_column, first_cells, owner_and_date_rows
-from inspections.reader.planning.void_rows import CANCELLED, cancelled
+from inspections.reader.planning.cancelled_rows import CANCELLED, cancelled
+from inspections.reader.planning.non_record_rows import filled_counts, lone_texts, numbers_columns
+from inspections.reader.planning.section_rows import add_column, first_cells, owner_and_date_rows
 from inspections.tabular.grid import Column, combined_codes, last_marked
 from inspections.tabular.text import alphanumeric, bare_word, caseless, simplified, spaceless
 from qizhongjixie.messages import Message

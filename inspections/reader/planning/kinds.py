@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from inspections.language.heading_patterns import FAULT_HEADING, REPAIRER_HEADING
-from inspections.language.headings import heading_meaning
-from inspections.language.kinds import Kinds, RecordKind, kinds_in_cell, kinds_in_title, only
+from inspections.language.headings.meanings import heading_meaning
+from inspections.language.headings.patterns import FAULT_HEADING, REPAIRER_HEADING
+from inspections.language.record_kinds import Kinds, RecordKind, kinds_in_cell, kinds_in_title, only
 from inspections.reader.answers import SheetAnswers
 from inspections.reader.plan import Plan
 from inspections.tabular.grid import Column

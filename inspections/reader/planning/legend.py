@@ -10,11 +10,11 @@ from typing import TypeVar
 
 import numpy as np
 
+from inspections.language.headings.sections import failed_section
 from inspections.language.legends import yes_and_no
 from inspections.language.marks import CROSSES_BESIDE_TICKS, EITHER_WAY, EMPTY_BOXES, TICKS, whole_number
-from inspections.language.sections import failed_section
 from inspections.language.vocabulary import Result, Vocabulary
-from inspections.reader.planning.contents import LARGEST_COUNT
+from inspections.reader.planning.column_contents import LARGEST_COUNT
 from inspections.tabular.answers import by_key
 from inspections.tabular.grid import Column
 from inspections.tabular.text import bare_word, shortened, spaceless

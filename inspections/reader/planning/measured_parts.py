@@ -4,13 +4,13 @@ import re
 
 import numpy as np
 
-from inspections.language.headings import heading_meaning
-from inspections.language.measured_values import read_value
-from inspections.language.measurement_headings import OF_THE_WEATHER, PART, WHO_OR_HOW
-from inspections.language.positions import position_in
+from inspections.language.headings.meanings import heading_meaning
+from inspections.language.headings.measurements import OF_THE_WEATHER, PART, WHO_OR_HOW
+from inspections.language.matcher.positions import position_in
+from inspections.language.measurements.values import read_value
 from inspections.reader.fields import CRANE_FIELDS
+from inspections.reader.measured_quantities import named_by
 from inspections.reader.plan import Plan, Role
-from inspections.reader.subjects import named_by
 from inspections.tabular.grid import Column, combined_codes, last_marked
 from inspections.tabular.text import alphanumeric, simplified
 

@@ -4,26 +4,26 @@ from dataclasses import replace
 
 import numpy as np
 
-from inspections.language.kinds import RecordKind
 from inspections.language.legends import yes_and_no
+from inspections.language.record_kinds import RecordKind
 from inspections.language.vocabulary import listed_words
 from inspections.reader.answers import SheetAnswers
 from inspections.reader.context import Context
 from inspections.reader.fields import Layout
 from inspections.reader.plan import IDENTITY_FIELDS, RESULT_FIELDS, Plan
-from inspections.reader.planning.carrying import carry_down
+from inspections.reader.planning.downtime_columns import split_start
+from inspections.reader.planning.fill_down import carry_down
 from inspections.reader.planning.grouping import groupings
 from inspections.reader.planning.identity import read_identity
-from inspections.reader.planning.keeping import roles_of_side_labels
+from inspections.reader.planning.kept_columns import roles_of_side_labels
 from inspections.reader.planning.kind_roles import roles_of_kind
 from inspections.reader.planning.kind_rows import name_cranes, records_of_rows, set_other_rows_aside, settle_row_kinds
 from inspections.reader.planning.kinds import settle_kinds
 from inspections.reader.planning.legend import CORRECTED, LegendPlanner
+from inspections.reader.planning.non_record_rows import set_spare_rows_aside
 from inspections.reader.planning.roles import assign_roles
-from inspections.reader.planning.spare_rows import set_spare_rows_aside
-from inspections.reader.planning.stacking import stacked
-from inspections.reader.planning.stops import split_start
 from inspections.reader.planning.table_kind import may_be_log, table_kind
+from inspections.reader.planning.unpivoting import stacked
 from inspections.reader.region import Region, with_text
 from inspections.tabular.answers import DateOrder
 from inspections.tabular.grid import Column

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from inspections.language.attributes import ATTRIBUTES
-from inspections.language.groupings import marked_grouping, usual_grouping
-from inspections.language.headings import attribute_hinted, attribute_named, heading_meaning, split_clause
+from inspections.language.headings.groupings import marked_grouping, usual_grouping
+from inspections.language.headings.meanings import attribute_hinted, attribute_named, heading_meaning, split_clause
 from inspections.language.vocabulary import Vocabulary
 from inspections.reader.fields import CRANE_FIELDS, FIELD_NAMES, GROUP, NAMING_FIELDS
 from inspections.reader.plan import (
@@ -20,9 +20,14 @@ from inspections.reader.plan import (
     Plan,
     Role,
 )
-from inspections.reader.planning.contents import ColumnContents
-from inspections.reader.planning.measured import find_measured
-from inspections.reader.planning.unknown import doubt_or_ignore_rest, find_findings, find_item_names, find_results
+from inspections.reader.planning.column_contents import ColumnContents
+from inspections.reader.planning.measured_columns import find_measured
+from inspections.reader.planning.unknown_columns import (
+    doubt_or_ignore_rest,
+    find_findings,
+    find_item_names,
+    find_results,
+)
 from inspections.reader.region import Region, RegionColumn
 from inspections.tabular.answers import by_key
 from inspections.tabular.grid import combined_codes, last_marked

@@ -2,8 +2,8 @@
 
 from enum import Enum, auto
 
-from inspections.language.headings import heading_meaning
-from inspections.language.kinds import RecordKind
+from inspections.language.headings.meanings import heading_meaning
+from inspections.language.record_kinds import RecordKind
 from inspections.reader.context import Context
 from inspections.reader.fields import NAMING_FIELDS
 from inspections.reader.plan import Plan

@@ -6,8 +6,8 @@ Any other table is one of inspections, whose rows may still name their own kinds
 import re
 from collections.abc import Iterable
 
-from inspections.language.headings import heading_meaning
-from inspections.language.kind_headings import (
+from inspections.language.headings.meanings import heading_meaning
+from inspections.language.headings.other_kinds import (
     NO,
     OF_A_FAULT,
     OF_A_REPAIR,
@@ -17,14 +17,14 @@ from inspections.language.kind_headings import (
     YES,
     meaning_in,
 )
-from inspections.language.kinds import RecordKind, kinds_in_title, only
+from inspections.language.record_kinds import RecordKind, kinds_in_title, only
 from inspections.reader.context import Context
 from inspections.reader.fields import BREAKDOWN_FIELDS, CRANE_FIELDS, NAMES_CRANE
+from inspections.reader.measured_quantities import named_by, subject_of, subject_of_heading
 from inspections.reader.plan import RESULT_FIELDS, Plan, Role
+from inspections.reader.planning.downtime_columns import holds_clocks, may_be_downtime
 from inspections.reader.planning.kind_roles import flags_breakdowns
-from inspections.reader.planning.measured import heads_point, heads_quantity, holds_values
-from inspections.reader.planning.stacking import day_named
-from inspections.reader.planning.stops import holds_clocks, may_be_downtime
+from inspections.reader.planning.measured_columns import heads_point, heads_quantity, holds_values
 from inspections.reader.planning.table_signs import (
     OF_INSPECTIONS,
     gives_verdicts,
@@ -34,7 +34,7 @@ from inspections.reader.planning.table_signs import (
     row_kinds,
     speaks_of_inspection,
 )
-from inspections.reader.subjects import named_by, subject_of, subject_of_heading
+from inspections.reader.planning.unpivoting import day_named
 from inspections.tabular.text import alphanumeric, bare_word, simplified
 
 _DESCRIBES_CRANE = frozenset(

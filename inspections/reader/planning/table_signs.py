@@ -1,11 +1,11 @@
 """The signs by which a table of inspections is told from any other."""
 
-from inspections.language.kind_headings import (
+from inspections.language.headings.other_kinds import (
     OF_A_REPAIR,
     OF_AN_INSPECTOR,
     meaning_in,
 )
-from inspections.language.kinds import RecordKind, kind_named
+from inspections.language.record_kinds import RecordKind, kind_named
 from inspections.reader.fields import BREAKDOWN_FIELDS
 from inspections.reader.plan import RESULT_FIELDS, Plan, Role
 from inspections.tabular.text import alphanumeric, simplified

@@ -6,13 +6,13 @@ from django import forms
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from inspections.language.kinds import RecordKind
+from inspections.language.record_kinds import RecordKind
 from inspections.models import Inspection
 from inspections.reader.fields import CRANE_FIELDS
 from inspections.reader.records import DATE_FIELDS, LONGEST_FINDING
 from inspections.records import describing
 from inspections.uploads.entry.form import AskingForm
-from qizhongjixie.forms import DateInput
+from qizhongjixie.pages.forms import DateInput
 
 BREAKDOWN_FIELDS = describing.FIELDS_OF[RecordKind.BREAKDOWN]
 REGISTER_FIELDS = (*describing.FIELDS_OF[RecordKind.REGISTER], "is_out_of_use")

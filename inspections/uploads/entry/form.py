@@ -9,9 +9,9 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from inspections.catalogue.models import Phrase
-from inspections.groups.showing import groups_by_ids
+from inspections.groups.display import groups_by_ids
 from inspections.language.attributes import ATTRIBUTE_NAMES, VERDICT_NAMES, State
-from inspections.language.kinds import RECORD_KIND_NAMES, RecordKind, kinds_in_cell, only
+from inspections.language.record_kinds import RECORD_KIND_NAMES, RecordKind, kinds_in_cell, only
 from inspections.models import Inspection
 from inspections.reader.fields import CRANE_FIELDS
 from inspections.reader.records import DATE_FIELDS
@@ -20,7 +20,7 @@ from inspections.records.families import INSPECTION_KINDS
 from inspections.tabular.limits import FIRST_YEAR, LAST_YEAR
 from inspections.uploads.entry.groups import group_field, offered_groupings
 from qizhongjixie.accounts.stale import StampedForm
-from qizhongjixie.forms import DateInput
+from qizhongjixie.pages.forms import DateInput
 from qizhongjixie.translations import say
 
 LONGEST_FINDINGS = 4000

@@ -9,11 +9,11 @@ from inspections.catalogue.models import Phrase
 from inspections.catalogue.phrases import Wordings
 from inspections.catalogue.store import current_catalogue
 from inspections.catalogue.typed import Typed
-from inspections.groups.coding import CLEARED
 from inspections.groups.names import INSPECTOR
+from inspections.groups.value_ids import CLEARED
 from inspections.language.attributes import ATTRIBUTES, State
 from inspections.language.group_values import group_named, team_named
-from inspections.language.kinds import RecordKind
+from inspections.language.record_kinds import RecordKind
 from inspections.models import Inspection, Upload
 from inspections.reader.records import (
     BREAKDOWN_NUMBERS,

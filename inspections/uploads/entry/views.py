@@ -4,11 +4,11 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
-from inspections.language.kinds import RecordKind
+from inspections.language.record_kinds import RecordKind
 from inspections.models import Inspection
 from inspections.uploads.entry.details import DetailsForm
 from inspections.uploads.entry.form import EntryForm
-from inspections.uploads.entry.shared import present_version, shared_record
+from inspections.uploads.entry.stamps import present_version, shared_record
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.once import once
 from qizhongjixie.accounts.roles import Ability
@@ -38,7 +38,7 @@ def enter_inspection(request: SignedInRequest, pk: int | None = None) -> HttpRes
         if original and not form.corrected_fields():
             return redirect(original)
         from inspections.uploads.entry.saving import enter
-        from inspections.uploads.storing.asking import NewQuestion
+        from inspections.uploads.storing.questions import NewQuestion
 
         try:
             with form.saving():

@@ -3,16 +3,16 @@
 from typing import Any
 
 from inspections.models import Drawing, Understanding, Upload
-from inspections.uploads.carrying import carried_answers
+from inspections.uploads.earlier_answers import carried_answers
 from inspections.uploads.preview import drawings
 from inspections.uploads.preview.changes import changes_in, commonest_findings
 from inspections.uploads.preview.drawings import TOP, Position
 from inspections.uploads.preview.effects import effects_of
 from inspections.uploads.preview.summary import summary_of
 from inspections.uploads.reading import ReadFile, read_upload
+from qizhongjixie.files.storage import read_file
 from qizhongjixie.jobs.progress import Progress
 from qizhongjixie.messages import Message, Refusal
-from qizhongjixie.storage import read_file
 
 
 def preview_new_draft(upload: Upload, progress: Progress) -> None:

@@ -10,11 +10,11 @@ from django.utils.translation import gettext as _
 
 from inspections.language.attributes import ATTRIBUTES
 from inspections.reader.claims import CLAIM_NAMES, CONTESTED, SET_ASIDE_NAMES, UNCLAIMED
-from inspections.reader.drawn import DrawnColumn, DrawnRow
 from inspections.reader.fields import BREAKDOWN_FIELDS, FIELD_NAMES, MEASUREMENT_FIELDS, WORD_NAMES
+from inspections.reader.preview.drawn_sheet import DrawnColumn, DrawnRow
 from inspections.records.describing import label_of
 from inspections.tabular.text import spaceless
-from inspections.uploads.preview.paging import SheetPage
+from inspections.uploads.preview.shown_rows import SheetPage
 from qizhongjixie.translations import say
 
 RESULT_FIELDS = ("item", *ATTRIBUTES, "result")

@@ -10,9 +10,9 @@ import pandas as pd
 from inspections.catalogue.models import Phrase
 from inspections.catalogue.phrases import Wordings
 from inspections.catalogue.typed import Typed
-from inspections.findings import PhraseRow
+from inspections.frames.findings import PhraseRow
 from inspections.language.attributes import ATTRIBUTES, State
-from inspections.language.kinds import RecordKind
+from inspections.language.record_kinds import RecordKind
 from inspections.measurements.wording import figure, reading
 from inspections.models import Inspection
 from inspections.reader.records import DATE_FIELDS, TEXT_FIELDS, WRITTEN, Records

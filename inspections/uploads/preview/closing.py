@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import pandas as pd
 
-    from inspections.record_set import RecordSet
+    from inspections.frames.record_set import RecordSet
 
 # The defects that these records leave open: a row for each, with the ids of its `crane`, `inspection` and `phrase`.
 OpenDefects = Callable[["RecordSet"], "pd.DataFrame"]

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypedDict
 from urllib.parse import urlencode
 
 from inspections.models import Drawing
-from inspections.reader.drawn import DrawnSheet
+from inspections.reader.preview.drawn_sheet import DrawnSheet
 
 MOST_CELLS = 30_000
 FEWEST_CELLS = 4_000

@@ -8,22 +8,22 @@ import numpy as np
 import pandas as pd
 
 from inspections.catalogue.store import current_catalogue
-from inspections.columns import read_frame
-from inspections.frames import cranes_of, defects_in, record_set, with_findings
+from inspections.frames.columns import read_frame
+from inspections.frames.loading import cranes_of, defects_in, record_set, with_findings
+from inspections.frames.record_set import FIELDS, Rows
 from inspections.items import FoundItem, item_of
-from inspections.language.kinds import RecordKind
+from inspections.language.record_kinds import RecordKind
 from inspections.lookup import look_up
 from inspections.models import Equipment, Inspection, Withdrawal
-from inspections.record_set import FIELDS, Rows
 from inspections.records.describing import short_name
 from inspections.uploads.preview.closing import open_defects
-from inspections.uploads.preview.leftovers import left_behind
 from inspections.uploads.preview.limits import AgainstLimits, against_limits
+from inspections.uploads.preview.missing_records import left_behind
 from inspections.uploads.preview.unsaved import unsaved_rows
 from inspections.uploads.storing.in_memory import FIRST_ID
 from inspections.uploads.storing.plan import Plan
 from inspections.uploads.storing.report_numbers import UNNUMBERED
-from qizhongjixie.bulk import MOST_PARAMETERS, in_parts, read_batches
+from qizhongjixie.database.bulk import MOST_PARAMETERS, in_parts, read_batches
 from qizhongjixie.jobs.progress import Progress
 
 MOST_NAMED = 20

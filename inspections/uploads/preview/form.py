@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from inspections.keys import digest
 from inspections.reader.answers import SheetAnswers
-from inspections.reader.preview import Preview
+from inspections.reader.preview.summary import Preview
 from inspections.tabular.limits import MOST_ROWS
 from inspections.tabular.questions import Question
 from inspections.uploads.preview.answers import answer_values, setting_names, without

@@ -5,10 +5,10 @@ from typing import Any, TypedDict
 import numpy as np
 import pandas as pd
 
-from inspections.frames import cranes_of
+from inspections.frames.loading import cranes_of
+from inspections.frames.record_set import Rows
 from inspections.measurements.judging import judged
 from inspections.measurements.limits import SiteLimits
-from inspections.record_set import Rows
 from inspections.uploads.storing.in_memory import FIRST_ID
 from inspections.uploads.storing.keyed import Keyed
 

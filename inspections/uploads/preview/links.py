@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from inspections.reader.preview import Preview
+from inspections.reader.preview.summary import Preview
 from inspections.tabular.questions import Place
 from inspections.uploads.preview.drawings import Position, Tab
-from inspections.uploads.preview.paging import SheetPage
+from inspections.uploads.preview.shown_rows import SheetPage
 from qizhongjixie.messages import Message
 
 

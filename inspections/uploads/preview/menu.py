@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from inspections.language.kinds import RecordKind
+from inspections.language.record_kinds import RecordKind
 from inspections.reader.fields import (
     BREAKDOWN_FIELDS,
     CELL_NAMES,

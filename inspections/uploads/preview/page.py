@@ -10,14 +10,14 @@ from django.utils.translation import gettext as _
 from inspections.catalogue.store import current_catalogue
 from inspections.items import FoundItem
 from inspections.language.attributes import ATTRIBUTE_NAMES, State
-from inspections.language.kinds import RECORD_KIND_NAMES
+from inspections.language.record_kinds import RECORD_KIND_NAMES
 from inspections.measurements.models import Measurement
 from inspections.measurements.wording import over_limit, reading
 from inspections.models import RecordsState, Understanding, Upload
 from inspections.reader.answers import SheetAnswers
 from inspections.reader.claims import CLAIM_NAMES, UNCLAIMED
 from inspections.reader.fields import FIELD_NAMES
-from inspections.reader.preview import MOST_TABLES, Preview
+from inspections.reader.preview.summary import MOST_TABLES, Preview
 from inspections.reader.records import GROUP_PREFIX
 from inspections.records.describing import DETAILS, STATE_NAMES, label_of
 from inspections.records.families import INSPECTION, all_counted, counted
@@ -30,7 +30,7 @@ from inspections.uploads.preview.drawings import Position, Tab
 from inspections.uploads.preview.form import CorrectionsForm
 from inspections.uploads.preview.links import Links
 from inspections.uploads.preview.menu import menu_choices, scope_names
-from inspections.uploads.preview.paging import sheet_page
+from inspections.uploads.preview.shown_rows import sheet_page
 from qizhongjixie.translations import say
 
 MOST_WORDS_SHOWN = 24

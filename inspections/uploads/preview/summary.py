@@ -5,7 +5,7 @@ from typing import Any, TypedDict
 import numpy as np
 import pandas as pd
 
-from inspections.language.kinds import RecordKind
+from inspections.language.record_kinds import RecordKind
 from inspections.reader.records import BREAKDOWN_NUMBERS
 from inspections.uploads.storing.details import DETAIL_TEXTS, detail_columns
 from inspections.uploads.storing.identity import iso_dates

@@ -5,11 +5,11 @@ import pandas as pd
 
 from inspections.catalogue.phrases import Wordings, stored_ids
 from inspections.catalogue.typed import Typed
-from inspections.findings import PhraseRow
-from inspections.frames import phrase_rows
+from inspections.frames.findings import PhraseRow
+from inspections.frames.loading import phrase_rows
+from inspections.frames.record_set import Rows
 from inspections.lookup import look_up
 from inspections.models import Equipment
-from inspections.record_set import Rows
 from inspections.uploads.storing.identity import NO_CRANE
 from inspections.uploads.storing.in_memory import FIRST_ID, Phrases, rows_in_memory
 from inspections.uploads.storing.keyed import Keyed

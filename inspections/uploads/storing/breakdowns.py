@@ -7,16 +7,16 @@ import numpy as np
 import pandas as pd
 from django.db.models import Count, Q
 
-from inspections.columns import read_frame
 from inspections.current_versions import merged_codes
-from inspections.language.kinds import RecordKind
+from inspections.frames.columns import read_frame
+from inspections.language.record_kinds import RecordKind
 from inspections.lookup import look_up, rows_with
 from inspections.models import FIRST_READER_OF_DETAILS, Equipment, Finding, Inspection, Upload
 from inspections.reader.records import BREAKDOWN_TEXTS
 from inspections.tabular.text import spaceless
 from inspections.uploads.storing.details import BREAKDOWN_FIELDS, are_from_a_log, detail_keys, with_details
 from inspections.uploads.storing.hashing import text_keys
-from qizhongjixie.bulk import in_parts
+from qizhongjixie.database.bulk import in_parts
 
 DAY = ["crane", "date"]
 COMPARED = ["report_no", *BREAKDOWN_FIELDS]

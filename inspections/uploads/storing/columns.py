@@ -7,8 +7,8 @@ import pandas as pd
 
 from inspections.catalogue.typed import FindingReader, Typed
 from inspections.language.attributes import State
-from inspections.language.contents import Catalogue
-from inspections.language.quantities import known_quantities
+from inspections.language.catalogue import Catalogue
+from inspections.language.measurements.quantities import known_quantities
 from inspections.measurements.terms import OVER_IN_CHINESE, OVER_IN_ENGLISH, subject_key
 from inspections.reader.records import DATE_FIELDS, LONGEST_FIELD, TEXT_FIELDS, WRITTEN, Records
 from inspections.tabular.text import is_chinese

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from inspections.keys import key_of
-from inspections.language.kinds import RecordKind
-from inspections.language.quantities import position_key
+from inspections.language.measurements.quantities import position_key
+from inspections.language.record_kinds import RecordKind
 from inspections.reader.records import BREAKDOWN_NUMBERS, BREAKDOWN_TEXTS, CRANE_DETAILS, Records
 from inspections.uploads.storing.hashing import by_distinct, labelled, mixed, number_keys, text_keys
 

@@ -10,7 +10,7 @@ from inspections.reader.records import WRITTEN, Records
 from inspections.uploads.storing.columns import finding_rows, split_findings
 from inspections.uploads.storing.identity import FINDING_FIELDS, distinct_rows
 from inspections.uploads.storing.plan import Plan
-from qizhongjixie.bulk import insert_columns
+from qizhongjixie.database.bulk import insert_columns
 from qizhongjixie.jobs.progress import Progress
 
 

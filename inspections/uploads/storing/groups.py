@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from inspections.groups.coding import decoded, encoded
 from inspections.groups.headings import KeptColumn, match_columns
 from inspections.groups.names import INSPECTOR, members
+from inspections.groups.value_ids import decoded, encoded
 from inspections.keys import SEPARATOR
 from inspections.lookup import texts_with
 from inspections.models import Inspection, Upload

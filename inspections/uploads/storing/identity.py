@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from inspections.keys import SEPARATOR, key_of
-from inspections.language.kinds import RecordKind
+from inspections.language.record_kinds import RecordKind
 from inspections.reader.records import DATE_FIELDS, TEXT_FIELDS, Records
 from inspections.tabular.text import spaceless
 from inspections.uploads.storing.details import BREAKDOWN_FIELDS, detail_keys, measurement_keys

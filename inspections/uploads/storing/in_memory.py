@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from inspections.catalogue.typed import FindingReader, Typed
-from inspections.findings import PhraseRow
-from inspections.language.kinds import RecordKind
+from inspections.frames.findings import PhraseRow
+from inspections.frames.record_set import FIELDS, Rows
+from inspections.language.record_kinds import RecordKind
 from inspections.reader.records import DATE_FIELDS, Records
-from inspections.record_set import FIELDS, Rows
 from inspections.uploads.storing.columns import checklist_columns, finding_rows, inspection_columns, measurement_rows
 from inspections.uploads.storing.keyed import Keyed
 

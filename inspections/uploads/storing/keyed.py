@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from inspections.language.contents import Catalogue
+from inspections.language.catalogue import Catalogue
 from inspections.reader.records import Records, kept_columns
 from inspections.tabular.text import spaceless
 from inspections.uploads.storing.details import one_measurement_each

@@ -8,7 +8,7 @@ import numpy as np
 from inspections.catalogue.phrases import Wordings, phrase_ids
 from inspections.measurements.models import Measurement
 from inspections.uploads.storing.columns import measurement_rows
-from qizhongjixie.bulk import insert_columns
+from qizhongjixie.database.bulk import insert_columns
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -21,13 +21,13 @@ from inspections.uploads.storing.breakdowns import as_corrections
 from inspections.uploads.storing.groups import Groups, plan_groups
 from inspections.uploads.storing.identity import NO_CRANE, Keys
 from inspections.uploads.storing.keyed import Keyed
-from inspections.uploads.storing.readings import as_readings
+from inspections.uploads.storing.measurement_identity import as_readings
 from inspections.uploads.storing.recognising import Doubt, as_known, by_report_number
 from inspections.uploads.storing.rereading import EarlierReading
 from inspections.uploads.storing.unchanged import find_unchanged
 from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.bulk import in_parts
+from qizhongjixie.database.bulk import in_parts
 from qizhongjixie.messages import Message, Refusal
 
 

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from inspections.current_versions import uploads_in_use
-from inspections.language.kinds import RecordKind
+from inspections.language.record_kinds import RecordKind
 from inspections.lookup import by_key, rows_with
 from inspections.models import FIRST_READER, Alias, Inspection
 from inspections.reader.answers import SheetAnswers
 from inspections.uploads.storing.identity import Keys
-from inspections.uploads.storing.namesakes import namesakes
 from inspections.uploads.storing.report_numbers import answered
+from inspections.uploads.storing.same_report_number import namesakes
 
 
 class Doubt(NamedTuple):

@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 from django.db.models import QuerySet
 
-from inspections.groups.coding import overlaid
 from inspections.groups.counting import count_afresh, count_in
+from inspections.groups.value_ids import overlaid
 from inspections.lookup import texts_with
 from inspections.models import Inspection, Repeat, Upload
 from inspections.search.models import records_written
-from qizhongjixie.bulk import update_rows
+from qizhongjixie.database.bulk import update_rows
 
 
 def regroup(uploads: QuerySet[Upload], renamed: Mapping[int, int], identities: np.ndarray | None = None) -> np.ndarray:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from inspections.language.kinds import RecordKind
+from inspections.language.record_kinds import RecordKind
 from inspections.reader.answers import SheetAnswers
 from inspections.tabular.text import all_spaceless, spaceless
 from inspections.uploads.storing.hashing import by_distinct

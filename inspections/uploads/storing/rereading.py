@@ -11,7 +11,7 @@ from inspections.reader.records import LONGEST_FIELD
 from inspections.uploads.storing.hashing import by_distinct
 from inspections.uploads.storing.identity import iso_dates
 from inspections.uploads.storing.recognising import adopted
-from qizhongjixie.bulk import read_batches
+from qizhongjixie.database.bulk import read_batches
 
 PLACE = ["file", "sheet", "row"]
 VERSION = ["identity", "content", "upload", "report_no", "date"]

@@ -24,7 +24,6 @@ from inspections.models import (
 from inspections.records.describing import about
 from inspections.search.models import records_written
 from inspections.tabular.grid import positions_of
-from inspections.uploads.storing.asking import NewQuestion
 from inspections.uploads.storing.columns import checklist_columns, inspection_columns
 from inspections.uploads.storing.details import detail_columns
 from inspections.uploads.storing.findings import store_checklist, store_findings
@@ -32,13 +31,14 @@ from inspections.uploads.storing.identity import NO_CRANE, Keys
 from inspections.uploads.storing.keyed import Keyed
 from inspections.uploads.storing.measurements import store_measurements
 from inspections.uploads.storing.plan import Plan, check_may_change, plan_import
+from inspections.uploads.storing.questions import NewQuestion
 from inspections.uploads.storing.rereading import places_of
 from inspections.uploads.storing.versions import retire, settle, settle_groups, withdraw_for_rereading
 from inspections.uploads.storing.withdrawing import check_is_current
 from inspections.uploads.storing.written import Written
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
-from qizhongjixie.bulk import insert_columns, next_id
+from qizhongjixie.database.bulk import insert_columns, next_id
 from qizhongjixie.jobs.progress import SILENT, Progress
 from qizhongjixie.messages import Message, Refusal
 

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from django.utils import translation
 
-from inspections.columns import read_frame
 from inspections.current_versions import overruled_versions, uploads_in_use
-from inspections.language.kinds import RECORD_KIND_NAMES, RecordKind
+from inspections.frames.columns import read_frame
+from inspections.language.record_kinds import RECORD_KIND_NAMES, RecordKind
 from inspections.models import Inspection
 from inspections.reader.records import BREAKDOWN_NUMBERS, DATE_FIELDS, TEXT_FIELDS
 from inspections.records.describing import FIELDS_OF
@@ -14,7 +14,7 @@ from inspections.tabular.text import spaceless
 from inspections.uploads.storing.details import DETAIL_TEXTS, detail_keys, with_details
 from inspections.uploads.storing.hashing import labelled, text_keys
 from inspections.uploads.storing.identity import Keys, iso_dates
-from qizhongjixie.bulk import in_parts
+from qizhongjixie.database.bulk import in_parts
 from qizhongjixie.translations import say
 
 DETAILS = [*DETAIL_TEXTS, *BREAKDOWN_NUMBERS, "start_time", "is_out_of_use"]

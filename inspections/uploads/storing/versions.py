@@ -23,7 +23,7 @@ from inspections.models import (
 from inspections.uploads.storing.regrouping import regroup
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
-from qizhongjixie.bulk import in_parts
+from qizhongjixie.database.bulk import in_parts
 from qizhongjixie.messages import Message, Refusal
 
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from inspections.columns import as_frame, joined_frames
-from inspections.frames import record_set, with_references
+from inspections.frames.columns import as_frame, joined_frames
+from inspections.frames.loading import record_set, with_references
+from inspections.frames.record_set import FIELDS, RecordSet
 from inspections.models import Finding, Inspection, RecordsState
-from inspections.record_set import FIELDS, RecordSet
 
 # More than this are better read in parts than held at once.
 MOST_RECORDS = 1_000_000

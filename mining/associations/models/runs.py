@@ -16,7 +16,7 @@ from mining.associations.options import Settings, Thresholds
 from mining.preprocessing.models import Dataset
 from mining.preprocessing.options import Level
 from qizhongjixie.accounts.models import User
-from qizhongjixie.storage import delete_on_commit
+from qizhongjixie.files.storage import delete_on_commit
 
 
 class SiteThresholds(models.Model):

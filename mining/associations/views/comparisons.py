@@ -14,8 +14,8 @@ from mining.associations.views import run_or_404
 from mining.engine.trust.outcomes import Change
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.exports import table_response
-from qizhongjixie.paging import numbered_page
+from qizhongjixie.files.exports import table_response
+from qizhongjixie.pages.paging import numbered_page
 
 
 @needs(Ability.READ, to_change=Ability.ANALYSE)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from inspections.models import Inspection
-from mining.associations.breakdowns import breakdowns
+from mining.associations.by_year_and_group import breakdowns
 from mining.associations.downloads import inspection_table
 from mining.associations.forms import MarkForm
 from mining.associations.marking import mark_rule, shared_mark, version_of
@@ -26,8 +26,8 @@ from mining.associations.views import run_or_404
 from mining.preprocessing.presenting import with_groups
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.exports import table_response
-from qizhongjixie.paging import numbered_page
+from qizhongjixie.files.exports import table_response
+from qizhongjixie.pages.paging import numbered_page
 
 if TYPE_CHECKING:
     from mining.associations.evidence import Rows

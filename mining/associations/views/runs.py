@@ -21,8 +21,8 @@ from mining.engine.thresholds import minimum_count
 from mining.engine.trust.outcomes import Standing
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.exports import table_response
-from qizhongjixie.paging import numbered_page
+from qizhongjixie.files.exports import table_response
+from qizhongjixie.pages.paging import numbered_page
 
 PAGE_SENTENCES = 20
 FLAGGED_SENTENCES = 5

@@ -4,9 +4,9 @@ import numpy as np
 
 from inspections.brakelogs.channels import channel
 from inspections.brakelogs.limits import Bounds, checks_for
-from mining.brakes.diagnosis.firing import Allowed
 from mining.brakes.diagnosis.inputs import Inputs
-from mining.brakes.diagnosis.phases import RESIDUAL
+from mining.brakes.diagnosis.raw_logs.phases import RESIDUAL
+from mining.brakes.diagnosis.rule_matching import Allowed
 from mining.brakes.diagnosis.rulebook import VENTED_UP_TO, Rulebook
 from mining.brakes.diagnosis.states import State
 from mining.brakes.diagnosis.stops import STOP_FEATURES

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mining.brakes.diagnosis.troubles import Evidence, Trouble
+from mining.brakes.diagnosis.fault_evidence import Evidence, Trouble
 
 MOST_EPISODES = 1000  # from one section
 

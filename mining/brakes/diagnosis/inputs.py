@@ -3,9 +3,9 @@
 import numpy as np
 
 from inspections.brakelogs.channels import channel
-from mining.brakes.diagnosis.cycles import stop_columns
-from mining.brakes.diagnosis.lasting import noise_of
-from mining.brakes.diagnosis.phases import RESIDUAL
+from mining.brakes.diagnosis.raw_logs.cycles import stop_columns
+from mining.brakes.diagnosis.raw_logs.lasting_faults import noise_of
+from mining.brakes.diagnosis.raw_logs.phases import RESIDUAL
 from mining.brakes.diagnosis.rulebook import LABORATORY, VENTED_UP_TO, Condition, Rulebook
 from mining.brakes.diagnosis.shoes import PhasedLog, hold
 from mining.brakes.diagnosis.stops import STOP_FEATURES

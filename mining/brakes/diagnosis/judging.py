@@ -7,14 +7,14 @@ import numpy as np
 from inspections.brakelogs.channels import PHASE_CHANNELS, channel
 from inspections.brakelogs.limits import Bounds, LimitCheck, checks_for
 from mining.brakes.diagnosis.coverage import LimitsAlone
-from mining.brakes.diagnosis.firing import Allowed, fire, fire_partly
 from mining.brakes.diagnosis.inputs import Inputs
-from mining.brakes.diagnosis.phases import CHANGING
+from mining.brakes.diagnosis.raw_logs.believed_faults import weigh_faults
+from mining.brakes.diagnosis.raw_logs.phases import CHANGING
+from mining.brakes.diagnosis.rule_matching import Allowed, fire, fire_partly
 from mining.brakes.diagnosis.rulebook import Rulebook
 from mining.brakes.diagnosis.shoes import PhasedLog
 from mining.brakes.diagnosis.states import NO_RULE, State
 from mining.brakes.diagnosis.verdicts import Verdicts
-from mining.brakes.diagnosis.weighing import weigh_faults
 
 __all__ = ["Verdicts", "fire", "judge"]
 

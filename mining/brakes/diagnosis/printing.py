@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from mining.brakes.diagnosis.findings import Alarm, Outcomes
 from mining.brakes.diagnosis.states import State
+from mining.brakes.diagnosis.wording import Alarm, Outcomes
 
 CHUNK = 50_000
 

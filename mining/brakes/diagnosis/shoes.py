@@ -8,13 +8,13 @@ import numpy as np
 from inspections.brakelogs.channels import channel
 from inspections.brakelogs.limits import Bounds, LimitCheck, Setup, checks_for
 from inspections.brakelogs.readings import Readings
-from mining.brakes.diagnosis.braking import Estimate, measure_stops
-from mining.brakes.diagnosis.contradictions import find_contradictions
-from mining.brakes.diagnosis.meaning import SHUT, Meaning
-from mining.brakes.diagnosis.phases import APPLIED, RELEASED, RESIDUAL, brake_line, find_phases
-from mining.brakes.diagnosis.sampling import Sampling
+from mining.brakes.diagnosis.raw_logs.contradictions import find_contradictions
+from mining.brakes.diagnosis.raw_logs.phases import APPLIED, RELEASED, RESIDUAL, brake_line, find_phases
+from mining.brakes.diagnosis.raw_logs.sampling import Sampling
+from mining.brakes.diagnosis.raw_logs.valid_readings import SHUT, Meaning
 from mining.brakes.diagnosis.sensors import without_dead
 from mining.brakes.diagnosis.spans import medians
+from mining.brakes.diagnosis.stop_measures import Estimate, measure_stops
 from mining.brakes.diagnosis.stops import Stops
 from mining.engine.series import runs
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from inspections.brakelogs.limits import Setup
-from mining.brakes.diagnosis.phases import APPLIED, RELEASED, STANDSTILL
-from mining.brakes.diagnosis.sampling import Sampling
+from mining.brakes.diagnosis.raw_logs.phases import APPLIED, RELEASED, STANDSTILL
+from mining.brakes.diagnosis.raw_logs.sampling import Sampling
 from mining.brakes.diagnosis.spans import Spans
 from mining.engine.series import runs
 

@@ -7,15 +7,15 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from inspections.brakelogs.answers import SUMMARY, LogAnswers
 from inspections.brakelogs.channels import OTHER, channel, place_name
-from inspections.brakelogs.headings import CHANNEL
 from inspections.brakelogs.limits import Bounds
 from inspections.brakelogs.models import Hoist
+from inspections.brakelogs.reader.answers import SUMMARY, LogAnswers
+from inspections.brakelogs.reader.headings import CHANNEL
 from mining.brakes.acknowledging import Seen, episodes_of
-from mining.brakes.shared import shared_healthy_period, shared_settings
+from mining.brakes.stamps import shared_healthy_period, shared_settings
 from qizhongjixie.accounts.stale import StampedForm
-from qizhongjixie.paging import PAGE_ROWS
+from qizhongjixie.pages.paging import PAGE_ROWS
 from qizhongjixie.translations import say
 
 CLOCK_SLACK = timedelta(minutes=10)
@@ -150,7 +150,7 @@ class ReadingForm(forms.Form):
             self.fields[feature].widget.attrs["inputmode"] = "decimal"
 
     def clean(self) -> None:
-        from inspections.brakelogs.reader import read_records
+        from inspections.brakelogs.reader.reading import read_records
 
         typed = {feature.removeprefix(OTHER): text for feature, text in self.cleaned_data.items() if text}
         if not typed:

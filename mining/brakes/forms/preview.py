@@ -7,7 +7,9 @@ from django import forms
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from inspections.brakelogs.answers import (
+from inspections.brakelogs.channels import MOST_SHOES, QUANTITIES, channel
+from inspections.brakelogs.models import LogUpload
+from inspections.brakelogs.reader.answers import (
     GAPS,
     INSTANT,
     KEEP,
@@ -19,8 +21,6 @@ from inspections.brakelogs.answers import (
     LogAnswers,
     field_with_unit,
 )
-from inspections.brakelogs.channels import MOST_SHOES, QUANTITIES, channel
-from inspections.brakelogs.models import LogUpload
 from inspections.keys import digest
 from inspections.tabular.questions import Obstacles, Question, located
 from inspections.tabular.units import UNITS

@@ -9,8 +9,8 @@ from inspections.brakelogs.channels import channel
 from inspections.brakelogs.models import Hoist
 from mining.brakes.diagnosis.faults import label_name, usual_normal_labels
 from mining.brakes.training.options import METHODS, PretreatOptions, TrainOptions
+from qizhongjixie.pages.numbers import count
 from qizhongjixie.translations import say
-from qizhongjixie.wording import count
 
 LOGS_OFFERED = 200
 

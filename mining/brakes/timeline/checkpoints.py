@@ -5,8 +5,8 @@ import zlib
 from typing import NamedTuple, Self
 
 from mining.brakes.diagnosis.episodes import Pause, Run
-from mining.brakes.diagnosis.present import Latest
-from mining.brakes.diagnosis.troubles import Trouble
+from mining.brakes.diagnosis.fault_evidence import Trouble
+from mining.brakes.diagnosis.present_state import Latest
 
 
 class Checkpoint(NamedTuple):

@@ -5,8 +5,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from inspections.brakelogs.channels import PHASE_CHANNELS, channel
-from mining.brakes.diagnosis.cycles import reduce_cycles
-from mining.brakes.diagnosis.meaning import SHUT
+from mining.brakes.diagnosis.raw_logs.cycles import reduce_cycles
+from mining.brakes.diagnosis.raw_logs.valid_readings import SHUT
 from mining.brakes.diagnosis.shoes import PhasedLog
 from mining.brakes.diagnosis.wear import trend_points
 

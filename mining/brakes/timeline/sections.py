@@ -6,12 +6,12 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from mining.brakes.basis import Basis
+from mining.brakes.criteria import Basis
 from mining.brakes.diagnosis.episodes import FLICKER, Pause, Run, Witness, follow
+from mining.brakes.diagnosis.fault_evidence import evidence
 from mining.brakes.diagnosis.judging import judge
-from mining.brakes.diagnosis.present import Latest
+from mining.brakes.diagnosis.present_state import Latest
 from mining.brakes.diagnosis.shoes import PhasedLog
-from mining.brakes.diagnosis.troubles import evidence
 from mining.brakes.timeline.checkpoints import Checkpoint
 from mining.brakes.timeline.cuts import END, Cut
 from mining.brakes.timeline.figures import Figures

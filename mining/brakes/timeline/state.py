@@ -6,8 +6,8 @@ from typing import NamedTuple, Self
 from django.utils import timezone
 
 from inspections.brakelogs.models import Hoist, moment_of
-from mining.brakes.basis import Basis, is_stale
-from mining.brakes.diagnosis.present import Present, present_state
+from mining.brakes.criteria import Basis, is_stale
+from mining.brakes.diagnosis.present_state import Present, present_state
 from mining.brakes.models import Timeline
 from mining.brakes.timeline.checkpoints import Checkpoint
 

@@ -10,14 +10,14 @@ import numpy as np
 from inspections.brakelogs.channels import channel
 from inspections.brakelogs.limits import Bounds, checks_for
 from inspections.brakelogs.models import Hoist, moment_of
-from mining.brakes.basis import Basis
-from mining.brakes.diagnosis.braking import Estimate
+from mining.brakes.criteria import Basis
+from mining.brakes.diagnosis.stop_measures import Estimate
 from mining.brakes.diagnosis.stops import STOP_FEATURES
 from mining.brakes.models import Timeline
 from mining.brakes.timeline.figures import Figures, Stops
 from mining.brakes.timeline.tracks import log_and_row
 from mining.brakes.timeline.updating import figures_of_the_rest
-from qizhongjixie.arrays import load_arrays
+from qizhongjixie.files.arrays import load_arrays
 
 
 class Stop(NamedTuple):

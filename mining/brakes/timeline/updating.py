@@ -4,7 +4,7 @@ from django.db.models import Q, QuerySet
 
 from inspections.brakelogs.models import Hoist, SensorLog, moment_of, ticks_of
 from inspections.brakelogs.readings import Readings
-from mining.brakes.basis import Basis
+from mining.brakes.criteria import Basis
 from mining.brakes.diagnosis.episodes import Run
 from mining.brakes.episodes import of_timeline, replace_episodes
 from mining.brakes.models import Section, Timeline
@@ -13,9 +13,9 @@ from mining.brakes.timeline.cuts import BEGINNING, END, Cut, find_cuts
 from mining.brakes.timeline.figures import Figures
 from mining.brakes.timeline.sections import Judged, Start, judge_sections
 from mining.brakes.timeline.sources import Sources, Stretch
-from qizhongjixie.arrays import load_arrays, save_arrays
+from qizhongjixie.files.arrays import load_arrays, save_arrays
+from qizhongjixie.files.storage import delete_on_commit
 from qizhongjixie.jobs.progress import SILENT, Progress
-from qizhongjixie.storage import delete_on_commit
 
 STEP = 250_000  # readings in one transaction, so that a feed never waits long for its hoist
 _FIRST, _LAST = Cut(BEGINNING, 0, BEGINNING, BEGINNING), Cut(END, 0, END, END)

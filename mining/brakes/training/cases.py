@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from inspections.brakelogs.readings import UNLABELLED
-from mining.brakes.diagnosis.phases import CHANGING
+from mining.brakes.diagnosis.raw_logs.phases import CHANGING
 from mining.brakes.diagnosis.shoes import PhasedLog
 from mining.engine.series import robust_spread
 

@@ -14,15 +14,15 @@ from inspections.brakelogs.limits import DEFAULT_LIMITS, amount
 from inspections.brakelogs.models import Hoist
 from inspections.brakelogs.readings import UNLABELLED, Labels
 from mining.brakes.models import Pretreatment
-from mining.brakes.training.material import PreparedLog, gather
 from mining.brakes.training.options import PretreatOptions
+from mining.brakes.training.prepared_logs import PreparedLog, gather
 from mining.engine import describe
 from mining.engine.discretise import kmeans_intervals
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
+from qizhongjixie.files.storage import save_file
 from qizhongjixie.jobs.progress import SILENT, Progress
 from qizhongjixie.messages import Message
-from qizhongjixie.storage import save_file
 
 REDUNDANT = 0.95  # |r|
 BINS, SAMPLE = 40, 300

@@ -11,8 +11,8 @@ from inspections.brakelogs.readings import UNLABELLED, Labels
 from mining.brakes.models import BrakeModel, Pretreatment
 from mining.brakes.training.cases import ANY_PART, training_cases
 from mining.brakes.training.learning import learn
-from mining.brakes.training.material import PreparedLog, gather
 from mining.brakes.training.options import TrainOptions
+from mining.brakes.training.prepared_logs import PreparedLog, gather
 from mining.trees.storing import store_tree
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User

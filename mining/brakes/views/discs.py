@@ -4,7 +4,7 @@ import math
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from mining.brakes.diagnosis.present import Part
+    from mining.brakes.diagnosis.present_state import Part
 
 RADIUS = 78  # of the circle that the shoes lie on, in a drawing 220 wide
 SPREAD = 100  # degrees over which one side's shoes lie, at most

@@ -6,10 +6,10 @@ from django.utils.translation import gettext as _
 from inspections.brakelogs.models import Hoist
 from mining.brakes.acknowledging import acknowledge, acknowledgements_within, episodes_of
 from mining.brakes.forms.hoists import AcknowledgeForm
-from mining.brakes.views.showing import render_tab
+from mining.brakes.views.common import render_tab
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.paging import key_page
+from qizhongjixie.pages.paging import key_page
 
 
 @needs(Ability.READ, to_change=Ability.ANNOTATE)

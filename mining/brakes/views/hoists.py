@@ -10,18 +10,18 @@ from django.views.decorators.http import require_POST
 from inspections.brakelogs.channels import PHASE_CHANNELS, channel
 from inspections.brakelogs.limits import Bounds
 from inspections.brakelogs.models import Adjustment, Hoist
-from mining.brakes import choosing, removal, tasks
+from mining.brakes import decisions, removal, tasks
 from mining.brakes.acknowledging import episodes_of, open_episodes
-from mining.brakes.basis import Basis
+from mining.brakes.criteria import Basis
 from mining.brakes.diagnosis.states import STATUSES
 from mining.brakes.forms.hoists import AdjustmentForm, DeleteForm, HealthyForm, HoistForm, ReadingForm, SettingsForm
+from mining.brakes.views.common import channel_charts, charted_features, diagnose_again, render_tab
 from mining.brakes.views.discs import discs
-from mining.brakes.views.showing import channel_charts, charted_features, diagnose_again, render_tab
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.once import once
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.messages import Message, Refusal
-from qizhongjixie.paging import PAGE_ROWS
+from qizhongjixie.pages.paging import PAGE_ROWS
 from qizhongjixie.translations import say
 
 EPISODES_ON_OVERVIEW = 5
@@ -34,7 +34,7 @@ def hoist_list(request: SignedInRequest) -> HttpResponse:
 
     form = HoistForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        choosing.add_hoist(form.instance, request.user)
+        decisions.add_hoist(form.instance, request.user)
         return redirect("brakes:logs", form.instance.pk)
     hoists = Hoist.objects.prefetch_related("own_limits").order_by("name")
     waiting, bases = dict(open_episodes().values_list("hoist").annotate(Count("pk"))), Basis.of_each(hoists)
@@ -50,16 +50,16 @@ def hoist_list(request: SignedInRequest) -> HttpResponse:
 @once
 def overview(request: SignedInRequest, pk: int) -> HttpResponse:
     from mining.brakes.diagnosing import summary_of
-    from mining.brakes.timeline.outlook import hoist_trends
     from mining.brakes.timeline.state import HoistState
+    from mining.brakes.timeline.trends import hoist_trends
 
     hoist, posted = get_object_or_404(Hoist, pk=pk), request.POST if request.method == "POST" else None
     form = AdjustmentForm(None if "healthy" in request.POST else posted, hoist)
     if form.is_valid():
-        choosing.add_note(Adjustment(hoist=hoist, user=request.user, **form.cleaned_data))
+        decisions.add_note(Adjustment(hoist=hoist, user=request.user, **form.cleaned_data))
         return redirect(f"{hoist.get_absolute_url()}#wear")
     healthy_form = HealthyForm(posted if "healthy" in request.POST else None, hoist)
-    if healthy_form.saved_by(lambda: choosing.mark_healthy(hoist, user=request.user, **healthy_form.cleaned_data)):
+    if healthy_form.saved_by(lambda: decisions.mark_healthy(hoist, user=request.user, **healthy_form.cleaned_data)):
         return redirect(f"{hoist.get_absolute_url()}#drift")
     log = hoist.logs.current().filter(dated=True).first() or hoist.logs.current().first()
     if log is None:
@@ -103,7 +103,7 @@ def _wear_chart(wear: list[dict[str, Any]], limit: float | None) -> dict[str, An
 @require_POST
 def remove_adjustment(request: SignedInRequest, pk: int) -> HttpResponse:
     adjustment = get_object_or_404(Adjustment, pk=pk)
-    choosing.remove_note(adjustment, request.user)
+    decisions.remove_note(adjustment, request.user)
     return redirect(f"{adjustment.hoist.get_absolute_url()}#wear")
 
 
@@ -115,7 +115,7 @@ def check_reading(request: SignedInRequest, pk: int) -> HttpResponse:
     features = sorted(dict.fromkeys([*basis.rulebook.features, *limited]), key=lambda each: channel(each).order)
     form, answer = ReadingForm(request.GET or None, features), {}
     if form.is_valid():
-        from mining.brakes.diagnosis.present import Latest, present_state
+        from mining.brakes.diagnosis.present_state import Latest, present_state
 
         typed = {key: Latest(0, float(values[0]), False) for key, values in form.found.settled().channels.items()}
         present = present_state(typed, None, basis.rulebook, basis.limits, basis.setup)
@@ -126,7 +126,7 @@ def check_reading(request: SignedInRequest, pk: int) -> HttpResponse:
 @needs(Ability.READ, to_change=Ability.CONFIGURE)
 def limits(request: SignedInRequest, pk: int) -> HttpResponse:
     form = SettingsForm(request.POST if request.method == "POST" else None, get_object_or_404(Hoist, pk=pk))
-    if form.saved_by(lambda: choosing.configure(form.instance, form.limits(), request.user)):
+    if form.saved_by(lambda: decisions.configure(form.instance, form.limits(), request.user)):
         return diagnose_again(request, form.instance)
     hoist = Hoist.objects.get(pk=pk)  # reload: the form's instance holds what was typed
     return render_tab(request, "limits", hoist, "limits", form=form)

@@ -9,22 +9,22 @@ from django.views.decorators.http import require_POST
 
 from inspections.brakelogs.channels import PHASE_CHANNELS, channel, place_name
 from inspections.brakelogs.models import LabelSpan, SensorLog
-from mining.brakes import choosing
+from mining.brakes import decisions
 from mining.brakes.diagnosis.faults import FAULTS
 from mining.brakes.forms.hoists import feature_label
 from mining.brakes.forms.logs import AroundForm, MoveForm, SpanForm, WindowForm
 from mining.brakes.models import model_name
-from mining.brakes.views.showing import channel_charts, charted_features, render_tab
+from mining.brakes.views.common import channel_charts, charted_features, render_tab
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.once import once
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.exports import table_response
-from qizhongjixie.paging import numbered_page
+from qizhongjixie.files.exports import table_response
+from qizhongjixie.pages.paging import numbered_page
 from qizhongjixie.translations import say
 
 if TYPE_CHECKING:
     from inspections.brakelogs.readings import Readings
-    from mining.brakes.diagnosis.findings import Outcomes
+    from mining.brakes.diagnosis.wording import Outcomes
 
 MARGIN = 30  # readings on each side of an episode
 
@@ -48,7 +48,9 @@ def log_detail(request: SignedInRequest, pk: int) -> HttpResponse:
     span_form = SpanForm(request.POST if request.method == "POST" else None, outcomes.readings, window, outcomes.parts)
     if span_form.is_valid():
         span, (label, place) = span_form.window, (span_form.cleaned_data[name] for name in ("label", "place"))
-        choosing.add_note(LabelSpan(log=log, first=span[0], last=span[-1], label=label, place=place, user=request.user))
+        decisions.add_note(
+            LabelSpan(log=log, first=span[0], last=span[-1], label=label, place=place, user=request.user)
+        )
         return redirect(f"{request.get_full_path()}#labels")
 
     thinned = summary["chart"] if whole else _thinned(log, outcomes, features, window)
@@ -103,7 +105,7 @@ def _query(request: SignedInRequest, window: range) -> str:
 
 
 def _thinned(log: SensorLog, outcomes: "Outcomes", features: list[str], window: range) -> dict[str, Any]:
-    from mining.brakes.diagnosis.charting import thin
+    from mining.brakes.diagnosis.chart_series import thin
     from mining.brakes.diagnosis.shoes import PhasedLog
 
     needed = [
@@ -129,7 +131,7 @@ def _spans(log: SensorLog, outcomes: "Outcomes") -> list[dict[str, Any]]:
 @require_POST
 def remove_span(request: SignedInRequest, pk: int) -> HttpResponse:
     span = get_object_or_404(LabelSpan, pk=pk)
-    choosing.remove_note(span, request.user)
+    decisions.remove_note(span, request.user)
     return redirect(f"{span.log.get_absolute_url()}#labels")
 
 

@@ -9,11 +9,11 @@ from django.utils.translation import gettext as _
 from inspections.brakelogs.channels import channel
 from inspections.brakelogs.models import Hoist
 from mining.brakes.forms.hoists import feature_label
-from mining.brakes.views.showing import render_tab
+from mining.brakes.views.common import render_tab
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.exports import table_response
-from qizhongjixie.paging import numbered_page
+from qizhongjixie.files.exports import table_response
+from qizhongjixie.pages.paging import numbered_page
 
 if TYPE_CHECKING:
     from mining.brakes.timeline.stops import Stop

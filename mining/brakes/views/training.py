@@ -10,14 +10,14 @@ from django.views.decorators.http import require_POST
 
 from inspections.brakelogs.channels import channel
 from inspections.brakelogs.models import Hoist
-from mining.brakes import choosing, tasks
+from mining.brakes import decisions, tasks
 from mining.brakes.diagnosis.rulebook import LABORATORY
 from mining.brakes.forms.hoists import feature_label
 from mining.brakes.forms.training import PretreatForm, TrainForm
 from mining.brakes.models import BrakeModel, Pretreatment
-from mining.brakes.shared import model_values, shared_model
+from mining.brakes.stamps import model_values, shared_model
 from mining.brakes.training.options import METHODS
-from mining.brakes.views.showing import diagnose_again, render_tab, rule_rows
+from mining.brakes.views.common import diagnose_again, render_tab, rule_rows
 from mining.brakes.vocabulary import BrakeWords
 from mining.trees.comparison import Comparison
 from mining.trees.drawing import drawing
@@ -26,7 +26,7 @@ from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.accounts.stale import Stale
 from qizhongjixie.messages import Message
-from qizhongjixie.paging import PAGE_ROWS
+from qizhongjixie.pages.paging import PAGE_ROWS
 from qizhongjixie.translations import say
 
 CLEANING = ("gaps", "spikes", "stuck")
@@ -63,7 +63,7 @@ def use_laboratory_model(request: SignedInRequest, pk: int) -> HttpResponse:
 def _use(request: SignedInRequest, hoist: Hoist, model: BrakeModel | None) -> HttpResponse:
     try:
         with shared_model(hoist).as_shown(request.POST, lambda name, now: now == model_values(model).get(name)):
-            choosing.activate(hoist, model, request.user)
+            decisions.activate(hoist, model, request.user)
     except Stale as stale:
         messages.error(request, say(stale.message))
         return redirect(request.path) if model else redirect("brakes:models", hoist.pk)

@@ -4,18 +4,18 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from inspections.brakelogs.channels import QUANTITIES
-from inspections.brakelogs.files import discard
+from inspections.brakelogs.cleanup import discard
 from inspections.brakelogs.models import Hoist, LogUpload
 from mining.brakes import tasks
 from mining.brakes.forms.logs import UploadForm
 from mining.brakes.forms.preview import PreviewForm
-from mining.brakes.views.showing import render_tab
+from mining.brakes.views.common import render_tab
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
+from qizhongjixie.files.storage import save_file
 from qizhongjixie.jobs.models import Queue
 from qizhongjixie.messages import Message
-from qizhongjixie.paging import numbered_page
-from qizhongjixie.storage import save_file
+from qizhongjixie.pages.paging import numbered_page
 
 
 @needs(Ability.READ, to_change=Ability.UPLOAD)

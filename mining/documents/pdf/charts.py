@@ -8,7 +8,7 @@ from reportlab.platypus import Flowable
 from mining.documents.content import Chart, Scatter, Text
 from mining.documents.look import LINE, MM, SERIES_COLOURS, STYLES, Scale, label_step, one_line, scale_of, shortened
 from mining.documents.pdf.text import colour, printable, width_of, write
-from qizhongjixie.wording import count, percent
+from qizhongjixie.pages.numbers import count, percent
 
 LABEL = STYLES["aside"]
 LEFT, BOTTOM, LEGEND, RIGHT = 34, 16, 20, 10

@@ -9,13 +9,13 @@ from inspections.models import Inspection
 from mining.documents.content import Block, Column, Heading, Paragraph, Table, Text
 from mining.documents.report.subject import Subject
 from mining.documents.report.wording import cell, crane_cell, joined, known, labelled, left_out, listed
+from mining.fleet.inspect_next.order import ORDER_SENTENCE, next_page
+from mining.fleet.inspect_next.reasons import with_reasons
+from mining.fleet.lists.queries import ListingHead, crane_head, defect_head
+from mining.fleet.models import CraneState, OpenDefect
 from mining.forecast import wording
-from mining.reports.listings import ListingHead, crane_head, defect_head
-from mining.reports.models import CraneState, OpenDefect
-from mining.reports.next_order import ORDER_SENTENCE, next_page
-from mining.reports.next_reasons import with_reasons
+from qizhongjixie.pages.numbers import count, percent
 from qizhongjixie.translations import say
-from qizhongjixie.wording import count, percent
 
 MOST_HAZARDS, MOST_FAILED, MOST_ROWS, MOST_CAUSES = 30, 20, 10, 3
 LONGEST_CAUSE = 100

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from mining.documents.content import Block, Heading, Points
 from mining.documents.report.subject import Subject
 from mining.documents.report.wording import joined
-from mining.reports import figures
+from mining.fleet import caveats
 
 
 def basis_section(subject: Subject) -> Iterator[Block]:
@@ -16,9 +16,9 @@ def basis_section(subject: Subject) -> Iterator[Block]:
     refreshed_at = f"{timezone.localtime(whole.state.refreshed_at):%Y-%m-%d %H:%M}"
     worked_out = _("The figures were worked out at %(time)s.") % {"time": refreshed_at}
     yield Heading(_("All the site's records"), 2)
-    yield Points([joined(figures.extent_sentence(whole), worked_out), *figures.gaps(whole).values()])
+    yield Points([joined(caveats.extent_sentence(whole), worked_out), *caveats.gaps(whole).values()])
     yield Heading(_("How the figures are made"), 2)
-    yield Points(figures.methods())
+    yield Points(caveats.methods())
     yield Heading(_("What this report cannot say"), 2)
     limits = [
         _("The report knows only the records that were uploaded. It is no certificate that a crane is safe."),

@@ -5,7 +5,7 @@ from enum import Enum, auto
 import numpy as np
 from scipy import special
 
-from mining.reports.table import Outcome
+from mining.fleet.rates.table import Outcome
 
 SIGNIFICANCE = 0.05
 

@@ -8,8 +8,8 @@ from inspections.groups.names import INSPECTOR, grouping_label
 from mining.documents.content import Block, Column, Heading, Paragraph, Table
 from mining.documents.report.subject import Subject
 from mining.documents.report.wording import cell, found_of, joined, left_out, rate
-from mining.reports.ranking import FEW_TESTED, GroupRate, against_like_cranes, group_rates, ranking
-from qizhongjixie.wording import count
+from mining.fleet.rates.ranking import FEW_TESTED, GroupRate, against_like_cranes, group_rates, ranking
+from qizhongjixie.pages.numbers import count
 
 MOST_GROUPS = 10
 

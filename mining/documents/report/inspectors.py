@@ -12,7 +12,7 @@ from mining.documents.report.subject import Subject
 from mining.documents.report.wording import cell, joined, left_out
 from mining.signals.inspectors import INTRODUCTION, LIMITS, InspectorRow, Inspectors, inspectors_for
 from mining.signals.wording import about
-from qizhongjixie.wording import count
+from qizhongjixie.pages.numbers import count
 
 MOST_INSPECTORS = 12
 

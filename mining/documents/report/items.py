@@ -9,8 +9,8 @@ from mining.documents.content import Block, Chart, Column, Heading, Paragraph, S
 from mining.documents.report.change import Change
 from mining.documents.report.subject import Subject
 from mining.documents.report.wording import cell, change_name, found_of, left_out, listed, rate
-from mining.reports.rates import Rate, attribute_rates, fault_rates, verdict_masks
-from qizhongjixie.wording import count
+from mining.fleet.rates.counting import Rate, attribute_rates, fault_rates, verdict_masks
+from qizhongjixie.pages.numbers import count
 
 MOST_ITEMS, MOST_IN_APPENDIX = 10, 40
 

@@ -18,9 +18,9 @@ from mining.documents.report.subject import Subject
 from mining.documents.report.summary import summary
 from mining.documents.report.trend import periods_table
 from mining.documents.report.wording import in_chinese
-from mining.reports.freshness import Fleet
-from mining.reports.scope import Scope
-from mining.reports.table import current_table
+from mining.fleet.rates.scope import Scope
+from mining.fleet.rates.table import current_table
+from mining.fleet.refresh.freshness import Fleet
 from qizhongjixie.accounts.models import User
 
 

@@ -8,27 +8,27 @@ import pandas as pd
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
-from inspections.columns import read_frame
-from inspections.language.kinds import RecordKind
+from inspections.frames.columns import read_frame
+from inspections.language.record_kinds import RecordKind
 from inspections.models import Equipment, Inspection
 from mining.documents.content import Block, Column, Figure, Figures, Heading, Paragraph, Points, Table
 from mining.documents.report.subject import Subject, of_all_records
 from mining.documents.report.wording import cell, crane_cell, joined, labelled, left_out
+from mining.fleet.labels import cranes_by_id, with_cranes
+from mining.fleet.lists.queries import ordered
+from mining.fleet.lists.responses import old_models
+from mining.fleet.models import CraneState
+from mining.fleet.rates.scope import Scope
 from mining.reliability import listings
 from mining.reliability.breakdowns import HOUR
 from mining.reliability.downtime import own_hours
 from mining.reliability.models import CraneReliability, Dimension, Summary
 from mining.reliability.naming import with_items, with_parts
 from mining.reliability.wording import amount, cautions, estimate
-from mining.reports.files import old_models
-from mining.reports.listings import ordered
-from mining.reports.models import CraneState
-from mining.reports.naming import cranes_by_id, with_cranes
-from mining.reports.scope import Scope
 from mining.wear.listings import LISTINGS
 from mining.wear.models import WearLine
+from qizhongjixie.pages.numbers import count
 from qizhongjixie.translations import say
-from qizhongjixie.wording import count
 
 # A log that starts or stops within this of a period's end is taken to cover it.
 SLACK = timedelta(days=7)

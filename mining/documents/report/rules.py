@@ -11,8 +11,8 @@ from mining.documents.content import Block, Column, Paragraph, Points, Table
 from mining.documents.report.subject import Subject, of_all_records
 from mining.documents.report.wording import cell, found_of, joined
 from mining.preprocessing.options import Level
+from qizhongjixie.pages.numbers import count, percent
 from qizhongjixie.translations import say
-from qizhongjixie.wording import count, percent
 
 MOST_RULES = 8
 

@@ -9,13 +9,13 @@ from mining.documents.content import Block, Chart, Heading, Paragraph, Points, S
 from mining.documents.look import shortened
 from mining.documents.report.subject import Subject
 from mining.documents.report.wording import cell, joined, left_out, listed
-from mining.reports.scope import group_name
+from mining.fleet.rates.scope import group_name
 from mining.signals.coverage import searched_summary
 from mining.signals.freshness import search_if_small
 from mining.signals.listing import signals_for, signals_touching
 from mining.signals.models import Signal, oversees
 from mining.signals.wording import period_name
-from qizhongjixie.wording import count
+from qizhongjixie.pages.numbers import count
 
 MOST_CHARTS, MOST_SIGNALS = 6, 20
 LONGEST_NAME = 30

@@ -8,7 +8,7 @@ from mining.documents.content import Block, Points
 from mining.documents.report.signals import StandingOut
 from mining.documents.report.subject import Subject
 from mining.documents.report.wording import cell, listed
-from qizhongjixie.wording import count
+from qizhongjixie.pages.numbers import count
 
 MOST_SIGNALS = 5
 

@@ -10,11 +10,11 @@ from django.utils.translation import gettext as _
 from mining.documents.content import Paragraph
 from mining.documents.look import shortened
 from mining.documents.report.change import Change, change_between
-from mining.reports.freshness import Fleet
-from mining.reports.recording import are_alike, recording_of
-from mining.reports.scope import Scope
-from mining.reports.table import InspectionTable
-from mining.reports.trends import YearOnYear, year_on_year
+from mining.fleet.rates.comparable import are_alike, recording_of
+from mining.fleet.rates.scope import Scope
+from mining.fleet.rates.table import InspectionTable
+from mining.fleet.rates.trends import YearOnYear, year_on_year
+from mining.fleet.refresh.freshness import Fleet
 from mining.signals.models import oversees
 from qizhongjixie.accounts.models import User
 

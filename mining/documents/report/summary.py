@@ -16,12 +16,12 @@ from mining.documents.report.subject import Subject
 from mining.documents.report.totals import Totals, totals_of
 from mining.documents.report.trend import rate_chart
 from mining.documents.report.wording import joined, known, labelled, listed, rate
-from mining.reports import figures
-from mining.reports.actions import pressing_actions
-from mining.reports.files import old_models
-from mining.reports.rates import fault_rates, verdict_counts
-from qizhongjixie.exports import dated
-from qizhongjixie.wording import count
+from mining.fleet import caveats
+from mining.fleet.lists.actions import pressing_actions
+from mining.fleet.lists.responses import old_models
+from mining.fleet.rates.counting import fault_rates, verdict_counts
+from qizhongjixie.files.exports import dated
+from qizhongjixie.pages.numbers import count
 
 LONGEST_NAME = 22
 # How much is shown, from the most to the least: signals, the chart's height in mm, and lesser sentences.
@@ -67,7 +67,7 @@ def _opening(subject: Subject, title: str) -> Iterator[Block]:
         warnings.append(old.sentence)
     if subject.table.kind != "statutory" and fleet.has_inspections:
         warnings.append(_("No statutory inspection is stored, so these figures are of the owners' self-checks."))
-    if said := joined(*warnings, figures.gaps(fleet).get("clean")):
+    if said := joined(*warnings, caveats.gaps(fleet).get("clean")):
         yield Paragraph(said, "warning")
 
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mining.reports.rates import Rate, crane_count, rate_of
-from mining.reports.table import InspectionTable
-from qizhongjixie.wording import count
+from mining.fleet.rates.counting import Rate, crane_count, rate_of
+from mining.fleet.rates.table import InspectionTable
+from qizhongjixie.pages.numbers import count
 
 
 class Totals(NamedTuple):

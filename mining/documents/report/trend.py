@@ -9,8 +9,8 @@ from django.utils.translation import pgettext
 from mining.documents.content import Block, Chart, Column, Heading, Series, Table
 from mining.documents.report.subject import Subject
 from mining.documents.report.wording import found_of, rate
-from mining.reports.trends import trend_of
-from qizhongjixie.wording import count
+from mining.fleet.rates.trends import trend_of
+from qizhongjixie.pages.numbers import count
 
 
 def rate_chart(subject: Subject) -> Chart | None:

@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 from mining.documents.content import Paragraph, Text
 from mining.documents.look import shortened
 from mining.documents.report.change import Change
-from mining.reports.models import CraneState
-from mining.reports.rates import Rate
-from qizhongjixie.wording import count, percent
+from mining.fleet.models import CraneState
+from mining.fleet.rates.counting import Rate
+from qizhongjixie.pages.numbers import count, percent
 
 # In Chinese characters. The downloads have every text whole.
 LONGEST_CELL = 60

@@ -11,8 +11,8 @@ from mining.engine.itemsets.bits import WORD
 from mining.engine.itemsets.columns import grow_from_paths
 from mining.engine.itemsets.entries import ENTRY, Goal, entry
 from mining.engine.itemsets.histogram import add_to_histogram, grow_from_histogram, sum_supersets
-from mining.engine.itemsets.rare import RareItems, grow_rare_items
-from mining.engine.itemsets.tables import Table
+from mining.engine.itemsets.rare_items import RareItems, grow_rare_items
+from mining.engine.itemsets.tables import ItemTable
 from mining.engine.itemsets.tree import FPTree
 from qizhongjixie.threads import map_in_threads
 
@@ -34,7 +34,7 @@ class Growth:
         self.goal = goal
         self.collector = collector
 
-    def from_table(self, table: Table, columns: np.ndarray, counts: np.ndarray) -> Runs:
+    def from_table(self, table: ItemTable, columns: np.ndarray, counts: np.ndarray) -> Runs:
         """All frequent itemsets, given the frequent columns and their counts, most frequent first."""
         common = columns[:WORD]
         masks = table.masks(common)

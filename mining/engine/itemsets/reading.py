@@ -10,7 +10,7 @@ import numpy as np
 
 from mining.engine.itemsets.entries import MOST_ITEMS, MOST_ROWS
 from mining.engine.itemsets.lists import Lists
-from mining.engine.itemsets.tables import DenseTable, SparseTable, Table, in_parts, read_only
+from mining.engine.itemsets.tables import DenseTable, ItemTable, SparseTable, in_parts, read_only
 from mining.engine.kernels import kernel
 from qizhongjixie.messages import Message, Refusal
 
@@ -23,7 +23,7 @@ class InvalidTable(Refusal):
     """The table, its weights or its names cannot be mined."""
 
 
-def read_table(source: Any, weights: Any, item_names: Iterable[Hashable] | None) -> tuple[Table, Names]:
+def read_table(source: Any, weights: Any, item_names: Iterable[Hashable] | None) -> tuple[ItemTable, Names]:
     is_frame = _is_instance(source, "pandas", "DataFrame")
     is_sparse = _is_instance(source, "scipy.sparse", "sparray") or _is_instance(source, "scipy.sparse", "spmatrix")
     if not is_frame and not is_sparse:
@@ -92,7 +92,7 @@ def _checked_weights(weights: np.ndarray, row_count: int) -> np.ndarray:
     return weights.astype(np.int32)
 
 
-def _read_frame(frame: Any, names: Names, weights: np.ndarray | None) -> Table:
+def _read_frame(frame: Any, names: Names, weights: np.ndarray | None) -> ItemTable:
     dtypes = set(frame.dtypes.tolist())
     if dtypes == {np.dtype(bool)}:
         return DenseTable(frame.to_numpy(), weights)
@@ -141,7 +141,7 @@ def _not_boolean(value: object, row: Any, name: Hashable) -> InvalidTable:
     )
 
 
-def _read_sparse(matrix: Any, names: Names, weights: np.ndarray | None) -> Table:
+def _read_sparse(matrix: Any, names: Names, weights: np.ndarray | None) -> ItemTable:
     if matrix.format == "csc":
         _checked_lists(matrix)  # before SciPy converts it
     matrix = matrix.tocsr()

@@ -21,7 +21,7 @@ PARALLEL_ROWS = 1 << 16
 UNWEIGHTED = np.ones(BLOCK_ROWS, np.int32)
 
 
-class Table(ABC):
+class ItemTable(ABC):
     """`weights` says how many times each row counts; None means once."""
 
     def __init__(self, shape: tuple[int, ...], weights: np.ndarray | None) -> None:
@@ -68,7 +68,7 @@ class Table(ABC):
         return UNWEIGHTED[: rows.stop - rows.start] if self.weights is None else self.weights[rows]
 
 
-class DenseTable(Table):
+class DenseTable(ItemTable):
     def __init__(self, cells: np.ndarray, weights: np.ndarray | None) -> None:
         super().__init__(cells.shape, weights)
         self._by_row = not cells.flags.f_contiguous
@@ -104,7 +104,7 @@ class DenseTable(Table):
         return rows.inverted(self.row_count), rows
 
 
-class SparseTable(Table):
+class SparseTable(ItemTable):
     """Takes the columns of each row, none of them twice."""
 
     def __init__(self, shape: tuple[int, ...], rows: Lists, weights: np.ndarray | None) -> None:

@@ -13,7 +13,7 @@ OBSERVED, EXPECTED = 0, 1
 TABLE_CELLS = 1 << 15  # firsts are counted in groups, whose table stays in the processor's cache
 
 
-class Table(NamedTuple):
+class PairTable(NamedTuple):
     """A row for each first of a group. `observed` and `expected` have a cell for each column and window in turn, and
     `repeats` has what is expected of the first's own kind."""
 
@@ -54,7 +54,7 @@ def count_pairs(
         place[firsts[position]] = position
     order, group_offsets = _by_group(log, runs, place, group_size)
     shape = (group_size, columns * width)
-    table, shares = Table(np.zeros(shape), np.zeros(shape), np.zeros((group_size, width))), np.zeros(width)
+    table, shares = PairTable(np.zeros(shape), np.zeros(shape), np.zeros((group_size, width))), np.zeros(width)
     by_first, by_then = np.zeros((len(column_of), width, 2)), np.zeros((2, columns, width, 2))
     met, met_by = np.empty(columns, np.int64), np.full(columns, -1)
     names, pairs, pair = [0] * 0, [0.0] * 0, np.zeros((width, 2))
@@ -163,7 +163,9 @@ def _note(columns: np.ndarray, group: int, met: np.ndarray, met_by: np.ndarray, 
 
 
 @loop
-def _take(table: Table, slot: int, column: int, is_repeat: bool, windows: tuple[int, ...], pair: np.ndarray) -> None:
+def _take(
+    table: PairTable, slot: int, column: int, is_repeat: bool, windows: tuple[int, ...], pair: np.ndarray
+) -> None:
     """Move a pair's counts out of the table. A longer window also holds what the shorter ones do."""
     seen = 0.0
     for window in range(len(windows)):

@@ -1,6 +1,6 @@
 """What stands out: rates by item, group and period, against what the cranes' type and age lead one to expect.
 
-`fleet`, `groups` and `space` lay out what can be claimed, and `baseline` and `model` give the expected values.
+`fleet`, `groups` and `search_space` lay out what can be claimed, and `baseline` and `model` give the expected values.
 `screening` scores every claim roughly, `judging` tests the few that are left, `selection` keeps one description of each
 cause, and `causes` does the same across items. docs/methods/signals.md has the method.
 """

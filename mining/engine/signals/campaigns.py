@@ -13,14 +13,14 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, softmax
 
-from mining.engine.signals import repeats
+from mining.engine.signals import overdispersion
 from mining.engine.signals.baseline import PERIOD
 from mining.engine.signals.fleet import AGE, TYPE, Fleet, Members, signers
 from mining.engine.signals.groups import LEAST_CRANES, compact, memberships
 from mining.engine.signals.model import COEFFICIENT_DEVIATION, Model
 from mining.engine.signals.periods import NO_MONTH, month_number
 from mining.engine.signals.results import Cause, Change, Comparison, Group
-from mining.engine.signals.space import Space, Term
+from mining.engine.signals.search_space import Space, Term
 
 BEFORE, AFTER, FLEET_BEFORE, FLEET_AFTER = "before", "after", "fleet before", "fleet after"
 # It is too early while fewer defects than this were expected and found, or the interval's ends are so far apart.
@@ -132,7 +132,7 @@ def _estimates(
     space: Space, model: Model, term: Term, window: np.ndarray, drift: np.ndarray, *, shows_trend: bool
 ) -> tuple[Estimate, Estimate]:
     """From the group's own past, and with the rest of the fleet's change too. `window` has the fleet's rows before."""
-    usual = repeats.persistence(space.fleet, model)
+    usual = overdispersion.persistence(space.fleet, model)
     lingering = max(usual.lingering, 1)
     noise, later_noise = (lingering * min(_noise(model, name), 1) for name in (BEFORE, AFTER))
     # A type or an age band sets its own expected values, and so has no peers to regress towards.
@@ -163,16 +163,18 @@ def _estimates(
     return estimate(base - drift, 0), estimate(base, max(trend_doubt, 0))
 
 
-def _doubt_from_cranes(fleet: Fleet, model: Model, usual: repeats.Persistence) -> float:
+def _doubt_from_cranes(fleet: Fleet, model: Model, usual: overdispersion.Persistence) -> float:
     """The variance from other cranes being inspected after than before."""
     before, after = (_row_shares(model, name) for name in (BEFORE, AFTER))
-    unseen_repeats = (repeats.CRANELESS_SPREAD - 1) * min(_noise(model, AFTER), 1) * after[fleet.is_craneless].sum()
+    unseen_repeats = (
+        (overdispersion.CRANELESS_SPREAD - 1) * min(_noise(model, AFTER), 1) * after[fleet.is_craneless].sum()
+    )
     return float(usual.frailty * np.square(fleet.by_crane(after - before)).sum() + unseen_repeats)
 
 
 def _row_shares(model: Model, name: str) -> np.ndarray:
     """How much each inspection weighs in a set's level."""
-    weights = repeats.row_values(model, model.weights * model.mark(name))
+    weights = overdispersion.row_values(model, model.weights * model.mark(name))
     return weights / weights.sum()
 
 
@@ -188,7 +190,7 @@ def _log_likelihood(model: Model, name: str, levels: np.ndarray) -> np.ndarray:
 
 
 def _true_level(
-    space: Space, model: Model, term: Term, window: np.ndarray, noise: float, usual: repeats.Persistence
+    space: Space, model: Model, term: Term, window: np.ndarray, noise: float, usual: overdispersion.Persistence
 ) -> tuple[np.ndarray, np.ndarray]:
     """Levels, and the belief in each. The luck of having weak cranes lasts, and so counts as part of the level."""
     fleet, level = space.fleet, model.coefficient(BEFORE)
@@ -203,7 +205,9 @@ def _true_level(
     return levels, softmax(log_priors + log_likelihood[:, None]).sum(axis=1)
 
 
-def _peer_belief(space: Space, model: Model, term: Term, window: np.ndarray, usual: repeats.Persistence) -> np.ndarray:
+def _peer_belief(
+    space: Space, model: Model, term: Term, window: np.ndarray, usual: overdispersion.Persistence
+) -> np.ndarray:
     """In each of `PEER_DEVIATIONS`, from the other groups of the same groupings over the same time."""
     fleet, log_prior = space.fleet, -PEER_DEVIATIONS / PEER_SCALE
     groupings = tuple(space.groups.groupings[name] for name, _ in term.key)

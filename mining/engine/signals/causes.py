@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mining.engine.signals import tails
+from mining.engine.signals import p_values
 from mining.engine.signals.judging import LEAST_RATIO, REMAINING_Z, SURE_RATIO, SURE_Z, Trial
 from mining.engine.signals.model import Model
-from mining.engine.signals.space import Term, steps_of
+from mining.engine.signals.search_space import Term, steps_of
 
 # An item leads a group's defects if it has moved so many standard errors further than the other items.
 LEADING_Z = 3.0
@@ -34,7 +34,7 @@ def shifts(trial: Trial, models: Sequence[Model], *, net: bool = False) -> Shift
     terms = {model: steps_of(term.key, model.layout.names) if net else [term] for model in models}
     own = trial.sign * np.array([sum(map(model.coefficient, terms[model])) for model in models])
     variance = np.array([model.variance(dict.fromkeys(terms[model], 1)) for model in models])
-    precision = np.maximum((1 / variance).sum() - 1 / variance, tails.TINY)
+    precision = np.maximum((1 / variance).sum() - 1 / variance, p_values.TINY)
     others = ((own / variance).sum() - own / variance) / precision
     return Shifts(own, variance, own - others, variance + 1 / precision)
 

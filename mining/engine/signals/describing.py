@@ -10,7 +10,7 @@ from mining.engine.signals.groups import Key
 from mining.engine.signals.judging import Trial
 from mining.engine.signals.periods import NO_MONTH, month_name, trend_length
 from mining.engine.signals.results import Coverage, Direction, Signal, TrendPoint
-from mining.engine.signals.space import Space
+from mining.engine.signals.search_space import Space
 
 Z_95 = 1.96
 # A count of 0 is this likely under a mean of 3.69: 2.5%.

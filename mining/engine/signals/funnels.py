@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from mining.engine.signals import repeats, tails
+from mining.engine.signals import overdispersion, p_values
 from mining.engine.signals.fleet import INSPECTOR, Fleet, Members, signers
 from mining.engine.signals.groups import LEAST_CRANES, Entries, compact
 from mining.engine.signals.judging import is_large
 from mining.engine.signals.model import Model
 from mining.engine.signals.results import Cause, Funnel, FunnelLimit, FunnelPoint, Position
-from mining.engine.signals.space import Space, Term, needed_evidence
+from mining.engine.signals.search_space import Space, Term, needed_evidence
 
 CURVE_POINTS = 40
 HALVINGS = 30
@@ -88,7 +88,7 @@ def _cranes_and_spread(fleet: Fleet, model: Model, entries: Entries, chance: np.
     """Each inspector's cranes, and the larger of his two design effects."""
     (rows, codes), cranes, weights = entries, len(fleet.crane_starts), chance * (1 - chance)
     pair, pairs = compact(codes * cranes + fleet.crane[rows], (int(codes.max()) + 1) * cranes)
-    variance, usual = np.bincount(codes, weights), repeats.persistence(fleet, model)
+    variance, usual = np.bincount(codes, weights), overdispersion.persistence(fleet, model)
 
     def clumped(values: np.ndarray) -> np.ndarray:
         return np.bincount(pairs // cranes, np.bincount(pair, values) ** 2)
@@ -96,7 +96,7 @@ def _cranes_and_spread(fleet: Fleet, model: Model, entries: Entries, chance: np.
     craneless = np.bincount(codes, weights * fleet.is_craneless[rows])
     found = model.outcome.found[rows]
     residuals = found - chance * (np.bincount(codes, found) / np.bincount(codes, chance))[codes]
-    own = clumped(residuals) / np.maximum(np.bincount(codes, residuals**2), tails.TINY)
+    own = clumped(residuals) / np.maximum(np.bincount(codes, residuals**2), p_values.TINY)
     return np.bincount(pairs // cranes), np.maximum(usual.spread(variance, clumped(weights), craneless), own)
 
 
@@ -115,8 +115,8 @@ def _limits(
     inner, outer = np.array([expected, expected]), np.array([0 * tested, tested])
     for _ in range(HALVINGS):
         count = (inner + outer) / 2
-        evidence = tails.table_deviance(tails.nearer_by_half(count - expected), expected, variance, 0, spread)
-        is_outside = standard(evidence, np.abs(tails.hazard(count, tested) - tails.hazard(expected, tested)))
+        evidence = p_values.table_deviance(p_values.nearer_by_half(count - expected), expected, variance, 0, spread)
+        is_outside = standard(evidence, np.abs(p_values.hazard(count, tested) - p_values.hazard(expected, tested)))
         inner, outer = np.where(is_outside, inner, count), np.where(is_outside, count, outer)
     return outer / expected
 
@@ -126,5 +126,5 @@ def _curves(
 ) -> tuple[FunnelLimit, ...]:
     sizes = np.geomspace(max(expected.min() * 0.8, expected.max() / 1000), expected.max() * 1.1, CURVE_POINTS)
     typical = (sizes * tested.sum() / expected.sum(), sizes, sizes * variance.sum() / expected.sum(), np.median(spread))
-    usual = _limits(lambda evidence, _size: evidence > tails.evidence_for(math.log(0.05)), *typical)
+    usual = _limits(lambda evidence, _size: evidence > p_values.evidence_for(math.log(0.05)), *typical)
     return tuple(FunnelLimit(*row) for row in np.vstack([sizes, usual, _limits(standard, *typical)]).T.tolist())

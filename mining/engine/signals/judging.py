@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 from scipy.special import expit
 
-from mining.engine.signals import repeats, tails
+from mining.engine.signals import overdispersion, p_values
 from mining.engine.signals.groups import LEAST_CRANES
 from mining.engine.signals.model import Model
 from mining.engine.signals.periods import NO_MONTH
-from mining.engine.signals.space import Space, Term
+from mining.engine.signals.search_space import Space, Term
 
 # With enough inspections any trifle is significant. These are ratios of defects per inspection, up or down.
 LEAST_RATIO, LEAST_ANY_RATIO = 1.5, 1.35
@@ -73,7 +73,7 @@ class Trial:
     def effect(self) -> float:
         """The log of the ratio, in defects per inspection."""
         tested = self._total(self.fitted.tested)
-        return float(tails.hazard(self.observed, tested) - tails.hazard(self.expected, tested))
+        return float(p_values.hazard(self.observed, tested) - p_values.hazard(self.expected, tested))
 
     @cached_property
     def cranes(self) -> int:
@@ -93,21 +93,23 @@ class Trial:
         """Like z squared. Of two ways to allow for repeat cranes, the more cautious decides."""
         null, inside = self.null, self.fitted.mark(self.term)
         expected, variance = self._total(null.tested * null.chance), self._total(null.tested * null.weights)
-        share = 1 - float((null.tested * null.weights * inside * self._contrast).sum()) / max(variance, tails.TINY)
+        share = 1 - float((null.tested * null.weights * inside * self._contrast).sum()) / max(variance, p_values.TINY)
         excess, (usual, own) = self.observed - expected, self.spreads
-        excesses = np.array([excess, *[tails.nearer_by_half(excess)] * 2])
-        plain, clumped, corrected = tails.table_deviance(excesses, expected, variance, share, np.array([1, usual, 1]))
-        return float(self.deviance * min(clumped, corrected / own) / max(plain, tails.TINY))
+        excesses = np.array([excess, *[p_values.nearer_by_half(excess)] * 2])
+        plain, clumped, corrected = p_values.table_deviance(
+            excesses, expected, variance, share, np.array([1, usual, 1])
+        )
+        return float(self.deviance * min(clumped, corrected / own) / max(plain, p_values.TINY))
 
     @cached_property
     def spreads(self) -> tuple[float, float]:
         """The design effect by the whole fleet's persistence, and by that of the group's own cranes."""
-        fleet, contrast = self.space.fleet, repeats.row_values(self.null, self._contrast)
-        cell, usual = self.null.layout.cell, repeats.persistence(fleet, self.fitted)
+        fleet, contrast = self.space.fleet, overdispersion.row_values(self.null, self._contrast)
+        cell, usual = self.null.layout.cell, overdispersion.persistence(fleet, self.fitted)
         scores = contrast * (self.outcome.found - self.fitted.chance.take(cell))
         return (
-            repeats.usual_spread(fleet, usual, contrast, self.null.weights.take(cell)),
-            repeats.own_spread(fleet, scores, self.cranes),
+            overdispersion.usual_spread(fleet, usual, contrast, self.null.weights.take(cell)),
+            overdispersion.own_spread(fleet, scores, self.cranes),
         )
 
     @cached_property
@@ -118,7 +120,7 @@ class Trial:
     @cached_property
     def log_p(self) -> float:
         """Corrected for the whole search."""
-        return float(tails.log_p(self.evidence)) + self.space.cost(self.outcome.item, self.term)
+        return float(p_values.log_p(self.evidence)) + self.space.cost(self.outcome.item, self.term)
 
     @property
     def is_significant(self) -> bool:

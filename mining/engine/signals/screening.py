@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mining.engine.signals import repeats, tails
+from mining.engine.signals import overdispersion, p_values
 from mining.engine.signals.groups import Family
 from mining.engine.signals.model import Model
-from mining.engine.signals.space import Space, Term, names_of, needed_evidence
+from mining.engine.signals.search_space import Space, Term, names_of, needed_evidence
 
 # A claim passes with this share of the evidence that it will need.
 LENIENCE = 0.8
@@ -47,11 +47,11 @@ def screen(space: Space, models: Sequence[Model]) -> list[list[Candidate]]:
 def _screen(space: Space, models: Sequence[Model]) -> list[list[Candidate]]:
     values = np.empty((3, len(models), space.fleet.size), np.float32)
     for number, model in enumerate(models):
-        chance = repeats.row_values(model, model.chance.astype(np.float32))
+        chance = overdispersion.row_values(model, model.chance.astype(np.float32))
         values[:, number] = model.outcome.found - chance, chance, chance * (1 - chance)
     totals = values[2].sum(axis=1, dtype=float)
     by_row = np.ascontiguousarray(values.reshape(-1, space.fleet.size).T)
-    usual = np.array([repeats.persistence(space.fleet, model) for model in models]).T
+    usual = np.array([overdispersion.persistence(space.fleet, model) for model in models]).T
     found = [list(_whole_fleet(space, model)) for model in models]
     for family in space.groups.families:
         if family.groupings and len(family):
@@ -68,7 +68,7 @@ def _candidates(
     periods, changing = len(space.cuts) + 2, family.changing
     by_period = sums[: changing * periods].reshape(changing, periods, *sums.shape[1:])
     excess, expected, variance = np.concatenate([by_period.sum(axis=1), sums[changing * periods :]]).swapaxes(0, 1)
-    variance, (frailty, lingering) = np.maximum(variance, tails.TINY), usual
+    variance, (frailty, lingering) = np.maximum(variance, p_values.TINY), usual
     mean_weight = totals / [model.tested.sum() for model in models]
     spread = np.maximum(lingering + frailty * mean_weight * family.repeats[:, None], 1)
     of_fleet = np.minimum(variance / totals, 0.95)
@@ -100,10 +100,10 @@ def _changes(by_period: np.ndarray, share: np.ndarray, spread: np.ndarray) -> Co
         onwards[1:].swapaxes(0, 1),
         onwards[0],
     )
-    whole_variance = np.maximum(whole_variance, tails.TINY)
+    whole_variance = np.maximum(whole_variance, p_values.TINY)
     later = variance / whole_variance
-    level = np.maximum(1 + whole_excess / np.maximum(whole_expected, tails.TINY), 0.01)
-    chance = 1 - whole_variance / np.maximum(whole_expected, tails.TINY)
+    level = np.maximum(1 + whole_excess / np.maximum(whole_expected, p_values.TINY), 0.01)
+    chance = 1 - whole_variance / np.maximum(whole_expected, p_values.TINY)
     scale = level * np.clip(1 - chance * level, 0.01, 1) / np.maximum(1 - chance, 0.01)
     # The fleet's own periods have taken up a large group's share of its change.
     share = 1 - (1 - later) * (1 - share)
@@ -121,7 +121,7 @@ def _evidence(contrasts: Contrasts, costs: np.ndarray) -> np.ndarray:
         return evidence
     at = np.unravel_index(np.flatnonzero(is_possible), is_possible.shape)
     excess, expected, variance, share, spread = (np.broadcast_to(each, is_possible.shape)[at] for each in contrasts)
-    scores = tails.table_deviance(tails.nearer_by_half(excess), expected.astype(float), variance, share, spread)
+    scores = p_values.table_deviance(p_values.nearer_by_half(excess), expected.astype(float), variance, share, spread)
     is_sizeable = np.abs(excess) > LEAST_EFFECT * variance * (1 - share)
     evidence[at] = np.where((scores > needed[at[-1]]) & is_sizeable, scores, 0)
     return evidence

@@ -13,8 +13,8 @@ from mining.engine.signals.judging import Trial
 from mining.engine.signals.model import Model
 from mining.engine.signals.results import Coverage, Search
 from mining.engine.signals.screening import screen
+from mining.engine.signals.search_space import Space
 from mining.engine.signals.selection import Selection
-from mining.engine.signals.space import Space
 
 # Once there are so many terms, the remaining items are left unsearched, and the result says so.
 MOST_TERMS = 60

@@ -12,7 +12,7 @@ from mining.engine.signals.groups import Key
 from mining.engine.signals.judging import Trial, is_large
 from mining.engine.signals.model import Model
 from mining.engine.signals.screening import Candidate, screen
-from mining.engine.signals.space import Space, Term, steps_of
+from mining.engine.signals.search_space import Space, Term, steps_of
 
 MOST_TERMS = 20
 # So many candidates are fitted side by side, and after so many have failed the rest are taken to fail too.

@@ -6,12 +6,12 @@ from mining.engine.trees.columns import Attribute
 from mining.engine.trees.comparison import Comparison, Contender, Model, Study, compare
 from mining.engine.trees.folds import BlockedFolds, Folds, GroupedFolds
 from mining.engine.trees.measures import combine_folds
+from mining.engine.trees.rules import Condition, DrawnNode, Rule
 from mining.engine.trees.scores import node_scores
-from mining.engine.trees.table import Table, encode
+from mining.engine.trees.table import TrainingTable, encode
 from mining.engine.trees.tree import Predictions, Tree
 from mining.engine.trees.tuning import Tuned, tune
 from mining.engine.trees.warming import warm_up
-from mining.engine.trees.wording import Condition, DrawnNode, Rule
 
 __all__ = [
     "Attribute",
@@ -26,7 +26,7 @@ __all__ = [
     "Predictions",
     "Rule",
     "Study",
-    "Table",
+    "TrainingTable",
     "Tree",
     "Tuned",
     "build",

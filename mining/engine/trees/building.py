@@ -12,7 +12,7 @@ from mining.engine.trees.kernels.layout import Array, Cases, Coded, Shape
 from mining.engine.trees.kernels.pruning import Pessimism, prune
 from mining.engine.trees.kernels.splits import Criterion
 from mining.engine.trees.kernels.walking import Nodes
-from mining.engine.trees.table import Table
+from mining.engine.trees.table import TrainingTable
 from mining.engine.trees.tree import Tree, tidied
 
 CriterionName = Literal["c45", "kc45"]
@@ -23,7 +23,7 @@ _NO_SCORESHEET = Scoresheet(np.empty(0, np.int64), np.empty((0, 0, 0)))
 
 
 def build(
-    table: Table,
+    table: TrainingTable,
     criterion: CriterionName = "c45",
     rows: Array | None = None,
     *,
@@ -39,7 +39,12 @@ class Builder:
     """The two steps of `build`."""
 
     def __init__(
-        self, table: Table, criterion: CriterionName, rows: Array | None, confidence: float | None, min_cases: float
+        self,
+        table: TrainingTable,
+        criterion: CriterionName,
+        rows: Array | None,
+        confidence: float | None,
+        min_cases: float,
     ) -> None:
         if criterion not in CRITERIA:
             raise ValueError(f"criterion must be one of {CRITERIA}, not {criterion!r}")

@@ -15,7 +15,7 @@ from mining.engine.trees.folds import Folds, GroupedFolds
 from mining.engine.trees.kernels.layout import Array
 from mining.engine.trees.kernels.walking import route
 from mining.engine.trees.measures import combine_folds
-from mining.engine.trees.table import Table, encode
+from mining.engine.trees.table import TrainingTable, encode
 from mining.engine.trees.tree import Tree
 from mining.engine.trees.tuning import tune
 from mining.engine.trees.warming import warm_up
@@ -185,7 +185,7 @@ class Study:
             "subset": over_baseline(np.array([label in self.subset for label in self.table.classes])),
         }
 
-    def _train(self, rows: Array, progress: Progress) -> dict[str, tuple[Model, Table]]:
+    def _train(self, rows: Array, progress: Progress) -> dict[str, tuple[Model, TrainingTable]]:
         steps = 4 + len(self.contenders)  # tuning is worth two
         built: dict[CriterionName, Model] = {}
         for criterion in CRITERIA:
@@ -204,7 +204,7 @@ class Study:
 
     def _model(
         self,
-        table: Table,
+        table: TrainingTable,
         method: CriterionName | Literal["tuned"],
         rows: Array,
         checkpoint: Callable[[], None],
@@ -236,7 +236,7 @@ class Study:
 class _Examiner:
     """Held-out rows, decoded once for all the trees that they test."""
 
-    def __init__(self, table: Table, rows: Array) -> None:
+    def __init__(self, table: TrainingTable, rows: Array) -> None:
         distinct, _ = table.sample(rows)
         self.readings = table.readings(distinct)
         place = np.empty(len(table.coded.labels), np.int64)

@@ -13,11 +13,11 @@ from mining.engine.trees.building import CriterionName, build
 from mining.engine.trees.export import Picture
 from mining.engine.trees.folds import Folds, GroupedFolds
 from mining.engine.trees.kernels.layout import Array
+from mining.engine.trees.rules import Rule
 from mining.engine.trees.scores import node_scores
-from mining.engine.trees.table import Table, encode
+from mining.engine.trees.table import TrainingTable, encode
 from mining.engine.trees.tree import Predictions, Tree
 from mining.engine.trees.tuning import tune
-from mining.engine.trees.wording import Rule
 
 
 class _TreeClassifier(ClassifierMixin, BaseEstimator):
@@ -72,7 +72,7 @@ class _TreeClassifier(ClassifierMixin, BaseEstimator):
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
 
-    def _encode(self, X: Any, y: Any) -> Table:
+    def _encode(self, X: Any, y: Any) -> TrainingTable:
         frame = _as_frame(X)
         if y is None:
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None")

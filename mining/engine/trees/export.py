@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from html import escape
 from unicodedata import east_asian_width
 
-from mining.engine.trees.wording import DrawnNode
+from mining.engine.trees.rules import DrawnNode
 
 # In pixels.
 FONT_SIZE, ROW_HEIGHT, BOX_HEIGHT, PADDING = 13, 34, 24, 10

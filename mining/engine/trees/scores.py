@@ -8,12 +8,12 @@ from mining.engine.trees.kernels.choosing import NOTED
 from mining.engine.trees.kernels.growing import Scoresheet
 from mining.engine.trees.kernels.layout import LEAF
 from mining.engine.trees.kernels.walking import reachable
-from mining.engine.trees.table import Table
+from mining.engine.trees.table import TrainingTable
 from mining.engine.trees.tree import Tree, tidied
 
 
 def node_scores(
-    table: Table, criterion: CriterionName = "kc45", *, confidence: float | None = 0.25, min_cases: float = 2
+    table: TrainingTable, criterion: CriterionName = "kc45", *, confidence: float | None = 0.25, min_cases: float = 2
 ) -> pd.DataFrame:
     """A row for each attribute that offered a test, at each node of the tree that `build` gives with these arguments.
 

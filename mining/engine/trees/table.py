@@ -21,7 +21,7 @@ _GAP_VALUE = np.array([np.nan])
 
 
 @dataclass(frozen=True)
-class Table:
+class TrainingTable:
     """Equal rows are held once, in `coded`; `distinct_row` says where each row of the input went."""
 
     attributes: tuple[Attribute, ...]
@@ -48,7 +48,7 @@ class Table:
         return self.coded.values.take(self.coded.codes.take(distinct, axis=0) + self.coded.starts[:-1])
 
 
-def encode(frame: pd.DataFrame, labels: Any) -> Table:
+def encode(frame: pd.DataFrame, labels: Any) -> TrainingTable:
     """Columns of numbers are cut at thresholds; text, booleans and categoricals are categories."""
     label_codes, classes = _encode_labels(labels)
     if len(label_codes) != len(frame):
@@ -68,7 +68,7 @@ def encode(frame: pd.DataFrame, labels: Any) -> Table:
     numeric = np.array([attribute.categories is None for attribute in attributes], bool)
     widths = np.where(numeric, 2, np.array(levels, np.int64))
     coded = Coded(codes.view(np.uint32), label_codes, len(classes), numeric, widths, starts, values)
-    return Table(attributes, classes, coded, distinct_row)
+    return TrainingTable(attributes, classes, coded, distinct_row)
 
 
 def _encode_labels(labels: Any) -> tuple[Array, tuple[Any, ...]]:

@@ -14,7 +14,7 @@ from mining.engine.trees.columns import Attribute
 from mining.engine.trees.export import Picture, as_svg, as_text
 from mining.engine.trees.kernels.layout import LEAF, Array
 from mining.engine.trees.kernels.walking import MET_GAP, MET_UNSEEN, Nodes, reachable, route
-from mining.engine.trees.wording import Condition, DrawnNode, Rule
+from mining.engine.trees.rules import Condition, DrawnNode, Rule
 from qizhongjixie.messages import Message, Refusal
 
 FORMAT = 1

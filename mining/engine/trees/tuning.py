@@ -10,7 +10,7 @@ from mining.engine.trees.building import CriterionName, build
 from mining.engine.trees.folds import Folds, GroupedFolds
 from mining.engine.trees.kernels.layout import LEAF, Array
 from mining.engine.trees.kernels.walking import Nodes, classes_named, prune_by_cost, route
-from mining.engine.trees.table import Table
+from mining.engine.trees.table import TrainingTable
 from mining.engine.trees.tree import Tree, tidied
 
 PREFERENCE: tuple[CriterionName, ...] = ("kc45", "c45")
@@ -29,7 +29,7 @@ class Tuned:
 
 
 def tune(
-    table: Table,
+    table: TrainingTable,
     folds: Folds | None = None,
     rows: Array | None = None,
     *,
@@ -53,7 +53,7 @@ def tune(
     return Tuned(Tree(table.attributes, table.classes, nodes), PREFERENCE[which], float(PENALTIES[rung]))
 
 
-def _rounded_thresholds(nodes: Nodes, table: Table, rows: Array) -> Array:
+def _rounded_thresholds(nodes: Nodes, table: TrainingTable, rows: Array) -> Array:
     """Each threshold moved to a short number midway to the next training value. No training row changes sides."""
     thresholds, coded = nodes.threshold.copy(), table.coded
     attributes = set(nodes.attribute[~np.isnan(thresholds)].tolist())
@@ -77,7 +77,7 @@ def _short_number(below: float, above: float) -> float:
     return number + 0.0 if below <= number < above else below  # the sum turns -0.0 into 0.0
 
 
-def _validate(table: Table, folds: Folds, rows: Array, checkpoint: Callable[[], None]) -> tuple[Array, Array]:
+def _validate(table: TrainingTable, folds: Folds, rows: Array, checkpoint: Callable[[], None]) -> tuple[Array, Array]:
     """Whether each candidate is right on each distinct held-out row, and those rows' weights."""
     if len(rows) > _MOST_ROWS:
         rows = np.random.default_rng(0).choice(rows, _MOST_ROWS, replace=False)

@@ -12,7 +12,7 @@ import numpy as np
 from mining.engine.itemsets.bits import ONE, WORD, lowest_bit
 from mining.engine.kernels import inlined, kernel
 from mining.engine.statistics import log_upper_tail
-from mining.engine.trust import columns
+from mining.engine.trust import bitsets
 from mining.engine.trust.outcomes import Tally, Within
 
 CLEAR_Z = 2.326  # one-sided p of 0.01
@@ -45,7 +45,7 @@ class Contrast(NamedTuple):
         return self._replace(rows=self.rows & rows)
 
     def tally(self) -> Tally:
-        return columns.tally(self.rows, self.left, self.right)
+        return bitsets.tally(self.rows, self.left, self.right)
 
     def log_p(self) -> float:
         """One-sided, by Fisher's exact test. Dividing log p by the design effect is like dividing the counts by it."""

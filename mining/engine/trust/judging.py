@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mining.engine.statistics import search_space_size
-from mining.engine.trust.columns import Columns, pack
+from mining.engine.trust.bitsets import Columns, pack
 from mining.engine.trust.contrast import Contrast, Grouping, independent_log_p
 from mining.engine.trust.outcomes import SIGNIFICANCE, Rule, Standing, Tally, Within
 

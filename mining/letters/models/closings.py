@@ -8,8 +8,8 @@ from django.utils.translation import gettext
 
 from inspections.catalogue.models import Phrase
 from inspections.models import Inspection
+from mining.fleet.models import Closure
 from mining.letters.models.replies import Reply, ReplyRow
-from mining.reports.models import Closure
 
 
 class Closing(models.Model):

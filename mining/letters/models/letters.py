@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from inspections.catalogue.models import Phrase
 from inspections.models import Inspection
-from mining.reports.scope import Scope
+from mining.fleet.rates.scope import Scope
 
 SHOWN = ("open", "major", "overdue")
 
@@ -53,7 +53,7 @@ class Batch(models.Model):
     @property
     def listing_name(self) -> str:
         # Every command loads the models, and the listings would bring Celery.
-        from mining.reports.listings import DEFECT_LISTINGS
+        from mining.fleet.lists.queries import DEFECT_LISTINGS
 
         return str(DEFECT_LISTINGS[self.show].title)
 
@@ -95,4 +95,4 @@ class Line(models.Model):
         return self.reference
 
     def get_absolute_url(self) -> str:
-        return reverse("reports:defect", args=[self.inspection_id, self.phrase_id])
+        return reverse("fleet:defect", args=[self.inspection_id, self.phrase_id])

@@ -8,17 +8,17 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
-from inspections.language.text import is_blank
+from inspections.language.matcher.tokens import is_blank
 from inspections.language.vocabulary import Vocabulary
 from inspections.tabular.dates import readings
 from inspections.tabular.text import shortened, spaceless
 from mining.letters import sheet
 from mining.letters.models import Answer, Line, ReplyRow
 from mining.letters.replies import words
-from mining.letters.replies.accounts import closes_by_itself
-from mining.letters.replies.notes import Notes
+from mining.letters.replies.other_text import Notes
 from mining.letters.replies.people import is_name, names_nobody
 from mining.letters.replies.rows import Row, bare
+from mining.letters.replies.work_done import closes_by_itself
 from qizhongjixie.messages import Message
 
 LONGEST_WORDS = 1000

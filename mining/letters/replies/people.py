@@ -2,9 +2,9 @@
 
 import re
 
-from inspections.language.contents import data_file
-from inspections.language.lexicon import Role
-from inspections.language.text import is_blank, spelt_out
+from inspections.language.catalogue import data_file
+from inspections.language.matcher.lexicon import Role
+from inspections.language.matcher.tokens import is_blank, spelt_out
 from inspections.language.vocabulary import vocabulary_of
 from inspections.tabular.text import half_width, simplified, spaceless
 from mining.letters.choosing import NO_OWNER

@@ -9,11 +9,11 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from inspections.keys import digest
+from mining.fleet.defects.closing import Confirmation, objection, why_not_open
+from mining.fleet.defects.states import Defect, State
 from mining.letters.closings import Entry
 from mining.letters.models import Answer, Reply, ReplyRow
 from mining.letters.progress import defects_of
-from mining.reports.closing import Confirmation, objection, why_not_open
-from mining.reports.defect_states import Defect, State
 from qizhongjixie.messages import Message
 
 

@@ -15,12 +15,12 @@ from mining.letters.closings import refuse_too_many
 from mining.letters.models import Letter, Line, Reply, ReplyFile, ReplyRow
 from mining.letters.references import reference_in
 from mining.letters.replies.judging import Judge, Surroundings
-from mining.letters.replies.notes import Notes
+from mining.letters.replies.other_text import Notes
 from mining.letters.replies.rows import Contents
-from qizhongjixie.bulk import MOST_PARAMETERS
+from qizhongjixie.database.bulk import MOST_PARAMETERS
+from qizhongjixie.files.storage import read_file
 from qizhongjixie.jobs.progress import Progress
 from qizhongjixie.messages import Message, Refusal
-from qizhongjixie.storage import read_file
 
 # Each one makes its zip be read again from the start.
 MOST_UNREADABLE = 10

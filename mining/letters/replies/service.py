@@ -7,17 +7,17 @@ from django.core.files.base import File
 from django.db import transaction
 
 from inspections.tabular.limits import MEGABYTE, check_file_size
+from mining.fleet.models import changing_fleet
 from mining.letters import tasks
 from mining.letters.closings import store_closing
 from mining.letters.models import Closing, Reply, ReplyFile, ReplyRow
 from mining.letters.references import reference_in
 from mining.letters.replies.preview import preview_of
-from mining.reports.models import changing_fleet
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.models import User
+from qizhongjixie.files.storage import delete_on_commit, save_file, storable_name
 from qizhongjixie.jobs.models import Queue
 from qizhongjixie.messages import Message, Refusal
-from qizhongjixie.storage import delete_on_commit, save_file, storable_name
 
 LARGEST_FILE = 100 * MEGABYTE
 # Up to here the files are read in a few seconds, and so need not wait behind long jobs.

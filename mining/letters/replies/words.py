@@ -3,9 +3,9 @@
 import re
 from typing import TYPE_CHECKING
 
-from inspections.language.lexicon import Role
 from inspections.language.marks import ticked
-from inspections.language.text import is_blank
+from inspections.language.matcher.lexicon import Role
+from inspections.language.matcher.tokens import is_blank
 from inspections.language.vocabulary import listed_words
 from inspections.tabular.text import bare_word, caseless
 from mining.letters import sheet

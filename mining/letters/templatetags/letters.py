@@ -2,8 +2,8 @@ from typing import Any
 
 from django import template
 
-from mining.reports.closing import default_confirmation
-from mining.reports.forms import ClosureForm
+from mining.fleet.defects.closing import default_confirmation
+from mining.fleet.forms import ClosureForm
 
 register = template.Library()
 

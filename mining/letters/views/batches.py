@@ -10,18 +10,18 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from inspections.tabular.text import spaceless
+from mining.fleet.refresh.freshness import Fleet
+from mining.fleet.views.common import with_figures
 from mining.letters import batches, downloads
 from mining.letters.choosing import Choice, choose
 from mining.letters.closings import failed_cranes
 from mining.letters.forms import REMEMBERED, BatchForm, ChoiceForm
 from mining.letters.models import Batch, Letter
 from mining.letters.progress import added_up, defects_of, tallies
-from mining.reports.freshness import Fleet
-from mining.reports.views.shared import with_figures
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.messages import Refusal
-from qizhongjixie.paging import key_page, numbered_page
+from qizhongjixie.pages.paging import key_page, numbered_page
 from qizhongjixie.translations import say
 
 OWNERS_SHOWN = 10

@@ -12,21 +12,21 @@ from inspections.catalogue.store import current_catalogue
 from inspections.items import FoundItem, item_of
 from inspections.measurements.describing import worded
 from inspections.models import Inspection
+from mining.fleet.defects.closing import Confirmation, default_confirmation, why_not_open
+from mining.fleet.defects.states import Key, look_up
+from mining.fleet.forms import ClosureForm
+from mining.fleet.labels import cranes_by_id, items_of
+from mining.fleet.lists.filters import DefectFilter
+from mining.fleet.lists.queries import ordered
+from mining.fleet.models import CraneState
+from mining.fleet.refresh.freshness import current_fleet
 from mining.letters import closings
 from mining.letters.forms import as_ticks, keys_in
 from mining.letters.models import Closing
-from mining.reports.closing import Confirmation, default_confirmation, why_not_open
-from mining.reports.defect_states import Key, look_up
-from mining.reports.filters import DefectFilter
-from mining.reports.forms import ClosureForm
-from mining.reports.freshness import current_fleet
-from mining.reports.listings import ordered
-from mining.reports.models import CraneState
-from mining.reports.naming import cranes_by_id, items_of
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.messages import Message, Refusal
-from qizhongjixie.paging import key_page, numbered_page
+from qizhongjixie.pages.paging import key_page, numbered_page
 from qizhongjixie.translations import say
 
 MOST_SHOWN = 100

@@ -12,7 +12,7 @@ from mining.letters.replies.preview import Outcome, preview_of
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.messages import Refusal
-from qizhongjixie.paging import key_page, numbered_page
+from qizhongjixie.pages.paging import key_page, numbered_page
 from qizhongjixie.translations import say
 
 ROWS_A_PAGE = 200

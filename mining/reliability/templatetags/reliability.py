@@ -2,10 +2,10 @@ from typing import Any
 
 from django import template
 
+from mining.fleet.refresh.freshness import Fleet
 from mining.reliability import wording
 from mining.reliability.models import CraneReliability, Summary, Watch
 from mining.reliability.naming import described
-from mining.reports.freshness import Fleet
 
 register = template.Library()
 register.filter("amount", wording.amount)

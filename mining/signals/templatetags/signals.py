@@ -3,8 +3,8 @@ from collections.abc import Mapping
 from django import template
 from django.utils.html import format_html
 
-from mining.reports.links import item_url
-from mining.reports.scope import group_name
+from mining.fleet.links import item_url
+from mining.fleet.rates.scope import group_name
 
 register = template.Library()
 

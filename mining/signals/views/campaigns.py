@@ -8,8 +8,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from mining.reports.files import figures_file
-from mining.reports.freshness import current_fleet
+from mining.fleet.lists.responses import figures_file
+from mining.fleet.refresh.freshness import current_fleet
 from mining.signals import campaigns, comparison, downloads
 from mining.signals.campaigns import ORDERS
 from mining.signals.forms import FirstDayForm
@@ -19,7 +19,7 @@ from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
 from qizhongjixie.accounts.stale import Stale
 from qizhongjixie.messages import Refusal
-from qizhongjixie.paging import key_page, numbered_page
+from qizhongjixie.pages.paging import key_page, numbered_page
 from qizhongjixie.translations import say
 
 # Each one's progress takes a pass over the fleet's table.
@@ -28,7 +28,7 @@ PAGE_CAMPAIGNS = 10
 
 @needs(Ability.READ)
 def campaign_list(request: SignedInRequest) -> HttpResponse:
-    from mining.reports.table import current_table
+    from mining.fleet.rates.table import current_table
     from mining.signals.worklist import worklist_of
 
     fleet = current_fleet()
@@ -59,7 +59,7 @@ def campaign_detail(request: SignedInRequest, pk: int) -> HttpResponseBase:
 
 
 def _page(request: SignedInRequest, campaign: Campaign, form: FirstDayForm) -> HttpResponseBase:
-    from mining.reports.table import current_table
+    from mining.fleet.rates.table import current_table
     from mining.signals.worklist import worklist_of
 
     fleet, table, asked = current_fleet(), current_table(), request.GET.get("order", "")

@@ -1,8 +1,8 @@
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 
-from mining.reports.files import figures_file
-from mining.reports.freshness import current_fleet
+from mining.fleet.lists.responses import figures_file
+from mining.fleet.refresh.freshness import current_fleet
 from mining.signals.charts import funnel_chart
 from mining.signals.downloads import inspectors_table
 from mining.signals.forms import FunnelForm
@@ -10,7 +10,7 @@ from mining.signals.freshness import current_search
 from mining.signals.inspectors import INTRODUCTION, LIMITS, inspectors_for
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.paging import numbered_page
+from qizhongjixie.pages.paging import numbered_page
 
 
 @needs(Ability.OVERSEE)

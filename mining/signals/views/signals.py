@@ -3,10 +3,11 @@
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 
-from inspections.records import describing, download
-from mining.reports.files import figures_file
-from mining.reports.freshness import current_fleet
-from mining.reports.scope import ScopeForm
+from inspections.records import describing
+from inspections.records.downloads import inspections
+from mining.fleet.lists.responses import figures_file
+from mining.fleet.rates.scope import ScopeForm
+from mining.fleet.refresh.freshness import current_fleet
 from mining.signals import downloads, listing, wording
 from mining.signals.campaigns import is_of
 from mining.signals.coverage import searched_summary
@@ -15,7 +16,7 @@ from mining.signals.models import Campaign, Signal
 from mining.signals.records import inspections_of
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.paging import key_page, numbered_page
+from qizhongjixie.pages.paging import key_page, numbered_page
 
 PAGE_SIGNALS = 20
 
@@ -40,7 +41,7 @@ def signal_list(request: SignedInRequest) -> HttpResponseBase:
 
 @needs(Ability.READ)
 def signal_detail(request: SignedInRequest, pk: int) -> HttpResponseBase:
-    from mining.reports.table import current_table
+    from mining.fleet.rates.table import current_table
 
     fleet, searched = current_fleet(), current_search()
     # One that this person may not see answers like one that does not exist.
@@ -53,7 +54,7 @@ def signal_detail(request: SignedInRequest, pk: int) -> HttpResponseBase:
     signal, found_only = signals[0], request.GET.get("show") != "tested"
     rows, total = inspections_of(signal, current_table(), found_only=found_only)
     if "format" in request.GET:
-        return figures_file(request, fleet, "inspections", download.table_of(rows))
+        return figures_file(request, fleet, "inspections", inspections.table_of(rows))
     page = key_page(request, rows.with_defects(), "-date", total)
     describing.name_defects(page)
     campaigns = [each for each in seen if is_of(each, signal)]

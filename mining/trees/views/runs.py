@@ -20,7 +20,7 @@ from mining.trees.tasks import start_training
 from mining.trees.views import run_or_404
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.paging import numbered_page
+from qizhongjixie.pages.paging import numbered_page
 
 
 @needs(Ability.READ)

@@ -11,7 +11,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from inspections.models import verdict_name
-from mining.reports.templatetags.cranes import with_cranes
+from mining.fleet.templatetags.cranes import with_cranes
 from mining.trees.cautions import Step
 from mining.trees.comparison import Comparison
 from mining.trees.drawing import drawing
@@ -24,8 +24,8 @@ from mining.trees.verdict_words import VerdictVocabulary
 from mining.trees.views import run_or_404
 from qizhongjixie.accounts.access import SignedInRequest, needs
 from qizhongjixie.accounts.roles import Ability
-from qizhongjixie.exports import table_response
-from qizhongjixie.paging import numbered_page
+from qizhongjixie.files.exports import table_response
+from qizhongjixie.pages.paging import numbered_page
 
 TABS = {
     "detail": _("The tree"),

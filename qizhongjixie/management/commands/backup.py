@@ -2,7 +2,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from qizhongjixie.backup.writing import back_up
 from qizhongjixie.management.base import SiteCommand
@@ -10,7 +11,9 @@ from qizhongjixie.messages import Message
 
 
 class Command(SiteCommand):
-    help = _("Save all records and files, as they are at one moment, into a zip file. The site may be running.")
+    help = gettext_lazy(
+        "Save all records and files, as they are at one moment, into a zip file. The site may be running."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE.zip", help=_("where to write the backup"))

@@ -4,7 +4,8 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from qizhongjixie.accounts import audit
 from qizhongjixie.accounts.editing import end_access
@@ -17,7 +18,7 @@ from qizhongjixie.translations import say
 
 
 class Command(SiteCommand):
-    help = _(
+    help = gettext_lazy(
         "Get back in: make an account an active administrator with a new password, and end its sessions and tokens."
     )
 

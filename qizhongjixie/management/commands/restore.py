@@ -2,7 +2,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from qizhongjixie.backup.restoring import restore
 from qizhongjixie.management.base import SiteCommand
@@ -10,7 +11,7 @@ from qizhongjixie.messages import Message
 
 
 class Command(SiteCommand):
-    help = _("Load a backup into an empty site, on SQLite or MySQL.")
+    help = gettext_lazy("Load a backup into an empty site, on SQLite or MySQL.")
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE.zip", help=_("the backup to load"))

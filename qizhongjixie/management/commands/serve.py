@@ -7,14 +7,15 @@ from typing import Any
 from django.conf import settings
 from django.core.management import call_command
 from django.core.wsgi import get_wsgi_application
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from qizhongjixie.accounts.first_sign_in import issue_first_passwords
 from qizhongjixie.environment import DEMO_LANGUAGES
 from qizhongjixie.jobs.supervisor import EMBEDDED_WORKERS, supervised_workers
 from qizhongjixie.management.base import SiteCommand
+from qizhongjixie.management.stop_signals import on_stop
 from qizhongjixie.messages import Message, Refusal
-from qizhongjixie.stopping import on_stop
 from qizhongjixie.translations import say
 
 DEFAULT_PORT = 8000
@@ -23,7 +24,7 @@ EVERY_ADDRESS = {"0.0.0.0", "::"}
 
 
 class Command(SiteCommand):
-    help = _("Serve the site. Without REDIS_URL it runs its own workers.")
+    help = gettext_lazy("Serve the site. Without REDIS_URL it runs its own workers.")
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
@@ -41,7 +42,7 @@ class Command(SiteCommand):
         )
 
     def handle(self, *args: Any, host: str, port: int | None, **options: Any) -> None:
-        from qizhongjixie.serving import Server
+        from qizhongjixie.server.waitress_loop import Server
 
         if options["demo"] and not settings.DEMO:
             raise Refusal(Message("Write the option in full: --demo."))

@@ -4,9 +4,9 @@ import io
 
 import openpyxl
 
-from inspections.brakelogs.answers import LogAnswers
-from inspections.brakelogs.memory import Memory
-from inspections.brakelogs.reader import read_log
+from inspections.brakelogs.reader.answers import LogAnswers
+from inspections.brakelogs.reader.memory import Memory
+from inspections.brakelogs.reader.reading import read_log
 
 
 def read(content, memory=None, zone="Asia/Shanghai", **answers):

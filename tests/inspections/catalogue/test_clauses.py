@@ -4,9 +4,9 @@ import pytest
 
 from inspections.catalogue.store import current_matcher
 from inspections.language.attributes import ATTRIBUTES
-from inspections.language.clauses import clauses_in
+from inspections.language.matcher.clauses import clauses_in
 from inspections.models import Finding
-from tests.mining.reports.fleet import open_defects, written
+from tests.mining.fleet.fleet import open_defects, written
 from tests.support import import_rows
 
 pytestmark = pytest.mark.django_db

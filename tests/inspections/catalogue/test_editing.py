@@ -3,9 +3,9 @@ import pytest
 from inspections.catalogue import rematching
 from inspections.catalogue.editing import map_verdict, reset_item, save_item
 from inspections.catalogue.models import ItemEdit, PendingEdit, VerdictEdit
-from inspections.catalogue.settling import settle
+from inspections.catalogue.review.decisions import settle
 from inspections.catalogue.store import current_catalogue, current_matcher
-from inspections.language.contents import shipped_catalogue
+from inspections.language.catalogue import shipped_catalogue
 from inspections.models import Inspection, RecordsState
 from qizhongjixie.accounts.models import AuditEvent
 from qizhongjixie.messages import Refusal

@@ -1,13 +1,13 @@
 import pytest
 from django.utils import timezone
 
-from inspections.catalogue import groups
 from inspections.catalogue.editing import save_item
 from inspections.catalogue.models import Phrase
-from inspections.catalogue.settling import settle
+from inspections.catalogue.review import queue
+from inspections.catalogue.review.decisions import settle
 from inspections.catalogue.store import current_matcher
 from inspections.models import Finding
-from mining.reports.models import Closure
+from mining.fleet.models import Closure
 from tests.inspections.catalogue.support import import_findings, phrase, place_of
 from tests.support import run_jobs
 
@@ -40,12 +40,12 @@ def test_a_new_item_hides_no_major_hazard(admin):
 def test_a_new_item_splits_stored_text_as_a_trial_does(admin):
     whole = "电铃不响，黄油枪丢失"
     import_findings(whole, f"{whole}；电铃不响")
-    groups.tallies(Phrase.objects.all())
+    queue.tallies(Phrase.objects.all())
     assert texts() == [whole, whole, "电铃不响"]
     key = add_item(admin, "黄油枪")
     assert texts() == 2 * current_matcher().split(whole) == 2 * ["电铃不响", "黄油枪丢失"]
     assert phrase("黄油枪丢失").item == key
-    assert [tally.findings for tally in groups.tallies(Phrase.objects.all())] == [2, 2]
+    assert [tally.findings for tally in queue.tallies(Phrase.objects.all())] == [2, 2]
 
 
 def test_an_open_piece_stands_in_place_of_its_closed_twin(admin):

@@ -10,8 +10,8 @@ from inspections.catalogue.editing import save_item
 from inspections.catalogue.models import ItemEdit
 from inspections.catalogue.spreadsheet import LARGEST_FILE, BadRows, import_catalogue
 from inspections.catalogue.store import current_catalogue
-from inspections.language.contents import shipped_catalogue
-from qizhongjixie.exports import write_xlsx
+from inspections.language.catalogue import shipped_catalogue
+from qizhongjixie.files.exports import write_xlsx
 from qizhongjixie.messages import Refusal
 from tests.support import csv_bytes
 

@@ -4,8 +4,8 @@ from collections import Counter
 import pytest
 from django.core.cache import cache
 
-from inspections.catalogue import groups
 from inspections.catalogue.models import Phrase
+from inspections.catalogue.review import queue
 from inspections.models import Finding
 from inspections.uploads.storing.versions import withdraw
 from tests.support import import_rows
@@ -34,7 +34,7 @@ def test_tallies_are_those_of_the_current_findings():
         last = max(each.inspection_id for each in findings if each.phrase_id == commonest)
         expected.append((len(findings), len(uses), commonest, last))
     assert max(phrases for _, phrases, *_ in expected) == 2
-    assert list(groups.tallies(Phrase.objects.all(), by="wording")) == sorted(expected, key=lambda it: (-it[0], it[2]))
+    assert list(queue.tallies(Phrase.objects.all(), by="wording")) == sorted(expected, key=lambda it: (-it[0], it[2]))
 
 
 def test_the_review_queue_keeps_nothing_of_earlier_uploads(as_manager):

@@ -51,7 +51,9 @@ def upgraded_site(folder, store):
         release.extractall(folder)
     store(folder / "data/qizhongjixie.sqlite3")
     site = Site(folder / "data")
-    site.succeed("shell", "-v0", "-c", f"from qizhongjixie.database import prepare_database as p; p(); {CATCH_UP}")
+    site.succeed(
+        "shell", "-v0", "-c", f"from qizhongjixie.database.preparing import prepare_database as p; p(); {CATCH_UP}"
+    )
     return site
 
 

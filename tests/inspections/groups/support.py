@@ -1,11 +1,11 @@
 from collections import Counter
 
-from inspections.frames import load_records
+from inspections.frames.loading import load_records
 from inspections.groups.models import Grouping, GroupValue
 from inspections.groups.names import group_code, members
-from inspections.language.kinds import RecordKind
+from inspections.language.record_kinds import RecordKind
 from inspections.models import Inspection
-from inspections.records.matching import matching
+from inspections.records.search_masks import matching
 from inspections.search.records import INDEXER
 
 

@@ -5,7 +5,7 @@ import lxml.html
 import pytest
 from django.db import transaction
 
-from inspections.frames import load_records
+from inspections.frames.loading import load_records
 from inspections.groups.models import Grouping, kept_groupings
 from inspections.models import Inspection, RecordsState
 from qizhongjixie.accounts.models import AuditEvent

@@ -2,10 +2,10 @@ import random
 
 import pytest
 
-from inspections.frames import load_records
+from inspections.frames.loading import load_records
 from inspections.groups.models import MOST_GROUPINGS, kept_groupings
 from inspections.models import Inspection, RecordsState, Upload
-from inspections.records.matching import in_kept_group
+from inspections.records.search_masks import in_kept_group
 from inspections.search.records import INDEXER
 from inspections.uploads.storing.versions import restore, withdraw
 from qizhongjixie.messages import Refusal

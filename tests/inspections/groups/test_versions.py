@@ -6,13 +6,13 @@ from inspections.groups.models import Grouping
 from inspections.models import Inspection, RememberedAnswers
 from inspections.uploads.storing.versions import withdraw
 from inspections.uploads.storing.withdrawing import restore_inspection, withdraw_inspection
-from mining.reports.decisions import close_defect
+from mining.fleet.decisions import close_defect
 from tests.inspections.groups.support import groups_in_use
 from tests.inspections.uploads.logs import logged
 from tests.inspections.uploads.pages import clicked, page_of, press, send, words_of
 from tests.inspections.uploads.test_entering import CLEAN, correct, in_use
 from tests.inspections.uploads.test_reading_again import listed, read_again, read_long_ago
-from tests.mining.reports.fleet import days_ahead, open_items
+from tests.mining.fleet.fleet import days_ahead, open_items
 from tests.pages import save
 from tests.support import import_rows, ledger_row
 

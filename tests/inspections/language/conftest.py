@@ -1,7 +1,7 @@
 import pytest
 
-from inspections.language.contents import shipped_catalogue
-from inspections.language.matcher import Matcher
+from inspections.language.catalogue import shipped_catalogue
+from inspections.language.matcher.matching import Matcher
 
 
 @pytest.fixture(scope="session")

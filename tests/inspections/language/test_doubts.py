@@ -3,9 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.matcher import PHRASES, is_falsely_cleared, labelled_phrases, readings
-from inspections.language.contents import data_file
-from inspections.language.matcher import Match, Reading
-from inspections.language.qualifying import NARROW_PRAISE, NARROW_REPAIRS, Doubt
+from inspections.language.catalogue import data_file
+from inspections.language.matcher.matching import Match, Reading
+from inspections.language.matcher.qualifiers import NARROW_PRAISE, NARROW_REPAIRS, Doubt
 
 GOOD_NEWS = ["制动器动作可靠", "主梁无裂纹、变形", "钢丝绳断丝，已更换", "Hook in good order", "Brake worn, replaced"]
 

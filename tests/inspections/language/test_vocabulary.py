@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 
 from benchmarks.matcher import HELD_OUT, labelled_phrases
-from inspections.language.contents import shipped_catalogue
-from inspections.language.matcher import Matcher
+from inspections.language.catalogue import shipped_catalogue
+from inspections.language.matcher.matching import Matcher
 from inspections.language.vocabulary import vocabulary_of
-from inspections.reader.reading import read_inspections
+from inspections.reader.reading import read_records
 from tests.inspections.reader.making import as_csv, rows_of
 
 
@@ -47,7 +47,7 @@ def test_the_reader_follows_a_sites_verdicts_and_items():
     edited = replace(shipped, verdicts=shipped.verdicts | {"欠佳": "P1"}, items=shipped.items | {"wire_rope": rope})
     data = as_csv(rows_of("报告编号|轨道|纪要\nR1|欠佳|\nR2|√|油丝子快不行喽啦"))
     asked = [
-        [each.key for each in read_inspections("file", data, matcher=matcher).preview.questions]
+        [each.key for each in read_records("file", data, matcher=matcher).preview.questions]
         for matcher in (None, Matcher(edited))
     ]
     assert asked == [["words:欠佳"], ["columns:纪要"]]

@@ -13,7 +13,7 @@ from odf import opendocument, table, text
 
 from inspections.language.attributes import ATTRIBUTES
 from inspections.reader.answers import SheetAnswers
-from inspections.reader.reading import read_inspections
+from inspections.reader.reading import read_records
 
 
 def rows_of(lines):
@@ -120,7 +120,7 @@ FORMATS = {"csv": as_csv, "xlsx": as_xlsx, "xls": as_xls, "ods": as_ods, "docx":
 def read(content, **answers):
     """`content` is a file's bytes, or lines to be read as CSV."""
     data = content if isinstance(content, bytes) else as_csv(rows_of(content))
-    return read_inspections("file", data, SheetAnswers(**answers))
+    return read_records("file", data, SheetAnswers(**answers))
 
 
 def records(content, **answers):

@@ -83,5 +83,7 @@ def test_json_of_the_wrong_shape_is_refused_by_its_field(stored, cause):
 
 
 def test_what_forms_and_help_import_loads_no_numeric_library():
-    code = "import sys, inspections.reader.preview, inspections.tabular.limits; sys.exit('numpy' in sys.modules)"
+    code = (
+        "import sys, inspections.reader.preview.summary, inspections.tabular.limits; sys.exit('numpy' in sys.modules)"
+    )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

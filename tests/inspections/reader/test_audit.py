@@ -2,7 +2,7 @@ import pytest
 
 from inspections.language.vocabulary import vocabulary_of
 from inspections.reader.answers import SheetAnswers
-from inspections.reader.audit.audit import audit
+from inspections.reader.audit.checks import audit
 from inspections.reader.context import Context
 from inspections.reader.executor.applying import apply
 from inspections.reader.region import Aside

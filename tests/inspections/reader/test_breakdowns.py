@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from inspections.reader.answers import SheetAnswers
-from inspections.reader.reading import read_inspections
+from inspections.reader.reading import read_records
 from tests.inspections.reader.making import (
     as_csv,
     as_xlsx,
@@ -86,7 +86,7 @@ def test_a_missing_unit_is_otherwise_asked_about_and_remembered():
     assert questions(sheet) == ["units:停机时长"]
     assert numbers(sheet, units={"停机时长": "min"}) == [0.5, 2]
     memory = SheetAnswers(units={"停机时长": "d"})
-    again = read_inspections("file", as_csv(rows_of(sheet)), remembered=lambda _signature: memory)
+    again = read_records("file", as_csv(rows_of(sheet)), remembered=lambda _signature: memory)
     assert again.require_records().inspections["downtime_hours"].tolist() == [720, 2]
 
 

@@ -4,7 +4,7 @@ import random
 from collections import Counter
 
 from inspections.reader.answers import SheetAnswers
-from inspections.reader.reading import read_inspections
+from inspections.reader.reading import read_records
 
 from .simulated.damage import damage
 from .simulated.judge import judge_damaged
@@ -22,7 +22,7 @@ def test_a_slip_of_the_hand_loses_no_defect_and_invents_no_pass():
 def is_settled_at_random(file):
     data, answers, chance = file.to_bytes(), SheetAnswers(), random.Random(file.seed)
     for _ in range(40):
-        preview = read_inspections(file.name, data, answers).preview
+        preview = read_records(file.name, data, answers).preview
         remedies = [chance.choice(question.choices).answers for question in preview.questions]
         remedies += [problem.remedy for problem in preview.problems if problem.remedy]
         if not remedies:

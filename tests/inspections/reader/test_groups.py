@@ -1,7 +1,7 @@
 import pytest
 
 from inspections.language.group_values import group_named, team_named
-from inspections.language.groupings import usual_grouping
+from inspections.language.headings.groupings import usual_grouping
 from inspections.reader.records import GROUP_PREFIX, kept_columns
 from tests.inspections.reader.making import (
     FORMATS,

@@ -3,7 +3,7 @@ import datetime
 import pytest
 
 from inspections.reader.answers import SheetAnswers
-from inspections.reader.reading import read_inspections
+from inspections.reader.reading import read_records
 from tests.inspections.reader.making import as_csv, as_xlsx, column, findings, questions, records, rows_of, states
 
 
@@ -80,7 +80,7 @@ def test_memory_explains_the_same_word_or_next_months_title_and_no_other():
     memory = SheetAnswers(kind="statutory", kinds={"专项检查": "self-check", "3月月度检验记录": "self-check"})
 
     def kinds(sheet):
-        found = read_inspections("file", as_csv(rows_of(sheet)), remembered=lambda _signature: memory).records
+        found = read_records("file", as_csv(rows_of(sheet)), remembered=lambda _signature: memory).records
         return found and found.inspections["record_kind"].tolist()
 
     assert kinds(checks([1], kind="专项检查")) == kinds(checks([1], "4月月度检验记录")) == ["self-check"]

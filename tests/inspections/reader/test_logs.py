@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from inspections.reader.answers import SheetAnswers
-from inspections.reader.reading import read_inspections
+from inspections.reader.reading import read_records
 from tests.inspections.reader.making import as_csv, as_xlsx, column, findings, questions, records, rows_of
 from tests.inspections.reader.test_breakdowns import log, numbers
 
@@ -54,7 +54,7 @@ def test_a_table_that_may_be_a_log_is_asked_about_once(table):
     assert questions(table) == ["kind"]
     assert set(column(table, "record_kind", kind="breakdown")) == {"breakdown"}
     assert "kind" not in questions(table, kind="statutory")
-    again = read_inspections("file", as_csv(rows_of(table)), remembered=lambda _: SheetAnswers(kind="breakdown"))
+    again = read_records("file", as_csv(rows_of(table)), remembered=lambda _: SheetAnswers(kind="breakdown"))
     assert again.preview.ready
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from inspections.language.stated_limits import plain_limit, rope_size
+from inspections.language.measurements.stated_limits import plain_limit, rope_size
 from tests.inspections.reader.making import column, findings, questions, read, records
 from tests.inspections.reader.test_measurements import measured, sheet_of
 

@@ -2,12 +2,12 @@ import pytest
 
 from inspections.language.attributes import ATTRIBUTES
 from inspections.reader.answers import SheetAnswers
-from inspections.reader.reading import read_inspections
+from inspections.reader.reading import read_records
 from tests.inspections.reader.making import as_csv, read, rows_of
 
 
 def read_with(sheet, answers=None, **memory):
-    return read_inspections("file", as_csv(rows_of(sheet)), answers, remembered=lambda _: SheetAnswers(**memory))
+    return read_records("file", as_csv(rows_of(sheet)), answers, remembered=lambda _: SheetAnswers(**memory))
 
 
 def track(sheet, **memory):
@@ -27,10 +27,10 @@ def test_remembered_answers_serve_the_next_file_with_those_headings():
     first = read("报告编号|油路|轨道\nR1|欠佳|√")
     kept = {first.preview.tables[0].signature: SheetAnswers(columns={"油路": "hydraulic"}, words={"欠佳": "fail"})}
     data = as_csv(rows_of("轨 道|报告编号|油路\n√|R2|欠佳"))
-    again = read_inspections("next", data, remembered=kept.get)
+    again = read_records("next", data, remembered=kept.get)
     assert again.preview.tables[0].remembered
     assert again.records.inspections["results"].tolist() == ["TTTTPTTFTT"]
-    corrected = read_inspections("next", data, SheetAnswers(words={"欠佳": "pass"}), remembered=kept.get)
+    corrected = read_records("next", data, SheetAnswers(words={"欠佳": "pass"}), remembered=kept.get)
     assert corrected.records.inspections["results"].tolist() == ["TTTTPTTPTT"]
 
 

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from inspections.language.attributes import ATTRIBUTES
-from inspections.reader.preview import Preview
-from inspections.reader.reading import read_inspections
+from inspections.reader.preview.summary import Preview
+from inspections.reader.reading import read_records
 from inspections.tabular.questions import MOST_QUESTIONS
 from qizhongjixie.messages import Refusal
 from tests.inspections.reader import test_ledgers, test_lists
@@ -111,6 +111,6 @@ def test_the_preview_stays_small_and_survives_json():
 
 def test_progress_rises_to_one():
     shares = []
-    read_inspections("file", as_xlsx(LEDGER, Later=LEDGER), progress=shares.append)
+    read_records("file", as_xlsx(LEDGER, Later=LEDGER), progress=shares.append)
     assert shares == sorted(shares)
     assert (shares[0], shares[-1]) == (0, 1)

@@ -9,11 +9,11 @@ from django.utils import translation
 
 from inspections.language.attributes import ATTRIBUTES
 from inspections.models import Inspection
-from inspections.reader.blank import CHINESE, ENGLISH
+from inspections.reader.blank_sheets import CHINESE, ENGLISH
 from mining.analysis.of_files import Analysis
 from mining.preprocessing.options import Options
 from mining.preprocessing.service import preprocess
-from tests.mining.reports.fleet import ROPE, STOP, visit, written
+from tests.mining.fleet.fleet import ROPE, STOP, visit, written
 from tests.populated import body_of
 from tests.support import import_rows
 

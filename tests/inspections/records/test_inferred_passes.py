@@ -3,11 +3,11 @@ import pytest
 
 from inspections.catalogue.store import current_catalogue
 from inspections.models import Inspection
-from inspections.reader.reading import read_inspections
+from inspections.reader.reading import read_records
 from inspections.uploads.storing.keyed import Keyed
 from tests.api.conftest import Program
 from tests.inspections.uploads.test_entering import correct
-from tests.mining.reports.fleet import ROPE, written
+from tests.mining.fleet.fleet import ROPE, written
 from tests.support import csv_bytes, import_rows, ledger_row
 
 pytestmark = pytest.mark.django_db
@@ -58,7 +58,7 @@ def test_a_person_can_say_that_the_report_states_its_passes(as_admin):
 
 
 def test_whether_passes_are_inferred_makes_no_row_a_changed_one():
-    records = read_inspections("list.csv", csv_bytes(LISTED)).require_records()
+    records = read_records("list.csv", csv_bytes(LISTED)).require_records()
     inferred = Keyed.of(records, current_catalogue()).reading_key
     records.inspections["passes_inferred"] = False
     assert Keyed.of(records, current_catalogue()).reading_key == inferred

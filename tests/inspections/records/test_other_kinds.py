@@ -4,7 +4,7 @@ import lxml.html
 import pytest
 from django.db import transaction
 
-from inspections.frames import load_records
+from inspections.frames.loading import load_records
 from inspections.models import Inspection
 from inspections.records import filters
 from inspections.records.describing import DETAILS

@@ -3,9 +3,10 @@ import csv
 import pytest
 
 from inspections.models import Inspection
-from inspections.records import download, vocabulary
+from inspections.records import choices
+from inspections.records.downloads import inspections
 from inspections.uploads.storing.versions import withdraw
-from qizhongjixie import bulk
+from qizhongjixie.database import bulk
 from tests.support import import_rows, ledger_row
 
 
@@ -78,7 +79,7 @@ def test_the_download_has_the_filtered_rows(as_manager, upload):
 
 
 def test_a_verdict_can_be_chosen_however_many_wordings_came_before_it(as_manager, upload, monkeypatch):
-    monkeypatch.setattr(vocabulary, "MOST_CHOICES", 2)
+    monkeypatch.setattr(choices, "MOST_CHOICES", 2)
     import_rows([ledger_row(4, "cab", verdict="P2")])
     assert [row.report_no for row in as_manager.get("/inspections/", {"verdict": "P2"}).context["page"]] == ["R4"]
 
@@ -89,13 +90,13 @@ def test_an_inspection_that_is_withdrawn_during_a_download_keeps_its_defects(upl
             withdraw(upload, None)
             yield batch
 
-    monkeypatch.setattr(download, "read_batches", read_and_withdraw)
-    assert [row[-5] for row in download.table_of(Inspection.objects.current())[1]] == ["Track", "", "Cab"]
+    monkeypatch.setattr(inspections, "read_batches", read_and_withdraw)
+    assert [row[-5] for row in inspections.table_of(Inspection.objects.current())[1]] == ["Track", "", "Cab"]
 
 
 def test_inspections_that_lie_far_apart_are_downloaded_with_their_own_defects(db):
     import_rows([ledger_row(number, {0: "cab", 9: "track"}.get(number, "electrical")) for number in range(10)])
-    assert [row[-5] for row in download.table_of(Inspection.objects.filter(report_no__in=["R0", "R9"]))[1]] == [
+    assert [row[-5] for row in inspections.table_of(Inspection.objects.filter(report_no__in=["R0", "R9"]))[1]] == [
         "Cab",
         "Track",
     ]

@@ -10,22 +10,24 @@ import pytest
 from django.db import connection, transaction
 from django.test import RequestFactory
 
+from inspections.groups.display import name_groups
 from inspections.groups.joins import Joins
-from inspections.groups.showing import name_groups
 from inspections.models import Equipment, Inspection, Upload
 from inspections.records.filters import InspectionFilter
 from inspections.search import models, records
 from inspections.uploads.storing.versions import restore, withdraw
 from inspections.uploads.storing.withdrawing import withdraw_inspection
-from mining.reports import decisions, joining, search
-from mining.reports.filters import CraneFilter, DefectFilter, NextFilter
-from mining.reports.freshness import current_fleet
-from mining.reports.indexing import store_blocks
-from mining.reports.listings import ordered
-from mining.reports.models import CraneState
-from mining.reports.next_order import all_in_turn, next_page
-from qizhongjixie import selections
-from qizhongjixie.paging import key_page
+from mining.fleet import decisions
+from mining.fleet.inspect_next.order import all_in_turn, next_page
+from mining.fleet.lists import search
+from mining.fleet.lists.filters import CraneFilter, DefectFilter, NextFilter
+from mining.fleet.lists.indexing import store_blocks
+from mining.fleet.lists.queries import ordered
+from mining.fleet.merging import names
+from mining.fleet.models import CraneState
+from mining.fleet.refresh.freshness import current_fleet
+from qizhongjixie.database import id_filters
+from qizhongjixie.pages.paging import key_page
 from tests.support import import_rows, ledger_row
 
 pytestmark = pytest.mark.django_db
@@ -55,7 +57,7 @@ TERMS = [
 def _small_blocks(monkeypatch):
     monkeypatch.setattr(models, "BLOCK_IDS", 32)
     monkeypatch.setattr(models, "MOST_CHANGED", 12)
-    monkeypatch.setattr(selections, "FEW", 4)
+    monkeypatch.setattr(id_filters, "FEW", 4)
 
 
 def plain(text):
@@ -95,7 +97,7 @@ def changes(chance):
     decisions.retire_crane(retired, date(2025, 6, 1), None)
     yield
     restore(second, None)
-    joining.join_names([("owner", OWNERS[0], OWNERS[2])], None)
+    names.join_names([("owner", OWNERS[0], OWNERS[2])], None)
     import_rows(some_rows(chance, range(40, 100)), name="third.csv")
     yield
     store_blocks()
@@ -255,7 +257,7 @@ def test_a_search_holds_beside_conditions_that_pass_every_row_or_none(text):
     cranes = CraneState.objects.all()
     expected = sum(has(text, crane.code) for crane in cranes)
     for rows, total in ((cranes.exclude(pk__in=[]), expected), (cranes.none(), 0), (cranes.filter(pk__in=[]), 0)):
-        assert selections.size_of(search.of_cranes(rows, "pk", search.with_text("search", text))) == total
+        assert id_filters.size_of(search.of_cranes(rows, "pk", search.with_text("search", text))) == total
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="it reads SQLite's plan")

@@ -6,13 +6,13 @@ from django.urls import reverse
 from inspections.models import Equipment, Inspection
 from inspections.uploads.storing.versions import restore, withdraw
 from inspections.uploads.unregistered import unregistered_cranes
-from mining.reports.decisions import merge_cranes
+from mining.fleet.decisions import merge_cranes
 from tests.inspections.records.test_importing_downloads import fetch, kinds, languages
 from tests.inspections.uploads.logs import LOG, REGISTER, ROPES, gauged, logged
 from tests.inspections.uploads.pages import page_of, press, send
 from tests.inspections.uploads.storing.built import current, stop, store
 from tests.inspections.uploads.test_other_kinds import correct
-from tests.mining.reports.fleet import open_items
+from tests.mining.fleet.fleet import open_items
 from tests.support import import_rows
 
 pytestmark = pytest.mark.django_db
@@ -102,7 +102,7 @@ def test_cranes_that_the_register_lacks_lead_to_the_look_alike_codes(as_admin):
     assert unregistered_cranes([import_rows([logged("X9")])]) == 0
     assert unregistered_cranes([import_rows(REGISTER)]) == 1
     press(as_admin, upload := send(as_admin, [logged("炼钢 C1#"), logged("C2")]), {"import": ""})
-    link = f"//p/a[@href='{reverse('reports:look_alikes')}']"
+    link = f"//p/a[@href='{reverse('fleet:look_alikes')}']"
     assert (unregistered_cranes([upload]), len(page_of(as_admin, upload).xpath(link))) == (1, 1)
     merge_cranes(*(Equipment.objects.get(code=code) for code in ("炼钢 C1#", "C1")), None)
     assert page_of(as_admin, upload).xpath(link) == []

@@ -4,7 +4,7 @@ import pytest
 from django.core.files.base import ContentFile
 
 from inspections.catalogue import editing
-from inspections.frames import load_records
+from inspections.frames.loading import load_records
 from inspections.language.attributes import ATTRIBUTES
 from inspections.models import Finding, Inspection, RecordsState
 from inspections.reader.answers import SheetAnswers

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 from django.urls import reverse
 
-from inspections.frames import load_records
+from inspections.frames.loading import load_records
 from inspections.models import Inspection, RecordsState, Upload
 from inspections.uploads.storing.versions import withdraw
 from qizhongjixie.accounts.models import AuditEvent
@@ -37,7 +37,7 @@ def correct(client, record, **changes):
     ("rows", "records", "next_page"),
     [
         (LOG, "3 breakdowns", "reliability:overview"),
-        (REGISTER, "3 cranes", "reports:cranes"),
+        (REGISTER, "3 cranes", "fleet:cranes"),
         (ROPES, "2 measurements", "wear:list"),
     ],
 )

@@ -4,10 +4,10 @@ import pytest
 
 from inspections.models import FIRST_READER, Inspection, RememberedAnswers, Upload
 from inspections.uploads.storing.withdrawing import withdraw_inspection
-from mining.reports.decisions import close_defect
+from mining.fleet.decisions import close_defect
 from tests.inspections.uploads.pages import page_of, press, words_of
 from tests.inspections.uploads.test_entering import correct, in_use
-from tests.mining.reports.fleet import ROPE, STOP, days_ahead, open_items
+from tests.mining.fleet.fleet import ROPE, STOP, days_ahead, open_items
 from tests.pages import save
 from tests.support import import_rows, ledger_row, run_jobs
 

@@ -20,7 +20,7 @@ NO_RESULTS = {
 OPEN_THE_DRAFTS = """
 from django.test.utils import setup_test_environment
 from qizhongjixie.accounts.models import User
-from qizhongjixie.database import prepare_database
+from qizhongjixie.database.preparing import prepare_database
 from tests.conftest import client_of
 setup_test_environment()
 prepare_database()

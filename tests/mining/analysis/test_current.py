@@ -13,8 +13,8 @@ from mining.associations.comparing import compare
 from mining.associations.marking import mark_rule
 from mining.associations.models import AssociationRun, Mark
 from mining.associations.service import keep_thresholds
+from mining.fleet.models import FleetState
 from mining.preprocessing.models import BooleanRow, Dataset
-from mining.reports.models import FleetState
 from mining.signals.service import signals_are_current
 from mining.trees.models import TreeRun
 from qizhongjixie.accounts.models import AuditEvent

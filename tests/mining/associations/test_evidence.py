@@ -4,7 +4,7 @@ from django.core.paginator import Paginator
 from scipy.stats import binomtest
 
 from mining.associations.evidence import Evidence, Rows
-from mining.engine.trust.columns import pack
+from mining.engine.trust.bitsets import pack
 from mining.engine.trust.outcomes import Rule
 from tests.mining.engine.trust.fleets import habitual, judge_of
 

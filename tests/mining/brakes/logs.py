@@ -3,16 +3,16 @@
 import numpy as np
 from django.conf import settings
 
-from inspections.brakelogs.answers import LogAnswers
 from inspections.brakelogs.limits import DEFAULT_LIMITS, Setup
 from inspections.brakelogs.models import LogUpload
-from inspections.brakelogs.reader import read_log
+from inspections.brakelogs.reader.answers import LogAnswers
+from inspections.brakelogs.reader.reading import read_log
 from inspections.brakelogs.readings import Readings
-from mining.brakes.diagnosis.findings import Outcomes
 from mining.brakes.diagnosis.judging import judge
 from mining.brakes.diagnosis.rulebook import LABORATORY
 from mining.brakes.diagnosis.shoes import PhasedLog
 from mining.brakes.diagnosis.states import State
+from mining.brakes.diagnosis.wording import Outcomes
 from mining.brakes.importing import import_log
 from mining.brakes.simulation import simulate_cycles
 

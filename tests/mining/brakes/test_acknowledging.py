@@ -1,7 +1,7 @@
 """An acknowledgement covers what was seen, and is never lost or stretched."""
 
 from inspections.brakelogs.limits import Bounds
-from mining.brakes import choosing, mistakes
+from mining.brakes import corrections, decisions
 from mining.brakes.acknowledging import Seen, acknowledge, open_episodes
 from mining.brakes.diagnosing import diagnose_again
 from mining.brakes.models import Episode
@@ -22,7 +22,7 @@ def waiting():
 
 
 def set_limit(hoist, highest, user):
-    choosing.configure(hoist, hoist.limits | {"clearance": Bounds(None, highest)}, user)
+    decisions.configure(hoist, hoist.limits | {"clearance": Bounds(None, highest)}, user)
     diagnose_again(hoist)
 
 
@@ -80,6 +80,6 @@ def test_a_note_outlasts_its_log_being_withdrawn_and_restored(hoist, admin):
     log = as_file(hoist, clearances(0, 2.1, 1.5))
     see_all(hoist)
     for withdrawn in (True, False):
-        mistakes.set_withdrawn(log, withdrawn, admin)
+        corrections.set_withdrawn(log, withdrawn, admin)
         diagnose_again(hoist)
     assert (Episode.objects.count(), open_episodes().count()) == (2, 0)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from mining.brakes.diagnosis.troubles import Trouble
+from mining.brakes.diagnosis.fault_evidence import Trouble
 from mining.brakes.simulation import Incident, Logger, Machine, simulate_hoist
 from mining.brakes.simulation.hoists import USUAL
 from mining.brakes.timeline.stops import StopList

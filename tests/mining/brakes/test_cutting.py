@@ -7,7 +7,7 @@ import pytest
 
 from inspections.brakelogs import storing
 from inspections.brakelogs.models import Hoist
-from mining.brakes.basis import Basis
+from mining.brakes.criteria import Basis
 from mining.brakes.diagnosing import examine
 from mining.brakes.models import Section
 from mining.brakes.simulation import Incident, Logger, simulate_cycles, simulate_hoist

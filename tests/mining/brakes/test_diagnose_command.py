@@ -8,7 +8,7 @@ from django.core.management import CommandError, call_command
 
 from inspections.brakelogs.limits import DEFAULT_LIMITS, Setup
 from inspections.brakelogs.models import Limit, SensorLog
-from mining.brakes.basis import Basis
+from mining.brakes.criteria import Basis
 from mining.brakes.diagnosing import examine
 from mining.brakes.diagnosis import printing
 from mining.brakes.diagnosis.rulebook import LABORATORY

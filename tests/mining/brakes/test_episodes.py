@@ -1,7 +1,7 @@
 import numpy as np
 
 from inspections.brakelogs.limits import DEFAULT_LIMITS, Setup
-from mining.brakes.basis import Basis
+from mining.brakes.criteria import Basis
 from mining.brakes.diagnosing import examine
 from mining.brakes.diagnosis.episodes import MOST_EPISODES
 from mining.brakes.simulation import Incident

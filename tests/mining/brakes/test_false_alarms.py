@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from mining.brakes.diagnosis.troubles import Trouble
+from mining.brakes.diagnosis.fault_evidence import Trouble
 from mining.brakes.simulation import Incident, Logger, Machine, cycle_starts, simulate_hoist, varied_hoist
 from mining.brakes.simulation.loggers import CLOCKS, STYLES
 from tests.mining.brakes.trials import evidence_of, healthy_log, healthy_trials, planted_trials, shown

@@ -3,7 +3,7 @@ import pytest
 
 from inspections.brakelogs.limits import LimitCheck, Setup
 from mining.brakes.diagnosis.judging import fire
-from mining.brakes.diagnosis.phases import APPLIED, CHANGING, RELEASED
+from mining.brakes.diagnosis.raw_logs.phases import APPLIED, CHANGING, RELEASED
 from mining.brakes.diagnosis.rulebook import LABORATORY, Rulebook
 from mining.brakes.diagnosis.shoes import PhasedLog
 from mining.brakes.diagnosis.states import State

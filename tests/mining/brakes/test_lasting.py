@@ -3,10 +3,10 @@ from itertools import groupby
 import numpy as np
 import pytest
 
-from mining.brakes.diagnosis import lasting
-from mining.brakes.diagnosis.lasting import Measurements, noise_of
+from mining.brakes.diagnosis.fault_evidence import Trouble
+from mining.brakes.diagnosis.raw_logs import lasting_faults
+from mining.brakes.diagnosis.raw_logs.lasting_faults import Measurements, noise_of
 from mining.brakes.diagnosis.states import State
-from mining.brakes.diagnosis.troubles import Trouble
 from tests.mining.brakes.logs import healthy_but, log_of, states, times_of
 from tests.mining.brakes.trials import evidence_of, shown
 
@@ -30,9 +30,13 @@ def slowly_lasting(hits, clear, step):
         stop = start + len(list(run))
         longest = max((len(list(each)) for is_clear, each in groupby(clear[start:stop]) if is_clear), default=0)
         for end in range(start + 1, stop + 1):
-            many = next((n for n in range(end + 1) if is_long(n, lasting.MANY_READINGS, lasting.MANY_SECONDS)), 0)
-            prevails = many and hits[end - many : end].mean() >= lasting.MOSTLY
-            found.append(bool(hit and (prevails or is_long(longest, lasting.FEW_READINGS, lasting.FEW_SECONDS))))
+            many = next(
+                (n for n in range(end + 1) if is_long(n, lasting_faults.MANY_READINGS, lasting_faults.MANY_SECONDS)), 0
+            )
+            prevails = many and hits[end - many : end].mean() >= lasting_faults.MOSTLY
+            found.append(
+                bool(hit and (prevails or is_long(longest, lasting_faults.FEW_READINGS, lasting_faults.FEW_SECONDS)))
+            )
         start = stop
     return found
 
@@ -74,7 +78,7 @@ def test_noise_beside_a_threshold_is_no_fault_but_is_not_called_sound_either():
 def test_a_fault_within_the_noise_is_found_once_it_prevails_and_noise_does_not_clear_it():
     found = next(each for each in evidence_of(running(noisy(1.03, 1000)).readings) if each.trouble == F1)
     first = found.shown.argmax()
-    assert 0 < first < 2 * lasting.MANY_SECONDS
+    assert 0 < first < 2 * lasting_faults.MANY_SECONDS
     assert not found.sound[first:].any()
 
 

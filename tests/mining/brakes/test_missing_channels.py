@@ -7,7 +7,7 @@ import pytest
 
 from inspections.brakelogs.limits import DEFAULT_LIMITS, Bounds, Setup
 from mining.brakes.diagnosis.judging import fire, judge
-from mining.brakes.diagnosis.phases import APPLIED, RELEASED
+from mining.brakes.diagnosis.raw_logs.phases import APPLIED, RELEASED
 from mining.brakes.diagnosis.rulebook import LABORATORY
 from mining.brakes.diagnosis.shoes import PhasedLog
 from mining.brakes.diagnosis.states import State

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from inspections.brakelogs.answers import LogAnswers
-from inspections.brakelogs.reader import read_records
+from inspections.brakelogs.reader.answers import LogAnswers
+from inspections.brakelogs.reader.reading import read_records
 from mining.brakes.diagnosis.printing import readings_json
 from mining.brakes.feeding import receive_batch
 from mining.brakes.training.options import PretreatOptions, TrainOptions

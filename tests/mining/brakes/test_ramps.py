@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from mining.brakes.diagnosis.phases import APPLIED, CHANGING
-from mining.brakes.diagnosis.ramps import LONGEST_RAMP
+from mining.brakes.diagnosis.raw_logs.phases import APPLIED, CHANGING
+from mining.brakes.diagnosis.raw_logs.pressure_ramps import LONGEST_RAMP
 from mining.brakes.diagnosis.rulebook import LABORATORY
 from mining.brakes.diagnosis.states import State
 from tests.mining.brakes.logs import healthy_but, judged

@@ -4,7 +4,7 @@ from django.core.files.storage import default_storage
 from django.urls import reverse
 
 from inspections.brakelogs.models import Hoist, SensorLog
-from mining.brakes import choosing, mistakes
+from mining.brakes import corrections, decisions
 from mining.brakes.diagnosing import diagnose_again
 from mining.brakes.models import BrakeModel
 from mining.brakes.removal import delete_hoist
@@ -14,8 +14,8 @@ from mining.brakes.training.pretreating import pretreat
 from mining.brakes.training.versions import train
 from mining.trees.models import TreeRun
 from qizhongjixie.accounts.models import AuditEvent
+from qizhongjixie.files.storage import named_files
 from qizhongjixie.messages import Refusal
-from qizhongjixie.storage import named_files
 from tests.mining.brakes.logs import imported
 from tests.support import run_jobs
 
@@ -31,7 +31,7 @@ def log(hoist):
 def model(hoist, log, manager):
     """In use, and the one that diagnosed the log."""
     trained = train(pretreat(hoist, PretreatOptions([log.pk]), manager), TrainOptions(["F7"]), manager)
-    choosing.activate(hoist, trained, manager)
+    decisions.activate(hoist, trained, manager)
     diagnose_again(hoist)
     return trained
 
@@ -39,7 +39,7 @@ def model(hoist, log, manager):
 def test_a_hoist_is_deleted_only_with_no_log_in_use_and_its_name_typed(as_admin, admin, hoist, log):
     address = reverse("brakes:delete", args=[hoist.pk])
     assert "in use: 1. Withdraw them first" in as_admin.post(address, {"name": "Main shaft"}).text
-    mistakes.set_withdrawn(log, True, admin)
+    corrections.set_withdrawn(log, True, admin)
     assert "Nothing was deleted" in as_admin.post(address, {"name": "Main"}).text
     assert SensorLog.objects.count() == 1
     assert "Main shaft has been deleted" in as_admin.post(address, {"name": "main shaft"}, follow=True).text
@@ -52,7 +52,7 @@ def test_a_deleted_hoist_takes_its_files_and_trees_and_nothing_of_another(
     own = named_files(apps.get_models())
     other = imported(Hoist.objects.create(name="Auxiliary shaft"), LABELLED)
     others = named_files(apps.get_models()) - own
-    mistakes.set_withdrawn(log, True, admin)
+    corrections.set_withdrawn(log, True, admin)
     with django_capture_on_commit_callbacks(execute=True):
         delete_hoist(hoist, hoist.name, admin)
     assert set(filter(default_storage.exists, own | others)) == others == named_files(apps.get_models())
@@ -64,7 +64,7 @@ def test_the_api_deletes_a_hoist_on_the_same_terms(as_admin, admin, hoist, log):
         return as_admin.delete(f"/api/v1/hoists/{hoist.pk}/{query}").status_code
 
     assert delete("?name=Main+shaft") == 400
-    mistakes.set_withdrawn(log, True, admin)
+    corrections.set_withdrawn(log, True, admin)
     assert [delete(query) for query in ("", "?name=Other", "?name=Main+shaft", "")] == [400, 400, 204, 404]
 
 
@@ -81,8 +81,8 @@ def test_the_model_in_use_is_not_deleted(as_manager, model):
 
 
 def test_a_deleted_model_leaves_even_a_withdrawn_log_a_diagnosis(as_manager, admin, hoist, log, model):
-    mistakes.set_withdrawn(log, True, admin)
-    choosing.activate(hoist, None, admin)
+    corrections.set_withdrawn(log, True, admin)
+    decisions.activate(hoist, None, admin)
     as_manager.post(reverse("brakes:model_delete", args=[model.pk]))
     assert "Model version 1" not in as_manager.get(run_jobs().result_url).text
     assert SensorLog.objects.get().diagnosis.model is None
@@ -90,7 +90,7 @@ def test_a_deleted_model_leaves_even_a_withdrawn_log_a_diagnosis(as_manager, adm
 
 
 def test_a_deleted_models_version_is_never_given_again(as_manager, manager, hoist, model):
-    choosing.activate(hoist, None, manager)
+    decisions.activate(hoist, None, manager)
     as_manager.post(reverse("brakes:model_delete", args=[model.pk]))
     run_jobs()
     assert train(model.pretreatment, TrainOptions(["F7"]), manager).version == 2

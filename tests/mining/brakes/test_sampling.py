@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from mining.brakes.diagnosis.sampling import EVERY_ROW, LONGEST_SCAN, Sampling, Scan, between
+from mining.brakes.diagnosis.raw_logs.sampling import EVERY_ROW, LONGEST_SCAN, Sampling, Scan, between
 from mining.brakes.diagnosis.spans import Spans, medians, split
 from mining.brakes.simulation import Logger, simulate_hoist
 from tests.mining.brakes.logs import log_of, times_of

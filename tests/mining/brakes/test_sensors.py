@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from inspections.brakelogs.limits import DEFAULT_LIMITS
+from mining.brakes.diagnosis.fault_evidence import DEAD, Trouble
 from mining.brakes.diagnosis.states import State
-from mining.brakes.diagnosis.troubles import DEAD, Trouble
 from mining.brakes.simulation import Logger, Machine, simulate_hoist
 from mining.brakes.simulation.hoists import FULL
 from tests.mining.brakes.logs import HEALTHY, described, healthy_but, log_of, states

@@ -5,13 +5,13 @@ import pytest
 from django.urls import reverse
 
 from inspections.brakelogs.limits import DEFAULT_LIMITS, Bounds, Setup
-from mining.brakes.diagnosis.braking import measure_stops
-from mining.brakes.diagnosis.cycles import reduce_cycles
+from mining.brakes.diagnosis.fault_evidence import Trouble
 from mining.brakes.diagnosis.judging import judge
+from mining.brakes.diagnosis.raw_logs.cycles import reduce_cycles
 from mining.brakes.diagnosis.rulebook import LABORATORY, Condition, Rule, Rulebook
 from mining.brakes.diagnosis.shoes import PhasedLog
 from mining.brakes.diagnosis.states import State
-from mining.brakes.diagnosis.troubles import Trouble
+from mining.brakes.diagnosis.stop_measures import measure_stops
 from mining.brakes.simulation import Incident, Logger, Machine, simulate_hoist
 from mining.brakes.simulation.hoists import FULL, USUAL
 from mining.brakes.timeline.stops import StopList

@@ -3,14 +3,14 @@ import pandas as pd
 import pytest
 
 from inspections.brakelogs.models import LabelSpan
-from mining.brakes.basis import Basis
-from mining.brakes.choosing import activate
+from mining.brakes.criteria import Basis
+from mining.brakes.decisions import activate
 from mining.brakes.demo import load_demo_hoist
-from mining.brakes.diagnosis.firing import fire
+from mining.brakes.diagnosis.rule_matching import fire
 from mining.brakes.models import active_model
 from mining.brakes.simulation import CODES, CYCLE, LABEL, Incident, as_csv, simulate_summaries
-from mining.brakes.timeline.outlook import hoist_trends
 from mining.brakes.timeline.stops import StopList
+from mining.brakes.timeline.trends import hoist_trends
 from mining.brakes.training import learning
 from mining.brakes.training.learning import learn
 from mining.brakes.training.options import PretreatOptions, TrainOptions

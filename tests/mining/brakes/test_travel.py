@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from inspections.brakelogs.limits import Setup
-from mining.brakes.diagnosis.phases import APPLIED, RELEASED
+from mining.brakes.diagnosis.fault_evidence import Trouble
+from mining.brakes.diagnosis.raw_logs.phases import APPLIED, RELEASED
+from mining.brakes.diagnosis.raw_logs.shoe_travel import LAG
 from mining.brakes.diagnosis.shoes import PhasedLog
 from mining.brakes.diagnosis.states import State
-from mining.brakes.diagnosis.travel import LAG
-from mining.brakes.diagnosis.troubles import Trouble
 from mining.brakes.simulation import Incident, Logger, Machine, simulate_hoist
 from mining.brakes.simulation.hoists import FULL, USUAL
 from tests.mining.brakes.logs import log_of, states, times_of

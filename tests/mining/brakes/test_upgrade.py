@@ -10,12 +10,12 @@ from django.core.files.base import ContentFile
 from django.db import connection
 from django.utils import timezone
 
-from inspections.brakelogs.answers import LogAnswers
 from inspections.brakelogs.models import LogUpload, SensorLog, digest
+from inspections.brakelogs.reader.answers import LogAnswers
 from mining.brakes.diagnosing import diagnose_again
-from qizhongjixie.arrays import save_arrays
+from qizhongjixie.files.arrays import save_arrays
+from qizhongjixie.files.storage import save_file
 from qizhongjixie.messages import Message
-from qizhongjixie.storage import save_file
 from tests.mining.brakes.logs import imported, table
 from tests.mining.brakes.pages import submit, upload
 from tests.mining.brakes.timelines import state_of

@@ -5,9 +5,9 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 from django.conf import settings
 
-from inspections.brakelogs.answers import LogAnswers
-from inspections.brakelogs.reader import read_records
-from mining.brakes.basis import Basis
+from inspections.brakelogs.reader.answers import LogAnswers
+from inspections.brakelogs.reader.reading import read_records
+from mining.brakes.criteria import Basis
 from mining.brakes.diagnosing import diagnose_again
 from mining.brakes.feeding import receive_batch
 from mining.brakes.timeline.state import HoistState

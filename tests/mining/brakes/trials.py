@@ -9,10 +9,10 @@ import numpy as np
 
 from inspections.brakelogs.limits import DEFAULT_LIMITS, Setup
 from inspections.brakelogs.readings import Readings
+from mining.brakes.diagnosis.fault_evidence import DEAD, Evidence, Trouble, evidence
 from mining.brakes.diagnosis.judging import judge
 from mining.brakes.diagnosis.rulebook import LABORATORY
 from mining.brakes.diagnosis.shoes import PhasedLog
-from mining.brakes.diagnosis.troubles import DEAD, Evidence, Trouble, evidence
 from mining.brakes.simulation import Incident, Logger, Machine, simulate_hoist, varied_hoist
 from mining.brakes.simulation.incidents import disc_of
 from mining.brakes.timeline.cuts import AFTER, BEFORE

@@ -4,7 +4,7 @@ from django.core.management import CommandError, call_command
 from inspections.catalogue.models import Phrase
 from inspections.models import Inspection
 from mining.demo.loading import load_demo
-from mining.reports.models import OpenDefect
+from mining.fleet.models import OpenDefect
 from qizhongjixie.jobs.progress import SILENT
 
 

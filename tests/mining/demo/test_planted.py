@@ -5,13 +5,13 @@ import pytest
 from django.core.management import call_command
 from django.utils import timezone, translation
 
-from inspections.catalogue import groups
+from inspections.catalogue.review import queue
 from mining.demo import breakdowns, measurements, register, signals
 from mining.demo.loading import SEED, demo_fleet, load_demo
+from mining.demo.owner_files import measured_codes
 from mining.demo.parts import PARTS
-from mining.demo.works import measured_codes
+from mining.fleet.models import CraneState, LookAlike, OpenDefect
 from mining.reliability.models import Watch
-from mining.reports.models import CraneState, LookAlike, OpenDefect
 from qizhongjixie.jobs.progress import SILENT
 
 
@@ -31,7 +31,7 @@ def test_the_site_finds_what_the_demo_plants_and_nothing_else(language):
     check_the_breakdowns(report, breakdowns.simulate_breakdowns(fleet, cranes, SEED, today))
     check_the_precursors(report["precursors"])
     check_the_wear(report["wear"], measured_codes(cranes).tolist())
-    assert not groups.tallies(groups.waiting_phrases(), among=groups.Among.INSPECTIONS)
+    assert not queue.tallies(queue.waiting_phrases(), among=queue.Among.INSPECTIONS)
 
 
 def check_the_signals(fleet):

@@ -1,3 +1,3 @@
-from tests.mining.reports.conftest import grow
+from tests.mining.fleet.conftest import grow
 
 __all__ = ["grow"]

@@ -5,8 +5,8 @@ from itertools import dropwhile, takewhile
 
 from mining.documents.content import Chart, Figures, Heading, PageBreak, Scatter, Table
 from mining.documents.report.outline import describe_report
-from mining.reports.freshness import current_fleet
-from mining.reports.scope import ScopeForm
+from mining.fleet.rates.scope import ScopeForm
+from mining.fleet.refresh.freshness import current_fleet
 
 
 def report(user=None, **asked):

@@ -7,7 +7,7 @@ from django.core.management import CommandError, call_command
 from django.urls import reverse
 
 from tests.mining.documents.reading import docx_text, pdf_text
-from tests.mining.reports.fleet import STOP, written
+from tests.mining.fleet.fleet import STOP, written
 from tests.support import import_rows, run_jobs
 
 pytestmark = pytest.mark.django_db

@@ -2,7 +2,7 @@ import numpy as np
 from scipy.stats import fisher_exact
 
 from mining.documents.report.change import Change, change_between
-from mining.reports.table import Outcome
+from mining.fleet.rates.table import Outcome
 
 
 def change(found, is_now, cranes, among=1):

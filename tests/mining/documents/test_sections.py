@@ -6,9 +6,9 @@ from mining.documents.content import Chart, Scatter
 from mining.preprocessing.options import Options
 from mining.preprocessing.service import preprocess
 from tests.mining.documents.reporting import blocks_of, figures_in, page_one, report, rows_in, under, words
+from tests.mining.fleet.fleet import ROPE, STOP, visit, written
+from tests.mining.fleet.stored import entry, store
 from tests.mining.reliability.logs import stop
-from tests.mining.reports.fleet import ROPE, STOP, visit, written
-from tests.mining.reports.stored import entry, store
 from tests.mining.wear.measuring import measure, value
 from tests.support import import_rows
 

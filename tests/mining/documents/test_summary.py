@@ -9,8 +9,8 @@ from mining.documents.report import signals
 from mining.signals.models import Signal
 from tests.mining.documents.reading import docx_as_pdf, docx_text, pdf_pages, pdf_text
 from tests.mining.documents.reporting import blocks_of, figures_in, page_one, report, texts_in, words
-from tests.mining.reports.fleet import ROPE, STOP, visit, written
-from tests.mining.reports.stored import entry, store
+from tests.mining.fleet.fleet import ROPE, STOP, visit, written
+from tests.mining.fleet.stored import entry, store
 from tests.support import import_rows
 
 pytestmark = pytest.mark.django_db

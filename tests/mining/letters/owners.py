@@ -7,14 +7,14 @@ from uuid import uuid4
 import openpyxl
 from django.core.files.base import ContentFile
 
+from mining.fleet.rates.scope import Scope
 from mining.letters import sheet
 from mining.letters.batches import make_batch
 from mining.letters.downloads import one_letter
 from mining.letters.models import Batch, Reply
 from mining.letters.replies import service
 from mining.letters.replies.preview import preview_of
-from mining.reports.scope import Scope
-from tests.mining.reports.fleet import ROPE, STOP, written
+from tests.mining.fleet.fleet import ROPE, STOP, written
 from tests.support import import_rows, run_jobs
 
 ACME, BOLT = "华东钢铁有限公司", "Bolt & Sons <Ltd>"

@@ -1,7 +1,7 @@
 """The examples are model-labelled. Each is a defect's wording, with accounts of what was done about it."""
 
 from inspections.language.vocabulary import vocabulary_of
-from mining.letters.replies.accounts import closes_by_itself
+from mining.letters.replies.work_done import closes_by_itself
 from tests.mining.letters.test_words import listed
 
 FINISHED = {

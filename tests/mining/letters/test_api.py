@@ -3,8 +3,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from mining.letters import sheet
+from tests.mining.fleet.fleet import open_defects
 from tests.mining.letters.owners import ACME, HOOK, filled_in, fleet
-from tests.mining.reports.fleet import open_defects
 from tests.populated import body_of
 from tests.support import run_jobs
 

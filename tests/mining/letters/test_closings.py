@@ -7,19 +7,19 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from mining.fleet import decisions
+from mining.fleet.defects.closing import Confirmation
+from mining.fleet.models import Closure, CraneState, FleetState, OpenDefect
+from mining.fleet.refresh.freshness import current_fleet
 from mining.letters import closings
 from mining.letters.closings import Objections, close_defects, undo_closing
 from mining.letters.forms import as_ticks
 from mining.letters.models import Closing
-from mining.reports import decisions
-from mining.reports.closing import Confirmation
-from mining.reports.freshness import current_fleet
-from mining.reports.models import Closure, CraneState, FleetState, OpenDefect
-from qizhongjixie import bulk
 from qizhongjixie.accounts.models import AuditEvent
+from qizhongjixie.database import bulk
 from qizhongjixie.messages import Refusal
+from tests.mining.fleet.fleet import ROPE, STOP, crane, days_ahead, open_defects, written
 from tests.mining.letters.owners import HOOK, LONG_CODE, NEXT_CODE, RAIL, fleet, inspections
-from tests.mining.reports.fleet import ROPE, STOP, crane, days_ahead, open_defects, written
 from tests.support import import_rows
 
 pytestmark = pytest.mark.django_db
@@ -59,7 +59,7 @@ def test_closing_and_undoing_leave_what_a_whole_refresh_would(monkeypatch):
     before, keys = derived_afresh(), open_keys()
     monkeypatch.setattr(bulk, "MOST_PARAMETERS", 40)
     monkeypatch.setattr(
-        "mining.reports.rederiving.in_parts", lambda ids: (ids[at : at + 7] for at in range(0, len(ids), 7))
+        "mining.fleet.refresh.some_cranes.in_parts", lambda ids: (ids[at : at + 7] for at in range(0, len(ids), 7))
     )
     nameless = OpenDefect.objects.values_list("inspection", "phrase").get(crane=None)
     chosen = {*keys[::2], nameless}
@@ -168,7 +168,7 @@ def test_all_that_match_a_filter_are_offered_whatever_their_page(as_manager, mon
 
 def test_lists_have_ticks_only_for_those_who_may_close(as_manager, as_inspector):
     fleet()
-    for address, ticks in ((reverse("reports:defects"), 5), (crane(LONG_CODE).get_absolute_url(), 2)):
+    for address, ticks in ((reverse("fleet:defects"), 5), (crane(LONG_CODE).get_absolute_url(), 2)):
         assert as_manager.get(address).text.count('name="defects"') == ticks
         assert 'id="closing"' not in as_inspector.get(address).text
 

@@ -9,18 +9,18 @@ from openpyxl.comments import Comment
 from openpyxl.drawing.image import Image as SheetPicture
 from PIL import Image
 
+from mining.fleet.models import Closure
 from mining.letters import sheet
 from mining.letters.downloads import one_letter
 from mining.letters.models import Batch, ClosedDefect, Line
 from mining.letters.replies.preview import preview_of
 from mining.letters.replies.service import close_confirmed
-from mining.reports.models import Closure
 from qizhongjixie.messages import Refusal
 from qizhongjixie.translations import say
+from tests.mining.fleet.fleet import ROPE, STOP, days_ahead, open_defects, written
 from tests.mining.letters import owners
 from tests.mining.letters.owners import ACME, BOLT, HOOK, LONG_CODE, RAIL, filled_in, outcomes, rows_of, send
 from tests.mining.letters.test_replies import FIRST_ROW, filled_in_word, zipped
-from tests.mining.reports.fleet import ROPE, STOP, days_ahead, open_defects, written
 from tests.populated import body_of
 from tests.support import import_rows
 

@@ -8,20 +8,21 @@ import openpyxl
 import pytest
 from django.urls import reverse
 
+from mining.fleet import decisions
+from mining.fleet.rates.scope import Scope
+from mining.fleet.refresh import freshness
 from mining.letters import choosing, sheet
 from mining.letters.batches import delete_batch
 from mining.letters.choosing import choose
 from mining.letters.downloads import batch_archive, batch_printable, one_letter
 from mining.letters.models import Batch, Line
 from mining.letters.progress import Tally, tallies
-from mining.reports import decisions, freshness
-from mining.reports.scope import Scope
 from qizhongjixie.jobs.models import Job, Status
 from qizhongjixie.messages import Refusal
 from tests.mining.documents.reading import docx_text, pdf_text
+from tests.mining.fleet.fleet import ROPE, STOP, open_defects, visit, written
 from tests.mining.letters import owners
 from tests.mining.letters.owners import ACME, BOLT, HOOK, LONG_CODE, NEXT_CODE, RAIL, fleet, rows_of, write_letters
-from tests.mining.reports.fleet import ROPE, STOP, open_defects, visit, written
 from tests.populated import body_of
 from tests.support import import_rows, run_jobs
 

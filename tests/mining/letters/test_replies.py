@@ -11,17 +11,17 @@ from django.urls import reverse
 from openpyxl.styles import Font
 
 from inspections.models import Inspection
+from mining.fleet.models import Closure
 from mining.letters import sheet
 from mining.letters.downloads import batch_archive, batch_printable, one_letter
 from mining.letters.models import Line, Reply
 from mining.letters.replies.preview import preview_of
 from mining.letters.replies.service import close_confirmed, discard
-from mining.reports.models import Closure
 from qizhongjixie.messages import Refusal
 from qizhongjixie.translations import say
+from tests.mining.fleet.fleet import ROPE, STOP, days_ahead, open_defects, written
 from tests.mining.letters import owners
 from tests.mining.letters.owners import ACME, HOOK, LONG_CODE, NEXT_CODE, RAIL, filled_in, outcomes, rows_of, send
-from tests.mining.reports.fleet import ROPE, STOP, days_ahead, open_defects, written
 from tests.populated import body_of
 from tests.support import import_rows, run_jobs
 

@@ -12,7 +12,7 @@ from mining.demo.fleet import simulate_fleet
 from mining.library import TunedTreeClassifier, Unanswered, derive_rules, fp_growth, read_inspections
 from qizhongjixie.translations import say
 from tests.inspections.uploads.logs import LOG, REGISTER, ROPES, earthed, gauged, logged
-from tests.mining.reports.test_analyze import analyze, counted
+from tests.mining.fleet.test_analyze import analyze, counted
 from tests.support import csv_bytes, ledger_row
 
 

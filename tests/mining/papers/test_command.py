@@ -10,7 +10,7 @@ from django.core.management import call_command
 from django.utils import translation
 
 from inspections.language.attributes import ATTRIBUTES
-from inspections.language.contents import shipped_catalogue
+from inspections.language.catalogue import shipped_catalogue
 from mining.demo.fleet import simulate_fleet
 from mining.papers import crane
 from mining.papers.figures import Figure, Section

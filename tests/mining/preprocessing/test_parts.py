@@ -7,7 +7,7 @@ from django.db import connection
 from django.http import Http404
 from django.utils import timezone
 
-from inspections.frames import load_records
+from inspections.frames.loading import load_records
 from inspections.language.attributes import ATTRIBUTES
 from mining.associations.service import mine
 from mining.preprocessing import loose_rows, models, service
@@ -19,7 +19,7 @@ from mining.preprocessing.service import preprocess
 from mining.preprocessing.steps import Step
 from mining.preprocessing.tasks import keep_tables_tidy
 from mining.trees.service import train
-from qizhongjixie.arrays import load_arrays
+from qizhongjixie.files.arrays import load_arrays
 from qizhongjixie.jobs.models import Job
 from qizhongjixie.jobs.progress import Progress
 from qizhongjixie.jobs.running import Stopped
@@ -66,7 +66,7 @@ def test_every_option_gives_the_same_dataset_in_tiny_parts_as_in_one(monkeypatch
     whole = [made_and_deleted(options, records=load_records(options.uploads)) for options in choices]
     assert {step for each in whole for step, count in each["fields"]["steps"].items() if count} == set(Step)
 
-    monkeypatch.setattr("inspections.parts.PART_RECORDS", 17)
+    monkeypatch.setattr("inspections.frames.parts.PART_RECORDS", 17)
     monkeypatch.setattr(models, "STRETCH_ROWS", 7)
     assert [made_and_deleted(options) for options in choices] == whole
 

@@ -5,7 +5,7 @@ from inspections.uploads.storing.versions import withdraw
 from mining.preprocessing.models import BooleanRow, CategoricalRow, Dataset
 from mining.preprocessing.options import Options
 from mining.preprocessing.service import preprocess
-from qizhongjixie.arrays import load_arrays
+from qizhongjixie.files.arrays import load_arrays
 from qizhongjixie.messages import Refusal
 from tests.support import import_rows, ledger_row
 

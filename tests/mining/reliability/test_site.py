@@ -10,9 +10,9 @@ from django.urls import reverse
 
 from inspections.models import Equipment
 from inspections.uploads.storing.versions import withdraw
+from mining.fleet import decisions
+from mining.fleet.links import item_url
 from mining.reliability.models import Group, Precursor
-from mining.reports import decisions
-from mining.reports.links import item_url
 from tests.mining.reliability.logs import days_ago, log_with_a_precursor, stop
 from tests.populated import body_of
 from tests.support import import_rows, ledger_row, run_jobs

@@ -59,9 +59,9 @@ def simulated_rows(cranes=600, seed=1, *, planted=True):
 def store_signals(*subjects):
     """Store (item, group, direction, since) as the search's whole result, with the records' own counts."""
     from mining.engine.signals import Coverage, Direction, Search, Signal, TrendPoint
-    from mining.reports.freshness import current_fleet
-    from mining.reports.scope import Scope, period_days
-    from mining.reports.table import current_table
+    from mining.fleet.rates.scope import Scope, period_days
+    from mining.fleet.rates.table import current_table
+    from mining.fleet.refresh.freshness import current_fleet
     from mining.signals import models
     from mining.signals.service import store_search
 

@@ -8,9 +8,9 @@ from django.utils import timezone
 
 from inspections.models import Equipment, Upload
 from inspections.uploads import service as uploading
-from mining.reports import decisions
-from mining.reports.freshness import current_fleet
-from mining.reports.table import current_table
+from mining.fleet import decisions
+from mining.fleet.rates.table import current_table
+from mining.fleet.refresh.freshness import current_fleet
 from mining.signals import campaigns
 from mining.signals.comparison import comparison_of
 from mining.signals.models import Campaign, Signal

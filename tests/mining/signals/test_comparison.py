@@ -6,7 +6,7 @@ import pytest
 from django.utils.html import strip_tags
 
 from inspections.language.attributes import ATTRIBUTES
-from mining.reports.joining import join_names
+from mining.fleet.merging.names import join_names
 from mining.signals import campaigns
 from tests.mining.signals.fleets import FINDINGS, days_ago, store_signals, visit
 from tests.mining.signals.test_campaigns import ACME, LIMITER, progress, started

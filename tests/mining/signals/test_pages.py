@@ -7,9 +7,9 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.html import escape
 
-from mining.reports import freshness
-from mining.reports.refresh import refresh_fleet
-from mining.reports.scope import Scope
+from mining.fleet.rates.scope import Scope
+from mining.fleet.refresh import freshness
+from mining.fleet.refresh.full import refresh_fleet
 from mining.signals import campaigns, service
 from mining.signals.funnels import store_funnel
 from mining.signals.inspectors import inspectors_for

@@ -35,8 +35,8 @@ def test_the_command_searches_and_prints_the_planted_signals(planted):
 
 
 def test_an_item_that_the_catalogue_lacks_goes_by_its_own_name():
-    from mining.reports.freshness import current_fleet
-    from mining.reports.table import current_table
+    from mining.fleet.rates.table import current_table
+    from mining.fleet.refresh.freshness import current_fleet
 
     import_rows([visit(1, 5, "qqq zzz")])
     current_fleet()

@@ -9,12 +9,12 @@ from openpyxl import Workbook
 
 from mining.documents.report.change import Change
 from mining.documents.report.subject import Subject
-from mining.reports.freshness import current_fleet
-from mining.reports.ranking import ranked_groups
-from mining.reports.recording import recording_of
-from mining.reports.scope import Scope, period_days
-from mining.reports.table import current_table
-from mining.reports.trends import year_on_year
+from mining.fleet.rates.comparable import recording_of
+from mining.fleet.rates.ranking import ranked_groups
+from mining.fleet.rates.scope import Scope, period_days
+from mining.fleet.rates.table import current_table
+from mining.fleet.rates.trends import year_on_year
+from mining.fleet.refresh.freshness import current_fleet
 from mining.signals.campaigns import start_campaign
 from mining.signals.coverage import searched_summary
 from mining.signals.inspectors import inspectors_for
@@ -75,7 +75,7 @@ def test_the_overview_and_the_report_say_why_two_years_are_not_compared(way, as_
     any_defect = year_on_year(table(), LAST_YEAR).changes[0]
     assert any_defect.now.share > 1.3 * any_defect.before.share
     assert (any_defect.direction, report().change()) == (0, Change.UNLIKE)
-    assert "may be one of recording" in as_manager.get(reverse("reports:dashboard")).text
+    assert "may be one of recording" in as_manager.get(reverse("fleet:dashboard")).text
 
 
 @pytest.mark.parametrize(

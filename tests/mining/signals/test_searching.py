@@ -3,9 +3,9 @@
 import pytest
 
 from mining.engine.signals import Cause, Position
-from mining.reports.freshness import current_fleet
-from mining.reports.scope import Scope, period_days
-from mining.reports.table import current_table
+from mining.fleet.rates.scope import Scope, period_days
+from mining.fleet.rates.table import current_table
+from mining.fleet.refresh.freshness import current_fleet
 from mining.signals import searching
 from tests.mining.signals.fleets import HIGH, LENIENT, RISING, days_ago, visit
 from tests.support import import_rows

@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 
 from inspections.catalogue.store import current_catalogue
-from inspections.language.quantities import known_quantities
+from inspections.language.measurements.quantities import known_quantities
 from inspections.measurements.editing import set_series_limit, set_site_limit, stamp
 from inspections.measurements.models import Measurement
 from inspections.measurements.terms import BOUND_SIGNS, Setting
 from inspections.models import Upload
 from inspections.uploads.storing.keyed import Keyed
 from inspections.uploads.storing.rows import import_records
-from mining.reports.freshness import current_fleet
+from mining.fleet.refresh.freshness import current_fleet
 from mining.wear.models import WearLine
 from tests.inspections.uploads.storing.built import record, records_of
 

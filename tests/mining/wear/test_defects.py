@@ -6,9 +6,9 @@ from django.urls import reverse
 
 from inspections.measurements.models import Measurement
 from inspections.uploads.storing.versions import withdraw
-from mining.reports.decisions import close_defect
+from mining.fleet.decisions import close_defect
 from qizhongjixie.messages import Refusal
-from tests.mining.reports.fleet import ROPE, crane, downloaded, open_defects, open_items, written
+from tests.mining.fleet.fleet import ROPE, crane, downloaded, open_defects, open_items, written
 from tests.mining.wear.measuring import limit_for_series, limit_for_site, measure, monthly, value
 from tests.support import import_rows
 
@@ -120,9 +120,9 @@ def test_it_shows_with_its_value_and_limit_wherever_open_defects_do(as_manager):
     measure(value("2024-01-01", 18.5, position="主钩"))
     [defect] = open_defects()
     wording = "Rope diameter (主钩) measured 18.5 mm, against a limit of 19 mm."
-    paths = [*map(reverse, ["reports:defects", "forecast:checklist"]), crane("C1").get_absolute_url()]
+    paths = [*map(reverse, ["fleet:defects", "forecast:checklist"]), crane("C1").get_absolute_url()]
     assert [path for path in (*paths, defect.get_absolute_url()) if wording not in as_manager.get(path).text] == []
-    [row] = downloaded(as_manager.get(reverse("reports:defects"), {"format": "csv"}))
+    [row] = downloaded(as_manager.get(reverse("fleet:defects"), {"format": "csv"}))
     assert (row["As written"], row["Row"]) == (wording, "2")
     as_manager.post(defect.get_absolute_url(), {"closed_on": "2024-01-05", "person": "Li"})
     assert open_items() == []

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from mining.wear.deriving import wear_json
 from tests.inspections.uploads.pages import page_of, send, words_of
-from tests.mining.reports.fleet import open_items
+from tests.mining.fleet.fleet import open_items
 from tests.mining.wear.measuring import limit_for_series, lines, measure, monthly, value
 from tests.support import import_rows
 

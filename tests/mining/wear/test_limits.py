@@ -1,11 +1,11 @@
 import pytest
 
-from inspections.language.quantities import DOWN, UP, known_quantities
+from inspections.language.measurements.quantities import DOWN, UP, known_quantities
 from inspections.models import RecordsState
-from mining.reports.decisions import merge_cranes
+from mining.fleet.decisions import merge_cranes
 from qizhongjixie.accounts.models import AuditEvent
 from qizhongjixie.messages import Refusal
-from tests.mining.reports.fleet import crane, open_items
+from tests.mining.fleet.fleet import crane, open_items
 from tests.mining.wear.measuring import limit_for_series, limit_for_site, lines, measure, monthly, value
 
 pytestmark = pytest.mark.django_db

@@ -3,8 +3,8 @@ from django.template import Context, Template
 from django.urls import reverse
 
 from inspections.measurements.models import Measurement
-from mining.reports.links import item_url
-from tests.mining.reports.fleet import downloaded, open_items
+from mining.fleet.links import item_url
+from tests.mining.fleet.fleet import downloaded, open_items
 from tests.mining.wear.measuring import lines, measure, monthly, value
 from tests.pages import save, stamp_on, stamped_form
 from tests.support import import_rows

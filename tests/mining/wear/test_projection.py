@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from benchmarks import measurements as simulated
-from mining.reports.decisions import retire_crane
+from mining.fleet.decisions import retire_crane
 from mining.wear.deriving import wear_json
 from mining.wear.models import WearLine
-from tests.mining.reports.fleet import crane, days_ahead
+from tests.mining.fleet.fleet import crane, days_ahead
 from tests.mining.wear.measuring import lines, measure, monthly, value
 
 pytestmark = pytest.mark.django_db

@@ -13,9 +13,9 @@ from django.db import models
 
 from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.roles import Role
-from qizhongjixie.database import prepare_database
+from qizhongjixie.database.preparing import prepare_database
+from qizhongjixie.files.storage import PIECE_BYTES, named_files, read_file, save_file
 from qizhongjixie.models import FilePiece
-from qizhongjixie.storage import PIECE_BYTES, named_files, read_file, save_file
 from tests.support import PASSWORD, import_rows, ledger_row
 
 _random = random.Random(1)
@@ -45,17 +45,17 @@ def add_a_fleet():
     """120 simulated inspections, mined and reported on; 20 more, withdrawn; a brake log; and a job that waits."""
     import numpy as np
 
-    from inspections.brakelogs.answers import LogAnswers
     from inspections.brakelogs.models import Hoist, LogUpload
-    from inspections.brakelogs.reader import read_log
+    from inspections.brakelogs.reader.answers import LogAnswers
+    from inspections.brakelogs.reader.reading import read_log
     from inspections.uploads.storing.versions import withdraw
     from mining.associations.service import mine
     from mining.brakes.importing import import_log
     from mining.brakes.simulation import as_csv, simulate_cycles
+    from mining.fleet.refresh.full import refresh_fleet
     from mining.preprocessing.options import Options
     from mining.preprocessing.service import preprocess
     from mining.preprocessing.tasks import start_preprocessing
-    from mining.reports.refresh import refresh_fleet
     from mining.trees.service import train
 
     prepare_database()

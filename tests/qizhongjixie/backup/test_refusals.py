@@ -16,8 +16,8 @@ from inspections.uploads.drafts import discard
 from qizhongjixie.backup import writing
 from qizhongjixie.backup.restoring import restore
 from qizhongjixie.backup.writing import back_up
+from qizhongjixie.files.storage import read_file, save_file
 from qizhongjixie.messages import Refusal
-from qizhongjixie.storage import read_file, save_file
 from tests.support import import_rows, ledger_row
 
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -7,8 +7,8 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from inspections.tabular.formats import marks
+from inspections.tabular.formats.pdf.borders import LARGEST_BOX, MOST_RULES
 from inspections.tabular.formats.pdf.page import Box, Glyph, Page, Picture, Point, Shape, TooIntricate, is_rectangle
-from inspections.tabular.formats.pdf.rules import LARGEST_BOX, MOST_RULES
 
 _SMALLEST_BOX = 5.5
 _WIDEST_RING = 90  # drawn round a word to choose it

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from inspections.tabular.formats.document import Block, DocumentCell, DocumentTable, Paragraph, Span, paragraphs_in
-from inspections.tabular.formats.pdf.furniture import headers_and_footers
+from inspections.tabular.formats.pdf.borders import NEAR, positions
+from inspections.tabular.formats.pdf.finding_unruled import find_unruled_tables, has_labels
+from inspections.tabular.formats.pdf.headers_and_footers import headers_and_footers
 from inspections.tabular.formats.pdf.layout import PageLayout, top_of
 from inspections.tabular.formats.pdf.lines import WIDE, Line, close_up
 from inspections.tabular.formats.pdf.page_breaks import has_same_columns, join_split_row
 from inspections.tabular.formats.pdf.ruled import RuledCell, RuledTable
-from inspections.tabular.formats.pdf.rules import NEAR, positions
-from inspections.tabular.formats.pdf.stretches import find_unruled_tables, has_labels
 from inspections.tabular.formats.pdf.unruled import PlacedLine, unruled_table
 from inspections.tabular.formats.pdf.wrapping import joint, paragraphs_of
 

@@ -6,11 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from inspections.tabular.formats.pdf.borders import LARGEST_BOX, NEAR, Rule, rules_of
 from inspections.tabular.formats.pdf.drawn_marks import add_drawn_marks, touching
 from inspections.tabular.formats.pdf.lines import Line, close_up, lines_of
 from inspections.tabular.formats.pdf.page import Box, Glyph, Note, Overprinted, Page, Shape
 from inspections.tabular.formats.pdf.ruled import RuledCell, RuledTable
-from inspections.tabular.formats.pdf.rules import LARGEST_BOX, NEAR, Rule, rules_of
 
 _WIDEST_PADDING = 6.0
 _BORDER = 0.75  # how much of a cell a thick or double border may take

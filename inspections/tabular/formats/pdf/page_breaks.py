@@ -1,7 +1,7 @@
 """A ruled table that runs over pages: the columns that its parts share, and a row that a page break splits."""
 
+from inspections.tabular.formats.pdf.borders import NEAR
 from inspections.tabular.formats.pdf.ruled import RuledCell, RuledTable
-from inspections.tabular.formats.pdf.rules import NEAR
 from inspections.tabular.formats.pdf.wrapping import is_full
 
 _MOST_HEADER_ROWS = 5

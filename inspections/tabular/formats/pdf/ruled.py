@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from inspections.tabular.formats.pdf.borders import NEAR, Rule, positions
 from inspections.tabular.formats.pdf.lines import Line
 from inspections.tabular.formats.pdf.page import Box, Glyph, TooIntricate
-from inspections.tabular.formats.pdf.rules import NEAR, Rule, positions
 
 _MOST_SQUARES = 250_000
 _OPEN_SIDE = 6  # how far borders must overrun the last crossing one to make an extra row or column

@@ -9,8 +9,8 @@ from inspections.tabular.formats.word.controls import settle_controls
 from inspections.tabular.formats.word.markup import Element, W
 from inspections.tabular.formats.word.numbering import Numbering
 from inspections.tabular.formats.word.revisions import accept_changes
-from inspections.tabular.formats.word.story import TextFlowReader
 from inspections.tabular.formats.word.styles import WordStyles
+from inspections.tabular.formats.word.text_flow import TextFlowReader
 from inspections.tabular.grid import Grid
 
 

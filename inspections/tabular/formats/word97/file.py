@@ -13,7 +13,7 @@ from inspections.tabular.formats.word97.elements import add
 from inspections.tabular.formats.word97.formatting import Formatting, Sprm, changes_in
 from inspections.tabular.formats.word97.lists import numbering_of
 from inspections.tabular.formats.word97.shapes import floating_shapes
-from inspections.tabular.formats.word97.stories import Writer
+from inspections.tabular.formats.word97.text_flows import Writer
 from inspections.tabular.grid import Grid
 from qizhongjixie.messages import Message, Refusal
 

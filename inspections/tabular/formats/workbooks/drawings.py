@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from inspections.tabular.formats.workbooks.boxes import CheckBox
+from inspections.tabular.formats.workbooks.check_boxes import CheckBox
 from inspections.tabular.formats.workbooks.markup import attributes, local_name, place
 from inspections.tabular.formats.workbooks.package import Package
 from inspections.tabular.formats.workbooks.sheet import SheetBuilder

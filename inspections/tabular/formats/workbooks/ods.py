@@ -8,7 +8,7 @@ from zipfile import ZipFile
 
 from lxml import etree
 
-from inspections.tabular.formats.workbooks.boxes import CheckBox
+from inspections.tabular.formats.workbooks.check_boxes import CheckBox
 from inspections.tabular.formats.workbooks.extent import Extent, check_extent
 from inspections.tabular.formats.workbooks.markup import area, attributes, is_on, local_name
 from inspections.tabular.formats.workbooks.number_formats import GENERAL

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from inspections.tabular.formats.workbooks.boxes import CheckBox, Sizes, boxes_by_cell
+from inspections.tabular.formats.workbooks.check_boxes import CheckBox, Sizes, boxes_by_cell
 from inspections.tabular.formats.workbooks.extent import Extent, check_extent
 from inspections.tabular.formats.workbooks.styles import PLAIN, Run, Style, shown, text_of_runs
 from inspections.tabular.grid import Column, ColumnBuilder, Comment, Grid, Merge, cell_text

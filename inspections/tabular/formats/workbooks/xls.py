@@ -6,7 +6,7 @@ from typing import Any
 
 import xlrd
 
-from inspections.tabular.formats.workbooks.boxes import PIXELS_PER_CHARACTER, PIXELS_PER_POINT
+from inspections.tabular.formats.workbooks.check_boxes import PIXELS_PER_CHARACTER, PIXELS_PER_POINT
 from inspections.tabular.formats.workbooks.number_formats import BUILT_IN, GENERAL
 from inspections.tabular.formats.workbooks.sheet import SheetBuilder
 from inspections.tabular.formats.workbooks.styles import PLAIN, Style, runs_from

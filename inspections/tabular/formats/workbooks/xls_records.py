@@ -5,7 +5,7 @@ import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from inspections.tabular.formats.workbooks.boxes import CheckBox
+from inspections.tabular.formats.workbooks.check_boxes import CheckBox
 from inspections.tabular.formats.workbooks.sheet import SheetBuilder
 from inspections.tabular.formats.workbooks.styles import Style
 from inspections.tabular.grid import Merge

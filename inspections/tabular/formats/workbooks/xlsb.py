@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 from zipfile import ZipFile
 
-from inspections.tabular.formats.workbooks.boxes import PIXELS_PER_CHARACTER, PIXELS_PER_POINT
+from inspections.tabular.formats.workbooks.check_boxes import PIXELS_PER_CHARACTER, PIXELS_PER_POINT
 from inspections.tabular.formats.workbooks.drawings import read_drawings
 from inspections.tabular.formats.workbooks.markup import WHOLE_SHEET
 from inspections.tabular.formats.workbooks.package import Package

@@ -20,7 +20,7 @@ from inspections.tabular.formats.workbooks.sheet import CELLS_AT_ONCE, SheetBuil
 from inspections.tabular.formats.workbooks.styles import Style
 from inspections.tabular.formats.workbooks.xlsx_cells import Cells, Unusual
 from inspections.tabular.formats.workbooks.xlsx_distinct import is_long
-from inspections.tabular.formats.workbooks.xlsx_look import SheetScan, rows_in
+from inspections.tabular.formats.workbooks.xlsx_scan import SheetScan, rows_in
 from inspections.tabular.formats.workbooks.xlsx_styles import XlsxStyles, read_styles
 from inspections.tabular.formats.workbooks.xlsx_text import pieces, rewritten_pieces
 from inspections.tabular.grid import Grid

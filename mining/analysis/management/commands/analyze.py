@@ -3,7 +3,8 @@ from pathlib import Path
 from typing import Any
 
 from django.core.files.base import ContentFile
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from inspections.reader.answers import SheetAnswers
 from inspections.tabular.limits import read_input
@@ -15,7 +16,9 @@ from qizhongjixie.translations import say
 
 
 class Command(SiteCommand):
-    help = _("Import inspection files, preprocess and mine them, train a tree, and store it all as the pages would.")
+    help = gettext_lazy(
+        "Import inspection files, preprocess and mine them, train a tree, and store it all as the pages would."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help=_("the files to import"))

@@ -2,7 +2,8 @@ from argparse import ArgumentParser
 from importlib.metadata import version
 from typing import Any
 
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from mining.associations.models import AssociationRun
 from qizhongjixie.management.base import SiteCommand
@@ -11,7 +12,7 @@ from qizhongjixie.translations import say
 
 
 class Command(SiteCommand):
-    help = _("Mine a stored association run again with mlxtend, and report whether the two agree.")
+    help = gettext_lazy("Mine a stored association run again with mlxtend, and report whether the two agree.")
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("run", nargs="?", type=int, help=_("the run's number (default: the latest)"))

@@ -4,28 +4,29 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.conf import settings
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
-from inspections.brakelogs.answers import KEEP, LogAnswers
-from inspections.brakelogs.headings import OTHER_LABEL
 from inspections.brakelogs.models import LONGEST_NAME, Hoist, LogUpload, digest
+from inspections.brakelogs.reader.answers import KEEP, LogAnswers
+from inspections.brakelogs.reader.headings import OTHER_LABEL
 from inspections.tabular.limits import LARGEST_LOG, read_input
 from inspections.tabular.text import shortened, spaceless
-from mining.brakes.choosing import activate
+from mining.brakes.decisions import activate
 from mining.brakes.diagnosis.faults import usual_normal_labels
 from mining.brakes.diagnosis.states import STATUSES
 from mining.brakes.models import BrakeModel, active_model, model_json, model_name, rulebook_of
 from mining.brakes.training.options import METHODS, PretreatOptions, TrainOptions
+from qizhongjixie.files.storage import storable_name
 from qizhongjixie.management.base import SiteCommand
 from qizhongjixie.messages import Message, Refusal
-from qizhongjixie.storage import storable_name
+from qizhongjixie.pages.numbers import count, percent
 from qizhongjixie.translations import say
-from qizhongjixie.wording import count, percent
 
 if TYPE_CHECKING:
-    from inspections.brakelogs.memory import Memory
-    from inspections.brakelogs.understanding import ParsedLog
-    from mining.brakes.diagnosis.findings import Outcomes
+    from inspections.brakelogs.reader.memory import Memory
+    from inspections.brakelogs.reader.summary import ParsedLog
+    from mining.brakes.diagnosis.wording import Outcomes
 
 READINGS_LISTED = 30
 
@@ -37,7 +38,7 @@ class Source(NamedTuple):
 
 
 class Command(SiteCommand):
-    help = _("Diagnose a mine hoist's brake log, and store it as the pages would.")
+    help = gettext_lazy("Diagnose a mine hoist's brake log, and store it as the pages would.")
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE", help=_("the log to diagnose"))
@@ -53,9 +54,9 @@ class Command(SiteCommand):
         LogAnswers.add_arguments(parser, say)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from inspections.brakelogs.columns import check_answered
-        from inspections.brakelogs.memory import NO_MEMORY
-        from inspections.brakelogs.remembering import remembered_tags
+        from inspections.brakelogs.known_tags import remembered_tags
+        from inspections.brakelogs.reader.columns import check_answered
+        from inspections.brakelogs.reader.memory import NO_MEMORY
         from mining.brakes.diagnosing import diagnose_again
 
         answers, name = LogAnswers.from_options(options), options["hoist"].strip()[:LONGEST_NAME]
@@ -80,7 +81,7 @@ class Command(SiteCommand):
         (self._print_json if options["json"] else self._print_text)(active_model(hoist), outcomes)
 
     def _read(self, path: Path, answers: LogAnswers, known: list[str], tags: "Memory") -> Source:
-        from inspections.brakelogs.reader import read_log
+        from inspections.brakelogs.reader.reading import read_log
 
         name, content = storable_name(path.name), read_input(path, LARGEST_LOG)
         found = read_log(name, content, answers, settings.TIME_ZONE, known, tags=tags)

@@ -3,14 +3,15 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from inspections.groups.names import group_code
 from mining.documents.formats import CONTENT_TYPES
 from mining.documents.forms import ReportForm
 from mining.documents.service import make_report
-from mining.reports.freshness import current_fleet
-from qizhongjixie.drafts import replacing
+from mining.fleet.refresh.freshness import current_fleet
+from qizhongjixie.files.atomic import replacing
 from qizhongjixie.management.base import SiteCommand
 from qizhongjixie.messages import Message, Refusal
 
@@ -18,7 +19,7 @@ LANGUAGES = {code[:2]: code for code, _name in settings.LANGUAGES}
 
 
 class Command(SiteCommand):
-    help = _("Write the analysis of a period and a group, as PDF or as docx.")
+    help = gettext_lazy("Write the analysis of a period and a group, as PDF or as docx.")
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help=_("where to write it; the name ends in .pdf or .docx"))
@@ -36,7 +37,7 @@ class Command(SiteCommand):
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         from mining.analysis.updating import analyse_fleet
-        from mining.reports.refresh import refresh_fleet
+        from mining.fleet.refresh.full import refresh_fleet
 
         if (file_format := file.suffix[1:].lower()) not in CONTENT_TYPES:
             raise Refusal(Message("The report's name must end in .pdf or .docx."))

@@ -1,14 +1,17 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from qizhongjixie.management.base import SiteCommand
 from qizhongjixie.messages import Message
 
 
 class Command(SiteCommand):
-    help = _("Reproduce the two source papers, and print their figures beside ours. The site's records are not used.")
+    help = gettext_lazy(
+        "Reproduce the two source papers, and print their figures beside ours. The site's records are not used."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--json", action="store_true", help=_("print both papers' figures and ours as JSON"))

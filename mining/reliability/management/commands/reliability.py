@@ -8,21 +8,21 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from inspections.models import Equipment
+from mining.fleet.labels import cranes_by_id
+from mining.fleet.lists.queries import ordered
+from mining.fleet.merging.codes import open_offers
 from mining.forecast import breakdown_wording
 from mining.reliability import listings, wording
 from mining.reliability.models import CraneReliability, Figures, Group, Summary
 from mining.reliability.naming import described, with_parts
 from mining.reliability.wording import amount
-from mining.reports.listings import ordered
-from mining.reports.merging import open_offers
-from mining.reports.naming import cranes_by_id
 from mining.wear.models import WearLine
-from qizhongjixie.bulk import in_parts
+from qizhongjixie.database.bulk import in_parts
+from qizhongjixie.database.snapshot import snapshot
 from qizhongjixie.management.base import SiteCommand
 from qizhongjixie.messages import Message
-from qizhongjixie.snapshot import snapshot
+from qizhongjixie.pages.numbers import count, percent
 from qizhongjixie.translations import say
-from qizhongjixie.wording import count, percent
 
 MOST_LINES = 10
 
@@ -36,7 +36,7 @@ class Command(SiteCommand):
         parser.add_argument("--json", action="store_true", help=_("print JSON, with every crane and part"))
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from mining.reports.refresh import refresh_fleet
+        from mining.fleet.refresh.full import refresh_fleet
 
         refresh_fleet(self.progress())
         with snapshot():

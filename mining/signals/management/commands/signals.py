@@ -1,7 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from mining.signals.coverage import searched_summary
 from mining.signals.listing import signals_for
@@ -11,7 +12,9 @@ from qizhongjixie.management.base import SiteCommand
 
 
 class Command(SiteCommand):
-    help = _("Print the defect rates that are high, low, rising or falling beyond chance, the gravest first.")
+    help = gettext_lazy(
+        "Print the defect rates that are high, low, rising or falling beyond chance, the gravest first."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--json", action="store_true", help=_("print JSON, with each signal's trend"))

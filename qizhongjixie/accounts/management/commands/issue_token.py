@@ -1,7 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from qizhongjixie.accounts.models import Token, User
 from qizhongjixie.accounts.tokens import issue_token
@@ -10,7 +11,7 @@ from qizhongjixie.messages import Message, Refusal
 
 
 class Command(SiteCommand):
-    help = _("Print a new API token for a user. It is revoked on that user's page.")
+    help = gettext_lazy("Print a new API token for a user. It is revoked on that user's page.")
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("username", help=_("the user whom the token is for"))

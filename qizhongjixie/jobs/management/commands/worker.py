@@ -5,18 +5,19 @@ import warnings
 from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from qizhongjixie import checks
 from qizhongjixie.jobs.models import Queue
 from qizhongjixie.jobs.supervisor import PULSE_SECONDS, pulse_for_supervisor, supervised_workers
 from qizhongjixie.management.base import SiteCommand
+from qizhongjixie.management.stop_signals import on_stop
 from qizhongjixie.messages import Message, Refusal
-from qizhongjixie.stopping import on_stop
 
 
 class Command(SiteCommand):
-    help = _("Run Celery workers, and restart any that dies.")
+    help = gettext_lazy("Run Celery workers, and restart any that dies.")
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--processes", type=int, default=1, help=_("workers for all jobs (default: 1)"))

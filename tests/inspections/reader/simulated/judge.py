@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from inspections.reader.answers import SheetAnswers
-from inspections.reader.reading import read_inspections
+from inspections.reader.reading import read_records
 from qizhongjixie.messages import Refusal
 
 from .comparison import dangers, differences, holds
@@ -20,7 +20,7 @@ def read(file):
     """Returns the records and None, or None and the outcome that came in their place."""
     data = file.to_bytes()
     try:
-        reading = read_inspections(file.name, data)
+        reading = read_records(file.name, data)
     except Refusal as refusal:
         return None, Outcome("refused", str(refusal))
     except Exception as error:  # one crash should not end a run of thousands
@@ -51,7 +51,7 @@ def with_kinds_answered(file, outcome):
     if not outcome.keys or not all(key.startswith("kinds:") for key in outcome.keys):
         return None
     answers = SheetAnswers(kinds={key.removeprefix("kinds:"): "statutory" for key in outcome.keys})
-    return read_inspections(file.name, file.to_bytes(), answers).records
+    return read_records(file.name, file.to_bytes(), answers).records
 
 
 def judge_planted_records(planted, records):

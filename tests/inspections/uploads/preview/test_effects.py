@@ -5,15 +5,15 @@ from collections import Counter
 
 import pytest
 
-from inspections.frames import load_records
+from inspections.frames.loading import load_records
 from inspections.models import Inspection, RecordsState
 from mining.demo import layouts
 from mining.demo.fleet import simulate_fleet
-from mining.reports.decisions import close_defect, merge_cranes, retire_crane
-from mining.reports.freshness import current_fleet
+from mining.fleet.decisions import close_defect, merge_cranes, retire_crane
+from mining.fleet.refresh.freshness import current_fleet
 from tests.inspections.uploads.pages import clicked, page_of, press, send, words_of
 from tests.inspections.uploads.test_entering import correct
-from tests.mining.reports.fleet import ROPE, STOP, crane, days_ahead, open_items, visit, written
+from tests.mining.fleet.fleet import ROPE, STOP, crane, days_ahead, open_items, visit, written
 from tests.support import import_rows, ledger_row
 
 pytestmark = pytest.mark.django_db

@@ -7,7 +7,7 @@ import xlsxwriter
 from inspections.models import Drawing, Inspection, RememberedAnswers, Understanding
 from inspections.reader.answers import SheetAnswers
 from inspections.reader.fields import FIELD_NAMES
-from inspections.uploads.preview import drawings, paging
+from inspections.uploads.preview import drawings, shown_rows
 from inspections.uploads.preview.answers import in_words, without
 from inspections.uploads.preview.menu import menu_choices
 from inspections.uploads.service import start_import
@@ -50,7 +50,7 @@ def row_numbers(page):
 def small_pages(monkeypatch):
     monkeypatch.setattr(drawings, "MOST_CELLS", 13 * 40)
     monkeypatch.setattr(drawings, "FEWEST_CELLS", 13 * 20)
-    monkeypatch.setattr(paging, "MOST_ROWS", 15)
+    monkeypatch.setattr(shown_rows, "MOST_ROWS", 15)
 
 
 def test_each_column_and_result_is_labelled_as_well_as_coloured(as_inspector):
@@ -126,7 +126,7 @@ def test_a_row_past_the_end_of_a_long_sheet_says_so(as_inspector, small_pages):
 def test_a_wide_sheet_has_fewer_rows_on_a_page(as_inspector):
     rows = [ledger_row(number) | {f"extra {column}": column for column in range(386)} for number in range(30)]
     page = page_of(as_inspector, send(as_inspector, rows), "?row=1")
-    assert len(page.xpath("//td[@data-column]")) == paging.PAGE_CELLS
+    assert len(page.xpath("//td[@data-column]")) == shown_rows.PAGE_CELLS
 
 
 def test_a_cell_and_a_row_are_corrected_and_each_answer_is_taken_back_by_itself(as_inspector):

@@ -5,12 +5,12 @@ import random
 import pytest
 from django.core.files.base import ContentFile
 
-from inspections.frames import load_records
+from inspections.frames.loading import load_records
 from inspections.models import Equipment, Inspection
 from inspections.uploads.importing import import_files
 from inspections.uploads.storing.versions import restore, withdraw
 from inspections.uploads.storing.withdrawing import restore_inspection, withdraw_inspection
-from mining.reports.decisions import merge_cranes, unmerge_crane
+from mining.fleet.decisions import merge_cranes, unmerge_crane
 from qizhongjixie.messages import Refusal
 from tests.inspections.uploads.pages import answer, clicked, form_of, page_of, press, send, words_of
 from tests.inspections.uploads.test_entering import correct, in_use

@@ -11,7 +11,7 @@ from inspections.models import Equipment, Inspection
 from inspections.uploads.storing.keyed import Keyed
 from inspections.uploads.storing.versions import restore, withdraw
 from inspections.uploads.storing.withdrawing import withdraw_inspection
-from mining.reports.decisions import merge_cranes
+from mining.fleet.decisions import merge_cranes
 from tests.inspections.uploads.storing.built import current, listed, measured, record, records_of, stop, store
 
 pytestmark = pytest.mark.django_db

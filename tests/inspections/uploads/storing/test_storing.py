@@ -6,7 +6,7 @@ from inspections.catalogue.store import current_catalogue
 from inspections.language.attributes import ATTRIBUTES
 from inspections.models import Equipment, Finding, Inspection, RecordsState, Upload
 from inspections.reader.answers import SheetAnswers
-from inspections.reader.reading import read_inspections
+from inspections.reader.reading import read_records
 from inspections.uploads.importing import import_files
 from inspections.uploads.storing.findings import read_ahead
 from inspections.uploads.storing.keyed import Keyed
@@ -125,7 +125,7 @@ def test_rows_without_number_crane_or_date_can_be_read_again_in_another_way():
 
 def test_an_edit_of_the_catalogue_after_findings_were_read_ahead_still_places_them():
     content = csv_bytes([{"report_no": "R1", "date": "2024-03-15", "findings": "Zorbler cracked"}])
-    keyed = Keyed.of(read_inspections("a.csv", content).require_records(), current_catalogue())
+    keyed = Keyed.of(read_records("a.csv", content).require_records(), current_catalogue())
     wordings = read_ahead(plan_import(keyed, Upload(name="a.csv")), SILENT)
     ItemEdit.objects.create(key="hook", changes={"synonyms": ["zorbler"]})
     import_records(Upload.objects.create(name="a.csv"), keyed, None, wordings=wordings)

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from inspections.frames import load_records
+from inspections.frames.loading import load_records
 from inspections.models import Inspection, RecordsState
 from inspections.uploads.storing.versions import restore, withdraw
 from qizhongjixie.messages import Refusal

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from django.core.files.base import ContentFile
 
-from inspections.frames import load_records
+from inspections.frames.loading import load_records
 from inspections.uploads.importing import prepare_files, store_files
 from inspections.uploads.storing import written as keeping
 from inspections.uploads.storing.written import Written

@@ -2,7 +2,7 @@ import pytest
 from django.urls import reverse
 
 from mining.associations.models import Comparison
-from mining.reports.links import group_url
+from mining.fleet.links import group_url
 from tests.mining.associations.ledgers import downloaded, mined, text_of
 from tests.support import import_rows, ledger_row, run_jobs
 

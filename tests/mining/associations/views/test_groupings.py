@@ -8,10 +8,10 @@ from django.urls import reverse
 from django.utils.html import escape
 
 from mining.associations.comparing import compare
+from mining.fleet.links import group_url, item_url
 from mining.preprocessing.forms import OptionsForm
 from mining.preprocessing.models import Dataset
 from mining.preprocessing.options import Options
-from mining.reports.links import group_url, item_url
 from tests.api.conftest import Program, error_of
 from tests.mining.associations.ledgers import downloaded, mined, text_of
 from tests.support import import_rows, ledger_row, run_jobs

@@ -10,11 +10,11 @@ from scipy import optimize, stats
 from scipy.special import expit
 
 from mining.engine.signals import groups as grouping
-from mining.engine.signals import repeats, tails
+from mining.engine.signals import overdispersion, p_values
 from mining.engine.signals.fleet import Fleet, signers
 from mining.engine.signals.judging import Trial
 from mining.engine.signals.screening import screen
-from mining.engine.signals.space import Space, Term
+from mining.engine.signals.search_space import Space, Term
 from tests.mining.engine.signals import fleets
 
 SMALL = fleets.HARD.but(*fleets.THREE, cranes=500, owners=8)
@@ -115,17 +115,17 @@ def test_tails_of_small_counts_are_near_fishers(found, size):
     others, rest = 300, 10_000
     chance = (found + others) / (size + rest)
     expected = size * chance
-    excess = tails.nearer_by_half(found - expected)
-    evidence = tails.table_deviance(excess, expected, expected * (1 - chance), size / (size + rest))
+    excess = p_values.nearer_by_half(found - expected)
+    evidence = p_values.table_deviance(excess, expected, expected * (1 - chance), size / (size + rest))
     table = [[found, size - found], [others, rest - others]]
     exact = stats.fisher_exact(table, alternative="greater" if found > expected else "less").pvalue
-    assert 0.6 < math.exp(tails.log_p(evidence)) / 2 / exact < 2
+    assert 0.6 < math.exp(p_values.log_p(evidence)) / 2 / exact < 2
 
 
 @pytest.mark.parametrize(("expected", "spread", "found"), [(2, 1.5, 16), (10, 3, 50), (40, 8, 160)])
 def test_an_excess_among_uneven_cranes_has_the_negative_binomials_tail(expected, spread, found):
     exact = stats.nbinom.sf(found - 1, expected / (spread - 1), 1 / spread)
-    assert 0.8 < math.exp(tails.log_p(tails.count_deviance(found - 0.5, expected, spread))) / 2 / exact < 2
+    assert 0.8 < math.exp(p_values.log_p(p_values.count_deviance(found - 0.5, expected, spread))) / 2 / exact < 2
 
 
 def test_the_design_effect_is_how_much_more_a_count_varies_from_fleet_to_fleet():
@@ -146,4 +146,4 @@ def test_inspections_that_name_no_crane_count_for_less():
     space = space_of((inspections.drop(columns="crane"), *rest))
     term = space.term({"maker": "M0"})
     usual, _own = Trial(space, space.model(space.fleet.any_defect, [term]), term).spreads
-    assert usual == pytest.approx(repeats.CRANELESS_SPREAD, rel=0.1)
+    assert usual == pytest.approx(overdispersion.CRANELESS_SPREAD, rel=0.1)

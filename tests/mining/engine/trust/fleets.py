@@ -3,7 +3,7 @@
 import numpy as np
 
 from mining.engine import derive_rules, fp_growth
-from mining.engine.trust.columns import Columns, pack
+from mining.engine.trust.bitsets import Columns, pack
 from mining.engine.trust.contrast import Grouping
 from mining.engine.trust.judging import Judge, SearchSpace
 from mining.engine.trust.outcomes import Rule, Standing

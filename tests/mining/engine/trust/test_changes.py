@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from mining.engine.trust.bitsets import pack
 from mining.engine.trust.changes import Side, differences
-from mining.engine.trust.columns import pack
 from mining.engine.trust.outcomes import Change, Rule, Standing
 from tests.mining.engine.trust.fleets import habitual, independent, judge_of, plant, rules_of
 

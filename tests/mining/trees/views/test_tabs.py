@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils.html import strip_tags
 
 from inspections.language.attributes import ATTRIBUTES
-from mining.reports.links import item_url
+from mining.fleet.links import item_url
 from mining.trees.service import train
 from tests.mining.trees.fleets import dataset_of, findings_rows, ledger
 from tests.support import ROOT, import_rows, ledger_row

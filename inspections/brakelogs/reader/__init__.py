@@ -1,0 +1,1 @@
+"""From a brake log's file to readings, or to questions."""

@@ -1,0 +1,1 @@
+"""The review queue: findings and verdicts that wait for a person's word."""

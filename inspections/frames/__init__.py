@@ -1,0 +1,1 @@
+"""The stored records as DataFrames, for everything that analyses them."""

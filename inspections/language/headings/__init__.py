@@ -1,0 +1,1 @@
+"""What the headings and labels of a sheet mean."""

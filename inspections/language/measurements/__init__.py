@@ -1,0 +1,1 @@
+"""Measured quantities, values, units and limits, as people write them."""

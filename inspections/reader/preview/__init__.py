@@ -1,0 +1,1 @@
+"""What was understood of a file, as plain data for its preview."""

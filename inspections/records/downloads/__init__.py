@@ -1,0 +1,1 @@
+"""The stored records as tables that can be uploaded again."""

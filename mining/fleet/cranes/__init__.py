@@ -1,0 +1,1 @@
+"""Each crane's state, due dates and history."""

@@ -1,0 +1,1 @@
+"""Which defects are open, and what closes one."""

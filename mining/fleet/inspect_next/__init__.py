@@ -1,0 +1,1 @@
+"""Which cranes to inspect next, and why."""

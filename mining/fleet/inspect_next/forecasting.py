@@ -1,0 +1,109 @@
+"""The forecast, from the site's records."""
+
+import json
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from inspections.frames.record_set import NOT_APPLICABLE
+from inspections.models import Upload
+from mining.fleet.defects.results import NO_DAY, Results, with_earlier_phrases
+from mining.fleet.refresh.some_cranes import FORECAST_FIELDS
+from mining.forecast.checklist import check_first, typical_rates
+from mining.forecast.history import PEERS, UNKNOWN
+from mining.forecast.lists import lists_by
+from mining.forecast.risk import Forecaster
+from qizhongjixie.files.spill import Spill
+
+
+class Forecast(NamedTuple):
+    """Each field is in the order of `crane_ids`. `checks` is `check_first`'s result, plus a `phrase` column."""
+
+    crane_ids: np.ndarray
+    risk: np.ndarray
+    reasons: list[list[list]]
+    checks: pd.DataFrame
+
+    def check_lists(self, entries: list) -> list[list]:
+        """`entries`, one for each row of `checks`, as a list for each crane."""
+        return lists_by(self.checks["crane"].to_numpy(), entries, len(self.risk))
+
+    def fields(self) -> pd.DataFrame:
+        """`FORECAST_FIELDS` by the crane's id."""
+        checks = self.check_lists(self.checks[["phrase", "times"]].to_numpy().tolist())
+        columns = (self.risk, list(map(json.dumps, self.reasons)), list(map(json.dumps, checks)))
+        return pd.DataFrame(dict(zip(FORECAST_FIELDS, columns, strict=True)), self.crane_ids, dtype=object)
+
+
+class FleetForecast:
+    """The forecast in batches: `add` each batch's records of the leading kind, call `learn`, then read `parts`."""
+
+    def __init__(self, spill: Spill) -> None:
+        self._spill = spill
+        self._items: Any = None
+
+    def add(self, results: Results) -> None:
+        # Key a crane by its first record's identity, which is unique across batches and effectively random.
+        keys, inspections = results.crane_places["identity"].to_numpy(), outcomes(results)
+        self._spill.add((self, "outcomes"), inspections.assign(crane=np.append(keys, UNKNOWN)[inspections["crane"]]))
+        self._spill.add((self, "findings"), _findings(results))
+        self._spill.add((self, "cranes"), (results.crane_ids, keys, _lacks(results)))
+        self._items = with_earlier_phrases(results.items, self._items)
+
+    def learn(self) -> dict[str, Any]:
+        """Fit the forecast, and return its back-test."""
+        self._forecaster = Forecaster(lambda: self._spill.read((self, "outcomes")))
+        one_sided = Upload.objects.filter(status=Upload.Status.IMPORTED, lists_only_defects=True).exists()
+        return self._forecaster.backtest | {"lists_only_defects": one_sided}
+
+    def parts(self) -> Iterator[Forecast]:
+        typical, phrases = typical_rates(self._spill.read((self, "findings"))), self._items["phrase"].to_numpy()
+        pieces = (self._spill.read((self, name)) for name in ("outcomes", "findings", "cranes"))
+        for inspections, (found, cranes), (ids, keys, lacks) in zip(*pieces, strict=True):
+            _, risk, reasons = self._forecaster.risks(inspections, keys)
+            checks = check_first(found, cranes, self._items, lacks, typical)
+            yield Forecast(ids, risk, reasons, checks.assign(phrase=phrases[checks["item"]]))
+
+
+def outcomes(results: Results) -> pd.DataFrame:
+    """The inspections that a forecast learns from. An undated one has no place in its crane's history."""
+    rows, sightings = results.rows, results.sightings
+    severity = np.zeros(len(rows), dtype=np.int64)
+    np.maximum.at(severity, sightings["inspection"], results.items["severity"].to_numpy()[sightings["item"]])
+    columns = {
+        "crane": np.where(results.day != NO_DAY, results.crane, UNKNOWN),
+        "day": results.day,
+        "defective": results.is_defective,
+        "defects": results.defect_counts,
+        "severity": severity,
+        "age": results.age,
+        **{peers: results.details[peers].cat.codes.to_numpy(dtype=np.int64) for peers in PEERS},
+    }
+    return pd.DataFrame(columns)[results.is_rated]
+
+
+def first_checks(results: Results) -> pd.DataFrame:
+    """The result of `check_first`, for a fleet that is loaded in one batch."""
+    findings = _findings(results)
+    return check_first(*findings, results.items, _lacks(results), typical_rates([findings]))
+
+
+def _lacks(results: Results) -> np.ndarray:
+    return results.records.states[results.latest] == NOT_APPLICABLE
+
+
+def _findings(results: Results) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The `found` and `cranes` arguments of `check_first`."""
+    seen = results.sightings["inspection"].to_numpy()
+    found = pd.DataFrame({"crane": results.crane[seen], "item": results.sightings["item"], "turn": results.turn[seen]})
+    found = found[found["crane"] >= 0].drop_duplicates()
+    turns = results.turn[results.last]
+    cranes = pd.DataFrame(
+        {
+            "equipment_type": results.details["equipment_type"].cat.codes.to_numpy()[results.last],
+            "inspections": np.maximum(turns, 1),
+        }
+    )
+    return found[["crane", "item"]].assign(back=turns[found["crane"]] - found["turn"]), cranes

@@ -1,0 +1,1 @@
+"""The lists of cranes and open defects, with their filters, counts and downloads."""

@@ -1,0 +1,1 @@
+"""Two codes for one crane, and two names for one owner or other group."""

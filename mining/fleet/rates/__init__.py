@@ -1,0 +1,1 @@
+"""How often inspections find defects, by item, group and period."""

@@ -1,0 +1,1 @@
+"""Keeping the fleet's derived tables in step with the records."""

@@ -1,0 +1,1 @@
+"""Preparing the database, and reading or writing much of it at once."""

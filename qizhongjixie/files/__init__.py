@@ -1,0 +1,1 @@
+"""Stored files, temporary ones, and those that users download."""

@@ -1,0 +1,1 @@
+"""What all pages share: the menu, forms, filters, paging and numbers."""

@@ -42,10 +42,8 @@ def describe_report(fleet: Fleet, scope: Scope, user: User | None) -> Document:
         _("Further tables"): [*periods_table(subject), *further_items(subject)],
         _("Data, settings and limits"): basis_section(subject),
     }
-    numbers = (
-        [f"{number}、" for number in "一二三四五六七"] if in_chinese() else [f"{number}. " for number in "1234567"]
-    )
-    letters = [_("Appendix %(letter)s:") % {"letter": letter} + " " for letter in "ABC"]
+    numbers = [f"{n}、" for n in "一二三四五六七八九十"] if in_chinese() else [f"{n}. " for n in range(1, 11)]
+    letters = [_("Appendix %(letter)s:") % {"letter": letter} + " " for letter in "ABCDEF"]
     blocks = summary(subject, title, found)
     for sections, marks in ((body, numbers), (appendices, letters)):
         if written := list(_numbered(sections, marks)):
@@ -55,6 +53,6 @@ def describe_report(fleet: Fleet, scope: Scope, user: User | None) -> Document:
 
 def _numbered(sections: dict[str, Iterable[Block]], marks: list[str]) -> Iterator[Block]:
     filled = [(name, blocks) for name, section in sections.items() if (blocks := list(section))]
-    for mark, (name, blocks) in zip(marks, filled, strict=False):
+    for mark, (name, blocks) in zip(marks[: len(filled)], filled, strict=True):
         yield Heading(mark + name)
         yield from blocks

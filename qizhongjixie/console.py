@@ -20,11 +20,11 @@ def main() -> None:
     if sys.argv[1:] in (["--version"], ["version"]):
         print(__version__)
         return
-    # Imports and bulk rows make millions of objects and hardly a cycle, so looking for cycles often is wasted time.
+    # Imports make millions of objects and hardly any reference cycles, so frequent garbage collection is wasted.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     if sys.argv[1] == "analyze":
-        # It soon ends, and loading the site alone would set off several searches.
+        # This command is short-lived, and just loading the site would trigger several collections.
         gc.set_threshold(1_000_000)
         reading_ahead.start(sys.argv[2:])
 

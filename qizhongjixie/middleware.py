@@ -39,7 +39,7 @@ class BusyMiddleware:
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, Busy):
             return None
-        # A page cannot hold a file, and must not hold a password. The browser sends those again when it reloads.
+        # The retry form cannot carry a file, and must not carry a password. For those, the user reloads the page.
         can_hold = not request.FILES and not any("password" in name for name in request.POST)
         typed = list(request.POST.lists()) if can_hold else None
         response = render(request, "busy.html", {"reason": BUSY, "typed": typed}, status=503)

@@ -61,7 +61,7 @@ def map_in_threads(
         thread.join()
     if errors:
         del errors[1:]
-        raise errors.pop()  # kept in no variable, so that the frames and their arrays are freed as soon as it is
+        raise errors.pop()  # no variable holds it, so its frames and their arrays are freed along with it
     return [results[position] for position in range(len(tasks))]
 
 

@@ -12,7 +12,7 @@ from qizhongjixie.files.storage import named_files, site_storage
 from qizhongjixie.jobs.models import Job
 
 KEEP_JOBS = timedelta(days=90)
-# As long as the session that could send one again.
+# As long as a session lasts, since a form can be sent again within one.
 KEEP_SUBMISSIONS = timedelta(days=14)
 # A file is written before the row that names it commits.
 KEEP_UNNAMED_FILES = timedelta(days=1)

@@ -13,7 +13,7 @@ _lock = Lock()
 
 
 def remembered(subject: str, version: object, key: object, work: Callable[[], T], most: int = 100) -> T:
-    """The cached result of `work`. Each subject keeps its `most` recent results, keyed by `repr`."""
+    """The cached result of `work`. A subject keeps the `most` last used, all of one version, keyed by `repr`."""
     listing, name = _name(subject), _name((subject, version, key))
     found = cache.get(name) or (work(),)
     with _lock:

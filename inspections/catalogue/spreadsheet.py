@@ -168,7 +168,7 @@ class _Reading:
         stored = item_values(self.catalogue, key)
         now, wanted = _marks(stored), _marks(typed | flags)
         has_stamp = len(marks := stamp.split("-")) == len(now)
-        # A row without one is not known to have seen any edit of this site's.
+        # A row with no stamp is assumed to predate all of this site's edits.
         seen = dict(zip(now, marks, strict=True)) if has_stamp else _marks(item_values(shipped_catalogue(), key))
         undone = [name for name in now if now[name] not in (seen.get(name), wanted[name])]
         if self.if_changed == IfChanged.EDITED:

@@ -35,7 +35,7 @@ from qizhongjixie.files.spill import Spill
 from qizhongjixie.jobs.progress import SILENT, Progress
 
 PART_RECORDS = 100_000
-# So many parts' worth are read at once. Each such batch adds a piece to every part, and pieces should be few.
+# How many parts' worth of records are read at once. Each batch adds a piece to every part, so use few batches.
 BATCH_PARTS = 2
 
 

@@ -211,7 +211,7 @@ def assembled(
     defects = without_described_crosses(found, items)[list(DEFECT_COLUMNS)].assign(series=-1)
     reported = (whole.reported if whole else reported_by_upload(frame, defects, items)).loc[frame["upload"]].to_numpy()
     could_report = reported | ~reported.any(axis=1, keepdims=True)
-    # Its "pass" is no verdict on the crane, unless the file is a list of verdicts that has no place for results.
+    # "Pass" on a visit that inspected nothing is no verdict, unless the file lists only verdicts and never results.
     could_have_results = is_excused | (frame["checklist"] > 0) | reported.any(axis=1)
     if (is_no_pass := frame["was_in_vain"] & could_have_results & (frame["verdict"] == "pass")).any():
         verdicts = frame["verdict"].cat.set_categories(frame["verdict"].cat.categories.union([""]))

@@ -32,7 +32,7 @@ class Joins:
         return [last, *(each for each, _into in self.pairs if spaceless(self._last(each)) == spaceless(last))]
 
     def _last(self, name: str) -> str:
-        for _step in self.pairs:  # no chain is longer
+        for _step in self.pairs:  # bounded: no chain is longer than the number of joins
             if (key := spaceless(name)) not in self._into:
                 break
             name = self._into[key]

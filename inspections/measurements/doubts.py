@@ -7,7 +7,7 @@ from inspections.language.attributes import VERDICT_NAMES
 from inspections.language.record_kinds import RecordKind
 from inspections.measurements.terms import Doubt, NominalSource
 
-# A value is a slip, or in another unit, if it is this share better than the nominal one, and more than an allowance.
+# A value is a typo, or in another unit, if it beats the nominal by over this share and by over a whole allowance.
 TOO_GOOD = 0.25
 # A new part has this share of its allowance left, at least and at most. A count of breaks starts from none.
 LEAST_LEFT, LEAST_LEFT_OF_A_COUNT, MOST_LEFT = 0.5, 0.75, 2.5
@@ -26,7 +26,7 @@ def doubts(values: pd.DataFrame, records: pd.DataFrame, settings: pd.DataFrame) 
         Doubt.ZERO.value: is_open & is_resistance & (values["value"] == 0),
     }
     is_credible = is_open & values["limit"].notna() & ~np.any(list(cases.values()), axis=0)
-    # A resistance can be put right. So, for all that is known, can what a user names.
+    # Only a known quantity is sure never to improve. A resistance can be put right, and so may a user's own quantity.
     only_wears = is_credible & settings["is_known"] & ~is_resistance
     is_another, is_healed = _against_earlier(values, settings, is_credible)
     cases |= {Doubt.OTHER_PART.value: only_wears & is_another, Doubt.HEALED.value: only_wears & is_healed}

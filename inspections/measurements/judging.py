@@ -55,7 +55,7 @@ def judged(measurements: pd.DataFrame, records: pd.DataFrame, limits: Limits) ->
     doubt = doubts(values, records, settings)
     is_within = values["limit"].notna() & ~values["is_over"] & (doubt == "")
     began_new = values["is_replacement"].groupby(values["part"]).transform("first")
-    # A bound's figure may be better than what it allows.
+    # A value whose doubt is BOUND ranks above plain ones, as the true value may be worse than its figure.
     gravity = (2 * values["is_over"] + (doubt == Doubt.BOUND.value)).astype(np.int64)
     is_gravest = gravity == gravity.groupby(values["visit"]).transform("max")
     return values.drop(columns="may_be_over").assign(

@@ -67,7 +67,7 @@ class Measurement(Subject):
     # What the sign of the sheet's limit says, or 0.
     direction = models.SmallIntegerField(default=0)
     is_replacement = models.BooleanField(default=False)
-    # The finding that it is whenever it is over its limit, which places it in the catalogue and can be closed.
+    # The finding to report when the value is over its limit. It places it in the catalogue, and can be closed.
     phrase = models.ForeignKey(Phrase, on_delete=models.PROTECT, related_name="+", db_index=False)
 
     def __str__(self) -> str:

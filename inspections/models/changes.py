@@ -73,7 +73,7 @@ class Change(models.Model):
     records = models.PositiveIntegerField()
     # How many records of each kind it touched.
     kinds = models.JSONField(default=dict)
-    # It puts into or out of use a file whose rows other files may have too.
+    # It puts a file into or out of use, and other files may repeat that file's rows.
     moves_repeats = models.BooleanField()
 
     def __str__(self) -> str:

@@ -144,7 +144,7 @@ class Inspection(Sourced):
     # A `State` letter for each item of the checklist.
     item_results = models.TextField(blank=True, default="", db_default="")
 
-    # As `groups.coding` writes them: the values that its own row states, and those that all rows about it give it.
+    # Ids of group values: those that its own row states, and those from all the rows about it. See `groups.value_ids`.
     stated_ids = id_list_field()
     group_ids = id_list_field()
 

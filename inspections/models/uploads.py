@@ -40,7 +40,7 @@ class Upload(models.Model):
 
     # The records' version at import. Of two versions of an inspection, the later upload's is current.
     sequence = models.BigIntegerField(null=True)
-    # Of all that was read from the file, to tell a repeat from a re-reading with other answers.
+    # A hash of all that was read from the file, to tell a repeat from a re-reading with other answers.
     reading_key = models.BigIntegerField(null=True)
     reader = models.PositiveSmallIntegerField(default=READER, db_default=FIRST_READER)
     # The identity that a correction takes back, because it changes the report number, crane or date.

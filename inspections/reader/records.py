@@ -83,7 +83,7 @@ class Records:
     `measurements` has a row for each measured value, in a sheet of its own or in an inspection's cell:
 
     - `inspection` and `row` are as in `findings`; `text` is the cell as typed;
-    - `quantity` is a key of `language.quantities`, or "" for one that the user names; `name` is as the sheet has it,
+    - `quantity` is a key of `known_quantities`, or "" for one that the user names; `name` is as the sheet has it,
       and `position` says which of several like parts or points it is of, or is "";
     - `value`, and the sheet's own `nominal` and `limit` (NaN where it has none), are in `unit`, which for a known
       quantity is that quantity's own;

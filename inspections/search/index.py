@@ -135,7 +135,7 @@ class Indexer:
     def store(self, block: Block) -> None:
         """Saves a block's columns to a file, so that other processes need not read its rows from the database."""
         name = save_arrays("search", self._read(self._rows.filter(_within(block))).to_arrays())
-        # In no transaction: a host that froze while it waited for this row would go on to hold it.
+        # Outside any transaction: a host that froze while waiting for this row would keep its lock.
         unchanged = Block.objects.filter(pk=block.pk, stamp=block.stamp)
         is_stored = unchanged.update(file=name, changed=[], reading=uuid4(), stamp=uuid4())
         delete_on_commit(filter(None, [str(block.file) if is_stored else name]))

@@ -23,10 +23,10 @@ class Block(models.Model):
 
     table = models.CharField(max_length=10, choices=Indexed.choices)
     number = models.PositiveIntegerField()
-    # Any reading of the rows that was made under this token is right, but for the ids in `changed`.
+    # A copy of the rows that was read under this token is still right, except for the ids in `changed`.
     reading = models.UUIDField(default=uuid4)
     changed = models.JSONField(default=list)
-    # Such a reading, once a worker has stored one. A release that changes the columns or `spaceless` must empty it.
+    # That copy, once a worker has stored it. A release that changes the columns or `spaceless` must empty this.
     file = models.FileField(blank=True)
     # New with every change to this row.
     stamp = models.UUIDField(default=uuid4)

@@ -46,7 +46,7 @@ def _from(earlier: Upload, upload: Upload) -> SheetAnswers:
     general = replace(given, cells={}, header_rows=[], skip_rows=[], read_rows=[])
     before = _read(earlier, given)
     moved = _moved(given, before.outcome.claims.book, _read(upload, general).outcome.claims.book)
-    # Another crane's form has the same rows, and the answers do not hold for it.
+    # Reuse the answers only if the files share a record: another crane's form has the same rows too.
     if moved and np.isin(_identities(_read(upload, general | moved)), _identities(before)).any():
         return moved
     return SheetAnswers()

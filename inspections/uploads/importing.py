@@ -154,7 +154,7 @@ def _store(
     )
     if holder.pk == upload.pk:
         if not was_shown:
-            # Any drawing is of a reading that had questions.
+            # Any stored drawing is from an earlier reading, which had questions.
             Understanding.objects.filter(upload=upload).delete()
         prepared.preview.kept_columns = as_stored(prepared.preview.kept_columns)
         understood = {"preview": prepared.preview.to_json(), "is_ready": True, "effects": None}

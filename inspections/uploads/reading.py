@@ -59,7 +59,7 @@ def read_upload(upload: Upload, content: bytes, progress: Progress, *, one_of_se
             screen=screen,
         )
     except Undecodable as refusal:
-        # Another encoding may fit, so this is a question and not the end.
+        # Another encoding may fit, so ask instead of refusing the file.
         preview = Preview()
         preview.obstacles.ask_one_of("encoding", refusal.message, [Place("")])
         return ReadFile(preview)

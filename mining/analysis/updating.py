@@ -51,7 +51,7 @@ def _update(basis: Basis, progress: Progress) -> None:
     _publish(basis, progress, signals=signals, dataset=dataset, rules=rules)
     if isinstance(dataset, Dataset):
         tree = _or_refusal(partial(train, dataset, progress=progress.part(0.75, 0.95)))
-    # The rules again, in case another process has meanwhile published those of other thresholds.
+    # Publish the rules again, in case another process has meanwhile published rules for other thresholds.
     _publish(basis, progress, dataset=dataset, rules=rules, tree=tree)
     remove_superseded()
 

@@ -16,7 +16,7 @@ from mining.engine.trust.outcomes import Rule, Standing, Tally
 from qizhongjixie.pages.numbers import count, percent
 from qizhongjixie.version_cache import remembered
 
-# A cell's shade counts the steps that its rate lies above the overall one; -1 is well below it.
+# A cell's shade is the step that its rate, less the overall rate, falls in: -1 is well below, and 0 about the same.
 SHADE_STEPS = (-0.15, 0.05, 0.15, 0.3, 0.5)
 FEWEST_SHADED = 10
 

@@ -23,7 +23,7 @@ def of_timeline(hoist: int, run: Run) -> Episode:
 def of_undated_log(log: SensorLog, run: Run) -> Episode:
     episode = _episode(log.hoist_id, log.pk, run)
     episode.moment = log.moment
-    if log.started:  # its times are in the future
+    if log.started:  # an old log that counts as undated because its times were in the future
         episode.started, episode.ended = moment_of(run.first), moment_of(run.last)
     return episode
 

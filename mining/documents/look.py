@@ -147,7 +147,7 @@ def height_of(text: Text, style: Style, width: float) -> float:
 
 
 def may_outgrow_page(row: Sequence[Text], widths: Sequence[float]) -> bool:
-    """Whether a row may be taller than a page. Only such a row may be split between pages."""
+    """Whether a row is over a fifth of a page tall. Such a row may be split between pages; others are kept whole."""
     return _row_height(row, widths) > PAPER[0] / 5
 
 

@@ -66,7 +66,7 @@ def item_named(key: str) -> FoundItem | None:
     catalogue = current_catalogue()
     if item := current_table().item(key):
         return item
-    # Such as one that was only measured, or was uploaded since the last refresh.
+    # The table lacks an item that was only measured, or was uploaded since the last refresh.
     phrases = Phrase.objects.filter(item="").iterator() if key.startswith(OWN_PREFIX) else [Phrase(item=key)]
     return next((item for phrase in phrases if (item := item_of(phrase, catalogue)).key == key), None)
 

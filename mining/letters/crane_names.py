@@ -29,7 +29,7 @@ class CraneNames:
         for part in in_parts(sorted(owners)):
             of_part = numbered.filter(Q(equipment__in=part) | Q(equipment__merged_into__in=part))
             own = of_part.values_list(Coalesce("equipment__merged_into", "equipment"), "owner", "internal_no")
-            # A former owner's number would be another crane's to the present one.
+            # Ignore a former owner's number: for the present owner it could mean another crane.
             self._numbers |= {
                 crane: number for crane, owner, number in own if spaceless(owner) in ("", owners.get(crane))
             }

@@ -47,7 +47,7 @@ def defects_of(lines: Iterable[Line]) -> dict[int, Defect]:
 
 def tallies(batch: Batch) -> dict[int, Tally]:
     """By the letter's id."""
-    # Every decision is audited, so these two change whenever a defect can have.
+    # Every decision is audited, so a defect's state cannot change unless one of these two does.
     moment = RecordsState.now().version, AuditEvent.objects.aggregate(last=Max("pk"))["last"]
     return remembered("tallies of letters", moment, batch.token, lambda: _count(batch))
 

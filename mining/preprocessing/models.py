@@ -23,7 +23,6 @@ from qizhongjixie.files.exports import Dated, dated
 if TYPE_CHECKING:
     from mining.preprocessing.tables import Tables
 
-# What a fault value is when it is not the key of an item. Not tested is NULL.
 # Between the names of merged items.
 MERGED_MARK = " / "
 # How many of a dataset's rows are worked on, stored or removed at a time.

@@ -101,7 +101,7 @@ def _made(
     duplicated = np.sort(ids[_are_repeated(ids, Repeat.objects.filter(upload__in=uploads, is_duplicate=True))])
     affected = {Step.DUPLICATES: duplicated, **built.affected}
     arrays = tables.to_arrays() | {f"step_{step}": touched for step, touched in affected.items()}
-    # Whether some inspection is known only from such lists, whichever upload happened to store it first.
+    # True if some inspection is known only from defects-only lists, whichever upload stored it first.
     lists_only_defects = uploads.filter(lists_only_defects=True).exists() and not bool(
         _are_repeated(ids[~built.is_from_complete], Repeat.objects.filter(upload__in=complete)).all()
     )

@@ -55,7 +55,7 @@ def derive_reliability(gathered: FleetEvents) -> Derived:
     if rows.empty:
         return Derived(None, tables)
 
-    # The other cranes add nothing to any figure, and may be nearly all.
+    # Drop the cranes that add nothing to any figure. They may be nearly all.
     is_logged = np.bincount(periods["crane"], minlength=len(cranes)) > 0
     not_covered = int((~is_logged & cranes["out_day"].isna()).sum())
     matters = is_logged | cranes["known_day"].notna().to_numpy() | cranes.index.isin(rows["crane"])

@@ -229,7 +229,7 @@ class Watch(models.Model):
     until = models.DateField(db_index=True)
 
     objects = WatchQuerySet.as_manager()
-    # Given by `naming.with_cranes`.
+    # Given by `fleet.labels.with_cranes`.
     crane: Any
 
     def __str__(self) -> str:

@@ -43,10 +43,10 @@ def start_campaign(signal: Signal, user: User | None, counts_from: date | None =
 def first_day_that_counts(subject: Subject) -> date | None:
     if subject.names_an_inspector:
         return subject.first_day
-    # Where too little was found, it is the inspections made so far that are in doubt.
+    # If too little was found, the inspections so far are in doubt, so only new ones count.
     if not subject.is_adverse:
         return timezone.localdate()
-    # A lasting excess has no beginning. The cranes that were seen in the past year have their defects listed already.
+    # A lasting excess has no start date. Count the last 12 months, as those cranes' defects are already listed.
     return subject.first_day or period_days(LAST_12_MONTHS)[0]
 
 

@@ -84,7 +84,7 @@ def _limits(last: LastSearch, figures: dict[str, str], user: User | None) -> Ite
         yield _("Groupings: %(names)s.") % {"names": pgettext("between the parts of a group", ", ").join(names)}
     else:
         yield _("The records state no type, owner, maker, age or other grouping, so no groups could be compared.")
-    # Said whether or not there is such a signal, so that it gives nothing away.
+    # Shown whether or not such a signal exists, so that the note reveals nothing.
     if INSPECTOR in last.groupings and not oversees(user):
         yield _("Signals about inspectors, if there are any, are shown only to safety managers and administrators.")
     if coverage.comparisons and {"equipment_type", "age"} & set(last.groupings):

@@ -76,7 +76,7 @@ class Subject(models.Model):
 
     # A `FoundItem`, or null for any defect.
     item_fields = models.JSONField(null=True)
-    # As `scope.group_code` gives it. MySQL would reorder the keys of JSON.
+    # As `groups.names.group_code` gives it. MySQL would reorder the keys of JSON.
     group_code = models.TextField(blank=True)
     names_an_inspector = models.BooleanField()
     direction = models.CharField(max_length=8, choices=Direction.choices)
@@ -86,7 +86,7 @@ class Subject(models.Model):
     observed = models.PositiveIntegerField()
     expected = models.FloatField()
     inspections = models.PositiveIntegerField()
-    # They are only those that found something, as the files list no others.
+    # True if `inspections` counts only those that found something, as the files list no others.
     among_findings = models.BooleanField(default=False)
 
     class Meta:

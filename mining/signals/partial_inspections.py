@@ -22,7 +22,7 @@ def partial_visits(table: InspectionTable, key: str | None) -> np.ndarray:
 @lru_cache(maxsize=1)
 def _too_narrow(table: InspectionTable) -> np.ndarray:
     tested = np.sum([table.outcome(name).tested for name in ATTRIBUTES], axis=0, dtype=np.int8)
-    # A bare verdict is one on the whole crane.
+    # A verdict with no results is taken to cover the whole crane.
     states_extent = table.outcome().tested & ((tested > 0) | table.rows["has_checklist"].to_numpy())
     by_type = pd.Series(tested).where(states_extent).groupby(table.groups["equipment_type"].cat.codes.to_numpy())
     return states_extent & (tested < LEAST_SHARE * by_type.transform("quantile", USUAL_QUANTILE).to_numpy())

@@ -54,7 +54,8 @@ def store_search(table: "InspectionTable", search: results.Search) -> None:
     """Replace the stored signals, inside `changing_fleet`."""
     rows: dict[int, Signal] = {}
     for found in search.signals:
-        # A rise that has lasted becomes a high rate, and keeps its address. A group that has both needs a second.
+        # The id ignores whether it is a rise or a high rate, so that links survive when one becomes the other. A group
+        # with both gets a second id.
         kinds = ("more" if found.direction in ADVERSE else "fewer", f"{found.direction} {found.since}")
         pk = next(pk for kind in kinds if (pk := signal_id(found.item or "", found.group, kind)) not in rows)
         rows[pk] = _row(pk, found, table)

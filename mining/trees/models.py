@@ -19,7 +19,7 @@ LEAST_CASES = 10
 SEED = 0
 # Raise this when training changes what it stores. Older trees are then not reused, and are marked as old.
 METHOD = 2
-# By item, a tree gets a column for each of the commonest, with one of two values.
+# A tree by item gets a yes/no column for each of this many commonest items.
 MOST_ITEMS = 100
 FOUND, NOT_FOUND = "yes", "no"
 # The values that say that nothing was wrong.

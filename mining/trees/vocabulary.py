@@ -62,7 +62,7 @@ class Vocabulary:
         return False
 
     def ordinary_phrase(self, conditions: Sequence[Condition], *, in_full: bool) -> str:
-        """The ordinary conditions as one phrase. It names each if `in_full`, and otherwise only counts them."""
+        """The ordinary conditions as one phrase. A subclass may just count them, unless `in_full`."""
         return all_of(map(self.phrase, conditions))
 
     def answer(self, condition: Condition) -> str:

@@ -22,9 +22,9 @@ COPIED = (
     *("quantity", "name", "unit", "position", "subject", "value", "bound", "direction", "used", "doubt"),
     *("nominal", "nominal_source", "limit", "limit_source", "limit_is_assumed", "lacks_nominal", "is_unproven"),
 )
-# What an insulation resistance of 0 counts as, beside its limit.
+# The least ratio of a resistance to its limit, so that a reading of 0 has a logarithm.
 SMALLEST_RATIO = 1e-3
-# A resistance that falls has its whole allowance in this factor above its limit.
+# A falling resistance has no nominal value, so "new" is taken to be this many times its limit.
 AMPLE_RATIO = 100
 
 # Takes a quantity, a unit, and for an unknown quantity its name.
@@ -64,7 +64,7 @@ def _values(results: Results) -> pd.DataFrame | None:
 def _latest_and_life(values: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """By series its latest value; and the dated values of the parts now fitted."""
     is_dated = values["day"] != NO_DAY
-    # Nothing can come after an undated value, so one over its limit stands.
+    # No value is provably later than an undated one, so an undated value over its limit counts as the latest.
     standing = np.where(is_dated, 1, 2 * values["is_over"])
     latest = (
         values.iloc[np.lexsort([standing, values["series"].to_numpy()])].groupby("series").tail(1).set_index("series")

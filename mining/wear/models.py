@@ -61,7 +61,7 @@ class WearLine(Subject):
     code = models.CharField(_("equipment code"), max_length=410)
     # As `FoundItem.plain_key` has it.
     item = models.CharField(max_length=200)
-    # Never NEAR, which depends on the day, nor UNPROVEN, which gives way to it.
+    # Never NEAR, which depends on today's date, nor UNPROVEN, which NEAR overrides.
     stored_state = models.CharField(max_length=10, choices=State.choices)
     doubt = models.CharField(max_length=10, choices=DOUBT_NAMES, blank=True)
     value = models.FloatField()
@@ -77,7 +77,7 @@ class WearLine(Subject):
     # The limit is a share of a nominal value that is only assumed, or that is unknown.
     limit_is_assumed = models.BooleanField()
     lacks_nominal = models.BooleanField()
-    # It is within its limit only if it was new when it was first measured.
+    # It is within its limit only on the assumption that the part was new when first measured.
     is_unproven = models.BooleanField(default=False)
     is_nearly_at_limit = models.BooleanField()
     # The share of the way from the nominal value to the limit that it has gone.

@@ -10,7 +10,7 @@ FEWEST_POINTS = 2
 # Scatter as a share of the allowance: where the fleet cannot tell it, and at least.
 USUAL_NOISE, LEAST_NOISE = 0.1, 0.03
 FEWEST_BENDS = 20  # that show a quantity's scatter
-# A series' own few points say little of its scatter, so its quantity's counts as so many more.
+# A few points say little about a series' scatter, so the quantity's usual scatter counts as this many more points.
 NOISE_WEIGHT = 4
 AHEAD = 0.05
 WANDER = 0.25

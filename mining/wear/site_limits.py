@@ -14,7 +14,7 @@ from mining.wear.models import WearLine
 
 class SiteQuantity(NamedTuple):
     subject: Subject
-    # What the site itself has set, and what holds.
+    # `own` is what this site has set; `in_force` is what applies.
     own: Setting
     in_force: Setting
 

@@ -29,7 +29,7 @@ def shared_user(user: User, editor: User) -> Shared:
             raise PermissionDenied
 
     def read() -> Values:
-        # By the audit trail, so that no page holds anything that comes of the password.
+        # The stamp holds when the password was last set, from the audit trail, so that no page holds a hash of it.
         sets_password = Q(action__in=("user.password", "user.reset")) | Q(after__has_key="new_password")
         events = AuditEvent.objects.filter(sets_password, about=user.audit_key).order_by("pk")
         set_at = events.values_list("at", flat=True).last()

@@ -56,7 +56,7 @@ class User(AbstractBaseUser):
         return f"user:{self.pk}"
 
     def get_session_auth_hash(self) -> str:
-        # Round 0 adds nothing, so that an upgrade signs nobody out.
+        # Round 0 leaves the hash as it was in older releases, so that an upgrade signs nobody out.
         return f"{super().get_session_auth_hash()}{self.session_round or ''}"
 
     def lock(self) -> None:

@@ -18,10 +18,10 @@ def once(view: Callable[..., Any]) -> Callable[..., Any]:
     def guarded(request: HttpRequest, *args: Any, **options: Any) -> Any:
         if "once" not in request.POST:
             return view(request, *args, **options)
-        # With all that was typed, as someone may go back and use the same page for another entry.
+        # The key includes what was typed, as someone may go back and use the same page for another entry.
         sent = repr((request.user.pk, request.path, sorted(request.POST.lists())))
         with transaction.atomic():
-            # On MySQL a twin waits here, at the unique key, until the first has committed.
+            # On MySQL a duplicate request waits here, at the unique key, until the first has committed.
             submission, is_new = Submission.objects.get_or_create(
                 digest=salted_hmac("once", sent, algorithm="sha256").hexdigest()
             )

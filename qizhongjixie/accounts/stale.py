@@ -79,7 +79,7 @@ class StampedForm(forms.BaseForm):
     """Call `edits`, and save through `saved_by` or `saving`. A page that lays out the fields adds `form.stamp`."""
 
     shared: Shared | None = None
-    # Fields that mean something only together, such as a number and its unit. They are never taken from two people.
+    # Fields that belong together, such as a number and its unit. Two people's edits of them are never combined.
     together: tuple[str, ...] = ()
     _was_stale = False
 
@@ -92,7 +92,7 @@ class StampedForm(forms.BaseForm):
     def stamp(self) -> str:
         if not self.shared:
             return ""
-        # A form that comes back is as old as it was, unless it has caught up.
+        # A form that is shown again keeps the stamp that it was sent with, unless `_catch_up` has renewed it.
         return _hidden(self.data.get(STAMP, ""), self._was_stale) if self.is_bound else stamp_input(self.stamped)
 
     def is_valid(self) -> bool:
@@ -147,7 +147,7 @@ class StampedForm(forms.BaseForm):
         seen, now, self._was_stale = stale.seen, stale.now, True
         self._put({STAMP: stamp_of(now)})
         if seen is None:
-            # What they typed cannot be told from what was shown, so every difference is theirs to check.
+            # Without a stamp their edits cannot be told from old values, so they must check every difference.
             contested = [name for name in now if name in self.fields and not self._holds(name, now[name])]
         else:
             changed = [name for name in _differing(seen, now) if name in self.fields]

@@ -28,7 +28,7 @@ def lockouts() -> dict[str | None, dict[str | None, datetime]]:
     )
     failures: Counter[tuple] = Counter()
     found: dict[str | None, dict[str | None, datetime]] = defaultdict(dict)
-    # Each browser has a row, which expires by itself. The lock ends with the row that makes up the limit.
+    # django-axes keeps a row for each browser. The lock ends when the row that reaches the limit expires.
     for name, address, count, at in rows.order_by("-attempt_time"):
         failures[name, address] += count
         if failures[name, address] >= settings.AXES_FAILURE_LIMIT:

@@ -157,7 +157,7 @@ def _detail(details: Details, key: str) -> Detail:
     try:
         return details[key]
     except KeyError:
-        # The trail must show what happened even without a label. The tests see to it that each key has one.
+        # An event is shown even if a key has no label. The tests check that every key has one.
         return Detail(key)
 
 

@@ -39,7 +39,7 @@ def my_tokens(request: SignedInRequest) -> HttpResponse:
     if form.is_valid():
         tokens.add_token(request.user, form.cleaned_data["name"], by=request.user)
         return redirect("accounts:tokens")
-    # A secret is drawn by the page that shows it, so it never waits in a session, a cookie or an address.
+    # The page that shows a secret also generates it, so it is never kept in a session, a cookie or a URL.
     new = request.user.tokens.filter(digest=None) if request.method == "GET" else ()
     with waiting_briefly():
         secrets = [(token, secret) for token in new if (secret := token.draw_secret())]

@@ -26,7 +26,7 @@ class ErrorDetailSerializer(serializers.Serializer):
     message = serializers.CharField()
 
     def get_fields(self) -> dict[str, serializers.Field]:
-        # Not an attribute, as a serializer has one of that name.
+        # Added here, because a class attribute called `fields` would hide the serializer's own.
         return super().get_fields() | {
             "fields": serializers.DictField(child=serializers.ListField(child=serializers.CharField()))
         }

@@ -31,7 +31,7 @@ def tables_at(loader: MigrationLoader, migrations: Migrations) -> Tables:
 def is_empty(loader: MigrationLoader) -> bool:
     """Whether the database has nothing but what migrating puts there. Another program's tables count as something."""
     present = {*connection.introspection.table_names()} - {MigrationRecorder.Migration._meta.db_table}
-    # Today's too, as an interrupted migration leaves tables on MySQL that it has not recorded.
+    # Include today's tables too: on MySQL an interrupted migration leaves tables that it has not recorded.
     ours = _by_table(apps) | _all_tables(
         loader, [key for key in loader.applied_migrations if key in loader.graph.nodes]
     )
@@ -49,7 +49,7 @@ def rebuild_at(loader: MigrationLoader, migrations: Migrations) -> None:
         migrate()
         return
     executor = MigrationExecutor(connection)
-    # As a target, a migration that is applied already would mean going back to it.
+    # Plan only forward steps: given a target that is already applied, Django would migrate back to it.
     needed = {key for target in migrations for key in executor.loader.graph.forwards_plan(target)}
     everything = executor.migration_plan(executor.loader.graph.leaf_nodes())
     executor.migrate(migrations, [step for step in everything if (step[0].app_label, step[0].name) in needed])

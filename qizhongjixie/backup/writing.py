@@ -63,7 +63,8 @@ def _consistent_view(tables: Tables) -> Iterator[tuple[Readers, set[str]]]:
         with _snapshot():
             named = named_files(tables.values())
             with site_storage().pinned(named) as readers:
-                # A file may have been deleted, with its row, since the snapshot began. Only one missed twice is lost.
+                # A file may have been deleted, with its row, since the snapshot began. So it is lost only if missed
+                # twice.
                 if (lost := named - {*readers}) <= missed:
                     yield readers, lost
                     return

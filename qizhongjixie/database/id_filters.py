@@ -17,11 +17,11 @@ if TYPE_CHECKING:
     import numpy as np
 
 Rows = TypeVar("Rows", bound=QuerySet)
-# For rows, a field to order them by and the field that is masked: their ids, ascending by the first and then by id,
-# and each one's value of the second. It may add rows that the query would leave out.
+# Takes (rows, field to order by, masked field). Returns the rows' ids, sorted by that order and then by id, and each
+# one's value of the masked field. It may include rows that the query would leave out.
 Lister = Callable[[QuerySet, str, str], tuple["np.ndarray", "np.ndarray"]]
 
-# So many rows are looked up and sorted as quickly as a page is drawn.
+# Up to this many rows are looked up and sorted in the time that a page takes to render.
 FEW = 500
 # Looking a row up by its id takes as long as passing over about this many.
 LOOK_UP_COST = 50

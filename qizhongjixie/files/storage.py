@@ -92,7 +92,8 @@ class FolderStorage(FileSystemStorage):
         for path in Path(self.location).glob("*/*"):
             name = f"{path.parent.name}/{path.name}"
             with suppress(FileNotFoundError):
-                # The links of a backup have their files' old dates. Those that a killed backup left go by its own.
+                # A backup's links keep their files' old dates, so links left by a killed backup are aged by their
+                # folder.
                 dated = path.parent.name if name.startswith(PINNED) else name
                 if STORED_NAME.fullmatch(name) and self.get_modified_time(dated) < moment:
                     names.add(name)

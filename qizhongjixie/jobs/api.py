@@ -65,7 +65,7 @@ class JobViewSet(viewsets.ReadOnlyModelViewSet):
     order = "-pk"
 
     def get_queryset(self) -> JobQuerySet:
-        # The site's own unhurried work comes and goes, and would stand before the job that a program has just begun.
+        # Leave out the site's own low-priority jobs, which could be listed ahead of the one that a client just started.
         return Job.objects.hurried() if self.action == "list" else Job.objects.all()
 
     @extend_schema(request=None, responses={202: JobSerializer})

@@ -90,7 +90,7 @@ class Job(models.Model):
     error = models.JSONField(null=True)
     result_url = models.CharField(max_length=300, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
-    # Only an unhurried job has this. It starts after all other jobs, and gives way to any that comes.
+    # Only a low-priority job has this. It starts after all other jobs, and gives way to any that arrives.
     not_before = models.DateTimeField(null=True)
     heartbeat_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)

@@ -56,7 +56,7 @@ class JobTask:
         """A new job, or the same work if it is still waiting: a double click starts nothing twice."""
         waiting = Job.objects.filter(task=self.name, status=Status.QUEUED, user=user)
         twin = next((job for job in waiting if job.arguments == arguments), None)
-        # The update locks the twin, so that it starts only when the caller's changes have committed.
+        # The update locks the identical waiting job, so that it starts only after the caller's changes commit.
         if twin and waiting.filter(pk=twin.pk).update(status=Status.QUEUED):
             return twin
         job = Job.objects.create(

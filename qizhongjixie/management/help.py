@@ -60,7 +60,7 @@ class HelpFormatter(DjangoHelpFormatter):
 
 
 class _Wrapper(textwrap.TextWrapper):
-    # A line may end after a space, a Chinese character or Chinese punctuation, but may not begin with the last.
+    # A line may break after a space, a Chinese character or Chinese punctuation, but never before that punctuation.
     wordsep_simple_re = re.compile("( +|[\u3400-\u9fff]\0(?:[，。；：、）]\0)*|(?<=[，；、]\0)(?=[!-~]))")
 
 

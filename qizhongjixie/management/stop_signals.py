@@ -21,7 +21,7 @@ def on_stop(act: Callable[[int], object] = _exit) -> Iterator[None]:
     Keep it to where that is needed: Python acts on a signal only once a query or a kernel has returned.
     """
     is_main = threading.current_thread() is threading.main_thread()
-    # One that is ignored, as under nohup, stays so.
+    # A signal that is ignored, as under nohup, stays ignored.
     heeded = [number for number in SIGNALS if is_main and signal.getsignal(number) != signal.SIG_IGN]
     before = {number: signal.signal(number, lambda number, _frame: act(number)) for number in heeded}
     try:

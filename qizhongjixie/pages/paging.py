@@ -88,7 +88,7 @@ def _find(queries: Sequence[OrderedRows], row_id: str) -> tuple[int, Key | None]
     with suppress(ValueError):
         pk = min(int(row_id), LARGEST_ID)
         for number, (rows, order) in enumerate(queries):
-            # A row that has left a list of one query, as a closed defect does, still marks a place in it.
+            # With one query, a row that has left the list (a defect just closed, say) still marks the page's position.
             among = rows if len(queries) > 1 else rows.model._default_manager
             for value in among.filter(pk=pk).values_list(order.removeprefix("-"), flat=True):
                 return number, (value, pk)

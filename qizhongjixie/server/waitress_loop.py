@@ -34,7 +34,7 @@ class Channel(HTTPChannel):
 
     @property
     def is_idle(self) -> bool:
-        # In this order: a thread leaves its answer to be written before it lets go of the request.
+        # Check in this order: a thread queues its response for writing before it releases the request.
         return not self.requests and self.request is None and not self.writable()
 
     def add_channel(self, map: Any = None) -> None:

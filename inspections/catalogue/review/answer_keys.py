@@ -9,7 +9,7 @@ from inspections.tabular.text import simplified, spaceless
 
 NO_SUBJECT = 0
 
-# Beside a heading such as these, the remark is the finding.
+# Headings that name nothing. Beside one of these, the remark is the finding.
 _SAYS_NOTHING = {wording_of(text) for text in ("", "其他", "其它", "其他项目", "other", "other item", "miscellaneous")}
 # Only their section or clause says what these are about.
 _BARE_STATEMENTS = """

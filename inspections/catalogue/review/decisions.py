@@ -32,7 +32,7 @@ def settle(phrase: Phrase, choice: str, user: User | None) -> None:
     with changing_records(saying_what=True) as state:
         answer, before = _answer(phrase, choice, current_catalogue()), _reading_now(phrase)
         Settlement.objects.filter(wording=answer.wording).delete()
-        if not answer.outcome:  # what is placed is a defect after all
+        if not answer.outcome:  # placing it overrides an earlier "no defect" answer
             Settlement.objects.filter(wording=phrase.statement, outcome=Outcome.NO_DEFECT).delete()
         answer.example, answer.user = phrase, user
         answer.save()

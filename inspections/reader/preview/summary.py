@@ -42,7 +42,7 @@ _SUPPLIED_HEADINGS = {
 
 @dataclass
 class ColumnPreview:
-    """`key` names it in `Answers.columns`. `letter` is "" for a label of a form, and `field` "" while in question."""
+    """`key` names it in `SheetAnswers.columns`. `letter` is "" for a form's label, and `field` "" while in question."""
 
     key: str
     letter: str
@@ -63,7 +63,7 @@ class ColumnPreview:
 
 @dataclass
 class WordPreview:
-    """`word` is also its key in `Answers.words`. `reading` is a key of `WORD_NAMES`, or "" while in question."""
+    """`word` is also its key in `SheetAnswers.words`. `reading` is a key of `WORD_NAMES`, or "" while in question."""
 
     word: str
     reading: str
@@ -78,7 +78,7 @@ class WordPreview:
 class TablePreview:
     """One sheet's table, or all the forms that have the same headings (`sheets` of them).
 
-    `place` names it in `Answers.sheets` and before a row; `signature` is the key under which answers are remembered.
+    `place` names it in `SheetAnswers.sheets` and before a row; answers are remembered under `signature`.
     """
 
     file: str

@@ -56,7 +56,8 @@ def enter(form: EntryForm | DetailsForm, user: User) -> Inspection:
 def _keyed(form: EntryForm | DetailsForm) -> Keyed:
     keyed, original = Keyed.of(_records(form, form.cleaned_data), current_catalogue()), form.original
     if original:
-        # Kept conflicts and equal anonymous rows are numbered apart, so their facts alone do not give their identities.
+        # Keep the stored identity unless a fact behind it was edited. It cannot always be computed again: kept
+        # conflicts and equal anonymous rows were told apart by numbering.
         earlier_facts = {name: getattr(original, name) for name in IDENTITY_FIELDS if name in form.initial}
         unmoved = Keyed.of(_records(form, form.cleaned_data | earlier_facts), current_catalogue()).keys.identity[0]
         if original.is_from_a_log or unmoved == keyed.keys.identity[0]:

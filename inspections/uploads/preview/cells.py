@@ -153,7 +153,7 @@ def _spans(page: SheetPage) -> dict[tuple[int, int], tuple[int, int]]:
                 break
             rows.append(row)
         covered = {(row["number"], column): row["texts"][column] for row in rows for column in columns}
-        # A merge never hides a text that was read.
+        # Draw cells as merged only if that hides no text that was read.
         if set(covered.values()) <= {"", covered[top, left]} and spans.keys().isdisjoint(covered):
             spans |= dict.fromkeys(covered, (0, 0)) | {(top, left): (len(rows), len(columns))}
     return spans

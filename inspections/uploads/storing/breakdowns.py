@@ -20,7 +20,7 @@ from qizhongjixie.database.bulk import in_parts
 
 DAY = ["crane", "date"]
 COMPARED = ["report_no", *BREAKDOWN_FIELDS]
-# Rows are compared in pairs. So many on one crane and day, or with no date, tell nothing of each other.
+# Rows are compared in pairs. More than this many on one crane and day (or undated) are not compared.
 MOST_IN_A_DAY = 100
 
 
@@ -74,7 +74,7 @@ def _around(dates: pd.Series, taken: np.ndarray) -> pd.DataFrame:
     versions = Inspection.objects.filter(when, logged | misread)
     stored = read_frame(versions, ["identity", "equipment", "date", "upload", "is_current", "record_kind"])
     stored = stored[~stored["identity"].isin(taken)]
-    # A file may still have a row as it was before a person corrected or withdrew it, but not before a later file did.
+    # A row may match a version that a person corrected or withdrew, but not one that a later file replaced.
     by_files = Inspection.objects.current().exclude(upload__checksum="")
     superseded = rows_with(by_files, "identity", stored.loc[~stored["is_current"], "identity"].to_numpy())[:, -1]
     stored = stored[stored["is_current"] | ~stored["identity"].isin(superseded)]
@@ -114,7 +114,7 @@ def _ranked(pairs: pd.DataFrame, rows: pd.DataFrame, is_copy: np.ndarray) -> pd.
         same["report_no"] & (is_breakdown | ~lacks_details),
         same["start_time"] & says_the_same,
         same["start_time"] & shares_words & is_copy,
-        # With no time, another downtime may as well be the same part failing twice in a day.
+        # With no start time, a different downtime could be the same part failing twice in a day.
         is_alike & (is_copy | ~differs.any(axis=1)),
         same["start_time"] & is_copy & ~lacks_details & ~differs[["part", "mechanism"]].any(axis=1),
         _mostly(pairs, was_this_row & ~is_breakdown),

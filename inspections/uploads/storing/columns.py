@@ -136,5 +136,5 @@ def _over_limit(quantity: str, name: str, unit: str, position: str) -> Typed:
     if known := known_quantities().get(quantity):
         name, unit = known.name_zh, ""
     over = OVER_IN_CHINESE if any(map(is_chinese, name)) else OVER_IN_ENGLISH
-    # In the text or the note, 主钩 would move a rope's finding to the hook.
+    # Keep the position apart: in the text or the note, 主钩 (main hook) would turn a rope's finding into a hook's.
     return Typed(name, f"{unit} {over}".strip(), position and f"({position})"[:LONGEST_FIELD], section="", stated=True)

@@ -60,7 +60,7 @@ def plan_groups(
     if not columns:
         return groups
     owners, distinct = pd.factorize(identity)
-    for column in columns if len(distinct) < len(rows) else ():  # duplicate rows speak together
+    for column in columns if len(distinct) < len(rows) else ():  # duplicate rows pool their values
         column.cells = per_inspection(column.grouping.name, column.cells, owners, len(distinct)).take(owners)
     if len(known := np.flatnonzero(stored_id)):
         _compare(groups, known, identity[known])

@@ -13,7 +13,8 @@ from inspections.uploads.storing.details import BREAKDOWN_FIELDS, detail_keys, m
 from inspections.uploads.storing.hashing import Texts, by_distinct, labelled, mixed, row_keys
 
 NO_CRANE = 0
-# In order of trust. Each has a space of its own: one crane's certificate number may be another's registration code.
+# The most trusted first. Fields are never compared with each other: one crane's certificate number may be another's
+# registration code.
 CRANE_FIELDS = ("equipment_code", "registration_code", "certificate_no")
 FINDING_FIELDS = ["text", "note", "clause", "attribute", "state"]
 STATUS_FIELDS = ["status", "is_closed"]

@@ -30,7 +30,7 @@ def as_readings(rows: pd.DataFrame, keys: Keys, upload: Upload) -> np.ndarray:
         return keys.identity
     coming = rows[PLACE].assign(own=keys.identity, content=keys.content, at=np.arange(len(rows)))[wanted]
 
-    # A value that is out of use is repeated too, unless another has taken its place.
+    # A row can also repeat a stored value that is no longer current, unless another has replaced that value.
     standing = stored[
         (stored["is_current"] == 1) | ~stored["identity"].isin(stored["identity"][stored["is_current"] == 1])
     ]

@@ -85,7 +85,7 @@ def plan_import(keyed: Keyed, upload: Upload) -> Plan:
         cancelled = void_keys.identity if void_keys else keys.identity[:0]
         identity, lookalikes = as_corrections(rows, keys.identity, cancelled, upload.name)
         keys = keys._replace(identity=as_readings(rows, keys._replace(identity=identity), upload))
-        # One reading of a day is no other name for the next.
+        # A second reading of the same day is a record of its own, not another identity of the first.
         own = np.where(keys.identity != identity, keys.identity, own)
     stored_id, stored_content, is_plain = _stored_versions(keys, rows, earlier, is_typed=is_typed)
 
@@ -155,7 +155,7 @@ def _find_overruled(keys: Keys, stored_id: np.ndarray, stored_content: np.ndarra
         has_details = keys.content[row] != keys.undetailed_content[row]
         for content in (keys.bare_content[row], keys.undetailed_content[row], keys.content[row]):
             pk = id_of.get((keys.identity[row], content))
-            # Measurements that its reader would have read are new in the file.
+            # Not the same version if the row has measurements that the stored version's reader would have read.
             if pk and (content == keys.content[row] or not has_details or pk in undetailed):
                 stored_id[row], stored_content[row] = pk, keys.content[row]
 
@@ -208,7 +208,7 @@ def _with_cancellations(plan: Plan, voided: Keyed, known_as: np.ndarray, answers
     unknown = (look_up(Inspection.objects.all(), "identity", identity)[:, 0] == 0) & ~was_marked
     identity, unanswered = by_report_number(rows, identity, unknown, np.concatenate([live, identity]), answers)
 
-    # A report may be issued again under its number, in this file or by hand after an earlier file had the mark.
+    # A cancelled number may be reissued: by a live row in this file, or by hand after an earlier file cancelled it.
     retyped = look_up(current.filter(upload__checksum=""), "identity", identity)[:, 0] > 0
     names_one = (rows["report_no"] != "").to_numpy() | (voided.keys.crane != NO_CRANE)
     counts = names_one & ~np.isin(identity, live) & ~(was_marked & retyped)

@@ -58,7 +58,7 @@ class EarlierReading:
         at = pd.Index(self.versions["identity"]).get_indexer(pd.Index(identity))
         had = at >= 0
         old = self.versions.iloc[at[had]]
-        # This file came after the correction of a row that it repeats. A new version of that row would undo it.
+        # The row repeats one that was corrected before this file came. Leave it: a new version would undo that.
         stays = old["is_overruled"] & (old["upload"] != self.upload.pk)
         stored_id[had], stored[had] = old["id"], np.where(stays, content[had], old["content"])
 

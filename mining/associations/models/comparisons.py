@@ -69,7 +69,7 @@ class Comparison(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     # One of `By`, or a kept grouping after `KEPT`.
     by = models.CharField(max_length=130)
-    # A period is its first and last day. Any other side is a name, and an empty first one is all the others.
+    # The two sides: a period is [first day, last day], and anything else a name. An empty `first` means all others.
     first = models.JSONField()
     second = models.JSONField()
     first_inspections = models.PositiveIntegerField()

@@ -172,7 +172,7 @@ def _among_shoes(levels: dict[str, _Levels], usual: dict[str, float], chance: fl
     return {
         key: _shift(
             apart[key],
-            _Scatter(max(own.spread, pooled), max(own.freedom, freedom // 2)),  # the shoes share their median
+            _Scatter(max(own.spread, pooled), max(own.freedom, freedom // 2)),  # freedom is halved: they share a median
             _smallest(key, usual[key]).among_shoes,
             chance,
         )
@@ -189,7 +189,7 @@ def _beyond(own: np.ndarray, neighbours: list[np.ndarray]) -> np.ndarray:
     table.sort()  # gaps sort last
     counts = np.count_nonzero(~np.isnan(table), axis=1)
     rows = np.flatnonzero(counts >= FEWEST_NEIGHBOURS)
-    # Of two middle neighbours the nearer counts, so that one bad shoe in three does not accuse the other two.
+    # Use the nearer of the two middle neighbours, so that one bad shoe in three does not flag the other two.
     middle = np.clip(own[rows, 1], table[rows, (counts[rows] - 1) // 2], table[rows, counts[rows] // 2])
     return np.column_stack([own[rows, 0], own[rows, 1] - middle])
 

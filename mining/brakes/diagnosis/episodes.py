@@ -33,7 +33,7 @@ class Run(NamedTuple):
     peak: float | None  # its worst value
     direction: int  # 1 where higher is worse, else -1
     limit: float | None
-    sound_since: int  # counted up to one more than its pause
+    sound_since: int  # sound readings since its last, counted up to one more than its pause
     pause: Pause
     era: int
 

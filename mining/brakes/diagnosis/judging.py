@@ -86,7 +86,7 @@ def _by_rule(inputs: Inputs, rulebook: Rulebook, part: str, limits_alone: Limits
     healthy = State.NORMAL if rulebook.normal_labels else State.UNRATED
     of_rules = [State.FAULT if rulebook.is_fault(rule) else healthy for rule in rulebook.rules]
     of_partial_rules = [State.FAULT] * len(rulebook.partial_rules)
-    state = np.array([*of_rules, *of_partial_rules, State.MISSING], np.uint8)[fired]  # NO_RULE takes the last
+    state = np.array([*of_rules, *of_partial_rules, State.MISSING], np.uint8)[fired]  # NO_RULE indexes the last
     if is_undecided:
         limits_alone.judge(part, allowed, state)
     if log.phases is not None:

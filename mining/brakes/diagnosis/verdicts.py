@@ -20,7 +20,7 @@ class Verdicts(NamedTuple):
     values: list[np.ndarray]  # for each check, the value at each of its alarms
     dead_keys: list[str]
     dead: np.ndarray  # [dead key, reading]
-    # What a reading that is within limits was checked for. All three are empty if there is none.
+    # Which limits a "within limits" reading was checked against. All three are empty if there is no such reading.
     features: list[str]
     sources: np.ndarray  # [part, feature]: a row of `unchecked`, or -1 if the part never has it checked
     unchecked: np.ndarray  # [row, reading]

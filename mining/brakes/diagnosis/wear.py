@@ -79,7 +79,7 @@ def assess_wear(points: np.ndarray, adjusted: float | None, limit: float | None)
 def _since_last_jump(points: np.ndarray) -> tuple[int, np.ndarray]:
     """The first point after the last lasting step, and the daily levels from there on, without stray ones."""
     edges, levels = day_edges(points[:, 0]), daily_levels(points)
-    # A plain median would make two half steps of an adjustment in the very middle of a log.
+    # Take the upper median: a plain one would split an adjustment in the exact middle of a log into two half steps.
     heights = medians(points[:, 1], edges, upper=True)
     unexplained, tolerance = _beyond_wear(levels[:, 0], heights)
     last_day = points[edges[-2] :, 1]

@@ -29,6 +29,6 @@ class HoistState(NamedTuple):
 
     @property
     def status(self) -> str:
-        """The hoist's status. If the data is stale or the feed silent, a good status becomes "unknown"."""
+        """The hoist's status. A good one becomes "unknown" if the diagnosis is out of date or the feed is silent."""
         is_bad = self.present.status in {"fault", "alarm"}
         return "unknown" if (self.is_stale or self.is_silent) and not is_bad else self.present.status

@@ -75,7 +75,7 @@ def held_before(tracks: list[Track], held: dict[str, float], tick: int) -> dict[
 
 
 def with_phases(tracks: list[Track]) -> list[Track]:
-    """Give a log of shoes alone another logger's pressure and speed, or a parked hoist would look faulty."""
+    """A log with only shoe channels borrows another's pressure and speed, or a parked hoist would look faulty."""
     lender = next((track.readings for track in tracks if not track.summaries and _phase_keys(track.readings)), None)
     if lender is None:
         return tracks

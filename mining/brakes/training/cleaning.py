@@ -21,7 +21,7 @@ class Steps(NamedTuple):
 
 class Cleaned(NamedTuple):
     values: np.ndarray  # NaN wherever the reading is not valid
-    gaps: np.ndarray  # each of these four is the readings concerned
+    gaps: np.ndarray  # these four are the positions of the readings concerned
     filled: np.ndarray
     spikes: np.ndarray
     stuck: np.ndarray

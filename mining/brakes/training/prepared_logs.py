@@ -83,7 +83,7 @@ def _give_way(log: Labelled, other: Labelled) -> None:
 
 def _by_cycle(prepared: PreparedLog) -> PreparedLog:
     readings, cycles = prepared.log.readings, reduce_cycles(prepared.log)
-    # A cycle's speed is that at which braking began, which no reading of a log could be compared with.
+    # Drop a cycle's speed (that at which braking began): it is not comparable with a log's ordinary speed readings.
     columns = {key: values for key, values in cycles.columns.items() if key != "speed"}
     summaries = Readings(
         readings.rows[cycles.lasts],

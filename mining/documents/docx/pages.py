@@ -24,7 +24,7 @@ from mining.documents.docx.styles import new_numbering, set_styles
 from mining.documents.look import MARGIN, MM, STYLES, one_line, paper_of, shortened
 
 LONGEST_TITLE = 255
-# A paragraph stays on the page of one of these that follows it.
+# A paragraph that introduces one of these is kept on the same page as it.
 SHOWN = content.Table | content.Chart | content.Scatter | content.Signatures
 
 

@@ -22,7 +22,7 @@ def items_section(subject: Subject) -> Iterator[Block]:
     yield from _verdicts(subject)
     yield from _attributes(subject)
     faults = fault_rates(subject.table, subject.rows)
-    # They are too rare to be among the commonest.
+    # Major hazards get their own table, as they are too rare to be among the commonest defects.
     if hazards := [fault for fault in faults if fault.is_major]:
         yield Heading(_("Major hazards found"), 2)
         yield _faults_table(subject, hazards, slice(MOST_IN_APPENDIX))

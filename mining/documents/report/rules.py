@@ -54,7 +54,7 @@ def rules_section(subject: Subject) -> Iterator[Block]:
 def _worded(subject: Subject, rule: Described) -> str:
     if not rule.mark:
         return rule.text
-    # A manager's note could name another owner.
+    # A group's report leaves out the manager's note, which could name another owner.
     note = "" if subject.scope.group else cell(rule.mark.note)
     return f"{rule.text} ({f'{rule.mark} {note}'.rstrip()})"
 

@@ -101,7 +101,7 @@ def _particulars(subject: Subject, signal: Signal) -> Iterator[str]:
     if signal.ratio is not None:
         sentence = _("That is %(ratio)s times the expected number (95%% interval: %(low)s to %(high)s).")
         yield sentence % {name: _times(getattr(signal, name)) for name in ("ratio", "low", "high")}
-    # They could be other owners.
+    # A group's report leaves these out, as they could name other owners.
     if signal.alike and not subject.scope.group:
         groups = listed([cell(group_name(group)) for group in signal.alike[:3]])
         yield _("These groups would explain it about as well: %(groups)s.") % {"groups": groups}

@@ -19,7 +19,7 @@ from mining.signals.models import oversees
 from qizhongjixie.accounts.models import User
 
 LONGEST_GROUP_NAME = 60
-# A report on one of these is likely to be handed to it.
+# A report on one owner or maker is likely to be handed to that firm.
 OUTSIDERS = ("owner", "maker")
 
 

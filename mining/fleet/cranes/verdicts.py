@@ -22,9 +22,9 @@ def verdict_columns(results: Results) -> dict[str, np.ndarray]:
     is_own = ~is_known & (verdict != "").to_numpy()
     is_known = is_fail | (is_known & ~results.was_in_vain)
     is_alarming = is_fail | is_own | (results.was_in_vain & results.is_statutory)
-    # A record without a sound date may be the latest: it can raise an alert, and cannot lift one.
+    # A record with no reliable date may be the latest, so it can raise an alert but cannot clear one.
     speaks = is_alarming | (is_known & (results.day != NO_DAY))
-    # Of one day's verdicts the worst stands, but a re-inspection follows its inspection.
+    # Within one day the worst verdict wins, except that a re-inspection comes after its inspection.
     order = np.lexsort([is_fail, is_alarming, ~results.has_passed, results.rank])
     order = order[(speaks & results.is_inspection & (results.crane >= 0))[order]]
 

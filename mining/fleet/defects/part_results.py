@@ -43,7 +43,8 @@ class Statements:
         phrases = self._records.phrases
         defect = phrases[pk]
         own = {line: state for line, state in marks if self._is_same_item(phrases[line], defect)}
-        # A cross is no pass, but the defect that it makes decides: it is this one, casts doubt, or was put right.
+        # A fail mark shows that the part was looked at. Whether this defect stays open is decided by that mark's
+        # defect.
         checked = [line for line, state in own.items() if state in (State.PASS, State.FAIL)]
         notes = [phrases[each] for each in remarks if phrases[each].not_inspected]
         good_news = [each for each in remarks if defect.item and phrases[each].item == defect.item]

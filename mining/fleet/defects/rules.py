@@ -38,7 +38,7 @@ class Evidence(NamedTuple):
     has_passed: np.ndarray
     # No cell says "passed": the item is merely absent from the list of findings.
     passes_inferred: np.ndarray
-    # The item's attribute applied and was tested, and neither its form nor a note says that the part was not.
+    # The attribute applied and was tested, and neither the form nor a note says that this part was skipped.
     did_not_skip: np.ndarray
     # A checklist line or a remark passes this exact part, not another position or only a piece of it.
     says_sound: np.ndarray
@@ -79,6 +79,9 @@ def next_due_month(due: np.ndarray, inspected: np.ndarray, interval: np.ndarray)
 
 
 def days_until_checks_have_stopped(usual_gap: np.ndarray) -> np.ndarray:
-    """Days after which self-checks count as stopped: the usual gap (NaN if unknown), plus one more gap or a week."""
+    """Days after which self-checks count as stopped: the usual gap, plus the longer of that gap and a week.
+
+    `usual_gap` is NaN after a single check.
+    """
     gap = np.ceil(np.nan_to_num(usual_gap, nan=UNKNOWN_RHYTHM_DAYS)).astype(np.int64)
     return gap + np.maximum(gap, GRACE_DAYS)

@@ -38,7 +38,7 @@ def _item() -> django_filters.CharFilter:
 
 
 class ListingFilter(django_filters.FilterSet):
-    """`show` picks one of `queries`, by default the first; the other filters narrow it."""
+    """`show` picks one of `listings`, by default the first; the other filters narrow it."""
 
     model: Any
     listings: dict[str, Listing]

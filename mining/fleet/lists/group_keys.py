@@ -1,4 +1,4 @@
-"""Encodes a row's groups as one text that SQL can search, on SQLite and MySQL alike, ignoring spelling."""
+"""Encodes a row's groups as one text that SQL can search, on SQLite and MySQL alike, ignoring case and spaces."""
 
 from collections.abc import Mapping
 

@@ -133,7 +133,7 @@ class CraneState(models.Model):
     # The first day on which a measured part may reach its limit, and the last of any precursor's window.
     worn_on = models.DateField(null=True)
     watched_until = models.DateField(null=True)
-    # Its chance of a breakdown in 30 days. These three are copied by `inspect_next/order.note_signs`.
+    # Its chance of a breakdown in 30 days. `inspect_next.order.note_signs` copies these three here.
     breakdown_risk = models.FloatField(null=True)
     equipment_type = models.CharField(_("crane type"), max_length=200)
     owner = models.CharField(_("owner"), max_length=200)
@@ -173,7 +173,7 @@ class CraneState(models.Model):
     why: list
     checks: list
     still_open: list["OpenDefect"]
-    # Given by `inspect_next/reasons.with_reasons`.
+    # Given by `inspect_next.reasons.with_reasons`.
     priority: str
     causes: list
 

@@ -30,7 +30,7 @@ class FleetState(models.Model):
     # Each is the file of a `table.InspectionTable`.
     table = models.FileField(blank=True)
     self_check_table = models.FileField(blank=True)
-    # As `census.census_of` gives it. These three are of the last full refresh, and a `patches.Patch` has the rest.
+    # See `census.census_of`. It and the two tables date from the last full refresh; `patch` holds the changes since.
     census = models.FileField(blank=True)
     patch = models.FileField(blank=True)
     patched_records = models.PositiveIntegerField(default=0)

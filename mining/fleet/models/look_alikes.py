@@ -31,7 +31,7 @@ class LookAlike(models.Model):
     into = unenforced_key(Equipment)
     # That of `alias`, to sort by.
     code = models.CharField(max_length=410)
-    # The one's code is `written`, and the other's `similar_codes` is `matched`.
+    # One crane's code is `written`. It resembles `matched`, which is the other crane's field named by `likeness`.
     written = models.CharField(max_length=200)
     likeness = models.CharField(max_length=20, choices=Likeness.choices)
     matched = models.CharField(max_length=200)

@@ -143,7 +143,7 @@ class Recording:
         """Rows of file-years that name the item too rarely, and have a matching excess of other findings."""
         outcome, (vague, graded) = self.table.outcome(item.key).among(self.rows & could), self._findings
         found, tested = (np.bincount(self._habit[rows], minlength=len(self._sizes)) for rows in outcome)
-        # What is usual is taken from where the item is named.
+        # The usual rate is weighted towards the file-years that do name the item.
         weights = found / max(found.sum(), 1)
         usual = tested * (weights @ (found / np.maximum(tested, 1)))
 

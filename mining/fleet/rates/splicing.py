@@ -20,7 +20,7 @@ def spliced(old: InspectionTable, units: np.ndarray, new: InspectionTable) -> In
 
     Items and names that only the dropped rows had stay, with no row.
     """
-    # A record may have come from a crane whose merge is still to be shown.
+    # Match by id too: a record may be stored under another crane whose merge is not applied here yet.
     kept = ~among_units(old.rows, units) & ~np.isin(old.rows["id"].to_numpy(), new.rows["id"].to_numpy())
     at = np.searchsorted(_sort_keys(old)[kept], _sort_keys(new), side="right") + np.arange(len(new))
     is_old = np.ones(np.count_nonzero(kept) + len(new), dtype=bool)

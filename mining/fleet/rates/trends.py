@@ -145,7 +145,7 @@ def _hazards(table: "InspectionTable", outcome_of: Callable[[str], "Outcome"]) -
 def _twelve_months(table: "InspectionTable", scope: Scope) -> Trend:
     """The months up to the period's end, each beside the same days a year earlier."""
     last = scope.until_today().date_to or date.max
-    # A month's first few days would end the line with a wild point.
+    # Leave out a month that has just begun: its few inspections would end the line with a wild point.
     if last.day < FEWEST_DAYS and scope.date_from and scope.date_from < last.replace(day=1):
         last -= timedelta(last.day)
     months = [divmod(last.year * 12 + last.month - back, 12) for back in range(12, 0, -1)]

@@ -138,7 +138,7 @@ def _moves_others(before: pd.DataFrame, after: pd.DataFrame, changed: Patch) -> 
     flipped = uploads[(census.could_report(before, uploads) != census.could_report(after, uploads)).any(axis=1)]
     if len(flipped) and np.isin(before["upload"].to_numpy()[~is_changed], flipped).any():
         return True
-    # Once nothing lists an item or says that it was skipped, forms that lack it count for it again.
+    # If no record lists an item or marks it skipped any more, forms that lack it count as testing it again.
     forms = after["checklist"].to_numpy()
     lost = np.setdiff1d(gone["checklist"], [0, *come["checklist"]])
     skips = [Counter(map(tuple, lines[census.are(lines, Mark.SKIPS)].to_numpy().tolist())) for lines in (gone, come)]

@@ -1,7 +1,6 @@
 """The census: one line of flags for each record, from which fleet-wide totals are computed.
 
-Taking out the lines of some cranes and putting in new ones shows what their change does to those facts, without a look
-at any other crane.
+Replacing the lines of some cranes shows what their change does to those totals, without reading any other crane.
 """
 
 from enum import IntFlag, auto

@@ -37,7 +37,7 @@ OF_INSPECTIONS = ("open", "major", "repeated", "overdue", "failed", "attention")
 class Fleet:
     """The fleet's figures. If they are out of date, `job` is the pending or failed refresh, if there is one yet.
 
-    The counts are of `group`. What the properties say that there is, is of the whole site.
+    The counts are of `group`. Properties such as `has_inspections` are about the whole site.
     """
 
     state: FleetState
@@ -119,7 +119,10 @@ class Fleet:
 
 
 def current_fleet(*, retry: bool = False) -> Fleet:
-    """The fleet's figures, refreshed if stale. A failed or cancelled refresh waits for `retry` or new records."""
+    """The fleet's figures. Stale ones are updated at once if that is quick, and otherwise by a job.
+
+    A refresh that failed or was cancelled is asked for again only by `retry`, or when the records change.
+    """
     records, state = RecordsState.now(), FleetState.now()
     job = None
     if state.version < records.version:

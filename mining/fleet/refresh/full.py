@@ -44,7 +44,7 @@ def refresh_fleet(progress: Progress = SILENT) -> None:
             # Not in `progress.publishing`: under its savepoint, SQLite keeps a copy of each page for each statement.
             with changing_fleet() as fleet:
                 meanwhile = DecisionSnapshot.now().since(decided)
-                # A type can be most of the fleet, so its interval alone starts the work again.
+                # A type can be most of the fleet, so a change to a type's interval restarts the refresh.
                 if meanwhile.type_intervals:
                     continue
                 if fleet.needs_refresh(refresh.version):

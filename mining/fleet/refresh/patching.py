@@ -57,7 +57,7 @@ def _may_reselect(rows: pd.DataFrame, units: np.ndarray, new: pd.DataFrame) -> b
 
     size, lost = each(stored, "id") + each(come, "id"), each(gone, "id")
     found = each(stored, "is_defective") + each(come, "is_defective") - each(gone, "is_defective")
-    # A corrected row still counts for the file that had it, with a result that may be any.
+    # A corrected row still counts for its original file, and may have had either result.
     may_be_list = (size > 1) & (found + lost >= LEAST_LIST_SHARE * size)
     may_be_passes = (size >= LEAST_PASSES) & (found == 0)
     return bool((each(stored, "is_selected") + may_be_list + may_be_passes).any())

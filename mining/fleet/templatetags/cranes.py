@@ -10,7 +10,7 @@ register = template.Library()
 
 @register.filter
 def with_cranes(records: Iterable[Inspection]) -> list[Inspection]:
-    """The records, each given its `crane` or None, for `reports/_crane_name.html`."""
+    """The records, each given its `crane` or None, for `fleet/_crane_name.html`."""
     records = list(records)
     unnamed = [record for record in records if not hasattr(record, "crane")]
     cranes = cranes_by_id(record.equipment_id for record in unnamed)

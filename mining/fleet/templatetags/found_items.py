@@ -12,7 +12,7 @@ def found_item_url(context: template.RequestContext, key: str) -> str:
     """The item's page, or "" if no inspection has found it. A part may be known only from its breakdowns."""
     from mining.fleet.rates.table import current_table
 
-    # The first level lasts for the whole page, over every included template.
+    # Cache in the outermost render context, which all of the page's included templates share.
     kept: Any = context.render_context.dicts[0]
     if found_item_url not in kept:
         table = current_table()

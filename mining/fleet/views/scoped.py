@@ -40,7 +40,7 @@ def scope_context(fleet: Fleet, form: ScopeForm, **narrower: int) -> dict[str, A
         "fleet": fleet,
         "form": form,
         "scope": scope,
-        # For what is as of today, whatever the period.
+        # For links to today's lists, which ignore the period.
         "group_scope": Scope(group=scope.group),
         "period_scope": Scope(scope.date_from, scope.date_to),
         "gaps": gaps,

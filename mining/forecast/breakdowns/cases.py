@@ -58,7 +58,7 @@ def cases_of(log: Log, findings: pd.DataFrame, as_of: int) -> Cases:
     now, is_known = next(walk), log.known_from <= as_of
     columns = inputs(now, is_known)
     if (log.is_logged & ~is_known).any():
-        # A crane that has never broken down is judged among all, and not only among those that have.
+        # A crane with no breakdown yet is compared with all logged cranes, not just those that have had one.
         columns = {name: np.where(is_known, columns[name], each) for name, each in inputs(now, log.is_logged).items()}
     coming = pd.DataFrame(columns | {"last_outcome": _outcomes(eve.last)})
     if not known:

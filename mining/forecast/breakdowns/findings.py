@@ -5,7 +5,7 @@ import pandas as pd
 
 from mining.forecast.history import shrunk_rate
 
-# How many imagined breakdowns, no more than were expected, temper what has followed an item's defects.
+# A prior for an item's effect on breakdowns: this many imagined ones, at exactly the expected rate.
 ITEM_PRIOR = 10
 
 

@@ -24,7 +24,7 @@ class Log:
         self.periods = _joined(periods, as_of)
         self.breakdowns = _within(breakdowns, self.periods)
         self.stop = self._by_crane(self.periods.groupby("crane")["stop"].max(), -NEVER)
-        # A crane that only its breakdowns tell of was not there to be forecast before the first of them.
+        # A crane that is known only from its breakdowns cannot be forecast until after the first.
         self.known_from = self._by_crane(self.breakdowns.groupby("crane")["day"].min() + 1, NEVER)
         if "known_day" in cranes:
             self.known_from = np.fmin(self.known_from, cranes["known_day"].to_numpy(dtype=float))

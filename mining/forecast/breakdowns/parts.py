@@ -11,9 +11,10 @@ from mining.forecast.history import UNKNOWN, day_keys, shrunk_rate
 
 MOST_PARTS = 3
 HALF_LIFE = 365
-# How many imagined breakdowns, shared as its peers' are, stand beside a crane's own; and the fleet's beside a group's.
+# Priors for which part fails, in imagined breakdowns: a crane's shares are shrunk to its peers', and a group's to the
+# fleet's.
 OWN_PRIOR, PEER_PRIOR = 16, 20
-# How many imagined breakdowns, no more than were expected, temper the effect of an open defect on its part.
+# A prior for an open defect's effect on its part: this many imagined breakdowns, at exactly the expected rate.
 OPEN_PRIOR = 5
 
 

@@ -8,9 +8,9 @@ from mining.forecast.breakdowns.tallies import LATEST, Faded, Tally
 from mining.forecast.history import OLDEST_YEARS, UNKNOWN, shrunk_rate
 
 PEERS = ("location", "equipment_type")
-# Imagined spells, no more than were expected, that temper a crane's recent run, a group's rate and the fleet's trend.
+# Priors, in imagined spells at the expected rate, for a crane's recent run, a group's rate and the fleet's trend.
 RECENT_PRIOR, PEER_PRIOR, TREND_PRIOR = 8, 10, 10
-# The bounds of the imagined spells at the fleet's rate that temper a crane's own.
+# The least and greatest prior for a crane's own rate, in imagined spells at the fleet's rate.
 OWN_PRIORS = (0.5, 4)
 
 
@@ -23,14 +23,14 @@ def rate_inputs(tally: Tally, cranes: pd.DataFrame, is_known: np.ndarray) -> dic
     own_rate = fleet_rate * shrunk_rate(faded.spells, expected, 1, prior)
     level = _level(long, own_rate, is_known)
     fleet_rate, own_rate = fleet_rate * level, own_rate * level
-    # Against each crane's own rate, untempered, so that a bad plant's log ending is not the fleet getting better.
+    # Compare each crane with its own raw rate, or the end of a bad plant's log would look like the fleet improving.
     trend = _level(recent, np.divide(*long, out=np.zeros(len(own_rate)), where=long.days > 0), is_known)
     usual = own_rate * trend * recent.days
     run = shrunk_rate(recent.spells, usual, 1, RECENT_PRIOR)
     # Days that were not logged count at its usual rate, and not as quiet ones.
     unlogged = 1 / (1 - 0.5 ** (1 / LATEST)) - latest.days
     lately = np.log1p(latest.spells + own_rate * trend * unlogged)
-    # Its peers and its age matter as far as its own record leaves room.
+    # The shorter a crane's own record, the more its peers and its age count.
     room = prior / (prior + expected)
     age = (tally.day - cranes["made_day"].to_numpy(dtype=float)) / YEAR
     age[age < 0] = np.nan

@@ -107,7 +107,7 @@ def _reasons(log: Log, predictor: Predictor, coming: pd.DataFrame, as_of: int) -
         effects = predictor.effects(coming)
         effects["history"] += coming["own_excess"]
         effects["recent"] += coming["run_excess"]
-        # That it has not just broken down is no news.
+        # A recent breakdown is given as a reason; the lack of one is not.
         effects["latest"] = effects["latest"].clip(lower=0)
         for peers in PEERS:
             # The sentence says "more than usual" or "fewer", so it is given only where that is so.

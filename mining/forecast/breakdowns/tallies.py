@@ -7,7 +7,7 @@ import numpy as np
 
 from mining.forecast.breakdowns.log import Log
 
-# In days. The long one follows a crane's nature, which an overhaul or a new duty changes in time.
+# Half-lives in days. Even the long one fades, as an overhaul or a new duty changes a crane.
 LONG, RECENT = 730, 90
 # A repair that does not hold mostly fails within days.
 LATEST = 7

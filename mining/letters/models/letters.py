@@ -19,7 +19,7 @@ class Batch(models.Model):
     token = models.UUIDField(unique=True)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.PROTECT, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
-    # As `Scope.parameters` gives them, and one of `SHOWN`.
+    # The batch's filters: `parameters` from `Scope.parameters`, and `show`, one of `SHOWN`.
     parameters = models.JSONField(default=dict)
     show = models.CharField(max_length=10)
 
@@ -33,7 +33,7 @@ class Batch(models.Model):
 
     letter_count = models.PositiveIntegerField()
     defect_count = models.PositiveIntegerField()
-    # Of those defects. They have a list of their own, which is not counted as a letter.
+    # How many of those defects have no owner. They get a list of their own, which is not counted as a letter.
     without_owner = models.PositiveIntegerField()
     # Both are empty until the job has drawn them.
     archive = models.FileField(blank=True)

@@ -23,7 +23,7 @@ from qizhongjixie.messages import Message
 
 LONGEST_WORDS = 1000
 _ROUNDED = re.compile(r"(\d(?:\.\d+)?)e\+?(\d{1,2})")
-# Reports give a period by its first day. Here it may be a plan: 12月20日前.
+# A range or a deadline, such as 12月20日前 ("by 20 December"), is not the day on which the work was done.
 _NOT_ONE_DAY = re.compile(r"前|[~～至到]|\bto\b|^\D*(\d+[^\d:：时]+){3}\d+[^:：时]*$")
 _NOT_GIVEN = frozenset({"", "notgiven", "未注明"})
 _MARKS = tuple(map(bare, sheet.MAJOR.names))

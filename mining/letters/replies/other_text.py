@@ -32,7 +32,8 @@ _CONTACT = re.compile(
     r"|[\w.-]{1,64}@[a-z\d.-]+"
 )
 _SIGN = re.compile(rf"[^\w\s,;:.。、!()/·\-—&'\"“”{UNREAD}]")
-# Whole sentences and labels, in `bare` form, so that no two make a third meaning. Longer ones come first.
+# Whole sentences and labels in `bare` form, not single words, which could combine to mean something else. Longer ones
+# come first.
 _HARMLESS = re.compile(
     r"(?:以上|上述|所列|全部|所有|各项)*(?:问题|缺陷|隐患|项目|各项)?[现均]*已经?(?:全部|按要求)*"
     r"(?:整改(?:完毕|完成|到位)?|完成(?:整改)?)|全部整改(?:完毕|完成|到位)"

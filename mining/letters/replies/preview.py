@@ -65,7 +65,7 @@ class Preview:
 
     @property
     def hazards(self) -> int:
-        """The major hazards among the defects that it will close."""
+        """How many of the defects that it will close are major hazards."""
         return sum(bool(each.evidence and each.evidence.line and each.evidence.line.is_major) for each in self.entries)
 
     @property
@@ -88,7 +88,7 @@ def preview_of(reply: Reply) -> Preview:
 
 
 def _verdict(rows: list[ReplyRow], defect: Defect) -> Verdict:
-    # An untouched copy of the sheet, such as the one in the letter, takes nothing back.
+    # Ignore blank copies of the row, such as the one in the letter itself: they do not cancel an answer.
     filled = [row for row in rows if row.status or row.date or row.work] or rows
     row = min(filled, key=lambda row: _GRAVEST_FIRST.index(Answer(row.answer)))
     return Verdict(row, defect, *_outcome(row, filled, defect))

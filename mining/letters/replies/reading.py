@@ -22,7 +22,7 @@ from qizhongjixie.files.storage import read_file
 from qizhongjixie.jobs.progress import Progress
 from qizhongjixie.messages import Message, Refusal
 
-# Each one makes its zip be read again from the start.
+# Each unreadable member makes its zip be read again from the start.
 MOST_UNREADABLE = 10
 MOST_GRID_ROWS = 100_000
 MOST_NOTES = 100  # of one file; more than a row's reason can quote

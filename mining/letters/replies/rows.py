@@ -70,7 +70,7 @@ class Contents:
             self.outside += [[_MARGIN_CODE.sub("", text).strip()] for text in margins]
 
     def add(self, grid: "Grid") -> None:
-        if len(grid.sheet.encode()) > 1:  # one letter says nothing
+        if len(grid.sheet.encode()) > 1:  # a one-letter sheet name says nothing
             self.outside.append([grid.sheet])
         # A text box is anchored to one row, but may lie across them all.
         self.outside += [[comment.text] for comment in grid.comments]

@@ -36,11 +36,11 @@ def _is_yes(text: str, vocabulary: "Vocabulary") -> bool:
     words = vocabulary.matcher.words(text)
     if len(words) == 1 and words[0].role is Role.RECTIFICATION:
         return True
-    # A part that it names could be another than the row's.
+    # An answer that names a part is no plain yes: it could be another part than the row's.
     return not any(word.thing for word in words) and vocabulary.says_put_right(text, answers_heading=True)
 
 
 def _is_no(text: str, vocabulary: "Vocabulary") -> bool:
-    # Alone, 整改 or "repair" could as well be a yes.
+    # Ignore 整改, "repair" and the like: alone, they could as well mean yes.
     roles = {word.role for word in vocabulary.matcher.words(re.sub("整改|更换|修复|(?i:repair)", " ", text))}
     return bare_word(text) in _NO or bare_word(text) in listed_words("open") or not _AGAINST.isdisjoint(roles)

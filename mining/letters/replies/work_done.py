@@ -1,7 +1,7 @@
 """Whether an owner's description of the repair is enough to close its defect without review.
 
-It does only if every word is accounted for: work that suits this defect, the defect's own part and harm, a check and
-its good result, or filler. So unfinished work needs no list of its wordings, which could never be complete.
+It is enough only if every word is accounted for: work that suits this defect, the defect's own part and harm, a check
+and its good result, or filler. So unfinished work needs no list of its wordings, which could never be complete.
 """
 
 import re

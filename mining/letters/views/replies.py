@@ -39,7 +39,7 @@ def reply_detail(request: SignedInRequest, pk: int) -> HttpResponse:
     reply = get_object_or_404(Reply, pk=pk)
     if request.method == "POST":
         try:
-            # A page always sends its stamp, so none counts as a wrong one.
+            # The page always sends a stamp, so a missing one is treated as wrong.
             stamp, accepted = request.POST.get("stamp") or "-", request.POST.getlist("accept")
             return redirect(service.close_confirmed(reply, request.user, stamp, accepted))
         except Refusal as refusal:

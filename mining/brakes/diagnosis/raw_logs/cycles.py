@@ -33,7 +33,7 @@ def reduce_cycles(log: PhasedLog) -> Cycles:
         if feature in PHASED:
             columns[key] = _typical(values, log.meaningful(key), stops.firsts, stops.lasts)
         elif feature.endswith("_temperature") and channel(key).quantity:
-            # The highest of each cycle. Every second result is that of the time between two.
+            # Each cycle's maximum. `[::2]` drops the results for the gaps between cycles.
             edges = np.column_stack([stops.firsts, stops.lasts + 1]).ravel()
             columns[key] = np.fmax.reduceat(values, edges[edges < len(values)])[::2]
         elif feature in STOP_FEATURES and key not in log.derived:

@@ -30,7 +30,7 @@ def noise_of(values: np.ndarray, live: np.ndarray, sampling: Sampling, key: str)
     else:
         together = sampling.seconds[later] - sampling.seconds[earlier] < (lag + 0.5) * sampling.period(key)
     differences = np.sort(differences[together] if together.mean() > 0.25 else differences)
-    spread = differences[len(differences) * 7 // 10] / 1.466  # the 70th percentile, for a normal noise of one
+    spread = differences[len(differences) * 7 // 10] / 1.466  # 1.466 is that percentile for unit normal noise
     # A coarse sensor shows its noise as a flicker of the last digit.
     changes = np.abs(np.diff(values[at[:100_000]]))
     flicker = changes[changes > 0].min() / 2 if np.count_nonzero(changes) >= 6 else 0.0

@@ -85,7 +85,7 @@ def _by_pressure(
     known = ~gaps & sampling.current(line)
     trace = Trace(pressure[known], sampling.seconds[known] if sampling.is_timed else None, sampling.rows_a_moment)
     low, high = trace.level <= setup.applied_below, trace.level >= setup.released_above
-    # Where no reading was ever caught halfway, they are too far apart to follow a ramp.
+    # If no reading lies between the two levels, the logger is too slow to show ramps.
     has_ramps = not (low | high).all()
     at_rest = resting_below(trace, setup.applied_below) if has_ramps else low
     high = resting_below(trace.upside_down(), -setup.released_above) if has_ramps else high

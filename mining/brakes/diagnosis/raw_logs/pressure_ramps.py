@@ -50,7 +50,7 @@ def without_loose_ends(trace: Trace, low: np.ndarray, cuts: np.ndarray) -> np.nd
     rises_after = np.maximum(seconds.searchsorted(seconds[stops - 1] - LONGEST_RAMP) - 1, lowest)
 
     def as_low_as(inner: np.ndarray, ends: Spans) -> np.ndarray:
-        # With its neighbours, lest that one reading be noise.
+        # Use the median with its neighbours, in case that one reading is noise.
         around = np.clip(inner[:, None] + np.arange(-1, 2), starts[:, None], stops[:, None] - 1)
         rest = np.minimum(medians(level[around]), level[inner] + SAME_LEVEL)
         return level[ends.positions] <= ends.each(rest) + SAME_LEVEL

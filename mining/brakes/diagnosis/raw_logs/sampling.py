@@ -115,7 +115,7 @@ class Sampling:
             return EVERY_ROW
         times = self.seconds[stated]
         if len(times) < FEWEST_REPORTS:
-            return Scan(LONGEST_SCAN, True)  # as of a shoe that is stuck shut
+            return Scan(LONGEST_SCAN, True)  # too few changes to tell, as when a shoe is stuck shut
         intervals = np.sort(np.diff(times))
         usual = float(intervals[len(intervals) // 2])
         regular = np.abs(intervals - usual) <= min(usual / 4, max(JITTER, self.step / 2))
@@ -124,7 +124,7 @@ class Sampling:
         silent = np.minimum(intervals[~regular], 20 * usual).sum() + silent_at_an_end
         if usual > 1.5 * self.step and silent <= intervals[regular].sum() / 2 and regular.mean() >= 0.8:
             return Scan(usual, False)
-        # Among its shortest intervals are those of one scan.
+        # Its shortest intervals are one scan long, so take the 5th percentile.
         return Scan(min(float(intervals[len(intervals) // 20]), LONGEST_SCAN), True)
 
 

@@ -106,7 +106,7 @@ class Meaning:
         return ~self.by_speed | np.any([values <= ON_THE_DISC for values in self._clearances], axis=0)
 
     def _pump_is_off(self, pressure: np.ndarray) -> np.ndarray:
-        """Where zero pressure long after a stop, with its ramps, means that the pump is off: no residual pressure."""
+        """Where the pump is off, so the gauge shows no residual pressure: zero long after a stop, and its ramps."""
         seconds, (starts, stops) = self.sampling.seconds, runs((pressure <= VENTED) & self.applied)
         if not self.sampling.is_timed or not len(starts):
             return ~self.anywhere

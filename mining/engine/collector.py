@@ -23,7 +23,7 @@ class TooManyResults(Refusal):
 
 
 class _AbandonedError(Exception):
-    """Ends a helping thread's work after the caller's has been stopped."""
+    """Stops a helper thread once the calling thread has stopped."""
 
 
 class Collector:
@@ -41,7 +41,7 @@ class Collector:
         self._slabs: dict[int, tuple[np.ndarray, int]] = {}
 
     def collect(self, write: Callable[..., int], *arguments: Any) -> np.ndarray:
-        """What `write(*arguments, out)` puts into `out`. It returns how much that is, or FULL to be given more room."""
+        """Calls `write(*arguments, out)` and returns what it wrote. `write` returns a count, or FULL for more room."""
         thread = threading.get_ident()
         slab, used = self._slabs.get(thread) or (np.empty(FIRST_SLAB, self._dtype), 0)
         while True:

@@ -32,7 +32,7 @@ class Variance(NamedTuple):
 
 
 class Lines(NamedTuple):
-    """At [x, y], over the rows that have both: the count, Pearson's r, and the least-squares line of y on x."""
+    """Matrices by [x, y], over the rows that have both: the count, Pearson's r, and the regression of y on x."""
 
     size: np.ndarray
     r: np.ndarray
@@ -95,7 +95,7 @@ def fit_lines(columns: list[np.ndarray]) -> Lines:
 
 
 def redundant_pairs(r: np.ndarray, threshold: float) -> dict[int, int]:
-    """Each column that nearly repeats an earlier one that is kept, with the one that it repeats best."""
+    """Maps each redundant column to the earlier, kept column that it correlates with most."""
     kept: list[int] = []
     repeats = {}
     for column, likeness in enumerate(np.nan_to_num(np.abs(r))):

@@ -49,7 +49,7 @@ def _sum_of_squares(totals: np.ndarray, start: int, stop: int) -> float:
 
 @kernel
 def _add_cluster(totals: np.ndarray, costs: np.ndarray, clusters: int, last_start: np.ndarray) -> np.ndarray:
-    """The least cost of each prefix in one more cluster, noting where its last cluster starts.
+    """The least cost of each prefix of the values with one more cluster. Fills in where its last cluster starts.
 
     That start never moves left as the prefix grows, so halving the range of prefixes takes n log n steps.
     """

@@ -82,7 +82,7 @@ def stuck(values: np.ndarray, reported: np.ndarray | None = None) -> np.ndarray:
 
 
 def _working_levels(values: np.ndarray, firsts: np.ndarray, lasts: np.ndarray) -> np.ndarray:
-    """Which level stretches are the machine's own doing: rest, full speed, creep speed, a working pressure."""
+    """Which constant stretches are real working levels (rest, full speed, creep) rather than a stuck sensor."""
     levels, (lowest, highest) = values[firsts], np.percentile(values, [1, 99])
     near, ordered = SAME_LEVEL * (highest - lowest), np.sort(levels)
     equal, similar = (
@@ -97,7 +97,7 @@ def _working_levels(values: np.ndarray, firsts: np.ndarray, lasts: np.ndarray) -
 
 
 def _travel(values: np.ndarray, ends: np.ndarray, direction: int) -> tuple[np.ndarray, np.ndarray]:
-    """Whether the values beyond each end go somewhere, as noise does not, and whether they start without a leap."""
+    """Two masks: whether the values beyond each end move steadily (unlike noise), and also start without a jump."""
     steps = np.diff(values.take(ends[:, None] + direction * np.arange(SHORTEST_STUCK), mode="clip"))
     sizes = np.abs(steps)
     moved = np.abs(steps.cumsum(axis=1)).max(axis=1) > sizes.sum(axis=1) / 3

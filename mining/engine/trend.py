@@ -12,7 +12,7 @@ _GOLDEN = 0.6180339887
 
 
 class Lines(NamedTuple):
-    """One for each series."""
+    """Fitted straight lines, one for each series."""
 
     level: np.ndarray  # at the day that it was asked for
     rate: np.ndarray
@@ -27,7 +27,7 @@ class Noise(NamedTuple):
 
 
 def medians(values: np.ndarray, edges: np.ndarray, upper: bool = False) -> np.ndarray:
-    """Of each stretch between two edges, or of a sample spread over it if it is long. No stretch may be empty.
+    """The median of each stretch between two edges, from a sample if it is long. No stretch may be empty.
 
     With `upper`, the higher of two middle values is taken, and not their mean.
     """
@@ -44,7 +44,7 @@ def medians(values: np.ndarray, edges: np.ndarray, upper: bool = False) -> np.nd
 
 
 def in_order(points: np.ndarray) -> np.ndarray:
-    """[point, (day, value)] by day."""
+    """The points, as [point, (day, value)], sorted by day."""
     points = np.asarray(points, float).reshape(-1, 2)
     days = points[:, 0]
     return points if (days[1:] >= days[:-1]).all() else points.take(np.argsort(days, kind="stable"), axis=0)
@@ -61,7 +61,7 @@ def day_edges(days: np.ndarray) -> np.ndarray:
 
 
 def daily_levels(points: np.ndarray) -> np.ndarray:
-    """[day or burst, (day, median)] of points in order. Those of one day share its warmth, load and sensor offset."""
+    """[day or burst, (day, median)] of sorted points. A day counts once: its points share warmth, load and offset."""
     if not len(points):
         return points
     edges = day_edges(points[:, 0])

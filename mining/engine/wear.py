@@ -79,9 +79,10 @@ def project(
 def _days_along_a_curve(
     levels: np.ndarray, today: np.ndarray, limit: np.ndarray, noise: Noise, new: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Days to the limit by the most bent parabola that the levels allow, and by their own if it surely bends upwards.
+    """Days to the limit by the most bent parabola that the levels allow, and by the fitted one if it surely bends.
 
-    A few levels rule out no bend. So beyond the one that they show, wear is taken to grow at most as its age squared.
+    A few levels cannot rule out any bend. So, beyond the bend that they show, wear is taken to grow at most as the
+    square of its age.
     """
     span = today - levels[:, 0, 0]
     times = (levels[..., 0] - today[:, None]) / span[:, None]  # from -1 to 0
@@ -112,7 +113,7 @@ def _days_along_a_curve(
 def _present_lines(
     levels: np.ndarray, today: np.ndarray, ahead: np.ndarray | float, noise: Noise
 ) -> tuple[Lines, np.ndarray]:
-    """Through all levels or, if wear has quickened, through the last stretch that is surest to be steep."""
+    """Lines through all levels or, if wear has quickened, through the latest stretch that is most surely steep."""
     lines = fit_lines(levels, today, noise)
     steepest, least_level, since = QUICKER * np.maximum(lines.rate, 0), lines.level + ahead, np.full(len(today), np.nan)
     while (levels := levels[:, levels.shape[1] // 3 :]).shape[1] >= FEWEST_LATELY:

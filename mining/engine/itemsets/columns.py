@@ -152,7 +152,7 @@ def _count_shared(selected: np.ndarray, depth: int, bits: np.ndarray, column: in
 
 @inlined
 def _repeat_siblings(out: np.ndarray, origin: int, size: int, max_len: int) -> int:
-    """An item that every row has changes no count: below it stands all that was found before it, one item longer."""
+    """Copy the entries since `origin`, one item longer: adding an item that every row has changes no count."""
     for earlier in range(origin, size - 1):
         if length_of(out[earlier]) < max_len:
             if size == len(out):

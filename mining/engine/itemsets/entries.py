@@ -20,7 +20,7 @@ COUNT_SHIFT = LENGTH_BITS + NUMBER_BITS
 
 
 class Goal(NamedTuple):
-    """What makes an itemset wanted."""
+    """The least count and greatest length of the itemsets to find."""
 
     min_count: int
     max_len: int

@@ -52,7 +52,7 @@ def grow_rare_items(rare: RareItems, first: int, stop: int, goal: Goal, out: np.
 
 @inlined
 def _conditional_base(rare: RareItems, item: int, min_count: int, tally: np.ndarray) -> BitColumns:
-    """`tally` is room for a number per rare item, all zero before and after."""
+    """The rows that have this rare item, as bit columns. `tally` is scratch by rare item, zero before and after."""
     rows = rare.rows_of.values[rare.rows_of.starts[item] : rare.rows_of.starts[item + 1]]
     masks, weights = np.empty(len(rows), np.uint64), np.empty(len(rows), np.int32)
     spans = np.empty((len(rows), 2), np.int64)

@@ -41,7 +41,7 @@ def read_table(source: Any, weights: Any, item_names: Iterable[Hashable] | None)
 
 
 def _is_instance(source: Any, module: str, name: str) -> bool:
-    """Importing the library would cost a second. If no thread has yet got as far as the class, nothing is of it."""
+    """`isinstance` without importing the library, which takes a second. If it is not loaded, the answer is no."""
     return isinstance(source, getattr(sys.modules.get(module), name, ()))
 
 
@@ -153,7 +153,7 @@ def _read_sparse(matrix: Any, names: Names, weights: np.ndarray | None) -> ItemT
 
 
 def _checked_lists(matrix: Any) -> tuple[Lists, bool]:
-    """The lists, and whether each rises. SciPy builds a matrix from any index arrays without looking at them."""
+    """A CSR or CSC matrix's lists, and whether all are strictly ascending. SciPy does not validate its indices."""
     starts, columns = read_only(matrix.indptr), read_only(matrix.indices)
     count, width = matrix.shape if matrix.format == "csr" else matrix.shape[::-1]
     if len(starts) == count + 1 and starts[0] == 0 and 0 <= starts[-1] <= min(len(columns), len(matrix.data)):
@@ -183,7 +183,7 @@ def _tidied(matrix: Any, names: Names) -> Any:
 
 @kernel
 def _state(starts: np.ndarray, columns: np.ndarray, width: int) -> int:
-    """Of some neighbouring lists. Trusts nothing in them."""
+    """RISING, UNTIDY or DAMAGED, for the lists `columns[starts[n] : starts[n + 1]]`. Checks every bound."""
     backwards = False
     for row in range(len(starts) - 1):
         backwards |= starts[row + 1] < starts[row]
@@ -198,7 +198,7 @@ def _state(starts: np.ndarray, columns: np.ndarray, width: int) -> int:
         highest = max(highest, listed[position + 1])
         falls[position + 1] = listed[position + 1] <= listed[position]
     origin = starts[0]
-    for row in range(len(starts)):  # where a new list starts, a fall is none
+    for row in range(len(starts)):  # a fall from one list to the next does not count
         falls[np.uint64(starts[row] - origin)] = 0
     fallen = np.uint8(0)
     for position in range(len(listed)):

@@ -77,7 +77,7 @@ class Itemsets:
         return self._spelled(nodes, singles, partial(map, or_))
 
     def _spelled(self, nodes: np.ndarray, singles: list[Any], join: Callable[..., Iterable[Any]]) -> np.ndarray:
-        """An object for each node. `join` makes them from their parents' objects and their last items' `singles`."""
+        """An object (a frozenset, say) for each node: `join` of its parent's object and its last item's `singles`."""
         wanted = np.zeros(len(self.entries), bool)
         wanted[nodes] = True
         _add_ancestors(self.parents, wanted)
@@ -96,7 +96,7 @@ class Itemsets:
 
 @contextmanager
 def _without_garbage_collection() -> Iterator[None]:
-    """It would search the new objects for cycles again and again, which takes far longer than making them."""
+    """Pauses the garbage collector, whose repeated scans of the new objects take far longer than making them."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

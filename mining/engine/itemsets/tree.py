@@ -21,7 +21,7 @@ class FPTree(NamedTuple):
 
     @classmethod
     def from_rows(cls, masks: np.ndarray, weights: np.ndarray | None, width: int) -> Self:
-        """Takes over `masks`."""
+        """The tree of these rows. `masks` may be overwritten."""
         if weights is None:
             masks.sort()
             weights = np.ones(len(masks), np.int32)

@@ -110,8 +110,11 @@ def _follow_run(
     shares: np.ndarray,
     repeats: np.ndarray,
 ) -> None:
-    """Count each onset that follows the run under its shortest window, and set the share of the crane's time that the
-    windows take. They end early at the run's next row, so that nothing counts twice."""
+    """Count the onsets that follow the run, each under the shortest window that holds it.
+
+    `shares[window]` is set to the share of the crane's time that the windows cover. A window ends early at the run's
+    next row, so that nothing counts twice.
+    """
     row = runs.head[run]
     crane = log.crane[row]
     whole = elapsed(coverage, clock, crane, coverage.days)
@@ -154,7 +157,7 @@ def _add_expected(
 
 @loop
 def _note(columns: np.ndarray, group: int, met: np.ndarray, met_by: np.ndarray, size: int) -> int:
-    """List the columns that a group has touched, as there may be far too many to look through them all."""
+    """Add to `met` the columns that this group has not met before, so that only those need be read afterwards."""
     for column in columns:
         if column and met_by[column] != group:
             met[size], met_by[column] = column, group

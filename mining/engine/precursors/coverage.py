@@ -23,10 +23,10 @@ class Coverage(NamedTuple):
 
 
 class Clock(NamedTuple):
-    """Time that runs as fast as the fleet has events, so that trends and seasons vanish from it.
+    """A time scale that runs faster when the fleet has more events, which removes trends and seasons.
 
-    `by_day[d]` is the time before day d. A crane's own time stands still between its periods, so within period p it
-    is `lost[p]` behind.
+    `by_day[d]` is the time before day d. A crane's own time stops between its periods, so within period p it is
+    `lost[p]` behind.
     """
 
     by_day: np.ndarray

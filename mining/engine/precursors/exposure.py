@@ -1,4 +1,4 @@
-"""Where each `then` fell: inside or outside the time after a first, and how much of its crane's time that is."""
+"""Whether each `then` event fell inside the window after a `first`, and the chance of that."""
 
 from typing import NamedTuple
 
@@ -62,7 +62,7 @@ def _locate(
 
 @loop
 def _next_edge(spans: Spans, span: int, crane: int, day: int) -> tuple[int, int, int]:
-    """The first span not over by the end of this day, whether it holds the next day, and until when that stays so."""
+    """Returns the first span that ends after `day`, 1 if it covers the next day (else 0), and when that changes."""
     cranes, days = spans.events.crane, spans.events.day
     while span < len(days) and (cranes[span] < crane or (cranes[span] == crane and days[span] + spans.through <= day)):
         span += 1

@@ -17,7 +17,7 @@ from mining.engine.precursors.screening import FEWEST_CRANES, FEWEST_FOLLOWED, C
 
 LEAST_ODDS_RATIO = 1.3
 INCIDENT_DAYS = 1  # a stop may pass midnight, so the next day's rows may be the same incident
-LEAD_SHARE = 0.55  # of the lead that a true rule would have over its mirror image; a shared cause gives none
+LEAD_SHARE = 0.55  # the excess of "after" over "before" needed, as a share of a true rule's; a shared cause has none
 ECHO_Z = 2.58  # one-sided p of 0.005, for what is left of a rule without a stronger one's share
 DIGITS = 6  # z is compared to this many, as the order of a sum moves its last ones
 
@@ -57,9 +57,10 @@ class Rule:
         self.strength = round(self.evidence.z * math.sqrt(self.evidence.dispersion), DIGITS)
 
     def _unfair_days(self) -> Spans:
-        """The visits that are no fair comparison. What is found at one visit hangs together, so a first's own is not.
+        """The visits to leave out of the comparison.
 
-        And a defect that is light now can always become graver, which one that is grave already cannot.
+        One is the first's own visit, as findings of one visit go together. For a rule within one item, another is any
+        visit after the defect was already grave, since it can then no longer become so.
         """
         if not self.search.at_visits:
             return NO_SPANS
@@ -77,7 +78,7 @@ class Rule:
         clock = search.clock(*thens)
         if self.is_repeat:
             return repeat_trials(search, clock, thens, thens.crane, 0, self.pair.window)
-        if search.at_visits:  # A finding is no occasion if the other item was never found graver than that.
+        if search.at_visits:  # Count only cranes on which the `then` item was ever found graver.
             firsts = firsts.where(np.isin(firsts.crane // search.cranes, thens.crane // search.cranes))
         return occasion_trials(search, clock, firsts, thens, self.pair.window)
 
@@ -112,7 +113,7 @@ def _can_be_stated(rule: Rule) -> bool:
 
 
 def _points_forwards(rule: Rule, needed_z: float) -> bool:
-    """Whatever brings two things together on a crane, such as its age or a bad spell, does so in either order."""
+    """Whether `then` comes after `first` more than before it. A shared cause, such as age, favours neither order."""
     window = rule.pair.window
     if rule.search.at_visits:
         after, before = rule.windows, Spans(rule.firsts, -window - 1, -1)
@@ -120,7 +121,7 @@ def _points_forwards(rule: Rule, needed_z: float) -> bool:
         incident = INCIDENT_DAYS if window > INCIDENT_DAYS else 0
         after, before = Spans(rule.firsts, incident, window), Spans(rule.firsts, -window, 0)
     trials = rule.outcome.trials(after, before, hit=[ONLY_MAIN], miss=[ONLY_OTHER])
-    # Where the records hold no time before the firsts, every trial is a sure hit, and nothing is asked.
+    # If the records cover no time before the firsts, every trial is a sure hit, and no excess is required.
     promised = np.sum(tilted(trials.chance, rule.evidence.odds_ratio) - trials.chance)
     needed = min(LEAD_SHARE * promised, needed_z * math.sqrt(trials.variance * rule.evidence.dispersion))
     excess = trials.is_hit.sum() - trials.chance.sum()
@@ -128,7 +129,7 @@ def _points_forwards(rule: Rule, needed_z: float) -> bool:
 
 
 def _is_echo(rule: Rule, cause: Rule) -> bool:
-    """Whether a rule fades without what a stronger one explains."""
+    """Whether a rule fades once the events that a stronger rule explains are left out."""
     window = cause.pair.window
     if rule.pair.then == cause.pair.then and rule.is_repeat:
         rest = _away_from(rule.tested, cause.firsts, window, rule.pair.window)

@@ -10,7 +10,7 @@ from mining.engine.precursors.records import Search
 
 
 def occasion_trials(search: Search, clock: Clock, firsts: Events, thens: Events, window: int) -> Trials:
-    """Whether a then followed each occasion, and its chance if the crane's thens were all shifted by a random time.
+    """Whether a `then` followed each occasion, and its chance if all the crane's `then`s were shifted at random.
 
     An occasion is a first whose window holds a watched day, and shares none with that of the occasion before.
     """
@@ -53,8 +53,11 @@ def _apart(coverage: Coverage, calendar: Clock, firsts: Events, window: int) -> 
 def _shifted(
     coverage: Coverage, clock: Clock, occasions: Events, thens: Events, window: int, without_own_day: bool
 ) -> tuple[np.ndarray, np.ndarray]:
-    """A crane's time is bent into a ring. A window laid on it at random holds a then if it starts near enough to the
-    end of a gap between two, so a burst counts for little more than one event."""
+    """For each occasion: whether a `then` followed, and the chance that a window placed at random holds one.
+
+    The crane's time is treated as a ring. Each gap between two `then`s adds at most one window's length to that chance,
+    so a burst counts for little more than one event.
+    """
     followed, chance = np.zeros(len(occasions.day), np.bool_), np.zeros(len(occasions.day))
     times = np.empty(len(thens.day))
     begin = stop = 0
@@ -83,7 +86,7 @@ def _shifted(
 def _time_thens(
     coverage: Coverage, clock: Clock, thens: Events, crane: int, begin: int, times: np.ndarray
 ) -> tuple[int, int]:
-    """Find the crane's thens, from `begin` on, and set the time of each to the middle of its day."""
+    """The range of the crane's rows in `thens`, sought from `begin`. Sets their `times` to the middle of each day."""
     while begin < len(times) and thens.crane[begin] < crane:
         begin += 1
     stop = begin

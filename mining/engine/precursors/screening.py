@@ -18,7 +18,7 @@ STEADYING_EVENTS = 20  # added to both sides of the background, so that a handfu
 
 
 class Candidate(NamedTuple):
-    """`background` is how many times as often as chance other events follow one another within this window."""
+    """A pair of kinds to test. `background` is observed over expected for other pairs, with the same window."""
 
     first: int
     then: int

@@ -15,7 +15,7 @@ STACK = LONGEST * LONGEST
 
 
 class Wanted(NamedTuple):
-    """The last two say for each frequent item whether it may stand on that side."""
+    """Limits on rules. `antecedents` and `consequents` are masks of the frequent items allowed on each side."""
 
     min_confidence: float
     max_consequents: int

@@ -21,7 +21,10 @@ def compare_with_shorter(lattice: Lattice, rules: np.ndarray, log_level: float, 
 
 @inlined
 def _standing(lattice: Lattice, rule: np.ndarray, log_level: float, places: np.ndarray, stack: np.ndarray) -> int:
-    """`stack` holds a shorter rule's two nodes, the next position to drop, and how many have been dropped."""
+    """Whether the rule is redundant, productive or neither, by comparing it with each shorter rule.
+
+    A row of `stack` holds a shorter rule's two nodes, the next position to drop, and how many have been dropped.
+    """
     entries = lattice.entries
     both, antecedent = count_of(entries[rule["both"]]), count_of(entries[rule["antecedent"]])
     length = _place_antecedent(lattice, rule, places)

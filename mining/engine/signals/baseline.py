@@ -79,7 +79,7 @@ class Baseline:
 
 
 def _types(codes: np.ndarray) -> tuple[np.ndarray, int]:
-    """Renumbered by size. The unknown type is one of them."""
+    """The types renumbered from the commonest, and how many there are. "Unknown" counts as a type."""
     sizes = np.bincount(codes + 1)
     rank = np.minimum(np.argsort(np.argsort(-sizes, kind="stable")), MOST_TYPES)
     return rank[codes + 1], int(rank[sizes > 0].max()) + 1

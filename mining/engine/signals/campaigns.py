@@ -23,7 +23,8 @@ from mining.engine.signals.results import Cause, Change, Comparison, Group
 from mining.engine.signals.search_space import Space, Term
 
 BEFORE, AFTER, FLEET_BEFORE, FLEET_AFTER = "before", "after", "fleet before", "fleet after"
-# It is too early while fewer defects than this were expected and found, or the interval's ends are so far apart.
+# It is too early to judge while both the expected and the found defects are under LEAST_EXPECTED, or while an interval
+# that includes 1 has its high end over WIDEST times its low one.
 LEAST_EXPECTED, WIDEST = 8.0, 3.0
 # How much peers may truly differ, as standard deviations, and the prior's scale for that.
 PEER_DEVIATIONS, PEER_SCALE = np.linspace(0, 1.5, 31), 0.2
@@ -105,7 +106,7 @@ def _rest_shows_a_trend(counts: Comparison) -> bool:
 
 
 def _decided(counts: Comparison, own: Estimate, with_rest: Estimate) -> Comparison:
-    """No verdict comes from the rest of the fleet alone, nor goes against the group's plain rate."""
+    """Adds the verdict. It never rests on the rest of the fleet alone, nor contradicts the group's raw rate."""
     direction = own.direction(counts.observed)
     is_vague = not own.is_enough(counts.observed) or (not direction and own.high > WIDEST * own.low)
     if counts.cranes < LEAST_CRANES or is_vague:
@@ -131,7 +132,10 @@ def _drift(model: Model, changes: list[Hashable]) -> np.ndarray:
 def _estimates(
     space: Space, model: Model, term: Term, window: np.ndarray, drift: np.ndarray, *, shows_trend: bool
 ) -> tuple[Estimate, Estimate]:
-    """From the group's own past, and with the rest of the fleet's change too. `window` has the fleet's rows before."""
+    """Two estimates: from the group's own past, and also following the rest of the fleet's change.
+
+    `window` is a mask of the fleet's rows before the campaign.
+    """
     usual = overdispersion.persistence(space.fleet, model)
     lingering = max(usual.lingering, 1)
     noise, later_noise = (lingering * min(_noise(model, name), 1) for name in (BEFORE, AFTER))
@@ -192,7 +196,7 @@ def _log_likelihood(model: Model, name: str, levels: np.ndarray) -> np.ndarray:
 def _true_level(
     space: Space, model: Model, term: Term, window: np.ndarray, noise: float, usual: overdispersion.Persistence
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Levels, and the belief in each. The luck of having weak cranes lasts, and so counts as part of the level."""
+    """A grid of the group's possible true levels, and their posterior. Having weak cranes is part of the level."""
     fleet, level = space.fleet, model.coefficient(BEFORE)
     lasting = usual.frailty * np.square(fleet.by_crane(_row_shares(model, BEFORE))).sum()
     # The rest of the fleet's level is itself only estimated.
@@ -208,7 +212,7 @@ def _true_level(
 def _peer_belief(
     space: Space, model: Model, term: Term, window: np.ndarray, usual: overdispersion.Persistence
 ) -> np.ndarray:
-    """In each of `PEER_DEVIATIONS`, from the other groups of the same groupings over the same time."""
+    """The posterior over `PEER_DEVIATIONS`, from the other groups of the same groupings over the same time."""
     fleet, log_prior = space.fleet, -PEER_DEVIATIONS / PEER_SCALE
     groupings = tuple(space.groups.groupings[name] for name, _ in term.key)
     if len(groupings) > 2 or sum(each.is_shared for each in groupings) > 1:

@@ -1,4 +1,4 @@
-"""One cause is one signal: what moves every item is told once, and what moves one item is not told of the others."""
+"""Reports each cause once: as an any-defect signal if it moves every item, and otherwise under its own item."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -26,7 +26,7 @@ class Shifts(NamedTuple):
 
 
 def shifts(trial: Trial, models: Sequence[Model], *, net: bool = False) -> Shifts:
-    """In the direction of an any-defect term that all of the items' models allow for.
+    """Each item's shift under an any-defect term, signed in its direction. All the models must include the term.
 
     With `net`, a change is taken together with the group's other changes, which may have undone it.
     """
@@ -40,7 +40,7 @@ def shifts(trial: Trial, models: Sequence[Model], *, net: bool = False) -> Shift
 
 
 def leading_items(trial: Trial, models: Sequence[Model]) -> list[Model]:
-    """The items that an any-defect term is owed to. There are none if it remains where they were not found."""
+    """The items that account for an any-defect term. None do if it remains among the inspections without them."""
     if not models:
         return []
     moved = shifts(trial, models)

@@ -59,7 +59,7 @@ def coverage(space: Space) -> Coverage:
 
 
 def _interval(trial: Trial) -> tuple[float, float]:
-    """Of observed over expected. Where every inspection found it, or none, the coefficient has no usable error."""
+    """The 95% interval of observed / expected. If all inspections found it, or none, a fixed margin is used."""
     tested, margin = len(trial.rows), NONE_FOUND_LIMIT * max(trial.spreads)
     if trial.observed in (0, tested):
         low, high = max(trial.observed - margin, 0), min(trial.observed + margin, tested)
@@ -69,7 +69,7 @@ def _interval(trial: Trial) -> tuple[float, float]:
 
 
 def _trend(trial: Trial) -> tuple[TrendPoint, ...]:
-    """The whole group's, also before the change. Stretches in which nothing was tested are left out."""
+    """The group's observed and expected counts over time, before the change too. Untested stretches are left out."""
     fleet, model = trial.space.fleet, trial.fitted
     rows = np.flatnonzero(trial.space.groups.mask(trial.term.key) & trial.outcome.tested & (fleet.month != NO_MONTH))
     if not len(rows):

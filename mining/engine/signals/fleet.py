@@ -18,7 +18,7 @@ Members = Callable[[str, str], Sequence[str]]
 
 
 def signers(grouping: str, value: str) -> list[str]:
-    """The groups that a value stands for, unless the caller says otherwise: inspectors who sign together."""
+    """The default `members`: a cell such as "Li; Wang" of inspectors who signed together stands for each of them."""
     return value.split("; ") if grouping == INSPECTOR else [value]
 
 
@@ -71,7 +71,7 @@ class Fleet:
 
     @cached_property
     def has_only_findings(self) -> bool:
-        """Each item's share then falls when another's rises."""
+        """Whether every inspection found something. One item's share then falls when another's rises."""
         return bool(self.any_defect.found.all())
 
     def by_crane(self, values: np.ndarray) -> np.ndarray:

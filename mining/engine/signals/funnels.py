@@ -74,7 +74,7 @@ def funnel(
 
 
 def _chances(model: Model, entries: Entries, grouping: str, names: Sequence[str]) -> np.ndarray:
-    """For each entry, without the terms that name its inspector. His partner's stay."""
+    """Each entry's chance, without the terms that name its inspector. Those that name a co-signer stay."""
     cell = model.layout.cell[entries.rows]
     log_odds = model.log_odds[cell]
     for term in model.layout.names:

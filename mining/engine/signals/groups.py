@@ -172,7 +172,7 @@ def _entries(fleet: Fleet, groupings: tuple[Grouping, ...]) -> tuple[Entries, np
 
 
 def _cranes_and_repeats(fleet: Fleet, entries: Entries, groups: int) -> tuple[np.ndarray, np.ndarray]:
-    """Each group's cranes, and how many inspections of its own crane one of its inspections has in it on average."""
+    """Each group's number of cranes, and the inspections per crane in it, averaged over its inspections."""
     bits = len(fleet.crane_starts).bit_length()
     kind: type[np.signedinteger] = np.int32 if groups << bits < 2**31 else np.int64
     keys = np.sort(entries.codes.astype(kind) << bits | fleet.crane[entries.rows])

@@ -50,7 +50,7 @@ class Trial:
 
     @cached_property
     def rows(self) -> np.ndarray:
-        """Those that the term is about, and that tested the item."""
+        """The inspections that the term covers, and that tested the item."""
         return np.flatnonzero(self.space.mask(self.term) & self.outcome.tested)
 
     @cached_property
@@ -62,7 +62,7 @@ class Trial:
         return self.total_at(-self.fitted.coefficient(self.term))
 
     def total_at(self, shift: float) -> float:
-        """What the term's rows would find, were their log odds so much higher than fitted."""
+        """The expected count in the term's rows, with `shift` added to their fitted log odds."""
         return self._total(self.fitted.tested * expit(self.fitted.log_odds + shift))
 
     @property
@@ -71,7 +71,7 @@ class Trial:
 
     @cached_property
     def effect(self) -> float:
-        """The log of the ratio, in defects per inspection."""
+        """The log of observed over expected, with both converted to defects per inspection."""
         tested = self._total(self.fitted.tested)
         return float(p_values.hazard(self.observed, tested) - p_values.hazard(self.expected, tested))
 
@@ -85,12 +85,12 @@ class Trial:
 
     @property
     def deviance(self) -> float:
-        """The evidence, were the inspections many and independent."""
+        """How much the term lowers the deviance: its evidence, if the inspections were many and independent."""
         return max(self.null.deviance - self.fitted.deviance, 0)
 
     @cached_property
     def evidence(self) -> float:
-        """Like z squared. Of two ways to allow for repeat cranes, the more cautious decides."""
+        """The deviance (like z squared), allowing for repeat cranes in the more cautious of two ways."""
         null, inside = self.null, self.fitted.mark(self.term)
         expected, variance = self._total(null.tested * null.chance), self._total(null.tested * null.weights)
         share = 1 - float((null.tested * null.weights * inside * self._contrast).sum()) / max(variance, p_values.TINY)
@@ -119,7 +119,7 @@ class Trial:
 
     @cached_property
     def log_p(self) -> float:
-        """Corrected for the whole search."""
+        """The log of p, corrected for the whole search."""
         return float(p_values.log_p(self.evidence)) + self.space.cost(self.outcome.item, self.term)
 
     @property
@@ -138,9 +138,9 @@ class Trial:
 
     @property
     def is_plain_to_see(self) -> bool:
-        """False where the group has only lagged behind another term, as when two causes add up and do not multiply.
+        """Whether the difference also shows without the related terms. If not, the group merely lags behind one.
 
-        A rate that rose less than the rest is not falling, and the better part of a bad group is not low.
+        For example, a rate that rose less than the rest is not falling, and the better part of a bad group is not low.
         """
         model, term = self.fitted, self.term
         others = [each for each in model.layout.names if isinstance(each, Term) and each != term]
@@ -153,7 +153,7 @@ class Trial:
 
     @cached_property
     def _contrast(self) -> np.ndarray:
-        """For each cell, what is left of being in the term once the rest of the model has explained what it can."""
+        """For each cell, the residual of the term's 0/1 indicator after regressing it on the rest of the model."""
         null, inside = self.null, self.fitted.mark(self.term)
         return inside - null.layout.times(null.solve(null.layout.sums(null.tested * null.weights * inside)))
 
@@ -162,6 +162,6 @@ class Trial:
 
 
 def is_large(item: str | None, size: float | np.ndarray, evidence: float | np.ndarray) -> np.ndarray:
-    """Whether a ratio, whose log is `size` from 0, is worth a reader's time."""
+    """Whether a ratio is large enough to report, and clearly beyond `SURE_RATIO`. `size` is its absolute log."""
     is_sure = np.sqrt(evidence) * (size - math.log(SURE_RATIO)) >= SURE_Z * size
     return is_sure & (size >= math.log(LEAST_ANY_RATIO if item is None else LEAST_RATIO))

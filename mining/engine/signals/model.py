@@ -20,9 +20,9 @@ SETTLED = 1e-3  # in deviance
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """The baseline's cells, split until each is wholly in or out of every set. `base` has each one's first cell.
+    """The baseline's cells, split until each is wholly in or out of every set.
 
-    `marks` has a row for each of `names`, a mask of its cells.
+    `cell` has each row's cell, and `base` each cell's baseline cell. `marks` has a mask of cells for each of `names`.
     """
 
     baseline: Baseline
@@ -118,13 +118,13 @@ class Model:
         return self.log_odds - sum(self.coefficient(name) * self.mark(name) for name in names)
 
     def variance(self, contrast: Mapping[Hashable, float]) -> float:
-        """Of a weighted sum of coefficients, were the inspections independent."""
+        """The variance of a weighted sum of coefficients, if the inspections were independent."""
         weights = np.zeros(len(self.coefficients))
         weights[self.layout.baseline.width :] = [contrast.get(name, 0) for name in self.layout.names]
         return float(weights @ self.solve(weights))
 
     def solve(self, vector: np.ndarray) -> np.ndarray:
-        """Times the inverse of the information."""
+        """The inverse of the information matrix, times `vector`."""
         return lapack.dpotrs(self._factor, vector)[0]
 
     @cached_property

@@ -14,7 +14,7 @@ CRANELESS_SPREAD = 2.0
 
 
 class Persistence(NamedTuple):
-    """The whole fleet's, for one outcome.
+    """How strongly cranes repeat their own results, over the whole fleet, for one outcome.
 
     `frailty` is the variance of a crane's own lasting log odds. `lingering` multiplies the variance of its single
     inspections, and is above 1 where a defect stays from one to the next.
@@ -33,7 +33,7 @@ class Persistence(NamedTuple):
 
 
 def row_values(model: Model, by_cell: np.ndarray) -> np.ndarray:
-    """0 where the item was not tested."""
+    """Each row's value from its cell's, or 0 where the item was not tested."""
     values = by_cell.take(model.layout.cell)
     values *= model.outcome.tested
     return values

@@ -83,7 +83,7 @@ def _candidates(
             yield number, Candidate(lasting[group, number] - 2 * costs[False][number], Term(family.key(group)))
     if changing:
         changes = _evidence(_changes(by_period[:, 1:], of_fleet[:changing], np.maximum(lingering, 1)), costs[True])
-        # A change brings the group's own level into the model, and what that explains counts for it too.
+        # Adding a change also adds the group's own level to the model, so its merit includes that level's.
         level, best = excess**2 / (variance * (1 - of_fleet) * spread), changes.max(axis=0)
         for group, number in _best(best):
             term = Term(family.key(group), int(space.cuts[changes[:, group, number].argmax()]))
@@ -111,7 +111,7 @@ def _changes(by_period: np.ndarray, share: np.ndarray, spread: np.ndarray) -> Co
 
 
 def _evidence(contrasts: Contrasts, costs: np.ndarray) -> np.ndarray:
-    """0 where it falls short. The logarithms are taken only where a plain z leaves a chance."""
+    """Each contrast's rough deviance, or 0 if it is too weak. A plain z first rules most out, to save logarithms."""
     excess, expected, variance, share, spread = contrasts
     needed = LENIENCE * np.array([needed_evidence(cost) for cost in costs], np.float32)
     # A deviance is at most twice z squared.
@@ -128,7 +128,7 @@ def _evidence(contrasts: Contrasts, costs: np.ndarray) -> np.ndarray:
 
 
 def _best(evidence: np.ndarray) -> Iterator[tuple[int, int]]:
-    """Pairs of a group and an outcome."""
+    """The (group, outcome) pairs with the most evidence: up to `MOST_PER_FAMILY` for each outcome."""
     for number in np.flatnonzero(evidence.any(axis=0)):
         groups = np.flatnonzero(evidence[:, number])
         for group in groups[np.argsort(-evidence[groups, number], kind="stable")[:MOST_PER_FAMILY]]:
@@ -136,7 +136,7 @@ def _best(evidence: np.ndarray) -> Iterator[tuple[int, int]]:
 
 
 def _whole_fleet(space: Space, model: Model) -> Iterator[Candidate]:
-    """By the score test, since the model's own periods take up most of such a change."""
+    """The best candidate change of the whole fleet. A score test, as the model's periods absorb most of one."""
     cost = space.family_cost(model.outcome.item, (), is_change=True)
     if math.isinf(cost):
         return

@@ -73,9 +73,9 @@ def _any_defect(space: Space) -> Selection | None:
 
 
 def _run(space: Space, selections: Sequence[Selection], left_out: float = -math.inf) -> float:
-    """The most promising first. Gives the merit of the best candidate that there was no room for.
+    """Runs the selections, the most promising first. Returns the merit of the best candidate left out for room.
 
-    Weaker ones than that are not taken either: they may be its echoes.
+    Weaker candidates than that are not taken either: they may be its echoes.
     """
     shortlists = screen(space, [selection.model for selection in selections])
     for number in np.argsort([-each[0].merit if each else math.inf for each in shortlists], kind="stable"):
@@ -87,7 +87,7 @@ def _run(space: Space, selections: Sequence[Selection], left_out: float = -math.
 
 
 def _is_echo(trial: Trial, leaders: Sequence[Model], selections: Sequence[Selection]) -> bool:
-    """Whether an item that an any-defect term is owed to has a signal of its own there, or had one that is over."""
+    """Whether one of an any-defect term's leading items explains it, by a signal of its own or a past spell."""
     items = {model.outcome.item for model in leaders}
     its = [selection for selection in selections if selection.model.outcome.item in items]
     findings = (each for selection in its for each in selection.findings())

@@ -51,7 +51,7 @@ class Space:
         return mask & (self.fleet.month == NO_MONTH if term.since == NO_MONTH else self.fleet.month >= term.since)
 
     def levels(self, term: Term) -> list[Term]:
-        """What a change is measured from: the group's own level, to which undated inspections say nothing."""
+        """The terms that a change is measured against: the group's own level, and one for its undated inspections."""
         if term.since is None or not term.key:
             return []
         return [Term(term.key), *([Term(term.key, NO_MONTH)] if self._has_undated else [])]
@@ -82,12 +82,12 @@ class Space:
         return Term(key, month_number(since) if since else None)
 
     def terms(self, item: str | None, signals: Iterable[Cause]) -> list[Term]:
-        """Of the signals that bear on an item: its own, and those of any defect. Every signal bears on any defect."""
+        """The terms of the signals that affect an item: its own and any-defect ones. With `item` None, all."""
         bearing = (each for each in signals if item is None or each.item in (item, None))
         return list(dict.fromkeys(self.term(each.group, each.since) for each in bearing))
 
     def cost(self, item: str | None, term: Term) -> float:
-        """The log of what its p is multiplied by."""
+        """The log of the factor by which this term's p is corrected for multiple testing."""
         cost = self.family_cost(item, tuple(name for name, _ in term.key), is_change=term.since is not None)
         if term.since is not None and term.since not in self.cuts:
             cost += math.log(self._months / len(self.cuts))
@@ -103,7 +103,7 @@ class Space:
 
     @cached_property
     def claims(self) -> dict[tuple[tuple[str, ...], bool], int]:
-        """How many can be made of one outcome, by family and by whether they are of a change."""
+        """The number of possible claims about one outcome, by (family, whether it is a change)."""
         counts = {}
         for family in self.groups.families:
             counts[names_of(family), False] = 0 if family.is_baseline else len(family)

@@ -58,7 +58,7 @@ class Selection:
                 self.model = self._model_of(self.terms)
 
     def trial(self, term: Term, without: Iterable[Term] = ()) -> Trial:
-        """Given all the other terms, but those named."""
+        """The test of a term, given all the other accepted terms except `without`."""
         others = frozenset(self.terms) - {term, *without}
         if (term, others) not in self._trials:
             if len(self._trials) > MOST_TERMS:
@@ -67,7 +67,7 @@ class Selection:
         return self._trials[term, others]
 
     def findings(self) -> list[Trial]:
-        """What is worth listing. Slight terms were only allowed for, lest their parts be listed instead."""
+        """The trials worth listing. Slight terms stay in the model unlisted, or their parts would be listed instead."""
         trials = (trial for key in dict.fromkeys(term.key for term in self.terms) for trial in self._of_group(key))
         return [trial for trial in trials if trial.is_significant and trial.is_large and trial.is_plain_to_see]
 
@@ -107,7 +107,7 @@ class Selection:
         return None
 
     def _rivals(self, waiting: Sequence[Candidate]) -> list[Candidate]:
-        """The first, and those near it that may be the same cause: they overlap it, or are its other side."""
+        """The best candidate, and close ones that may be the same cause: they overlap it, or are its complement."""
         first, merit = self.space.mask(waiting[0].term), waiting[0].merit
 
         def may_be_same(term: Term) -> bool:
@@ -119,7 +119,7 @@ class Selection:
         return list(islice((each for each in waiting if each.merit >= least and may_be_same(each.term)), MOST_RIVALS))
 
     def _seat_of(self, whole: Trial, candidates: Sequence[Candidate]) -> Trial:
-        """A change of the whole fleet is a group's, if that fits about as well and the rest of the fleet shows none.
+        """Pins a fleet-wide change on one group, if that fits about as well and the rest of the fleet shows none.
 
         Where a defect used to be rare, likelihood alone cannot tell them apart.
         """
@@ -146,7 +146,7 @@ class Selection:
         return 2 * self.space.cost(trial.outcome.item, term) + NARROWER * narrowing + tie
 
     def _is_new(self, term: Term) -> bool:
-        """A part of a group that is already explained is no second cause, unless it alone has changed."""
+        """Whether a term could be a new cause. Part of an accepted group is not, unless only that part has changed."""
         if term in self.model.layout.names:
             return False
         wider = (each for each in self.terms if each.key and set(each.key) < set(term.key))
@@ -157,7 +157,7 @@ class Selection:
             trial = self._ranked([trial, *(self.trial(term) for term in self._better_start(trial))])[0]
         self.terms[trial.term], self.model = rivals, trial.fitted
         level = Term(trial.term.key)
-        # The group's own level came in with its change, and so no screening will offer it.
+        # The group's own level entered the model with its change, so screening will never offer it. Test it here.
         is_news = _has_peers(level.key) and level not in (*self.terms, *self.given)
         if is_news and self.trial(level).is_significant:
             self.terms[level] = []
@@ -169,7 +169,7 @@ class Selection:
         return [term] if term.since != months[0] and term not in trial.fitted.layout.names else []
 
     def _turn_of(self, steps: list[Term]) -> Term | None:
-        """The other end of a spell, too near an end of the records for the search to have found it.
+        """Finds the other end of a temporary change, if it lies too near either end of the records for the search.
 
         Either the latest months are as before the change, or the first months were as after it.
         """
@@ -211,7 +211,7 @@ class Selection:
             self._accept(trials[0], [trial.term for trial in trials[1:]])
 
     def _of_group(self, key: Key) -> Iterator[Trial]:
-        """Its present change, and its lasting difference unless the changes have undone most of that."""
+        """The trials to report for a group: its current change, and its lasting difference unless mostly undone."""
         steps = steps_of(key, self.terms)
         moves = [self.model.coefficient(step) for step in steps]
         # A steady climb takes several steps, and is told once, from the first.
@@ -228,20 +228,20 @@ class Selection:
             if sum(moves) / level > -0.5:
                 yield self.trial(Term(key))
         elif Term(key) in self.given and -0.5 < sum(moves) / self.model.coefficient(Term(key)) < 0:
-            return  # nor is one item of a lenient inspector that has become a little less so
+            return  # likewise for one item of a lenient inspector who has become a little stricter
         if run != steps:
             run = self._after_a_turn(steps, run)
         if run and not self._is_undone_by_given(steps):
             yield self.trial(run[-1], run)
 
     def _is_undone_by_given(self, steps: list[Term]) -> bool:
-        """Where every item has changed, one half of an item's spell may be a given term, and the other its own."""
+        """Whether the `given` terms' changes cancel these steps, as when each holds one half of a temporary change."""
         given = steps_of(steps[0].key, self.given)
         own, other = (sum(map(self.model.coefficient, each)) for each in (steps, given))
         return other / own < -1 or (other / own < -0.5 and self._is_back([*steps, *given]))
 
     def _after_a_turn(self, steps: list[Term], latest: list[Term]) -> list[Term]:
-        """The steps that tell where a group now stands against its first level. A return to that is no change."""
+        """The steps to report for a group that has changed both ways. None if it is back at its first level."""
         if self._is_back(steps):
             return []
         return latest if sum(map(self.model.coefficient, steps)) * self.model.coefficient(steps[0]) > 0 else steps
@@ -267,5 +267,5 @@ class Selection:
 
 
 def _has_peers(key: Key) -> bool:
-    """The whole fleet, a type and an age band set their own expected values."""
+    """False for the whole fleet, a type or an age band: these define what is expected, so have no peers."""
     return any(name not in (TYPE, AGE) for name, _ in key)

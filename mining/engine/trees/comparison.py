@@ -95,7 +95,7 @@ class Study:
 
     @cached_property
     def obstacle(self) -> Message | None:
-        """Why no honest accuracy can be given, if so."""
+        """Why no honest accuracy can be given, or None if it can."""
         if len(self.table.classes) < 2:
             return Message("Every record has the same label, so no honest accuracy can be given.")
         if np.count_nonzero(np.bincount(self.fold_of)) < self._n_folds_wanted:
@@ -165,7 +165,7 @@ class Study:
         return Comparison(models, combine_folds(self.outline(models), folds))
 
     def _leads(self, right: dict[str, Array], held_out: Array) -> dict[str, Any]:
-        """For `clustered_p`, as [lead, groups] pairs. No group is in two folds, so the folds' counts add up."""
+        """For `clustered_p`: [lead, number of groups] pairs. No group is in two folds, so their counts add up."""
         groups = self.folds.groups if isinstance(self.folds, GroupedFolds) else None
         group_of = np.arange(len(held_out)) if groups is None else groups[held_out]
         actual, counts = self.table.labels[held_out], np.bincount(self.table.labels)

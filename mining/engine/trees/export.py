@@ -57,12 +57,12 @@ def _caption(node: DrawnNode) -> str:
 
 
 def _branch(node: DrawnNode) -> str:
-    """The box before it names the attribute, so a category can stand alone."""
+    """A branch's label. The box before it names the attribute, so a category can stand alone."""
     return (node.condition and node.condition.category) or str(node.condition)
 
 
 def _rows(nodes: Sequence[DrawnNode]) -> dict[int, float]:
-    """By node. A test lies midway between its first and last branch."""
+    """Each node's row in the picture. A test lies midway between its first and last branch."""
     leaves = [node.node for node in nodes if node.attribute is None]
     rows = {leaf: float(row) for row, leaf in enumerate(leaves)}
     branches: dict[int | None, list[float]] = defaultdict(list)

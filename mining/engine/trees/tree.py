@@ -23,7 +23,7 @@ _MILLIONTHS = 1e6  # counts are rounded to these and stored as whole numbers, wh
 
 @dataclass(frozen=True)
 class Predictions:
-    """By row. A row that cannot answer a test gets a mix of the branches, and the leaf that speaks most for it."""
+    """By row. A row that cannot answer a test gets a mix of the branches, and the leaf that contributes most."""
 
     labels: Array
     label_index: Array  # in `Tree.classes`
@@ -154,7 +154,7 @@ class Tree:
 
     @cached_property
     def _conditions(self) -> list[tuple[Condition, ...]]:
-        """By node, those on the path to it."""
+        """For each node, the conditions on the path to it."""
         conditions: list[tuple[Condition, ...]] = [()]
         for node, index in enumerate(self.nodes.attribute.tolist()):
             if index == LEAF:

@@ -126,9 +126,10 @@ def _keep_firm_classes(trees: list[Tree], ladders: list[Array]) -> Array:
 
 
 def _as_good_as_best(right: Array, weights: Array, admitted: Array) -> Array:
-    """Within one standard error of the paired difference, or three quarters of one of the best's own score.
+    """A mask of the admitted candidates that score as well as the best, within the noise.
 
-    Two nearly equal trees disagree on a handful of rows, and the first test alone would take their luck for merit.
+    The margin is one standard error of the paired difference, or three quarters of one of the best's own score if that
+    is larger. Nearly equal trees disagree on only a few rows, so the first alone would take luck for merit.
     """
     if not len(weights):  # nothing could be held out: stay with C4.5's own pruning
         return np.tile(PENALTIES == 0, len(PREFERENCE))

@@ -41,7 +41,7 @@ class Columns:
         return reduce(np.bitwise_and, (self.found[item] for item in items))
 
     def sides(self, rule: Rule, given: tuple[int, ...] = ()) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The rows that count for a rule and have the items `given`; those with its antecedent; its consequent."""
+        """Three bitsets: the rows that tested the rule's items and have `given`; its antecedent; its consequent."""
         rows = reduce(np.bitwise_and, (self.tested[item] for item in rule.items))
         return (
             rows & self.with_all(given) if given else rows,

@@ -43,7 +43,7 @@ class _Measure(NamedTuple):
     variance: float
 
     def exceeds(self, other: "_Measure", level: float, times: int = 1) -> bool:
-        """Both to the eye and beyond chance."""
+        """Whether it is larger than `other`, both in the figure shown and beyond chance."""
         if self.shown is None or other.shown is None:
             return False
         margin = -NormalDist().inv_cdf(level) * math.sqrt(self.variance + other.variance)
@@ -77,7 +77,7 @@ def differences(judge: Judge, first: Side, second: Side) -> Iterator[Difference]
 
 
 def _view(link: Contrast, rows: np.ndarray, trusted: bool) -> _View:
-    """By Agresti and Caffo's method, which adds a success and a failure to each rate so that few rows prove little."""
+    """Uses Agresti and Caffo's method: add a success and a failure to each rate, so that few rows prove little."""
     here = link.among(rows)
     counts, effect = here.tally(), here.design_effect()
     sizes = np.array([counts.antecedent, counts.others]) / effect + 2

@@ -58,7 +58,7 @@ class Contrast(NamedTuple):
         return self._design_effect(np.array([self.tally().cells]), np.empty(0, np.int32))
 
     def within(self, grouping: Grouping) -> Within:
-        """By the Cochran-Mantel-Haenszel test, over the groups that have two cranes or more to compare."""
+        """Whether the link holds within groups of two cranes or more, by the Cochran-Mantel-Haenszel test."""
         known = self.among(grouping.known)
         tables, cranes = np.zeros((grouping.groups, 4)), np.zeros(grouping.groups, np.int64)
         _fill_tables(known, grouping.codes, tables, cranes)
@@ -166,5 +166,5 @@ def _walk_cranes(
 
 @inlined
 def _left_out(score: float, size: int, total: float) -> float:
-    """As the jackknife has it: a crane pulls the mean towards itself, by its share of the rows."""
+    """A crane's squared score, scaled up as by the jackknife, since the crane pulls the mean towards itself."""
     return (score * total / max(total - size, 1)) ** 2

@@ -24,7 +24,7 @@ class Blocks(NamedTuple):
     left: Array  # [block, class], the weights of the entries before it
     most_gain: Array  # [block]
     lanes: Array  # [class * LANES + lane]
-    terms: Array  # [class], those of its weights on both sides of the last block's end
+    terms: Array  # [class], its x log x terms for both sides of the last block's end
 
 
 @inlined

@@ -82,7 +82,7 @@ def sum_and_most(counts: Array) -> tuple[float, float]:
 
 @loop
 def heaviest(counts: Array, margin: float) -> int:
-    """The first of those that tie within `margin`."""
+    """The index of the largest count. Of those that tie within `margin`, the first."""
     best = 0
     for index in range(len(counts)):
         if counts[index] > counts[best] + margin:
@@ -115,7 +115,7 @@ def measure(table: Coded, cases: Cases, attribute: int, cut: int, division: Divi
 
 @loop
 def _share_out(cases: Cases, branch_of: Array, shares: Array) -> None:
-    """By the weight that has each branch's value; equally if none has one, which can happen in a raised subtree."""
+    """Fill `shares[branch]` with the branch's share of the known weight; equally if none, as in a raised subtree."""
     fill(shares, 0.0)
     for position in range(cases.start, cases.end):
         branch = branch_of[cases.lines[0, position] & ROW_MASK]

@@ -52,7 +52,7 @@ class Offers(NamedTuple):
 
 class Workspace(NamedTuple):
     tallies: Array  # the four rows of `Tallies`
-    spent_at: Array  # [attribute], the depth on the present path at which it was found spent, or NEVER
+    spent_at: Array  # [attribute], the depth on the present path at which it became SPENT, or NEVER
     row_labels: Array  # [row], for the sorted lines
     row_weights: Array
     histograms: Histograms
@@ -196,7 +196,7 @@ def _note_spent(table: Coded, total: float, depth: int, spent_at: Array) -> None
 
 @loop
 def _mark_out_histograms(table: Coded, plan: Plan, n_classes: int, work: Workspace) -> None:
-    """Give cells to the counted attributes that are not spent."""
+    """Set `histograms.bounds`, giving cells to each COUNTED attribute that is not SPENT."""
     bounds = work.histograms.bounds
     bounds[0] = 0
     for attribute in range(len(plan.line)):

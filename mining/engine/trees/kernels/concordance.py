@@ -64,7 +64,7 @@ def _weigh(
     sizes: Array,
     held: Array,
 ) -> None:
-    """From the attribute's histogram if it has one, and else from the rows."""
+    """Fill `sizes[grade]` with the rows' weight, and `held[grade]` with that of the reference class."""
     fill(sizes, 0.0)
     fill(held, 0.0)
     cells = histograms.cells[histograms.bounds[attribute] : histograms.bounds[attribute + 1]]

@@ -33,7 +33,7 @@ class Scoresheet(NamedTuple):
 
 @kernel
 def grow(table: Coded, cases: Cases, plan: Plan, criterion: Criterion, sheet: Scoresheet) -> Shape:
-    """`cases` comes with line 0 filled and room for the plan's other lines, and is left shuffled."""
+    """Grow a tree. `cases` comes with line 0 filled and room for the plan's other lines, and is left shuffled."""
     seen = _sort_lines(table, cases, plan)
     work, division = new_workspace(table, plan), new_division(table)
     counts, bounds = np.empty(table.n_classes, np.float64), division.bounds

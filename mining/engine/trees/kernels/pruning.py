@@ -120,7 +120,7 @@ def _tests_a_gap(table: Coded, cases: Cases, shape: Shape) -> bool:
 
 @loop
 def _sum_up_children(state: Pruning, node: int) -> tuple[float, int]:
-    """Count the node as a leaf. Returns its children's expected errors, and the largest: on a tie the last, as J48."""
+    """Count the node as a leaf. Returns its children's expected errors, and the largest child (last of a tie)."""
     first, counts = state.shape.first_child[node], state.counts[node]
     fill(counts, 0.0)
     errors, largest, largest_size = 0.0, first, 0.0

@@ -10,7 +10,7 @@ from mining.engine.trees.kernels.layout import Array
 
 @kernel
 def rank(numbers: Array, order: Array) -> tuple[Array, Array]:
-    """Each number's position among the distinct finite ones (else -1), and those, given the order that sorts them."""
+    """Returns each number's rank (-1 if not finite), and the sorted distinct numbers. `order` sorts `numbers`."""
     positions, distinct = np.empty(len(numbers), np.int32), np.empty(len(numbers), np.float64)
     found = 0
     for row in order:

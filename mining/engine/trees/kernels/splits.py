@@ -59,7 +59,7 @@ def term(count: float, criterion: Criterion) -> float:
 
 @loop
 def impurity(size: float, terms: float, criterion: Criterion) -> float:
-    """Of counts that add up to `size`, and whose `term`s add up to `terms`."""
+    """The impurity of class counts, from their sum `size` and the sum `terms` of their `term`s."""
     if criterion.kendall:
         return size - terms / size if size > TOLERANCE else 0.0
     return term(size, criterion) - terms

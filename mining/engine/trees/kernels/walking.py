@@ -23,7 +23,7 @@ class Nodes(NamedTuple):
 
 
 class Routes(NamedTuple):
-    """By row."""
+    """The result of `route`, by row."""
 
     label: Array
     leaf: Array
@@ -79,7 +79,7 @@ def classes_named(nodes: Nodes, attributes: Array) -> Array:
 
 
 class _Forecasts(NamedTuple):
-    """By node. An empty node forecasts as its parent does."""
+    """Each node's prediction. An empty node predicts as its parent does."""
 
     probabilities: Array
     label: Array
@@ -91,7 +91,7 @@ class _Blend(NamedTuple):
 
     nodes: Array  # a stack
     weights: Array
-    leaf: Array  # [class], the leaf that speaks most for it
+    leaf: Array  # [class], the leaf that contributes most to it
     strength: Array
 
 

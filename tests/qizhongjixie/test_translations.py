@@ -26,6 +26,12 @@ def test_translations_keep_their_fields():
         assert set(FIELD.findall(chinese)) == set(FIELD.findall(entry.msgid_plural or entry.msgid)), entry.msgid
 
 
+def test_the_chinese_says_which_role_it_means():
+    # 管理员 alone is both an administrator (系统管理员) and a safety manager (安全管理员).
+    either = re.compile("(?<!系统|安全)管理员")
+    assert [entry.msgid for entry in translations.entries() if either.search(str(entry))] == []
+
+
 def test_a_stored_message_is_read_in_the_readers_language():
     stored = Message("Imported %(file)s", file=[Message("Cab"), "100%(x)s"]).to_json()
     assert say(stored) == "Imported Cab, 100%(x)s"

@@ -54,11 +54,11 @@ RULES = [
         associations:detail associations:all associations:charts associations:download associations:rule_download
         associations:comparison associations:comparison_download trees:latest trees:list trees:detail trees:rules
         trees:accuracy trees:leaf trees:unusual trees:predict brakes:check brakes:download
-        brakes:original forecast:next forecast:checklist forecast:backtest reports:dashboard reports:freshness
+        brakes:original forecast:next forecast:checklist forecast:backtest fleet:dashboard fleet:freshness
         analysis:freshness api:analysis api:documents-report
-        reports:group reports:groups reports:item reports:self_checks reports:inspections
-        reports:segments reports:segment reports:defects reports:cranes reports:crane documents:reports
-        reports:upgrade reports:look_alikes reliability:overview reliability:cranes reliability:groups reliability:group
+        fleet:group fleet:groups fleet:item fleet:self_checks fleet:inspections
+        fleet:segments fleet:segment fleet:defects fleet:cranes fleet:crane documents:reports
+        fleet:upgrade fleet:look_alikes reliability:overview reliability:cranes reliability:groups reliability:group
         reliability:risks reliability:backtest reliability:repeats reliability:precursor wear:list wear:limits
         api:reliability-overview api:reliability-groups api:reliability-cranes api:reliability-repeats
         api:reliability-precursors api:reliability-cases api:reliability-watches api:fleet-next
@@ -84,8 +84,8 @@ RULES = [
     (
         SIGNED_IN,
         MANAGERS,
-        """associations:rule associations:compare reports:defect brakes:hoist brakes:episodes brakes:log brakes:models
-        reports:intervals brakes:pretreatment brakes:model
+        """associations:rule associations:compare fleet:defect brakes:hoist brakes:episodes brakes:log brakes:models
+        fleet:intervals brakes:pretreatment brakes:model
         api:preprocessing-list api:associations-list api:trees-list""",
     ),
     (
@@ -93,8 +93,8 @@ RULES = [
         MANAGERS,
         """catalogue:settle catalogue:unsettle catalogue:settle_verdict
         preprocessing:new preprocessing:change preprocessing:rerun
-        associations:new associations:rerun trees:new trees:rerun reports:retire reports:reinstate reports:merge
-        reports:unmerge reports:reopen reports:interval reports:look_alike reports:merge_look_alikes
+        associations:new associations:rerun trees:new trees:rerun fleet:retire fleet:reinstate fleet:merge
+        fleet:unmerge fleet:reopen fleet:interval fleet:look_alike fleet:merge_look_alikes
         brakes:use_laboratory
         brakes:remove_adjustment brakes:remove_span
         api:associations-mark api:fleet-closure api:episode-acknowledgement""",

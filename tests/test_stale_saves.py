@@ -112,15 +112,15 @@ UNGUARDED = {
         api:jobs-cancel api:uploads-detail api:preprocessing-detail api:associations-detail api:trees-detail
         api:hoist-detail api:letters-batch api:letters-reply api:letters-closing""",
     "It names the one state that it wants, and carries no other value of the page": """
-        accounts:unlock groupings:stop groupings:use catalogue:retire catalogue:reinstate reports:reinstate
+        accounts:unlock groupings:stop groupings:use catalogue:retire catalogue:reinstate fleet:reinstate
         signals:end signals:resume uploads:withdraw uploads:restore brakes:withdraw brakes:log_move
         api:uploads-withdraw api:uploads-restore""",
     "Its service refuses, under the lock, what is no longer so: a record replaced, a defect closed, a pair merged": """
-        inspections:withdraw inspections:restore reports:defect reports:merge reports:unmerge reports:look_alike
-        reports:names letters:close
+        inspections:withdraw inspections:restore fleet:defect fleet:merge fleet:unmerge fleet:look_alike
+        fleet:names letters:close
         api:inspections-withdraw api:inspections-restore api:letters-closings api:fleet-closure""",
     "It is about many rows, and sends a digest, version or peak of those that it showed": """
-        letters:new letters:reply reports:merge_look_alikes brakes:episodes catalogue:import
+        letters:new letters:reply fleet:merge_look_alikes brakes:episodes catalogue:import
         api:letters-list api:letters-reply-close api:episode-acknowledgement""",
     "A program sends the documented `version` or `stamp`": "api:associations-mark api:wear-limit api:wear-series-limit",
     "A program states each value that it sets, and released ones send no stamp": """

@@ -36,4 +36,4 @@ def test_nothing_else_makes_its_own_cache_keys():
     """A hoist's outlook has one key, under which each replaces the last."""
     files = (file for package in ("qizhongjixie", "inspections", "mining") for file in (ROOT / package).rglob("*.py"))
     users = {file.name for file in files if re.search(r"django\.core\.cache import cache\b", file.read_text("utf-8"))}
-    assert users == {"remembering.py", "outlook.py"}
+    assert users == {"version_cache.py", "trends.py"}

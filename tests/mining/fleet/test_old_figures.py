@@ -111,7 +111,9 @@ def test_every_download_is_current_or_dated_or_refused(client, monkeypatch):
 
 def test_no_view_of_the_fleet_makes_a_file_by_itself():
     sources = (path for app in APPS for path in (Path(mining.__file__).parent / app).rglob("*.py"))
-    assert [path.name for path in sources if re.search(r"\btable_response\(", path.read_text("utf-8"))] == ["files.py"]
+    assert [path.name for path in sources if re.search(r"\btable_response\(", path.read_text("utf-8"))] == [
+        "responses.py"
+    ]
 
 
 def test_breakdowns_that_wait_for_the_models_are_not_denied(large, admin, as_admin):

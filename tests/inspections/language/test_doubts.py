@@ -56,7 +56,7 @@ def test_one_repair_does_not_put_the_rest_right(matcher, text):
 
 @pytest.mark.parametrize("text", ["整改要求：1.制动器动作可靠 2.限位有效", "应保证制动器可靠，限位有效"])
 def test_good_news_that_is_only_asked_for_is_none(matcher, text):
-    assert all(match.is_defect for match, _ in readings(matcher, text))
+    assert {match.is_defect for match, _ in readings(matcher, text)} == {True}
 
 
 @pytest.mark.parametrize(

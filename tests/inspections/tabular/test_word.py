@@ -204,12 +204,14 @@ def test_what_cannot_be_read_is_refused(body, cause):
 
 def test_changed_markup_is_refused_or_loses_no_row():
     body = w.table(*(["item", content] for content, _ in CELLS.values()))
+    counts = set()
     for text in ("-1", "x", "", "99999999999999999999"):
         for value in ('"0"', '"1"', '"3000"', '"F0FD"', ">0<"):
             with suppress(Refusal):
                 numbering = LISTS.replace('"1"', f'"{text}"', 2)
                 grid = read(body.replace(value, value[0] + text + value[-1]), numbering=numbering)
-                assert [row[0] for row in rows_of(grid)].count("item") == len(CELLS)
+                counts.add([row[0] for row in rows_of(grid)].count("item"))
+    assert counts == {len(CELLS)}
 
 
 def test_a_damaged_document_is_refused_or_read_whole():

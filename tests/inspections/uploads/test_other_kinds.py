@@ -1,6 +1,7 @@
 """Breakdowns, registers and measurements through the preview, the import and the forms."""
 
 import io
+import re
 from datetime import time
 
 import openpyxl
@@ -55,11 +56,13 @@ def test_a_logs_preview_has_its_downtime_and_the_rows_that_lack_one_and_no_defec
     said = said_of(as_admin, LOG)
     for words in ("3.5 hours as logged", "1 breakdown has no downtime (row 5)", "2024-03-15 23:30", "1,200.5"):
         assert words in said
-    assert "Add 3 defects" not in said
+    assert not re.search(r"Add \d+ defect", said)
 
 
 def test_a_log_without_downtime_does_not_show_none_as_zero(as_admin):
-    assert "hours as logged" not in said_of(as_admin, [logged(hours="")])
+    said = said_of(as_admin, [logged(hours="")])
+    assert "1 breakdown has no downtime" in said
+    assert "hours as logged" not in said
 
 
 def test_a_corrected_log_shows_what_changes(as_admin):

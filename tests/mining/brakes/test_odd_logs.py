@@ -1,7 +1,8 @@
 import json
+from contextlib import suppress
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from inspections.brakelogs.reader.answers import LogAnswers
@@ -32,16 +33,20 @@ def diagnosed(hoist, content):
     return json.loads("".join(readings_json(receive_batch(hoist, found, "", None).outcomes)))
 
 
-@settings(
-    derandomize=True, deadline=None, max_examples=100, suppress_health_check=[HealthCheck.function_scoped_fixture]
-)
-@given(records())
-def test_any_cells_get_a_refusal_or_a_diagnosis_that_calls_no_alarm_normal(hoist, content):
-    try:
-        readings = diagnosed(hoist, content)
-    except Refusal:
-        return
-    assert all(reading["status"] in {"fault", "alarm"} for reading in readings if reading["alarms"])
+def test_any_cells_get_a_refusal_or_a_diagnosis_that_calls_no_alarm_normal(hoist):
+    alarmed = []
+
+    @settings(derandomize=True, deadline=None, max_examples=100)
+    @given(records())
+    @example([{"clearance": "1.5", "residual (bar)": "85"}])
+    def diagnose(content):
+        with suppress(Refusal):
+            statuses = [reading["status"] for reading in diagnosed(hoist, content) if reading["alarms"]]
+            assert set(statuses) <= {"fault", "alarm"}
+            alarmed.extend(statuses)
+
+    diagnose()
+    assert alarmed
 
 
 @pytest.mark.parametrize(

@@ -84,7 +84,8 @@ def test_a_deleted_model_leaves_even_a_withdrawn_log_a_diagnosis(as_manager, adm
     corrections.set_withdrawn(log, True, admin)
     decisions.activate(hoist, None, admin)
     as_manager.post(reverse("brakes:model_delete", args=[model.pk]))
-    assert "Model version 1" not in as_manager.get(run_jobs().result_url).text
+    assert as_manager.get(run_jobs().result_url).status_code == 200
+    assert "laboratory model." in as_manager.get(reverse("brakes:log", args=[log.pk])).text
     assert SensorLog.objects.get().diagnosis.model is None
     assert (TreeRun.objects.count(), AuditEvent.objects.filter(action="brakemodel.delete").count()) == (0, 1)
 

@@ -41,11 +41,11 @@ def test_a_sensor_that_has_died_has_no_latest_value():
 
 def test_every_death_in_a_raw_log_is_reported_as_one_and_as_nothing_else():
     readings = simulate_hoist(30, machine=Machine(FULL), logger=Logger(step=1, dead=True))
-    killed = {key: np.isin(values, [-9999, 65535, 3.4e38]) for key, values in readings.channels.items()}
+    killed = {key: np.isin(values, [-9999, 32767, 65535, 3.4e38]) for key, values in readings.channels.items()}
     found = {each.trouble: each.shown for each in evidence_of(readings) if each.shown.any()}
     assert {trouble.side for trouble in found} == {DEAD}
-    by_channel = {trouble.channel: mask for trouble, mask in found.items()}
-    assert all(by_channel[key][mask].all() for key, mask in killed.items() if mask.any())
+    by_channel = {trouble.channel: mask.tolist() for trouble, mask in found.items()}
+    assert by_channel == {key: mask.tolist() for key, mask in killed.items() if mask.any()}
 
 
 def test_a_dead_sensor_clears_no_alarm():

@@ -80,7 +80,9 @@ def test_one_odd_day_neither_restarts_nor_bends_the_line():
 
 def test_the_order_of_the_points_does_not_matter():
     points, _ = worn(np.random.default_rng(0), "8 hours a week, 12 logs", NOISES["all"], 0.5)
-    assert assess_wear(points[::-1], None, 2.0).projection == assess_wear(points, None, 2.0).projection
+    in_order = assess_wear(points, None, 2.0).projection
+    assert in_order is not None
+    assert assess_wear(points[::-1], None, 2.0).projection == in_order
 
 
 def test_a_shoe_is_not_called_steady_on_too_little():

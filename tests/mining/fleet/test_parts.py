@@ -1,5 +1,6 @@
 """A full refresh gives the same however the cranes are divided, and whatever happens while it runs."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import date
@@ -123,6 +124,12 @@ def test_the_size_of_the_parts_changes_nothing(mixed, monkeypatch):
     assert set(map(frozenset, LookAlike.objects.values_list("alias", "into"))) == unsifted
 
 
+def tables_written(queries):
+    """Of the two that have many indexes. Django logs `executemany` as "3 times: UPDATE ..."."""
+    writes = " ".join(each["sql"] for each in queries if re.match(r"INSERT|DELETE|\S+ times: ", each["sql"]))
+    return {model for model in (CraneState, OpenDefect) if model._meta.db_table in writes}
+
+
 def test_writing_only_what_differs_leaves_what_writing_everything_would(monkeypatch):
     monkeypatch.setattr(parts, "PART_RECORDS", 4)
     rows = [written(code, day, STOP) for code in ("A", "B", "C", "D", "") for day in ("2023-05-01", "2024-05-01")]
@@ -137,17 +144,14 @@ def test_writing_only_what_differs_leaves_what_writing_everything_would(monkeypa
     assert CraneState.objects.exclude(breakdown_risk=None).exists()
     with CaptureQueriesContext(connection) as queries:
         refresh_again()
-    written_to = [
-        each["sql"]
-        for each in queries
-        if each["sql"].startswith(("INSERT", "DELETE")) or " times: " in each["sql"][:20]
-    ]
-    assert not [sql for sql in written_to if "reports_opendefect" in sql or "reports_cranestate" in sql]
+    assert tables_written(queries) == set()
 
     for upload in leaving:
         withdraw(upload, None)
     import_rows([written("C", "2025-05-01", ROPE), written("F", "2025-05-01")])
-    refresh_again()
+    with CaptureQueriesContext(connection) as queries:
+        refresh_again()
+    assert tables_written(queries) == {CraneState, OpenDefect}
     assert stored() == from_nothing()
 
 

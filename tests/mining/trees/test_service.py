@@ -121,7 +121,7 @@ def test_a_crane_is_never_both_learnt_from_and_tested_on():
         for row in findings_rows((1, ["P1", "P2"][crane % 2], f"Zork{chr(97 + crane % 26)}{chr(97 + crane // 26)}"))
     ]
     run = train(dataset_of(rows), level="item", algorithm="c45")
-    assert all(rule["confidence"] == 1 for rule in rules_as_json(run))
+    assert {rule["confidence"] for rule in rules_as_json(run)} == {1}
     assert run.comparison["models"]["c45"]["accuracy"] <= 0.5
 
 

@@ -47,7 +47,8 @@ def test_the_trail_shows_who_changed_what_from_what(as_admin, as_manager, inspec
 
 @pytest.mark.parametrize("change", [{"role": "manager", "is_active": "on"}, {"role": "admin"}])
 def test_an_admin_cannot_remove_their_own_rights(as_admin, admin, change):
-    save(as_admin, f"/accounts/users/{admin.pk}/", {"username": "admin"} | change)
+    refused = save(as_admin, f"/accounts/users/{admin.pk}/", {"username": "admin"} | change)
+    assert "Only another administrator" in refused.text
     assert User.objects.filter(role="admin", is_active=True).exists()
 
 

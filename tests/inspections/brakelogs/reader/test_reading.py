@@ -177,6 +177,7 @@ def test_one_question_names_the_cells_of_every_column():
 )
 def test_each_choice_settles_its_question(content):
     [asked] = read(content).obstacles.questions
+    assert asked.choices
     assert all(read(content, **choice.answers.to_json()).readings for choice in asked.choices)
 
 
@@ -198,6 +199,7 @@ def test_a_dead_sensors_code_is_kept_as_it_is_in_every_unit(code):
 def test_a_heading_that_could_be_a_pressure_a_speed_or_a_temperature_is_a_question(heading):
     content = f"clearance,{heading}\n1.5,3.1"
     [asked] = read(content).obstacles.questions
+    assert asked.choices
     assert all(read(content, **choice.answers.to_json()).readings for choice in asked.choices)
 
 

@@ -5,8 +5,11 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 from functools import partial
 
+from qizhongjixie.jobs.cache import ProgressCache
+from qizhongjixie.jobs.models import Job
 from tests.faults.people import Person, new_rows
 from tests.faults.stages import NAMES
 from tests.faults.traps import COMPUTED, WRITTEN, eventually
@@ -56,12 +59,14 @@ def test_of_files_chosen_together_the_last_has_its_say_though_the_first_lost_its
     stage.settle()
     trap = stage.trap("import_upload", COMPUTED)
     stage.person.post(batch)
-    worker, last = trap.caught(), stage.value("SELECT MAX(id) FROM jobs_job WHERE user_id IS NOT NULL")
+    worker = trap.caught()
+    # The site's own jobs may take a number between the two.
+    [(last,), (first,)] = stage.query("SELECT id FROM jobs_job WHERE user_id IS NOT NULL ORDER BY id DESC LIMIT 2")
     eventually(lambda: stage.job(last, "status") == "running")
 
     os.kill(worker, signal.SIGKILL)
 
-    assert [stage.outcome(job) for job in (last - 1, last)] == [("done", "")] * 2
+    assert [stage.outcome(job) for job in (first, last)] == [("done", "")] * 2
     assert stage.query(f"SELECT owner FROM xcjy_data WHERE is_current AND report_no = '{rows[0]['report_no']}'") == [
         ("B",)
     ]
@@ -82,19 +87,22 @@ def test_a_run_whose_upload_is_withdrawn_meanwhile_is_whole_and_known_to_be_out_
     assert made_from < stage.value("SELECT version FROM inspections_recordsstate")
 
 
-def test_a_job_cancelled_inside_its_transaction_stores_nothing(stage):
+def test_a_job_cancelled_inside_its_transaction_stores_nothing(stage, monkeypatch):
     work = Import(stage)
     trap = stage.trap(work.task, WRITTEN)
     job = work.start()
     trap.caught()
 
-    # On SQLite the request waits for the job's transaction, after leaving word in the data folder.
-    notes = set(stage.web.folder.glob("progress/*.djcache"))
     with ThreadPoolExecutor() as pool:
         cancelling = pool.submit(stage.person.post, f"/jobs/{job}/cancel/")
         if hasattr(stage, "mysql"):
             cancelling.result()
-        eventually(lambda: set(stage.web.folder.glob("progress/*.djcache")) - notes)
+        else:
+            # On SQLite the request waits for the job's transaction, after leaving word in the data folder.
+            notes = ProgressCache(stage.web.folder / "progress", {})
+            monkeypatch.setattr("qizhongjixie.jobs.models.caches", {"jobs": notes})
+            created = datetime.fromisoformat(stage.job(job, "created_at") + "Z")
+            eventually(Job(pk=job, created_at=created).cancel_is_shared)
         trap.open()
 
     assert stage.outcome(job) == ("cancelled", "")
@@ -144,7 +152,9 @@ def test_pages_answer_while_an_import_holds_the_write_lock(embedded):
     trap.caught()
 
     for page in (*PAGES, f"/jobs/{job}/", "/health/"):
-        assert work.rows[0]["report_no"] + "<" not in embedded.person.get(page)
+        shown = embedded.person.get(page)
+        assert not [row for row in work.rows if f">{row['report_no']}<" in shown]
+    work.assert_nothing_is_visible()
     trap.open()
 
     work.assert_stored_once(job)

@@ -4,13 +4,13 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
-from inspections.groups.names import INSPECTOR, grouping_label
+from inspections.groups.names import INSPECTOR
 from mining.associations.models import (
     KEPT,
     WITHIN_NAMES,
     AssociationRule,
 )
-from mining.associations.sentences import within_heading
+from mining.associations.sentences import within_heading, within_label
 from mining.engine.trust.outcomes import Within
 from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.roles import Ability
@@ -31,20 +31,25 @@ def breakdowns(rule: AssociationRule, user: User) -> dict[str, Any]:
             "groups": {
                 kind.removeprefix(KEPT): (evidence.breakdown(numbered, kind), evidence.has_more(kind))
                 for kind in evidence.names
-                if kind in HEADINGS or kind.startswith(KEPT)
+                if kind in (*HEADINGS, "age") or kind.startswith(KEPT)
             },
         }
 
     figures: Any = remembered("figures of rules", None, (rule.run.evidence.name, rule.number), count_afresh)
     checks = [_check(rule, name, groups, more, user) for name, (groups, more) in figures["groups"].items()]
     checks.sort(key=lambda check: check["within"] != Within.VANISHES)
-    mixed_by = [check["label"] for check in checks if check["within"] == Within.VANISHES]
-    return figures | {"trend": trend(figures["years"], rule.antecedent_name), "checks": checks, "mixed_by": mixed_by}
+    by_year = _check(rule, "year", figures["years"], False, user)
+    return figures | {
+        "trend": trend(figures["years"], rule.antecedent_name),
+        "checks": checks,
+        "by_year": by_year,
+        "mixed_by": [check["label"] for check in (*checks, by_year) if check["within"] == Within.VANISHES],
+    }
 
 
 def _check(rule: AssociationRule, grouping: str, groups: list, has_more: bool, user: User) -> dict[str, Any]:
     """Whether the rule holds within one grouping. All users see this result, as it explains the rule's standing."""
-    label = grouping_label(grouping)
+    label = within_label(grouping)
     within = {"equipment_type": rule.within_type, "owner": rule.within_owner, **rule.within_groups}.get(grouping, "")
     is_withheld = grouping == INSPECTOR and not user.can(Ability.OVERSEE)
     return {

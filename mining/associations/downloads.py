@@ -24,7 +24,10 @@ class DownloadTable(NamedTuple):
 def rule_table(run: AssociationRun, rules: QuerySet[AssociationRule]) -> DownloadTable:
     from mining.associations.evidence import load_evidence
 
-    kept = [kind.removeprefix(KEPT) for kind in load_evidence(run.evidence.name).names if kind.startswith(KEPT)]
+    kinds = load_evidence(run.evidence.name).names
+    groupings = [kind.removeprefix(KEPT) for kind in kinds if kind.startswith(KEPT)]
+    # Release 1.0.0 tested neither.
+    groupings += ["age", "year"] if "age" in kinds else []
     marks = {mark.rule_key: (mark.get_status_display(), mark.note) for mark in Mark.objects.all()}
     columns: dict[str, Callable[[AssociationRule], Any]] = {
         _("If this is found"): lambda rule: rule.antecedent_name,
@@ -45,7 +48,7 @@ def rule_table(run: AssociationRun, rules: QuerySet[AssociationRule]) -> Downloa
         _("Within owners"): lambda rule: rule.get_within_owner_display(),
         _("Manager's mark"): lambda rule: marks.get(rule.key, ("", ""))[0],
         _("Note"): lambda rule: marks.get(rule.key, ("", ""))[1],
-        **{within_heading(grouping): partial(_within, grouping) for grouping in kept},
+        **{within_heading(grouping): partial(_within, grouping) for grouping in groupings},
     }
     return DownloadTable(list(columns), ([cell(rule) for cell in columns.values()] for rule in rules.iterator()))
 

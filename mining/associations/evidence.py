@@ -11,6 +11,7 @@ from mining.associations.models import KEPT
 from mining.engine.trust.bitsets import Columns, pack, row_numbers, size, tally
 from mining.engine.trust.outcomes import Rule, Tally
 from mining.fingerprints import fingerprint_of
+from mining.fleet.cranes.ages import AGE_BANDS, band_of
 from mining.preprocessing.tables import Tables, stretches
 from qizhongjixie.files.arrays import load_arrays, save_arrays
 
@@ -101,6 +102,9 @@ def gather_evidence(tables: Tables, columns: Columns) -> dict[str, np.ndarray]:
     shown = years[~np.isnat(years)][-SHOWN_YEARS:]
     names = {"year": [str(year) for year in shown]}
     groups = {"year": [pack((dates >= year) & (dates < year + 1)) for year in shown]}
+    ages = tables.groups("age")
+    bands = ages._replace(labels=[label and band_of(int(label)) for label in ages.labels])
+    names["age"], groups["age"] = list(AGE_BANDS), [pack(bands.named(band)) for band in AGE_BANDS]
     for kind in ("equipment_type", "owner", "maker", *(KEPT + name for name in tables.kept_groupings)):
         column = tables.groups(kind.removeprefix(KEPT))
         names[kind] = column.largest_first()[:NAMED_GROUPS]

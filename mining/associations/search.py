@@ -113,7 +113,8 @@ class Search:
 
     def judge(self, rules: Sequence[Rule]) -> Judge:
         left, right = allowed(self.keys, self.settings.antecedents), allowed(self.keys, self.settings.consequents)
-        groupings = (*GROUPINGS, *self.tables.kept_groupings)
+        # Age goes by single years: within a band of five, enough of its effect is left to pass for a link.
+        groupings = (*GROUPINGS, "age", "year", *self.tables.kept_groupings)
         return Judge(
             self.columns(sorted({item for rule in rules for item in rule.items}), self.by_crane),
             self.tables.cranes[self.by_crane].astype(np.int32, copy=False),

@@ -64,7 +64,11 @@ def sentence(rule: AssociationRule) -> str:
 
 
 def within_heading(grouping: str) -> str:
-    return gettext("Within each “%(grouping)s”") % {"grouping": grouping_label(grouping)}
+    return gettext("Within each “%(grouping)s”") % {"grouping": within_label(grouping)}
+
+
+def within_label(grouping: str) -> str:
+    return gettext("Year") if grouping == "year" else grouping_label(grouping)
 
 
 def sentence_html(rule: AssociationRule, url_of: Callable[[FoundItem], str] | None = None) -> SafeString:

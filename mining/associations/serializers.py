@@ -89,7 +89,7 @@ class AssociationRuleSerializer(serializers.ModelSerializer):
     mark = MarkSerializer(source="about.mark", allow_null=True)
     mark_version = serializers.SerializerMethodField()
     within_groups = serializers.DictField(
-        child=serializers.CharField(), help_text="As `within_owner`, by kept grouping."
+        child=serializers.CharField(), help_text="As `within_owner`, by `age`, `year` and each kept grouping."
     )
 
     class Meta:

@@ -117,6 +117,7 @@ class _Builder:
             could_report=self._column("could_report"),
             labels=labels,
             group_codes=group_codes,
+            ages=self._column("age"),
         )
         return Built(tables, self.affected, equipment, self._column("is_from_complete"))
 

@@ -1,4 +1,4 @@
-"""The kept groupings of a dataset's inspections."""
+"""The kept groupings and ages of a dataset's inspections."""
 
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from inspections.frames.record_set import RecordSet
+
+OLDEST_YEARS = 100
 
 
 class Groups(NamedTuple):
@@ -45,6 +47,15 @@ class Groups(NamedTuple):
 
     def _rows(self, is_chosen: Callable[[str], bool]) -> np.ndarray:
         return np.array([is_chosen(label) for label in self.labels], dtype=bool)[self.codes]
+
+
+def whole_ages(records: "RecordSet") -> np.ndarray:
+    """`Tables.ages`, as in the fleet's figures."""
+    if records.inspections["made_on"].isna().all():
+        return np.full(len(records.inspections), -1, np.int8)
+    from mining.fleet.defects.results import Results
+
+    return np.nan_to_num(Results(records).age, nan=-1).clip(max=OLDEST_YEARS).astype(np.int8)
 
 
 def kept_columns(records: "RecordSet") -> "pd.DataFrame":

@@ -10,7 +10,7 @@ from inspections.keys import digest
 from inspections.language.attributes import ATTRIBUTES
 from inspections.tabular.text import spaceless
 from mining.preprocessing.faults import gravity
-from mining.preprocessing.groups import Groups, kept_columns
+from mining.preprocessing.groups import Groups, kept_columns, whole_ages
 from mining.preprocessing.models import MERGED_MARK
 from mining.preprocessing.options import Duplicates, Kinds, Options, Verdicts
 from mining.preprocessing.steps import Step
@@ -62,6 +62,7 @@ class Screen:
             **{name: rows[name].cat.codes.to_numpy() for name in TEXT_COLUMNS},
             **{("group", name): groups[name].cat.codes.to_numpy() for name in self.group_names},
             "date": rows["date"].to_numpy().astype("datetime64[D]"),
+            "age": whole_ages(records),
             "states": self._states(records, inspections, items),
             "item_counts": np.bincount(cells // width, minlength=len(rows)).astype(np.int32),
             "items": (cells % width).astype(np.int32),

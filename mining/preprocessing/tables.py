@@ -60,6 +60,8 @@ class Tables:
     labels: dict[str, Any]
     # A row of codes for each of labels["groups"]. Release 1.0.0 stored neither.
     group_codes: np.ndarray = field(default_factory=lambda: np.empty(0, np.int32))
+    # The crane's whole years on the day, or -1. Release 1.0.0 stored none.
+    ages: np.ndarray = field(default_factory=lambda: np.empty(0, np.int8))
 
     def __len__(self) -> int:
         return len(self.inspection_ids)
@@ -73,7 +75,12 @@ class Tables:
         return list(self.labels.get("groups", ()))
 
     def groups(self, grouping: str) -> Groups:
-        """Of a kept grouping, or of the owner, maker or crane type."""
+        """Of a kept grouping, or of the owner, maker, crane type, year or year of age."""
+        if grouping == "age":
+            return _numbered(self.ages if len(self.ages) else np.full(len(self), -1, np.int8), grouping)
+        if grouping == "year":
+            years = self.dates.astype("datetime64[Y]").astype(np.int16) + 1970
+            return _numbered(np.where(np.isnat(self.dates), -1, years), grouping)
         if grouping in self.kept_groupings:
             codes = self.group_codes[self.kept_groupings.index(grouping)]
             return Groups(codes, self.labels["groups"][grouping], grouping)
@@ -148,6 +155,13 @@ class Tables:
         return arrays | {"labels": np.frombuffer(json.dumps(self.labels).encode(), dtype=np.uint8)}
 
 
+def _numbered(numbers: np.ndarray, grouping: str) -> Groups:
+    """A group for each number from the lowest to the highest. -1 is for a row that states none."""
+    last = int(numbers.max(initial=-1))
+    first = int(numbers.min(initial=max(last, 0), where=numbers >= 0))
+    return Groups((numbers - (first - 1)).clip(0), ["", *map(str, range(first, last + 1))], grouping)
+
+
 def load_tables(file_name: str) -> Tables:
     return Tables(**_load(file_name, [each.name for each in fields(Tables)]))
 
@@ -166,7 +180,7 @@ def load_groups(file_name: str) -> tuple[np.ndarray, list[Groups]]:
 
 
 def _load(file_name: str, names: list[str]) -> dict[str, Any]:
-    arrays = load_arrays(file_name, names, optional=["group_codes"])
+    arrays = load_arrays(file_name, names, optional=["group_codes", "ages"])
     for array in arrays.values():
         array.flags.writeable = False
     return arrays | {"labels": json.loads(arrays["labels"].tobytes())}

@@ -112,7 +112,7 @@ class AssociationRule(models.Model):
     # Empty where the rule failed an earlier test, or the records name no type or owner.
     within_type = models.CharField(max_length=10, choices=WITHIN_NAMES, blank=True)
     within_owner = models.CharField(max_length=10, choices=WITHIN_NAMES, blank=True)
-    # The same for each kept grouping, by its name.
+    # The same for "age", "year" and each kept grouping, by its name.
     within_groups = models.JSONField(default=dict)
 
     objects = RuleQuerySet.as_manager()

@@ -10,6 +10,10 @@ AGE_BANDS = {"0–4": 0, "5–9": 5, "10–14": 10, "15–19": 15, "20+": 20}
 YEAR_DAYS = 365.25
 
 
+def band_of(years: int) -> str:
+    return [band for band, start in AGE_BANDS.items() if years >= start][-1]
+
+
 def made_between(band: str) -> tuple[date, date]:
     """The first and last day on which a crane that is in this band today can have been made."""
     today = timezone.localdate()

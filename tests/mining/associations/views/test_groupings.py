@@ -39,7 +39,7 @@ def test_a_rule_that_is_only_a_product_of_mixing_is_not_trusted(db, grouping):
     import_mixture(grouping)
     rule = mined().rules.first()
     assert rule.standing == "mixed"
-    assert rule.within_groups == dict.fromkeys(GROUPS, "holds") | {grouping: "vanishes"}
+    assert rule.within_groups == dict.fromkeys([*GROUPS, "year"], "holds") | {grouping: "vanishes"}
 
 
 def test_a_rules_page_breaks_it_down_and_shows_inspectors_to_overseers_only(as_manager, as_inspector):

@@ -17,9 +17,9 @@ def test_the_page_has_the_table_the_interval_and_the_breakdowns(rule, as_inspect
     assert "behind the 81% is likely between 65% and 91%" in response.text
     assert [year for year, _ in context["years"]] == ["2020", "2021", "2022", "2023", "2024"]
     assert context["years"][0][1] == (6, 7, 7, 48)
-    types, owners = (check["groups"] for check in context["checks"])
+    ages, types, owners = (check["groups"] for check in context["checks"])
     assert dict(owners)["Works 0"] == (9, 11, 12, 80)
-    assert (rule.within_owner, types) == ("holds", [])
+    assert (rule.within_owner, types, ages) == ("holds", [], [])
     assert "mixing cannot be ruled out" in response.text
 
 

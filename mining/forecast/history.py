@@ -30,7 +30,8 @@ def visits_of(inspections: pd.DataFrame) -> pd.DataFrame:
     """One row for each crane and day, in that order: nothing says which of a day's inspections came first.
 
     `inspections` has `crane` and `PEERS` as codes (`UNKNOWN` for a blank), `day` as a number, `defective`, the count of
-    `defects`, their highest `severity`, and the crane's `age` in years (NaN if unknown).
+    `defects`, their highest `severity`, and the crane's `age` in years (NaN if unknown). `is_whole`, if it is
+    there, is False for one that is on record only because of its result, as in a list of findings.
     """
     return inspections[inspections["crane"] != UNKNOWN].groupby(["crane", "day"], as_index=False).max()
 
@@ -110,9 +111,11 @@ def _own_histories(visits: pd.DataFrame, after_the_records: int) -> pd.DataFrame
         "age": visits["age"],
         "age_capped": visits["age"].clip(0, OLDEST_YEARS),
     }
+    is_whole = visits.get("is_whole", True)
+    in_totals = pd.DataFrame({"seen": is_whole, "found": visits["defective"] & is_whole})
     for peers in PEERS:
-        own = visits.groupby(["crane", peers])["defective"]
-        columns |= {peers: visits[peers], f"{peers}_seen": own.cumcount() + 1, f"{peers}_found": own.cumsum()}
+        own = in_totals.groupby([visits["crane"], visits[peers]]).cumsum()
+        columns |= {peers: visits[peers], f"{peers}_seen": own["seen"], f"{peers}_found": own["found"]}
     return pd.DataFrame(columns)
 
 
@@ -129,7 +132,7 @@ def _add_peers(cases: pd.DataFrame, totals: Totals, peers: str) -> None:
     """How the other cranes of the same type, owner or maker had fared."""
     group = cases.pop(peers).to_numpy()
     for name, total in zip((f"{peers}_seen", f"{peers}_found"), totals.before(peers, group, cases["day"]), strict=True):
-        cases[name] = (total - cases[name]).where(group != UNKNOWN, 0)
+        cases[name] = (total - cases[name]).clip(lower=0).where(group != UNKNOWN, 0)
     rate = shrunk_rate(cases[f"{peers}_found"], cases[f"{peers}_seen"], cases["fleet_rate"], PEER_PRIOR)
     cases[f"{peers}_excess"] = logit(rate) - logit(cases["fleet_rate"])
 

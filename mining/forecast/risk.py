@@ -47,13 +47,19 @@ class Forecaster:
 
     `parts` yields the inspections of whole cranes, as `visits_of` takes them, each time that it is called. A crane's
     code must be its own across all parts, and its remainder decides whether it is in a sample.
+
+    It learns only from whole ledgers, as a list of findings would teach that every inspection finds something. A
+    listed defect still counts in its own crane's history.
     """
 
     def __init__(self, parts: Callable[[], Iterable[pd.DataFrame]]) -> None:
-        self._found, self._seen = np.sum([(part["defective"].sum(), len(part)) for part in parts()], axis=0).tolist()
-        self._totals = Totals(map(visits_of, parts()))
+        def whole() -> Iterable[pd.DataFrame]:
+            return (part[part["is_whole"]] if "is_whole" in part else part for part in parts())
+
+        self._found, self._seen = np.sum([(part["defective"].sum(), len(part)) for part in whole()], axis=0).tolist()
+        self._totals = Totals(map(visits_of, whole()))
         one_in = max(ceil(self._totals.known / MOST_KNOWN), 1)
-        known = pd.concat(self._known(part[part["crane"] % one_in == 0]) for part in parts())
+        known = pd.concat(self._known(part[part["crane"] % one_in == 0]) for part in whole())
         known = known.iloc[np.lexsort([known["crane"], known["day"]])]
         self.backtest = backtest_inspections(known)
         if one_in > 1:

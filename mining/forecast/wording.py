@@ -102,7 +102,10 @@ def cautions(backtest: dict[str, Any]) -> list[Message]:
         )
     if backtest.get("lists_only_defects"):
         found.append(
-            Message("Some files list only the inspections that found defects, so the chances are probably too high.")
+            Message(
+                "Some files list only the inspections that found defects, so their cranes' chances are probably too "
+                "high."
+            )
         )
     if backtest["enough_history"] and backtest[backtest["method"]]["auc"] < WEAK_AUC:
         found.append(Message("In the back-test this order was little better than chance. Do not plan by it alone."))

@@ -10,6 +10,8 @@ import pandas as pd
 from inspections.frames.record_set import NOT_APPLICABLE
 from inspections.models import Upload
 from mining.fleet.defects.results import NO_DAY, Results, with_earlier_phrases
+from mining.fleet.rates.comparable import LEAST_WHOLE_SHARE
+from mining.fleet.rates.source_files import sources_of
 from mining.fleet.refresh.some_cranes import FORECAST_FIELDS
 from mining.forecast.checklist import check_first, typical_rates
 from mining.forecast.history import PEERS, UNKNOWN
@@ -43,28 +45,46 @@ class FleetForecast:
     def __init__(self, spill: Spill) -> None:
         self._spill = spill
         self._items: Any = None
+        # For each batch, which of its outcomes are from whole ledgers. Empty if all are learnt from.
+        self._are_whole: list[np.ndarray] = []
 
     def add(self, results: Results) -> None:
         # Key a crane by its first record's identity, which is unique across batches and effectively random.
         keys, inspections = results.crane_places["identity"].to_numpy(), outcomes(results)
         self._spill.add((self, "outcomes"), inspections.assign(crane=np.append(keys, UNKNOWN)[inspections["crane"]]))
+        rated = results.places.assign(id=results.rows["id"], is_defective=results.is_defective)[results.is_rated]
+        is_visit = inspections["crane"].to_numpy() != UNKNOWN
+        self._spill.add((self, "rated"), rated.assign(is_rated=True, is_visit=is_visit))
         self._spill.add((self, "findings"), _findings(results))
         self._spill.add((self, "cranes"), (results.crane_ids, keys, _lacks(results)))
         self._items = with_earlier_phrases(results.items, self._items)
 
     def learn(self) -> dict[str, Any]:
-        """Fit the forecast, and return its back-test."""
-        self._forecaster = Forecaster(lambda: self._spill.read((self, "outcomes")))
+        """Fit the forecast, and return its back-test. Call it inside the `snapshot` in which the batches were read."""
         one_sided = Upload.objects.filter(status=Upload.Status.IMPORTED, lists_only_defects=True).exists()
+        self._are_whole = self._whole_rows() if one_sided else []
+        self._forecaster = Forecaster(self._outcomes)
         return self._forecaster.backtest | {"lists_only_defects": one_sided}
 
     def parts(self) -> Iterator[Forecast]:
         typical, phrases = typical_rates(self._spill.read((self, "findings"))), self._items["phrase"].to_numpy()
-        pieces = (self._spill.read((self, name)) for name in ("outcomes", "findings", "cranes"))
+        pieces = self._outcomes(), self._spill.read((self, "findings")), self._spill.read((self, "cranes"))
         for inspections, (found, cranes), (ids, keys, lacks) in zip(*pieces, strict=True):
             _, risk, reasons = self._forecaster.risks(inspections, keys)
             checks = check_first(found, cranes, self._items, lacks, typical)
             yield Forecast(ids, risk, reasons, checks.assign(phrase=phrases[checks["item"]]))
+
+    def _whole_rows(self) -> list[np.ndarray]:
+        batches = list(self._spill.read((self, "rated")))
+        rated, ends = pd.concat(batches, ignore_index=True), np.cumsum([len(batch) for batch in batches])
+        del batches
+        is_whole = ~sources_of(rated)["is_selected"].to_numpy()
+        is_enough = (is_whole & rated["is_visit"]).sum() > LEAST_WHOLE_SHARE * rated["is_visit"].sum()
+        return np.split(is_whole, ends[:-1]) if is_enough else []
+
+    def _outcomes(self) -> Iterator[pd.DataFrame]:
+        for number, batch in enumerate(self._spill.read((self, "outcomes"))):
+            yield batch.assign(is_whole=self._are_whole[number]) if self._are_whole else batch
 
 
 def outcomes(results: Results) -> pd.DataFrame:

@@ -1,8 +1,20 @@
 import pandas as pd
 import pytest
 
-from mining.forecast.history import FADING, cases_of, visits_of
+from mining.forecast.history import FADING, Totals, cases_of, visits_of
 from tests.mining.forecast.histories import simulated
+
+
+def test_a_visit_from_a_list_of_findings_counts_for_its_crane_and_for_no_peer():
+    inspections = simulated(60)
+    inspections = inspections.assign(is_whole=inspections["day"] < 18_000).query("is_whole or defective")
+    whole = inspections.query("is_whole")
+    cases = cases_of(visits_of(inspections), Totals([visits_of(whole)]), only_coming=True)
+    assert len(cases) == 60
+    for case in cases.itertuples():
+        peers = whole.query(f"owner == {case.crane % 12} and crane != {case.crane}")
+        assert (case.owner_seen, case.owner_found) == (len(peers), peers["defective"].sum())
+        assert case.found == inspections.query(f"crane == {case.crane}")["defective"].sum()
 
 
 def test_nothing_from_the_day_of_an_inspection_or_later_reaches_its_inputs():

@@ -2,6 +2,7 @@ import io
 import json
 from datetime import date
 
+import numpy as np
 import pytest
 from django.core.management import call_command
 from django.db import transaction
@@ -96,6 +97,34 @@ def test_the_order_of_rows_changes_nothing_and_the_pages_show_the_same_risks_and
     assert outputs[0] == outputs[1]
     assert stored == {each["equipment_code"]: each["risk"] for each in json.loads(outputs[0])["equipment"]}
     assert shown == {each["equipment_code"]: each["check_first"] for each in json.loads(outputs[0])["equipment"]}
+
+
+def test_a_list_of_findings_raises_only_the_chances_of_its_own_cranes():
+    """Every chance is truly 30%. Of the last three years, there is only a list of half of the cranes' defects."""
+    found = np.random.default_rng(0).random((300, 7)) < 0.3
+    rows = [
+        (year, n, written(f"C{n}", f"{2017 + year}-05-{1 + n % 28:02}", ROPE * int(is_found), owner=f"Works {n % 3}"))
+        for (n, year), is_found in np.ndenumerate(found)
+    ]
+    import_rows([row for year, _, row in rows if year < 4])
+    before = whole_forecast()
+    listed = [row | {"verdict": ""} for year, n, row in rows if year >= 4 and n % 2 and row["finding"]]
+    assert import_rows(listed, name="findings.csv").lists_only_defects
+    after, codes = whole_forecast(), {row["equipment_code"] for row in listed}
+
+    def others(report):
+        return [each for each in report["equipment"] if each["equipment_code"] not in codes]
+
+    assert others(after) == others(before)
+    assert np.mean([each["risk"] for each in others(after)]) == pytest.approx(0.3, abs=0.03)
+    assert after["backtest"]["tested"] == before["backtest"]["tested"]
+    own = [each for each in after["equipment"] if each["equipment_code"] in codes]
+    assert np.mean([each["risk"] for each in own]) == pytest.approx(0.3, abs=0.06)
+    assert all("the latest found 1" in each["reasons"][0] for each in own)
+    current_fleet()
+    assert dict(CraneState.objects.values_list("code", "risk")) == {
+        each["equipment_code"]: each["risk"] for each in after["equipment"]
+    }
 
 
 def test_the_model_beats_both_rules_on_torontos_inspections(shared):

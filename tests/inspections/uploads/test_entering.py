@@ -75,6 +75,21 @@ def test_correcting_the_date_replaces_the_inspection_until_the_correction_is_wit
     assert Inspection.objects.current().get() == original
 
 
+def test_the_form_says_where_to_undo_a_correction_as_the_records_own_button_withdraws_every_version(as_admin):
+    import_rows([ledger_row(1, "track")])
+    original = Inspection.objects.get()
+    assert "open the correction under Uploads" in as_admin.get(f"/uploads/correct/{original.pk}/").text
+    correct(as_admin, original, owner="Another")
+    corrected = Inspection.objects.current().get()
+
+    as_admin.post(f"/inspections/{corrected.pk}/withdraw/")
+    assert in_use("pk") == []
+    as_admin.post(f"/inspections/{corrected.pk}/restore/")
+    as_admin.post(f"/uploads/{corrected.upload_id}/withdraw/")
+    run_jobs()
+    assert in_use("pk") == [str(original.pk)]
+
+
 def test_a_correction_leaves_the_rest_of_a_checklist_as_it_was(as_admin):
     import_rows(layouts.checklist(simulate_fleet(3, seed=2)).to_csv(index=False).encode())
     for original in list(Inspection.objects.all()):

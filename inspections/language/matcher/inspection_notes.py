@@ -22,6 +22,9 @@ _NOT_INSPECTED = re.compile(
     r"|\bun(tested|inspected|examined|checked)\b|\bno access\b(?! (ladder|platform|step|way))"
     r"|\b(inspection|examination|visit|test) (abandoned|aborted|cancell?ed|postponed|not (done|carried out|performed))"
 )
+# 未做载荷试验 is the owner's failing, unless a reason is given: 因停电未做载荷试验.
+_TEST_NOT_DONE = re.compile(r"(未能?|没有?)(做|作|进行)(?=[^,;。]{0,8}(试验|测试))")
+_BECAUSE = re.compile("因|由于")
 _OUT_OF_REACH = re.compile("access|进入|靠近|接近")
 _NO_ACCESS = re.compile(r"\bno access\b|无法进入")
 _EXCUSE, _CRANES_EXCUSE = (
@@ -49,7 +52,9 @@ _REPAIR_THEN_REPORT = re.compile(
 
 def says_not_inspected(text: str) -> bool:
     """Whether it says that something was not inspected: 现场不具备检验条件, "brake not tested"."""
-    return bool(_NOT_INSPECTED.search(simplified(text)))
+    simple = simplified(text)
+    is_explained = _TEST_NOT_DONE.search(simple) and (_BECAUSE.search(simple) or _EXCUSE.search(simple))
+    return bool(is_explained or _NOT_INSPECTED.search(simple))
 
 
 def without_excuses(text: str) -> str:
@@ -67,6 +72,8 @@ def without_not_inspected(text: str, *, of_a_part: bool) -> str:
     if of_a_part and (_OUT_OF_REACH.search(unexcused) or not says_not_inspected(unexcused)):
         return text
     rest = without_excuses(_NOT_INSPECTED.sub(" ", simplified(text)))
+    if _BECAUSE.search(text) and gives_an_excuse(text):
+        rest = _TEST_NOT_DONE.sub(" ", rest)
     return rest if of_a_part else _CRANES_EXCUSE.sub(" ", rest)
 
 

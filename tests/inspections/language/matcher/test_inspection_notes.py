@@ -17,7 +17,7 @@ def defects(matcher, text):
         "structural_welds": "主梁焊缝未检",
         "brake": "制动器未检查|Brake could not be inspected|Brake not tested, no power",
         "wire_rope": "Unable to inspect the rope|Rope not examined due to no access",
-        "load_test": "因下雨，载荷试验未做",
+        "load_test": "因下雨，载荷试验未做|因停电未做载荷试验|因停电，未做载荷试验|由于大风未能做载荷试验",
     }.items(),
 )
 def test_what_was_not_inspected_is_neither_a_defect_nor_sound(matcher, item, texts):
@@ -27,7 +27,18 @@ def test_what_was_not_inspected_is_neither_a_defect_nor_sound(matcher, item, tex
 
 
 @pytest.mark.parametrize(
-    "text", ["限位器已拆除，无法试验", "灭火器未检", "No access to emergency stop", "载荷试验未做"]
+    "text", ["未按规定做载荷试验", "未做载荷试验", "因停电未按规定做载荷试验", "大修后未做载荷试验"]
+)
+def test_a_test_that_the_owner_failed_to_do_is_a_defect(matcher, text):
+    assert "load_test" in defects(matcher, text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("限位器已拆除，无法试验", "灭火器未检", "No access to emergency stop", "载荷试验未做"),
+        *("因资金不足未做载荷试验", "大修中未做载荷试验", "暂未做载荷试验", "因停电未做载荷试验就投入使用"),
+    ],
 )
 def test_such_words_stay_a_defect_where_they_may_report_one(matcher, text):
     [(match, doubt)] = readings(matcher, text)

@@ -7,7 +7,7 @@ from inspections.reader.layouts.proposing import propose
 from inspections.reader.layouts.summaries import SUMMARY
 from inspections.reader.plan import Plan
 from inspections.reader.planning.dates import add_years, date_orders
-from inspections.reader.planning.planner import draft_plan, finish_plan
+from inspections.reader.planning.planner import draft_plan, finish_plan, finish_voided
 from inspections.reader.planning.sheets import Use, is_main, use_of
 from inspections.reader.region import Aside, Flaw, Proposal
 
@@ -21,6 +21,10 @@ class Candidate:
     asides: list[Aside] = field(default_factory=list)
     flaws: list[Flaw] = field(default_factory=list)
     unused: list[tuple[Plan, Use]] = field(default_factory=list)
+
+    @property
+    def voided(self) -> list[Plan]:
+        return [plan.voided for plan in (*self.plans, *(plan for plan, _ in self.unused)) if plan.voided]
 
     def extend(self, other: "Candidate") -> None:
         for name, values in vars(other).items():
@@ -44,6 +48,9 @@ def rival_candidates(context: Context) -> list[list[Candidate]]:
     finished = {
         plan: finish_plan(plan, order, context) for plan, order in zip(used, date_orders(used, context), strict=True)
     }
+    for plan in plans:
+        if not finished.get(plan):
+            plan.voided = _all_cancelled(plan, main_sheets, context)
     return [
         [
             each
@@ -52,6 +59,15 @@ def rival_candidates(context: Context) -> list[list[Candidate]]:
         ]
         for proposals in rivals
     ]
+
+
+def _all_cancelled(plan: Plan, main_sheets: set[int], context: Context) -> Plan | None:
+    """The finished plan of a table's cancelled rows, if it has no others. They still withdraw stored records."""
+    if len(plan.region) or not plan.voided or use_of(plan.voided, main_sheets, context) is not Use.READ:
+        return None
+    add_years(plan.voided)
+    finish_voided(plan.voided, date_orders([plan.voided], context)[0], context.answers)
+    return plan.voided
 
 
 def _candidates(

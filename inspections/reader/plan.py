@@ -178,6 +178,7 @@ class Plan:
 
     def only(self, rows: np.ndarray) -> "Plan":
         plan = Plan(self.region, [replace(each) for each in self.roles], self.lists_items, table_kind=self.table_kind)
+        plan.memory = self.memory
         plan.keep(rows)
         return plan
 

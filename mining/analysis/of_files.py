@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 from django.core.files.base import File
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from inspections.catalogue.models import Phrase
 from inspections.frames.columns import read_frame
 from inspections.language.attributes import ATTRIBUTE_NAMES, ATTRIBUTES
-from inspections.models import Finding, Upload, verdict_name
+from inspections.models import Cancellation, Finding, Inspection, Upload, verdict_name
 from inspections.reader.answers import SheetAnswers
 from inspections.reader.omissions import omissions
 from inspections.reader.preview.summary import Preview
@@ -70,6 +71,8 @@ class Analysis:
                 yield Message(
                     "Earlier records that %(file)s corrects: %(count)s.", file=upload.name, count=upload.changed
                 )
+            if cancelled := _count_records(_cancelled_by([upload])):
+                yield Message("Earlier records that %(file)s cancels: %(count)s.", file=upload.name, count=cancelled)
         if unregistered := unregistered_cranes(self.uploads):
             yield Message(
                 "Cranes that the register lacks: %(count)s. If it has them under other codes, merge the two on the "
@@ -83,6 +86,7 @@ class Analysis:
         if other_kinds and INSPECTION in self.families:
             yield Message("Records of another kind, stored but not counted: %(count)s.", count=other_kinds)
         accounted_for = self.dataset.inspections + left_out + other_kinds
+        accounted_for += _count_records(_cancelled_by(self.uploads).filter(upload__in=self.uploads))
         if shared := sum(upload.inspection_count for upload in self.uploads) - accounted_for:
             yield Message("Records that another of these files has too, counted once: %(count)s.", count=shared)
         if left_out:
@@ -111,6 +115,7 @@ class Analysis:
             "lists_only_defects": dataset.lists_only_defects,
             "record_kind": dataset.settings.record_kind or Kinds.STATUTORY.value,
             "other_kinds_left_out": dataset.steps.get(Step.OTHER_KINDS, 0),
+            "cancelled": _count_records(_cancelled_by(self.uploads)),
             "itemsets": self.rules.itemsets if self.rules else 0,
             "rules": associations.rules_as_json(self.rules) if self.rules else [],
             "tree_rules": trees.rules_as_json(self.tree) if self.tree else [],
@@ -190,6 +195,17 @@ def analyse(
         return Analysis(uploads, dataset, rules, trees.train(dataset, level=level, progress=progress), stored=stored)
     except Refusal as refusal:
         return Analysis(uploads, dataset, rules, None, refusal.message, stored)
+
+
+def _cancelled_by(uploads: list[Upload]) -> QuerySet[Inspection]:
+    """The versions of the stored records that these files cancel, unless a later file has brought them back."""
+    marked = Cancellation.objects.filter(upload__in=uploads).values("identity")
+    versions = Inspection.objects.filter(identity__in=marked, upload__status=Upload.Status.IMPORTED)
+    return versions.exclude(identity__in=versions.filter(is_current=True).values("identity"))
+
+
+def _count_records(versions: QuerySet[Inspection]) -> int:
+    return versions.values("identity").distinct().count()
 
 
 def _empty_dataset(options: Options, steps: dict[Step, int]) -> Dataset:

@@ -44,7 +44,7 @@ def check_sheets(auditor: Auditor) -> None:
 
 
 def check_has_records(auditor: Auditor) -> None:
-    if auditor.outcome.parts or auditor.obstacles:
+    if auditor.outcome.parts or auditor.outcome.candidate.voided or auditor.obstacles:
         return
     if any(plan.has_results or plan.table_kind for plan, _ in auditor.outcome.candidate.unused):
         text = Message("There are headings, but no inspections under them.")

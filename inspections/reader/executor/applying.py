@@ -72,10 +72,9 @@ def apply(candidate: Candidate, context: Context) -> Outcome:
 
 def voided(candidate: Candidate, records: Records, context: Context) -> pd.DataFrame | None:
     """The inspections marked as cancelled, except those that the file also has uncancelled."""
-    plans = [plan.voided for plan in candidate.plans if plan.voided]
-    if not plans:
+    if not candidate.voided:
         return None
-    rows = assemble([_part(plan, context) for plan in plans], context.book).inspections
+    rows = assemble([_part(plan, context) for plan in candidate.voided], context.book).inspections
     key = [*NAMING_FIELDS, "date"]
     key += [name for name in ("part", "description") if name in rows and name in records.inspections]
     again = pd.MultiIndex.from_frame(rows[key]).isin(pd.MultiIndex.from_frame(records.inspections[key]))

@@ -75,8 +75,7 @@ def finish_plan(plan: Plan, order: DateOrder | None, context: Context) -> list[P
         return finish_plan(plan, order, context) if len(plan.region) else []
     plan.side_labels = roles_of_side_labels(plan, context)
     if plan.voided:
-        plan.voided.memory = memory
-        _finish_voided(plan.voided, order, answers)
+        finish_voided(plan.voided, order, answers)
     if plan.table_kind:
         settle_row_kinds(plan, answers)
         return [replace(plan, groups=layouts[Layout.INSPECTIONS])]
@@ -88,7 +87,7 @@ def finish_plan(plan: Plan, order: DateOrder | None, context: Context) -> list[P
     return [replace(plan, layout=Layout(layout), groups=groups) for layout, groups in layouts.items()]
 
 
-def _finish_voided(plan: Plan, order: DateOrder | None, answers: SheetAnswers) -> None:
+def finish_voided(plan: Plan, order: DateOrder | None, answers: SheetAnswers) -> None:
     """Finishes the plan of the cancelled rows, reading only enough to identify them."""
     for each in plan.of(*IDENTITY_FIELDS):
         plan.change(

@@ -11,6 +11,7 @@ from inspections.tabular.text import spaceless
 from inspections.uploads.storing.details import one_measurement_each
 from inspections.uploads.storing.hashing import by_distinct, mixed, text_keys
 from inspections.uploads.storing.identity import Keys, keys_of
+from qizhongjixie.messages import Message, Refusal
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,10 @@ class Keyed:
     def rows(self) -> pd.DataFrame:
         rows = self.records.inspections.reset_index(drop=True)
         return rows.assign(is_reinspection=self.is_reinspection, crane=self.keys.crane)
+
+
+def cancels_nothing(file: str) -> Refusal:
+    return Refusal(Message("%(file)s has only cancelled rows, and no record in use matches any of them.", file=file))
 
 
 def groups_key(rows: pd.DataFrame, identity: np.ndarray) -> int:

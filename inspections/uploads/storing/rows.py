@@ -28,7 +28,7 @@ from inspections.uploads.storing.columns import checklist_columns, inspection_co
 from inspections.uploads.storing.details import detail_columns
 from inspections.uploads.storing.findings import store_checklist, store_findings
 from inspections.uploads.storing.identity import NO_CRANE, Keys
-from inspections.uploads.storing.keyed import Keyed
+from inspections.uploads.storing.keyed import Keyed, cancels_nothing
 from inspections.uploads.storing.measurements import store_measurements
 from inspections.uploads.storing.plan import Plan, check_may_change, plan_import
 from inspections.uploads.storing.questions import NewQuestion
@@ -70,6 +70,8 @@ def import_records(
             plan = plan_import(keyed, upload)
         if plan.doubts:
             raise NewQuestion(plan.doubts)
+        if plan.keyed.records.inspections.empty and plan.withdrawn.empty:
+            raise cancels_nothing(upload.name)
         if not upload.checksum:
             _check_typed(plan, corrects)
         if twin := upload.imported_twin():

@@ -174,3 +174,16 @@ def test_the_steel_works_log_is_stored_as_pandas_reads_it(shared):
     result = analyze(path)
     assert result["stored"]["breakdown"] == len(log)
     assert result["downtime_hours_logged"] == pytest.approx(log["Downtime (h)"].sum(), abs=0.01)
+
+
+def test_a_file_of_only_cancelled_rows_withdraws_their_records_and_says_so(tmp_path):
+    files = [saved(tmp_path, ROWS[:3]), saved(tmp_path, [ROWS[1] | {"verdict": "作废"}], "void.csv")]
+    with pytest.raises(CommandError, match="only cancelled rows, and no record in use matches"):
+        analyze(files[1])
+    assert not Upload.objects.exists()
+    notes = io.StringIO()
+    call_command("analyze", *map(str, files), stdout=notes, stderr=notes)
+    assert "Earlier records that void.csv cancels: 1." in notes.getvalue()
+    assert "counted once" not in notes.getvalue()
+    assert [analyze(*files)[key] for key in ("inspections", "cancelled")] == [2, 1]
+    assert [analyze(files[1])[key] for key in ("inspections", "cancelled")] == [0, 1]

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from inspections.frames.loading import load_records
-from inspections.models import Inspection, RecordsState
+from inspections.models import Inspection, RecordsState, Upload
 from mining.demo import layouts
 from mining.demo.fleet import simulate_fleet
 from mining.fleet.decisions import close_defect, merge_cranes, retire_crane
@@ -104,6 +104,23 @@ def test_the_defects_of_a_cancelled_report_are_withdrawn_and_not_closed(as_inspe
     assert "Close 1 open defect. B · Wire rope" in text
     effects = foretold_and_done(as_inspector, rows)
     assert [[each["code"] for each in effects[name]] for name in ("withdrawn_defects", "closed")] == [["A"], ["B"]]
+
+
+def test_a_file_of_only_cancelled_rows_withdraws_them_or_says_that_none_is_stored(as_inspector, inspector):
+    first = [written("A", "2024-01-15", STOP), written("B", "2024-01-15", ROPE)]
+    assert "only cancelled rows" not in said(as_inspector, send(as_inspector, first))
+    import_rows(first, inspector)
+    stray = send(as_inspector, [written("C", "2024-01-15") | {"verdict": "作废"}])
+    assert "only cancelled rows, and no record in use matches" in said(as_inspector, stray)
+    rows = [first[0] | {"verdict": "作废"}]
+    draft = send(as_inspector, rows)
+    assert "only cancelled rows" not in said(as_inspector, draft)
+    assert as_inspector.get(f"/api/v1/uploads/{draft.pk}/").json()["effects"]["inspections_withdrawn"] == 1
+    foretold_and_done(as_inspector, rows)
+    assert open_items() == [("B", "wire_rope")]
+    for upload in Upload.objects.all():
+        for address in (upload.get_absolute_url(), f"/api/v1/uploads/{upload.pk}/", "/uploads/"):
+            assert as_inspector.get(address).status_code == 200
 
 
 def test_a_defect_that_is_reworded_and_later_passed_is_closed(as_inspector, inspector):

@@ -7,6 +7,7 @@ import pandas as pd
 
 from inspections.tabular.dates import read_dates
 from inspections.tabular.grid import Column
+from inspections.tabular.text import spaceless
 
 
 def require(frame: pd.DataFrame, name: str, columns: Sequence[str]) -> None:
@@ -40,6 +41,12 @@ def labels(cells: pd.Series) -> pd.Series:
     codes, distinct = pd.factorize(cells)
     texts = [str(int(each) if isinstance(each, float) and each.is_integer() else each).strip() for each in distinct]
     return pd.Series(np.array([text or None for text in (*texts, "")], dtype=object)[codes], dtype="str")
+
+
+def cranes(frame: pd.DataFrame) -> pd.Series:
+    """The codes as the site compares them: whatever their case, spaces and width."""
+    codes = labels(frame["crane"])
+    return codes.map({code: spaceless(code) or None for code in codes.dropna().unique()}).astype("str")
 
 
 def numbers(frame: pd.DataFrame, name: str, column: str) -> np.ndarray:

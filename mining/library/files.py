@@ -1,6 +1,7 @@
 """Reading files with the site's reader and audit. What the site would ask about is an error that says how to answer."""
 
 from collections.abc import Mapping, Sequence
+from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -29,6 +30,7 @@ class File(NamedTuple):
     name: str
     keyed: Keyed
     preview: Preview
+    checksum: bytes
 
 
 def answers_from(keywords: Mapping[str, Any]) -> SheetAnswers:
@@ -48,9 +50,10 @@ def answers_from(keywords: Mapping[str, Any]) -> SheetAnswers:
 def read_files(paths: Sequence[Path], answers: SheetAnswers, matcher: Matcher) -> list[File]:
     files, unfitting = [], []
     for path in paths:
+        content = read_input(path)
         try:
             reading = read_records(
-                *(path.name, read_input(path), answers),
+                *(path.name, content, answers),
                 matcher=matcher,
                 one_of_several=len(paths) > 1,
                 screen=_refuse_reply_sheet,
@@ -61,7 +64,8 @@ def read_files(paths: Sequence[Path], answers: SheetAnswers, matcher: Matcher) -
             raise Unanswered(_worded(obstacles)) from None
         if reading.records is None:
             raise Unanswered(_worded(reading.preview.obstacles))
-        files.append(File(path.name, Keyed.of(reading.records, matcher.catalogue), reading.preview))
+        keyed = Keyed.of(reading.records, matcher.catalogue)
+        files.append(File(path.name, keyed, reading.preview, sha256(content).digest()))
         unfitting.append(reading.unfitting)
     for answer, text in unfitting[0].items():
         if all(answer in others for others in unfitting):

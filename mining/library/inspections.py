@@ -1,7 +1,7 @@
 """`read_inspections`, and the DataFrames that it gives."""
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -15,14 +15,16 @@ from inspections.frames.names import SPELT
 from inspections.frames.record_set import FAIL, RecordSet
 from inspections.items import FoundItem, attribute_item
 from inspections.language.attributes import ATTRIBUTES, VERDICT_NAMES
+from inspections.language.matcher.qualifiers import Doubt
 from inspections.language.record_kinds import RecordKind
 from inspections.language.vocabulary import vocabulary_of
 from inspections.measurements.terms import BOUND_SIGNS
 from inspections.reader.omissions import omissions
 from inspections.reader.records import BREAKDOWN_NUMBERS, BREAKDOWN_TEXTS
+from inspections.tabular.text import spaceless
 from mining.library.files import answers_from, read_files
 from mining.library.merging import Merged
-from mining.preprocessing.faults import SPECIAL_FAULTS, fault_codes
+from mining.preprocessing.faults import NO_FAULT, NOT_APPLICABLE, SPECIAL_FAULTS, fault_codes
 
 Level = Literal["attribute", "item"]
 Names = Literal["key", "en", "zh"]
@@ -31,6 +33,15 @@ Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
 CRANE = ["owner", "maker", "equipment_type", "capacity", "made_on", "location"]
 YEAR = pd.Timedelta(days=365.25)
 PLACE = ["file", "sheet", "row"]
+# The site's words, which its translations cannot give without Django.
+IN_CHINESE = {
+    "pass": "合格",
+    "P1": "限期整改",
+    "P2": "整改后复检",
+    "fail": "不合格",
+    NO_FAULT: "无缺陷",
+    NOT_APPLICABLE: "不适用",
+}
 
 
 def read_inspections(
@@ -44,8 +55,8 @@ def read_inspections(
     """Read files as `qizhongjixie analyze` does on a new site, and store nothing. Give the oldest file first.
 
     The inspections are of one `record_kind`: statutory ones, or self-checks if there are none. `names` says whether
-    items go by their keys, or in English or Chinese. A file that the site would ask about raises `Unanswered`, which
-    names the `answers` that settle it.
+    items go by their keys, or in English or Chinese; "zh" puts verdicts in Chinese too. A file that the site would ask
+    about raises `Unanswered`, which names the `answers` that settle it.
     """
     _check("record_kind", record_kind, (None, RecordKind.STATUTORY.value, RecordKind.SELF_CHECK.value))
     _check("names", names, ("key", "en", "zh"))
@@ -75,6 +86,7 @@ class Inspections:
         is_of_kind = records.are_of_kind(self.record_kind)
         self._is_counted = is_of_kind & (reinspections | ~records.inspections["is_reinspection"].to_numpy())
         self._all, self._counted, self._rows = records, records.only(self._is_counted), _shown(merged, records)
+        self._words = IN_CHINESE if names == "zh" else {}
         self._item_names = np.array(_names(records.items, names), dtype=object)
         self._attribute_names = dict(zip(ATTRIBUTES, _names(map(attribute_item, ATTRIBUTES), names), strict=True))
 
@@ -84,6 +96,9 @@ class Inspections:
         if left_out := np.count_nonzero(records.is_inspection & ~is_of_kind):
             other = RecordKind.SELF_CHECK if self.record_kind == RecordKind.STATUTORY else RecordKind.STATUTORY
             self.notes.append(f"Inspections of the other kind left out: {left_out}. record_kind='{other}' gives them.")
+        visits = self._counted.inspections
+        if in_vain := np.count_nonzero(visits["was_in_vain"] & (visits["verdict"] == "")):
+            self.notes.append(f"Visits with no results, and so no verdict even if the file says pass: {in_vain}.")
         self.cautions = list(self._cautions([file.name for file in merged.files if file.preview.lists_only_defects]))
 
     def __repr__(self) -> str:
@@ -101,6 +116,7 @@ class Inspections:
         rows = rows[
             ["report_no", "crane", "date", *CRANE, "verdict", "is_reinspection", "passes_inferred", *PLACE]
         ].assign(
+            verdict=rows["verdict"].replace({key: self._word(key) for key in VERDICT_NAMES}),
             age=age.where(age >= 0),
             any_defect=_known(is_defective, records.tested_something),
             unmatched=np.bincount(unmatched, minlength=len(rows)),
@@ -109,11 +125,15 @@ class Inspections:
 
     @cached_property
     def findings(self) -> pd.DataFrame:
-        """A row for each defect. `matched` says how far the catalogue knows it: "item", "attribute" or "unmatched"."""
+        """A row for each defect. `matched` says how far the catalogue knows it: "item", "attribute" or "unmatched".
+
+        `doubtful` marks wording that the site would put in its review queue. It counts as a defect meanwhile.
+        """
         defects = self._counted.defects
         rows = self._rows[self._is_counted].iloc[defects["inspection"]].reset_index(drop=True)
         phrases = pd.DataFrame(self._all.phrases.values(), columns=PhraseRow._fields).set_index("pk")
-        words = phrases.loc[defects["phrase"], ["text", "note", "clause"]].reset_index(drop=True)
+        phrases["doubtful"] = phrases["doubt"] != Doubt.NONE
+        words = phrases.loc[defects["phrase"], ["text", "note", "clause", "doubtful"]].reset_index(drop=True)
         found = self._items.iloc[defects["item"]].reset_index(drop=True)
         columns = [
             defects["inspection"],
@@ -126,13 +146,14 @@ class Inspections:
     def results(self, level: Level = "attribute", min_count: int = 0) -> pd.DataFrame:
         """True for a defect, False if tested without one, and missing if it did not apply or was not tested.
 
+        An item is also missing where its attribute has a defect that may be it.
         Only the columns with at least `min_count` defects.
         """
         records, found = self._counted, self._found(level, min_count)
         if level == "attribute":
             tested = {number: records.attribute_tested[:, number] for number in found}
         else:
-            tested = {number: records.could_find(number) for number in found}
+            tested = {number: records.could_find(number) & ~self._may_be(number) for number in found}
         return self._named(level, {number: _known(found[number], tested[number]) for number in found})
 
     def found(self, level: Level = "attribute", min_count: int = 0) -> pd.DataFrame:
@@ -145,13 +166,13 @@ class Inspections:
         records = self._counted
         rows, items = records.defects[["inspection", "item"]].to_numpy(int).T
         codes = fault_codes(records.states, rows, items, records.items)
-        values = np.array([*SPECIAL_FAULTS, *self._item_names, None], dtype=object)[codes]
+        values = np.array([*map(self._word, SPECIAL_FAULTS), *self._item_names, None], dtype=object)[codes]
         return self._named("attribute", dict(enumerate(values.T))).astype("str")
 
     def training_set(self) -> tuple[pd.DataFrame, pd.Series, pd.Series]:
         """The `faults`, verdicts and cranes of the inspections that have a verdict: a tree's X, y and groups."""
         rows = self.inspections.dropna(subset="verdict")
-        order = [*VERDICT_NAMES, *sorted(set(rows["verdict"]) - set(VERDICT_NAMES))]
+        order = list(dict.fromkeys([*map(self._word, VERDICT_NAMES), *sorted(set(rows["verdict"]))]))
         verdicts = rows["verdict"].astype(pd.CategoricalDtype(order)).cat.remove_unused_categories()
         return self.faults.loc[rows.index], verdicts, rows["crane"]
 
@@ -196,6 +217,23 @@ class Inspections:
         }
         return pd.DataFrame(columns)
 
+    @cached_property
+    def _vague(self) -> dict[Any, np.ndarray]:
+        """By attribute, the inspections with a defect there that is no catalogue item, such as a bare cross."""
+        defects = self._counted.defects
+        attributes = np.array([None if item.is_graded else item.attribute or None for item in self._all.items])
+        return dict(defects["inspection"].groupby(attributes[defects["item"]]).unique())
+
+    def _may_be(self, number: int) -> np.ndarray:
+        """The inspections with a vague defect that may be this item, unless a checklist gives its own result."""
+        records, item = self._counted, self._all.items[number]
+        may_be = np.zeros(len(records.inspections), dtype=bool)
+        may_be[self._vague.get(item.attribute, [])] = item.is_named
+        return may_be & ~((records.inspections["checklist"].to_numpy() > 0) & (number in records.listed_items))
+
+    def _word(self, key: str) -> str:
+        return self._words.get(key, key)
+
     def _found(self, level: Level, min_count: int) -> dict[int, np.ndarray]:
         """By the number of the attribute, or of each item that was found."""
         _check("level", level, ("attribute", "item"))
@@ -232,7 +270,7 @@ def _shown(merged: Merged, records: RecordSet) -> pd.DataFrame:
     """What the files say of each record, with one code for each crane and one spelling for each name."""
     rows = merged.rows.set_index("id").loc[records.inspections["id"]].reset_index(drop=True)
     first = merged.rows[merged.rows["equipment"] > 0].drop_duplicates("equipment")
-    codes = pd.Series(_made_unique(first["code"]), first["equipment"], dtype="str")
+    codes = pd.Series(_made_unique(first["code"], spaceless), first["equipment"], dtype="str")
     rows = rows.assign(crane=rows["equipment"].map(codes), **{name: records.inspections[name] for name in SPELT})
     return _without_blanks(rows)
 
@@ -255,12 +293,13 @@ def _known(found: Any, tested: Any) -> pd.arrays.BooleanArray:
 
 def _names(items: Iterable[FoundItem], names: Names) -> list[str]:
     field = {"key": "plain_key", "en": "name_en", "zh": "name_zh"}[names]
-    return _made_unique([*SPECIAL_FAULTS, *(getattr(item, field) for item in items)])[len(SPECIAL_FAULTS) :]
+    taken = [*SPECIAL_FAULTS, IN_CHINESE[NO_FAULT], IN_CHINESE[NOT_APPLICABLE]]
+    return _made_unique([*taken, *(getattr(item, field) for item in items)])[len(taken) :]
 
 
-def _made_unique(names: Iterable[str]) -> list[str]:
+def _made_unique(names: Iterable[str], key: Callable[[str], str] = str) -> list[str]:
     """Different things may have one name, as "damaged" under two attributes. The second is "damaged (2)"."""
-    turns = (series := pd.Series(list(names), dtype=object)).groupby(series).cumcount()
+    turns = (series := pd.Series(list(names), dtype=object)).groupby(series.map(key)).cumcount()
     return [f"{name} ({turn + 1})" if turn else name for name, turn in zip(series, turns, strict=True)]
 
 

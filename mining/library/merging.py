@@ -21,7 +21,7 @@ from inspections.uploads.storing.details import are_from_a_log, with_details
 from inspections.uploads.storing.hashing import mixed
 from inspections.uploads.storing.identity import NO_CRANE
 from inspections.uploads.storing.in_memory import FIRST_ID, Phrases, rows_in_memory
-from inspections.uploads.storing.keyed import Keyed
+from inspections.uploads.storing.keyed import Keyed, cancels_nothing
 from inspections.uploads.storing.report_numbers import UNNUMBERED, answered, likely_pairs
 from mining.library.files import File, Unanswered
 
@@ -30,8 +30,9 @@ class Merged:
     """`rows` are those that count, with the columns of `Records.inspections`, and `id`, `identity` and `code`."""
 
     def __init__(self, files: Sequence[File], answers: SheetAnswers, *, keep_lookalikes: bool) -> None:
-        self.files, self.answers, self.keep_lookalikes = files, answers, keep_lookalikes
+        self.answers, self.keep_lookalikes = answers, keep_lookalikes
         self.notes: list[str] = []
+        self.files = files = self._each_once(files)
         self._cranes = pd.Index(np.concatenate([[NO_CRANE], *(file.keyed.keys.crane for file in files)])).unique()
         self._first_ids = FIRST_ID + np.cumsum([0, *(len(file.keyed.keys.crane) for file in files)])
         self._groups: list[pd.DataFrame] = []
@@ -60,6 +61,19 @@ class Merged:
             groups[name] = one_spelling(groups[name].fillna("").astype("category"))
         return assembled(0, rows, groups, *phrase_table(rows.phrases, matcher.catalogue))
 
+    def _each_once(self, files: Sequence[File]) -> list[File]:
+        """The same bytes keep their first place in the order, so they undo no correction or cancellation."""
+        kept: dict[bytes, File] = {}
+        for file in files:
+            twin = kept.get(file.checksum)
+            if twin and twin.keyed.reading_key == file.keyed.reading_key:
+                self.notes.append(f"{file.name}: skipped, as it is the same file as {twin.name}.")
+                continue
+            if twin:
+                self.notes.append(f"{file.name}: the same file as {twin.name}, read another way, takes its place.")
+            kept[file.checksum] = file
+        return list(kept.values())
+
     def _add(self, file: File, first_id: int) -> None:
         rows = self._rows_of(file.keyed)
         rows["id"] = first_id + np.arange(len(rows))
@@ -76,6 +90,8 @@ class Merged:
         coming = rows[~is_duplicate & ~is_repeat]
         is_corrected = self.rows["identity"].isin(coming["identity"])
         is_cancelled = self.rows["identity"].isin(cancelled) & ~self.rows["identity"].isin(rows["identity"])
+        if rows.empty and not is_cancelled.any():
+            raise cancels_nothing(file.name)
         self.rows = pd.concat([self.rows[~is_corrected & ~is_cancelled], coming], ignore_index=True)
         counts = {
             "exact duplicates, counted once": is_duplicate,

@@ -33,6 +33,9 @@ def find_precursors(
     events = pd.concat([found.assign(is_breakdown=False), broken.assign(is_breakdown=True)], ignore_index=True)
     cranes = pd.Index(pd.concat([events, visits])["crane"].unique())
     logged = _as_logged(broken, events, cranes) if periods is None else _as_stated(periods, cranes)
+    _check_shared(findings=findings, breakdowns=breakdowns)
+    _check_shared(findings=findings, inspections=inspections)
+    _check_shared(breakdowns=breakdowns, periods=periods)
 
     events = events.dropna(subset="item")
     item, items = pd.factorize(events["item"])
@@ -53,6 +56,17 @@ def find_precursors(
     return rules
 
 
+def _check_shared(**tables: pd.DataFrame | None) -> None:
+    """Two tables that code their cranes differently would seem to hold no precursor."""
+    first, second = (set() if each is None else set(columns.cranes(each).dropna()) for each in tables.values())
+    if (shared := len(first & second)) < min(len(first), len(second)) / 2:
+        warnings.warn(
+            f"Cranes that {' and '.join(tables)} share: {shared}, of {len(first)} and {len(second)}. "
+            "Precursors may be missed. Check that both use the same codes.",
+            stacklevel=3,
+        )
+
+
 def _events(frame: pd.DataFrame | None, name: str) -> pd.DataFrame:
     frame = pd.DataFrame(columns=["crane", "date", "item"]) if frame is None else frame
     columns.require(frame, name, ["crane", "date", "item"])
@@ -66,7 +80,7 @@ def _events(frame: pd.DataFrame | None, name: str) -> pd.DataFrame:
 def _placed(frame: pd.DataFrame, name: str, stacklevel: int = 3) -> pd.DataFrame:
     """The `crane` and `day` of the rows that have both, by position."""
     columns.require(frame, name, ["crane", "date"])
-    crane, days = columns.labels(frame["crane"]), columns.dates(frame, name)
+    crane, days = columns.cranes(frame), columns.dates(frame, name)
     is_placed = crane.notna() & ~np.isnat(days)
     if not is_placed.all():
         warnings.warn(
@@ -95,6 +109,6 @@ def _as_stated(periods: pd.DataFrame, cranes: pd.Index) -> pd.DataFrame:
     start, end = (columns.dates(periods, "periods", name) for name in ("start", "end"))
     if np.isnat(start).any() or np.isnat(end).any():
         raise ValueError("Every row of periods needs a start and an end.")
-    rows = {"crane": columns.labels(periods["crane"]), "start": start.astype(np.int64), "end": end.astype(np.int64)}
+    rows = {"crane": columns.cranes(periods), "start": start.astype(np.int64), "end": end.astype(np.int64)}
     # A crane without events may have no number. It adds nothing to any rule.
     return _numbered(pd.DataFrame(rows), cranes).query("crane >= 0")

@@ -35,8 +35,9 @@ def find_signals(
     columns.require(results, "results", [])
     results = _in_step(results, inspections.index)
 
-    rows = pd.DataFrame({name: columns.labels(inspections[name]) for name in ("crane", TYPE) if name in inspections})
-    rows["date"] = columns.dates(inspections, "inspections")
+    rows = pd.DataFrame({"crane": columns.cranes(inspections), "date": columns.dates(inspections, "inspections")})
+    if TYPE in inspections:
+        rows[TYPE] = columns.labels(inspections[TYPE])
     if AGE in inspections:
         rows[AGE] = columns.numbers(inspections, "inspections", AGE)
     if ANY_DEFECT in inspections:

@@ -52,6 +52,25 @@ def test_rows_without_a_crane_are_left_out_aloud(fleet):
     assert rules["observed"].tolist() == [59]
 
 
+def test_codes_are_compared_whatever_their_case_spaces_and_width(fleet):
+    findings, breakdowns = (
+        each.assign(crane=[f"{prefix}{crane:.0f}" for crane in each["crane"]])
+        for each, prefix in zip(fleet, ["QZ-", "ｑz - "], strict=True)
+    )
+    periods = pd.DataFrame({"crane": [f"Qz-{crane}" for crane in range(80)], "start": START, "end": "2025-06-30"})
+    assert sentences(find_precursors(findings, breakdowns, periods=periods)) == [["clips", "wheel", 30, 60, 80]]
+
+
+@pytest.mark.filterwarnings("ignore:There are too few")
+@pytest.mark.parametrize(
+    ("table", "shared"), [("breakdowns", 0), ("breakdowns", 5), ("inspections", 0), ("periods", 0)]
+)
+def test_tables_that_share_few_cranes_are_not_taken_for_nothing_wrong(fleet, table, shared):
+    other = fleet[0].assign(crane=np.arange(80) + 80 - shared, start=START, end=START)
+    with pytest.warns(UserWarning, match=f"{table} share: {shared}, of"):
+        find_precursors(fleet[0], **{"breakdowns": fleet[1], table: other})
+
+
 def test_a_missing_column_is_named(fleet):
     with pytest.raises(ValueError, match=r"breakdowns lacks the columns \['item'\]"):
         find_precursors(fleet[0], fleet[1].rename(columns={"item": "part"}))

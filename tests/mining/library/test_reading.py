@@ -1,3 +1,4 @@
+import random
 import warnings
 from datetime import date
 
@@ -6,7 +7,7 @@ import pytest
 from django.utils import translation
 
 from inspections.items import attribute_item
-from inspections.language.attributes import ATTRIBUTE_NAMES
+from inspections.language.attributes import ATTRIBUTE_NAMES, VERDICT_NAMES
 from mining.demo import layouts
 from mining.demo.fleet import simulate_fleet
 from mining.library import TunedTreeClassifier, Unanswered, derive_rules, fp_growth, read_inspections
@@ -95,7 +96,10 @@ CHECKLIST = [{"报告编号": "J1", "设备代码": "C1", "检验日期": "2023-
         ([FIRST + FIRST[:2], FIRST[5:], FIRST[7:]], [], {}),
         ([FIRST, [FIRST[0] | {"hydraulic": 1, "verdict": "P2"}, ledger_row(20)]], [], {}),
         ([FIRST, [FIRST[2] | {"verdict": "作废"}, ledger_row(20)]], [], {}),
+        ([FIRST, [FIRST[2] | {"verdict": "作废"}]], [], {}),
         ([FIRST, [FIRST[2] | {"verdict": "作废"}, ledger_row(20)], FIRST[2:4]], [], {}),
+        ([FIRST, [FIRST[1] | {"track": 0, "verdict": "pass"}], FIRST], [], {}),
+        ([FIRST, [FIRST[2] | {"verdict": "作废"}, ledger_row(20)], FIRST], [], {}),
         ([FIRST, [MOVED]], ["--all-reports", "same"], {"all_reports": "same"}),
         ([FIRST, [MOVED]], ["--report", "2024-0001=separate"], {"reports": {"2024-0001": "separate"}}),
         ([FIRST, [FIRST[1] | {"kind": "复检"}]], [], {}),
@@ -107,6 +111,31 @@ CHECKLIST = [{"报告编号": "J1", "设备代码": "C1", "检验日期": "2023-
 )
 def test_several_files_count_as_on_the_site(saved, files, options, keywords):
     assert_as_analyze(saved(*files), *options, **keywords)
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("seed", range(5))
+def test_any_sequence_of_repeats_corrections_and_cancellations_counts_as_on_the_site(saved, seed):
+    choose, attributes = random.Random(seed), list(ATTRIBUTE_NAMES)
+    # Each version of a report fails an attribute of its own, so the figures say which version counts.
+    reports = [[ledger_row(number, name) for name in attributes[number:9:3]] for number in range(3)]
+    reports = [[*versions, versions[0] | {"verdict": "作废"}] for versions in reports]
+    files = []
+    for turn in range(choose.randint(4, 6)):
+        if turn > 1 and choose.random() < 0.6:
+            # The same bytes, or the same rows saved in another order.
+            files.append(choose.choice(files[:-1])[:: choose.choice([1, 1, -1])])
+        else:
+            files.append([*map(choose.choice, choose.sample(reports, choose.randint(2, 3))), ledger_row(20)])
+    assert_as_analyze(saved(*files))
+
+
+def test_only_a_copy_that_was_saved_anew_undoes_a_cancellation(saved):
+    cancelling = [FIRST[2] | {"verdict": "作废"}, FIRST[0]]
+    data = read_inspections(saved(FIRST, cancelling, FIRST))
+    assert len(data.inspections) == 8
+    assert "2.csv: skipped, as it is the same file as 0.csv." in data.notes
+    assert len(read_inspections(saved(FIRST, cancelling, FIRST[::-1])).inspections) == 9
 
 
 @pytest.mark.django_db
@@ -168,6 +197,46 @@ def test_what_was_not_tested_or_not_matched_is_never_a_pass(saved):
     unmatched = data.findings.set_index("item").loc["Zorblat askew"]
     assert unmatched["matched"] == "unmatched"
     assert unmatched[["attribute", "severity", "major_hazard"]].isna().all()
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("words", ["", "详见附件"])
+def test_an_item_is_missing_where_its_attribute_failed_and_nothing_says_how(saved, words):
+    rows = [ledger_row(1, "components", findings="钢丝绳断丝"), ledger_row(2, "components", findings=words)]
+    data = read_inspections(saved([*rows, ledger_row(3, "track", findings="")]))
+    ropes = data.results("item")["wire_rope"].set_axis(data.inspections["crane"])
+    assert ropes.to_dict() == {"C1": True, "C2": None, "C3": False}
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_an_item_that_a_checklist_ticks_stays_sound_beside_a_vague_defect(saved):
+    other = CHECKLIST[0] | {"报告编号": "J2", "设备代码": "C2"}
+    rows = [CHECKLIST[0] | {"存在问题": "主要零部件不合格", "吊钩": "√"}, other | {"存在问题": "", "钢丝绳": "×"}]
+    data = read_inspections(saved(rows))
+    assert "attribute" in data.findings["matched"].tolist()
+    assert sorted(data.results("item")["wire_rope"].dropna()) == [False, True]
+
+
+def test_a_pass_without_results_loses_its_verdict_aloud(saved):
+    data = read_inspections(saved([*FIRST, ledger_row(20) | dict.fromkeys(ATTRIBUTE_NAMES, "")]))
+    assert data.inspections.loc[data.inspections["verdict"].isna(), "crane"].tolist() == ["C20"]
+    assert "no verdict even if the file says pass: 1." in str(data)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_wording_that_the_site_would_have_reviewed_is_doubtful(saved):
+    doubtful = {"Zorblat askew": True, "Hook not free of cracks": True, "钢丝绳断丝": False}
+    rows = [ledger_row(number, findings=text, components=1, verdict="P2") for number, text in enumerate(doubtful)]
+    findings = read_inspections(saved(rows)).findings.dropna(subset="text")
+    assert findings.set_index("text")["doubtful"].to_dict() == doubtful
+
+
+def test_verdicts_and_faults_are_in_the_sites_chinese(saved):
+    rows = [ledger_row(number, "track", cab="无此项", verdict=key) for number, key in enumerate(VERDICT_NAMES)]
+    faults, verdicts, _ = read_inspections(saved([ledger_row(9), *rows[1:]]), names="zh").training_set()
+    with translation.override("zh-hans"):
+        assert verdicts.cat.categories.tolist() == list(map(say, VERDICT_NAMES.values()))
+        assert set(faults["司机室"]) == {translation.gettext("No defect"), translation.gettext("Not applicable")}
 
 
 def test_an_item_that_a_checklist_lacks_is_missing_there(saved):

@@ -24,6 +24,12 @@ def test_a_planted_signal_is_found_and_counts_only_what_was_tested(fleet):
     assert (signal.observed, signal.inspections) == (hooks.sum(), len(hooks))
 
 
+def test_a_crane_is_one_crane_however_its_code_is_typed(fleet):
+    rows, results = fleet
+    codes = [f"{prefix}{crane}" for prefix, crane in zip(["QZ-", "qz -", "ＱＺ-"] * 500, rows["crane"], strict=True)]
+    assert find_signals(rows.assign(crane=codes), results).attrs["coverage"]["cranes"] == 500
+
+
 def test_results_are_paired_with_inspections_by_their_index(fleet):
     rows, results = fleet
     expected = find_signals(rows, results)

@@ -88,6 +88,8 @@ def blind_spot(fleet: Fleet, key: str) -> str:
         return _("No crane in service is in this group now.")
     if key in OF_INSPECTIONS and not fleet.has_evidence:
         return _("No crane in service in this group has been inspected, so nothing says that they are sound.")
+    if key == "major":
+        return gaps(fleet).get(fleet.hazard_gap, "")
     return gaps(fleet).get(BLIND_SPOTS[key][0], "") if key in BLIND_SPOTS else ""
 
 

@@ -26,14 +26,7 @@ class Totals(NamedTuple):
 
 
 def totals_of(table: InspectionTable, rows: np.ndarray) -> Totals:
-    at, items = (table.defects[name].to_numpy() for name in ("inspection", "item"))
-
-    def with_any(is_chosen: list[bool]) -> np.ndarray:
-        return rows & (np.bincount(at[np.array(is_chosen, dtype=bool)[items]], minlength=len(table)) > 0)
-
-    hazardous = with_any([item.major_hazard for item in table.items])
-    unexplained = rows & table.outcome().found & ~with_any([True] * len(table.items))
-    unjudged = (with_any([not item.is_graded for item in table.items]) | unexplained) & ~hazardous
+    hazardous, unjudged = (rows & each for each in table.hazards())
     inspections, cranes = int(rows.sum()), crane_count(table, rows)
     return Totals(
         *(inspections, cranes if cranes or not inspections else None, rate_of(table, rows)),

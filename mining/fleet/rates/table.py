@@ -108,6 +108,17 @@ class InspectionTable:
         # A remark can report an item that the form's own list left unticked. It was evidently looked at.
         return Outcome(found, found | self.ticked(key))
 
+    def hazards(self) -> tuple[np.ndarray, np.ndarray]:
+        """Where a major hazard was found; and where none was, but a defect that nobody has graded could be one."""
+        at, items = (self.defects[name].to_numpy() for name in ("inspection", "item"))
+
+        def with_any(is_chosen: list[bool]) -> np.ndarray:
+            return np.bincount(at[np.array(is_chosen, dtype=bool)[items]], minlength=len(self)) > 0
+
+        found = with_any([item.major_hazard for item in self.items])
+        unexplained = self.outcome().found & ~with_any([True] * len(self.items))
+        return found, (with_any([not item.is_graded for item in self.items]) | unexplained) & ~found
+
     def ticked(self, key: str) -> np.ndarray:
         """Where one of `items` was tested, going by the form alone."""
         return self.unpacked(self.checked[self.check_of[self.positions[key]]])

@@ -118,10 +118,11 @@ def _changes(table: "InspectionTable", periods: list["np.ndarray"]) -> list[Chan
     grave = Outcome(*(verdicts.isin(each).to_numpy() for each in (["P2", "fail"], VERDICT_NAMES)))
     same_items = recording.ask_alike(None, *periods)
     same_hazards = recording.ask_alike(None, *periods, hazards_only=True)
+    hazards, alike_hazards = (_hazards(table, each, periods) for each in (table.outcome, recording.outcome))
     # For each title: the outcome shown, its comparable part, and whether the forms asked about the same items.
     outcomes: dict[Any, tuple[Outcome, Outcome, bool]] = {
         _("With a defect"): (table.outcome(), recording.outcome(), same_items),
-        _("With a major hazard"): (_hazards(table, table.outcome), _hazards(table, recording.outcome), same_hazards),
+        _("With a major hazard"): (hazards, alike_hazards, same_hazards),
         _("Re-inspect, or fail"): (grave, grave.among(recording.rows | ~table.outcome().tested), same_items),
     }
     changes = []
@@ -133,12 +134,20 @@ def _changes(table: "InspectionTable", periods: list["np.ndarray"]) -> list[Chan
     return changes
 
 
-def _hazards(table: "InspectionTable", outcome_of: Callable[[str], "Outcome"]) -> "Outcome":
+def _hazards(table: "InspectionTable", outcome_of: Callable[..., "Outcome"], periods: list["np.ndarray"]) -> "Outcome":
     hazards = table.outcome().among(table.outcome().tested & False)
     for item in table.items:
         if item.major_hazard:
             found, tested = outcome_of(item.key)
             hazards = hazards._replace(found=hazards.found | found, tested=hazards.tested | tested)
+    unjudged = table.hazards()[1]
+    for rows in periods:
+        # A period that found none has a share of 0 only if every defect in it is graded.
+        if not (hazards.found & rows).any():
+            if (unjudged & rows).any():
+                hazards = hazards.among(~rows)
+            elif not (hazards.tested & rows).any():
+                hazards = hazards._replace(tested=hazards.tested | (outcome_of().tested & rows))
     return hazards
 
 

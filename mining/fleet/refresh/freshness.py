@@ -106,6 +106,17 @@ class Fleet:
         tallied = remembered("tallies of groups", (fleet_stamp(), timezone.localdate()), self.group, count)
         return counts_today(tallied, has_register=self.has_register)
 
+    @property
+    def hazard_gap(self) -> str:
+        """The key in `caveats.gaps` of what could hide an open major hazard, or "" if nothing could."""
+        coverage = Counter(self.state.coverage)
+        gaps = {
+            "ungraded": self.counts["ungraded"],
+            "unexplained": coverage["unexplained"] and self.counts["failed"],
+            "untested": coverage["untested"] == coverage["inspections"] > 0,
+        }
+        return next((key for key, applies in gaps.items() if applies), "")
+
     def known_count(self, key: str) -> int | None:
         """A list's size, or None if the records cannot tell: a 0 would look like good news."""
         if key == "unregistered" and not self.has_register:
@@ -113,6 +124,8 @@ class Fleet:
         if key in OF_INSPECTIONS and self.has_figures and not self.has_evidence:
             return self.counts[key] or None
         if key in BLIND_SPOTS and self.group and not self.counts["in_service"]:
+            return self.counts[key] or None
+        if key == "major" and self.hazard_gap:
             return self.counts[key] or None
         unknown, among = BLIND_SPOTS.get(key, ("", ""))
         return self.counts[key] or (None if self.counts[unknown] == self.counts[among] > 0 else 0)

@@ -5,8 +5,13 @@ from django.urls import reverse
 from django.utils import timezone
 
 from inspections.uploads.storing.versions import withdraw
+from mining.documents.report.totals import totals_of
 from mining.fleet import tasks
+from mining.fleet.caveats import blind_spot
 from mining.fleet.models import CraneState, OpenDefect
+from mining.fleet.rates.scope import Scope
+from mining.fleet.rates.table import current_table
+from mining.fleet.rates.trends import year_on_year
 from mining.fleet.refresh.freshness import current_fleet
 from qizhongjixie.jobs.models import Job
 from tests.mining.fleet.fleet import STOP, open_items, written
@@ -76,3 +81,20 @@ def test_a_list_that_the_records_cannot_fill_has_no_count_rather_than_0():
     import_rows([written("A", "2023-05-10", "frobnicator wobbles")])
     fleet = current_fleet()
     assert [fleet.known_count(key) for key in ("major", "overdue", "late", "repeated")] == [None, None, None, 0]
+
+
+@pytest.mark.parametrize(
+    ("second", "is_known"),
+    [
+        (written("B", "2023-05-10"), True),
+        (written("B", "2023-05-10", "frobnicator wobbles"), False),
+        (written("B", "2023-05-10") | {"verdict": "不合格"}, False),
+    ],
+)
+def test_the_list_the_share_and_the_report_agree_on_whether_there_is_no_major_hazard(second, is_known):
+    import_rows([written("A", "2023-05-10", "轨道压板松动"), second])
+    fleet, table = current_fleet(), current_table()
+    share = year_on_year(table, Scope()).changes[1].now.share
+    reported = totals_of(table, table.in_scope(Scope())).hazards_text
+    assert (fleet.known_count("major"), share, reported) == ((0, 0, "0") if is_known else (None, None, "—"))
+    assert bool(blind_spot(fleet, "major")) != is_known

@@ -404,3 +404,16 @@ def test_a_damaged_file_is_refused_or_loses_little():
 def test_a_page_whose_text_cannot_be_found_is_not_taken_for_a_blank_one(whole, broken):
     data = drawn(ruled(FIRST_PAGE), ruled(FIRST_PAGE), pageCompression=0)
     assert "damaged" in refusal_of(read_pdf, broken.join(data.rsplit(whole, 1)))
+
+
+@pytest.mark.parametrize("key", [b"/Cont0nts", b"%Contents"])
+def test_nor_is_a_page_whose_key_for_its_text_is_damaged(key):
+    data = drawn(ruled(FIRST_PAGE), ruled(FIRST_PAGE), pageCompression=0)
+    assert "damaged" in refusal_of(read_pdf, key.join(data.rsplit(b"/Contents", 1)))
+
+
+def test_a_page_with_no_text_and_no_fonts_is_blank():
+    data = drawn(ruled(FIRST_PAGE), ruled(FIRST_PAGE), pageCompression=0)
+    for key in (b"/Contents", b"/Resources"):
+        data = key.lower().join(data.rsplit(key, 1))
+    assert rows_of(read_pdf("file", data)) == rows_of(read_pdf("file", drawn(ruled(FIRST_PAGE))))

@@ -1,10 +1,14 @@
 """What a person sees, in every workbook format."""
 
 import struct
+from contextlib import suppress
+from itertools import product
 
 import pytest
+import xlwt
 
 from inspections.tabular.formats.files import read_grids
+from inspections.tabular.formats.workbooks.xls import read_xls
 from inspections.tabular.grid import Comment, Merge
 from qizhongjixie.messages import Refusal
 from tests.inspections.reader.making import FORMATS, patched
@@ -84,11 +88,33 @@ def test_a_workbook_with_styles_and_bytes_changed_is_refused_or_loses_little(kin
     assert most_cells_lost(WRITERS[kind]([["a", Cell(1, code=MARKS)], [Cell("b", struck=True), "=1"]]), 150) <= 2
 
 
-# A zip has checksums. In a web page a broken tag can join two rows, and in an xls a wrong length can skip a few.
-@pytest.mark.parametrize(("kind", "most"), [("xlsx", 0), ("ods", 0), ("csv", 2), ("html", 4), ("xls", 12)])
+# A zip has checksums. In a web page a broken tag can join two rows.
+@pytest.mark.parametrize(("kind", "most"), [("xlsx", 0), ("ods", 0), ("csv", 2), ("html", 4), ("xls", 2)])
 def test_a_long_table_with_bytes_changed_is_refused_or_keeps_its_other_rows(kind, most):
     rows = [[f"R{n}", f"C{n}", f"Worn {n}", f"Loose {n}"] for n in range(20)]
     assert most_cells_lost(FORMATS[kind](rows), 100) <= most
+
+
+def test_an_xls_with_a_wrong_length_in_any_record_is_refused_or_loses_nothing():
+    book = xlwt.Workbook()
+    for sheet in map(book.add_sheet, "AB"):
+        for row, column in product(range(3), range(5)):
+            sheet.write(row, column, (f"R{row}", 0.123 + row, row, 7, f"Worn {row}")[column])
+    stream = book.get_biff_data()
+
+    def rows(stream):
+        return [[grid.row(at) for at in range(len(grid))] for grid in read_xls("file", stream, True, False)]
+
+    starts, whole, read_wrongly = [0], rows(stream), []
+    while starts[-1] < len(stream):
+        starts.append(starts[-1] + 4 + struct.unpack_from("<H", stream, starts[-1] + 2)[0])
+    # The hardest to notice is a length that reaches exactly to a later record.
+    for first, skipped in product(range(len(starts) - 1), (1, 2, 5, 12)):
+        at, end = starts[first], starts[min(first + 1 + skipped, len(starts) - 1)]
+        with suppress(Refusal, struct.error, LookupError, ValueError):  # `read_grids` refuses on these
+            if rows(stream[: at + 2] + struct.pack("<H", end - at - 4) + stream[at + 4 :]) != whole:
+                read_wrongly.append((stream[at : at + 2].hex(), skipped))
+    assert read_wrongly == []
 
 
 def test_an_xls_with_a_broken_formula_for_a_name_is_refused():

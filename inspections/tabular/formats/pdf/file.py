@@ -112,7 +112,9 @@ def _pages(name: str, document: PDFDocument) -> list[PDFPage]:
 
 def _has_lost_its_text(page: PDFPage) -> bool:
     """pdfminer gives a blank page for contents that it cannot find, or that state no length."""
-    if "Contents" in page.attrs and resolve1(page.attrs["Contents"]) is None:
+    if "Contents" not in page.attrs:  # a page that is truly blank has nothing to draw with
+        return any(entry(page.resources, kind) for kind in ("Font", "XObject"))
+    if resolve1(page.attrs["Contents"]) is None:
         return True
     return any("Length" not in resolve1(stream).attrs for stream in page.contents)
 

@@ -9,18 +9,25 @@ from inspections.tabular.formats.workbooks.check_boxes import CheckBox
 from inspections.tabular.formats.workbooks.sheet import SheetBuilder
 from inspections.tabular.formats.workbooks.styles import Style
 from inspections.tabular.grid import Merge
-from inspections.tabular.limits import encrypted
+from inspections.tabular.limits import damaged, encrypted
 
 # The types of records, of objects, and of an object's parts.
 FORMULA, END, PASSWORD, MORE, OBJECT, UNCALCULATED, SHEET, DRAWING = 0x06, 0x0A, 0x2F, 0x3C, 0x5D, 0x5E, 0x85, 0xEC
 RULES, RULE, OBJECT_TEXT, BEGINNING, LATER_RULES, LATER_RULE = 0x1B0, 0x1B1, 0x1B6, 0x809, 0x879, 0x87A
 BUTTON, CHECK_BOX, OPTION_BUTTON, NOTE = 0x07, 0x0B, 0x0C, 0x19
 OLD_BOX_STATE, BOX_STATE, LIST_STATE = 0x0A, 0x12, 0x13
+HEADER, FOOTER = 0x14, 0x15
 ICON_SET = 6
 
 _WANTED = frozenset({FORMULA, PASSWORD, MORE, OBJECT, UNCALCULATED, SHEET, DRAWING, OBJECT_TEXT})
-_WANTED |= {RULES, RULE, LATER_RULES, LATER_RULE}
+_WANTED |= {RULES, RULE, LATER_RULES, LATER_RULE, HEADER, FOOTER}
+# Records of a fixed length: a row, and a cell with a shared text, a short number, a number or nothing.
+_LENGTHS = {0x208: 16, 0xFD: 10, 0x27E: 10, 0x203: 14, 0x201: 6}
+_RUNS = {0xBD: 6, 0xBE: 2}  # a run of short numbers or of blanks, with the length of each cell
 _PAIR = struct.Struct("<HH")
+_CELL = b"|".join(re.escape(_PAIR.pack(kind, size)) + b".{%d}" % size for kind, size in _LENGTHS.items())
+_TWO_CELLS = re.compile(b"(?:%b){2}" % _CELL, re.DOTALL)
+_NEXT_SHEET = re.compile(rb"\x0a\0\0\0(\x09\x08.\0\0[\x05\x06]\x10\0)", re.DOTALL)  # an END, then a worksheet
 _ANCHOR = b"\x00\x00\x10\xf0\x12\x00\x00\x00"
 _NO_RESULT = re.compile(rb"\0{8}|\x03.{5}\xff\xff", re.DOTALL)  # 0, or ""
 _ANSWERING_CONTROL = re.compile(rb"Forms\.(HTML:)?(Check|Option|Toggle|Combo|List|Select|Text)")
@@ -44,6 +51,8 @@ def sheet_starts(name: str, stream: bytes) -> list[int]:
             raise encrypted(name)
         if kind == SHEET and body[5] == 0:  # a worksheet, not a chart or macro sheet
             starts.append(int.from_bytes(body[:4], "little"))
+    if any(found.start(1) not in starts for found in _NEXT_SHEET.finditer(stream)):
+        raise damaged(name)
     return starts
 
 
@@ -63,19 +72,30 @@ def read_records(sheet: SheetBuilder, stream: bytes, start: int, calculated: boo
         elif kind in (RULE, LATER_RULE):
             if _rule_style(body).changes_meaning if kind == RULE else body[12] == ICON_SET:
                 sheet.conditional += ruled
-        else:
+        elif kind not in (HEADER, FOOTER):
             drawn.append((kind, body))
     if not sheet.numeric:
         for shape in _shapes(sheet, drawn):
             _place(sheet, shape)
 
 
+def page_margins(name: str, stream: bytes) -> list[str]:
+    """The page headers and footers of every sheet, with Excel's codes in them."""
+    records = (record for start in sheet_starts(name, stream) for record in _records(stream, start))
+    return [_decoded(body[3:], body[2]) for kind, body in records if kind in (HEADER, FOOTER) and len(body) > 3]
+
+
 def _records(stream: bytes, at: int) -> Iterator[tuple[int, bytes]]:
-    """The wanted records of the part that begins here, without those of the charts within it."""
+    """The wanted records of the part that begins here, without those of the charts within it.
+
+    Raises ValueError on a wrong length, with which xlrd would skip the records that follow.
+    """
     depth = 0
     while True:
         kind, size = _PAIR.unpack_from(stream, at)
         at += 4 + size
+        if size != _LENGTHS.get(kind) and not _may_be_whole(kind, stream[at - size : at]):
+            raise ValueError("a record has the wrong length")
         if kind in _WANTED:
             if depth <= 1:
                 yield kind, stream[at - size : at]
@@ -83,6 +103,13 @@ def _records(stream: bytes, at: int) -> Iterator[tuple[int, bytes]]:
             depth += 1
         elif kind == END and (depth := depth - 1) <= 0:
             return
+
+
+def _may_be_whole(kind: int, body: bytes) -> bool:
+    if kind in _RUNS:  # the row, the first column, the cells and the last column
+        count = int.from_bytes(body[-2:], "little") - int.from_bytes(body[2:4], "little") + 1
+        return len(body) == 6 + count * _RUNS[kind]
+    return kind not in _LENGTHS and not _TWO_CELLS.search(body)
 
 
 def _rule_style(body: bytes) -> Style:

@@ -1,6 +1,8 @@
 """A row such as 三、司机室 gives the section of the rows under it; others give their owner or date."""
 
 from collections.abc import Callable
+from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -33,14 +35,48 @@ def section_rows(plan: Plan, alone: np.ndarray) -> np.ndarray:
     in_items = np.any([names.filled for names in plan.cells("item_name")], axis=0)
     outside_items = alone & ~in_items & ~cells.each(str.isdigit)
     numbered = alone & cells.each(lambda text: text[1:2] == "、")
+    is_item = _items_among(is_section, is_section & in_items & ~numbered, cells, plan)
     # A title in unknown words, such as 保险装置, at least ends the section above it.
     hints = cells.mapped(lambda text: _attribute_of(text, plan)).cells()
     is_unknown = _rows_where(lambda text: not _names_a_part(text, plan), cells, alone)
     other_section = alone & ((hints != "") | is_unknown) & (hints != hints[last_marked(is_section)])
-    heads = is_section | other_section | outside_items | numbered | (np.diff(region.form_of, prepend=-1) != 0)
-    sections = Column.of(cells.texts.tolist(), np.where(alone, cells.codes, 0)[last_marked(heads)])
+    heads = (
+        ((is_section | other_section) & ~is_item)
+        | outside_items
+        | numbered
+        | (np.diff(region.form_of, prepend=-1) != 0)
+    )
+    sections = Column.of(cells.texts.tolist(), np.where(alone & ~is_item, cells.codes, 0)[last_marked(heads)])
     add_column(plan, "", sections, "section")
-    return is_section | numbered
+    return (is_section & ~is_item) | numbered
+
+
+def _items_among(titles: np.ndarray, doubtful: np.ndarray, cells: Column, plan: Plan) -> np.ndarray:
+    """Marks the `doubtful` titles that are items with no result, such as 随机资料 above 吊钩 and 钢丝绳."""
+    matcher, forms = plan.roles[0].contents.vocabulary.matcher, plan.region.form_of
+
+    @cache
+    def home_of(name: str, section: str) -> str:
+        found = (matcher.match(name, attribute=hint, stated=True) for hint in (section, ""))
+        return next((each.attribute for each in found if each.item), "")
+
+    texts, names = cells.cells(), plan.cells("item_name")[-1].cells()
+    starts = np.diff(forms, prepend=-1) != 0
+    form = starts.cumsum()
+    titles_in_form = np.bincount(form, titles)[form]
+    is_item, above = np.zeros_like(titles), ""
+    for row, end in pairwise([*np.flatnonzero(titles | starts), len(titles)]):
+        section = attribute_named(texts[row]) if titles[row] else ""
+        above = "" if starts[row] else above
+        if doubtful[row]:
+            homes = [home for name in names[row + 1 : end] if (home := home_of(name, section))]
+            if titles_in_form[row] == 1:
+                is_item[row] = not starts[row] or 2 * homes.count(section) < len(homes)
+            else:  # it repeats the section above, or that section goes on below it
+                goes_on = above in homes if above else bool(homes)
+                is_item[row] = section == above or (goes_on and section not in homes)
+        above = above if is_item[row] else section
+    return is_item
 
 
 def owner_and_date_rows(plan: Plan, alone: np.ndarray) -> np.ndarray:

@@ -54,6 +54,31 @@ def test_a_numbered_item_without_a_result_is_no_section_for_the_ticks_below_it()
     assert states(form.format("2 主要零部件"), "components") == "P"
 
 
+@pytest.mark.parametrize(
+    ("items", "attribute"),
+    [
+        ("随机资料\n吊钩|√\n钢丝绳|√\n制动器|√", "documents"),
+        ("随机资料\n使用记录|√\n吊钩|√\n钢丝绳|√", "documents"),
+        ("吊钩|√\n使用记录|√\n随机资料\n合格证|√", "documents"),
+        ("Hook|OK\nRunway rails\nWire rope|OK\nHoist brake|OK", "track"),
+        ("吊钩|√\n随机资料\n钢丝绳|√\n运行轨道\n制动器|√", "documents"),
+        ("司机室\n灭火器|√\n金属结构\n主梁|√\n外观\n端梁|√", "environment"),
+    ],
+)
+def test_nor_is_an_unnumbered_item_that_is_named_like_an_attribute(items, attribute):
+    assert states(f"报告编号：R1\n项目|结果\n{items}", attribute) == "T"
+
+
+def test_a_defect_below_such_an_item_keeps_its_own_attribute():
+    form = "报告编号：R1\n项目|结果\n司机室\n灭火器|√\n金属结构\n外观\n主梁|×\n轨道\n压板|√"
+    assert [states(form, each) for each in ("cab", "structure", "track")] == ["P", "F", "P"]
+
+
+def test_an_item_without_a_result_that_is_named_like_its_own_section_is_untested():
+    form = "报告编号：R1\n项目|结果\n司机室\n灭火器|√\n轨道\n压板|√\n运行轨道\n轨道接头|√"
+    assert findings(form, "state", "text") == [("T", "运行轨道")]
+
+
 def test_report_numbers_that_stand_a_column_to_the_right_of_their_cranes_are_refused():
     heads, rest = (
         "报告编号|R1|R2|R3",

@@ -155,15 +155,8 @@ def _changed(matcher: Matcher, chance: random.Random, example: Labelled, neighbo
         text = chance.choice(("{0}\n{1}", "{1}\n{0}", "{0}; {1}", "{1}; {0}", "{0}. {1}", "{1}. {0}")).format(
             phrase, neighbour[1]
         )
-        if not _may_excuse(matcher, neighbour[1], phrase):
+        if all(word.role is not Role.EXEMPTION for word in matcher.words(neighbour[1])):  # N/A excuses an absence
             yield Case("good news in the same cell clears no defect", text, bool(_open_items(matcher, text)))
-
-
-def _may_excuse(matcher: Matcher, good_news: str, defect: str) -> bool:
-    """A bare verdict rightly passes a measurement beside it, and "not applicable" excuses an absence."""
-    words = matcher.words(good_news)
-    is_bare = not any(word.thing for word in words)
-    return any(word.role is Role.EXEMPTION for word in words) or (is_bare and any(map(str.isdigit, defect)))
 
 
 def _one_of(chance: random.Random, listing: str) -> str:

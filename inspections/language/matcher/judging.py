@@ -143,7 +143,18 @@ def _toned_clauses(words: Sequence[Word]) -> list[tuple[list[Word], Tone]]:
                 tones[at] = Tone.SOUND
             elif tones[at] is Tone.BARE and _measures(clause) and (starts_sentence or any(map(is_item, clause))):
                 tones[at] = Tone.UNCLEAR  # 接地电阻12Ω，电缆完好 passes only the cable
+            elif tones[at] is Tone.BARE and _may_be_a_finding(clause):
+                tones[at] = Tone.UNCLEAR
     return list(zip(clauses, tones, strict=True))
+
+
+def _may_be_a_finding(bare: Sequence[Word]) -> bool:
+    """Names alone may report a defect: "Contactor tips welded. All OK". Not so "Hook, OK" or "Hook checked. OK"."""
+    named = [at for at, word in enumerate(bare) if word.thing]
+    last_item = max((at for at in named if is_item(bare[at])), default=0)
+    if not named or any(word.spelling in QUALIFIERS.checking for word in (bare[0], *bare[last_item:])):
+        return False
+    return bare[-1].ends_sentence or named[-1] > last_item
 
 
 def _with_sides_as_names(clause: list[Word]) -> list[Word]:
@@ -182,7 +193,7 @@ def _is_about(named: Sequence[Word], clause: Sequence[Word]) -> bool:
 
 
 def _is_excused(clause: Sequence[Word], neighbour: Sequence[Word]) -> bool:
-    """A bare verdict passes a measurement (小于4Ω，合格), and a bare "not applicable" excuses an absence."""
+    """A bare verdict passes a measurement in its sentence (小于4Ω，合格), and "not applicable" excuses an absence."""
     verdict = {word.role for word in neighbour} - _NEUTRAL
     if not verdict or not verdict <= GOOD_NEWS:
         return False
@@ -193,7 +204,8 @@ def _is_excused(clause: Sequence[Word], neighbour: Sequence[Word]) -> bool:
         return roles <= DENIALS and not _measures(clause)
     if Role.COMPARISON in roles:
         roles -= {Role.COMPARISON, Role.NEGATION, Role.DAMAGE}
-    return _measures(clause) and not roles
+    is_verdict_on_it = not (clause[-1].ends_sentence and neighbour[0].start > clause[0].start)
+    return _measures(clause) and not roles and is_verdict_on_it
 
 
 def _measures(clause: Sequence[Word]) -> bool:

@@ -83,6 +83,7 @@ _HARM = frozenset({Role.DAMAGE, Role.FAILURE, Role.COMPARISON, Role.DOUBT, Role.
 _STOPS = frozenset("()（）[]【】:：;；。.!！—–\n")
 # But "No. 2" is one name, and "Defects:" goes on in the next line.
 _SENTENCE_END = re.compile(r"[^\w:：]*?(?:[;；。！\n]|[.．!]\s+[^\d\s])")
+_BREAK = re.compile(r"[;；。！!\n—–]|[.-]\s")
 # Traditional characters that `simplified` leaves, as simplified Chinese has a rare use for them too.
 _TRADITIONAL = str.maketrans("於後乾摺麽", "于后干折么")
 REMEMBERED_TEXTS = 64
@@ -121,7 +122,8 @@ class Lexicon:
             meaning, last = None, first
             node, at = self._trie.get(found[first]), first
             while node is not None:
-                if _MEANING in node:
+                # In "Sling cut. All OK", the filler "cut all" must not hide the harm.
+                if _MEANING in node and not (node[_MEANING][0] is Role.FILLER and _is_broken(text, spans, first, at)):
                     meaning, last = node[_MEANING], at
                 at += 1
                 node = node.get(found[at]) if at < count else None
@@ -213,6 +215,10 @@ class Lexicon:
 
     def _roles(self, text: str) -> set[Role]:
         return {word.role for word in self._words(text, *located_units(text))}
+
+
+def _is_broken(text: str, spans: list[tuple[int, int]], first: int, last: int) -> bool:
+    return first < last and bool(_BREAK.search(text, spans[first][1], spans[last][0]))
 
 
 def _with_lists_of_harm(words: list[Word]) -> list[Word]:

@@ -85,6 +85,8 @@ def test_the_sample_phrases_are_read_rightly(matcher, shared):
         "Hook OK (gap at the rail joint)",
         "No corrosion\nSee attached sheet",
         "Limits all good. Contactor tips welded",
+        "Contactor tips welded. Clean bill of health",
+        "Contactor tips welded, all OK",
         "Earth reading 90 ohms. No cracking in welds",
         "Load limiter works at 160%; Runs nice and smooth",
         "No issues except rope kink\nNone noted",
@@ -99,6 +101,22 @@ def test_the_sample_phrases_are_read_rightly(matcher, shared):
 )
 def test_a_defect_beside_good_news_stays_open(matcher, text):
     assert not is_falsely_cleared({"unplaced"}, readings(matcher, text))
+
+
+def test_no_example_of_a_defect_is_cleared_by_a_sentence_of_good_news_after_it(matcher):
+    def is_open(text):
+        return not is_falsely_cleared({"unplaced"}, readings(matcher, text))
+
+    examples = labelled_phrases(PHRASES / "items.tsv") + labelled_phrases(PHRASES / "attributes.tsv")
+    defects = [phrase for expected, phrase in examples if expected != {"none"} and is_open(phrase)]
+    joined = [phrase + (". All OK" if phrase.isascii() else "。一切正常") for phrase in defects]
+    # Alone, this one is in doubt only because it does not say that the limiter works.
+    assert [text for text in joined if not is_open(text)] == ["Load limiter fitted. All OK"]
+
+
+@pytest.mark.parametrize("text", ["Hook, OK", "Wire rope examined. No defects", "接地电阻3Ω，合格", "主梁焊缝：合格"])
+def test_good_news_may_follow_a_name_a_check_or_a_measurement(matcher, text):
+    assert not any(is_reported(match) for match, _ in readings(matcher, text))
 
 
 def test_traditional_characters_that_simplified_chinese_also_has_are_understood(matcher):

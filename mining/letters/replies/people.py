@@ -11,8 +11,8 @@ from mining.letters.choosing import NO_OWNER
 
 _CHINESE, _LATIN = data_file("people")["chinese"], data_file("people")["latin"]
 _SURNAMES, _GIVEN = ("".join(_CHINESE[name].split()) for name in ("surnames", "given"))
-_WORDS = frozenset(spelt_out(_CHINESE["words"]))
-_FIRST_WORDS = frozenset(" ".join(_LATIN.values()).split())
+_WORDS = frozenset((*spelt_out(_CHINESE["words"]), *_LATIN["words"].split()))
+_FIRST_WORDS = frozenset(" ".join(_LATIN.values()).split()) - _WORDS
 _POST = (
     r"(?:(?:安全|设备|维修|机修|生产|工程|安环)(?:管理)?(?:员|部|科|处|班|主管)"
     r"|负责人|经理|主任|主管|[厂科部班]长|工程师|电工)"
@@ -55,4 +55,4 @@ def _is_one_name(text: str) -> bool:
 
 def _says_something(word: str) -> bool:
     roles = {each.role for each in vocabulary_of().matcher.words(word)}
-    return len(word) > 1 and word not in _FIRST_WORDS and not roles <= {Role.UNKNOWN, Role.NAME}
+    return word in _WORDS or (len(word) > 1 and word not in _FIRST_WORDS and not roles <= {Role.UNKNOWN, Role.NAME})

@@ -21,8 +21,11 @@ TOP_ROWS = 30
 # The folder of pictures in an xlsx, docx or ods file; a PNG or JPEG in an xls or doc file.
 _PICTURE = re.compile(rb"(?:(?:xl|word)/media|Pictures)/\w|\x89PNG\r\n|\xff\xd8\xff.{3}(?:JFIF|Exif)", re.DOTALL)
 _MARGIN = re.compile(rb"<(?:\w+:)?(?:odd|even|first)(?:Header|Footer)\b[^>]*>([^<]+)")
+# The only paragraphs among an ods file's styles are those of its page headers and footers.
+_ODS_LINE = re.compile(rb"<text:p\b[^>]*(?<!/)>(.*?)</text:p>", re.DOTALL)
+_ODS_FIELD = re.compile(rb"<text:(page-number|page-count|sheet-name|title|file-name|date|time)\b[^>]*>[^<]*</text:\1>")
 # Excel's codes for fonts and page numbers, as in &C&"Arial,Bold"Page &P of &N.
-_MARGIN_CODE = re.compile(r'&"[^"]*"|&K\w{6}|&\d+|&[A-Z]|Page(?= ?&P)|of(?= ?&N)|[第共页]')
+_MARGIN_CODE = re.compile(r'&"[^"]*"|&K\w{6}|&\d+|&[A-Z]|Page(?= ?&P)|of(?= ?&[NP])|[第共页]')
 
 
 def bare(text: str) -> str:
@@ -61,13 +64,7 @@ class Contents:
     def add_surroundings(self, content: bytes) -> None:
         """What no grid has: pictures, and a workbook's page headers and footers."""
         self.has_pictures = bool(_PICTURE.search(content))
-        if content.startswith(b"PK\x03\x04"):
-            with ZipFile(io.BytesIO(content)) as book:
-                sheets = (book.read(name) for name in book.namelist() if name.startswith("xl/worksheets/sheet"))
-                margins = [
-                    html.unescape(text.decode(errors="replace")) for xml in sheets for text in _MARGIN.findall(xml)
-                ]
-            self.outside += [[_MARGIN_CODE.sub("", text).strip()] for text in margins]
+        self.outside += [[_MARGIN_CODE.sub("", text).strip(" /(),")] for text in _margins(content)]
 
     def add(self, grid: "Grid") -> None:
         if len(grid.sheet.encode()) > 1:  # a one-letter sheet name says nothing
@@ -90,6 +87,27 @@ class Contents:
                 if reference_in(own[sheet.REFERENCE]):
                     continue
             self.outside.append(filled)
+
+
+def _margins(content: bytes) -> list[str]:
+    """The page headers and footers of an xlsx, ods or xls file."""
+    if content.startswith(b"PK\x03\x04"):
+        with ZipFile(io.BytesIO(content)) as book:
+            sheets = (book.read(name) for name in book.namelist() if name.startswith("xl/worksheets/sheet"))
+            texts = [text for xml in sheets for text in _MARGIN.findall(xml)]
+            if "styles.xml" in book.namelist():
+                lines = _ODS_LINE.findall(book.read("styles.xml"))
+                texts += [re.sub(rb"<[^>]*>", b"", _ODS_FIELD.sub(b"&amp;P", line)) for line in lines]
+        return [html.unescape(text.decode(errors="replace")) for text in texts]
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        import olefile
+
+        from inspections.tabular.formats.workbooks.xls_records import page_margins
+
+        with olefile.OleFileIO(io.BytesIO(content)) as container:
+            if container.exists("Workbook"):
+                return page_margins("", container.openstream("Workbook").read())
+    return []
 
 
 def _is_a_defects(own: dict[sheet.Words, str]) -> bool:

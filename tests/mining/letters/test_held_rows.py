@@ -5,6 +5,7 @@ import io
 import docx
 import pytest
 import xlsxwriter
+import xlwt
 from openpyxl.comments import Comment
 from openpyxl.drawing.image import Image as SheetPicture
 from PIL import Image
@@ -17,6 +18,7 @@ from mining.letters.replies.preview import preview_of
 from mining.letters.replies.service import close_confirmed
 from qizhongjixie.messages import Refusal
 from qizhongjixie.translations import say
+from tests.inspections.reader.making import as_ods, patched, saved
 from tests.mining.fleet.fleet import ROPE, STOP, days_ahead, open_defects, written
 from tests.mining.letters import owners
 from tests.mining.letters.owners import ACME, BOLT, HOOK, LONG_CODE, RAIL, filled_in, outcomes, rows_of, send
@@ -92,8 +94,7 @@ def test_so_does_a_line_added_to_the_word_letter():
     letter = body_of(one_letter(owners.write_letters().letters.get(owner=ACME), "docx"))
     document = docx.Document(io.BytesIO(filled_in_word(letter, ["已整改", "2024-06-01", "", "王强"])))
     document.paragraphs[2].insert_paragraph_before(NOTE)
-    document.save(saved := io.BytesIO())
-    assert is_all_held(send(saved.getvalue()), f"“{NOTE}”")
+    assert is_all_held(send(saved(document)), f"“{NOTE}”")
 
 
 def test_so_does_a_picture(blank):
@@ -112,6 +113,28 @@ def test_a_covering_letter_holds_the_rows_of_the_owner_that_it_names_or_else_all
 def test_page_numbers_hold_nothing(blank):
     reply = send(filled_in(blank, change=lambda page: setattr(page.oddFooter.center, "text", "Page &P of &N")))
     assert set(outcomes(reply).values()) == {"will_close"}
+
+
+@pytest.mark.parametrize("kind", ["xls", "ods"])
+def test_the_page_footer_of_any_workbook_is_read(blank, kind):
+    rows = [["" if cell is None else str(cell) for cell in row] for row in rows_of(filled_in(blank))]
+
+    def with_footer(note):
+        if kind == "ods":
+            page = "<text:p>Page <text:page-number>1</text:page-number> / <text:page-count>9</text:page-count></text:p>"
+            footer = f'<style:footer xmlns:style="s" xmlns:text="t">{page}<text:p>{note}</text:p></style:footer>'
+            book = patched(as_ods(rows), "content.xml", b'"Main"', b'"Sheet1"')
+            return patched(book, "styles.xml", rb"(?=</office:document-styles>)", footer.encode())
+        book = xlwt.Workbook("utf-8")
+        page = book.add_sheet("Sheet1")
+        page.footer_str = f"Page &P{note}".encode()
+        for number, row in enumerate(rows):
+            for column, cell in enumerate(row):
+                page.write(number, column, cell)
+        return saved(book)
+
+    assert is_all_held(send(with_footer(NOTE)), NOTE)
+    assert set(outcomes(send(with_footer(""))).values()) == {"will_close"}
 
 
 def test_the_usual_sign_off_holds_nothing(blank):

@@ -41,6 +41,7 @@ def test_a_confirmer_is_a_name_or_nobody_or_in_doubt():
     doubtful += (
         " | 白班 | 常白班 | 周末 | 高空 | 方便时 | 马达 | 施工方 | Will Advise | Day Shift | Ask John | Dave Absent"
     )
+    doubtful += " | Dave Later | Dave Tomorrow | J. Smith Friday | Peter Maybe | Mr Okafor Retired"
     assert [text for text in listed(names) if not is_name(text)] == []
     assert [text for text in listed(nobody) if not names_nobody(text)] == []
     assert [text for text in listed(nobody) + listed(doubtful) if is_name(text)] == []

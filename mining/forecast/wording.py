@@ -11,6 +11,10 @@ METHOD_NAMES = {
     "own_rate": Message("The crane's own past rate"),
     "last_time": Message("Same as last time"),
 }
+WITHHELD = Message(
+    "No chances are given: nearly all the records are from files that list only the inspections that found defects. "
+    "Upload ledgers that have the clean inspections too."
+)
 
 
 def reason_sentence(reason: list) -> Message:
@@ -59,6 +63,8 @@ def _history_sentence(found: int, seen: int, latest: int) -> Message:
 
 def notes(backtest: dict[str, Any]) -> list[Message]:
     """What should be read beside the chances."""
+    if backtest.get("is_withheld"):
+        return [WITHHELD]
     return [choice_sentence(backtest), *cautions(backtest)]
 
 
@@ -132,6 +138,8 @@ def scores(backtest: dict[str, Any], names: dict[str, Message] = METHOD_NAMES) -
 
 def explanation(backtest: dict[str, Any]) -> dict[str, Any]:
     """The context of the templates forecast/_choice.html, _scores.html and _backtest.html."""
+    if backtest.get("is_withheld"):
+        return {"choice": WITHHELD, "is_doubtful": True}
     context = {"choice": choice_sentence(backtest), **doubts(backtest)}
     if not backtest["enough_history"]:
         return context

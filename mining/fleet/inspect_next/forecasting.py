@@ -45,8 +45,9 @@ class FleetForecast:
     def __init__(self, spill: Spill) -> None:
         self._spill = spill
         self._items: Any = None
-        # For each batch, which of its outcomes are from whole ledgers. Empty if all are learnt from.
+        # For each batch, which of its outcomes are from whole ledgers. Empty if there are no lists, or little else.
         self._are_whole: list[np.ndarray] = []
+        self._is_withheld = False
 
     def add(self, results: Results) -> None:
         # Key a crane by its first record's identity, which is unique across batches and effectively random.
@@ -64,13 +65,17 @@ class FleetForecast:
         one_sided = Upload.objects.filter(status=Upload.Status.IMPORTED, lists_only_defects=True).exists()
         self._are_whole = self._whole_rows() if one_sided else []
         self._forecaster = Forecaster(self._outcomes)
-        return self._forecaster.backtest | {"lists_only_defects": one_sided}
+        # Lists alone would give every crane a chance near 100%.
+        self._is_withheld = one_sided and not self._are_whole
+        return self._forecaster.backtest | {"lists_only_defects": one_sided, "is_withheld": self._is_withheld}
 
     def parts(self) -> Iterator[Forecast]:
         typical, phrases = typical_rates(self._spill.read((self, "findings"))), self._items["phrase"].to_numpy()
         pieces = self._outcomes(), self._spill.read((self, "findings")), self._spill.read((self, "cranes"))
         for inspections, (found, cranes), (ids, keys, lacks) in zip(*pieces, strict=True):
             _, risk, reasons = self._forecaster.risks(inspections, keys)
+            if self._is_withheld:
+                risk, reasons = np.full(len(ids), None), [[]] * len(ids)
             checks = check_first(found, cranes, self._items, lacks, typical)
             yield Forecast(ids, risk, reasons, checks.assign(phrase=phrases[checks["item"]]))
 

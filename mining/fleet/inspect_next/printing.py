@@ -37,14 +37,17 @@ def forecast_report(progress: Progress = SILENT) -> Iterator[tuple[dict[str, Any
         for part, cranes in zip(forecast.parts(), spill.read("in service"), strict=True):
             bands = defaultdict(list)
             for crane in _described(part, cranes, keys):
-                bands[int(crane["risk"] * BANDS)].append(crane)
+                bands[int((crane["risk"] or 0) * BANDS)].append(crane)
             for band, described in bands.items():
                 spill.add(band, described)
         in_turn = (
-            sorted(chain.from_iterable(spill.read(band)), key=lambda crane: (-crane["risk"], crane["equipment_code"]))
-            for band in reversed(range(BANDS))
+            sorted(chain.from_iterable(spill.read(band)), key=_riskiest_first) for band in reversed(range(BANDS))
         )
         yield backtest | {"notes": [str(note) for note in notes(backtest)]}, chain.from_iterable(in_turn)
+
+
+def _riskiest_first(crane: dict[str, Any]) -> tuple[float, str]:
+    return -(crane["risk"] or 0), crane["equipment_code"]
 
 
 def _in_service(results: Results) -> dict[int, tuple[str, list[str]]]:

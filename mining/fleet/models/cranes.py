@@ -161,7 +161,7 @@ class CraneState(models.Model):
     open_hazards = models.PositiveIntegerField()
     # Open defects that name no item of the catalogue, any of which could be a major hazard.
     ungraded_defects = models.PositiveIntegerField(default=0)
-    # Null from a merge until the next refresh, and with no record of the kind that the forecast is made from.
+    # Null after a merge until the next refresh, with no record to forecast from, or if the forecast is withheld.
     risk = models.FloatField(null=True)
     # As `forecast.risk.Risks` has them.
     reasons = models.JSONField(null=True)

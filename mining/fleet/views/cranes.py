@@ -127,7 +127,7 @@ def _crane_page(request: SignedInRequest, equipment: Equipment, refused: dict[st
     from mining.fleet.cranes.history import crane_history
 
     fleet, history = current_fleet(), crane_history(equipment.pk)
-    stored = CraneState.objects.in_service().filter(pk=equipment.pk, risk__isnull=False)
+    stored = CraneState.objects.in_service().filter(pk=equipment.pk, reasons__isnull=False)
     forecast = next(iter(with_advice(stored)), None)
     retirement_form, interval_form = RetirementForm(), IntervalForm()
     retirement_form.edits(shared_retirement(equipment), {"retired": equipment.retired_on})

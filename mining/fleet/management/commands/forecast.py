@@ -35,7 +35,7 @@ class Command(SiteCommand):
 
     def _print(self, backtest: dict[str, Any], cranes: Iterable[dict[str, Any]]) -> None:
         lines = [say(note) for note in notes(backtest)]
-        if backtest["enough_history"]:
+        if backtest["enough_history"] and not backtest["is_withheld"]:
             lines.append(say(period_sentence(backtest)))
             lines += [
                 f"  AUC {row['auc']:.3f}  Brier {row['brier']:.3f}  {say(row['name'])}" for row in scores(backtest)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from django.core.management import call_command
 from django.db import transaction
+from django.urls import reverse
 
 from mining.demo import layouts
 from mining.demo.fleet import simulate_fleet
@@ -125,6 +126,26 @@ def test_a_list_of_findings_raises_only_the_chances_of_its_own_cranes():
     assert dict(CraneState.objects.values_list("code", "risk")) == {
         each["equipment_code"]: each["risk"] for each in after["equipment"]
     }
+
+
+def test_lists_of_findings_alone_give_no_chances_and_the_pages_say_why(as_manager):
+    rows = [written(f"C{n}", f"{year}-05-01", ROPE) | {"verdict": ""} for n in range(20) for year in (2021, 2022)]
+    assert import_rows(rows, name="findings.csv").lists_only_defects
+
+    cranes = whole_forecast()["equipment"]
+
+    assert [(each["risk"], each["reasons"], each["check_first"]) for each in cranes] == [(None, [], ["wire_rope"])] * 20
+    current_fleet()
+    assert set(CraneState.objects.values_list("risk", flat=True)) == {None}
+    for address in (
+        reverse("forecast:next"),
+        reverse("forecast:backtest"),
+        CraneState.objects.first().get_absolute_url(),
+    ):
+        assert "No chances are given" in as_manager.get(address).text
+    call_command("forecast", stdout=(printed := io.StringIO()), stderr=io.StringIO())
+    assert "No chances are given" in printed.getvalue()
+    assert "%" not in printed.getvalue()
 
 
 def test_the_model_beats_both_rules_on_torontos_inspections(shared):

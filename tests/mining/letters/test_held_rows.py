@@ -125,7 +125,7 @@ def test_the_page_footer_of_any_workbook_is_read(blank, kind):
             footer = f'<style:footer xmlns:style="s" xmlns:text="t">{page}<text:p>{note}</text:p></style:footer>'
             book = patched(as_ods(rows), "content.xml", b'"Main"', b'"Sheet1"')
             return patched(book, "styles.xml", rb"(?=</office:document-styles>)", footer.encode())
-        book = xlwt.Workbook("utf-8")
+        book = xlwt.Workbook()
         page = book.add_sheet("Sheet1")
         page.footer_str = f"Page &P{note}".encode()
         for number, row in enumerate(rows):
@@ -133,7 +133,7 @@ def test_the_page_footer_of_any_workbook_is_read(blank, kind):
                 page.write(number, column, cell)
         return saved(book)
 
-    assert is_all_held(send(with_footer(NOTE)), NOTE)
+    assert is_all_held(send(with_footer("Parts on order")), "Parts on order")
     assert set(outcomes(send(with_footer(""))).values()) == {"will_close"}
 
 

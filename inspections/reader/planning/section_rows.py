@@ -73,7 +73,7 @@ def _items_among(titles: np.ndarray, doubtful: np.ndarray, cells: Column, plan: 
             if titles_in_form[row] == 1:
                 is_item[row] = not starts[row] or 2 * homes.count(section) < len(homes)
             else:  # it repeats the section above, or that section goes on below it
-                goes_on = above in homes if above else bool(homes)
+                goes_on = above in homes if above else bool(homes) and not starts[row]
                 is_item[row] = section == above or (goes_on and section not in homes)
         above = above if is_item[row] else section
     return is_item

@@ -1,4 +1,4 @@
-"""Set up, then run the tests: python3 scripts/test.py [PYTEST OPTIONS]"""
+"""Set up, then run the quick tests: python3 scripts/test.py [--all] [PYTEST OPTIONS]"""
 
 from pythons import require_suitable_python
 

@@ -1,5 +1,3 @@
-import inspect
-
 import pytest
 from django.core.cache import cache
 from django.test import Client
@@ -9,25 +7,7 @@ from qizhongjixie.accounts.models import User
 from qizhongjixie.accounts.roles import Role
 from tests.support import PASSWORD, ROOT, unavailable
 
-pytest_plugins = ["tests.browsing", "tests.sites"]
-SERVERS = {"mysql_site", "scratch_mysql_database", "distributed"}
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    for item in items:
-        if item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames):
-            item.add_marker("database")
-        if SERVERS & _names_used_by(item):
-            item.add_marker("server")
-
-
-def _names_used_by(test):
-    """Its fixtures, those that its parameters or its body ask for by name, and the functions that it calls."""
-    code = inspect.unwrap(test.function).__code__
-    parameters = test.callspec.params.values() if hasattr(test, "callspec") else ()
-    names = (*test.fixturenames, *parameters, *code.co_consts, *code.co_names)
-    return {name for name in names if isinstance(name, str)}
+pytest_plugins = ["tests.browsing", "tests.sites", "tests.tiers"]
 
 
 @pytest.fixture(scope="session")

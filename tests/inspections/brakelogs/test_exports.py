@@ -101,6 +101,7 @@ class Export:
         return self.file([[tag, *self.time_headings, *rest]], body)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(len(STARTS)))
 @pytest.mark.parametrize("spelling", SPELLINGS)
 def test_every_export_of_a_stream_gives_its_readings(spelling, seed):

@@ -5,6 +5,8 @@ import sqlite3
 from contextlib import closing
 from zipfile import ZipFile
 
+import pytest
+
 from inspections.catalogue.typed import Typed
 from inspections.keys import key_of
 from tests.sites import Site
@@ -57,12 +59,14 @@ def upgraded_site(folder, store):
     return site
 
 
+@pytest.mark.slow
 def test_a_site_that_edited_an_item_gets_the_items_parted_from_it_and_keeps_its_own_words(tmp_path):
     site = upgraded_site(tmp_path, store_an_edited_item)
     stored = site.query("SELECT item FROM catalogue_phrase WHERE id >= 100 ORDER BY id")
     assert [item for (item,) in stored] == ["contactors", "inverters", "control_panel"]
 
 
+@pytest.mark.slow
 def test_stored_answers_keep_their_phrases_and_the_rest_is_read_again(tmp_path):
     site = upgraded_site(tmp_path, store_as_released)
     stored = site.query(

@@ -15,6 +15,7 @@ def workbook(*sheets):
     return as_xlsx(rows_of(sheets[0]), **{f"S{n}": rows_of(sheet) for n, sheet in enumerate(sheets[1:])})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "data",
     [

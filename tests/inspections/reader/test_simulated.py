@@ -22,6 +22,7 @@ def listed(outcomes, *kinds):
     return "\n".join(f"{file}: {outcome.detail}" for file, outcome in outcomes if outcome.kind in kinds)
 
 
+@pytest.mark.slow
 def test_no_file_is_misread(outcomes):
     assert listed(outcomes, "misread", "crashed") == ""
 
@@ -51,6 +52,7 @@ def test_nine_ordinary_files_in_ten_need_at_most_one_question(outcomes):
     assert len(hard) <= len(ordinary) / 10, listed(hard, "asked", "refused", "misread", "crashed")
 
 
+@pytest.mark.slow
 def test_no_planted_defect_is_lost():
     outcomes = [(planted.file, judge_planted(planted)) for planted in map(plant, range(FILES, 2 * FILES))]
     assert listed(outcomes, "lost", "crashed") == ""

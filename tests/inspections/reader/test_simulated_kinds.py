@@ -84,6 +84,7 @@ def read_back(data, **answers):
     return reading.records
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_a_log(seed):
     clerk, rows = Clerk(seed), []
@@ -109,6 +110,7 @@ def test_a_log(seed):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_a_register(seed):
     clerk, rows = Clerk(seed), []
@@ -122,6 +124,7 @@ def test_a_register(seed):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_measurements(seed):
     clerk, rows = Clerk(seed), []

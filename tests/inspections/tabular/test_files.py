@@ -138,6 +138,7 @@ def test_words_among_a_long_column_of_numbers_keep_their_rows(monkeypatch):
     assert grid.columns[0].cells().tolist() == written
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
 @pytest.mark.parametrize("odd", ["", "1,2,spilt", "broken", '"two\nlines",2'])
 def test_a_log_that_is_parsed_in_pieces_is_read_as_a_whole_one_is(monkeypatch, ending, odd):
@@ -280,6 +281,7 @@ def test_an_xls_sheet_is_measured_by_its_cells_and_not_by_what_it_declares():
     assert cells(data[:size] + b"\xff\xff\xff\x7f" + data[size + 4 :]) == {1: ["a"]}
 
 
+@pytest.mark.slow
 def test_an_ods_row_repeated_past_all_reason_is_refused():
     repeated = b'<table:table-row table:number-rows-repeated="900000">'
     assert "stray cell" in refusal(patched(as_ods(ROWS[:1]), "content.xml", b"<table:table-row>", repeated))

@@ -57,6 +57,7 @@ def ledger(seed, font, rules, repeats):
     return rows, output.getvalue()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("repeats", [False, True])
 @pytest.mark.parametrize("font", FINDINGS)
 @pytest.mark.parametrize("rules", [["GRID"], ["LINEBELOW"], ["BOX", "LINEBELOW"], []], ids=str)

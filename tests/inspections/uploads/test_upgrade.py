@@ -90,6 +90,7 @@ def upgraded(tmp_path_factory):
     return site
 
 
+@pytest.mark.slow
 def test_remembered_answers_go_to_each_user_who_imported_that_layout(upgraded):
     rows = upgraded.query("SELECT user_id, answers FROM inspections_rememberedanswers ORDER BY user_id")
     assert [(user, json.loads(answers)) for user, answers in rows] == [

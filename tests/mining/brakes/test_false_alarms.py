@@ -13,6 +13,7 @@ SLOW_HISTORIANS = [20084, 20133, 20214, 20220]  # they scan for a change every 2
 F1 = Trouble("shoe_1", "F1")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_healthy_hoist_has_no_episode_however_its_log_is_cut(seed):
     assert [trial for trial in healthy_trials(seed) if trial.false] == []
@@ -23,6 +24,7 @@ def test_a_pressure_that_is_stated_late_raises_no_episode(seed):
     assert shown(healthy_log(seed)) == set()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS[::2] + SLOW_HISTORIANS)
 def test_each_planted_fault_is_found_at_its_place_and_nothing_else_is(seed):
     assert [trial for trial in planted_trials(seed) if trial.false or trial.slow] == []

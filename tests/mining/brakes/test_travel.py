@@ -21,6 +21,7 @@ def test_a_clearance_counts_from_a_while_after_the_release_until_the_pressure_fa
     assert np.flatnonzero(log.meaningful("clearance")).tolist() == list(range(100 + int(LAG * 4), 200))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("channels", [USUAL, FULL, ("speed", "clearance"), ("brake_pressure", "clearance")])
 def test_a_log_may_begin_and_end_anywhere_in_a_cycle(channels):
     machine = Machine(channels, clearances=(1.3,), lags=(1.0,), keeps_contact=False)

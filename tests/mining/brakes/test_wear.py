@@ -22,6 +22,7 @@ def test_wear_that_has_quickened_is_projected_at_its_new_rate(onset):
     assert found.projection.reached == pytest.approx(onset + 36, abs=5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pattern", PATTERNS)
 def test_wear_is_dated_and_the_interval_holds_under_correlated_noise(pattern):
     random = np.random.default_rng(0)

@@ -45,6 +45,7 @@ def laid_out(request, tmp_path):
     return lay_out
 
 
+@pytest.mark.slow
 def test_codes_stay_whole_headings_repeat_and_each_part_counts_its_own_pages(laid_out):
     table = Table([Column("Crane", 1, "code"), Column("Wording", 30)], [[CODE, "钢丝绳断丝"]] * 70)
     letter = Part([Paragraph("Dear owner"), Signatures(["Signed:"]), PageBreak(), Heading("Reply")], footer="Acme")
@@ -59,12 +60,14 @@ def test_codes_stay_whole_headings_repeat_and_each_part_counts_its_own_pages(lai
     assert pages[3].startswith("Reply")
 
 
+@pytest.mark.slow
 def test_chinese_lines_never_break_inside_a_number(laid_out):
     with translation.override("zh-hans"):
         pdf = laid_out(of(*(Paragraph("设" * length + CODE + "的起重机") for length in range(36, 49))))
     assert pdf_text(pdf).count(CODE) == 13
 
 
+@pytest.mark.slow
 def test_a_cell_higher_than_a_page_is_printed_whole(laid_out):
     table = Table([Column("A"), Column("B")], [["first", "qz" * 3000 + " END"], ["second", ""]])
     text = pdf_text(laid_out(of(table)))

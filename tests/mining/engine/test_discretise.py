@@ -25,6 +25,7 @@ def test_no_other_cuts_have_a_smaller_sum_of_squares(numbers, k):
     assert found.counts.tolist() == np.bincount(np.searchsorted(found.cuts, values)).tolist()
 
 
+@pytest.mark.slow
 def test_it_is_never_worse_than_scikit_learn_and_ignores_order():
     values = np.random.default_rng(1).gamma(2, size=3000)
     found = kmeans_intervals(values)

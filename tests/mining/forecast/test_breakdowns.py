@@ -91,6 +91,7 @@ def test_the_order_of_rows_changes_nothing():
     assert_same(forecast_breakdowns(*tables, END), forecast_breakdowns(*shuffled, tables.cranes, END))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fleet", [Fleet(cranes=1500), Fleet(cranes=1500, trend=-0.4, yearly=6, repeats=0.4)])
 def test_the_chances_come_true_and_beat_the_smoothed_rate(fleet):
     coming, parts = forecasts(fleet.simulate(), LATE_MONTHS)
@@ -103,6 +104,7 @@ def test_the_chances_come_true_and_beat_the_smoothed_rate(fleet):
     assert parts["Named"].mean() == pytest.approx(parts["Promised"].mean(), abs=0.06)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("effect", "least", "most"), [(3, 0.015, 1), (0, -0.003, 0.003)])
 def test_open_findings_help_where_they_matter_and_do_no_harm_where_not(effect, least, most):
     tables = Fleet(cranes=600, yearly_findings=2, finding_effect=effect).simulate()
@@ -185,6 +187,7 @@ def test_the_wording_loads_no_numpy():
     assert subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=False).returncode == 0
 
 
+@pytest.mark.slow
 def test_it_beats_the_smoothed_rate_and_the_commonest_parts_at_the_steel_works(shared):
     coming, parts = forecasts(steel_works(shared / "data/breakdowns/steel_works.csv"), first_days("2024-08", "2025-04"))
     (auc, brier), rule = scores(coming), scores(coming, "Smoothed rate")

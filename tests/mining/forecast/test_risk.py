@@ -17,6 +17,7 @@ def test_the_model_is_used_where_it_wins_and_its_chances_come_true_a_year_later(
         assert risks.risk[fifth].mean() == pytest.approx(found[fifth].mean(), abs=0.05)
 
 
+@pytest.mark.slow
 def test_pure_chance_seldom_passes_for_a_model():
     reports = [forecast_risks(simulated(150, spread=0, seed=seed), 150).backtest for seed in range(20)]
     assert sum(report["method"] == "model" for report in reports) <= 5

@@ -69,6 +69,7 @@ def test_one_finding_stays_whole(matcher, text):
     assert matcher.split(text) == [text]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "piece", ["吊钩、", "无", "1.", "(", "no wear, ", "吊钩磨损，", "；已整改", "a", " ", "磨损无"]
 )

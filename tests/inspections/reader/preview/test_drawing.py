@@ -1,3 +1,5 @@
+import pytest
+
 from inspections.reader.claims import CLAIM_NAMES
 from inspections.reader.reading import read_records
 from tests.inspections.reader.making import as_csv, read
@@ -32,6 +34,7 @@ def test_a_long_sheet_is_drawn_with_its_questioned_rows_or_from_any_row():
     assert [row["number"] for row in reading.drawn(24, ("file", 3_000))[0]["rows"]] == [1, *range(3_000, 3_012)]
 
 
+@pytest.mark.slow
 def test_in_a_file_that_is_ready_every_filled_cell_has_one_claim():
     files = [generate(seed) for seed in range(40)]
     ready = [each for each in (read_records(file.name, file.to_bytes()) for file in files) if each.preview.ready]

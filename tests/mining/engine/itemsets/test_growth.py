@@ -39,6 +39,7 @@ def assert_as_brute_force(table, layout, min_count, max_len, heaviest):
     assert counted(found) == frequent_itemsets(table, min_count, max_len, weights)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", FORMS)
 @seeded
 @given(
@@ -55,6 +56,7 @@ def test_every_form_of_conditional_base_agrees_with_brute_force(form, table, lay
         assert_as_brute_force(table, layout, min_count, max_len, heaviest)
 
 
+@pytest.mark.slow
 @seeded
 @given(
     tables((150, 400), (60, 200), (0.03, 0.06)),
@@ -90,6 +92,7 @@ def test_the_frame_is_the_one_mlxtend_gives(table, min_count):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "support", "expected"),
     [("chess", 0.6, 254_944), ("mushroom", 0.1, 574_431), ("retail", 0.001, 7_589), ("T10I4D100K", 0.001, 27_532)],

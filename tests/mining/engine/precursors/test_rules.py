@@ -14,6 +14,7 @@ def named(frames, **options):
     return list(find_precursors(*frames, **options).rules.iloc[:, :5].itertuples(index=False, name=None))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "fleet",
     [
@@ -99,6 +100,7 @@ def test_order_numbering_and_exact_repeats_change_nothing():
     )
 
 
+@pytest.mark.slow
 def test_other_windows_may_be_chosen():
     assert named(simulate(Fleet(links=(STRONG,)), 0), windows=[28]) == [(2, True, 5, True, 28)]
 

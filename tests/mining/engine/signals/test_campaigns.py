@@ -10,6 +10,7 @@ STEADY = Fleet(ageing=0)
 DISTRICT = BAD_DISTRICT.group
 
 
+@pytest.mark.slow
 def test_a_campaign_that_does_nothing_is_seldom_an_improvement_though_the_naive_comparison_says_so():
     runs = [run_campaign(STEADY.but(items=6), "owner", 1.0, seed) for seed in range(40)]
     improved = sum(result.change == Change.IMPROVED for result, _ in runs)

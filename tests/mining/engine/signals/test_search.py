@@ -28,6 +28,7 @@ def told(signals):
     return [(signal.item, signal.group, signal.direction.value, signal.since) for signal in signals]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "fleet",
     [
@@ -44,6 +45,7 @@ def test_nothing_planted_seldom_shows_a_signal(fleet):
     assert sum(bool(search.signals) for search in searches) <= 1
 
 
+@pytest.mark.slow
 def test_a_maker_whose_cranes_are_merely_old_is_no_signal_unless_ages_are_withheld():
     inspections, results, groups = simulate(Fleet(cranes=12_000, old_maker=True, ageing=0.08, wear_out=1.0), 0)
     assert not find_signals(inspections, results, groups).signals
@@ -74,6 +76,7 @@ CAUSES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fleet", CAUSES.values(), ids=CAUSES)
 def test_each_cause_is_exactly_one_signal(fleet):
     signals = find_signals(*simulate(fleet, 1)).signals

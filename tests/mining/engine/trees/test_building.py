@@ -29,6 +29,7 @@ def random_table(seed):
     return pd.DataFrame(columns), pd.factorize(pd.cut(signal, int(random.integers(2, 5))))[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("criterion", ["c45", "kc45"])
 @pytest.mark.parametrize("seed", range(60))
 def test_the_tree_and_its_probabilities_are_the_oracles(seed, criterion):

@@ -10,6 +10,7 @@ from tests.mining.engine.trees.datasets import inspections
 each_classifier = pytest.mark.parametrize("classifier", [C45Classifier, KC45Classifier, TunedTreeClassifier])
 
 
+@pytest.mark.slow
 @each_classifier
 def test_it_passes_scikit_learns_checks(classifier):
     check_estimator(classifier(), on_skip=None)

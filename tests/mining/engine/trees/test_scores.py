@@ -27,6 +27,7 @@ def test_the_papers_example_gives_its_coefficient_scores_and_root(classifier, w,
     assert at_the_root["chosen"].idxmax() == model.tree_.drawing()[0].attribute == root
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("criterion", ["c45", "kc45"])
 def test_every_nodes_scores_are_the_oracles(criterion):
     raised = 0

@@ -29,6 +29,7 @@ def fleet(before, after, rates=(0.25, 0.08, 0.2, 0.2)):
     return table
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("draw", [independent, habitual])
 @pytest.mark.parametrize("sides", SIDES)
 def test_sides_that_are_alike_show_no_change_in_95_runs_of_100(sides, draw):

@@ -25,6 +25,7 @@ def unchanging(random, cranes, rates):
     return habitual(random, cranes, rates, habit=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("draw", [independent, habitual, unchanging, lingering])
 @pytest.mark.parametrize("fleet", FLEETS)
 def test_independent_columns_show_nothing_in_95_runs_of_100(fleet, draw):

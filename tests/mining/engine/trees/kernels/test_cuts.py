@@ -45,6 +45,7 @@ def every_cut(codes, labels, weights, impurity):
     return codes[cuts], *(each(known) - each(left[cuts]) - each(known - left[cuts]) for each in (impurity, entropy))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kendall", [False, True])
 def test_ruling_out_blocks_loses_no_best_cut(kendall):
     random, outcomes = np.random.default_rng(11), []

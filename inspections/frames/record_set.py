@@ -16,6 +16,7 @@ from inspections.frames.findings import (
     written_findings,
 )
 from inspections.frames.names import Spellings
+from inspections.frames.vague_defects import VagueDefects
 from inspections.items import FoundItem
 from inspections.language.attributes import ATTRIBUTES, VERDICT_NAMES
 from inspections.language.matcher.inspection_notes import says_not_inspected
@@ -137,8 +138,16 @@ class RecordSet:
         has_results = self.attribute_tested.any(axis=1) | _ticked(self.inspections, self.unchecked) | self.has_defects
         return has_results & self.is_inspection & ~self.inspections["was_in_vain"].to_numpy()
 
+    @cached_property
+    def _vague(self) -> VagueDefects:
+        return VagueDefects(self.defects, self.items, self.inspections["checklist"].to_numpy() > 0)
+
     def could_find(self, number: int) -> np.ndarray:
-        """The inspections in which this item was tested, and could have been reported."""
+        """The inspections that show this item to be sound unless they name it: `ticked`, and with no vague defect."""
+        return self.ticked(number) & ~self._vague.may_be(self.items[number], is_listed=number in self.listed_items)
+
+    def ticked(self, number: int) -> np.ndarray:
+        """The inspections in which this item was tested and could have been reported, going by the form alone."""
         item = self.items[number]
         could = self.tested_something & self.could_report[:, int(item.is_named)]
         for column in np.flatnonzero(self.listed_items == number):

@@ -153,7 +153,7 @@ class Inspections:
         if level == "attribute":
             tested = {number: records.attribute_tested[:, number] for number in found}
         else:
-            tested = {number: records.could_find(number) & ~self._may_be(number) for number in found}
+            tested = {number: records.could_find(number) for number in found}
         return self._named(level, {number: _known(found[number], tested[number]) for number in found})
 
     def found(self, level: Level = "attribute", min_count: int = 0) -> pd.DataFrame:
@@ -216,20 +216,6 @@ class Inspections:
             "major_hazard": items["major_hazard"].astype("boolean").where(is_graded),
         }
         return pd.DataFrame(columns)
-
-    @cached_property
-    def _vague(self) -> dict[Any, np.ndarray]:
-        """By attribute, the inspections with a defect there that is no catalogue item, such as a bare cross."""
-        defects = self._counted.defects
-        attributes = np.array([None if item.is_graded else item.attribute or None for item in self._all.items])
-        return dict(defects["inspection"].groupby(attributes[defects["item"]]).unique())
-
-    def _may_be(self, number: int) -> np.ndarray:
-        """The inspections with a vague defect that may be this item, unless a checklist gives its own result."""
-        records, item = self._counted, self._all.items[number]
-        may_be = np.zeros(len(records.inspections), dtype=bool)
-        may_be[self._vague.get(item.attribute, [])] = item.is_named
-        return may_be & ~((records.inspections["checklist"].to_numpy() > 0) & (number in records.listed_items))
 
     def _word(self, key: str) -> str:
         return self._words.get(key, key)

@@ -10,6 +10,7 @@ from mining.associations.sentences import Described, trusted_sentences
 from mining.documents.content import Block, Column, Paragraph, Points, Table
 from mining.documents.report.subject import Subject, of_all_records
 from mining.documents.report.wording import cell, found_of, joined
+from mining.fleet.rates.comparable import recording_of
 from mining.preprocessing.options import Level
 from qizhongjixie.pages.numbers import count, percent
 from qizhongjixie.translations import say
@@ -67,5 +68,5 @@ def _in_scope(subject: Subject, rule: AssociationRule) -> str:
     rows = subject.rows
     for item in items[:-1]:
         rows = rows & table.outcome(item.key).found
-    found, tested = table.outcome(items[-1].key).among(rows).counts
+    found, tested = recording_of(table).by_form(items[-1].key).among(rows).counts
     return f"{found_of(found, tested)} ({percent(found / tested)})" if tested else "—"

@@ -127,10 +127,6 @@ class Results:
         tested[listed] &= ~self.records.unchecked[rows[listed], column[listed]]
         return tested
 
-    def counted(self, item: int) -> np.ndarray:
-        """The rated inspections in which an item was tested, and could have been reported."""
-        return self.is_rated & self.records.could_find(item)
-
     @cached_property
     def in_turn(self) -> np.ndarray:
         """The inspections that name a crane, by crane and `rank`."""

@@ -46,8 +46,8 @@ class Recording:
         return int(np.count_nonzero(self.table.outcome().tested & ~self.rows & among))
 
     def outcome(self, key: str | None = None) -> Outcome:
-        """The table's `outcome`, limited to the rows that would have recorded a defect under this key."""
-        return self.table.outcome(key).among(self.rows if key is None else self.rows & self._could_name(key))
+        """The outcome `by_form`, limited to the rows that would have recorded a defect under this key."""
+        return self.by_form(key).among(self.rows if key is None else self.rows & self._could_name(key))
 
     def unnamed(self, key: str) -> np.ndarray:
         """Rows where the item was inspected, but a defect of it would have been recorded under another name."""
@@ -61,7 +61,7 @@ class Recording:
 
     def uneven(self, key: str) -> np.ndarray:
         """Those of `rows` that are left out of an item's comparisons for how their files record it."""
-        return (self.table.outcome(key).tested & self.rows & ~self._could_name(key)) | self.unnamed(key)
+        return (self.by_form(key).tested & self.rows & ~self._could_name(key)) | self.unnamed(key)
 
     def ask_alike(self, key: str | None, *periods: np.ndarray, hazards_only: bool = False) -> bool:
         """Whether the periods' forms checked the same items, of an attribute or of all. A longer form finds more."""
@@ -82,6 +82,16 @@ class Recording:
         rates = found * np.array(is_counted, dtype=bool) / np.maximum(asked.sum(axis=0), np.maximum(found, 1))
         gaps, most = np.ptp(asked / sizes, axis=0), (asked / sizes).max(axis=0)
         return bool(rates @ (gaps * (gaps > FORM_GAP)) <= (1 - LEAST_ALIKE) * (rates @ most))
+
+    def by_form(self, key: str | None) -> Outcome:
+        """The table's `outcome`, with the rows where a vague defect may be the item. `_hides` judges those by file.
+
+        Without them, more vague defects of another part would look like a rise of this one.
+        """
+        found, tested = self.table.outcome(key)
+        if key and key in self.table.positions and key not in ATTRIBUTES:
+            return Outcome(found, tested | self.table.ticked(key))
+        return Outcome(found, tested)
 
     def _could_name(self, key: str) -> np.ndarray:
         if key not in self._namers:
@@ -141,7 +151,7 @@ class Recording:
 
     def _hides(self, item: FoundItem, could: np.ndarray) -> np.ndarray:
         """Rows of file-years that name the item too rarely, and have a matching excess of other findings."""
-        outcome, (vague, graded) = self.table.outcome(item.key).among(self.rows & could), self._findings
+        outcome, (vague, graded) = self.by_form(item.key).among(self.rows & could), self._findings
         found, tested = (np.bincount(self._habit[rows], minlength=len(self._sizes)) for rows in outcome)
         # The usual rate is weighted towards the file-years that do name the item.
         weights = found / max(found.sum(), 1)
@@ -201,6 +211,6 @@ def recording_of(table: InspectionTable) -> Recording:
 
 
 def are_alike(plain: Outcome, alike: Outcome, *periods: np.ndarray) -> bool:
-    """Whether the raw rates can be compared: nearly all of `plain`'s counts are in `alike`, in every period."""
+    """Whether the raw rates can be compared: `plain`'s counts are nearly those of `alike`, in every period."""
     counts = (zip(alike.among(rows).counts, plain.among(rows).counts, strict=True) for rows in periods)
-    return all(part >= LEAST_ALIKE * whole for pairs in counts for part, whole in pairs)
+    return all(min(pair) >= LEAST_ALIKE * max(pair) for pairs in counts for pair in pairs)

@@ -87,7 +87,7 @@ def _keys(table: InspectionTable, chosen: np.ndarray) -> list[str]:
 
 
 def _checked(table: InspectionTable, item: FoundItem, is_optional: bool) -> np.ndarray:
-    """An item's "tested" bits, as `Results.counted` would give them if this table had all the fleet's items."""
+    """An item's "tested" bits, as `RecordSet.ticked` would give them if this table had all the fleet's items."""
     number = table.positions.get(item.key)
     if number is not None and table.is_optional[number] == is_optional:
         return table.checked[table.check_of[number]]

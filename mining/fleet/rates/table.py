@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
+from inspections.frames.vague_defects import VagueDefects
 from inspections.groups.joins import present_name
 from inspections.groups.names import members
 from inspections.items import FoundItem, attribute_item
@@ -55,7 +56,7 @@ class InspectionTable:
     - `defects` has each item once for each rated inspection that found it: `inspection` and `item` are positions.
     - `checked` has a row of bits for each set of items that are tested together, and `check_of` each item's row. The
       first rows are the attributes', and `failed` has theirs too. `is_listed` marks the items on any checklist,
-      and `is_optional` the `RecordSet.listed_items`.
+      and `is_optional` the `RecordSet.listed_items`. These bits go by the form alone, as `RecordSet.ticked` does.
     - `stamp` tells one stored table from every other.
     """
 
@@ -106,7 +107,7 @@ class InspectionTable:
             return Outcome(found, found)
         found[self.defects["inspection"].to_numpy()[self.defects["item"].to_numpy() == self.positions[key]]] = True
         # A remark can report an item that the form's own list left unticked. It was evidently looked at.
-        return Outcome(found, found | self.ticked(key))
+        return Outcome(found, found | self.unpacked(self._could_find[self.check_of[self.positions[key]]]))
 
     def hazards(self) -> tuple[np.ndarray, np.ndarray]:
         """Where a major hazard was found; and where none was, but a defect that nobody has graded could be one."""
@@ -127,7 +128,7 @@ class InspectionTable:
         """`found` and `tested` among these rows, for each of `items`."""
         at, item = self.defects["inspection"].to_numpy(), self.defects["item"].to_numpy()
         chosen = rows.take(at)
-        ticked = np.bitwise_count(self.checked & np.packbits(rows)).sum(axis=1, dtype=np.int64)[self.check_of]
+        ticked = np.bitwise_count(self._could_find & np.packbits(rows)).sum(axis=1, dtype=np.int64)[self.check_of]
         found, unticked = (
             np.bincount(item.compress(each), minlength=len(self.items)) for each in (chosen, chosen & self._is_unticked)
         )
@@ -238,10 +239,18 @@ class InspectionTable:
         return starts, numbers[starts], ~np.isnat(months[starts])
 
     @cached_property
+    def _could_find(self) -> np.ndarray:
+        """`checked` without the rows where a vague defect may be the item, as in `RecordSet.could_find`."""
+        vague, bits = VagueDefects(self.defects, self.items, self.rows["has_checklist"].to_numpy()), self.checked.copy()
+        for check, number in zip(*np.unique(self.check_of, return_index=True), strict=True):
+            bits[check] &= ~np.packbits(vague.may_be(self.items[number], is_listed=self.is_optional[number]))
+        return bits
+
+    @cached_property
     def _is_unticked(self) -> np.ndarray:
-        """For each of `defects`, whether the form did not mark its item as tested."""
+        """For each of `defects`, whether only the finding itself shows that its item was tested."""
         at, item = self.defects["inspection"].to_numpy(), self.defects["item"].to_numpy()
-        return self.checked[self.check_of[item], at // 8] & (128 >> at % 8) == 0
+        return self._could_find[self.check_of[item], at // 8] & (128 >> at % 8) == 0
 
     @cached_property
     def _codes(self) -> dict[str, dict[str, list[int]]]:

@@ -28,7 +28,7 @@ def inspection_table(results: Results, sources: pd.DataFrame) -> InspectionTable
     check_of = np.zeros(len(records.items), dtype=np.int64)
     for items in results.items.groupby(["attribute", "is_whole_attribute", "column"]).indices.values():
         check_of[items] = len(checked)
-        checked.append(np.packbits(results.counted(items[0])[kept]))
+        checked.append(np.packbits(records.ticked(items[0])[kept] & rated))
     return InspectionTable(
         version=records.version,
         kind=records.leading_kind,

@@ -22,6 +22,7 @@ from mining.signals.listing import signals_for
 from mining.signals.records import inspections_of
 from mining.signals.searching import campaign_comparison
 from tests.mining.engine.signals.fleets import Plant
+from tests.mining.fleet.fleet import written
 from tests.mining.signals.fleets import store_signals, visit
 from tests.mining.signals.recordings import (
     FLEET,
@@ -93,6 +94,17 @@ def test_a_true_rise_is_still_found_and_its_inspections_are_those_counted(way):
     assert (signal.item_key, signal.direction, signal.among_findings) == ("load_limiter", "rising", False)
     assert inspections_of(signal, table())[1] == signal.observed
     assert inspections_of(signal, table(), found_only=False)[1] == signal.inspections
+
+
+def test_more_vague_defects_beside_an_item_are_no_rise_of_it():
+    def year(day, vague):
+        findings = (["钢丝绳断丝"] * (n % 4 == 0) + ["主要零部件：小耳朵损坏"] * (n % 5 < vague) for n in range(200))
+        return [written(f"C{n}", day, "；".join(words)) for n, words in enumerate(findings)]
+
+    import_rows(year("2025-06-01", 0) + year("2026-06-01", 3))
+    assert table().outcome("wire_rope").counts == (100, 310)
+    assert recording_of(table()).outcome("wire_rope").counts == (100, 400)
+    assert report().change("wire_rope") == Change.UNLIKE
 
 
 def test_a_surge_of_one_small_fault_is_no_change_of_recording():

@@ -55,6 +55,17 @@ def test_a_ledger_of_attributes_is_in_no_items_rate_and_a_reinspection_in_none()
     assert table.months == ["2024-01", "2024-03"]
 
 
+@pytest.mark.parametrize("words", ["", "主要零部件：小耳朵损坏"])
+def test_an_item_is_not_sound_where_a_vague_defect_of_its_attribute_may_be_it(words):
+    findings = [("track", "轨道松动"), ("components", ROPE), ("components", words)]
+    rows = [visit(f"C{number}", "2024-03-01", failed, finding=text) for number, (failed, text) in enumerate(findings)]
+    table = table_of([*rows, visit("D", "2024-03-02", finding="")])
+    counts = table.item_counts(table.in_group({}))
+    assert table.outcome("wire_rope").counts == tuple(counts.iloc[table.positions["wire_rope"]]) == (1, 3)
+    assert (table.outcome("rails").counts, table.outcome("components").counts) == ((1, 4), (2, 4))
+    assert counts[counts["found"] > 0].to_numpy().tolist().count([1, 4]) == 2  # the rails, and the vague defect itself
+
+
 def test_an_inspection_counts_for_each_inspector_who_signed_it():
     names = ["张三、李四", "李四", "王五"]
     table = table_of([written(f"C{number}", "2024-03-01", 检验员=name) for number, name in enumerate(names)])

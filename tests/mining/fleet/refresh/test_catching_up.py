@@ -119,6 +119,14 @@ def test_a_new_form_takes_its_item_out_of_the_rates_of_forms_that_lack_it():
     assert_caught_up()
 
 
+def test_a_new_item_is_unknown_where_an_earlier_bare_cross_may_be_it():
+    refreshed([visit("A", "2023-01-01", "components", finding=""), visit("B", "2023-01-01", finding=STOP)])
+    import_rows([written("C", "2024-01-01", ROPE)])
+    assert not current_fleet().is_out_of_date
+    assert current_table().outcome("wire_rope").counts == (1, 2)
+    assert_caught_up()
+
+
 FLEET_WIDE = {
     "the first self-check": lambda: import_rows([written("A", "2024-01-01", kind="月度自检")]),
     "a new kept column": lambda: import_rows([written("A", "2024-01-01") | {"区县": "东区"}]),

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from inspections.frames.bare_crosses import BareCrosses
 from inspections.frames.findings import (
     PhraseRow,
     listed_items_of,
@@ -16,7 +17,6 @@ from inspections.frames.findings import (
     written_findings,
 )
 from inspections.frames.names import Spellings
-from inspections.frames.vague_defects import VagueDefects
 from inspections.items import FoundItem
 from inspections.language.attributes import ATTRIBUTES, VERDICT_NAMES
 from inspections.language.matcher.inspection_notes import says_not_inspected
@@ -139,12 +139,12 @@ class RecordSet:
         return has_results & self.is_inspection & ~self.inspections["was_in_vain"].to_numpy()
 
     @cached_property
-    def _vague(self) -> VagueDefects:
-        return VagueDefects(self.defects, self.items, self.inspections["checklist"].to_numpy() > 0)
+    def _crosses(self) -> BareCrosses:
+        return BareCrosses(self.defects, self.items, self.inspections["checklist"].to_numpy() > 0)
 
     def could_find(self, number: int) -> np.ndarray:
-        """The inspections that show this item to be sound unless they name it: `ticked`, and with no vague defect."""
-        return self.ticked(number) & ~self._vague.may_be(self.items[number], is_listed=number in self.listed_items)
+        """The inspections that show this item to be sound unless they name it: `ticked`, and with no bare cross."""
+        return self.ticked(number) & ~self._crosses.may_be(self.items[number], is_listed=number in self.listed_items)
 
     def ticked(self, number: int) -> np.ndarray:
         """The inspections in which this item was tested and could have been reported, going by the form alone."""

@@ -84,9 +84,9 @@ class Recording:
         return bool(rates @ (gaps * (gaps > FORM_GAP)) <= (1 - LEAST_ALIKE) * (rates @ most))
 
     def by_form(self, key: str | None) -> Outcome:
-        """The table's `outcome`, with the rows where a vague defect may be the item. `_hides` judges those by file.
+        """The table's `outcome`, with the rows where a bare cross may be the item. `_hides` judges those by file.
 
-        Without them, more vague defects of another part would look like a rise of this one.
+        Without them, more bare crosses for other parts would look like a rise of this one.
         """
         found, tested = self.table.outcome(key)
         if key and key in self.table.positions and key not in ATTRIBUTES:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from inspections.frames.vague_defects import VagueDefects
+from inspections.frames.bare_crosses import BareCrosses
 from inspections.groups.joins import present_name
 from inspections.groups.names import members
 from inspections.items import FoundItem, attribute_item
@@ -240,10 +240,11 @@ class InspectionTable:
 
     @cached_property
     def _could_find(self) -> np.ndarray:
-        """`checked` without the rows where a vague defect may be the item, as in `RecordSet.could_find`."""
-        vague, bits = VagueDefects(self.defects, self.items, self.rows["has_checklist"].to_numpy()), self.checked.copy()
+        """`checked` without the rows where a bare cross may be the item, as in `RecordSet.could_find`."""
+        crosses = BareCrosses(self.defects, self.items, self.rows["has_checklist"].to_numpy())
+        bits = self.checked.copy()
         for check, number in zip(*np.unique(self.check_of, return_index=True), strict=True):
-            bits[check] &= ~np.packbits(vague.may_be(self.items[number], is_listed=self.is_optional[number]))
+            bits[check] &= ~np.packbits(crosses.may_be(self.items[number], is_listed=self.is_optional[number]))
         return bits
 
     @cached_property

@@ -22,7 +22,7 @@ from mining.signals.listing import signals_for
 from mining.signals.records import inspections_of
 from mining.signals.searching import campaign_comparison
 from tests.mining.engine.signals.fleets import Plant
-from tests.mining.fleet.fleet import written
+from tests.mining.fleet import fleet as ledger
 from tests.mining.signals.fleets import store_signals, visit
 from tests.mining.signals.recordings import (
     FLEET,
@@ -96,12 +96,13 @@ def test_a_true_rise_is_still_found_and_its_inspections_are_those_counted(way):
     assert inspections_of(signal, table(), found_only=False)[1] == signal.inspections
 
 
-def test_more_vague_defects_beside_an_item_are_no_rise_of_it():
-    def year(day, vague):
-        findings = (["钢丝绳断丝"] * (n % 4 == 0) + ["主要零部件：小耳朵损坏"] * (n % 5 < vague) for n in range(200))
-        return [written(f"C{n}", day, "；".join(words)) for n, words in enumerate(findings)]
+def test_more_bare_crosses_beside_an_item_are_no_rise_of_it():
+    def year(day, crosses):
+        for n in range(200):
+            failed = ["components"] if n % 4 == 0 or n % 5 < crosses else []
+            yield ledger.visit(f"C{n}", day, *failed, finding="钢丝绳断丝" if n % 4 == 0 else "")
 
-    import_rows(year("2025-06-01", 0) + year("2026-06-01", 3))
+    import_rows([*year("2025-06-01", 0), *year("2026-06-01", 3)])
     assert table().outcome("wire_rope").counts == (100, 310)
     assert recording_of(table()).outcome("wire_rope").counts == (100, 400)
     assert report().change("wire_rope") == Change.UNLIKE

@@ -55,15 +55,14 @@ def test_a_ledger_of_attributes_is_in_no_items_rate_and_a_reinspection_in_none()
     assert table.months == ["2024-01", "2024-03"]
 
 
-@pytest.mark.parametrize("words", ["", "主要零部件：小耳朵损坏"])
-def test_an_item_is_not_sound_where_a_vague_defect_of_its_attribute_may_be_it(words):
+@pytest.mark.parametrize(("words", "tested"), [("", 3), ("主要零部件：小耳朵损坏", 4)])
+def test_an_item_is_unknown_beside_a_bare_cross_but_not_beside_words_about_another_part(words, tested):
     findings = [("track", "轨道松动"), ("components", ROPE), ("components", words)]
     rows = [visit(f"C{number}", "2024-03-01", failed, finding=text) for number, (failed, text) in enumerate(findings)]
     table = table_of([*rows, visit("D", "2024-03-02", finding="")])
     counts = table.item_counts(table.in_group({}))
-    assert table.outcome("wire_rope").counts == tuple(counts.iloc[table.positions["wire_rope"]]) == (1, 3)
+    assert table.outcome("wire_rope").counts == tuple(counts.iloc[table.positions["wire_rope"]]) == (1, tested)
     assert (table.outcome("rails").counts, table.outcome("components").counts) == ((1, 4), (2, 4))
-    assert counts[counts["found"] > 0].to_numpy().tolist().count([1, 4]) == 2  # the rails, and the vague defect itself
 
 
 def test_an_inspection_counts_for_each_inspector_who_signed_it():

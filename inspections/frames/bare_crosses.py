@@ -1,4 +1,4 @@
-"""Defects that name no catalogue item, and so leave the other items of their attribute unknown."""
+"""A cross on an attribute, with no words, may be any of its items."""
 
 import numpy as np
 import pandas as pd
@@ -7,14 +7,15 @@ from inspections.items import FoundItem
 from inspections.language.attributes import ATTRIBUTES
 
 
-class VagueDefects:
-    """Bare crosses on an attribute, and words under one that the catalogue lacks.
+class BareCrosses:
+    """`defects` has `inspection` and `item`, as positions in `has_checklist` and `items`.
 
-    `defects` has `inspection` and `item`, as positions in `has_checklist` and `items`.
+    Words that the catalogue lacks are no bare cross. They can stand beside a named item, so leaving out only the rows
+    that lack that item would inflate its rate.
     """
 
     def __init__(self, defects: pd.DataFrame, items: list[FoundItem], has_checklist: np.ndarray) -> None:
-        places = [ATTRIBUTES.index(item.attribute) if item.attribute and not item.is_graded else -1 for item in items]
+        places = [-1 if item.is_named else ATTRIBUTES.index(item.attribute) for item in items]
         attributes = np.array(places, dtype=np.int8)[defects["item"].to_numpy()]
         rows = defects["inspection"].to_numpy()[attributes >= 0]
         attributes = attributes[attributes >= 0]

@@ -1,3 +1,3 @@
 """The site: settings, URLs, the Celery app and the console command."""
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"

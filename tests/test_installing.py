@@ -38,6 +38,7 @@ def from_git(folder):
     return f"git+{ROOT.as_uri()}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", [from_wheel, from_git])
 def test_an_installed_copy_analyses_and_serves(tmp_path, source):
     install(source(tmp_path), tmp_path / "installed")

@@ -43,6 +43,7 @@ def two_sites(request, tmp_path):
         yield first, Site(tmp_path / "second", DATABASE_URL=url, REDIS_URL=first.environment["REDIS_URL"])
 
 
+@pytest.mark.slow
 def test_a_new_site_gets_the_tables_that_the_migrations_would_give(two_sites):
     created, migrated = two_sites
     created.succeed("tidy")

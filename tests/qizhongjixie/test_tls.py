@@ -55,6 +55,7 @@ def redis_with(certificate):
         yield f"rediss://127.0.0.1:{port}/0"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("certificate", "query", "refusal"),
     [

@@ -46,6 +46,7 @@ EXAMPLES = {
 }
 
 
+@pytest.mark.slow
 def test_no_composed_finding_breaks_a_rule(matcher):
     made = list(cases(matcher, seed=1, count=3000))
     assert len({case.rule for case in made}) == 8

@@ -3,6 +3,8 @@
 import random
 from collections import Counter
 
+import pytest
+
 from inspections.reader.answers import SheetAnswers
 from inspections.reader.reading import read_records
 
@@ -12,6 +14,7 @@ from .simulated.judge import judge_damaged
 SEEDS = range(300, 450)
 
 
+@pytest.mark.slow
 def test_a_slip_of_the_hand_loses_no_defect_and_invents_no_pass():
     outcomes = [(damaged.file, judge_damaged(damaged)) for damaged in map(damage, SEEDS)]
     assert [f"{file}: {each.detail}" for file, each in outcomes if each.kind in ("misread", "crashed")] == []
@@ -32,6 +35,7 @@ def is_settled_at_random(file):
     return False
 
 
+@pytest.mark.slow
 def test_any_answers_bring_the_questions_to_an_end():
     files = [damage(seed).file for seed in SEEDS[:60]]
     assert [str(file) for file in files if not is_settled_at_random(file)] == []

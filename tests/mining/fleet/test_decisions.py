@@ -182,6 +182,7 @@ def test_a_crane_in_service_cannot_vanish_into_a_retired_one():
         decisions.merge_cranes(crane("A"), crane("B"), None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("merges", [False, True])
 def test_decisions_made_while_a_refresh_runs_are_not_lost(monkeypatch, grow, merges):
     import_rows([written(code, "2024-05-01", STOP) for code in "ABC"])

@@ -175,6 +175,7 @@ def test_a_dataframe_is_not_taken_for_a_list_of_paths():
         read_inspections(pd.DataFrame(FIRST))
 
 
+@pytest.mark.slow
 def test_lookalikes_both_count_when_asked_for(saved):
     data = read_inspections(saved([logged()], [logged(hours=3)], [gauged(19.8)], [gauged(18.4)]), keep_lookalikes=True)
     assert sorted(data.breakdowns["downtime_hours"]) == [2.5, 3]

@@ -52,6 +52,7 @@ def frequent(rows):
     return {itemset: count for itemset, count in counts.items() if count >= 0.05 * len(rows)}
 
 
+@pytest.mark.slow
 def test_the_sites_folder_is_left_alone(result, site_folder):
     assert list(site_folder.iterdir()) == []
 

@@ -63,7 +63,7 @@ def test_a_stopped_command_leaves_the_earlier_file_and_nothing_else(embedded_sit
         (signal.SIGINT, "report", out / "report.docx"),
         (signal.SIGTERM, "analyze", ledger, "--boolean-table", out / "table.csv"),
     ]:
-        command = held(embedded_site, "drafts.py", *arguments)
+        command = held(embedded_site, "atomic.py", *arguments)
         command.send_signal(stop)
         assert command.wait() == 128 + stop
         assert {path: path.read_bytes() for path in out.iterdir()} == before
@@ -84,7 +84,7 @@ def test_a_stopped_restore_leaves_no_file_and_can_be_run_again(embedded_site, ou
 
 
 def test_the_draft_of_a_killed_command_goes_with_the_next_file_but_a_living_ones_stays(embedded_site, out):
-    backup = held(embedded_site, "drafts.py", "backup", out / "monday.zip")
+    backup = held(embedded_site, "atomic.py", "backup", out / "monday.zip")
     [draft] = out.glob(f"*{SUFFIX}")
     with replacing(out / "tuesday.zip"):
         pass

@@ -48,6 +48,7 @@ def read(name, content, **answers):
     return result.require_records().inspections.to_csv(), result.preview.to_json()
 
 
+@pytest.mark.slow
 def test_each_kind_of_file_comes_out_the_same(start, opened_here, tmp_path, monkeypatch):
     files = {
         "台账.xlsx": xlsx([list(ROWS[0]), *(list(row.values()) for row in ROWS)]),
@@ -64,6 +65,7 @@ def test_each_kind_of_file_comes_out_the_same(start, opened_here, tmp_path, monk
     assert not opened_here
 
 
+@pytest.mark.slow
 def test_a_file_that_has_changed_or_needs_an_answer_is_opened_again(start, opened_here):
     start({"a.csv": LEDGER, "b.csv": LEDGER})
     assert "R9" in read("a.csv", LEDGER.replace(b"R1", b"R9"))[0]
@@ -71,6 +73,7 @@ def test_a_file_that_has_changed_or_needs_an_answer_is_opened_again(start, opene
     assert opened_here == ["a.csv", "b.csv"]
 
 
+@pytest.mark.slow
 def test_a_damaged_file_is_refused_in_the_usual_words_and_the_next_is_still_read(start):
     damaged = xlsx([["a"]])[:-30]
     start({"a.xlsx": damaged, "b.csv": LEDGER})

@@ -13,10 +13,10 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="sets POSIX's limits"
 # Each answer says how often the server has asked a connection what it wants.
 SERVER = """
 import socket
-from qizhongjixie import serving
+from qizhongjixie.server import waitress_loop
 
-asked, readable = [], serving.Channel.readable
-serving.Channel.readable = lambda channel: asked.append(1) or readable(channel)
+asked, readable = [], waitress_loop.Channel.readable
+waitress_loop.Channel.readable = lambda channel: asked.append(1) or readable(channel)
 
 def application(environ, respond):
     body = environ["wsgi.input"].read() or str(len(asked)).encode()
@@ -24,7 +24,7 @@ def application(environ, respond):
     return [body]
 
 listener = socket.create_server(("127.0.0.1", 0))
-server = serving.Server(application, listener, **OPTIONS)
+server = waitress_loop.Server(application, listener, **OPTIONS)
 print(listener.getsockname()[1], flush=True)
 server.run()
 """
@@ -57,6 +57,7 @@ def serving(system="", **options):
             server.kill()
 
 
+@pytest.mark.slow
 @posix
 @pytest.mark.parametrize("soft", [256, 1024])
 def test_200_browsers_keep_their_connections_and_cost_the_next_one_nothing(soft):
@@ -66,6 +67,7 @@ def test_200_browsers_keep_their_connections_and_cost_the_next_one_nothing(soft)
         assert all(ask(connection) for connection in held)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("have_asked", [True, False], ids=["kept alive", "opened ahead"])
 @pytest.mark.parametrize(
     "system",
@@ -83,6 +85,7 @@ def test_at_the_systems_limit_idle_connections_make_room_and_an_upload_goes_on(s
         assert uploader.getresponse().read() == b"first half"
 
 
+@pytest.mark.slow
 def test_an_answer_larger_than_the_sockets_buffer_arrives_whole():
     body = bytes(range(256)) * 100_000
     with serving() as url, connect(url) as connection:
@@ -91,6 +94,7 @@ def test_an_answer_larger_than_the_sockets_buffer_arrives_whole():
         assert ask(connection)
 
 
+@pytest.mark.slow
 def test_a_connection_that_stays_idle_or_stalls_is_closed():
     with serving(channel_timeout=1, cleanup_interval=1) as url, ExitStack() as stack:
         idle, stalled = (stack.enter_context(connect(url)) for _ in range(2))

@@ -195,6 +195,7 @@ def test_a_report_in_word_is_signed_in_a_paragraph():
     assert kept(report) == {"inspector": ["Smith, John"]}
 
 
+@pytest.mark.slow
 def test_a_column_for_each_crane_has_its_own_inspector():
     lines = [
         "设备编号|1#|2#",

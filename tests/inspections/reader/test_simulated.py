@@ -27,6 +27,7 @@ def test_no_file_is_misread(outcomes):
     assert listed(outcomes, "misread", "crashed") == ""
 
 
+@pytest.mark.slow
 def test_every_layout_gives_each_inspection_its_own_inspector(outcomes):
     layouts = set()
     for file in (file for file, outcome in outcomes if outcome.kind == "right"):

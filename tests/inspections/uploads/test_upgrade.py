@@ -98,6 +98,7 @@ def test_remembered_answers_go_to_each_user_who_imported_that_layout(upgraded):
     ]
 
 
+@pytest.mark.slow
 def test_the_passes_of_lists_and_of_their_hand_corrections_become_inferred(upgraded):
     for upload, row, is_inferred in upgraded.query(
         "SELECT upload_id, row, passes_inferred FROM xcjy_data WHERE id > 4"

@@ -57,10 +57,12 @@ def test_the_sites_folder_is_left_alone(result, site_folder):
     assert list(site_folder.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_only_the_papers_own_rows_are_not_marked_as_simulated(result):
     assert [key for key, section in result.items() if not section["simulated"]] == ["hoist_example", "hoist_table_6"]
 
 
+@pytest.mark.slow
 def test_each_difference_has_a_known_reason_in_the_readers_language(result):
     figures = [figure for section in result.values() for figure in section["figures"].values()]
     assert all(bool(figure["reason"]) == figure["differs"] for figure in figures)
@@ -69,10 +71,12 @@ def test_each_difference_has_a_known_reason_in_the_readers_language(result):
     assert not [reason for reason in reasons if reason.isascii() or "原因不明" in reason]
 
 
+@pytest.mark.slow
 def test_the_json_has_no_timings(result):
     assert not [key for key in result["hoist_table_10"]["figures"] if "seconds" in key]
 
 
+@pytest.mark.slow
 def test_the_tables_hold_what_was_simulated(result):
     section, verdicts = result["crane_preprocessing"], FLEET.inspections["verdict"]
     assert pair(section, "duplicates") == (20, 20)
@@ -84,6 +88,7 @@ def test_the_tables_hold_what_was_simulated(result):
         assert pair(section, key) == tuple(sum(key in row for row in rows) for rows in (AS_IN_THE_PAPER, BY_DEFAULT))
 
 
+@pytest.mark.slow
 def test_itemsets_and_rules_are_those_of_counting_every_combination(result):
     paper, ours = frequent(AS_IN_THE_PAPER), frequent(BY_DEFAULT)
     every_rule = [whole for whole in paper for left in paper if left < whole and paper[whole] >= 0.6 * paper[left]]
@@ -94,6 +99,7 @@ def test_itemsets_and_rules_are_those_of_counting_every_combination(result):
     assert pair(result["crane_rules"], "rules") == (len(every_rule), len(one_consequent))
 
 
+@pytest.mark.slow
 def test_the_papers_tree_tells_p1_from_p2(result):
     section, counts = result["crane_tree"], FLEET.inspections["verdict"].value_counts()
     both = counts[["P1", "P2"]]
@@ -105,6 +111,7 @@ def test_the_papers_tree_tells_p1_from_p2(result):
     assert sum(int(cases.split(" / ")[1].replace(",", "")) for _, cases, _ in rules) == both.sum()
 
 
+@pytest.mark.slow
 def test_text_marks_each_difference_and_aligns_chinese():
     figures = [
         Figure("a", "节点数", 11, 11.2, 0, "unused"),

@@ -21,6 +21,8 @@ BATCH_ROWS = 20_000
 # SQLite builds before 3.32 allow 999 parameters in a statement.
 MOST_PARAMETERS = 900
 LONG_PARAMETERS = 16_000
+# Far below any `max_allowed_packet`; longer statements are no quicker.
+STATEMENT_LENGTH = 1 << 17
 
 
 def insert_columns(
@@ -64,20 +66,18 @@ def unenforced_key(model: Any, **options: Any) -> models.ForeignKey:
 
 def insert_batch(insert: str, columns: Sequence[Sequence[Any]]) -> None:
     """`insert` is a statement up to its rows."""
-    marks = f"({', '.join(['%s'] * len(columns))})"
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
-            _insert_in_long_statements(cursor, insert, marks, columns)
+            _insert_in_long_statements(cursor, insert, columns)
         else:
-            cursor.executemany(insert + marks, list(zip(*columns, strict=True)))  # the driver joins the rows itself
+            _insert_quoted(cursor, insert, columns)
 
 
-def _insert_in_long_statements(
-    cursor: CursorWrapper, insert: str, marks: str, columns: Sequence[Sequence[Any]]
-) -> None:
+def _insert_in_long_statements(cursor: CursorWrapper, insert: str, columns: Sequence[Sequence[Any]]) -> None:
     """SQLite is twice as fast with many rows in a statement, and other threads can run during a long one."""
     # An error rolls back the whole transaction, so SQLite need not copy pages to undo one statement alone.
     insert = insert.replace("INSERT", "INSERT OR FAIL", 1) if connection.in_atomic_block else insert
+    marks = f"({', '.join(['%s'] * len(columns))})"
     cells, left = [iter(column) for column in columns], len(columns[0])
     longest = min(LONG_PARAMETERS, connection.connection.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER))
     # Long statements are all of one length, as the driver keeps each one compiled.
@@ -86,6 +86,26 @@ def _insert_in_long_statements(
             statements, left = divmod(left, rows)
             values = list(islice(zip(*cells * rows, strict=False), statements))
             cursor.executemany(insert + ", ".join([marks] * rows), values)
+
+
+def _insert_quoted(cursor: CursorWrapper, insert: str, columns: Sequence[Sequence[Any]]) -> None:
+    """Has MySQL's driver quote each distinct value once. Its `executemany` quotes every cell, which slows an import."""
+    of_any, of_text = connection.connection.literal, connection.connection.string_literal
+
+    def literal(value: Any) -> str:
+        if type(value) is str:
+            return of_text(value.encode()).decode()
+        return f"X'{value.hex()}'" if isinstance(value, bytes) else of_any(value).decode()
+
+    def quoted(column: Sequence[Any]) -> Iterator[str]:
+        distinct = list(set(column))
+        are_whole = set(map(type, distinct)) == {int}
+        return map(dict(zip(distinct, map(str if are_whole else literal, distinct), strict=True)).__getitem__, column)
+
+    rows = list(map(",".join, zip(*map(quoted, columns), strict=True)))
+    joined = max(STATEMENT_LENGTH // max(map(len, rows)), 1)
+    for start in range(0, len(rows), joined):
+        cursor.execute(f"{insert}({'),('.join(rows[start : start + joined])})")
 
 
 def update_rows(model: type[models.Model], fields: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:

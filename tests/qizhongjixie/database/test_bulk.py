@@ -19,7 +19,9 @@ def test_columns_become_rows_in_their_order_however_the_batches_fall(count, monk
 
 
 @pytest.mark.django_db
-def test_text_stays_text_whatever_it_holds():
+@pytest.mark.parametrize("statement_length", [1, 500, bulk.STATEMENT_LENGTH])
+def test_text_stays_text_whatever_it_holds(statement_length, monkeypatch):
+    monkeypatch.setattr(bulk, "STATEMENT_LENGTH", statement_length)
     texts = ["", "'", "\\", "\\'); --", "%s", "%(a)s %", "),(", "NULL", "0", "a", "A", "a ", "钢丝绳\n🏗", "\x1a", "a"]
     bulk.insert_columns(AuditEvent, {"action": texts, "summary": "{}", "at": "2024-01-01 00:00:00", "user": None})
     assert list(AuditEvent.objects.order_by("pk").values_list("action", "user")) == [(text, None) for text in texts]

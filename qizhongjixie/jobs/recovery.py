@@ -55,7 +55,7 @@ class Housekeeper:
     def sweep(self) -> None:
         for look in ROUTINES:
             look()
-        # Send these only right after the routines, which may postpone a low-priority job.
+        # Send these only right after the routines, which may postpone an unhurried job.
         self.sender.send(job for job in _waiting(self.queues) if job.is_unhurried and _is_due(job))
         if time.monotonic() > self.tidy_at:
             self.tidy_at = time.monotonic() + TIDY_SECONDS

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,27 +48,33 @@ class FleetForecast:
         self._items: Any = None
         # For each batch, which of its outcomes are from whole ledgers. Empty if there are no lists, or little else.
         self._are_whole: list[np.ndarray] = []
-        self._is_withheld = False
+
+    @cached_property
+    def _has_lists(self) -> bool:
+        return Upload.objects.filter(status=Upload.Status.IMPORTED, lists_only_defects=True).exists()
+
+    @property
+    def _is_withheld(self) -> bool:
+        """Lists alone would give every crane a chance near 100%."""
+        return self._has_lists and not self._are_whole
 
     def add(self, results: Results) -> None:
         # Key a crane by its first record's identity, which is unique across batches and effectively random.
         keys, inspections = results.crane_places["identity"].to_numpy(), outcomes(results)
         self._spill.add((self, "outcomes"), inspections.assign(crane=np.append(keys, UNKNOWN)[inspections["crane"]]))
-        rated = results.places.assign(id=results.rows["id"], is_defective=results.is_defective)[results.is_rated]
-        is_visit = inspections["crane"].to_numpy() != UNKNOWN
-        self._spill.add((self, "rated"), rated.assign(is_rated=True, is_visit=is_visit))
+        if self._has_lists:
+            rated = results.places.assign(id=results.rows["id"], is_defective=results.is_defective)[results.is_rated]
+            is_visit = inspections["crane"].to_numpy() != UNKNOWN
+            self._spill.add((self, "rated"), rated.assign(is_rated=True, is_visit=is_visit))
         self._spill.add((self, "findings"), _findings(results))
         self._spill.add((self, "cranes"), (results.crane_ids, keys, _lacks(results)))
         self._items = with_earlier_phrases(results.items, self._items)
 
     def learn(self) -> dict[str, Any]:
         """Fit the forecast, and return its back-test. Call it inside the `snapshot` in which the batches were read."""
-        one_sided = Upload.objects.filter(status=Upload.Status.IMPORTED, lists_only_defects=True).exists()
-        self._are_whole = self._whole_rows() if one_sided else []
+        self._are_whole = self._whole_rows() if self._has_lists else []
         self._forecaster = Forecaster(self._outcomes)
-        # Lists alone would give every crane a chance near 100%.
-        self._is_withheld = one_sided and not self._are_whole
-        return self._forecaster.backtest | {"lists_only_defects": one_sided, "is_withheld": self._is_withheld}
+        return self._forecaster.backtest | {"lists_only_defects": self._has_lists, "is_withheld": self._is_withheld}
 
     def parts(self) -> Iterator[Forecast]:
         typical, phrases = typical_rates(self._spill.read((self, "findings"))), self._items["phrase"].to_numpy()
